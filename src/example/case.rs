@@ -1,0 +1,33 @@
+//! Capitals that belong to the sentence rather than to the word.
+
+/// How a mention differs from the spelling that the lexicon lists.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Listed,
+    /// `Red` for `red`.
+    Capitalised,
+    /// `RED` for `red`.
+    Upper,
+}
+
+impl Case {
+    /// Appends `text` in this case.
+    pub(crate) fn write(self, text: &str, out: &mut String) {
+        let mut letters = text.chars();
+        match self {
+            Self::Listed => out.push_str(text),
+            Self::Upper => out.push_str(&text.to_uppercase()),
+            Self::Capitalised => {
+                out.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+                out.push_str(letters.as_str());
+            }
+        }
+    }
+}
+
+/// `text` without its leading capital, if it has one.
+pub(crate) fn lower_first(text: &str) -> Option<String> {
+    let mut letters = text.chars();
+    let first = letters.next().filter(|first| first.is_uppercase())?;
+    Some(first.to_lowercase().chain(letters).collect())
+}

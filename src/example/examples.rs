@@ -1,0 +1,168 @@
+//! A table of examples, with no memory of the file that it came from.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Error, Result};
+
+/// The field that holds an example's input, unless a lexicon names others.
+pub(crate) const SOURCE: &str = "source";
+/// The field that holds an example's output.
+pub(crate) const TARGET: &str = "target";
+
+/// Examples that each have the same number of texts.
+///
+/// Each text belongs to a *field*, such as `source` or `target`. Several texts may share a field:
+/// a premise and a hypothesis are both sources.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Examples {
+    fields: Vec<String>,
+    text: String,
+    /// Where each text starts, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl Examples {
+    /// An empty table, given the field of each text.
+    pub fn new(fields: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            fields: fields.into_iter().map(Into::into).collect(),
+            text: String::new(),
+            bounds: vec![0],
+        }
+    }
+
+    /// Examples with a `source` and a `target`.
+    pub fn from_pairs(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Self {
+        let mut examples = Self::new([SOURCE, TARGET]);
+        for (source, target) in pairs {
+            examples.push_text(source.as_ref());
+            examples.push_text(target.as_ref());
+        }
+        examples
+    }
+
+    /// Adds an example. It fails unless there is one text for each of [`Self::fields`].
+    pub fn push(&mut self, texts: &[impl AsRef<str>]) -> Result<()> {
+        if texts.len() != self.fields.len() {
+            return Err(Error::Usage(format!(
+                "the example has {} texts, but the fields are: {}",
+                texts.len(),
+                self.fields.join(", ")
+            )));
+        }
+        texts.iter().for_each(|text| self.push_text(text.as_ref()));
+        Ok(())
+    }
+
+    /// Adds the next text of the example under construction, which `write` appends to a buffer.
+    pub(crate) fn push_with(&mut self, write: impl FnOnce(&mut String)) {
+        write(&mut self.text);
+        self.bounds.push(self.text.len());
+    }
+
+    pub(crate) fn push_text(&mut self, text: &str) {
+        self.push_with(|buffer| buffer.push_str(text));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.bounds.truncate(1);
+    }
+
+    /// The field of each text.
+    pub fn fields(&self) -> &[String] {
+        &self.fields
+    }
+
+    /// The number of examples.
+    pub fn len(&self) -> usize {
+        (self.bounds.len() - 1).checked_div(self.fields.len()).unwrap_or(0)
+    }
+
+    /// Whether there are no examples.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The example at `index`, from 0.
+    pub fn get(&self, index: usize) -> Option<Example<'_>> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    /// The examples in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Example<'_>> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    pub(crate) fn at(&self, index: usize) -> Example<'_> {
+        let width = self.fields.len();
+        Example { text: &self.text, bounds: &self.bounds[index * width..=(index + 1) * width] }
+    }
+}
+
+/// One row of [`Examples`].
+#[derive(Clone, Copy)]
+pub struct Example<'a> {
+    text: &'a str,
+    bounds: &'a [usize],
+}
+
+impl<'a> Example<'a> {
+    /// The texts, in the order of [`Examples::fields`].
+    pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> {
+        self.bounds.windows(2).map(move |at| &self.text[at[0]..at[1]])
+    }
+
+    pub(crate) fn text(self, position: usize) -> &'a str {
+        &self.text[self.bounds[position]..self.bounds[position + 1]]
+    }
+}
+
+impl std::fmt::Debug for Example<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.texts()).finish()
+    }
+}
+
+/// A hash that is equal for examples that differ only in spacing or in how accents are encoded.
+pub(crate) fn fingerprint(example: Example<'_>) -> u64 {
+    example.texts().fold(0, |seed, text| {
+        let text = text.trim();
+        if is_plain(text.as_bytes()) {
+            return xxh3_64_with_seed(text.as_bytes(), seed);
+        }
+        let words: Vec<&str> = text.split_whitespace().collect();
+        xxh3_64_with_seed(super::composed(&words.join(" ")).as_bytes(), seed)
+    })
+}
+
+/// Whether the text is printable ASCII with single spaces. Branch-free, so that it vectorises.
+fn is_plain(text: &[u8]) -> bool {
+    let odd = text.iter().fold(false, |odd, byte| odd | !(b' '..=b'~').contains(byte));
+    let pairs = text.iter().zip(text.iter().skip(1));
+    !odd && !pairs.fold(false, |double, (&a, &b)| double | ((a == b' ') & (b == b' ')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fingerprints_ignore_spacing_but_not_field_boundaries() {
+        let examples = Examples::from_pairs([
+            ("caf\u{e9} noir", "x"),
+            (" cafe\u{301}  noir", "x "),
+            ("caf\u{e9}", "noir x"),
+        ]);
+        let prints: Vec<u64> = examples.iter().map(fingerprint).collect();
+        assert_eq!(prints[0], prints[1]);
+        assert_ne!(prints[0], prints[2]);
+    }
+
+    #[test]
+    fn an_example_of_the_wrong_width_is_refused() {
+        let mut examples = Examples::new([SOURCE, TARGET]);
+        assert!(examples.push(&["alone"]).is_err());
+        assert!(examples.is_empty());
+    }
+}

@@ -1,0 +1,12 @@
+//! Examples as text, their tokens, and interned words.
+
+mod case;
+mod examples;
+mod token;
+mod vocabulary;
+
+pub(crate) use case::{Case, lower_first};
+pub use examples::{Example, Examples};
+pub(crate) use examples::{SOURCE, TARGET, fingerprint};
+pub(crate) use token::{Split, Token, TokenKind, starts_sentence, tokens};
+pub(crate) use vocabulary::{Vocabulary, composed};

@@ -1,0 +1,198 @@
+//! Splitting text into tokens that remember their bytes.
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::char::is_combining_mark;
+
+/// How a field's text is cut into tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Split {
+    /// Runs of letters, digits and `_`; every other visible character stands alone.
+    #[default]
+    Words,
+    /// As `Words`, but characters of scripts that are written without spaces stand alone too.
+    Unspaced,
+    /// Every visible character stands alone.
+    Characters,
+    /// Only white space separates tokens.
+    Spaces,
+}
+
+impl Split {
+    /// `Unspaced` for Chinese, Japanese, Thai and the like, unless a segmenter has been at work.
+    pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        const SAMPLE: usize = 2000;
+        let (mut runs, mut letters, mut gaps) = (0, 0, 0);
+        for text in texts.filter(|text| !text.is_ascii()).take(SAMPLE) {
+            let mut previous = [false; 2];
+            let mut after_space = false;
+            for c in text.chars().filter(|&c| !is_combining_mark(c)) {
+                let unspaced = is_unspaced(c);
+                letters += usize::from(unspaced);
+                runs += usize::from(unspaced && !previous[0]);
+                gaps += usize::from(unspaced && after_space && previous[1]);
+                (previous, after_space) = ([unspaced, previous[0]], c == ' ');
+            }
+        }
+        // Segmented text has a space every few letters; other text has one between clauses at most.
+        let segmented = gaps * 10 >= letters || (gaps == 0 && letters <= 2 * runs);
+        if segmented { Self::Words } else { Self::Unspaced }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TokenKind {
+    Word,
+    Punctuation,
+}
+
+/// A token, and where it starts in its text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Token<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) start: usize,
+    pub(crate) kind: TokenKind,
+}
+
+impl Token<'_> {
+    pub(crate) fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (first, width) = loop {
+            match class_at(text, at, split)? {
+                (Class::Space, width) => at += width,
+                visible => break visible,
+            }
+        };
+        let start = at;
+        at += width;
+        while let Some((class, width)) = class_at(text, at, split) {
+            let joins = class == Class::Mark
+                || first == Class::Joining && (class == first || is_decimal_point(text, at));
+            if !joins {
+                break;
+            }
+            at += width;
+        }
+        let kind = match first {
+            Class::Punctuation => TokenKind::Punctuation,
+            _ => TokenKind::Word,
+        };
+        let text = &text[start..at];
+        Some(Token { text, start, kind })
+    })
+}
+
+/// Whether the token at byte `start` is the first word of a sentence.
+pub(crate) fn starts_sentence(text: &str, start: usize) -> bool {
+    let before = text[..start].chars().rev();
+    for c in before.take_while(|c| !c.is_alphanumeric()) {
+        if matches!(c, '.' | '!' | '?' | '…' | '。' | '\n' | '¿' | '¡') {
+            return true;
+        }
+    }
+    !text[..start].chars().rev().any(char::is_alphanumeric)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Space,
+    /// A letter that forms a token with its like.
+    Joining,
+    /// A letter that is a token by itself.
+    Lone,
+    /// An accent or joiner, which belongs to the character before it.
+    Mark,
+    Punctuation,
+}
+
+#[inline]
+fn class_at(text: &str, at: usize, split: Split) -> Option<(Class, usize)> {
+    let byte = *text.as_bytes().get(at)?;
+    let (class, width) = match byte {
+        b' ' | b'\t'..=b'\r' => return Some((Class::Space, 1)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => (Class::Joining, 1),
+        0..=0x7f => (Class::Punctuation, 1),
+        _ => wide_class(text[at..].chars().next()?, split),
+    };
+    let class = match (split, class) {
+        (Split::Characters, Class::Joining) => Class::Lone,
+        (Split::Spaces, Class::Punctuation) => Class::Joining,
+        _ => class,
+    };
+    Some((class, width))
+}
+
+fn wide_class(c: char, split: Split) -> (Class, usize) {
+    let class = if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') {
+        Class::Space
+    } else if is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}' | '\u{ad}') {
+        Class::Mark
+    } else if !c.is_alphanumeric() {
+        Class::Punctuation
+    } else if split == Split::Unspaced && is_unspaced(c) {
+        Class::Lone
+    } else {
+        Class::Joining
+    };
+    (class, c.len_utf8())
+}
+
+/// The 3 of 3.5 is not the word 3.
+fn is_decimal_point(text: &str, at: usize) -> bool {
+    matches!(text.as_bytes().get(at - 1..at + 2), Some([b'0'..=b'9', b'.', b'0'..=b'9']))
+}
+
+fn is_unspaced(c: char) -> bool {
+    matches!(c,
+        '\u{0e00}'..='\u{0eff}' // Thai, Lao
+        | '\u{1000}'..='\u{109f}' // Myanmar
+        | '\u{1780}'..='\u{17ff}' // Khmer
+        | '\u{3040}'..='\u{30ff}' // Kana
+        | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' // Han
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cut(text: &str, split: Split) -> String {
+        let pieces = tokens(text, split).map(|token| &text[token.start..token.end()]);
+        pieces.collect::<Vec<_>>().join("|")
+    }
+
+    #[test]
+    fn words_part_from_punctuation() {
+        let words = |text| cut(text, Split::Words);
+        assert_eq!(words("loc_2(id(new york))"), "loc_2|(|id|(|new|york|)|)");
+        assert_eq!(words("l'été,  3.5\u{a0}km."), "l|'|été|,|3.5|km|.");
+        assert_eq!(words("cafe\u{301}! हिन्दी"), "cafe\u{301}|!|हिन्दी");
+    }
+
+    #[test]
+    fn other_splits() {
+        assert_eq!(cut("1:gg 2:_", Split::Characters), "1|:|g|g|2|:|_");
+        assert_eq!(cut("f(x), y", Split::Spaces), "f(x),|y");
+        assert_eq!(cut("红色abc的", Split::Unspaced), "红|色|abc|的");
+    }
+
+    #[test]
+    fn segmented_text_keeps_its_words() {
+        let detect = |text| Split::detect([text].into_iter());
+        assert_eq!(detect("这 两个 国家 有 强大 的 贸易 关系"), Split::Words);
+        assert_eq!(detect("这两个国家有强大的贸易关系"), Split::Unspaced);
+        assert_eq!(detect("plain"), Split::Words);
+    }
+
+    #[test]
+    fn sentences_start_after_full_stops() {
+        let text = "\"Red, Red. Red";
+        assert_eq!([1, 6, 11].map(|at| starts_sentence(text, at)), [true, false, true]);
+    }
+}

@@ -1,0 +1,8 @@
+//! New, correct training examples for language tasks, from the symmetries of a lexicon.
+
+mod error;
+mod example;
+mod formats;
+
+pub use error::{Error, InputError, Result};
+pub use example::{Example, Examples};
