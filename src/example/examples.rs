@@ -94,6 +94,12 @@ impl Examples {
         (0..self.len()).map(|index| self.at(index))
     }
 
+    /// Every text of one field.
+    pub(crate) fn texts_in<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a str> {
+        let texts = self.iter().flat_map(|example| example.texts().zip(&self.fields));
+        texts.filter(move |(_, name)| *name == field).map(|(text, _)| text)
+    }
+
     pub(crate) fn at(&self, index: usize) -> Example<'_> {
         let width = self.fields.len();
         Example { text: &self.text, bounds: &self.bounds[index * width..=(index + 1) * width] }
@@ -109,7 +115,7 @@ pub struct Example<'a> {
 
 impl<'a> Example<'a> {
     /// The texts, in the order of [`Examples::fields`].
-    pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> {
+    pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> + DoubleEndedIterator {
         self.bounds.windows(2).map(move |at| &self.text[at[0]..at[1]])
     }
 
@@ -125,8 +131,8 @@ impl std::fmt::Debug for Example<'_> {
 }
 
 /// A hash that is equal for examples that differ only in spacing or in how accents are encoded.
-pub(crate) fn fingerprint(example: Example<'_>) -> u64 {
-    example.texts().fold(0, |seed, text| {
+pub(crate) fn fingerprint<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
+    texts.fold(0, |seed, text| {
         let text = text.trim();
         if is_plain(text.as_bytes()) {
             return xxh3_64_with_seed(text.as_bytes(), seed);
@@ -154,7 +160,8 @@ mod tests {
             (" cafe\u{301}  noir", "x "),
             ("caf\u{e9}", "noir x"),
         ]);
-        let prints: Vec<u64> = examples.iter().map(fingerprint).collect();
+        let prints: Vec<u64> =
+            examples.iter().map(|example| fingerprint(example.texts())).collect();
         assert_eq!(prints[0], prints[1]);
         assert_ne!(prints[0], prints[2]);
     }

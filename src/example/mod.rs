@@ -8,5 +8,5 @@ mod vocabulary;
 pub(crate) use case::{Case, lower_first};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
-pub(crate) use token::{Split, Token, TokenKind, starts_sentence, tokens};
+pub(crate) use token::{Split, Token, TokenKind, governor, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

@@ -99,6 +99,13 @@ pub(crate) fn starts_sentence(text: &str, start: usize) -> bool {
     !text[..start].chars().rev().any(char::is_alphanumeric)
 }
 
+/// How many tokens back the word stands that introduces a value, given the tokens before the value,
+/// nearest first. It is `f` in `f(x)`, `f = x` and `"f": "x"`; after `,` or `)` there is none.
+pub(crate) fn governor<'a>(before: impl Iterator<Item = (&'a str, TokenKind)>) -> Option<usize> {
+    let open = before.take_while(|(text, _)| !matches!(*text, "," | ";" | ")" | "]" | "}"));
+    open.zip(1..).find(|((_, kind), _)| *kind == TokenKind::Word).map(|(_, distance)| distance)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
     Space,

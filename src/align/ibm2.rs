@@ -1,0 +1,131 @@
+//! IBM Model 2 (Brown et al. 1993), started from Model 1.
+
+use rustc_hash::FxHashMap;
+
+use super::{Aligner, Links, TokenPair};
+use crate::Result;
+
+/// IBM Model 2, trained in both directions. It keeps the links on which the two agree.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Ibm2;
+
+const MODEL_1_ROUNDS: usize = 5;
+const MODEL_2_ROUNDS: usize = 5;
+
+impl Aligner for Ibm2 {
+    fn align(&self, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>> {
+        let reversed: Vec<TokenPair<'_>> =
+            pairs.iter().map(|&(source, target)| (target, source)).collect();
+        let (forward, backward) =
+            rayon::join(|| Model::new(pairs).train(), || Model::new(&reversed).train());
+        let agreed = |(sources, targets): (Vec<Option<usize>>, Vec<Option<usize>>)| {
+            let links = sources.into_iter().enumerate().filter_map(|(j, i)| Some((i?, j)));
+            links.filter(|&(i, j)| targets[i] == Some(j)).collect()
+        };
+        Ok(forward.into_iter().zip(backward).map(agreed).collect())
+    }
+}
+
+/// One direction. A pair has a *cell* for each target token and each source token, or none, that
+/// may have produced it.
+struct Model {
+    shapes: Vec<Shape>,
+    /// For each cell of each pair, its index in `translation`.
+    cells: Vec<u32>,
+    /// P(target token | source token).
+    translation: Vec<f64>,
+    /// For each entry of `translation`, its source token plus 1, or 0 for none.
+    given: Vec<u32>,
+    /// P(source position | target position, both lengths), by cell.
+    position: Vec<f64>,
+}
+
+struct Shape {
+    /// The source's length plus 1.
+    width: usize,
+    cells: std::ops::Range<usize>,
+    first_position: usize,
+}
+
+impl Model {
+    fn new(pairs: &[TokenPair<'_>]) -> Self {
+        let (mut shapes, mut cells, mut given, mut position) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut entries: FxHashMap<(u32, u32), u32> = FxHashMap::default();
+        let mut by_lengths: FxHashMap<(usize, usize), usize> = FxHashMap::default();
+        for &(source, target) in pairs {
+            let (width, start) = (source.len() + 1, cells.len());
+            for &produced in target {
+                for producer in
+                    std::iter::once(0).chain(source.iter().map(|token| token.saturating_add(1)))
+                {
+                    cells.push(*entries.entry((producer, produced)).or_insert_with(|| {
+                        given.push(producer);
+                        given.len() as u32 - 1
+                    }));
+                }
+            }
+            let first_position = *by_lengths.entry((width, target.len())).or_insert_with(|| {
+                position.resize(position.len() + width * target.len(), 1.0);
+                position.len() - width * target.len()
+            });
+            shapes.push(Shape { width, cells: start..cells.len(), first_position });
+        }
+        Self { shapes, cells, translation: vec![1.0; given.len()], given, position }
+    }
+
+    /// For each target token of each pair, the source token that most likely produced it.
+    fn train(mut self) -> Vec<Vec<Option<usize>>> {
+        for round in 0..MODEL_1_ROUNDS + MODEL_2_ROUNDS {
+            self.improve(round >= MODEL_1_ROUNDS);
+        }
+        let best = |(cells, start): (&[u32], usize)| {
+            let scores = self.scores(cells, start).enumerate();
+            scores.min_by(|a, b| b.1.total_cmp(&a.1)).and_then(|(column, _)| column.checked_sub(1))
+        };
+        self.shapes.iter().map(|shape| self.choices(shape).map(best).collect()).collect()
+    }
+
+    /// For each target token, its cells and where they start in `position`.
+    fn choices<'a>(&'a self, shape: &Shape) -> impl Iterator<Item = (&'a [u32], usize)> {
+        self.cells[shape.cells.clone()]
+            .chunks(shape.width)
+            .zip((shape.first_position..).step_by(shape.width))
+    }
+
+    fn scores<'a>(&'a self, cells: &'a [u32], start: usize) -> impl Iterator<Item = f64> {
+        cells
+            .iter()
+            .zip(&self.position[start..])
+            .map(|(&entry, position)| self.translation[entry as usize] * position)
+    }
+
+    /// One round of expectation maximisation.
+    fn improve(&mut self, learn_positions: bool) {
+        let mut translation = vec![0.0; self.translation.len()];
+        // One pseudo-count for each position keeps a rare pair of lengths from fitting itself.
+        let mut position = vec![1.0; self.position.len()];
+        for (cells, start) in self.shapes.iter().flat_map(|shape| self.choices(shape)) {
+            let total = self.scores(cells, start).sum::<f64>().max(f64::MIN_POSITIVE);
+            for (column, score) in self.scores(cells, start).enumerate() {
+                translation[cells[column] as usize] += score / total;
+                position[start + column] += score / total;
+            }
+        }
+        let mut totals: FxHashMap<u32, f64> = FxHashMap::default();
+        self.given
+            .iter()
+            .zip(&translation)
+            .for_each(|(&token, count)| *totals.entry(token).or_default() += count);
+        translation
+            .iter_mut()
+            .zip(&self.given)
+            .for_each(|(count, token)| *count /= totals[token].max(f64::MIN_POSITIVE));
+        self.translation = translation;
+        if learn_positions {
+            // These need no normalising: only ratios among one target token's cells are used.
+            self.position = position;
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Augmenting a whole data set: each new example once, in an order that threads do not affect.
+
+use std::ops::ControlFlow;
+
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Augmenter, Origin};
+use crate::Result;
+use crate::example::{Example, Examples, fingerprint};
+use crate::lexicon::Reading;
+
+/// How many new examples to make.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Amount {
+    /// As many as there are examples.
+    #[default]
+    AsMany,
+    /// This many.
+    Count(usize),
+    /// Every one that the method can make.
+    All,
+}
+
+/// What [`Augmenter::run`] is to make.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct RunOptions<'a> {
+    /// How many.
+    pub amount: Amount,
+    /// No new example has the source of one of these.
+    pub exclude: Option<&'a Examples>,
+}
+
+/// What [`Augmenter::run`] did.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The new examples.
+    pub made: usize,
+    /// Whether those are all that there are.
+    pub exhausted: bool,
+    /// The distinct results that were left out because of [`RunOptions::exclude`].
+    pub excluded: usize,
+    /// The results that were among the examples, or had been made already.
+    pub repeats: usize,
+    /// The examples that hold a symbol of the lexicon.
+    pub with_symbols: usize,
+}
+
+/// An example stops being drawn from when this many draws in a row give nothing new.
+const PATIENCE: u8 = 6;
+const PARENTS_PER_JOB: usize = 512;
+const JOBS_PER_WAVE: usize = 16;
+
+impl Augmenter {
+    /// Hands each new example to `write` as it is made, and stops at the first error of that.
+    ///
+    /// Repeats are recognised by a 64-bit hash, so a run of a billion rows may miss one or two.
+    pub fn run(
+        &self,
+        examples: &Examples,
+        options: RunOptions<'_>,
+        write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
+    ) -> Result<Summary> {
+        self.check_fields(examples)?;
+        let readings = self.read_all(examples);
+        let wanted = match options.amount {
+            Amount::AsMany => examples.len(),
+            Amount::Count(count) => count,
+            Amount::All => usize::MAX,
+        };
+        let mut parents: Vec<usize> =
+            (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
+        let mut gate = Gate::new(examples, options.exclude, wanted, write);
+        gate.summary.with_symbols = parents.len();
+        let job = Job { augmenter: self, examples, readings };
+        if options.amount != Amount::All {
+            parents.shuffle(&mut self.random(u64::MAX, 0));
+            job.sample(&parents, &mut gate)?;
+        }
+        job.enumerate(&parents, &mut gate)?;
+        Ok(Summary { exhausted: !gate.is_full(), ..gate.summary })
+    }
+
+    /// An upper bound on the rows that [`Amount::All`] makes. It counts repeats too.
+    pub fn at_most(&self, examples: &Examples) -> Result<u64> {
+        self.check_fields(examples)?;
+        let bounds = (0..examples.len())
+            .into_par_iter()
+            .map(|at| self.strategy.at_most(&self.view, &self.read(examples.at(at))));
+        Ok(bounds.reduce(|| 0, u64::saturating_add))
+    }
+
+    fn read_all(&self, examples: &Examples) -> Vec<Reading> {
+        (0..examples.len()).into_par_iter().map(|at| self.read(examples.at(at))).collect()
+    }
+}
+
+struct Job<'a> {
+    augmenter: &'a Augmenter,
+    examples: &'a Examples,
+    readings: Vec<Reading>,
+}
+
+/// One draw for each of some parents, of which those that succeeded are in `made`.
+struct Draws {
+    made: Examples,
+    origins: Vec<Option<(Origin, u64)>>,
+}
+
+impl Job<'_> {
+    /// Draws from each parent in turn, epoch after epoch, for as long as that is fruitful.
+    fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<W>) -> Result<()> {
+        let mut live: Vec<(usize, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
+        let mut epoch = 0;
+        while !live.is_empty() {
+            for wave in live.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
+                if gate.is_full() {
+                    return Ok(());
+                }
+                let draws: Vec<Draws> = wave
+                    .par_chunks(PARENTS_PER_JOB)
+                    .map(|job| self.draw_each(job, epoch))
+                    .collect();
+                for (job, draws) in wave.chunks_mut(PARENTS_PER_JOB).zip(draws) {
+                    let mut made = draws.made.iter();
+                    for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
+                        *patience =
+                            match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
+                                Some(((origin, print), example))
+                                    if gate.offer(example, *print, origin)? =>
+                                {
+                                    PATIENCE
+                                }
+                                Some(_) => *patience - 1,
+                                None => 0,
+                            };
+                    }
+                }
+            }
+            live.retain(|&(_, patience)| patience > 0);
+            epoch += 1;
+        }
+        Ok(())
+    }
+
+    fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
+        let mut made = self.augmenter.no_examples();
+        let draw = |&(parent, _): &(usize, u8)| {
+            let change = self.augmenter.draw(&self.readings[parent], parent, epoch)?;
+            let origin = Origin { parent, change };
+            let print = self.render(&origin, &mut made);
+            Some((origin, print))
+        };
+        let origins = parents.iter().map(draw).collect();
+        Draws { made, origins }
+    }
+
+    /// Offers every change of every parent.
+    fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<W>) -> Result<()> {
+        let Augmenter { strategy, view, .. } = self.augmenter;
+        let (mut made, mut outcome) = (self.augmenter.no_examples(), Ok(false));
+        let mut done = FxHashSet::default();
+        let mut distinct = parents
+            .iter()
+            .filter(|&&parent| done.insert(fingerprint(self.examples.at(parent).texts())));
+        if !gate.is_full() {
+            let _ = distinct.try_for_each(|&parent| {
+                strategy.each(view, &self.readings[parent], &mut |change| {
+                    let origin = Origin { parent, change };
+                    made.clear();
+                    let print = self.render(&origin, &mut made);
+                    outcome = gate.offer(made.at(0), print, &origin);
+                    if outcome.is_err() || gate.is_full() {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                })
+            });
+        }
+        outcome.map(drop)
+    }
+
+    /// Adds the new example to `made`, and gives its fingerprint.
+    fn render(&self, origin: &Origin, made: &mut Examples) -> u64 {
+        let parent = self.examples.at(origin.parent);
+        self.readings[origin.parent].write_image(
+            self.augmenter.lexicon(),
+            parent,
+            origin.moves(),
+            made,
+        );
+        fingerprint(made.at(made.len() - 1).texts())
+    }
+}
+
+trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
+impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
+
+/// Lets through what is new and not excluded, until there is enough.
+struct Gate<W> {
+    seen: FxHashSet<u64>,
+    excluded_sources: FxHashSet<u64>,
+    fields: Vec<String>,
+    wanted: usize,
+    write: W,
+    summary: Summary,
+}
+
+impl<W: Write> Gate<W> {
+    fn new(examples: &Examples, exclude: Option<&Examples>, wanted: usize, write: W) -> Self {
+        let sources = |held: &Examples| {
+            held.iter().map(|example| source_print(example, held.fields())).collect()
+        };
+        Self {
+            seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
+            excluded_sources: exclude.map(sources).unwrap_or_default(),
+            fields: examples.fields().to_vec(),
+            wanted,
+            write,
+            summary: Summary::default(),
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.summary.made >= self.wanted
+    }
+
+    /// Whether the example was written.
+    fn offer(&mut self, example: Example<'_>, print: u64, origin: &Origin) -> Result<bool> {
+        if self.is_full() {
+            return Ok(false);
+        }
+        if !self.seen.insert(print) {
+            self.summary.repeats += 1;
+            return Ok(false);
+        }
+        if !self.excluded_sources.is_empty()
+            && self.excluded_sources.contains(&source_print(example, &self.fields))
+        {
+            self.summary.excluded += 1;
+            return Ok(false);
+        }
+        (self.write)(example, origin)?;
+        self.summary.made += 1;
+        Ok(true)
+    }
+}
+
+/// The fingerprint of the texts in the first field.
+fn source_print(example: Example<'_>, fields: &[String]) -> u64 {
+    fingerprint(
+        example.texts().zip(fields).filter(|(_, field)| **field == fields[0]).map(|(text, _)| text),
+    )
+}

@@ -1,0 +1,186 @@
+//! Making new examples from old ones.
+
+mod batch;
+mod method;
+mod swap;
+
+use std::ops::ControlFlow;
+
+use rand::SeedableRng;
+use xxhash_rust::xxh3::xxh3_128;
+
+pub use batch::{Amount, RunOptions, Summary};
+pub use method::{Method, Trust};
+
+use crate::example::{Example, Examples};
+use crate::induce::Induction;
+use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
+use crate::{Error, Result};
+use method::{Change, Random, Strategy, View};
+
+/// How to fit an [`Augmenter`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct AugmentOptions {
+    /// How new examples are made.
+    pub method: Method,
+    /// Without one, a lexicon is learned from the examples.
+    pub lexicon: Option<Lexicon>,
+    /// All randomness is derived from this, the epoch and the example's index.
+    pub seed: u64,
+    /// Words and phrases that must never change.
+    pub keep: Vec<String>,
+}
+
+/// Where a new example came from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    parent: usize,
+    change: Change,
+}
+
+impl Origin {
+    /// The index of the example that was changed.
+    pub fn parent(&self) -> usize {
+        self.parent
+    }
+
+    /// Each symbol of the parent that was replaced, and its replacement.
+    pub fn moves(&self) -> &[(Symbol, Symbol)] {
+        self.change.moves()
+    }
+
+    /// How far the new example can be trusted.
+    pub fn trust(&self) -> Trust {
+        self.change.trust()
+    }
+}
+
+/// Makes new examples, one at a time or for a whole data set.
+#[derive(Debug)]
+pub struct Augmenter {
+    view: View,
+    reader: Reader,
+    strategy: Box<dyn Strategy>,
+    method: Method,
+    fields: Vec<String>,
+    seed: u64,
+    induction: Option<Induction>,
+}
+
+impl Augmenter {
+    /// Prepares to augment examples like these.
+    pub fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
+        let AugmentOptions { method, lexicon, seed, keep } = options;
+        let (lexicon, induction) = match lexicon {
+            Some(lexicon) => (lexicon, None),
+            None => Induction::learn(examples)
+                .map(|learned| (learned.lexicon().clone(), Some(learned)))?,
+        };
+        let mut words = Words::of(&lexicon);
+        if !words.is_typed() && !words.types().is_empty() {
+            split_by_use(&mut words, &lexicon, examples);
+        }
+        let reader = Reader::new(&lexicon, examples, &keep);
+        let view = View { lexicon, words };
+        let strategy = method.prepare(&view, &reader, examples);
+        Ok(Self {
+            view,
+            reader,
+            strategy,
+            method,
+            fields: examples.fields().to_vec(),
+            seed,
+            induction,
+        })
+    }
+
+    /// The lexicon in use.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.view.lexicon
+    }
+
+    /// The method in use.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// What was learned, if no lexicon was given.
+    pub fn induction(&self) -> Option<&Induction> {
+        self.induction.as_ref()
+    }
+
+    /// The sets of words that are exchanged.
+    pub fn types(&self) -> impl ExactSizeIterator<Item = &[Symbol]> {
+        self.view.words.types().iter().map(Vec::as_slice)
+    }
+
+    /// One changed copy of an example, or `None` if nothing applies to it. The result depends only
+    /// on the texts, the seed, `index` and `epoch`, so this suits a data loader with many workers.
+    ///
+    /// It fails unless there are as many texts as in the examples that it was fitted on.
+    pub fn apply(
+        &self,
+        texts: &[impl AsRef<str>],
+        index: usize,
+        epoch: u64,
+    ) -> Result<Option<(Vec<String>, Origin)>> {
+        let (mut given, mut made) = (self.no_examples(), self.no_examples());
+        given.push(texts)?;
+        let reading = self.read(given.at(0));
+        Ok(self.draw(&reading, index, epoch).map(|change| {
+            reading.write_image(self.lexicon(), given.at(0), change.moves(), &mut made);
+            (made.at(0).texts().map(str::to_owned).collect(), Origin { parent: index, change })
+        }))
+    }
+
+    fn no_examples(&self) -> Examples {
+        Examples::new(&self.fields)
+    }
+
+    fn check_fields(&self, examples: &Examples) -> Result<()> {
+        if examples.fields() == self.fields {
+            return Ok(());
+        }
+        let (given, fitted) = (examples.fields().join(", "), self.fields.join(", "));
+        Err(Error::Usage(format!(
+            "the examples have the fields {given}, but the augmenter was fitted on {fitted}"
+        )))
+    }
+
+    fn read(&self, example: Example<'_>) -> Reading {
+        self.reader.read(&self.view.lexicon, &self.view.words, example)
+    }
+
+    /// `None` only if the example has no change at all.
+    fn draw(&self, reading: &Reading, index: usize, epoch: u64) -> Option<Change> {
+        const TRIES: usize = 16;
+        let mut random = self.random(index as u64, epoch);
+        let lucky = (0..TRIES).find_map(|_| self.strategy.draw(&self.view, reading, &mut random));
+        lucky.or_else(|| {
+            let mut first = None;
+            let _ = self.strategy.each(&self.view, reading, &mut |change| {
+                first = Some(change);
+                ControlFlow::Break(())
+            });
+            first
+        })
+    }
+
+    fn random(&self, index: u64, epoch: u64) -> Random {
+        let key = [self.seed, epoch, index].map(u64::to_le_bytes);
+        Random::from_seed(xxh3_128(key.as_flattened()).to_le_bytes())
+    }
+}
+
+/// A lexicon of meanings alone would let `walk` become `left`. If the data shows several types
+/// among its words, those are used.
+fn split_by_use(words: &mut Words, lexicon: &Lexicon, examples: &Examples) {
+    let Ok(learned) = Induction::learn(examples) else { return };
+    let listed = |text: &String| lexicon.symbol(text).filter(|&word| words.type_of(word).is_some());
+    let types = learned.types().map(|texts| texts.iter().filter_map(listed).collect::<Vec<_>>());
+    let types: Vec<Vec<Symbol>> = types.filter(|members| members.len() > 1).collect();
+    if types.len() > 1 {
+        words.set_types(types);
+    }
+}

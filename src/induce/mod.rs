@@ -1,0 +1,88 @@
+//! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
+
+mod cluster;
+mod corpus;
+mod findings;
+mod meanings;
+mod pairs;
+mod paper;
+mod phrases;
+mod profile;
+mod senses;
+mod sentences;
+mod slots;
+mod uses;
+
+pub use findings::Reason;
+pub use paper::PaperRecipe;
+
+use crate::example::Examples;
+use crate::lexicon::{Entries, Lexicon};
+use crate::{Error, Result};
+use corpus::Corpus;
+
+/// A learned lexicon, and an account of the words that are not in its types.
+#[derive(Debug, Clone)]
+pub struct Induction {
+    pub(crate) entries: Entries,
+    lexicon: Lexicon,
+    left_alone: Vec<(String, Reason)>,
+}
+
+impl Induction {
+    /// Learns meanings and types. The first field is the source, and a second one the target.
+    pub fn learn(examples: &Examples) -> Result<Self> {
+        let mut corpus = Corpus::of(examples);
+        let findings = match has_targets(examples)? {
+            true => pairs::learn(&mut corpus, examples),
+            false => sentences::learn(&mut corpus),
+        };
+        Ok(findings.spell_out(&corpus, examples.fields()))
+    }
+
+    /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.
+    pub fn by_paper_recipe(examples: &Examples, recipe: &PaperRecipe<'_>) -> Result<Self> {
+        if !has_targets(examples)? {
+            return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
+        }
+        let corpus = Corpus::of(examples);
+        Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
+    }
+
+    /// The lexicon.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// The sets of source words that are exchanged. A word with several senses may be in several.
+    pub fn types(&self) -> impl Iterator<Item = &[String]> {
+        self.entries
+            .types
+            .iter()
+            .map(|word_type| word_type.words.as_slice())
+            .filter(|words| words.len() > 1)
+    }
+
+    /// The target symbols that go with a source word.
+    pub fn meanings(&self, word: &str) -> &[String] {
+        self.entries.meanings.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// The source words that are in no type.
+    pub fn left_alone(&self) -> impl Iterator<Item = (&str, Reason)> {
+        self.left_alone.iter().map(|(word, reason)| (word.as_str(), *reason))
+    }
+}
+
+fn has_targets(examples: &Examples) -> Result<bool> {
+    let mut names: Vec<&str> = examples.fields().iter().map(String::as_str).collect();
+    names.sort_unstable();
+    names.dedup();
+    if names.len() > 2 {
+        return Err(Error::Usage(format!(
+            "a lexicon is learned from a source field and a target field, but there are {}: give several texts one field name",
+            names.join(", ")
+        )));
+    }
+    Ok(names.len() == 2)
+}

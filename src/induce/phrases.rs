@@ -1,0 +1,211 @@
+//! Runs of tokens that act as one word, such as `new york`.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::corpus::{Corpus, Side, Unit};
+use crate::example::{Examples, TokenKind, composed, tokens};
+
+/// A longer copy is quoted text rather than a name.
+const LONGEST: usize = 12;
+
+/// Phrases, each with a row that holds it and the number of rows in which it was found.
+type Phrases = IndexMap<Vec<Unit>, (usize, usize)>;
+
+/// Makes one unit of each phrase that is copied to the target, or whose words never part.
+pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
+    let (mut in_source, mut in_target) = copied_phrases(corpus);
+    add_joined_names(corpus, &mut in_source);
+    add_inseparable(&corpus.source, &mut in_source);
+    add_inseparable(&corpus.target, &mut in_target);
+    merge(&mut corpus.source, &in_source, |row| examples.at(corpus.origins[row]).texts().collect());
+    merge(&mut corpus.target, &in_target, |row| {
+        examples.at(corpus.origins[row]).texts().rev().collect()
+    });
+}
+
+fn record(phrases: &mut Phrases, units: &[Unit], row: usize) {
+    match phrases.get_mut(units) {
+        Some((_, count)) => *count += 1,
+        None => _ = phrases.insert(units.to_vec(), (row, 1)),
+    }
+}
+
+/// For each unit of `side`, a unit of `source` that stands for all with the same letters.
+fn caseless(side: &Side, source: &Side) -> Vec<Option<Unit>> {
+    let by_letters: FxHashMap<String, Unit> =
+        source.all_units().map(|unit| (source.text(unit).to_lowercase(), unit)).collect();
+    side.all_units().map(|unit| by_letters.get(&side.text(unit).to_lowercase()).copied()).collect()
+}
+
+/// The longest runs that a row has on both sides, as the source and the target spell them.
+fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
+    let Corpus { source, target, .. } = corpus;
+    let (source_key, target_key) = (caseless(source, source), caseless(target, source));
+    let may_join = |unit: Unit| {
+        target.is_word(unit)
+            || matches!(target.text(unit), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@")
+    };
+    let (mut in_source, mut in_target) = (Phrases::new(), Phrases::new());
+    let mut last_row = vec![usize::MAX; source.size()];
+    for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
+        for key in sentence.iter().filter_map(|&unit| source_key[unit as usize]) {
+            last_row[key as usize] = row;
+        }
+        let is_shared =
+            |unit: Unit| target_key[unit as usize].is_some_and(|key| last_row[key as usize] == row);
+        let mut at = 0;
+        while at + 1 < meaning.len() {
+            let rest = &meaning[at..];
+            at += 1;
+            if !(is_shared(rest[0]) && is_shared(rest[1]) && target.is_word(rest[0])) {
+                continue;
+            }
+            let common = |start: usize| {
+                let pairs = sentence[start..].iter().zip(rest).take(LONGEST + 1);
+                let run = pairs.take_while(|&(&s, &t)| {
+                    source_key[s as usize] == target_key[t as usize] && may_join(t)
+                });
+                rest[..run.count()]
+                    .iter()
+                    .rposition(|&unit| target.is_word(unit))
+                    .map_or(0, |last| last + 1)
+            };
+            let (length, start) =
+                (0..sentence.len()).map(|start| (common(start), start)).max().unwrap_or((0, 0));
+            if (2..=LONGEST).contains(&length) {
+                record(&mut in_source, &sentence[start..start + length], row);
+                record(&mut in_target, &rest[..length], row);
+            }
+            at += length.saturating_sub(1);
+        }
+    }
+    drop_productive(&mut in_source);
+    drop_productive(&mut in_target);
+    (in_source, in_target)
+}
+
+/// `red cube`, `red ball` and `blue cube` are two words each. A few such runs among many names are
+/// chance (`north dakota`, `south carolina`), so this acts only when they are the rule.
+fn drop_productive(phrases: &mut Phrases) {
+    let (mut heads, mut tails) =
+        (FxHashMap::<&[Unit], usize>::default(), FxHashMap::<&[Unit], usize>::default());
+    for (head, tail) in
+        phrases.keys().flat_map(|units| (1..units.len()).map(|at| units.split_at(at)))
+    {
+        *heads.entry(head).or_default() += 1;
+        *tails.entry(tail).or_default() += 1;
+    }
+    let recombines = |units: &[Unit]| {
+        (1..units.len()).any(|at| heads[&units[..at]] > 1 && tails[&units[at..]] > 1)
+    };
+    let productive: FxHashSet<Vec<Unit>> =
+        phrases.keys().filter(|units| recombines(units)).cloned().collect();
+    if 2 * productive.len() > phrases.len() {
+        phrases.retain(|units, _| !productive.contains(units));
+    }
+}
+
+/// Source phrases that the target joins into one token: `st. paul` for `st_paul`.
+fn add_joined_names(corpus: &Corpus, phrases: &mut Phrases) {
+    let Corpus { source, target, .. } = corpus;
+    let lower: Vec<String> =
+        source.all_units().map(|unit| source.text(unit).to_lowercase()).collect();
+    let known: FxHashSet<&str> = lower.iter().map(String::as_str).collect();
+    let parts_of = |unit: Unit| {
+        let parts: Vec<String> = target.text(unit).split('_').map(str::to_lowercase).collect();
+        (parts.len() > 1 && parts.iter().all(|part| known.contains(part.as_str()))).then_some(parts)
+    };
+    let parts: Vec<Option<Vec<String>>> = target.all_units().map(parts_of).collect();
+    if parts.iter().all(Option::is_none) {
+        return;
+    }
+    for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
+        let words: Vec<usize> =
+            (0..sentence.len()).filter(|&at| source.is_word(sentence[at])).collect();
+        for parts in meaning.iter().filter_map(|&unit| parts[unit as usize].as_ref()) {
+            let spells =
+                |run: &&[usize]| run.iter().map(|&at| &lower[sentence[at] as usize]).eq(parts);
+            if let Some(run) = words.windows(parts.len()).find(spells) {
+                record(phrases, &sentence[run[0]..=run[run.len() - 1]], row);
+            }
+        }
+    }
+}
+
+/// Words that were seen more than once, and never without each other.
+fn add_inseparable(side: &Side, phrases: &mut Phrases) {
+    #[derive(Clone, Copy, Default)]
+    struct Use {
+        count: usize,
+        first_row: usize,
+        /// The unit that has followed it every time.
+        next: Option<Unit>,
+    }
+    let mut uses = vec![Use::default(); side.size()];
+    for (row, units) in side.rows().enumerate() {
+        for (at, &unit) in units.iter().enumerate() {
+            let (seen, next) = (&mut uses[unit as usize], units.get(at + 1).copied());
+            if seen.count == 0 {
+                (seen.first_row, seen.next) = (row, next);
+            } else if seen.next != next {
+                seen.next = None;
+            }
+            seen.count += 1;
+        }
+    }
+    let bound_next = |&unit: &Unit| {
+        let Use { count, next, .. } = uses[unit as usize];
+        next.filter(|&next| {
+            count > 1
+                && uses[next as usize].count == count
+                && side.is_word(unit)
+                && side.is_word(next)
+        })
+    };
+    let followers: FxHashSet<Unit> =
+        side.all_units().filter_map(|unit| bound_next(&unit)).collect();
+    for first in
+        side.all_units().filter(|unit| bound_next(unit).is_some() && !followers.contains(unit))
+    {
+        let chain: Vec<Unit> =
+            std::iter::successors(Some(first), bound_next).take(LONGEST + 1).collect();
+        if chain.len() <= LONGEST {
+            record(phrases, &chain, uses[first as usize].first_row);
+        }
+    }
+}
+
+fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec<&'a str>) {
+    let mut units: FxHashMap<&[Unit], Unit> = FxHashMap::default();
+    let mut longest_from = vec![0; side.size()];
+    for (phrase, &(row, _)) in phrases {
+        if let Some(text) = texts_of(row).into_iter().find_map(|text| spelling(side, phrase, text))
+        {
+            units.insert(phrase, side.intern(&text, TokenKind::Word));
+            let longest = &mut longest_from[phrase[0] as usize];
+            *longest = phrase.len().max(*longest);
+        }
+    }
+    if !units.is_empty() {
+        side.merge(|rest| {
+            let mut lengths = (2..rest.len().min(longest_from[rest[0] as usize]) + 1).rev();
+            lengths.find_map(|length| Some((length, *units.get(&rest[..length])?)))
+        });
+    }
+}
+
+/// The phrase with spaces where `text` has them.
+fn spelling(side: &Side, phrase: &[Unit], text: &str) -> Option<String> {
+    let cut: Vec<_> = tokens(text, side.split).collect();
+    let same = |a: &str, b: &str| a == b || composed(a).to_lowercase() == b.to_lowercase();
+    let run = cut.windows(phrase.len()).find(|run| {
+        run.iter().zip(phrase).all(|(token, &unit)| same(token.text, side.text(unit)))
+    })?;
+    let mut spelled = side.text(phrase[0]).to_owned();
+    for (pair, &unit) in run.windows(2).zip(&phrase[1..]) {
+        spelled.extend((pair[0].end() < pair[1].start).then_some(' '));
+        spelled.push_str(side.text(unit));
+    }
+    Some(spelled)
+}

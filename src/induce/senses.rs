@@ -1,0 +1,79 @@
+//! Telling a word's senses apart by the head of its meaning: `state(ohio)` or `river(ohio)`.
+//!
+//! Heads that take the same words (`from`, `to`) are roles of one *kind* of thing. Heads that take
+//! different words are different kinds, and a word has one sense in each kind that it is seen in.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::corpus::Unit;
+use super::uses::{Head, Use};
+
+pub(super) struct Kinds {
+    kind_of: FxHashMap<Head, usize>,
+    heads: Vec<Vec<Head>>,
+}
+
+impl Kinds {
+    pub(super) fn of(uses: &[Use]) -> Self {
+        let mut sightings: FxHashMap<(Unit, Head), usize> = FxHashMap::default();
+        for word_use in uses {
+            word_use
+                .heads
+                .iter()
+                .for_each(|&head| *sightings.entry((word_use.word, head)).or_default() += 1);
+        }
+        let sightings: Vec<((Unit, Head), usize)> =
+            BTreeMap::from_iter(sightings).into_iter().collect();
+        let all_heads: Vec<Head> =
+            BTreeSet::from_iter(sightings.iter().map(|&((_, head), _)| head)).into_iter().collect();
+        let index = |head: Head| all_heads.partition_point(|&other| other < head);
+
+        // A word that is seen once had no chance to show a second head.
+        let mut witnesses = vec![0; all_heads.len()];
+        let mut shared: BTreeMap<(usize, usize), usize> = BTreeMap::new();
+        for of_word in
+            sightings.chunk_by(|a, b| a.0.0 == b.0.0).filter(|seen| seen.len() > 1 || seen[0].1 > 1)
+        {
+            let heads: Vec<usize> = commonest_heads(of_word).map(index).collect();
+            for &head in &heads {
+                witnesses[head] += 1;
+                for &other in heads.iter().filter(|&&other| other != head) {
+                    *shared.entry((head, other)).or_default() += 1;
+                }
+            }
+        }
+        let mut same_kind = UnionFind::new(all_heads.len());
+        for ((head, other), words) in shared {
+            if words >= 3 && 5 * words >= 4 * witnesses[head] {
+                same_kind.union(head, other);
+            }
+        }
+
+        let mut heads = vec![Vec::new(); all_heads.len()];
+        let kind_of: FxHashMap<Head, usize> =
+            all_heads.iter().copied().zip(same_kind.into_labeling()).collect();
+        all_heads.iter().for_each(|head| heads[kind_of[head]].push(*head));
+        Self { kind_of, heads }
+    }
+
+    /// The kind of a use, unless the row has its meaning in two.
+    pub(super) fn kind(&self, word_use: &Use) -> Option<usize> {
+        let kind = self.kind_of[word_use.heads.first()?];
+        word_use.heads[1..].iter().all(|head| self.kind_of[head] == kind).then_some(kind)
+    }
+
+    /// The words that mark a kind. There are none for the kind that needs no head.
+    pub(super) fn markers(&self, kind: usize) -> Vec<Unit> {
+        self.heads[kind].iter().copied().collect::<Option<_>>().unwrap_or_default()
+    }
+}
+
+/// Bounds the work for a word of free text, which may follow thousands of others.
+fn commonest_heads(of_word: &[((Unit, Head), usize)]) -> impl Iterator<Item = Head> {
+    let mut sorted = of_word.to_vec();
+    sorted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    sorted.into_iter().take(32).map(|((_, head), _)| head)
+}

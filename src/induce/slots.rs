@@ -1,0 +1,78 @@
+//! Counts of the slots that words were seen in, and the test for a gap among them.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+/// A gap counts when chance would leave it less than once in e^this times.
+const SURPRISE: f64 = 5.0;
+/// A slot with less than this share of a type's uses is no reason to split it.
+const RARE: f64 = 0.02;
+
+pub(super) type Tally<K> = FxHashMap<K, u32>;
+
+pub(super) fn count<K: Hash + Eq>(tally: &mut Tally<K>, key: K, times: u32) {
+    *tally.entry(key).or_default() += times;
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Slots<K> {
+    uses: u32,
+    tally: Tally<K>,
+}
+
+impl<K: Hash + Ord + Copy> Slots<K> {
+    /// Counts one use, which is in these slots.
+    pub(super) fn record(&mut self, slots: impl IntoIterator<Item = K>) {
+        self.uses += 1;
+        slots.into_iter().for_each(|slot| count(&mut self.tally, slot, 1));
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.uses += other.uses;
+        other.tally.into_iter().for_each(|(slot, uses)| count(&mut self.tally, slot, uses));
+    }
+
+    pub(super) fn uses(&self) -> u32 {
+        self.uses
+    }
+
+    pub(super) fn seen(&self, slot: &K) -> u32 {
+        self.tally.get(slot).copied().unwrap_or(0)
+    }
+
+    pub(super) fn sorted(&self) -> impl Iterator<Item = (K, u32)> + use<K> {
+        let mut slots: Vec<(K, u32)> =
+            self.tally.iter().map(|(&slot, &uses)| (slot, uses)).collect();
+        slots.sort_unstable();
+        slots.into_iter()
+    }
+
+    /// How many of the two lack a slot of the other's: 0, 1 or 2.
+    pub(super) fn gaps(&self, other: &Self, matters: impl Fn(&K) -> bool) -> usize {
+        usize::from(self.lacks(other, &matters)) + usize::from(other.lacks(self, &matters))
+    }
+
+    /// Whether `other` has a slot that these uses should have shown by now. If both were alike,
+    /// each use of the slot would fall to `other` with the probability theirs / (mine + theirs).
+    fn lacks(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
+        let (mine, theirs) = (f64::from(self.uses), f64::from(other.uses));
+        let surprise_per_use = (mine / theirs).ln_1p();
+        other.tally.iter().any(|(slot, &uses)| {
+            let share = f64::from(uses) / theirs;
+            // One odd use among several may be a wrong row, and so may a trace of the slot here.
+            let stray = uses == 1 && share < 0.5;
+            share >= RARE
+                && !stray
+                && f64::from(uses) * surprise_per_use >= SURPRISE
+                && f64::from(self.seen(slot)) <= (RARE * share * mine).min(f64::from(uses / 10))
+                && matters(slot)
+        })
+    }
+
+    /// The share of these uses that are in slots that `other` never shows.
+    pub(super) fn share_beyond(&self, other: &Self) -> f64 {
+        let beyond = self.tally.iter().filter(|(slot, _)| other.seen(slot) == 0);
+        f64::from(beyond.map(|(_, uses)| uses).sum::<u32>()) / f64::from(self.uses.max(1))
+    }
+}

@@ -1,0 +1,70 @@
+//! Putting a lexicon together.
+
+use super::structure::Relation;
+use super::{Lexicon, Settings, Structure, Symbol};
+use crate::example::{Vocabulary, composed};
+
+/// How a symbol shows in an example.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Sign {
+    /// The token or phrase, where that is not the symbol's name.
+    pub(crate) text: Option<Box<str>>,
+    /// The one field where the text stands for this symbol. Otherwise it does so in any.
+    pub(crate) field: Option<Box<str>>,
+    /// If not empty, the text stands for this symbol only after one of these words.
+    pub(crate) after: Box<[String]>,
+    /// Other texts that are read as this symbol.
+    pub(crate) spellings: Box<[String]>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Builder {
+    names: Vocabulary,
+    signs: Vec<Sign>,
+    relation_names: Vocabulary,
+    relations: Vec<Relation>,
+    pub(crate) settings: Settings,
+}
+
+impl Builder {
+    /// Adds a symbol, unless its name is taken.
+    pub(crate) fn declare(&mut self, name: &str, sign: Sign) -> Option<Symbol> {
+        let symbol = Symbol(self.names.intern(&composed(name)));
+        (symbol.index() == self.signs.len()).then(|| {
+            self.signs.push(sign);
+            symbol
+        })
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<Symbol> {
+        self.names.find(&composed(name)).map(Symbol)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        (0..self.signs.len() as u32).map(|symbol| self.names.text(symbol))
+    }
+
+    pub(crate) fn sign_mut(&mut self, symbol: Symbol) -> &mut Sign {
+        &mut self.signs[symbol.index()]
+    }
+
+    /// The members of a relation, tuple after tuple. It is made if it is new, and `None` if it has
+    /// another arity. `arity` is at least 1.
+    pub(crate) fn relation(&mut self, name: &str, arity: usize) -> Option<&mut Vec<Symbol>> {
+        let index = self.relation_names.intern(name) as usize;
+        if index == self.relations.len() {
+            self.relations.push(Relation { name: name.to_owned(), arity, members: Vec::new() });
+        }
+        let relation = &mut self.relations[index];
+        (relation.arity == arity).then_some(&mut relation.members)
+    }
+
+    pub(crate) fn finish(self) -> Lexicon {
+        Lexicon {
+            structure: Structure::new(self.signs.len(), self.relations),
+            names: self.names,
+            signs: self.signs,
+            settings: self.settings,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A lexicon as people think of it: words in types, with their meanings.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builder, Lexicon, MEANS, Settings, Sign, Symbol};
+use crate::example::{SOURCE, TARGET, composed};
+
+/// Words that may replace each other.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct WordType {
+    /// Not [`MEANS`].
+    pub(crate) name: String,
+    pub(crate) words: Vec<String>,
+    /// If not empty, the type holds one *sense* of its words: the one whose meaning follows any of
+    /// these words.
+    pub(crate) after: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Entries {
+    pub(crate) types: Vec<WordType>,
+    pub(crate) meanings: IndexMap<String, Vec<String>>,
+    /// Words that never move.
+    pub(crate) fixed: Vec<String>,
+    /// The field that words are tied to.
+    pub(crate) words_in: Option<String>,
+    /// The field that meanings are tied to.
+    pub(crate) meanings_in: Option<String>,
+    pub(crate) settings: Settings,
+}
+
+impl Entries {
+    pub(crate) fn to_lexicon(&self) -> Lexicon {
+        self.to_builder().finish()
+    }
+
+    pub(crate) fn to_builder(&self) -> Builder {
+        let mut compiler = Compiler::new(self);
+        let mut listed = FxHashSet::default();
+        for word_type in &self.types {
+            let members =
+                word_type.words.iter().map(|word| compiler.member(word, &word_type.after));
+            let members: Vec<Symbol> = members.collect();
+            compiler.relate(&word_type.name, 1, members);
+            listed.extend(&word_type.words);
+        }
+        for word in &self.fixed {
+            let symbol = compiler.member(word, &[]);
+            compiler.relate(&format!("fixed {word}"), 1, [symbol]);
+        }
+        for word in self.meanings.keys().filter(|word| !listed.contains(word)) {
+            compiler.member(word, &[]);
+        }
+        compiler.builder
+    }
+}
+
+/// What tells a symbol from all others: its text, field and sense.
+type Identity<'a> = (String, Option<&'a str>, &'a [String]);
+
+struct Compiler<'a> {
+    entries: &'a Entries,
+    words_in: Option<&'a str>,
+    meanings_in: Option<&'a str>,
+    all_meanings: FxHashSet<&'a str>,
+    symbols: FxHashMap<Identity<'a>, Symbol>,
+    builder: Builder,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(entries: &'a Entries) -> Self {
+        let all_meanings: FxHashSet<&str> =
+            entries.meanings.values().flatten().map(String::as_str).collect();
+        // The word `eat` and the predicate `eat` must be two symbols, or no swap is a function.
+        let clash = entries.meanings.keys().any(|word| all_meanings.contains(word.as_str()));
+        let mut builder = Builder::default();
+        builder.settings = entries.settings.clone();
+        Self {
+            entries,
+            words_in: entries.words_in.as_deref().or(clash.then_some(SOURCE)),
+            meanings_in: entries.meanings_in.as_deref().or(clash.then_some(TARGET)),
+            all_meanings,
+            symbols: FxHashMap::default(),
+            builder,
+        }
+    }
+
+    /// The symbol for a text that a type lists: a word, unless it is only known as a meaning.
+    fn member(&mut self, text: &'a str, sense: &'a [String]) -> Symbol {
+        let Some(meanings) =
+            self.entries.meanings.get(text).filter(|meanings| !meanings.is_empty())
+        else {
+            let field =
+                if self.all_meanings.contains(text) { self.meanings_in } else { self.words_in };
+            return self.symbol(text, field, sense, sense);
+        };
+        let word = self.symbol(text, self.words_in, sense, &[]);
+        for meaning in meanings {
+            let meaning = self.symbol(meaning, self.meanings_in, sense, sense);
+            self.relate(MEANS, 2, [word, meaning]);
+        }
+        word
+    }
+
+    fn symbol(
+        &mut self,
+        text: &str,
+        field: Option<&'a str>,
+        sense: &'a [String],
+        after: &[String],
+    ) -> Symbol {
+        let builder = &mut self.builder;
+        let identity = (composed(text).into_owned(), field, sense);
+        *self.symbols.entry(identity).or_insert_with(|| {
+            let mut name = sense.first().map_or(text.to_owned(), |sense| format!("{text}#{sense}"));
+            loop {
+                let sign = Sign {
+                    text: (name != text).then(|| text.into()),
+                    field: field.map(Into::into),
+                    after: after.into(),
+                    ..Sign::default()
+                };
+                if let Some(symbol) = builder.declare(&name, sign) {
+                    return symbol;
+                }
+                name = format!("{name}@{}", field.unwrap_or("any"));
+            }
+        })
+    }
+
+    fn relate(&mut self, name: &str, arity: usize, members: impl IntoIterator<Item = Symbol>) {
+        if let Some(relation) = self.builder.relation(name, arity) {
+            relation.extend(members);
+        }
+    }
+}

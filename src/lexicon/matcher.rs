@@ -1,0 +1,134 @@
+//! Finding a lexicon's tokens and phrases in one field's text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Lexicon, Symbol};
+use crate::example::{Case, Split, Token, Vocabulary, composed, lower_first, tokens};
+
+/// A run of tokens that the lexicon lists.
+pub(super) struct Match<'a> {
+    pub(super) tokens: Range<usize>,
+    /// All the symbols that are spelled so.
+    pub(super) symbols: &'a [Symbol],
+    pub(super) case: Case,
+}
+
+/// A trie of phrases, by token.
+#[derive(Debug, Clone)]
+pub(super) struct Matcher {
+    pub(super) split: Split,
+    tokens: Vocabulary,
+    edges: FxHashMap<(u32, u32), u32>,
+    /// The symbols whose phrase ends at each node. Node 0 is the root.
+    ends: Vec<SmallVec<[Symbol; 2]>>,
+    /// The bytes that can start a phrase in any case, which spares most tokens a look-up.
+    first_bytes: [bool; 256],
+}
+
+impl Matcher {
+    pub(super) fn new(lexicon: &Lexicon, field: &str, split: Split) -> Self {
+        let mut matcher = Self {
+            split,
+            tokens: Vocabulary::default(),
+            edges: FxHashMap::default(),
+            ends: vec![SmallVec::new()],
+            first_bytes: std::array::from_fn(|byte| byte >= 0x80),
+        };
+        for symbol in lexicon.symbols() {
+            let sign = lexicon.sign(symbol);
+            if sign.field.as_deref().is_none_or(|tied| tied == field) {
+                matcher.insert(lexicon.text(symbol), symbol);
+                sign.spellings.iter().for_each(|spelling| matcher.insert(spelling, symbol));
+            }
+        }
+        matcher
+    }
+
+    fn insert(&mut self, phrase: &str, symbol: Symbol) {
+        let mut node = 0;
+        for token in tokens(&composed(phrase), self.split) {
+            if node == 0 {
+                self.allow_start(token.text);
+            }
+            let fresh = self.ends.len() as u32;
+            node = *self.edges.entry((node, self.tokens.intern(token.text))).or_insert(fresh);
+            if node == fresh {
+                self.ends.push(SmallVec::new());
+            }
+        }
+        if node != 0 && !self.ends[node as usize].contains(&symbol) {
+            self.ends[node as usize].push(symbol);
+        }
+    }
+
+    fn allow_start(&mut self, token: &str) {
+        // A decomposed accent starts with its plain letter.
+        let plain = unicode_normalization::UnicodeNormalization::nfd(token).next();
+        if let Some(letter) = plain.filter(char::is_ascii) {
+            self.first_bytes[letter as usize] = true;
+            self.first_bytes[letter.to_ascii_uppercase() as usize] = true;
+        }
+    }
+
+    /// The longest phrases, from left to right.
+    pub(super) fn matches<'a>(
+        &'a self,
+        tokens: &'a [Token<'_>],
+    ) -> impl Iterator<Item = Match<'a>> {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            while at < tokens.len() {
+                let start = at;
+                if let Some((length, symbols, case)) = self.match_at(&tokens[start..]) {
+                    at += length;
+                    return Some(Match { tokens: start..at, symbols, case });
+                }
+                at += 1;
+            }
+            None
+        })
+    }
+
+    fn match_at(&self, tokens: &[Token<'_>]) -> Option<(usize, &[Symbol], Case)> {
+        let first = tokens[0].text;
+        if !self.first_bytes[usize::from(first.as_bytes()[0])] {
+            return None;
+        }
+        let listed = |text: &str| self.tokens.find(&composed(text));
+        if let Some((length, symbols)) = self.longest(tokens, listed) {
+            return Some((length, symbols, Case::Listed));
+        }
+        if !first.starts_with(char::is_uppercase) {
+            return None;
+        }
+        let shouted = first.chars().nth(1).is_some() && !first.contains(char::is_lowercase);
+        let (length, symbols) = match shouted {
+            true => self.longest(tokens, |text| listed(&text.to_lowercase())),
+            false => self.longest(tokens, |text| {
+                lower_first(text).and_then(|t| listed(&t)).or_else(|| listed(text))
+            }),
+        }?;
+        Some((length, symbols, if shouted { Case::Upper } else { Case::Capitalised }))
+    }
+
+    fn longest(
+        &self,
+        tokens: &[Token<'_>],
+        id: impl Fn(&str) -> Option<u32>,
+    ) -> Option<(usize, &[Symbol])> {
+        let (mut node, mut best) = (0, None);
+        for (length, token) in (1..).zip(tokens) {
+            let Some(&next) = id(token.text).and_then(|id| self.edges.get(&(node, id))) else {
+                break;
+            };
+            node = next;
+            if !self.ends[node as usize].is_empty() {
+                best = Some((length, self.ends[node as usize].as_slice()));
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,123 @@
+//! Lexicons: finite relational structures whose symbols are pieces of text.
+
+mod builder;
+mod entries;
+mod kernel;
+mod matcher;
+mod reading;
+mod structure;
+mod words;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use builder::{Builder, Sign};
+pub(crate) use entries::{Entries, WordType};
+pub use kernel::{Hom, Violation};
+pub(crate) use reading::{Reader, Reading};
+pub(crate) use structure::Structure;
+pub use structure::Symbol;
+pub(crate) use words::Words;
+
+use crate::example::{Split, Vocabulary};
+
+/// The relation between a word and its meanings.
+pub(crate) const MEANS: &str = "means";
+
+/// Symbols, and relations of any arity between them.
+///
+/// Tokens that a lexicon does not list are fixed by all of its maps.
+#[derive(Debug, Clone)]
+pub struct Lexicon {
+    names: Vocabulary,
+    signs: Vec<Sign>,
+    structure: Structure,
+    settings: Settings,
+}
+
+/// How a lexicon applies to text. None of this bears on its symmetries.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Settings {
+    pub(crate) fields: Vec<(String, Field)>,
+    /// A word moves only in examples that hold its meaning too.
+    pub(crate) paired: bool,
+}
+
+/// Where a field is in a data file, and how it is cut into tokens.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Field {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) columns: Vec<Column>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) split: Option<Split>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a column's name, or its number from 1")]
+pub(crate) enum Column {
+    Number(usize),
+    Name(String),
+}
+
+impl Lexicon {
+    /// The number of symbols.
+    pub fn len(&self) -> usize {
+        self.signs.len()
+    }
+
+    /// Whether there are no symbols.
+    pub fn is_empty(&self) -> bool {
+        self.signs.is_empty()
+    }
+
+    /// The symbols, in the order of their declaration.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol> + use<> {
+        (0..self.len() as u32).map(Symbol)
+    }
+
+    /// The symbol with this name.
+    ///
+    /// A name is the symbol's text. Where symbols share a text, a spec's later ones are named
+    /// `text@field`, and senses `text#sense`.
+    pub fn symbol(&self, name: &str) -> Option<Symbol> {
+        self.names.find(&crate::example::composed(name)).map(Symbol)
+    }
+
+    /// The name of one of this lexicon's symbols. It panics on a symbol that is out of range.
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.names.text(symbol.0)
+    }
+
+    /// The columns of a data file that this lexicon expects in each field, if it says.
+    pub fn columns(&self) -> Vec<(String, Vec<String>)> {
+        let spell = |column: &Column| match column {
+            Column::Number(number) => number.to_string(),
+            Column::Name(name) => name.clone(),
+        };
+        let placed = self.settings.fields.iter().filter(|(_, field)| !field.columns.is_empty());
+        placed
+            .map(|(name, field)| (name.clone(), field.columns.iter().map(spell).collect()))
+            .collect()
+    }
+
+    pub(crate) fn sign(&self, symbol: Symbol) -> &Sign {
+        &self.signs[symbol.index()]
+    }
+
+    /// What stands for the symbol in an example.
+    pub(crate) fn text(&self, symbol: Symbol) -> &str {
+        self.sign(symbol).text.as_deref().unwrap_or_else(|| self.name(symbol))
+    }
+
+    pub(crate) fn structure(&self) -> &Structure {
+        &self.structure
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn split_of(&self, field: &str) -> Option<Split> {
+        self.settings.fields.iter().find(|(name, _)| name == field)?.1.split
+    }
+}

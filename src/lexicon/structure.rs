@@ -1,0 +1,109 @@
+//! Relations over numbered symbols, indexed by the symbols that each tuple holds.
+
+/// One symbol of a [`Lexicon`](super::Lexicon).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(pub(crate) u32);
+
+impl Symbol {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named set of tuples, stored end to end.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Relation {
+    pub(crate) name: String,
+    /// At least 1.
+    pub(crate) arity: usize,
+    pub(crate) members: Vec<Symbol>,
+}
+
+impl Relation {
+    pub(crate) fn tuples(&self) -> std::slice::ChunksExact<'_, Symbol> {
+        self.members.chunks_exact(self.arity)
+    }
+
+    fn sort(&mut self) {
+        let mut tuples: Vec<&[Symbol]> = self.tuples().collect();
+        tuples.sort_unstable();
+        tuples.dedup();
+        self.members = tuples.concat();
+    }
+}
+
+/// One tuple of one relation. Facts sort as their (relation, tuple) pairs do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Fact {
+    pub(crate) relation: u32,
+    row: u32,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Structure {
+    relations: Vec<Relation>,
+    /// Where each symbol's facts start in `incidence`.
+    starts: Vec<usize>,
+    incidence: Vec<Fact>,
+}
+
+impl Structure {
+    /// All members of `relations` are below `size`.
+    pub(crate) fn new(size: usize, mut relations: Vec<Relation>) -> Self {
+        relations.iter_mut().for_each(Relation::sort);
+        let mut starts = vec![0; size + 1];
+        for_each_member(&relations, |symbol, _| starts[symbol.index() + 1] += 1);
+        for symbol in 0..size {
+            starts[symbol + 1] += starts[symbol];
+        }
+        let mut next = starts.clone();
+        let mut incidence = vec![Fact { relation: 0, row: 0 }; starts[size]];
+        for_each_member(&relations, |symbol, fact| {
+            incidence[next[symbol.index()]] = fact;
+            next[symbol.index()] += 1;
+        });
+        Self { relations, starts, incidence }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn relations(&self) -> &[Relation] {
+        &self.relations
+    }
+
+    pub(crate) fn relation(&self, fact: Fact) -> &Relation {
+        &self.relations[fact.relation as usize]
+    }
+
+    pub(crate) fn tuple(&self, fact: Fact) -> &[Symbol] {
+        let relation = self.relation(fact);
+        &relation.members[fact.row as usize * relation.arity..][..relation.arity]
+    }
+
+    /// The facts that hold `symbol`, each once, in order.
+    pub(crate) fn facts_of(&self, symbol: Symbol) -> &[Fact] {
+        &self.incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
+    }
+
+    pub(crate) fn holds(&self, relation: u32, tuple: &[Symbol]) -> bool {
+        let lists = tuple.iter().map(|&symbol| self.facts_of(symbol));
+        let shortest = lists.min_by_key(|facts| facts.len()).unwrap_or_default();
+        let compare =
+            |&fact: &Fact| fact.relation.cmp(&relation).then_with(|| self.tuple(fact).cmp(tuple));
+        shortest.binary_search_by(compare).is_ok()
+    }
+}
+
+fn for_each_member(relations: &[Relation], mut visit: impl FnMut(Symbol, Fact)) {
+    for (relation, tuples) in (0..).zip(relations.iter().map(Relation::tuples)) {
+        for (row, tuple) in (0..).zip(tuples) {
+            for (position, symbol) in tuple.iter().enumerate() {
+                if !tuple[..position].contains(symbol) {
+                    visit(*symbol, Fact { relation, row });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The types and meanings that Theorem 2 speaks of, read off any lexicon's relations.
+
+use indexmap::IndexMap;
+use smallvec::SmallVec;
+
+use super::structure::Relation;
+use super::{Lexicon, MEANS, Symbol};
+
+type Symbols = SmallVec<[Symbol; 2]>;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Words {
+    meanings: Vec<Symbols>,
+    meant_by: Vec<Symbols>,
+    types: Vec<Vec<Symbol>>,
+    type_of: Vec<Option<u32>>,
+    typed: bool,
+}
+
+impl Words {
+    /// Words are of one type when they are in the same unary relations. If no word is in any, all
+    /// words that have a meaning are of one type.
+    pub(crate) fn of(lexicon: &Lexicon) -> Self {
+        let structure = lexicon.structure();
+        let mut meanings = vec![Symbols::new(); lexicon.len()];
+        let mut meant_by = meanings.clone();
+        for pair in meaning_relations(lexicon).into_iter().flat_map(Relation::tuples) {
+            meanings[pair[0].index()].push(pair[1]);
+            meant_by[pair[1].index()].push(pair[0]);
+        }
+
+        let mut by_predicates: IndexMap<Vec<u32>, Vec<Symbol>> = IndexMap::new();
+        for word in lexicon.symbols() {
+            let has_meaning = !meanings[word.index()].is_empty();
+            let unary = structure
+                .facts_of(word)
+                .iter()
+                .filter(|&&fact| structure.relation(fact).arity == 1);
+            let predicates: Vec<u32> = unary.map(|fact| fact.relation).collect();
+            if has_meaning || meant_by[word.index()].is_empty() && !predicates.is_empty() {
+                by_predicates.entry(predicates).or_default().push(word);
+            }
+        }
+        let typed = by_predicates.keys().any(|predicates| !predicates.is_empty());
+        by_predicates
+            .retain(|predicates, words| words.len() > 1 && !(typed && predicates.is_empty()));
+
+        let mut words = Self { meanings, meant_by, types: Vec::new(), type_of: Vec::new(), typed };
+        words.set_types(by_predicates.into_values().collect());
+        words
+    }
+
+    pub(crate) fn set_types(&mut self, types: Vec<Vec<Symbol>>) {
+        self.type_of = vec![None; self.meanings.len()];
+        for (index, words) in (0..).zip(&types) {
+            words.iter().for_each(|word| self.type_of[word.index()] = Some(index));
+        }
+        self.types = types;
+    }
+
+    pub(crate) fn meanings(&self, word: Symbol) -> &[Symbol] {
+        &self.meanings[word.index()]
+    }
+
+    pub(crate) fn meant_by(&self, meaning: Symbol) -> &[Symbol] {
+        &self.meant_by[meaning.index()]
+    }
+
+    /// The types that have two words or more.
+    pub(crate) fn types(&self) -> &[Vec<Symbol>] {
+        &self.types
+    }
+
+    pub(crate) fn type_of(&self, word: Symbol) -> Option<usize> {
+        self.type_of[word.index()].map(|index| index as usize)
+    }
+
+    /// Whether the lexicon gives any word a type.
+    pub(crate) fn is_typed(&self) -> bool {
+        self.typed
+    }
+}
+
+/// The relation named `means`, or else the binary ones that have no symbol on both sides.
+fn meaning_relations(lexicon: &Lexicon) -> Vec<&Relation> {
+    let binary = || lexicon.structure().relations().iter().filter(|relation| relation.arity == 2);
+    if let Some(means) = binary().find(|relation| relation.name == MEANS) {
+        return vec![means];
+    }
+    let two_sided = |relation: &&Relation| {
+        // Tuples are sorted, and so are their first members.
+        let firsts: Vec<Symbol> = relation.tuples().map(|pair| pair[0]).collect();
+        relation.tuples().all(|pair| firsts.binary_search(&pair[1]).is_err())
+    };
+    binary().filter(two_sided).collect()
+}
