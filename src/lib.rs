@@ -6,3 +6,4 @@ mod formats;
 
 pub use error::{Error, InputError, Result};
 pub use example::{Example, Examples};
+pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};

@@ -1,1 +1,33 @@
 //! Data files.
+//!
+//! Reading goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
+//! (`lines`, `csv`, `json`), whose `header` and `columns` say where a `dataset`'s examples are.
+//! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
+//! another format (`convert`), and sends it to an `output` that appears whole or not at all.
+
+mod columns;
+mod convert;
+mod csv;
+mod dataset;
+mod detect;
+mod diff;
+mod encoding;
+mod escape;
+mod format;
+mod header;
+mod input;
+mod json;
+mod lines;
+mod links;
+mod log;
+mod names;
+mod output;
+mod splice;
+mod table;
+mod writer;
+
+pub use dataset::{Dataset, ReadOptions};
+pub use format::Format;
+pub(crate) use input::read_text;
+pub(crate) use output::{OutputFile, refuse_overwrite};
+pub use writer::{WriteOptions, Writer};

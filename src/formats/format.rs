@@ -1,0 +1,88 @@
+//! The formats of data files, by name and by extension.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// How a data file is laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Columns between tabs, with no quoting.
+    Tsv,
+    /// Columns between commas, semicolons or tabs, with `"` for quoting.
+    Csv,
+    /// One JSON value on each line.
+    JsonLines,
+    /// One JSON array of records.
+    Json,
+    /// `IN: source OUT: target`.
+    Scan,
+    /// `source ||| target`.
+    Bitext,
+    /// One sentence on each line.
+    Plain,
+}
+
+const NAMES: [(&str, Format); 7] = [
+    ("tsv", Format::Tsv),
+    ("csv", Format::Csv),
+    ("jsonl", Format::JsonLines),
+    ("json", Format::Json),
+    ("scan", Format::Scan),
+    ("bitext", Format::Bitext),
+    ("plain", Format::Plain),
+];
+
+impl Format {
+    /// The format that a file's extension names, looking through `.gz`.
+    pub(super) fn of_path(path: &Path) -> Option<Self> {
+        let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "tsv" => Some(Self::Tsv),
+            "csv" => Some(Self::Csv),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::JsonLines)
+    }
+
+    /// The format as a message names it.
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::Tsv => "TSV",
+            Self::Csv => "CSV",
+            Self::JsonLines => "JSON Lines",
+            Self::Json => "JSON",
+            Self::Scan => "an `IN: … OUT: …` file",
+            Self::Bitext => "a `|||` file",
+            Self::Plain => "a file with one text on each line",
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(given: &str) -> Result<Self, Error> {
+        let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(given));
+        found.map(|&(_, format)| format).ok_or_else(|| {
+            let names = NAMES.map(|(name, _)| name).join(", ");
+            Error::Usage(format!("`{given}` is not a format; the formats are: {names}"))
+        })
+    }
+}
+
+pub(super) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Whether the path stands for standard input or output.
+pub(super) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

@@ -1,0 +1,179 @@
+//! JSON records as rows: serde_json checks the syntax, and raw values give the spans.
+
+use std::fmt;
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
+
+use super::Format;
+use super::lines::filled_lines;
+use super::log::Log;
+use super::table::{Cell, Grid, Kind};
+use crate::{InputError, Result};
+
+/// Objects nested deeper than this are single values, and cannot hold an example's text.
+const MAX_KEY_DEPTH: usize = 4;
+
+/// The grid, and the name of each column. Keys of nested objects are joined: `pair.en`.
+pub(super) fn parse(text: &str, format: Format, log: &mut Log) -> Result<(Grid, Vec<String>)> {
+    let mut rows = Rows { text, ..Rows::default() };
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    if format == Format::JsonLines && !is_unfinished_object(first_line, text) {
+        for (line, span) in filled_lines(text) {
+            match serde_json::from_str(&text[span]) {
+                Ok(record) => rows.add(record, line, log)?,
+                Err(error) => log.bad_row(line, syntax_cause(&error))?,
+            }
+        }
+    } else {
+        let records: serde_json::Result<Vec<&RawValue>> = match format {
+            Format::Json => serde_json::from_str(text),
+            _ => Deserializer::from_str(text).into_iter().collect(),
+        };
+        let records = records
+            .map_err(|error| InputError::at_line(log.file(), error.line(), syntax_cause(&error)))?;
+        let (mut line, mut counted_to) = (1, 0);
+        for record in records {
+            let start = rows.span(record).start;
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count();
+            counted_to = start;
+            rows.add(record, line, log)?;
+        }
+    }
+    Ok((rows.grid, rows.names.into_iter().collect()))
+}
+
+/// Whether records are spread over several lines, as pretty-printers leave them.
+fn is_unfinished_object(first_line: &str, text: &str) -> bool {
+    let first = Deserializer::from_str(text).into_iter::<&RawValue>().next();
+    first_line.trim_end() == "{"
+        || matches!(first, Some(Ok(record)) if record.get().len() > first_line.len())
+}
+
+fn syntax_cause(error: &serde_json::Error) -> String {
+    // serde_json's own line number counts from the start of the record.
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    format!("not valid JSON: {cause} (column {})", error.column())
+}
+
+/// Where the key starts that belongs to the value at `value_start`, if it has one.
+pub(super) fn key_start(text: &str, value_start: usize) -> Option<usize> {
+    let mut before = text[..value_start].trim_end().strip_suffix(':')?.trim_end();
+    before = before.strip_suffix('"')?;
+    loop {
+        before = &before[..before.rfind('"')?];
+        if !before.ends_with('\\') {
+            return Some(before.len());
+        }
+    }
+}
+
+#[derive(Default)]
+struct Rows<'a> {
+    text: &'a str,
+    grid: Grid,
+    names: IndexSet<String>,
+    /// The name of the column being read, kept to save allocations.
+    path: String,
+}
+
+impl<'a> Rows<'a> {
+    fn add(&mut self, record: &'a RawValue, line: usize, log: &mut Log) -> Result<()> {
+        let first = self.grid.records.first().map(|first| shape(&self.text[first.span.clone()]));
+        if let Some(usual) = first.filter(|&first| first != shape(record.get())) {
+            let cause = format!("the record is {}, but the first is {usual}", shape(record.get()));
+            return log.bad_row(line, cause);
+        }
+        self.path.clear();
+        if !record.get().starts_with(['{', '[']) {
+            self.grid.push_cell(self.span(record), kind(record));
+        } else if let Err(error) = self.add_members(record, 1) {
+            self.grid.abandon_record();
+            return log.bad_row(line, syntax_cause(&error));
+        }
+        self.grid.end_record(self.span(record), line);
+        Ok(())
+    }
+
+    fn add_members(&mut self, value: &'a RawValue, depth: usize) -> serde_json::Result<()> {
+        Deserializer::from_str(value.get()).deserialize_any(Members { rows: self, depth })
+    }
+
+    fn add_member(
+        &mut self,
+        key: &str,
+        value: &'a RawValue,
+        depth: usize,
+    ) -> serde_json::Result<()> {
+        let outer = self.path.len();
+        if key.contains('\\') {
+            self.path.push_str(&serde_json::from_str::<String>(key)?);
+        } else {
+            self.path.push_str(key.trim_matches('"'));
+        }
+        if value.get().starts_with('{') && depth < MAX_KEY_DEPTH {
+            self.path.push('.');
+            self.add_members(value, depth + 1)?;
+        } else {
+            let known = self.names.get_index_of(&self.path);
+            let column = known.unwrap_or_else(|| self.names.insert_full(self.path.clone()).0);
+            self.grid.cells.push(Cell { span: self.span(value), column, kind: kind(value) });
+        }
+        self.path.truncate(outer);
+        Ok(())
+    }
+
+    /// Raw values borrow from the text, so their addresses give their places in it.
+    fn span(&self, value: &RawValue) -> Range<usize> {
+        let start = value.get().as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + value.get().len()
+    }
+}
+
+fn shape(record: &str) -> &'static str {
+    match record.as_bytes().first() {
+        Some(b'{') => "an object",
+        Some(b'[') => "an array",
+        _ => "a single value",
+    }
+}
+
+fn kind(value: &RawValue) -> Kind {
+    match value.get().as_bytes().first() {
+        Some(b'"') => Kind::JsonString,
+        Some(b'n') => Kind::JsonNull,
+        Some(b'{' | b'[') => Kind::JsonNested,
+        _ => Kind::JsonScalar,
+    }
+}
+
+struct Members<'r, 'a> {
+    rows: &'r mut Rows<'a>,
+    depth: usize,
+}
+
+impl<'a> Visitor<'a> for Members<'_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or an array")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            self.rows.add_member(key.get(), value, self.depth).map_err(serde::de::Error::custom)?;
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
+        while let Some(value) = items.next_element::<&RawValue>()? {
+            self.rows.grid.push_cell(self.rows.span(value), kind(value));
+        }
+        Ok(())
+    }
+}

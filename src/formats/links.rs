@@ -1,0 +1,108 @@
+//! Columns of word alignments, which a change of words would leave stale.
+
+use super::names::is_alignment;
+use super::table::SAMPLE;
+use super::{Dataset, diff};
+use crate::Example;
+
+/// What becomes of a column of alignments.
+pub(super) enum Fate {
+    Rewritten,
+    /// It is left out, for this reason.
+    Dropped(String),
+}
+
+/// A link of a Pharaoh file: `2-1`, or `2?1` and `2p1` for a possible one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Link {
+    source: usize,
+    target: usize,
+    mark: char,
+}
+
+/// The fate of a column, if it holds alignments.
+pub(super) fn fate(data: &Dataset, column: usize) -> Option<Fate> {
+    let table = &data.table;
+    let cells = table.grid.records.iter().map(|record| table.value(record, column)).enumerate();
+    let filled = cells.filter(|(_, cell)| !cell.is_empty());
+    let sample: Vec<_> = filled.clone().take(SAMPLE).collect();
+    let mostly = |test: &dyn Fn(usize, &str) -> bool| {
+        2 * sample.iter().filter(|(index, cell)| test(*index, cell)).count() >= sample.len().max(1)
+    };
+    let is_named = table.names.get(column).is_some_and(|name| is_alignment(name));
+    if mostly(&|_, cell| is_word_pairs(cell) || (is_named && is_list_of_pairs(cell))) {
+        return Some(Fate::Dropped("its alignments cannot be made to fit new examples".into()));
+    }
+    // Scores and dates are spelled like links, but come alone or bear no relation to the texts.
+    let fit = |index, cell: &str| fits(cell, data.examples().at(index));
+    let is_telling = || {
+        sample.iter().any(|(_, cell)| cell.contains(' '))
+            && mostly(&|index, cell| fit(index, cell) || cell.starts_with("0-"))
+    };
+    if !mostly(&|_, cell| parse(cell).all(|link| link.is_some())) || !(is_named || is_telling()) {
+        return None;
+    }
+    Some(match filled.clone().find(|(index, cell)| !fit(*index, cell)) {
+        None => Fate::Rewritten,
+        Some((index, _)) => Fate::Dropped(format!(
+            "the links on line {} do not fit the words of a source and a target",
+            data.line(index)
+        )),
+    })
+}
+
+/// The links of `child`, unless they are the same as `links`, those of `parent`.
+pub(super) fn rewrite(links: &str, parent: Example<'_>, child: Example<'_>) -> Option<String> {
+    let [sources, targets] = [0, 1].map(|side| {
+        let [old, new] = [parent, child].map(|example| example.text(side).split_whitespace());
+        diff::images(&old.collect::<Vec<_>>(), &new.collect::<Vec<_>>())
+    });
+    let mut moved = Vec::new();
+    for link in parse(links).flatten() {
+        for source in sources.get(link.source).cloned().unwrap_or_default() {
+            let images = targets.get(link.target).cloned().unwrap_or_default();
+            moved.extend(images.map(|target| Link { source, target, ..link }));
+        }
+    }
+    if parse(links).flatten().eq(moved.iter().copied()) {
+        return None;
+    }
+    moved.sort_unstable();
+    moved.dedup_by_key(|link| (link.source, link.target));
+    let spelled = moved.iter().map(|link| format!("{}{}{}", link.source, link.mark, link.target));
+    Some(spelled.collect::<Vec<_>>().join(" "))
+}
+
+fn parse(cell: &str) -> impl Iterator<Item = Option<Link>> {
+    // `2024-01` is a month.
+    let position = |digits: &str| match digits.as_bytes() {
+        [b'0'] | [b'1'..=b'9', ..] => digits.parse().ok(),
+        _ => None,
+    };
+    cell.split_whitespace().map(move |link| {
+        let mark = link.chars().find(|c| matches!(c, '-' | '?' | 'p'))?;
+        let (source, target) = link.split_once(mark)?;
+        Some(Link { source: position(source)?, target: position(target)?, mark })
+    })
+}
+
+fn fits(cell: &str, example: Example<'_>) -> bool {
+    if example.texts().len() != 2 {
+        return false;
+    }
+    let [sources, targets] = [0, 1].map(|side| example.text(side).split_whitespace().count());
+    parse(cell).all(|link| link.is_some_and(|link| link.source < sources && link.target < targets))
+}
+
+/// Python's `('give', 'answer'), ('me', 'ε')`, perhaps in a list.
+fn is_word_pairs(cell: &str) -> bool {
+    let pairs = cell.trim_start_matches('[').trim_end_matches([']', ',']);
+    ["('", "(\""].iter().any(|start| pairs.starts_with(start))
+        && ["')", "\")"].iter().any(|end| pairs.ends_with(end))
+        && ["',", "\","].iter().any(|comma| pairs.contains(comma))
+}
+
+/// `(0, 0), (2, 1)` or `[[0, 0], [2, 1]]`, which only a column's name tells from coordinates.
+fn is_list_of_pairs(cell: &str) -> bool {
+    cell.starts_with(['(', '[']) && cell.contains([',', '-']) && !cell.contains("://")
+}

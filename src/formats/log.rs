@@ -1,0 +1,68 @@
+//! What a reader has to say about a file: notices, and rows that are bad.
+
+use crate::{InputError, Result};
+
+/// More would bury the rest of the summary.
+const LISTED_ROWS: usize = 5;
+
+pub(super) struct Log {
+    file: String,
+    skip_bad: bool,
+    skipped: usize,
+    notices: Vec<String>,
+}
+
+impl Log {
+    pub(super) fn new(file: impl Into<String>, skip_bad: bool) -> Self {
+        Self { file: file.into(), skip_bad, skipped: 0, notices: Vec::new() }
+    }
+
+    pub(super) fn file(&self) -> &str {
+        &self.file
+    }
+
+    pub(super) fn skipped(&self) -> usize {
+        self.skipped
+    }
+
+    pub(super) fn note(&mut self, notice: impl std::fmt::Display) {
+        self.notices.push(format!("{}: {notice}", self.file));
+    }
+
+    /// Adds a notice that names its own file.
+    pub(super) fn add(&mut self, notice: Option<String>) {
+        self.notices.extend(notice);
+    }
+
+    /// Fails, unless the user asked to go on without bad rows.
+    pub(super) fn bad_row(&mut self, line: usize, cause: impl Into<String>) -> Result<()> {
+        self.reject(InputError::at_line(&self.file, line, cause))
+    }
+
+    /// As [`Self::bad_row`], for a fault that has its own file or advice.
+    pub(super) fn reject(&mut self, mut fault: InputError) -> Result<()> {
+        let advice = fault.help.take();
+        if !self.skip_bad {
+            let skip = "--skip-bad goes on without such rows";
+            let help = advice.map_or(skip.to_owned(), |advice| format!("{advice}; {skip}"));
+            return Err(fault.with_help(help).into());
+        }
+        self.skipped += 1;
+        if self.skipped <= LISTED_ROWS {
+            self.notices.push(format!("{fault} (skipped)"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn into_notices(mut self) -> Vec<String> {
+        if self.skipped > LISTED_ROWS {
+            self.note(format!("skipped {} bad rows in all", self.skipped));
+        }
+        self.notices
+    }
+}
+
+/// "1 column", "2 columns".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,188 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tempfile::TempPath;
+
+use super::format::{is_gzip, is_standard_stream};
+use crate::{Error, Result};
+
+const BUFFER_BYTES: usize = 256 * 1024;
+
+/// As many as Linux follows.
+const MAX_SYMLINKS: usize = 40;
+
+/// A buffered output that takes the place of its destination only on [`Self::commit`].
+pub(crate) struct OutputFile {
+    name: String,
+    buffer: BufWriter<Sink>,
+    /// The temporary file, which is deleted when dropped, and its destination.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    /// `None` and `-` are standard output.
+    pub(crate) fn create(path: Option<&Path>) -> Result<Self> {
+        let new = |name, sink, rename| {
+            Ok(Self { name, buffer: BufWriter::with_capacity(BUFFER_BYTES, sink), rename })
+        };
+        let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
+            return new("standard output".into(), Sink::Plain(Box::new(io::stdout())), None);
+        };
+        let name = path.display().to_string();
+        let (file, rename) = open(path).map_err(|error| Error::io(&name, error))?;
+        if is_gzip(path) {
+            new(name, Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default()))), rename)
+        } else {
+            new(name, Sink::Plain(Box::new(file)), rename)
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        Self::commit_all([self])
+    }
+
+    /// Renames none of the files until all are written, so that a full disk cannot split a pair.
+    pub(crate) fn commit_all(files: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut renames = Vec::new();
+        for Self { name, buffer, rename } in files {
+            let sink = buffer.into_inner().map_err(io::IntoInnerError::into_error);
+            sink.and_then(Sink::close).map_err(|error| Error::io(&name, error))?;
+            renames.extend(rename.map(|rename| (name, rename)));
+        }
+        renames.into_iter().try_for_each(|(name, (temporary, destination))| {
+            temporary.persist(destination).map_err(|failure| Error::io(name, failure.error))
+        })
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.write(bytes)
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.buffer.flush()
+    }
+}
+
+enum Sink {
+    Plain(Box<dyn Write + Send>),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+impl Sink {
+    fn stream(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Plain(stream) => stream,
+            Self::Gzip(stream) => stream,
+        }
+    }
+
+    fn close(self) -> io::Result<()> {
+        match self {
+            Self::Plain(mut stream) => stream.flush(),
+            Self::Gzip(stream) => stream.finish().map(drop),
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream().flush()
+    }
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let old = match fs::metadata(path) {
+        Ok(old) => Some(old),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let destination = follow_links(path);
+    if is_descriptor(&destination) || old.as_ref().is_some_and(|old| !old.is_file()) {
+        // Appending respects a shell's `>>`.
+        return Ok((File::options().append(true).open(path)?, None));
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    // Opened here, because tempfile's own files are private and its errors name them.
+    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+    let temporary =
+        tempfile::Builder::new().prefix(".lexsym-").make_in(folder(&destination), create);
+    let (file, temporary) = temporary?.into_parts();
+    if let Some(old) = old {
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((file, Some((temporary, destination))))
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_SYMLINKS {
+        match fs::read_link(&path) {
+            Ok(target) if !is_descriptor(&path) => path = folder(&path).join(target),
+            _ => break,
+        }
+    }
+    path
+}
+
+/// `/dev/stdout` may lead to a regular file, but the shell holds that file open.
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/dev/fd") || (path.starts_with("/proc") && folder(path).ends_with("fd"))
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Fails if an output is one of the inputs or another output, under any name.
+pub(crate) fn refuse_overwrite(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
+    for (at, output) in outputs.iter().enumerate() {
+        let name = output.display();
+        if let Some(input) = inputs.iter().find(|input| is_same_file(input, output)) {
+            let input = input.display();
+            let message = format!("{name}: writing it would overwrite the input {input}");
+            return Err(Error::Usage(message));
+        }
+        if outputs[..at].iter().any(|other| is_same_file(other, output)) {
+            return Err(Error::Usage(format!("{name}: two outputs would go to this one file")));
+        }
+    }
+    Ok(())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = follow_links(path);
+        Some(folder(&path).canonicalize().ok()?.join(path.file_name()?))
+    };
+    match (fs::metadata(a), fs::metadata(b)) {
+        _ if is_standard_stream(a) || is_standard_stream(b) => false,
+        // Devices and pipes lose nothing, and opening a pipe to compare it could block.
+        (Ok(x), Ok(y)) => {
+            x.is_file() && y.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+        }
+        (Err(_), Err(_)) => place(a).is_some_and(|a| Some(a) == place(b)),
+        _ => false,
+    }
+}

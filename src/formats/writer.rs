@@ -1,0 +1,239 @@
+//! Writing new examples as rows like those of a dataset.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::convert::Conversion;
+use super::escape::{self, Obstacle};
+use super::format::is_standard_stream;
+use super::links::{self, Fate};
+use super::splice::{Edit, splice};
+use super::{Dataset, Format, OutputFile, refuse_overwrite};
+use crate::{Error, Example, InputError, Result};
+
+/// Where to write. The default is standard output, in the input's format.
+#[derive(Debug, Default, Clone)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// The file, whose extension may name another format. `None` and `-` are standard output.
+    pub path: Option<PathBuf>,
+    /// A parallel file for the targets. The sources then go to `path`, one on each line.
+    pub targets_path: Option<PathBuf>,
+}
+
+/// Writes examples with the layout and the other columns of their parents.
+///
+/// No file appears or changes until [`Self::finish`].
+pub struct Writer<'a> {
+    data: &'a Dataset,
+    format: Format,
+    /// `None` when the parent's own bytes can be used.
+    conversion: Option<Conversion>,
+    /// One for each column of the dataset.
+    roles: Vec<Role>,
+    /// Each column of links, and its value for the row in hand if that is not the parent's.
+    links: Vec<Links>,
+    output: OutputFile,
+    targets: Option<OutputFile>,
+    row: String,
+    has_rows: bool,
+    notices: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Carried,
+    Dropped,
+    /// The example's text at this position.
+    Text(usize),
+    /// This one of the writer's `links`.
+    Links(usize),
+}
+
+struct Links {
+    column: usize,
+    rewritten: Option<String>,
+}
+
+impl<'a> Writer<'a> {
+    /// Opens the output. It fails if that would overwrite one of the dataset's own files.
+    pub fn create(data: &'a Dataset, options: &WriteOptions) -> Result<Self> {
+        check_outputs(data, options)?;
+        let (path, targets_path) = (options.path.as_deref(), options.targets_path.as_deref());
+        let mut writer = Self {
+            data,
+            format: output_format(data, options),
+            conversion: None,
+            roles: Vec::new(),
+            links: Vec::new(),
+            output: OutputFile::create(path)?,
+            targets: targets_path.map(|path| OutputFile::create(Some(path))).transpose()?,
+            row: String::new(),
+            has_rows: false,
+            notices: Vec::new(),
+        };
+        writer.roles = (0..data.table.width).map(|column| writer.role(column)).collect();
+        let (from, to) = (data.table.format, writer.format);
+        if data.is_parallel() || !(from == to || (from.is_json() && to.is_json())) {
+            let kept = (0..data.table.width).filter(|&at| writer.roles[at] != Role::Dropped);
+            writer.conversion = Some(Conversion::new(data, to, kept.collect()));
+        }
+        writer.write_header()?;
+        Ok(writer)
+    }
+
+    /// What the user should know about the output, such as a column that is dropped.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// Writes a row like example `parent` of the dataset, with these texts in place of its own.
+    pub fn write(&mut self, parent: usize, example: Example<'_>) -> Result<()> {
+        let table = &self.data.table;
+        let original = self.data.examples().get(parent);
+        let Some(original) = original.filter(|it| it.texts().len() == example.texts().len()) else {
+            let name = self.data.name();
+            return Err(Error::Usage(format!("{name} has no example {parent} with as many texts")));
+        };
+        let record = &table.grid.records[parent];
+        for Links { column, rewritten } in &mut self.links {
+            *rewritten = links::rewrite(&table.value(record, *column), original, example);
+        }
+        let edit = |column: usize| match self.roles.get(column) {
+            Some(&Role::Text(at)) if example.text(at) != original.text(at) => {
+                Edit::Replace(example.text(at))
+            }
+            Some(&Role::Links(at)) => {
+                self.links[at].rewritten.as_deref().map_or(Edit::Keep, Edit::Replace)
+            }
+            Some(Role::Dropped) => Edit::Drop,
+            _ => Edit::Keep,
+        };
+        self.row.clear();
+        if self.format == Format::Json {
+            self.row.push_str(if self.has_rows { ",\n  " } else { "[\n  " });
+        }
+        match &self.conversion {
+            Some(conversion) => conversion.row(table, record, edit, &mut self.row),
+            None => splice(table, record, edit, &mut self.row),
+        }
+        .map_err(|obstacle| self.cannot_hold(record.line, &obstacle))?;
+        if self.format == Format::JsonLines && self.row.contains('\n') {
+            self.row = escape::on_one_line(&self.row);
+        }
+        self.has_rows = true;
+        self.send_row()
+    }
+
+    /// Completes the output and puts it in place.
+    pub fn finish(mut self) -> Result<()> {
+        if self.format == Format::Json {
+            send(&mut self.output, if self.has_rows { "\n]\n" } else { "[]\n" })?;
+        }
+        match self.targets {
+            Some(targets) => OutputFile::commit_all([self.output, targets]),
+            None => self.output.commit(),
+        }
+    }
+
+    fn role(&mut self, column: usize) -> Role {
+        if let Some(position) = self.data.columns.iter().position(|&chosen| chosen == column) {
+            return Role::Text(position);
+        }
+        let fate = match self.targets {
+            Some(_) => Some(Fate::Dropped("parallel files hold only sources and targets".into())),
+            None => links::fate(self.data, column),
+        };
+        match fate {
+            None => Role::Carried,
+            Some(Fate::Rewritten) => {
+                self.links.push(Links { column, rewritten: None });
+                Role::Links(self.links.len() - 1)
+            }
+            Some(Fate::Dropped(reason)) => {
+                let (name, label) = (self.data.name(), self.data.table.label(column));
+                self.notices.push(format!("{name}: {label} is dropped: {reason}"));
+                Role::Dropped
+            }
+        }
+    }
+
+    fn write_header(&mut self) -> Result<()> {
+        let table = &self.data.table;
+        let edit = |column| match self.roles.get(column) {
+            Some(Role::Dropped) => Edit::Drop,
+            _ => Edit::Keep,
+        };
+        let keeps_parallel = self.data.is_parallel() && self.targets.is_some();
+        match (&self.conversion, &table.header) {
+            (Some(conversion), Some(header)) if keeps_parallel => {
+                conversion.row(table, header, edit, &mut self.row)
+            }
+            (Some(conversion), _) => {
+                conversion.header(&mut self.row);
+                Ok(())
+            }
+            (None, Some(header)) => splice(table, header, edit, &mut self.row),
+            (None, None) => Ok(()),
+        }
+        .map_err(|obstacle| self.cannot_hold(1, &obstacle))?;
+        if self.row.is_empty() { Ok(()) } else { self.send_row() }
+    }
+
+    fn send_row(&mut self) -> Result<()> {
+        // In an array, what ends a row depends on whether another follows.
+        if self.format != Format::Json {
+            self.row.push('\n');
+        }
+        let Some(targets) = &mut self.targets else { return send(&mut self.output, &self.row) };
+        let (source, target) = self.row.split_at(self.row.find('\n').map_or(0, |end| end + 1));
+        send(&mut self.output, source)?;
+        send(targets, target)
+    }
+
+    fn cannot_hold(&self, line: usize, obstacle: &Obstacle) -> InputError {
+        let cause = format!(
+            "a row made from this line has {} in {}, which {} cannot hold",
+            obstacle.what,
+            self.data.table.label(obstacle.column),
+            self.format.description()
+        );
+        let help = "write JSON Lines, with an -o that ends in .jsonl".to_owned();
+        InputError::at_line(self.data.name(), line, cause).with_help(help)
+    }
+}
+
+fn send(output: &mut OutputFile, text: &str) -> Result<()> {
+    output.write_all(text.as_bytes()).map_err(|error| Error::io(output.name(), error))
+}
+
+fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
+    if let Some(targets) = &options.targets_path {
+        if data.columns.len() != 2 {
+            let message = "--targets-out needs examples with one source and one target";
+            return Err(Error::Usage(message.into()));
+        }
+        if is_standard_stream(targets) && options.path.as_deref().is_none_or(is_standard_stream) {
+            return Err(Error::Usage("only one of the two files can be standard output".into()));
+        }
+    }
+    let inputs: Vec<&Path> = data.paths.iter().map(PathBuf::as_path).collect();
+    let outputs = options.path.iter().chain(&options.targets_path).map(PathBuf::as_path);
+    refuse_overwrite(&inputs, &outputs.collect::<Vec<_>>())
+}
+
+fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
+    let named = options.path.as_deref().and_then(Format::of_path);
+    match named {
+        _ if options.targets_path.is_some() => Format::Plain,
+        // Many tools keep JSON Lines in `.json` files, and could not read an array.
+        Some(Format::Json)
+            if data.table.format.is_json() && named == Format::of_path(&data.paths[0]) =>
+        {
+            data.table.format
+        }
+        Some(format) => format,
+        None if data.is_parallel() => Format::Tsv,
+        None => data.table.format,
+    }
+}
