@@ -12,5 +12,6 @@ pub use align::{Aligner, Ibm2, Links, SimpleAligner, TokenPair};
 pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions, Summary, Trust};
 pub use error::{Error, InputError, Result};
 pub use example::{Example, Examples};
+pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};
 pub use induce::{Induction, PaperRecipe, Reason};
 pub use lexicon::{Hom, Lexicon, Symbol, Violation};
