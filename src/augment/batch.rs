@@ -31,7 +31,7 @@ pub struct RunOptions<'a> {
     /// How many.
     pub amount: Amount,
     /// No new example has the source of one of these.
-    pub exclude: Option<&'a Examples>,
+    pub exclude: &'a [&'a Examples],
 }
 
 /// What [`Augmenter::run`] did.
@@ -212,13 +212,13 @@ struct Gate<W> {
 }
 
 impl<W: Write> Gate<W> {
-    fn new(examples: &Examples, exclude: Option<&Examples>, wanted: usize, write: W) -> Self {
-        let sources = |held: &Examples| {
-            held.iter().map(|example| source_print(example, held.fields())).collect()
-        };
+    fn new(examples: &Examples, exclude: &[&Examples], wanted: usize, write: W) -> Self {
+        let sources = exclude
+            .iter()
+            .flat_map(|held| held.iter().map(|example| source_print(example, held.fields())));
         Self {
             seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
-            excluded_sources: exclude.map(sources).unwrap_or_default(),
+            excluded_sources: sources.collect(),
             fields: examples.fields().to_vec(),
             wanted,
             write,

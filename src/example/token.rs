@@ -19,6 +19,17 @@ pub(crate) enum Split {
 }
 
 impl Split {
+    pub(crate) const ALL: [Self; 4] = [Self::Words, Self::Unspaced, Self::Characters, Self::Spaces];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Words => "words",
+            Self::Unspaced => "unspaced",
+            Self::Characters => "characters",
+            Self::Spaces => "spaces",
+        }
+    }
+
     /// `Unspaced` for Chinese, Japanese, Thai and the like, unless a segmenter has been at work.
     pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         const SAMPLE: usize = 2000;

@@ -83,6 +83,6 @@ pub(super) fn is_gzip(path: &Path) -> bool {
 }
 
 /// Whether the path stands for standard input or output.
-pub(super) fn is_standard_stream(path: &Path) -> bool {
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

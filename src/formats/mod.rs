@@ -22,12 +22,17 @@ mod links;
 mod log;
 mod names;
 mod output;
+mod provenance;
 mod splice;
 mod table;
+mod tags;
 mod writer;
 
 pub use dataset::{Dataset, ReadOptions};
 pub use format::Format;
+pub(crate) use format::is_standard_stream;
 pub(crate) use input::read_text;
-pub(crate) use output::{OutputFile, refuse_overwrite};
+pub(crate) use output::{OutputFile, discard_unfinished, refuse_overwrite};
+pub(crate) use provenance::ProvenanceFile;
+pub(crate) use tags::read_tags;
 pub use writer::{WriteOptions, Writer};

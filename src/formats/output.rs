@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -15,6 +16,20 @@ const BUFFER_BYTES: usize = 256 * 1024;
 
 /// As many as Linux follows.
 const MAX_SYMLINKS: usize = 40;
+
+/// The temporary files of this process, which a signal would leave behind.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes all temporary files. No file is begun or renamed for as long as the result is held.
+pub(crate) fn discard_unfinished() -> impl Sized {
+    let paths = unfinished();
+    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    paths
+}
 
 /// A buffered output that takes the place of its destination only on [`Self::commit`].
 pub(crate) struct OutputFile {
@@ -58,6 +73,7 @@ impl OutputFile {
             sink.and_then(Sink::close).map_err(|error| Error::io(&name, error))?;
             renames.extend(rename.map(|rename| (name, rename)));
         }
+        let _not_interrupted = unfinished();
         renames.into_iter().try_for_each(|(name, (temporary, destination))| {
             temporary.persist(destination).map_err(|failure| Error::io(name, failure.error))
         })
@@ -125,9 +141,12 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     }
     // Opened here, because tempfile's own files are private and its errors name them.
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+    let mut unfinished = unfinished();
+    unfinished.retain(|path| path.exists());
     let temporary =
         tempfile::Builder::new().prefix(".lexsym-").make_in(folder(&destination), create);
     let (file, temporary) = temporary?.into_parts();
+    unfinished.push(temporary.to_path_buf());
     if let Some(old) = old {
         file.set_permissions(old.permissions())?;
     }

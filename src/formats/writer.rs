@@ -126,14 +126,16 @@ impl<'a> Writer<'a> {
     }
 
     /// Completes the output and puts it in place.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
+        OutputFile::commit_all(self.into_files()?)
+    }
+
+    /// The complete output, for committing together with other files.
+    pub(crate) fn into_files(mut self) -> Result<Vec<OutputFile>> {
         if self.format == Format::Json {
             send(&mut self.output, if self.has_rows { "\n]\n" } else { "[]\n" })?;
         }
-        match self.targets {
-            Some(targets) => OutputFile::commit_all([self.output, targets]),
-            None => self.output.commit(),
-        }
+        Ok(std::iter::once(self.output).chain(self.targets).collect())
     }
 
     fn role(&mut self, column: usize) -> Role {

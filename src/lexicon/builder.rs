@@ -48,9 +48,34 @@ impl Builder {
         &mut self.signs[symbol.index()]
     }
 
+    /// The symbol with this name, or else the senses of it.
+    pub(crate) fn senses(&self, name: &str) -> Vec<Symbol> {
+        let is_sense = |other: &str| {
+            other
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with('#') && !rest.contains('@'))
+        };
+        let senses = (0..)
+            .zip(self.names())
+            .filter(|(_, other)| is_sense(other))
+            .map(|(symbol, _)| Symbol(symbol));
+        self.find(name).map_or_else(|| senses.collect(), |symbol| vec![symbol])
+    }
+
+    /// Adds a relation, unless its name is taken. `arity` is at least 1.
+    pub(crate) fn add_relation(
+        &mut self,
+        name: &str,
+        arity: usize,
+        members: Vec<Symbol>,
+    ) -> Option<()> {
+        let is_new = self.relation_names.intern(name) as usize == self.relations.len();
+        is_new.then(|| self.relations.push(Relation { name: name.to_owned(), arity, members }))
+    }
+
     /// The members of a relation, tuple after tuple. It is made if it is new, and `None` if it has
     /// another arity. `arity` is at least 1.
-    pub(crate) fn relation(&mut self, name: &str, arity: usize) -> Option<&mut Vec<Symbol>> {
+    pub(super) fn relation(&mut self, name: &str, arity: usize) -> Option<&mut Vec<Symbol>> {
         let index = self.relation_names.intern(name) as usize;
         if index == self.relations.len() {
             self.relations.push(Relation { name: name.to_owned(), arity, members: Vec::new() });

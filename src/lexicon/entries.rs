@@ -111,9 +111,15 @@ impl<'a> Compiler<'a> {
         after: &[String],
     ) -> Symbol {
         let builder = &mut self.builder;
+        // A word keeps the plain name, whichever comes first.
+        let yields_to_word = field != self.words_in && self.entries.meanings.contains_key(text);
+        let tied = |name: &str| format!("{name}@{}", field.unwrap_or("any"));
         let identity = (composed(text).into_owned(), field, sense);
         *self.symbols.entry(identity).or_insert_with(|| {
             let mut name = sense.first().map_or(text.to_owned(), |sense| format!("{text}#{sense}"));
+            if yields_to_word {
+                name = tied(&name);
+            }
             loop {
                 let sign = Sign {
                     text: (name != text).then(|| text.into()),
@@ -124,7 +130,7 @@ impl<'a> Compiler<'a> {
                 if let Some(symbol) = builder.declare(&name, sign) {
                     return symbol;
                 }
-                name = format!("{name}@{}", field.unwrap_or("any"));
+                name = tied(&name);
             }
         })
     }

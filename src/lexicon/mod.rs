@@ -77,8 +77,8 @@ impl Lexicon {
 
     /// The symbol with this name.
     ///
-    /// A name is the symbol's text. Where symbols share a text, a spec's later ones are named
-    /// `text@field`, and senses `text#sense`.
+    /// A name is the symbol's text. In a spec, a meaning that is spelled like a word is named
+    /// `text@field`, and a sense `text#head`.
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
         self.names.find(&crate::example::composed(name)).map(Symbol)
     }

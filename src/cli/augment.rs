@@ -1,0 +1,215 @@
+//! `lexsym augment`.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Exit;
+use super::data::DataArguments;
+use super::print::{counted, note};
+use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
+use crate::{
+    Amount, AugmentOptions, Augmenter, Dataset, Error, Lexicon, Method, Result, RunOptions,
+    Summary, WriteOptions, Writer,
+};
+
+/// Write new examples, made from the given ones
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lexsym augment train.tsv -o more.tsv")]
+pub(super) struct Arguments {
+    /// Where to write; its extension may name another format [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Write the targets here, and only the sources to OUT
+    #[arg(long, value_name = "FILE")]
+    targets_out: Option<PathBuf>,
+
+    /// swap, or the baseline substitute
+    #[arg(long, value_name = "M", default_value = "swap")]
+    method: Method,
+
+    /// A lexicon file [default: learn one from DATA]
+    #[arg(long, value_name = "L")]
+    lexicon: Option<PathBuf>,
+
+    /// How many examples to write [default: as many as DATA has]
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
+
+    /// Write every example that the method can make
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+
+    /// The same seed gives the same output
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    /// Write no example whose source is in this file, such as a test set; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
+
+    /// A word or phrase that must never change; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    keep: Vec<String>,
+
+    /// Write each new example's parent, map and trust label here, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    provenance: Option<PathBuf>,
+
+    #[command(flatten)]
+    data: DataArguments,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    arguments.check_files()?;
+    let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
+    let data = arguments.data.read(lexicon.as_ref())?;
+    let excluded =
+        arguments.exclude.iter().map(|path| arguments.data.read_other(path, lexicon.as_ref()));
+    let excluded: Vec<Dataset> = excluded.collect::<Result<_>>()?;
+    let mut writer = Writer::create(
+        &data,
+        &WriteOptions {
+            path: arguments.output.clone(),
+            targets_path: arguments.targets_out.clone(),
+        },
+    )?;
+    writer.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+
+    let options = AugmentOptions {
+        method: arguments.method,
+        lexicon,
+        seed: arguments.seed,
+        keep: arguments.keep.clone(),
+    };
+    let augmenter = Augmenter::fit(data.examples(), options)?;
+    let mut provenance = arguments
+        .provenance
+        .as_deref()
+        .map(|path| ProvenanceFile::create(path, &data, &augmenter))
+        .transpose()?;
+    let (amount, expected) = arguments.amount(&augmenter, &data)?;
+    let bar = progress_bar(expected, arguments.writes_to_stdout());
+    let exclude: Vec<_> = excluded.iter().map(Dataset::examples).collect();
+    let summary = augmenter.run(
+        data.examples(),
+        RunOptions { amount, exclude: &exclude },
+        |example, origin| {
+            bar.inc(1);
+            writer.write(origin.parent(), example)?;
+            provenance.as_mut().map_or(Ok(()), |file| file.write(origin))
+        },
+    );
+    bar.finish_and_clear();
+    let summary = summary?;
+
+    if summary.made == 0 && amount != Amount::Count(0) {
+        note(format_args!("no new examples: {}", why_none(arguments, &augmenter, &summary)));
+        return Ok(Exit::Unknown);
+    }
+    OutputFile::commit_all(
+        writer.into_files()?.into_iter().chain(provenance.map(|provenance| provenance.file)),
+    )?;
+    report(&augmenter, &data, amount, &summary);
+    Ok(Exit::Done)
+}
+
+impl Arguments {
+    fn writes_to_stdout(&self) -> bool {
+        self.output.as_deref().is_none_or(is_standard_stream)
+    }
+
+    fn check_files(&self) -> Result<()> {
+        let others = self.lexicon.iter().chain(&self.exclude).map(PathBuf::as_path);
+        let inputs: Vec<&Path> = self.data.files().chain(others).collect();
+        let outputs: Vec<&Path> = [&self.output, &self.targets_out, &self.provenance]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .collect();
+        if usize::from(self.output.is_none())
+            + outputs.iter().filter(|path| is_standard_stream(path)).count()
+            > 1
+        {
+            return Err(Error::Usage("only one output can go to standard output".to_owned()));
+        }
+        refuse_overwrite(&inputs, &outputs)
+    }
+
+    /// The amount, and the most rows that it can come to.
+    fn amount(&self, augmenter: &Augmenter, data: &Dataset) -> Result<(Amount, u64)> {
+        const WORTH_A_WARNING: u64 = 100_000;
+        if !self.all {
+            let amount = self.count.map_or(Amount::AsMany, Amount::Count);
+            return Ok((amount, self.count.unwrap_or(data.examples().len()) as u64));
+        }
+        let bound = augmenter.at_most(data.examples())?;
+        if bound >= WORTH_A_WARNING {
+            note(format_args!(
+                "--all: up to {} are coming, less repeats; --count N takes a sample",
+                counted(bound, "row")
+            ));
+        }
+        Ok((Amount::All, bound))
+    }
+}
+
+/// It draws only on a terminal, and not among the rows.
+fn progress_bar(rows: u64, rows_go_to_stdout: bool) -> ProgressBar {
+    use std::io::IsTerminal;
+    if rows_go_to_stdout && std::io::stdout().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} rows, {eta} left");
+    ProgressBar::new(rows).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summary) {
+    let words: usize = augmenter.types().map(<[_]>::len).sum();
+    note(format_args!(
+        "made {} from {}, with {} in {}{}; trust: {}",
+        counted(summary.made, "new example"),
+        counted(data.examples().len(), "row"),
+        counted(words, "word"),
+        counted(
+            augmenter.types().len(),
+            if augmenter.induction().is_some() { "learned type" } else { "type" }
+        ),
+        if summary.excluded > 0 {
+            format!(", and excluded {}", counted(summary.excluded, "other"))
+        } else {
+            String::new()
+        },
+        augmenter.method().trust(),
+    ));
+    if summary.exhausted && amount != Amount::All {
+        note(format_args!(
+            "that is fewer than asked for: every other {} gives an example that is known already",
+            augmenter.method().name()
+        ));
+    }
+}
+
+fn why_none(arguments: &Arguments, augmenter: &Augmenter, summary: &Summary) -> &'static str {
+    match (augmenter.types().len(), augmenter.induction()) {
+        _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
+        _ if summary.repeats > 0 => {
+            "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
+        }
+        (0, Some(_)) => {
+            "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon"
+        }
+        (0, None) => {
+            "the lexicon has no two words of one type\n  help: list interchangeable words together under [types]"
+        }
+        _ if summary.with_symbols == 0 => {
+            "no example holds a word of the lexicon\n  help: check its spellings, and that --source and --target name the right columns"
+        }
+        _ if !arguments.keep.is_empty() => {
+            "every swap would change text that --keep protects, or break the lexicon"
+        }
+        _ => {
+            "every swap would break one of the lexicon's relations, or part a word from its meaning"
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The arguments of every command that reads data.
+
+use std::path::{Path, PathBuf};
+
+use super::print::note;
+use crate::example::{SOURCE, TARGET};
+use crate::{Dataset, Format, Lexicon, ReadOptions, Result};
+
+#[derive(clap::Args)]
+pub(super) struct DataArguments {
+    /// The examples: TSV, CSV, JSON Lines, `IN: … OUT: …`, `source ||| target` or plain sentences; `-` is standard input
+    #[arg(value_name = "DATA")]
+    path: PathBuf,
+
+    /// The targets, line by line, when DATA holds only the sources
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    targets: Option<PathBuf>,
+
+    /// The source's columns, by name or by number from 1
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Reading")]
+    source: Vec<String>,
+
+    /// The target's columns, by name or by number from 1
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Reading")]
+    target: Vec<String>,
+
+    /// Read the sources alone
+    #[arg(long, conflicts_with_all = ["target", "targets"], help_heading = "Reading")]
+    no_target: bool,
+
+    /// The format, if it is guessed wrongly: tsv, csv, jsonl, json, scan, bitext or plain
+    #[arg(long, help_heading = "Reading")]
+    format: Option<Format>,
+
+    /// The first row names the columns
+    #[arg(long, help_heading = "Reading")]
+    header: bool,
+
+    /// The first row is an example
+    #[arg(long, conflicts_with = "header", help_heading = "Reading")]
+    no_header: bool,
+
+    /// Go on without rows that cannot be read
+    #[arg(long, help_heading = "Reading")]
+    skip_bad: bool,
+}
+
+impl DataArguments {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(self.path.as_path()).chain(self.targets.as_deref())
+    }
+
+    /// Flags choose the columns, or else the lexicon does if it says.
+    pub(super) fn read(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+        let header = (self.header || self.no_header).then_some(self.header);
+        let options = ReadOptions {
+            targets: self.targets.clone(),
+            format: self.format,
+            header,
+            ..self.options(lexicon)
+        };
+        Dataset::read(&self.path, &options).inspect(tell_notices)
+    }
+
+    /// Reads a second file, such as a test set. It may have the data's columns, or a layout of its own.
+    pub(super) fn read_other(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+        let alike = self.options(lexicon);
+        let data = Dataset::read(path, &alike).or_else(|error| match alike.fields.is_empty() {
+            true => Err(error),
+            false => {
+                Dataset::read(path, &ReadOptions { fields: Vec::new(), ..alike }).map_err(|_| error)
+            }
+        });
+        data.inspect(tell_notices)
+    }
+
+    fn options(&self, lexicon: Option<&Lexicon>) -> ReadOptions {
+        let mut fields = Vec::new();
+        fields.extend((!self.source.is_empty()).then(|| (SOURCE.to_owned(), self.source.clone())));
+        fields.extend(
+            (!self.target.is_empty() || self.no_target)
+                .then(|| (TARGET.to_owned(), self.target.clone())),
+        );
+        if fields.is_empty() && self.targets.is_none() {
+            fields = lexicon.map(Lexicon::columns).unwrap_or_default();
+        }
+        ReadOptions { fields, skip_bad: self.skip_bad, ..ReadOptions::default() }
+    }
+}
+
+fn tell_notices(data: &Dataset) {
+    data.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+}

@@ -1,0 +1,150 @@
+//! `lexsym induce`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::Exit;
+use super::data::DataArguments;
+use super::print::{counted, note, print, some_of};
+use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
+use crate::{
+    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Reason, Result, SimpleAligner,
+};
+
+/// Learn a lexicon: each word's meaning, and which words are interchangeable
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lexsym induce train.tsv -o lexicon.toml")]
+pub(super) struct Arguments {
+    /// Save the lexicon: as JSON if the name ends in .json, and otherwise as TOML
+    #[arg(short, long, value_name = "LEXICON")]
+    output: Option<PathBuf>,
+
+    /// Print the types, meanings and words left alone as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// How to learn
+    #[arg(long, value_enum, default_value_t = Recipe::Default)]
+    recipe: Recipe,
+
+    /// The aligner that finds the meanings [default: ibm2]
+    #[arg(long, value_enum, help_heading = "The paper's recipe")]
+    aligner: Option<AlignerName>,
+
+    /// Tokens on each side that make a word's context [default: 1]
+    #[arg(long, value_name = "W", help_heading = "The paper's recipe")]
+    window: Option<usize>,
+
+    /// Parts of speech: a word and its tag on each line
+    #[arg(long, value_name = "FILE", help_heading = "The paper's recipe")]
+    tags: Option<PathBuf>,
+
+    #[command(flatten)]
+    data: DataArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Recipe {
+    Default,
+    /// Appendix D of the LexSym paper, as a baseline
+    Paper,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AlignerName {
+    Ibm2,
+    Simple,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    let output = arguments.output.as_deref();
+    let inputs: Vec<&Path> = arguments.data.files().chain(arguments.tags.as_deref()).collect();
+    refuse_overwrite(&inputs, output.as_slice())?;
+    let lexicon_takes_stdout = output.is_some_and(is_standard_stream);
+    if lexicon_takes_stdout && arguments.json {
+        return Err(Error::Usage("only one output can go to standard output".to_owned()));
+    }
+
+    let induction = arguments.learn(arguments.data.read(None)?.examples())?;
+    if let Some(path) = output {
+        induction.save(path)?;
+    }
+    match arguments.json {
+        true => print(as_json(&induction))?,
+        false if lexicon_takes_stdout => note(as_text(&induction)),
+        false => print(as_text(&induction))?,
+    }
+    if induction.types().next().is_none() {
+        note(
+            "too little evidence that any two words are interchangeable: add examples, or write the types yourself",
+        );
+        return Ok(Exit::Unknown);
+    }
+    Ok(Exit::Done)
+}
+
+impl Arguments {
+    fn learn(&self, examples: &Examples) -> Result<Induction> {
+        if self.recipe == Recipe::Default {
+            if self.aligner.is_some() || self.window.is_some() || self.tags.is_some() {
+                return Err(Error::Usage(
+                    "--aligner, --window and --tags go with --recipe paper".to_owned(),
+                ));
+            }
+            return Induction::learn(examples);
+        }
+        let aligner: &dyn Aligner = match self.aligner {
+            Some(AlignerName::Ibm2) | None => &Ibm2,
+            Some(AlignerName::Simple) => &SimpleAligner,
+        };
+        let tags: HashMap<String, String> =
+            self.tags.as_deref().map(read_tags).transpose()?.unwrap_or_default();
+        Induction::by_paper_recipe(
+            examples,
+            &PaperRecipe { aligner, window: self.window.unwrap_or(1), tags },
+        )
+    }
+}
+
+fn as_json(induction: &Induction) -> serde_json::Value {
+    let words = induction
+        .types()
+        .flatten()
+        .map(String::as_str)
+        .chain(induction.left_alone().map(|(word, _)| word));
+    let meanings: IndexMap<&str, &[String]> = words
+        .map(|word| (word, induction.meanings(word)))
+        .filter(|(_, symbols)| !symbols.is_empty())
+        .collect();
+    let left_alone: Vec<_> = induction
+        .left_alone()
+        .map(|(word, reason)| json!({"word": word, "reason": reason}))
+        .collect();
+    json!({"types": induction.types().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone})
+}
+
+fn as_text(induction: &Induction) -> String {
+    const SHOWN: usize = 12;
+    let words: usize = induction.types().map(<[_]>::len).sum();
+    let mut lines = vec![format!(
+        "{} in {}",
+        counted(words, "word"),
+        counted(induction.types().count(), "type")
+    )];
+    lines.extend(induction.types().map(|words| format!("  {}", some_of(words.iter(), SHOWN))));
+    let mut by_reason: BTreeMap<Reason, Vec<&str>> = BTreeMap::new();
+    induction
+        .left_alone()
+        .for_each(|(word, reason)| by_reason.entry(reason).or_default().push(word));
+    for (reason, words) in by_reason {
+        lines.push(format!(
+            "{} left alone: {reason}\n  {}",
+            counted(words.len(), "word"),
+            some_of(words.iter(), 2 * SHOWN)
+        ));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,77 @@
+//! The command line: each subcommand parses its arguments, calls the library, and prints.
+
+mod augment;
+mod data;
+mod induce;
+mod print;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, Result, formats};
+use print::note;
+
+/// New, correct training examples for language tasks, from the symmetries of a lexicon
+#[derive(Parser)]
+#[command(
+    name = "lexsym",
+    version,
+    after_help = "Exit codes: 0 done or holds, 1 refuted, 2 error, 3 unknown or nothing found."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to use; the output does not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Augment(augment::Arguments),
+    Induce(induce::Arguments),
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    Failed = 2,
+    Unknown = 3,
+}
+
+/// Runs the `lexsym` command with these arguments, the first of which is the program's name, and
+/// gives its exit code. It installs a handler for Ctrl-C, which ends the process.
+pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { Exit::Failed } else { Exit::Done } as u8;
+        }
+    };
+    // Without the handler the old output is still safe, and only a temporary file stays behind.
+    let _ = ctrlc::set_handler(|| {
+        let _no_more = formats::discard_unfinished();
+        std::process::exit(130);
+    });
+    (match run(arguments) {
+        Ok(exit) => exit,
+        Err(error) if error.is_closed_pipe() => Exit::Done,
+        Err(error) => {
+            note(format_args!("error: {error}"));
+            Exit::Failed
+        }
+    }) as u8
+}
+
+fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build();
+    pool.map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?.install(
+        || match command {
+            Command::Augment(arguments) => augment::run(&arguments),
+            Command::Induce(arguments) => induce::run(&arguments),
+        },
+    )
+}

@@ -1,0 +1,89 @@
+//! The sections of a spec that give its words: fields, types and meanings.
+
+use super::node::{Checked, Entry, Node};
+use crate::example::{SOURCE, Split, TARGET};
+use crate::lexicon::{Column, Entries, Field, MEANS, Settings, WordType};
+
+/// The most numbers that a type's `from` and `to` may span.
+const MAX_RANGE: u64 = 1_000_000;
+
+pub(super) fn read(root: Node<'_>) -> Checked<Entries> {
+    let fields = root
+        .section("fields")?
+        .iter()
+        .map(|entry| Ok((entry.key.to_owned(), field(entry.value)?)))
+        .collect::<Checked<Vec<_>>>()?;
+    let mut names: Vec<&str> = fields.iter().map(|(name, _)| name.as_str()).collect();
+    names.extend(
+        [SOURCE, TARGET].into_iter().filter(|usual| fields.iter().all(|(name, _)| name != usual)),
+    );
+    let field_name =
+        |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
+    let meaning = |entry: &Entry<'_>| Ok((entry.key.trim().to_owned(), entry.value.words()?));
+    Ok(Entries {
+        words_in: field_name("words_in")?,
+        meanings_in: field_name("meanings_in")?,
+        types: root.section("types")?.iter().map(word_type).collect::<Checked<_>>()?,
+        meanings: root.section("meanings")?.iter().map(meaning).collect::<Checked<_>>()?,
+        fixed: root.optional("fixed", Node::words)?.unwrap_or_default(),
+        settings: Settings {
+            paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
+            fields,
+        },
+    })
+}
+
+fn field(node: Node<'_>) -> Checked<Field> {
+    let column = |node: Node<'_>| match node.is_integer() {
+        true => usize::try_from(node.integer()?)
+            .ok()
+            .filter(|&number| number > 0)
+            .map(Column::Number)
+            .ok_or_else(|| node.fault("columns count from 1")),
+        false => node.word().map(Column::Name),
+    };
+    let node = node.with_keys(&["columns", "split"])?;
+    Ok(Field {
+        columns: node
+            .get("columns")
+            .into_iter()
+            .flat_map(Node::one_or_more)
+            .map(column)
+            .collect::<Checked<_>>()?,
+        split: node.optional("split", |split| {
+            Ok(Split::ALL[split.choice("way to split named", &Split::ALL.map(Split::name))?])
+        })?,
+    })
+}
+
+fn word_type(entry: &Entry<'_>) -> Checked<WordType> {
+    if entry.key == MEANS {
+        return Err(entry.fault(format!(
+            "`{MEANS}` is the relation that [meanings] makes, and cannot name a type"
+        )));
+    }
+    let (name, node) = (entry.key.to_owned(), entry.value);
+    if !node.is_table() {
+        return Ok(WordType { name, words: word_list(node)?, after: Vec::new() });
+    }
+    let node = node.with_keys(&["words", "from", "to", "after"])?;
+    let mut words = node.optional("words", word_list)?.unwrap_or_default();
+    if node.get("words").is_none() && node.get("from").is_none() {
+        return Err(entry.fault(format!("the type `{name}` needs `words`, or `from` and `to`")));
+    }
+    if node.get("from").is_some() || node.get("to").is_some() {
+        let (from, to) = (node.require("from")?.integer()?, node.require("to")?.integer()?);
+        if from > to || from.abs_diff(to) >= MAX_RANGE {
+            return Err(node
+                .require("to")?
+                .fault(format!("a range counts up, through at most {MAX_RANGE} numbers")));
+        }
+        words.extend((from..=to).map(|number| number.to_string()));
+    }
+    Ok(WordType { name, words, after: node.optional("after", Node::words)?.unwrap_or_default() })
+}
+
+/// A list, because `"red, blue"` would quietly be one phrase.
+fn word_list(node: Node<'_>) -> Checked<Vec<String>> {
+    node.items()?.into_iter().map(Node::word).collect()
+}

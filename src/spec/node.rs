@@ -1,0 +1,172 @@
+//! TOML values that know where they are, so that every mistake can be pointed at.
+
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::Source;
+use crate::InputError;
+use crate::error::suggest;
+
+pub(super) type Checked<T> = Result<T, InputError>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub(super) source: Source<'a>,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+/// A key of a table, with its value.
+pub(super) struct Entry<'a> {
+    pub(super) key: &'a str,
+    pub(super) key_span: Range<usize>,
+    pub(super) value: Node<'a>,
+}
+
+impl Entry<'_> {
+    pub(super) fn fault(&self, cause: impl Into<String>) -> InputError {
+        self.value.source.fault(self.key_span.clone(), cause)
+    }
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn new(source: Source<'a>, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { source, value }
+    }
+
+    pub(super) fn span(self) -> Range<usize> {
+        self.value.span()
+    }
+
+    pub(super) fn fault(self, cause: impl Into<String>) -> InputError {
+        self.source.fault(self.span(), cause)
+    }
+
+    fn mismatch(self, wanted: &str) -> InputError {
+        let found = match self.value.get_ref() {
+            DeValue::String(_) => "a text",
+            DeValue::Integer(_) => "a whole number",
+            DeValue::Float(_) => "a decimal number",
+            DeValue::Boolean(_) => "true or false",
+            DeValue::Datetime(_) => "a date",
+            DeValue::Array(_) => "a list",
+            DeValue::Table(_) => "a table",
+        };
+        self.fault(format!("expected {wanted}, but this is {found}"))
+    }
+
+    pub(super) fn is_table(self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        self.value.get_ref().is_array()
+    }
+
+    pub(super) fn get(self, key: &str) -> Option<Self> {
+        self.value.get_ref().as_table()?.get(key).map(|value| Self { value, ..self })
+    }
+
+    pub(super) fn require(self, key: &str) -> Checked<Self> {
+        self.get(key).ok_or_else(|| self.fault(format!("`{key}` is missing here")))
+    }
+
+    /// The value of `key` as `read` sees it, if there is one.
+    pub(super) fn optional<T>(
+        self,
+        key: &str,
+        read: impl FnOnce(Self) -> Checked<T>,
+    ) -> Checked<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub(super) fn entries(self) -> Checked<Vec<Entry<'a>>> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.mismatch("a table"))?;
+        Ok(table
+            .iter()
+            .map(|(key, value)| Entry {
+                key: key.get_ref(),
+                key_span: key.span(),
+                value: Self { value, ..self },
+            })
+            .collect())
+    }
+
+    /// The entries of the table under `key`, if there is one.
+    pub(super) fn section(self, key: &str) -> Checked<Vec<Entry<'a>>> {
+        Ok(self.optional(key, Self::entries)?.unwrap_or_default())
+    }
+
+    /// Checks that this is a table with no keys but `known`.
+    pub(super) fn with_keys(self, known: &[&str]) -> Checked<Self> {
+        match self.entries()?.iter().find(|entry| !known.contains(&entry.key)) {
+            Some(entry) => Err(entry
+                .fault(format!("unknown key `{}`", entry.key))
+                .with_help(choices(entry.key, known))),
+            None => Ok(self),
+        }
+    }
+
+    pub(super) fn items(self) -> Checked<Vec<Self>> {
+        let items = self
+            .value
+            .get_ref()
+            .as_array()
+            .ok_or_else(|| self.mismatch("a list in square brackets"))?;
+        Ok(items.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    /// The items of a list, or else the value itself.
+    pub(super) fn one_or_more(self) -> Vec<Self> {
+        self.items_or_none().unwrap_or_else(|| vec![self])
+    }
+
+    fn items_or_none(self) -> Option<Vec<Self>> {
+        self.is_list().then(|| self.items().ok())?
+    }
+
+    /// A text that is not blank. A whole number needs no quotes.
+    pub(super) fn word(self) -> Checked<String> {
+        match self.value.get_ref() {
+            DeValue::String(text) if text.trim().is_empty() => {
+                Err(self.fault("this text is empty"))
+            }
+            DeValue::String(text) => Ok(text.trim().to_owned()),
+            DeValue::Integer(_) => Ok(self.source.text[self.span()].to_owned()),
+            _ => Err(self.mismatch("a text in quotes")),
+        }
+    }
+
+    pub(super) fn words(self) -> Checked<Vec<String>> {
+        self.one_or_more().into_iter().map(Self::word).collect()
+    }
+
+    /// A text that is one of `known`, as its index there.
+    pub(super) fn choice(self, what: &str, known: &[&str]) -> Checked<usize> {
+        let word = self.word()?;
+        let unknown =
+            || self.fault(format!("there is no {what} `{word}`")).with_help(choices(&word, known));
+        known.iter().position(|name| *name == word).ok_or_else(unknown)
+    }
+
+    pub(super) fn integer(self) -> Checked<i64> {
+        let integer =
+            self.value.get_ref().as_integer().ok_or_else(|| self.mismatch("a whole number"))?;
+        i64::from_str_radix(integer.as_str(), integer.radix())
+            .map_err(|_| self.fault("this number is too large"))
+    }
+
+    pub(super) fn is_integer(self) -> bool {
+        self.value.get_ref().is_integer()
+    }
+
+    pub(super) fn boolean(self) -> Checked<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.mismatch("true or false"))
+    }
+}
+
+fn choices(given: &str, known: &[&str]) -> String {
+    suggest(given, known.iter().copied())
+        .unwrap_or_else(|| format!("expected one of: {}", known.join(", ")))
+}

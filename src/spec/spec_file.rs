@@ -1,0 +1,52 @@
+//! A TOML spec as a whole. `docs/specs.md` describes the format.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::node::{Checked, Entry, Node};
+use super::{Source, entries, relations};
+use crate::lexicon::Builder;
+use crate::{InputError, Lexicon, Symbol};
+
+const KEYS: [&str; 11] = [
+    "version",
+    "description",
+    "words_in",
+    "meanings_in",
+    "paired",
+    "fixed",
+    "fields",
+    "types",
+    "meanings",
+    "spellings",
+    "relations",
+];
+
+pub(super) fn read(source: Source<'_>) -> Checked<Lexicon> {
+    let table = DeTable::parse(source.text)
+        .map_err(|error| source.fault(error.span().unwrap_or_default(), error.message()))?;
+    let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+    let root = Node::new(source, &root);
+    root.optional("version", |version| source.check_version(version.integer()?, version.span()))?;
+    if root.with_keys(&KEYS)?.entries()?.is_empty() {
+        return Err(InputError::in_file(source.name, "the spec is empty"));
+    }
+    let mut builder = entries::read(root)?.to_builder();
+    root.section("spellings")?.iter().try_for_each(|entry| add_spellings(&mut builder, entry))?;
+    root.section("relations")?.iter().try_for_each(|entry| relations::add(&mut builder, entry))?;
+    Ok(builder.finish())
+}
+
+fn add_spellings(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {
+    let symbols: Vec<Symbol> = builder.senses(entry.key);
+    if symbols.is_empty() {
+        return Err(entry
+            .fault(relations::unknown(entry.key))
+            .with_help(relations::how_to_declare(builder, entry.key)));
+    }
+    let spellings = entry.value.words()?;
+    symbols
+        .into_iter()
+        .for_each(|symbol| builder.sign_mut(symbol).spellings = spellings.clone().into());
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Writing learned entries as a spec.
+
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use super::VERSION;
+use crate::lexicon::Entries;
+
+const WIDTH: usize = 100;
+
+pub(super) fn spec(entries: &Entries) -> String {
+    let mut lines = vec![
+        "# Learned by `lexsym induce`. Edit it, and pass it to `lexsym augment --lexicon`."
+            .to_owned(),
+        format!("version = {VERSION}"),
+    ];
+    lines.extend(entries.words_in.iter().map(|field| format!("words_in = {}", quoted(field))));
+    lines
+        .extend(entries.meanings_in.iter().map(|field| format!("meanings_in = {}", quoted(field))));
+    if entries.settings.paired {
+        lines.push(
+            "\n# A word moves only in examples that hold its meaning too.\npaired = true"
+                .to_owned(),
+        );
+    }
+    if !entries.fixed.is_empty() {
+        lines.push(format!("\n# These have a meaning but no peer. Move one to a type to have it swapped.\nfixed = {}", list(&entries.fixed)));
+    }
+
+    lines.push("\n[fields]".to_owned());
+    for (name, field) in &entries.settings.fields {
+        lines.extend(
+            field
+                .split
+                .map(|split| format!("{}.split = {}", name.to_toml_key(), quoted(split.name()))),
+        );
+    }
+    lines.push("\n# The words of one type are swapped with each other.".to_owned());
+    if entries.types.iter().any(|word_type| !word_type.after.is_empty()) {
+        lines.push(
+            "# With `after`, that is so only where the meaning follows one of those words."
+                .to_owned(),
+        );
+    }
+    lines.push("[types]".to_owned());
+    for word_type in &entries.types {
+        let (name, words) = (word_type.name.to_toml_key(), list(&word_type.words));
+        lines.push(match word_type.after.is_empty() {
+            true => format!("{name} = {words}"),
+            false => format!("{name}.after = {}\n{name}.words = {words}", list(&word_type.after)),
+        });
+    }
+    lines.push("\n[meanings]".to_owned());
+    for (word, meanings) in &entries.meanings {
+        let value = if let [only] = &meanings[..] { quoted(only) } else { list(meanings) };
+        lines.push(format!("{} = {value}", word.to_toml_key()));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+fn list(texts: &[String]) -> String {
+    let mut lines = vec![String::new()];
+    for item in texts.iter().map(|text| quoted(text)) {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = item,
+            Some(line) if line.chars().count() + item.chars().count() + 5 <= WIDTH => {
+                *line += &format!(", {item}")
+            }
+            _ => lines.push(item),
+        }
+    }
+    match &lines[..] {
+        [short] if short.len() <= WIDTH * 2 / 3 => format!("[{short}]"),
+        _ => format!("[\n  {},\n]", lines.join(",\n  ")),
+    }
+}
