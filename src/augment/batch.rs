@@ -52,7 +52,7 @@ pub struct Summary {
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
 const PATIENCE: u8 = 6;
-const PARENTS_PER_JOB: usize = 512;
+const PARENTS_PER_JOB: usize = 128;
 const JOBS_PER_WAVE: usize = 16;
 
 impl Augmenter {
@@ -72,13 +72,12 @@ impl Augmenter {
             Amount::Count(count) => count,
             Amount::All => usize::MAX,
         };
-        let mut parents: Vec<usize> =
+        let parents: Vec<usize> =
             (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
         let mut gate = Gate::new(examples, options.exclude, wanted, write);
         gate.summary.with_symbols = parents.len();
         let job = Job { augmenter: self, examples, readings };
         if options.amount != Amount::All {
-            parents.shuffle(&mut self.random(u64::MAX, 0));
             job.sample(&parents, &mut gate)?;
         }
         job.enumerate(&parents, &mut gate)?;
@@ -116,30 +115,18 @@ impl Job<'_> {
     fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<W>) -> Result<()> {
         let mut live: Vec<(usize, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
         let mut epoch = 0;
-        while !live.is_empty() {
-            for wave in live.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
-                if gate.is_full() {
-                    return Ok(());
-                }
-                let draws: Vec<Draws> = wave
-                    .par_chunks(PARENTS_PER_JOB)
-                    .map(|job| self.draw_each(job, epoch))
-                    .collect();
-                for (job, draws) in wave.chunks_mut(PARENTS_PER_JOB).zip(draws) {
-                    let mut made = draws.made.iter();
-                    for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
-                        *patience =
-                            match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
-                                Some(((origin, print), example))
-                                    if gate.offer(example, *print, origin)? =>
-                                {
-                                    PATIENCE
-                                }
-                                Some(_) => *patience - 1,
-                                None => 0,
-                            };
-                    }
-                }
+        while !live.is_empty() && !gate.is_full() {
+            // An epoch that may be cut short must not favour the top of the file.
+            if gate.room() < live.len() {
+                live.shuffle(&mut self.augmenter.random(u64::MAX, epoch));
+            }
+            let mut rest = live.as_mut_slice();
+            while !rest.is_empty() && !gate.is_full() {
+                let (chosen, others) = rest.split_at_mut(gate.room().min(rest.len()));
+                // Memory is read much faster in order.
+                chosen.sort_unstable();
+                self.draw_all(chosen, epoch, gate)?;
+                rest = others;
             }
             live.retain(|&(_, patience)| patience > 0);
             epoch += 1;
@@ -147,8 +134,23 @@ impl Job<'_> {
         Ok(())
     }
 
+    /// Other threads draw each wave while this one writes the wave before.
+    fn draw_all<W: Write>(&self, parents: &mut [(usize, u8)], epoch: u64, gate: &mut Gate<W>) -> Result<()> {
+        let (mut ready, mut drawn): (&mut [(usize, u8)], Vec<Draws>) = (&mut [], Vec::new());
+        for wave in parents.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
+            let mut next = Vec::new();
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = wave.par_chunks(PARENTS_PER_JOB).map(|job| self.draw_each(job, epoch)).collect());
+                gate.offer_all(ready, &drawn)
+            })?;
+            (ready, drawn) = (wave, next);
+        }
+        gate.offer_all(ready, &drawn)
+    }
+
     fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
         let mut made = self.augmenter.no_examples();
+        made.reserve_like(self.examples, parents.len());
         let draw = |&(parent, _): &(usize, u8)| {
             let change = self.augmenter.draw(&self.readings[parent], parent, epoch)?;
             let origin = Origin { parent, change };
@@ -226,15 +228,31 @@ impl<W: Write> Gate<W> {
         }
     }
 
-    fn is_full(&self) -> bool {
-        self.summary.made >= self.wanted
+    fn room(&self) -> usize {
+        self.wanted - self.summary.made
     }
 
-    /// Whether the example was written.
-    fn offer(&mut self, example: Example<'_>, print: u64, origin: &Origin) -> Result<bool> {
-        if self.is_full() {
-            return Ok(false);
+    fn is_full(&self) -> bool {
+        self.room() == 0
+    }
+
+    /// Offers what was drawn from these parents, and updates their patience.
+    fn offer_all(&mut self, parents: &mut [(usize, u8)], drawn: &[Draws]) -> Result<()> {
+        for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
+            let mut made = draws.made.iter();
+            for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
+                *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
+                    Some(((origin, print), example)) if self.offer(example, *print, origin)? => PATIENCE,
+                    Some(_) => *patience - 1,
+                    None => 0,
+                };
+            }
         }
+        Ok(())
+    }
+
+    /// Whether the example was written. There must be room for it.
+    fn offer(&mut self, example: Example<'_>, print: u64, origin: &Origin) -> Result<bool> {
         if !self.seen.insert(print) {
             self.summary.repeats += 1;
             return Ok(false);

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::method::{Change, Moves, Random, Strategy, View, Visit};
 use crate::example::Examples;
@@ -41,9 +42,10 @@ impl Swaps {
 
 impl Strategy for Swaps {
     fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
-        let total: f64 = movable(view, reading).map(|(_, index)| self.weights[index]).sum();
+        let choices: SmallVec<[(Symbol, usize); 8]> = movable(view, reading).collect();
+        let total: f64 = choices.iter().map(|&(_, index)| self.weights[index]).sum();
         let mut left = random.random::<f64>() * total;
-        let (word, index) = movable(view, reading).find(|&(_, index)| {
+        let &(word, index) = choices.iter().find(|&&(_, index)| {
             left -= self.weights[index];
             left < 0.0
         })?;

@@ -91,12 +91,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         .transpose()?;
     let (amount, expected) = arguments.amount(&augmenter, &data)?;
     let bar = progress_bar(expected, arguments.writes_to_stdout());
+    let mut rows = 0;
     let exclude: Vec<_> = excluded.iter().map(Dataset::examples).collect();
     let summary = augmenter.run(
         data.examples(),
         RunOptions { amount, exclude: &exclude },
         |example, origin| {
-            bar.inc(1);
+            // The bar reads the clock whenever it moves.
+            rows += 1;
+            if rows % 1024 == 0 {
+                bar.set_position(rows);
+            }
             writer.write(origin.parent(), example)?;
             provenance.as_mut().map_or(Ok(()), |file| file.write(origin))
         },

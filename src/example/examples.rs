@@ -64,6 +64,12 @@ impl Examples {
         self.push_with(|buffer| buffer.push_str(text));
     }
 
+    /// Makes room for `rows` more examples that are about as long as those of `like`.
+    pub(crate) fn reserve_like(&mut self, like: &Self, rows: usize) {
+        self.text.reserve(like.text.len() / like.len().max(1) * (rows + rows / 4));
+        self.bounds.reserve(self.fields.len() * rows);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.text.clear();
         self.bounds.truncate(1);
@@ -145,7 +151,7 @@ pub(crate) fn fingerprint<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
 /// Whether the text is printable ASCII with single spaces. Branch-free, so that it vectorises.
 fn is_plain(text: &[u8]) -> bool {
     let odd = text.iter().fold(false, |odd, byte| odd | !(b' '..=b'~').contains(byte));
-    let pairs = text.iter().zip(text.iter().skip(1));
+    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
     !odd && !pairs.fold(false, |double, (&a, &b)| double | ((a == b' ') & (b == b' ')))
 }
 

@@ -82,6 +82,9 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
         };
         let start = at;
         at += width;
+        if first == Class::Joining {
+            at += text.as_bytes()[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        }
         while let Some((class, width)) = class_at(text, at, split) {
             let joins = class == Class::Mark
                 || first == Class::Joining && (class == first || is_decimal_point(text, at));
@@ -129,7 +132,7 @@ enum Class {
     Punctuation,
 }
 
-#[inline]
+#[inline(always)]
 fn class_at(text: &str, at: usize, split: Split) -> Option<(Class, usize)> {
     let byte = *text.as_bytes().get(at)?;
     let (class, width) = match byte {

@@ -22,10 +22,6 @@ impl Vocabulary {
     pub(crate) fn text(&self, id: u32) -> &str {
         &self.0[id as usize]
     }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
 }
 
 /// The text with its accents composed, so that both encodings of `é` are one word.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::corpus::{Unit, mix};
@@ -46,16 +47,21 @@ pub(super) fn profile_senses(
         Tally::with_capacity_and_hasher(uses.len(), rustc_hash::FxBuildHasher);
     let mut by_sense: BTreeMap<(Unit, usize), Vec<&Use>> = BTreeMap::new();
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
-    let mut all_forms: FxHashMap<(Option<Unit>, usize), Slots<u64>> = FxHashMap::default();
+    let mut forms: FxHashMap<Option<Unit>, FxHashMap<Unit, Slots<u64>>> = FxHashMap::default();
     for word_use in uses {
         count(&mut context_counts, word_use.context, 1);
         if let Some(slot) = argument_slot(word_use) {
             *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
         }
+        if let Some(slots) = &word_use.slots {
+            forms
+                .entry(symbol(word_use.word))
+                .or_default()
+                .entry(word_use.word)
+                .or_default()
+                .record([slots.after]);
+        }
         if let Some(kind) = kinds.kind(word_use) {
-            if let Some(slots) = &word_use.slots {
-                all_forms.entry((symbol(word_use.word), kind)).or_default().record([slots.after]);
-            }
             by_sense.entry((word_use.word, kind)).or_default().push(word_use);
         }
     }
@@ -81,10 +87,13 @@ pub(super) fn profile_senses(
                 profile.neighbours.record(slots.neighbours.iter().copied());
             }
         }
-        profile.all_forms = all_forms.get(&(symbol(word), kind)).cloned().unwrap_or_default();
+        profile.all_forms = profile.after.clone();
+        let other_forms =
+            forms.get(&symbol(word)).into_iter().flatten().filter(|(form, _)| **form != word);
+        other_forms.for_each(|(_, slots)| profile.all_forms.absorb(slots.clone()));
         profile
     };
-    by_sense.into_iter().map(profile).collect()
+    Vec::from_iter(by_sense).into_par_iter().map(profile).collect()
 }
 
 impl Profile {

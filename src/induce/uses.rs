@@ -30,7 +30,7 @@ pub(super) struct Use {
 pub(super) struct Surroundings {
     /// The source token before the word, together with `after`.
     pub(super) joint: u64,
-    /// The pairs of target tokens after the meaning.
+    /// The pairs of target tokens after the meaning, and the first token of each of its arguments.
     pub(super) after: u64,
     /// The heads of the meaning.
     pub(super) before: u64,
@@ -189,6 +189,18 @@ impl Observer<'_> {
         }
     }
 
+    /// If `rest` opens a bracket, where each argument in it starts, but for the first.
+    fn argument_starts<'a>(&'a self, rest: &'a [Unit]) -> impl Iterator<Item = usize> + 'a {
+        let mut depth = 0;
+        let inside = rest.iter().map_while(move |&unit| {
+            let text = self.corpus.target.text(unit);
+            depth += i32::from(matches!(text, "(" | "[" | "{"))
+                - i32::from(matches!(text, ")" | "]" | "}"));
+            (depth > 0).then_some(depth == 1 && text == ",")
+        });
+        (1..).zip(inside).filter(|&(_, is_comma)| is_comma).map(|(start, _)| start)
+    }
+
     fn slots(
         &self,
         sentence: &[Unit],
@@ -202,7 +214,8 @@ impl Observer<'_> {
         let (mut windows, mut neighbours) = (SmallVec::<[u64; 6]>::new(), SmallVec::new());
         for &at in variable.in_target.iter().take(WINDOWS) {
             let mask = |offset: usize| self.mask(meaning.get(at + offset), variable, row);
-            push_new(&mut windows, mix(mix(0, mask(1)), mask(2)));
+            let arguments = self.argument_starts(&meaning[at + 1..]).map(|start| mask(start + 1));
+            push_new(&mut windows, arguments.fold(mix(mix(0, mask(1)), mask(2)), mix));
             for near in at.saturating_sub(2)..meaning.len().min(at + 3) {
                 if self.mask(meaning.get(near), variable, row) == OTHER_WORD {
                     push_new(&mut neighbours, (meaning[near], near < at));

@@ -157,8 +157,8 @@ impl Lexicon {
         for reached in inverse.chunk_by(|a, b| a.0 == b.0) {
             for &fact in structure.facts_of(reached[0].0) {
                 let tuple = structure.tuple(fact);
-                let choices: SmallVec<[Tuple; 4]> =
-                    tuple.iter().map(|&symbol| preimages(symbol)).collect();
+                let mut choices = SmallVec::<[Tuple; 4]>::new();
+                tuple.iter().for_each(|&symbol| choices.push(preimages(symbol)));
                 if let Some(falsehood) =
                     find_in_product(&choices, |t| !structure.holds(fact.relation, t))
                 {

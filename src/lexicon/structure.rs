@@ -65,10 +65,6 @@ impl Structure {
         Self { relations, starts, incidence }
     }
 
-    pub(crate) fn size(&self) -> usize {
-        self.starts.len() - 1
-    }
-
     pub(crate) fn relations(&self) -> &[Relation] {
         &self.relations
     }
