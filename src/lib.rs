@@ -1,4 +1,28 @@
 //! New, correct training examples for language tasks, from the symmetries of a lexicon.
+//!
+//! An [`Augmenter`] learns which words are interchangeable, and swaps them together with their
+//! meanings. The kernel ([`Lexicon::check_local`]) approves every swap.
+//!
+//! ```
+//! use lexsym::{AugmentOptions, Augmenter, Examples};
+//!
+//! let examples = Examples::from_pairs([
+//!     ("walk", "WALK"),
+//!     ("jump", "JUMP"),
+//!     ("walk twice", "WALK WALK"),
+//! ]);
+//! let augmenter = Augmenter::fit(&examples, AugmentOptions::default())?;
+//!
+//! // In a training loop: the same (seed, index, epoch) gives the same result in any process.
+//! let (index, epoch) = (2, 0);
+//! if let Some((texts, _origin)) = augmenter.apply(&["walk twice", "WALK WALK"], index, epoch)? {
+//!     assert_eq!(texts, ["jump twice", "JUMP JUMP"]);
+//! }
+//! # assert!(augmenter.apply(&["walk twice", "WALK WALK"], index, epoch)?.is_some());
+//! # Ok::<(), lexsym::Error>(())
+//! ```
+//!
+//! [`Dataset`] and [`Writer`] read and write data files, and [`Augmenter::run`] does a whole one.
 
 mod align;
 mod augment;

@@ -135,12 +135,22 @@ impl Job<'_> {
     }
 
     /// Other threads draw each wave while this one writes the wave before.
-    fn draw_all<W: Write>(&self, parents: &mut [(usize, u8)], epoch: u64, gate: &mut Gate<W>) -> Result<()> {
+    fn draw_all<W: Write>(
+        &self,
+        parents: &mut [(usize, u8)],
+        epoch: u64,
+        gate: &mut Gate<W>,
+    ) -> Result<()> {
         let (mut ready, mut drawn): (&mut [(usize, u8)], Vec<Draws>) = (&mut [], Vec::new());
         for wave in parents.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
             let mut next = Vec::new();
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| next = wave.par_chunks(PARENTS_PER_JOB).map(|job| self.draw_each(job, epoch)).collect());
+                scope.spawn(|_| {
+                    next = wave
+                        .par_chunks(PARENTS_PER_JOB)
+                        .map(|job| self.draw_each(job, epoch))
+                        .collect()
+                });
                 gate.offer_all(ready, &drawn)
             })?;
             (ready, drawn) = (wave, next);
@@ -242,7 +252,9 @@ impl<W: Write> Gate<W> {
             let mut made = draws.made.iter();
             for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
                 *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
-                    Some(((origin, print), example)) if self.offer(example, *print, origin)? => PATIENCE,
+                    Some(((origin, print), example)) if self.offer(example, *print, origin)? => {
+                        PATIENCE
+                    }
                     Some(_) => *patience - 1,
                     None => 0,
                 };

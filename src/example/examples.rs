@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Split;
 use crate::{Error, Result};
 
 /// The field that holds an example's input, unless a lexicon names others.
@@ -100,8 +101,14 @@ impl Examples {
         (0..self.len()).map(|index| self.at(index))
     }
 
-    /// Every text of one field.
-    pub(crate) fn texts_in<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a str> {
+    /// How a field is cut when no lexicon says. Where the sentences can tell, they decide for all
+    /// fields: a name that is copied must be cut alike on both sides.
+    pub(crate) fn split_of(&self, field: &str) -> Split {
+        let mut fields = self.fields.iter().map(String::as_str).take(1).chain([field]);
+        fields.find_map(|field| Split::detect(self.texts_in(field))).unwrap_or_default()
+    }
+
+    fn texts_in<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a str> {
         let texts = self.iter().flat_map(|example| example.texts().zip(&self.fields));
         texts.filter(move |(_, name)| *name == field).map(|(text, _)| text)
     }

@@ -31,7 +31,8 @@ impl Split {
     }
 
     /// `Unspaced` for Chinese, Japanese, Thai and the like, unless a segmenter has been at work.
-    pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+    /// `None` if the texts have no such letters, so that both ways agree.
+    pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Self> {
         const SAMPLE: usize = 2000;
         let (mut runs, mut letters, mut gaps) = (0, 0, 0);
         for text in texts.filter(|text| !text.is_ascii()).take(SAMPLE) {
@@ -47,7 +48,7 @@ impl Split {
         }
         // Segmented text has a space every few letters; other text has one between clauses at most.
         let segmented = gaps * 10 >= letters || (gaps == 0 && letters <= 2 * runs);
-        if segmented { Self::Words } else { Self::Unspaced }
+        (letters > 0).then_some(if segmented { Self::Words } else { Self::Unspaced })
     }
 }
 
@@ -83,7 +84,10 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
         let start = at;
         at += width;
         if first == Class::Joining {
-            at += text.as_bytes()[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            at += text.as_bytes()[at..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric())
+                .count();
         }
         while let Some((class, width)) = class_at(text, at, split) {
             let joins = class == Class::Mark
@@ -206,9 +210,9 @@ mod tests {
     #[test]
     fn segmented_text_keeps_its_words() {
         let detect = |text| Split::detect([text].into_iter());
-        assert_eq!(detect("这 两个 国家 有 强大 的 贸易 关系"), Split::Words);
-        assert_eq!(detect("这两个国家有强大的贸易关系"), Split::Unspaced);
-        assert_eq!(detect("plain"), Split::Words);
+        assert_eq!(detect("这 两个 国家 有 强大 的 贸易 关系"), Some(Split::Words));
+        assert_eq!(detect("这两个国家有强大的贸易关系"), Some(Split::Unspaced));
+        assert_eq!(detect("plain"), None);
     }
 
     #[test]

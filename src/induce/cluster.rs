@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::profile::Profile;
+use super::slots::Slots;
 
 /// The largest expected share of wrong swaps for which a word is still given a type.
 const ACCEPTABLE_RISK: f64 = 0.25;
@@ -23,17 +24,24 @@ pub(super) struct Clustering {
 }
 
 pub(super) fn cluster(senses: Vec<Profile>) -> Clustering {
-    let mut clustering = place_all(senses);
+    let mut everyone = Slots::default();
+    senses.iter().for_each(|sense| everyone.absorb(sense.joint().clone()));
+    let mut clustering = place_all(senses, &everyone);
     // Types that were founded apart may agree once each has gathered its evidence.
     for _ in 0..2 {
         let Clustering { mut types, doubtful } = clustering;
         types.extend(doubtful);
-        clustering = place_all(types);
+        clustering = place_all(types, &everyone);
     }
+    let mut misfits = Vec::new();
+    for found in &mut clustering.types {
+        misfits.extend(found.expel_misfits(&everyone));
+    }
+    clustering.types.extend(misfits);
     clustering
 }
 
-fn place_all(mut guests: Vec<Profile>) -> Clustering {
+fn place_all(mut guests: Vec<Profile>, everyone: &Slots<u64>) -> Clustering {
     guests.sort_by_key(|guest| Reverse(guest.uses));
     let (mut types, mut doubtful) = (Vec::<Profile>::new(), Vec::new());
     let mut hosts_at: FxHashMap<(usize, u64), Vec<usize>> = FxHashMap::default();
@@ -44,9 +52,9 @@ fn place_all(mut guests: Vec<Profile>) -> Clustering {
             anchors().filter_map(|anchor| hosts_at.get(&anchor)).flatten().copied().collect();
         nearby.extend(open.iter().filter(|_| guest.is_copied()));
         let hosts: Vec<usize> =
-            nearby.into_iter().filter(|&host| types[host].admits(&guest)).collect();
+            nearby.into_iter().filter(|&host| types[host].admits(&guest, everyone)).collect();
         let home = match safest(&types, &hosts, &guest) {
-            Some((_, risk)) if risk > ACCEPTABLE_RISK && guest.words.len() == 1 => {
+            Some((_, risk)) if risk > ACCEPTABLE_RISK && guest.members.len() == 1 => {
                 doubtful.push(guest);
                 continue;
             }

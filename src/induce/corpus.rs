@@ -54,7 +54,10 @@ impl Side {
     fn of(examples: &Examples, rows: &[usize], positions: &[usize]) -> Self {
         let texts =
             |row: usize| positions.iter().map(move |&position| examples.at(row).text(position));
-        let split = Split::detect(rows.iter().flat_map(|&row| texts(row)));
+        let split = positions
+            .first()
+            .map(|&at| examples.split_of(&examples.fields()[at]))
+            .unwrap_or_default();
         let mut side = Self { split, starts: vec![0], ..Self::default() };
         // Most tokens of a logical form are one byte long.
         let mut single_bytes = [None; 256];

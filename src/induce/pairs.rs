@@ -7,7 +7,7 @@ use super::corpus::{Corpus, Unit};
 use super::findings::{Findings, FoundType, Reason};
 use super::meanings::find_meanings;
 use super::phrases::merge_phrases;
-use super::profile::{Profile, profile_senses};
+use super::profile::{Member, Profile, profile_senses};
 use super::senses::Kinds;
 use super::uses::find_uses;
 use crate::example::Examples;
@@ -22,10 +22,10 @@ pub(super) fn learn(corpus: &mut Corpus, examples: &Examples) -> Findings {
     let Clustering { types, doubtful } = cluster(profile_senses(&uses, &meanings, &kinds));
 
     let found = |profile: &Profile| {
-        let mut words = profile.words.clone();
-        words.sort_by_key(|&(_, uses)| std::cmp::Reverse(uses));
+        let mut members: Vec<&Member> = profile.members.iter().collect();
+        members.sort_by_key(|member| std::cmp::Reverse(member.uses));
         FoundType {
-            words: words.into_iter().map(|(word, _)| word).collect(),
+            words: members.iter().map(|member| member.word).collect(),
             after: kinds.markers(profile.kind),
         }
     };

@@ -48,6 +48,7 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
     };
     let (mut in_source, mut in_target) = (Phrases::new(), Phrases::new());
     let mut last_row = vec![usize::MAX; source.size()];
+    let mut copied_alone = vec![false; source.size()];
     for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
         for key in sentence.iter().filter_map(|&unit| source_key[unit as usize]) {
             last_row[key as usize] = row;
@@ -55,10 +56,16 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
         let is_shared =
             |unit: Unit| target_key[unit as usize].is_some_and(|key| last_row[key as usize] == row);
         let mut at = 0;
-        while at + 1 < meaning.len() {
+        while at < meaning.len() {
             let rest = &meaning[at..];
             at += 1;
-            if !(is_shared(rest[0]) && is_shared(rest[1]) && target.is_word(rest[0])) {
+            let Some(key) = target_key[rest[0] as usize]
+                .filter(|_| is_shared(rest[0]) && target.is_word(rest[0]))
+            else {
+                continue;
+            };
+            if !rest.get(1).is_some_and(|&next| is_shared(next)) {
+                copied_alone[key as usize] = true;
                 continue;
             }
             let common = |start: usize| {
@@ -77,17 +84,21 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
                 record(&mut in_source, &sentence[start..start + length], row);
                 record(&mut in_target, &rest[..length], row);
             }
+            copied_alone[key as usize] |= length == 1;
             at += length.saturating_sub(1);
         }
     }
-    drop_productive(&mut in_source);
-    drop_productive(&mut in_target);
+    for (phrases, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
+        drop_productive(phrases, |unit| {
+            keys[unit as usize].is_some_and(|key| copied_alone[key as usize])
+        });
+    }
     (in_source, in_target)
 }
 
 /// `red cube`, `red ball` and `blue cube` are two words each. A few such runs among many names are
 /// chance (`north dakota`, `south carolina`), so this acts only when they are the rule.
-fn drop_productive(phrases: &mut Phrases) {
+fn drop_productive(phrases: &mut Phrases, is_copied_alone: impl Fn(Unit) -> bool) {
     let (mut heads, mut tails) =
         (FxHashMap::<&[Unit], usize>::default(), FxHashMap::<&[Unit], usize>::default());
     for (head, tail) in
@@ -96,8 +107,12 @@ fn drop_productive(phrases: &mut Phrases) {
         *heads.entry(head).or_default() += 1;
         *tails.entry(tail).or_default() += 1;
     }
+    let is_free =
+        |part: &[Unit], runs: usize| runs > 1 || matches!(part, &[unit] if is_copied_alone(unit));
     let recombines = |units: &[Unit]| {
-        (1..units.len()).any(|at| heads[&units[..at]] > 1 && tails[&units[at..]] > 1)
+        (1..units.len())
+            .map(|at| units.split_at(at))
+            .any(|(head, tail)| is_free(head, heads[head]) && is_free(tail, tails[tail]))
     };
     let productive: FxHashSet<Vec<Unit>> =
         phrases.keys().filter(|units| recombines(units)).cloned().collect();

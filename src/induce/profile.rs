@@ -11,12 +11,19 @@ use super::senses::Kinds;
 use super::slots::{Slots, Tally, count};
 use super::uses::Use;
 
+/// One word of a [`Profile`], with its own part of the evidence.
+pub(super) struct Member {
+    pub(super) word: Unit,
+    pub(super) uses: u32,
+    anchors: Tally<u64>,
+    joint: Slots<u64>,
+}
+
 /// Senses of one kind, and their uses.
 #[derive(Default)]
 pub(super) struct Profile {
     pub(super) kind: usize,
-    /// Each word, with the number of its uses.
-    pub(super) words: Vec<(Unit, u32)>,
+    pub(super) members: Vec<Member>,
     pub(super) uses: u32,
     /// Where the words are seen in a way that vouches for other words seen there: a whole frame,
     /// or a head that takes copied text.
@@ -67,9 +74,7 @@ pub(super) fn profile_senses(
     }
 
     let profile = |((word, kind), uses): ((Unit, usize), Vec<&Use>)| {
-        let total = uses.len() as u32;
-        let mut profile =
-            Profile { kind, words: vec![(word, total)], uses: total, ..Profile::default() };
+        let mut profile = Profile { kind, uses: uses.len() as u32, ..Profile::default() };
         profile
             .meanings
             .extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning.is_copy)));
@@ -87,6 +92,12 @@ pub(super) fn profile_senses(
                 profile.neighbours.record(slots.neighbours.iter().copied());
             }
         }
+        profile.members.push(Member {
+            word,
+            uses: profile.uses,
+            anchors: profile.anchors.clone(),
+            joint: profile.joint.clone(),
+        });
         profile.all_forms = profile.after.clone();
         let other_forms =
             forms.get(&symbol(word)).into_iter().flatten().filter(|(form, _)| **form != word);
@@ -98,7 +109,7 @@ pub(super) fn profile_senses(
 
 impl Profile {
     pub(super) fn absorb(&mut self, other: Self) {
-        self.words.extend(other.words);
+        self.members.extend(other.members);
         self.uses += other.uses;
         self.meanings.extend(other.meanings);
         self.outcomes.extend(other.outcomes);
@@ -113,7 +124,7 @@ impl Profile {
     /// Whether this is an open class, such as the nouns, that a copied word may join on the
     /// strength of its slots, in a sentence of a shape that was never seen.
     pub(super) fn is_open(&self) -> bool {
-        self.words.len() >= 20
+        self.members.len() >= 20
     }
 
     pub(super) fn is_copied(&self) -> bool {
@@ -131,7 +142,8 @@ impl Profile {
 
     /// Whether the data vouches for the words of the smaller `guest` as peers of these, and
     /// nothing in it tells them apart.
-    pub(super) fn admits(&self, guest: &Self) -> bool {
+    /// `everyone` has the joint slots of all words.
+    pub(super) fn admits(&self, guest: &Self, everyone: &Slots<u64>) -> bool {
         let is_outsider = |&(symbol, _): &(Unit, bool)| {
             !self.meanings.contains_key(&symbol) && !guest.meanings.contains_key(&symbol)
         };
@@ -146,14 +158,57 @@ impl Profile {
             return false;
         }
         let (agree, disagree) = self.minimal_pairs(guest);
-        disagree <= agree
-            && match self.joint.gaps(&guest.joint, |_| true) {
-                0 => true,
-                // A gap on one side, which the targets do not show, between words that are
-                // exchanged all over the data, is a hole in the sample: the very thing to fill.
-                1 => 4 * agree >= guest.uses,
-                _ => false,
+        if disagree > agree
+            || guest.joint.keeps_to_a_corner_of(&self.joint) && 4 * agree < guest.uses
+        {
+            return false;
+        }
+        match self.joint.gaps(&guest.joint, |_| true) {
+            0 => true,
+            // A gap on one side, which the targets do not show, between words that are exchanged
+            // all over the data, is a hole in the sample: the very thing to fill. But a slot that
+            // other words fill belongs to their type.
+            1 => {
+                let is_contested = |slot: &u64| {
+                    2 * (self.joint.seen(slot) + guest.joint.seen(slot)) < everyone.seen(slot)
+                };
+                4 * agree >= guest.uses && self.joint.gaps(&guest.joint, is_contested) == 0
             }
+            _ => false,
+        }
+    }
+
+    pub(super) fn joint(&self) -> &Slots<u64> {
+        &self.joint
+    }
+
+    /// Removes the words that lead a life of their own, where the other words were never seen.
+    /// Such a word may have founded the type, and so was never tested as a guest.
+    pub(super) fn expel_misfits(&mut self, everyone: &Slots<u64>) -> Vec<Self> {
+        let mut expelled = Vec::new();
+        while self.members.len() > 1 {
+            let Some(at) = self.members.iter().position(|member| !self.bears_out(member, everyone))
+            else {
+                break;
+            };
+            let member = self.members.remove(at);
+            member.anchors.iter().for_each(|(anchor, uses)| {
+                _ = self.anchors.entry(*anchor).and_modify(|all| *all -= uses)
+            });
+            self.joint.remove(&member.joint);
+            expelled.push(Self { kind: self.kind, members: vec![member], ..Self::default() });
+        }
+        expelled
+    }
+
+    fn bears_out(&self, member: &Member, everyone: &Slots<u64>) -> bool {
+        let shared = member
+            .anchors
+            .iter()
+            .filter(|&(anchor, uses)| self.anchors.get(anchor).is_some_and(|all| all > uses));
+        let is_vouched =
+            self.is_open() || 4 * shared.map(|(_, uses)| uses).sum::<u32>() >= member.uses;
+        is_vouched && !self.joint.has_outlier(&member.joint, everyone)
     }
 
     /// Two words with one meaning (`ate`, `eaten`) divide its uses between them.
@@ -187,7 +242,7 @@ impl Profile {
             .sorted()
             .map(|(slot, uses)| f64::from(uses) * log_chance(self.joint.seen(&slot)))
             .sum();
-        (self.words.len() as f64).ln()
+        (self.members.len() as f64).ln()
             + own
             + f64::from(by_other_forms(guest)) * log_chance(by_other_forms(self))
     }

@@ -70,6 +70,40 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         })
     }
 
+    /// Whether these uses return to their few slots far more often than uses like `other` would.
+    /// This finds many small gaps, none of which would count alone.
+    pub(super) fn keeps_to_a_corner_of(&self, other: &Self) -> bool {
+        let corner = (1.0 - other.share_beyond(self)).max(1.0 / f64::from(other.uses + 1));
+        let returns = f64::from(self.uses) - self.tally.len() as f64;
+        corner < 0.5 && -returns * corner.ln() >= SURPRISE
+    }
+
+    /// Whether `part` of these uses is in slots that it shares only with others of `everyone`, far
+    /// more often than the rest finds new ones.
+    pub(super) fn has_outlier(&self, part: &Self, everyone: &Self) -> bool {
+        let own: u32 = part
+            .tally
+            .iter()
+            .filter(|&(slot, &uses)| self.seen(slot) == uses && everyone.seen(slot) > uses)
+            .map(|(_, uses)| uses)
+            .sum();
+        if own < 2 || 10 * own < part.uses {
+            return false;
+        }
+        // Good and Turing's estimate of the chance of a new slot.
+        let seen_once =
+            self.tally.iter().filter(|&(slot, &uses)| uses - part.seen(slot) == 1).count();
+        let novelty = (seen_once + 1) as f64 / f64::from(self.uses - part.uses + 1);
+        f64::from(own) * (f64::from(own) / f64::from(part.uses) / novelty).ln() >= SURPRISE
+    }
+
+    pub(super) fn remove(&mut self, part: &Self) {
+        self.uses -= part.uses;
+        part.tally
+            .iter()
+            .for_each(|(slot, uses)| _ = self.tally.entry(*slot).and_modify(|all| *all -= uses));
+    }
+
     /// The share of these uses that are in slots that `other` never shows.
     pub(super) fn share_beyond(&self, other: &Self) -> f64 {
         let beyond = self.tally.iter().filter(|(slot, _)| other.seen(slot) == 0);

@@ -88,8 +88,7 @@ impl Reader {
     pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, keep: &[String]) -> Self {
         let fields = examples.fields();
         let matcher = |field: &String| {
-            let split =
-                lexicon.split_of(field).unwrap_or_else(|| Split::detect(examples.texts_in(field)));
+            let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
             Matcher::new(lexicon, field, split)
         };
         let keep: Vec<String> =
@@ -130,7 +129,16 @@ impl Reader {
                     found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol)),
                 );
                 let Some(&symbol) = senses.first() else { continue };
-                let mention = Mention { text: position, bytes, symbol, case: found.case };
+                // A name that starts a sentence may be replaced by a common word.
+                let opens = self.prose[position]
+                    && text[bytes.start..].starts_with(char::is_uppercase)
+                    && starts_sentence(text, bytes.start);
+                let case = if opens && found.case == Case::Listed {
+                    Case::Capitalised
+                } else {
+                    found.case
+                };
+                let mention = Mention { text: position, bytes, symbol, case };
                 if senses.len() == 1 {
                     reading.symbols.push(symbol);
                     reading.mentions.push(mention);
