@@ -33,6 +33,7 @@ mod formats;
 mod induce;
 mod lexicon;
 mod spec;
+mod symmetry;
 
 pub use align::{Aligner, Ibm2, Links, SimpleAligner, TokenPair};
 pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions, Summary, Trust};
@@ -42,3 +43,4 @@ pub use example::{Example, Examples};
 pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};
 pub use induce::{Induction, PaperRecipe, Reason};
 pub use lexicon::{Hom, Lexicon, Symbol, Violation};
+pub use symmetry::{Count, Group};

@@ -4,6 +4,7 @@ mod augment;
 mod data;
 mod induce;
 mod print;
+mod symmetries;
 
 use std::ffi::OsString;
 
@@ -32,6 +33,7 @@ struct Arguments {
 enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
+    Symmetries(symmetries::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +74,7 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
         || match command {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
+            Command::Symmetries(arguments) => symmetries::run(&arguments),
         },
     )
 }

@@ -2,11 +2,13 @@
 
 mod case;
 mod examples;
+mod hash;
 mod token;
 mod vocabulary;
 
 pub(crate) use case::{Case, lower_first};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
+pub(crate) use hash::mix;
 pub(crate) use token::{Split, Token, TokenKind, governor, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

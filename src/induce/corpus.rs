@@ -175,9 +175,3 @@ impl Side {
 pub(super) fn skeleton(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
-
-/// Extends a hash of a sequence. It is the same on every platform.
-pub(super) fn mix(hash: u64, item: impl Into<u64>) -> u64 {
-    let product = u128::from(hash ^ item.into() ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
-}

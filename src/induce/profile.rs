@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::corpus::{Unit, mix};
+use super::corpus::Unit;
 use super::meanings::Meaning;
 use super::senses::Kinds;
 use super::slots::{Slots, Tally, count};
 use super::uses::Use;
+use crate::example::mix;
 
 /// One word of a [`Profile`], with its own part of the evidence.
 pub(super) struct Member {

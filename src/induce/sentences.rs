@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::corpus::{Corpus, Side, Unit, mix};
+use super::corpus::{Corpus, Side, Unit};
 use super::findings::{Findings, FoundType};
+use crate::example::mix;
 
 /// Types that are tried for each context, which bounds the work on a long list of names.
 const TYPES_PER_CONTEXT: usize = 64;

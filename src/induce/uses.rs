@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::corpus::{Corpus, Unit, mix};
+use super::corpus::{Corpus, Unit};
 use super::meanings::Meaning;
-use crate::example::governor;
+use crate::example::{governor, mix};
 
 /// The target word that introduces a meaning (see [`governor`]), unless it is a number or a meaning.
 pub(super) type Head = Option<Unit>;

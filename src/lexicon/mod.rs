@@ -14,8 +14,8 @@ pub(crate) use builder::{Builder, Sign};
 pub(crate) use entries::{Entries, WordType};
 pub use kernel::{Hom, Violation};
 pub(crate) use reading::{Reader, Reading};
-pub(crate) use structure::Structure;
 pub use structure::Symbol;
+pub(crate) use structure::{Fact, Relation, Structure};
 pub(crate) use words::Words;
 
 use crate::example::{Split, Vocabulary};

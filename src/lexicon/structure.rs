@@ -65,6 +65,15 @@ impl Structure {
         Self { relations, starts, incidence }
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn facts(&self) -> impl Iterator<Item = Fact> {
+        let rows = (0..).zip(self.relations.iter().map(|relation| relation.tuples().len() as u32));
+        rows.flat_map(|(relation, rows)| (0..rows).map(move |row| Fact { relation, row }))
+    }
+
     pub(crate) fn relations(&self) -> &[Relation] {
         &self.relations
     }

@@ -1,0 +1,197 @@
+//! Finding an isomorphism from a part whose tree is known to the part that now has its cells.
+//!
+//! A failure rests only on what isomorphisms preserve, and a success is checked tuple by tuple.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::components::{Component, Shape};
+use super::search::Search;
+use super::tree::{Branch, Family, Product, Tree};
+use crate::lexicon::{Fact, Symbol};
+
+/// The isomorphism under construction, which is the identity elsewhere.
+pub(super) struct Correspondence {
+    images: Vec<Symbol>,
+    changed: Vec<Symbol>,
+}
+
+impl Correspondence {
+    pub(super) fn identity(size: usize) -> Self {
+        Self { images: (0..size as u32).map(Symbol).collect(), changed: Vec::new() }
+    }
+
+    fn set(&mut self, from: Symbol, to: Symbol) {
+        let image = &mut self.images[from.index()];
+        if *image == from && to != from {
+            self.changed.push(from);
+        }
+        *image = to;
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.changed.drain(..).for_each(|vertex| self.images[vertex.index()] = vertex);
+    }
+
+    /// Resets, and gives the pairs that would bring it back.
+    fn suspend(&mut self) -> Vec<(Symbol, Symbol)> {
+        let pairs = self.changed.iter().map(|&from| (from, self.images[from.index()])).collect();
+        self.reset();
+        pairs
+    }
+}
+
+impl Search<'_> {
+    /// On success, adds the image of each of the tree's positions to `out`.
+    pub(super) fn matches(&mut self, tree: &Tree, out: &mut Vec<Symbol>) -> bool {
+        match tree {
+            Tree::Product(product) => self.matches_product(product, out),
+            Tree::Branch(branch) => self.matches_branch(branch, out),
+        }
+    }
+
+    pub(super) fn matches_product(&mut self, product: &Product, out: &mut Vec<Symbol>) -> bool {
+        if self.gives_up() {
+            return false;
+        }
+        let start = out.len();
+        self.refiner.steps += (product.fixed.len() + product.settled.len()) as u64;
+        for &(vertex, cell) in &product.fixed {
+            let image = self.refiner.partition.members(cell)[0];
+            self.correspondence.set(vertex, image);
+            out.push(image);
+        }
+        let found = match product.shared_cells.is_empty() {
+            true => self.matches_in_place(&product.families, out),
+            false => self.matches_components(product, out),
+        } && product.settled.iter().all(|&fact| self.preserves(fact));
+        if !found {
+            out.truncate(start);
+        }
+        found
+    }
+
+    fn preserves(&self, fact: Fact) -> bool {
+        let tuple = self.refiner.structure.tuple(fact);
+        let image: SmallVec<[Symbol; 4]> =
+            tuple.iter().map(|vertex| self.correspondence.images[vertex.index()]).collect();
+        *image == *tuple || self.refiner.structure.holds(fact.relation, &image)
+    }
+
+    /// Matches families that their cells tell apart.
+    fn matches_in_place(&mut self, families: &[Family], out: &mut Vec<Symbol>) -> bool {
+        self.in_turn(families, out, |search, family, images| search.matches(&family.tree, images))
+    }
+
+    fn matches_components(&mut self, product: &Product, out: &mut Vec<Symbol>) -> bool {
+        let whole = Component::of_cells(&self.refiner, &product.shared_cells);
+        let mut unmatched: FxHashMap<Shape, Vec<Component>> = FxHashMap::default();
+        for component in self.splitter.split(&mut self.refiner, &whole).components {
+            unmatched.entry(component.shape(&self.refiner.partition)).or_default().push(component);
+        }
+        // Isomorphism is an equivalence, so each family may take the first copies that it finds.
+        self.in_turn(&product.families, out, |search, family, images| {
+            let wanted = images.len() + family.layout.len();
+            if let Some(alike) = unmatched.get_mut(&family.shape) {
+                alike.retain(|component| {
+                    !(images.len() < wanted && search.matches_copy(family, component, images))
+                });
+            }
+            images.len() == wanted
+        })
+    }
+
+    fn matches_copy(
+        &mut self,
+        family: &Family,
+        component: &Component,
+        out: &mut Vec<Symbol>,
+    ) -> bool {
+        let mark = self.refiner.partition.mark();
+        component.isolate(&family.shape, &mut self.refiner.partition);
+        let found = self.matches(&family.tree, out);
+        self.refiner.partition.undo(mark);
+        found
+    }
+
+    /// Finds the images of each family, the smallest first, because that one fails soonest.
+    fn in_turn(
+        &mut self,
+        families: &[Family],
+        out: &mut Vec<Symbol>,
+        mut find: impl FnMut(&mut Self, &Family, &mut Vec<Symbol>) -> bool,
+    ) -> bool {
+        let mut order: SmallVec<[(&Family, usize); 4]> = SmallVec::new();
+        for family in families {
+            order.push((family, out.len()));
+            out.extend(&family.layout);
+        }
+        order.sort_by_key(|(family, _)| family.size);
+        let mut images = Vec::new();
+        order.into_iter().all(|(family, start)| {
+            images.clear();
+            let found = find(self, family, &mut images);
+            if found {
+                self.refiner.steps += images.len() as u64;
+                family
+                    .layout
+                    .iter()
+                    .zip(&images)
+                    .for_each(|(&from, &to)| self.correspondence.set(from, to));
+                out[start..start + images.len()].copy_from_slice(&images);
+            }
+            found
+        })
+    }
+
+    fn matches_branch(&mut self, branch: &Branch, out: &mut Vec<Symbol>) -> bool {
+        let mut candidates = self.refiner.partition.members(branch.target).to_vec();
+        self.refiner.steps += candidates.len() as u64;
+        // Leaving the base where it is gives generators that move little.
+        if let Some(at) = candidates.iter().position(|&vertex| vertex == branch.base) {
+            candidates.swap(0, at);
+        }
+        // If there is an isomorphism, a whole orbit of candidates gives one.
+        candidates.truncate(candidates.len() + 1 - branch.orbit_size);
+        let (started, mut is_pruned) = (self.refiner.steps, false);
+        candidates.reverse();
+        while let Some(vertex) = candidates.pop() {
+            let mark = self.refiner.partition.mark();
+            let found = self.refiner.individualise_like(vertex, &branch.trace)
+                && self.matches_product(&branch.stabiliser, out);
+            self.refiner.partition.undo(mark);
+            if found || self.gives_up() {
+                return found;
+            }
+            // The failures have cost as much as this side's own group is likely to.
+            if !is_pruned && !candidates.is_empty() && self.refiner.steps - started > branch.cost {
+                candidates = self.one_from_each_orbit(branch, vertex);
+                is_pruned = true;
+            }
+        }
+        false
+    }
+
+    /// A candidate from each of this side's orbits that is as large as the base's, but for that of `failed`.
+    fn one_from_each_orbit(&mut self, branch: &Branch, failed: Symbol) -> Vec<Symbol> {
+        let whole = Component::of_cells(&self.refiner, &branch.cells);
+        let pieces = self.splitter.split(&mut self.refiner, &whole);
+        let [component] = &pieces.components[..] else { return Vec::new() };
+        let (suspended, mut layout) = (self.correspondence.suspend(), Vec::new());
+        let orbits = self.branch(component, &mut layout).orbits;
+        suspended.into_iter().for_each(|(from, to)| self.correspondence.set(from, to));
+
+        let in_target = orbits
+            .into_iter()
+            .zip(layout)
+            .filter(|&(_, vertex)| self.refiner.partition.cell_of(vertex) == branch.target);
+        let mut members: Vec<(u32, Symbol)> = in_target.collect();
+        members.sort_unstable();
+        let orbits =
+            members.chunk_by(|a, b| a.0 == b.0).filter(|orbit| orbit.len() == branch.orbit_size);
+        orbits
+            .filter(|orbit| orbit.iter().all(|&(_, vertex)| vertex != failed))
+            .map(|orbit| orbit[0].1)
+            .collect()
+    }
+}

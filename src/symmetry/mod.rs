@@ -1,0 +1,25 @@
+//! The exact symmetry group of a lexicon. `docs/symmetries.md` gives the method.
+//!
+//! `twins` and `graph` shrink the structure. `search` takes it apart (`components`), refines colours
+//! (`partition`, `refine`) and compares parts (`compare`), which gives the group as a `tree`.
+
+mod compare;
+mod components;
+mod count;
+mod describe;
+mod elements;
+mod graph;
+mod group;
+mod homomorphisms;
+mod partition;
+mod picture;
+mod refine;
+mod search;
+mod tree;
+mod twins;
+
+pub use count::Count;
+pub(crate) use describe::cycles;
+pub use group::Group;
+pub(crate) use refine::colours;
+pub(crate) use twins::twin_classes;
