@@ -2,26 +2,47 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Strings numbered from 0 in order of first sight.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Vocabulary(IndexSet<Box<str>, FxBuildHasher>);
+pub(crate) struct Vocabulary {
+    /// Most words fit in a key, and finding those follows no pointer.
+    short: FxHashMap<[u32; 3], u32>,
+    long: FxHashMap<Box<str>, u32>,
+    letters: String,
+    ends: Vec<usize>,
+}
 
 impl Vocabulary {
     pub(crate) fn intern(&mut self, text: &str) -> u32 {
-        self.find(text).unwrap_or_else(|| self.0.insert_full(text.into()).0 as u32)
+        self.find(text).unwrap_or_else(|| {
+            let id = self.ends.len() as u32;
+            match packed(text) {
+                Some(key) => self.short.insert(key, id),
+                None => self.long.insert(text.into(), id),
+            };
+            self.letters.push_str(text);
+            self.ends.push(self.letters.len());
+            id
+        })
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<u32> {
-        self.0.get_index_of(text).map(|id| id as u32)
+        packed(text).map_or_else(|| self.long.get(text), |key| self.short.get(&key)).copied()
     }
 
     pub(crate) fn text(&self, id: u32) -> &str {
-        &self.0[id as usize]
+        let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.letters[start..self.ends[id as usize]]
     }
+}
+
+/// Up to 11 bytes, after their number.
+fn packed(text: &str) -> Option<[u32; 3]> {
+    let bits = || text.bytes().fold(text.len() as u128, |bits, byte| bits << 8 | u128::from(byte));
+    (text.len() < 12).then(bits).map(|bits| [bits as u32, (bits >> 32) as u32, (bits >> 64) as u32])
 }
 
 /// The text with its accents composed, so that both encodings of `é` are one word.

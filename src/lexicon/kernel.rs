@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::structure::Fact;
+use super::structure::{Fact, Relation, sort_tuples};
 use super::{Lexicon, Symbol};
 
 type Moves = SmallVec<[(Symbol, Symbol); 4]>;
@@ -100,8 +100,10 @@ impl Lexicon {
         moves: &[(Symbol, Symbol)],
     ) -> Result<Hom, Violation> {
         let map = Map { domain, moves: self.as_function(domain, moves)? };
-        self.facts_stay_true(&map)?;
-        self.facts_were_true(&map)?;
+        if !(domain.is_none() && self.is_large_symmetry(&map.moves)) {
+            self.facts_stay_true(&map)?;
+            self.facts_were_true(&map)?;
+        }
         Ok(Hom { moves: map.moves, global: domain.is_none() })
     }
 
@@ -121,6 +123,31 @@ impl Lexicon {
         }
         moves.retain(|&mut (from, to)| from != to && contains(domain, from));
         Ok(moves)
+    }
+
+    /// A shortcut for a permutation that touches much of the lexicon: it is a symmetry if it maps each
+    /// relation onto itself. Sorting the images is far kinder to the cache than looking each one up.
+    fn is_large_symmetry(&self, moves: &[(Symbol, Symbol)]) -> bool {
+        let structure = self.structure();
+        let touched: usize = moves.iter().map(|&(moved, _)| structure.facts_of(moved).len()).sum();
+        if 16 * touched < structure.weight() {
+            return false;
+        }
+        let mut images: Vec<Symbol> = moves.iter().map(|&(_, to)| to).collect();
+        images.sort_unstable();
+        let mut table: Vec<Symbol> = self.symbols().collect();
+        moves.iter().for_each(|&(from, to)| table[from.index()] = to);
+        let is_kept = |relation: &Relation| {
+            let moving = relation
+                .tuples()
+                .filter(|tuple| tuple.iter().any(|&symbol| table[symbol.index()] != symbol));
+            let before: Vec<Symbol> = moving.flatten().copied().collect();
+            let mut after: Vec<Symbol> =
+                before.iter().map(|symbol| table[symbol.index()]).collect();
+            sort_tuples(&mut after, relation.arity);
+            before == after
+        };
+        moves.iter().map(|&(from, _)| from).eq(images) && structure.relations().iter().all(is_kept)
     }
 
     fn facts_stay_true(&self, map: &Map<'_>) -> Result<(), Violation> {

@@ -1,5 +1,7 @@
 //! Relations over numbered symbols, indexed by the symbols that each tuple holds.
 
+use std::cmp::Ordering;
+
 /// One symbol of a [`Lexicon`](super::Lexicon).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(pub(crate) u32);
@@ -23,12 +25,38 @@ impl Relation {
     pub(crate) fn tuples(&self) -> std::slice::ChunksExact<'_, Symbol> {
         self.members.chunks_exact(self.arity)
     }
+}
 
-    fn sort(&mut self) {
-        let mut tuples: Vec<&[Symbol]> = self.tuples().collect();
-        tuples.sort_unstable();
-        tuples.dedup();
-        self.members = tuples.concat();
+/// Sorts tuples that are stored end to end, and drops repeats.
+pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
+    // Short tuples sort several times faster as numbers than by reference.
+    fn sort_packed<K: Ord>(
+        members: &mut Vec<Symbol>,
+        arity: usize,
+        pack: impl Fn(u128) -> K,
+        unpack: impl Fn(K) -> u128,
+    ) {
+        let number = |tuple: &[Symbol]| {
+            pack(tuple.iter().fold(0, |bits, symbol| bits << 32 | u128::from(symbol.0)))
+        };
+        let mut numbers: Vec<K> = members.chunks_exact(arity).map(number).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        members.clear();
+        for bits in numbers.into_iter().map(unpack) {
+            members.extend((0..arity).rev().map(|place| Symbol((bits >> (32 * place)) as u32)));
+        }
+    }
+    match arity {
+        _ if members.chunks_exact(arity).is_sorted_by(|a, b| a < b) => {}
+        1 | 2 => sort_packed(members, arity, |bits| bits as u64, u128::from),
+        3 | 4 => sort_packed(members, arity, |bits| bits, |bits| bits),
+        _ => {
+            let mut tuples: Vec<&[Symbol]> = members.chunks_exact(arity).collect();
+            tuples.sort_unstable();
+            tuples.dedup();
+            *members = tuples.concat();
+        }
     }
 }
 
@@ -50,7 +78,9 @@ pub(crate) struct Structure {
 impl Structure {
     /// All members of `relations` are below `size`.
     pub(crate) fn new(size: usize, mut relations: Vec<Relation>) -> Self {
-        relations.iter_mut().for_each(Relation::sort);
+        relations
+            .iter_mut()
+            .for_each(|relation| sort_tuples(&mut relation.members, relation.arity));
         let mut starts = vec![0; size + 1];
         for_each_member(&relations, |symbol, _| starts[symbol.index() + 1] += 1);
         for symbol in 0..size {
@@ -67,6 +97,11 @@ impl Structure {
 
     pub(crate) fn size(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// The symbols and their places in tuples, all counted.
+    pub(crate) fn weight(&self) -> usize {
+        self.size() + self.incidence.len()
     }
 
     pub(crate) fn facts(&self) -> impl Iterator<Item = Fact> {
@@ -92,12 +127,18 @@ impl Structure {
         &self.incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
     }
 
+    /// `tuple` has the relation's arity.
     pub(crate) fn holds(&self, relation: u32, tuple: &[Symbol]) -> bool {
-        let lists = tuple.iter().map(|&symbol| self.facts_of(symbol));
-        let shortest = lists.min_by_key(|facts| facts.len()).unwrap_or_default();
-        let compare =
-            |&fact: &Fact| fact.relation.cmp(&relation).then_with(|| self.tuple(fact).cmp(tuple));
-        shortest.binary_search_by(compare).is_ok()
+        // Any member's facts would do. A short list is not worth the cache misses of finding a shorter.
+        let lists = || tuple.iter().map(|&symbol| self.facts_of(symbol));
+        let facts = lists()
+            .find(|facts| facts.len() <= 16)
+            .or_else(|| lists().min_by_key(|facts| facts.len()));
+        let compare = |&fact: &Fact| match fact.relation.cmp(&relation) {
+            Ordering::Equal if tuple.len() > 1 => self.tuple(fact).cmp(tuple),
+            decided => decided,
+        };
+        facts.unwrap_or_default().binary_search_by(compare).is_ok()
     }
 }
 

@@ -15,8 +15,8 @@ use crate::lexicon::{Fact, Symbol};
 /// Vertices, with the tuples on them that are not settled.
 #[derive(Default)]
 pub(super) struct Component {
-    pub(super) vertices: Vec<Symbol>,
-    pub(super) facts: Vec<Fact>,
+    pub(super) vertices: SmallVec<[Symbol; 4]>,
+    pub(super) facts: SmallVec<[Fact; 2]>,
 }
 
 /// What isomorphic components have in common.
@@ -40,7 +40,7 @@ impl Component {
     /// The vertices of these cells, with all their tuples.
     pub(super) fn of_cells(refiner: &Refiner<'_>, cells: &[Cell]) -> Self {
         let Refiner { structure, partition, .. } = refiner;
-        let vertices: Vec<Symbol> =
+        let vertices: SmallVec<_> =
             cells.iter().flat_map(|&cell| partition.members(cell)).copied().collect();
         let is_inside =
             |vertex: &&Symbol| cells.binary_search(&partition.cell_of(**vertex)).is_ok();
@@ -98,7 +98,7 @@ impl Splitter {
         let (fixed, mut free): (Vec<Symbol>, Vec<Symbol>) =
             whole.vertices.iter().partition(|&&vertex| partition.is_fixed(vertex));
         if free.is_empty() {
-            return Pieces { fixed, settled: whole.facts.clone(), components: Vec::new() };
+            return Pieces { fixed, settled: whole.facts.to_vec(), components: Vec::new() };
         }
         free.sort_by_cached_key(|&vertex| (partition.cell_of(vertex), vertex));
         (0..).zip(&free).for_each(|(slot, vertex)| self.slots[vertex.index()] = slot);

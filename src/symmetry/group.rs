@@ -202,30 +202,14 @@ impl Group {
         moves
     }
 
-    /// The number of homomorphisms of the group's lexicon, if it can be found within `steps`.
+    /// The number of homomorphisms, if it can be found within `steps`. The group must be that of
+    /// the whole lexicon, with nothing fixed.
     pub(crate) fn count_homomorphisms(&self, lexicon: &Lexicon, steps: u64) -> Option<Count> {
         if self.twins.len() == lexicon.len() {
             return self.is_complete().then(|| self.order.clone());
         }
-        count_with_twins(lexicon, steps)
+        let class_of =
+            self.positions.iter().map(|&position| self.found.layout[position as usize].0);
+        homomorphisms::count(lexicon.structure(), &class_of.collect::<Vec<_>>(), steps)
     }
-}
-
-impl Lexicon {
-    /// The number of maps that preserve every relation both ways, whether or not they merge symbols.
-    /// It is `None` if that is too hard to find, as for thousands of words with unequally many meanings.
-    pub fn count_homomorphisms(&self) -> Option<Count> {
-        count_with_twins(self, Group::DEFAULT_BUDGET)
-    }
-}
-
-fn count_with_twins(lexicon: &Lexicon, steps: u64) -> Option<Count> {
-    let class_of = twins_apart_from(lexicon.structure(), &[]);
-    let (twins, graph) = (Classes::new(&class_of), Graph::quotient(lexicon.structure(), &class_of));
-    let found = Some(search(&graph.structure, &graph.colours.of, steps))
-        .filter(|found| found.is_complete)?;
-    homomorphisms::count(
-        &found.product,
-        found.layout.iter().map(|class| twins.members(class.0).len() as u32).collect(),
-    )
 }

@@ -7,15 +7,32 @@
 use std::collections::BTreeMap;
 
 use super::count::Count;
+use super::graph::Graph;
+use super::group::Group;
+use super::search::search;
 use super::tree::{Branch, Family, Product, Tree};
+use super::twins::{Classes, twin_classes};
+use crate::lexicon::{Lexicon, Structure};
 
 /// Bounds the time, and the table of a permanent. The problem is #P-hard.
 const BUDGET: usize = 1_000_000;
 
-/// `sizes` has the size of the class at each position.
-pub(super) fn count(product: &Product, mut sizes: Vec<u32>) -> Option<Count> {
-    arrange(product, &mut sizes);
-    Counter { budget: BUDGET + 8 * sizes.len() }.product(product, &sizes, &sizes)
+impl Lexicon {
+    /// The number of maps that preserve every relation both ways, whether or not they merge symbols.
+    /// It is `None` if that is too hard to find, as for thousands of words with unequally many meanings.
+    pub fn count_homomorphisms(&self) -> Option<Count> {
+        count(self.structure(), &twin_classes(self.structure()), Group::DEFAULT_BUDGET)
+    }
+}
+
+pub(super) fn count(structure: &Structure, class_of: &[u32], steps: u64) -> Option<Count> {
+    let (twins, graph) = (Classes::new(class_of), Graph::quotient(structure, class_of));
+    let found = Some(search(&graph.structure, &graph.colours.of, steps))
+        .filter(|found| found.is_complete)?;
+    let mut sizes: Vec<u32> =
+        found.layout.iter().map(|class| twins.members(class.0).len() as u32).collect();
+    arrange(&found.product, &mut sizes);
+    Counter { budget: BUDGET + 8 * sizes.len() }.product(&found.product, &sizes, &sizes)
 }
 
 /// Sorts the copies of each family, so that equivalent runs are mostly equal. The sums do not
@@ -110,12 +127,13 @@ impl Counter {
         // A state says how many columns of each kind the rows so far have taken. The commonest kind of
         // row comes last, and takes what is left in one step.
         let last = (0..rows.len()).max_by_key(|&kind| rows[kind])?;
+        let others = rows.iter().sum::<usize>() - rows[last];
+        self.spend(states_within(columns, others).saturating_mul(columns.len()))?;
         let mut states = BTreeMap::from([(vec![0; columns.len()], Count::of(1))]);
         for kind in (0..rows.len())
             .filter(|&kind| kind != last)
             .flat_map(|kind| std::iter::repeat_n(kind, rows[kind]))
         {
-            self.spend(states.len() * columns.len())?;
             let mut next: BTreeMap<Vec<usize>, Count> = BTreeMap::new();
             for (taken, ways) in &states {
                 for column in (0..columns.len()).filter(|&column| taken[column] < columns[column]) {
@@ -142,6 +160,20 @@ impl Counter {
                 .times(&Count::factorial(rows[last])),
         )
     }
+}
+
+/// How many ways there are to take fewer than `limit` columns, telling only their kinds apart.
+fn states_within(columns: &[usize], limit: usize) -> usize {
+    let mut by_total = vec![0u128; limit];
+    by_total.iter_mut().take(1).for_each(|ways| *ways = 1);
+    for &count in columns {
+        (1..limit).for_each(|total| by_total[total] += by_total[total - 1]);
+        (count + 1..limit).rev().for_each(|total| by_total[total] -= by_total[total - count - 1]);
+        if by_total.iter().any(|&ways| ways > u32::MAX.into()) {
+            return usize::MAX;
+        }
+    }
+    by_total.iter().sum::<u128>().try_into().unwrap_or(usize::MAX)
 }
 
 /// The ways to map each class of `from` into the class at the same position of `to`.

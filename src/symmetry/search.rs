@@ -158,7 +158,7 @@ impl Search<'_> {
 
     fn connected(&mut self, component: &Component, layout: &mut Vec<Symbol>) -> Tree {
         if self.gives_up() {
-            layout.extend(&component.vertices);
+            layout.extend_from_slice(&component.vertices);
             let fixed = component
                 .vertices
                 .iter()
