@@ -1,5 +1,6 @@
 //! Putting a lexicon together.
 
+use super::places::{Places, Stated};
 use super::structure::Relation;
 use super::{Lexicon, Settings, Structure, Symbol};
 use crate::example::{Vocabulary, composed};
@@ -23,6 +24,7 @@ pub(crate) struct Builder {
     signs: Vec<Sign>,
     relation_names: Vocabulary,
     relations: Vec<Relation>,
+    places: Places,
     pub(crate) settings: Settings,
 }
 
@@ -68,28 +70,48 @@ impl Builder {
         name: &str,
         arity: usize,
         members: Vec<Symbol>,
+        stated: Stated,
     ) -> Option<()> {
         let is_new = self.relation_names.intern(name) as usize == self.relations.len();
-        is_new.then(|| self.relations.push(Relation { name: name.to_owned(), arity, members }))
+        is_new.then(|| {
+            self.relations.push(Relation { name: name.to_owned(), arity, members });
+            self.places.stated.push(stated);
+        })
     }
 
-    /// The members of a relation, tuple after tuple. It is made if it is new, and `None` if it has
-    /// another arity. `arity` is at least 1.
-    pub(super) fn relation(&mut self, name: &str, arity: usize) -> Option<&mut Vec<Symbol>> {
+    /// Adds tuples to a relation, which is made if it is new, and left alone if it has another
+    /// arity. `arity` is at least 1.
+    pub(super) fn relate(&mut self, name: &str, arity: usize, members: &[Symbol], at: &[usize]) {
         let index = self.relation_names.intern(name) as usize;
         if index == self.relations.len() {
             self.relations.push(Relation { name: name.to_owned(), arity, members: Vec::new() });
+            self.places.stated.push(Stated::Apart(Vec::new()));
         }
-        let relation = &mut self.relations[index];
-        (relation.arity == arity).then_some(&mut relation.members)
+        if self.relations[index].arity == arity {
+            self.relations[index].members.extend(members);
+            if let Stated::Apart(offsets) = &mut self.places.stated[index] {
+                offsets.extend(at);
+            }
+        }
     }
 
-    pub(crate) fn finish(self) -> Lexicon {
+    /// As [`Self::finish`], for a lexicon whose facts were stated in this file.
+    pub(crate) fn finish_from(mut self, file: &str, text: &str) -> Lexicon {
+        self.places.file = Some(file.to_owned());
+        self.places.newlines = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        self.finish()
+    }
+
+    pub(crate) fn finish(mut self) -> Lexicon {
+        for (stated, relation) in self.places.stated.iter_mut().zip(&mut self.relations) {
+            stated.sort_with(relation);
+        }
         Lexicon {
             structure: Structure::new(self.signs.len(), self.relations),
             names: self.names,
             signs: self.signs,
             settings: self.settings,
+            places: self.places,
         }
     }
 }

@@ -30,24 +30,35 @@ pub(crate) struct Entries {
     pub(crate) settings: Settings,
 }
 
+/// The bytes of a file at which it gives its entries, in their order. Empty if there is no file.
+#[derive(Debug, Default)]
+pub(crate) struct EntryOffsets {
+    /// For each type, of each word.
+    pub(crate) types: Vec<Vec<usize>>,
+    pub(crate) meanings: Vec<usize>,
+    pub(crate) fixed: Vec<usize>,
+}
+
 impl Entries {
     pub(crate) fn to_lexicon(&self) -> Lexicon {
-        self.to_builder().finish()
+        self.to_builder(&EntryOffsets::default()).finish()
     }
 
-    pub(crate) fn to_builder(&self) -> Builder {
-        let mut compiler = Compiler::new(self);
+    pub(crate) fn to_builder(&self, offsets: &EntryOffsets) -> Builder {
+        let mut compiler = Compiler::new(self, &offsets.meanings);
         let mut listed = FxHashSet::default();
-        for word_type in &self.types {
+        for (index, word_type) in self.types.iter().enumerate() {
             let members =
                 word_type.words.iter().map(|word| compiler.member(word, &word_type.after));
             let members: Vec<Symbol> = members.collect();
-            compiler.relate(&word_type.name, 1, members);
+            let at = offsets.types.get(index).map_or(&[][..], Vec::as_slice);
+            compiler.builder.relate(&word_type.name, 1, &members, at);
             listed.extend(&word_type.words);
         }
-        for word in &self.fixed {
+        for (index, word) in self.fixed.iter().enumerate() {
             let symbol = compiler.member(word, &[]);
-            compiler.relate(&format!("fixed {word}"), 1, [symbol]);
+            let at = offsets.fixed.get(index).copied();
+            compiler.builder.relate(&format!("fixed {word}"), 1, &[symbol], at.as_slice());
         }
         for word in self.meanings.keys().filter(|word| !listed.contains(word)) {
             compiler.member(word, &[]);
@@ -61,6 +72,7 @@ type Identity<'a> = (String, Option<&'a str>, &'a [String]);
 
 struct Compiler<'a> {
     entries: &'a Entries,
+    meaning_offsets: &'a [usize],
     words_in: Option<&'a str>,
     meanings_in: Option<&'a str>,
     all_meanings: FxHashSet<&'a str>,
@@ -69,7 +81,7 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn new(entries: &'a Entries) -> Self {
+    fn new(entries: &'a Entries, meaning_offsets: &'a [usize]) -> Self {
         let all_meanings: FxHashSet<&str> =
             entries.meanings.values().flatten().map(String::as_str).collect();
         // The word `eat` and the predicate `eat` must be two symbols, or no swap is a function.
@@ -78,6 +90,7 @@ impl<'a> Compiler<'a> {
         builder.settings = entries.settings.clone();
         Self {
             entries,
+            meaning_offsets,
             words_in: entries.words_in.as_deref().or(clash.then_some(SOURCE)),
             meanings_in: entries.meanings_in.as_deref().or(clash.then_some(TARGET)),
             all_meanings,
@@ -88,17 +101,18 @@ impl<'a> Compiler<'a> {
 
     /// The symbol for a text that a type lists: a word, unless it is only known as a meaning.
     fn member(&mut self, text: &'a str, sense: &'a [String]) -> Symbol {
-        let Some(meanings) =
-            self.entries.meanings.get(text).filter(|meanings| !meanings.is_empty())
+        let Some((index, _, meanings)) =
+            self.entries.meanings.get_full(text).filter(|(.., meanings)| !meanings.is_empty())
         else {
             let field =
                 if self.all_meanings.contains(text) { self.meanings_in } else { self.words_in };
             return self.symbol(text, field, sense, sense);
         };
         let word = self.symbol(text, self.words_in, sense, &[]);
+        let at = self.meaning_offsets.get(index).copied();
         for meaning in meanings {
             let meaning = self.symbol(meaning, self.meanings_in, sense, sense);
-            self.relate(MEANS, 2, [word, meaning]);
+            self.builder.relate(MEANS, 2, &[word, meaning], at.as_slice());
         }
         word
     }
@@ -133,11 +147,5 @@ impl<'a> Compiler<'a> {
                 name = tied(&name);
             }
         })
-    }
-
-    fn relate(&mut self, name: &str, arity: usize, members: impl IntoIterator<Item = Symbol>) {
-        if let Some(relation) = self.builder.relation(name, arity) {
-            relation.extend(members);
-        }
     }
 }

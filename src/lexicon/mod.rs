@@ -4,6 +4,7 @@ mod builder;
 mod entries;
 mod kernel;
 mod matcher;
+mod places;
 mod reading;
 mod structure;
 mod words;
@@ -11,8 +12,9 @@ mod words;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::{Builder, Sign};
-pub(crate) use entries::{Entries, WordType};
+pub(crate) use entries::{Entries, EntryOffsets, WordType};
 pub use kernel::{Hom, Violation};
+pub(crate) use places::Stated;
 pub(crate) use reading::{Reader, Reading};
 pub(crate) use structure::Structure;
 pub use structure::Symbol;
@@ -32,6 +34,7 @@ pub struct Lexicon {
     signs: Vec<Sign>,
     structure: Structure,
     settings: Settings,
+    places: places::Places,
 }
 
 /// How a lexicon applies to text. None of this bears on its symmetries.
@@ -111,6 +114,17 @@ impl Lexicon {
 
     pub(crate) fn structure(&self) -> &Structure {
         &self.structure
+    }
+
+    /// The line of the lexicon's file that states this fact, if it is one and there is a file.
+    pub(crate) fn line_of(&self, relation: u32, tuple: &[Symbol]) -> Option<usize> {
+        let row = places::row_of(self.structure.relations().get(relation as usize)?, tuple)?;
+        self.places.line(relation as usize, row)
+    }
+
+    /// The file that the lexicon was read from, as the user named it.
+    pub(crate) fn source_name(&self) -> Option<&str> {
+        self.places.file.as_deref()
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -1,13 +1,15 @@
 //! The sections of a spec that give its words: fields, types and meanings.
 
+use indexmap::IndexMap;
+
 use super::node::{Checked, Entry, Node};
 use crate::example::{SOURCE, Split, TARGET};
-use crate::lexicon::{Column, Entries, Field, MEANS, Settings, WordType};
+use crate::lexicon::{Builder, Column, Entries, EntryOffsets, Field, MEANS, Settings, WordType};
 
 /// The most numbers that a type's `from` and `to` may span.
 const MAX_RANGE: u64 = 1_000_000;
 
-pub(super) fn read(root: Node<'_>) -> Checked<Entries> {
+pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     let fields = root
         .section("fields")?
         .iter()
@@ -19,18 +21,36 @@ pub(super) fn read(root: Node<'_>) -> Checked<Entries> {
     );
     let field_name =
         |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
-    let meaning = |entry: &Entry<'_>| Ok((entry.key.trim().to_owned(), entry.value.words()?));
-    Ok(Entries {
+    let mut offsets = EntryOffsets::default();
+    let mut types = Vec::new();
+    for entry in root.section("types")? {
+        let (word_type, starts) = word_type(&entry)?;
+        types.push(word_type);
+        offsets.types.push(starts);
+    }
+    let mut meanings = IndexMap::new();
+    for entry in root.section("meanings")? {
+        let word = entry.key.trim();
+        if meanings.insert(word.to_owned(), entry.value.words()?).is_some() {
+            return Err(entry.fault(format!("`{word}` has its meanings already")));
+        }
+        offsets.meanings.push(entry.key_span.start);
+    }
+    offsets
+        .fixed
+        .extend(root.get("fixed").into_iter().flat_map(Node::one_or_more).map(Node::start));
+    let entries = Entries {
         words_in: field_name("words_in")?,
         meanings_in: field_name("meanings_in")?,
-        types: root.section("types")?.iter().map(word_type).collect::<Checked<_>>()?,
-        meanings: root.section("meanings")?.iter().map(meaning).collect::<Checked<_>>()?,
+        types,
+        meanings,
         fixed: root.optional("fixed", Node::words)?.unwrap_or_default(),
         settings: Settings {
             paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
             fields,
         },
-    })
+    };
+    Ok(entries.to_builder(&offsets))
 }
 
 fn field(node: Node<'_>) -> Checked<Field> {
@@ -56,7 +76,8 @@ fn field(node: Node<'_>) -> Checked<Field> {
     })
 }
 
-fn word_type(entry: &Entry<'_>) -> Checked<WordType> {
+/// A type, and the byte at which each of its words is given.
+fn word_type(entry: &Entry<'_>) -> Checked<(WordType, Vec<usize>)> {
     if entry.key == MEANS {
         return Err(entry.fault(format!(
             "`{MEANS}` is the relation that [meanings] makes, and cannot name a type"
@@ -64,10 +85,11 @@ fn word_type(entry: &Entry<'_>) -> Checked<WordType> {
     }
     let (name, node) = (entry.key.to_owned(), entry.value);
     if !node.is_table() {
-        return Ok(WordType { name, words: word_list(node)?, after: Vec::new() });
+        let (words, starts) = word_list(node)?;
+        return Ok((WordType { name, words, after: Vec::new() }, starts));
     }
     let node = node.with_keys(&["words", "from", "to", "after"])?;
-    let mut words = node.optional("words", word_list)?.unwrap_or_default();
+    let (mut words, mut starts) = node.optional("words", word_list)?.unwrap_or_default();
     if node.get("words").is_none() && node.get("from").is_none() {
         return Err(entry.fault(format!("the type `{name}` needs `words`, or `from` and `to`")));
     }
@@ -79,11 +101,13 @@ fn word_type(entry: &Entry<'_>) -> Checked<WordType> {
                 .fault(format!("a range counts up, through at most {MAX_RANGE} numbers")));
         }
         words.extend((from..=to).map(|number| number.to_string()));
+        starts.resize(words.len(), node.require("from")?.start());
     }
-    Ok(WordType { name, words, after: node.optional("after", Node::words)?.unwrap_or_default() })
+    let after = node.optional("after", Node::words)?.unwrap_or_default();
+    Ok((WordType { name, words, after }, starts))
 }
 
 /// A list, because `"red, blue"` would quietly be one phrase.
-fn word_list(node: Node<'_>) -> Checked<Vec<String>> {
-    node.items()?.into_iter().map(Node::word).collect()
+fn word_list(node: Node<'_>) -> Checked<(Vec<String>, Vec<usize>)> {
+    node.items()?.into_iter().map(|item| Ok((item.word()?, item.start()))).collect()
 }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::{MAX_ARITY, Source, VERSION, authors};
 use crate::error::suggest;
-use crate::lexicon::{Builder, Field, Settings, Sign};
+use crate::lexicon::{Builder, Field, Settings, Sign, Stated};
 use crate::{InputError, Lexicon, Symbol};
 
 #[derive(Deserialize)]
@@ -92,7 +92,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     for (key, relation) in file.relations {
         add_relation(source, &mut builder, key, &relation)?;
     }
-    Ok(builder.finish())
+    Ok(builder.finish_from(source.name, source.text))
 }
 
 /// A file that is not of this format may be of a later one, or the authors'.
@@ -142,12 +142,14 @@ fn add_relation(
         )));
     }
     let mut members = Vec::with_capacity(arity * relation.tuples.len());
+    let mut offsets = Vec::with_capacity(relation.tuples.len());
     for tuple in &relation.tuples {
         if tuple.len() != arity {
             let cause =
                 format!("`{name}` has arity {arity}, but this tuple has {} members", tuple.len());
             return Err(source.fault(span(source, tuple.first().unwrap_or(&key)), cause));
         }
+        offsets.extend(tuple.first().map(|raw| span(source, raw).start));
         for &raw in tuple {
             let member = string(source, raw)?;
             members.push(builder.find(&member).ok_or_else(|| {
@@ -159,7 +161,7 @@ fn add_relation(
         }
     }
     builder
-        .add_relation(&name, arity, members)
+        .add_relation(&name, arity, members, Stated::Apart(offsets))
         .ok_or_else(|| at_key(format!("the relation `{name}` is given twice")))
 }
 

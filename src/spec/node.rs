@@ -39,6 +39,10 @@ impl<'a> Node<'a> {
         self.value.span()
     }
 
+    pub(super) fn start(self) -> usize {
+        self.span().start
+    }
+
     pub(super) fn fault(self, cause: impl Into<String>) -> InputError {
         self.source.fault(self.span(), cause)
     }

@@ -4,11 +4,12 @@ use super::MAX_ARITY;
 use super::node::{Checked, Entry, Node};
 use crate::Symbol;
 use crate::error::suggest;
-use crate::lexicon::Builder;
+use crate::lexicon::{Builder, Stated};
 
 pub(super) fn add(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {
     let tuples = entry.value.items()?;
     let arity = tuples.first().map_or(1, |tuple| tuple.one_or_more().len());
+    let offsets = tuples.iter().map(|tuple| tuple.start()).collect();
     let mut members = Vec::new();
     for tuple in tuples {
         let nodes = tuple.one_or_more();
@@ -27,7 +28,7 @@ pub(super) fn add(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {
         }
     }
     builder
-        .add_relation(entry.key, arity, members)
+        .add_relation(entry.key, arity, members, Stated::Apart(offsets))
         .ok_or_else(|| entry.fault(format!("`{}` already names a type or the meanings", entry.key)))
 }
 

@@ -31,10 +31,10 @@ pub(super) fn read(source: Source<'_>) -> Checked<Lexicon> {
     if root.with_keys(&KEYS)?.entries()?.is_empty() {
         return Err(InputError::in_file(source.name, "the spec is empty"));
     }
-    let mut builder = entries::read(root)?.to_builder();
+    let mut builder = entries::read(root)?;
     root.section("spellings")?.iter().try_for_each(|entry| add_spellings(&mut builder, entry))?;
     root.section("relations")?.iter().try_for_each(|entry| relations::add(&mut builder, entry))?;
-    Ok(builder.finish())
+    Ok(builder.finish_from(source.name, source.text))
 }
 
 fn add_spellings(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {
