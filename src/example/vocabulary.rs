@@ -33,6 +33,20 @@ impl Vocabulary {
         packed(text).map_or_else(|| self.long.get(text), |key| self.short.get(&key)).copied()
     }
 
+    /// With the keys made first, the look-ups can wait for memory side by side.
+    pub(crate) fn find_all(&self, texts: &[Cow<'_, str>]) -> Vec<Option<u32>> {
+        let keys: Vec<_> = texts.iter().map(|text| packed(text)).collect();
+        let find = |(key, text): (Option<[u32; 3]>, &Cow<'_, str>)| {
+            key.map_or_else(|| self.long.get(&**text), |key| self.short.get(&key))
+        };
+        let found: Vec<Option<&u32>> = keys.into_iter().zip(texts).map(find).collect();
+        found.into_iter().map(Option::<&u32>::copied).collect()
+    }
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.short.reserve(more);
+    }
+
     pub(crate) fn text(&self, id: u32) -> &str {
         let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.letters[start..self.ends[id as usize]]

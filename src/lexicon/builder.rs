@@ -42,6 +42,17 @@ impl Builder {
         self.names.find(&composed(name)).map(Symbol)
     }
 
+    /// As [`Self::find`] for each, and several times faster in a large lexicon.
+    pub(crate) fn find_all(&self, names: &[impl AsRef<str>]) -> Vec<Option<Symbol>> {
+        let names: Vec<_> = names.iter().map(|name| composed(name.as_ref())).collect();
+        self.names.find_all(&names).into_iter().map(|id| id.map(Symbol)).collect()
+    }
+
+    pub(crate) fn reserve(&mut self, symbols: usize) {
+        self.names.reserve(symbols);
+        self.signs.reserve(symbols);
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         (0..self.signs.len() as u32).map(|symbol| self.names.text(symbol))
     }
@@ -103,8 +114,14 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> Lexicon {
-        for (stated, relation) in self.places.stated.iter_mut().zip(&mut self.relations) {
-            stated.sort_with(relation);
+        for (stated, relation) in self.places.stated.iter().zip(&self.relations) {
+            let is_placed =
+                matches!(stated, Stated::Apart(at) if at.len() == relation.tuples().len());
+            self.places.as_written.push(if is_placed {
+                relation.members.clone()
+            } else {
+                Vec::new()
+            });
         }
         Lexicon {
             structure: Structure::new(self.signs.len(), self.relations),

@@ -118,8 +118,9 @@ impl Lexicon {
 
     /// The line of the lexicon's file that states this fact, if it is one and there is a file.
     pub(crate) fn line_of(&self, relation: u32, tuple: &[Symbol]) -> Option<usize> {
-        let row = places::row_of(self.structure.relations().get(relation as usize)?, tuple)?;
-        self.places.line(relation as usize, row)
+        let arity = self.structure.relations().get(relation as usize)?.arity;
+        let is_fact = arity == tuple.len() && self.structure.holds(relation, tuple);
+        is_fact.then(|| self.places.line(relation as usize, tuple))?
     }
 
     /// The file that the lexicon was read from, as the user named it.

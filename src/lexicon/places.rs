@@ -1,7 +1,6 @@
 //! Where a lexicon's file states each fact.
 
 use super::Symbol;
-use super::structure::Relation;
 
 /// The bytes of the file at which one relation's tuples are stated.
 #[derive(Debug, Clone)]
@@ -12,23 +11,6 @@ pub(crate) enum Stated {
     Apart(Vec<usize>),
 }
 
-impl Stated {
-    /// Sorts the tuples as the structure will, and their places with them. A repeated tuple keeps
-    /// its first place.
-    pub(super) fn sort_with(&mut self, relation: &mut Relation) {
-        let Self::Apart(offsets) = self else { return };
-        if offsets.len() != relation.tuples().len() {
-            return offsets.clear();
-        }
-        let mut rows: Vec<(&[Symbol], usize)> =
-            relation.tuples().zip(offsets.iter().copied()).collect();
-        rows.sort_unstable();
-        rows.dedup_by_key(|(tuple, _)| *tuple);
-        *offsets = rows.iter().map(|&(_, offset)| offset).collect();
-        relation.members = rows.iter().flat_map(|&(tuple, _)| tuple).copied().collect();
-    }
-}
-
 /// Offsets become lines only on request, which keeps loading cheap.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Places {
@@ -36,27 +18,22 @@ pub(super) struct Places {
     pub(super) newlines: Vec<usize>,
     /// One for each relation.
     pub(super) stated: Vec<Stated>,
+    /// For each relation that is stated apart, its tuples in the order of their places.
+    pub(super) as_written: Vec<Vec<Symbol>>,
 }
 
 impl Places {
-    pub(super) fn line(&self, relation: usize, row: usize) -> Option<usize> {
+    /// The line of a fact. One that is stated twice has its first.
+    pub(super) fn line(&self, relation: usize, tuple: &[Symbol]) -> Option<usize> {
         let offset = match self.stated.get(relation)? {
             Stated::Together(offset) => *offset,
-            Stated::Apart(offsets) => *offsets.get(row)?,
+            Stated::Apart(offsets) => {
+                let mut tuples = self.as_written.get(relation)?.chunks(tuple.len().max(1));
+                *offsets.get(tuples.position(|written| written == tuple)?)?
+            }
         };
         Some(1 + self.newlines.partition_point(|&newline| newline < offset))
     }
-}
-
-/// The number of a tuple in a sorted relation.
-pub(super) fn row_of(relation: &Relation, tuple: &[Symbol]) -> Option<usize> {
-    let row = |row: usize| relation.tuples().nth(row);
-    let (mut low, mut high) = (0, relation.tuples().len());
-    while low < high {
-        let middle = low.midpoint(high);
-        if row(middle) < Some(tuple) { low = middle + 1 } else { high = middle }
-    }
-    (row(low) == Some(tuple)).then_some(low)
 }
 
 #[cfg(test)]

@@ -81,6 +81,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     file.version.map_or(Ok(()), |version| check_version(source, version))?;
     let mut builder = Builder::default();
     builder.settings = Settings { fields: file.fields.into_iter().collect(), paired: file.paired };
+    builder.reserve(file.symbols.len());
     for raw in file.symbols {
         let (name, sign) = symbol(source, raw)?;
         if builder.declare(&name, sign).is_none() {
@@ -141,7 +142,7 @@ fn add_relation(
             "`{name}` has arity {arity}, but an arity is from 1 to {MAX_ARITY}"
         )));
     }
-    let mut members = Vec::with_capacity(arity * relation.tuples.len());
+    let mut members = Vec::new();
     let mut offsets = Vec::with_capacity(relation.tuples.len());
     for tuple in &relation.tuples {
         if tuple.len() != arity {
@@ -150,10 +151,14 @@ fn add_relation(
             return Err(source.fault(span(source, tuple.first().unwrap_or(&key)), cause));
         }
         offsets.extend(tuple.first().map(|raw| span(source, raw).start));
-        for &raw in tuple {
-            let member = string(source, raw)?;
-            members.push(builder.find(&member).ok_or_else(|| {
-                let help = suggest(&member, builder.names());
+    }
+    for tuples in relation.tuples.chunks(256) {
+        let raws = || tuples.iter().flatten().copied();
+        let names: Vec<Cow<'_, str>> =
+            raws().map(|raw| string(source, raw)).collect::<Result<_, _>>()?;
+        for ((found, member), raw) in builder.find_all(&names).into_iter().zip(&names).zip(raws()) {
+            members.push(found.ok_or_else(|| {
+                let help = suggest(member, builder.names());
                 source
                     .fault(span(source, raw), format!("`{member}` is not among the symbols"))
                     .with_help(help)
