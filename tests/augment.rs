@@ -85,6 +85,19 @@ fn senses_are_swapped_within_their_own_type() {
 }
 
 #[test]
+fn a_word_that_moves_without_its_meaning_is_reported() {
+    assert_eq!(
+        all(COLOURS, "a red\t#f00\n", "").says("without its meaning").rows(),
+        ["a blue\t#f00"]
+    );
+}
+
+#[test]
+fn a_word_with_capitals_of_its_own_keeps_them() {
+    assert_eq!(all("types.firm = ['Acme', 'eBay']", "Acme sells\n", "").rows(), ["eBay sells"]);
+}
+
+#[test]
 fn three_texts_move_together() {
     let folder =
         Folder::with(&[("l.toml", COLOURS), ("d.csv", "p,h,y,note\nred car,it is red,RED,red\n")]);
@@ -107,7 +120,7 @@ fn kept_text_and_excluded_sources_stay_out() {
         "test.txt",
     ]);
     assert_eq!(made.says("excluded 1").says("fewer than asked").rows(), ["blue bus\tBLUE B"]);
-    folder.run("augment d.tsv --lexicon l.toml --keep blue").exits(3).says("--keep");
+    folder.run("augment d.tsv --lexicon l.toml --keep Blue").exits(3).says("--keep");
 }
 
 #[test]

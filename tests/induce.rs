@@ -67,6 +67,62 @@ fn a_name_that_the_target_joins_is_one_word() {
 }
 
 #[test]
+fn names_that_share_a_part_are_learned_whole() {
+    let cities = [
+        ("New York", "NYC"),
+        ("New Orleans", "MSY"),
+        ("San Diego", "SAN"),
+        ("San Jose", "SJC"),
+        ("Reno", "RNO"),
+    ];
+    let rows = |(name, code): (&str, &str)| {
+        ["fly to", "weather in", "leave"]
+            .map(|verb| (format!("{verb} {name}"), format!("f{}({code})", verb.len())))
+    };
+    let found = types(&[cities.map(rows).concat()]);
+    assert!(
+        found.contains(&"New Orleans, New York, Reno, San Diego, San Jose".to_owned()),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_word_with_two_jobs_does_not_join_two_types() {
+    let people = ["call @ => f($)", "meet @ => g($)", "thank @ => h($)"];
+    let places = ["visit @ => i($)", "leave @ => j($)", "map @ => k($)"];
+    let with_times = |templates: [&str; 3], words| {
+        let timed = |day| {
+            fill(&templates, words)
+                .into_iter()
+                .map(move |(source, target)| (format!("{source} {day}"), target))
+        };
+        ["now", "soon", "later", "today"].into_iter().flat_map(timed).collect()
+    };
+    let found = types(&[
+        with_times(people, "victoria, ann, bob"),
+        with_times(places, "victoria, rome, oslo"),
+    ]);
+    assert!(
+        found.contains(&"ann, bob".to_owned()) && found.contains(&"oslo, rome".to_owned()),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_word_that_is_also_a_constant_or_is_said_twice_stays() {
+    let rows = fill(
+        &["wait @ => wait($)", "snooze @ => snooze($)", "top for @ => best($) limit 1"],
+        "1, 2, 3",
+    );
+    let mut data: String =
+        rows.iter().map(|(source, target)| format!("{source}\t{target}\n")).collect();
+    data += "at 2 pm wait 2\tat(14, wait(2))\nnap 1\tnap(1) limit 1\ndoze 2\tdoze(2)\n";
+    let made = Folder::with(&[("d.tsv", &data)]).run("augment d.tsv --all").rows();
+    assert!(made.contains(&"doze 3\tdoze(3)".to_owned()), "{made:?}");
+    assert!(!made.iter().any(|row| row.contains("3 pm") || row.ends_with("limit 3")), "{made:?}");
+}
+
+#[test]
 fn words_that_recombine_are_not_a_phrase() {
     let lift = |colour: &str| {
         fill(&[&format!("lift the {colour} @ => lift({colour} $)")], "cube, ball, cone")

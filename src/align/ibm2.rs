@@ -3,18 +3,31 @@
 use rustc_hash::FxHashMap;
 
 use super::{Aligner, Links, TokenPair};
-use crate::Result;
+use crate::{Error, Result};
 
 /// IBM Model 2, trained in both directions. It keeps the links on which the two agree.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Ibm2;
 
+const MOST_TOKENS: usize = 1000;
+const MOST_CELLS: usize = 150_000_000;
 const MODEL_1_ROUNDS: usize = 5;
 const MODEL_2_ROUNDS: usize = 5;
 
 impl Aligner for Ibm2 {
     fn align(&self, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>> {
+        let cells: usize = pairs
+            .iter()
+            .map(|(source, target)| source.len().saturating_mul(target.len()))
+            .fold(0, usize::saturating_add);
+        let longest =
+            pairs.iter().map(|(source, target)| source.len().max(target.len())).max().unwrap_or(0);
+        if cells > MOST_CELLS || longest > MOST_TOKENS {
+            return Err(Error::Usage(format!(
+                "IBM Model 2 takes rows of up to {MOST_TOKENS} tokens and {MOST_CELLS} pairs of tokens in all, but there are {longest} and {cells}"
+            )));
+        }
         let reversed: Vec<TokenPair<'_>> =
             pairs.iter().map(|&(source, target)| (target, source)).collect();
         let (forward, backward) =

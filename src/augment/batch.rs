@@ -48,6 +48,8 @@ pub struct Summary {
     pub repeats: usize,
     /// The examples that hold a symbol of the lexicon.
     pub with_symbols: usize,
+    /// The examples in which a word may move although none of its meanings is there.
+    pub with_lone_words: usize,
 }
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
@@ -76,6 +78,8 @@ impl Augmenter {
             (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
         let mut gate = Gate::new(examples, options.exclude, wanted, write);
         gate.summary.with_symbols = parents.len();
+        gate.summary.with_lone_words =
+            readings.iter().filter(|reading| reading.has_lone_word(&self.view.words)).count();
         let job = Job { augmenter: self, examples, readings };
         if options.amount != Amount::All {
             job.sample(&parents, &mut gate)?;

@@ -187,6 +187,13 @@ fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summa
         },
         augmenter.method().trust(),
     ));
+    let has_targets = data.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
+    if summary.with_lone_words > 0 && has_targets {
+        note(format_args!(
+            "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
+            counted(summary.with_lone_words, "row")
+        ));
+    }
     if summary.exhausted && amount != Amount::All {
         note(format_args!(
             "that is fewer than asked for: every other {} gives an example that is known already",
@@ -214,7 +221,7 @@ fn why_none(arguments: &Arguments, augmenter: &Augmenter, summary: &Summary) -> 
             "every swap would change text that --keep protects, or break the lexicon"
         }
         _ => {
-            "every swap would break one of the lexicon's relations, or part a word from its meaning"
+            "in every example, a change would break a relation, part a word from its meaning, or miss a word that is also there in capitals\n  help: give each word its entry under [meanings]; `lexsym explain L A B` says what keeps two words apart"
         }
     }
 }

@@ -16,6 +16,8 @@ impl Case {
         let mut letters = text.chars();
         match self {
             Self::Listed => out.push_str(text),
+            // The spelling of `eBay` is its own.
+            Self::Capitalised if text.contains(char::is_uppercase) => out.push_str(text),
             Self::Upper => out.push_str(&text.to_uppercase()),
             Self::Capitalised => {
                 out.extend(letters.next().into_iter().flat_map(char::to_uppercase));

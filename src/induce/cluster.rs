@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::misfits::divide;
 use super::profile::Profile;
 use super::slots::Slots;
 
@@ -13,8 +14,8 @@ const ACCEPTABLE_RISK: f64 = 0.25;
 /// How many missing examples a wrong one is worth.
 const COST_OF_WRONG: f64 = 3.0;
 const LIKELIEST_HOSTS: usize = 8;
-/// Types that are tried for each anchor. Later ones are smaller, and seldom the best.
-const HOSTS_PER_ANCHOR: usize = 64;
+/// Types that are tried for each word. Later ones are smaller, and seldom the best.
+const MOST_HOSTS: usize = 64;
 
 pub(super) struct Clustering {
     /// The best attested first. Some have one word.
@@ -25,7 +26,7 @@ pub(super) struct Clustering {
 
 pub(super) fn cluster(senses: Vec<Profile>) -> Clustering {
     let mut everyone = Slots::default();
-    senses.iter().for_each(|sense| everyone.absorb(sense.joint().clone()));
+    senses.iter().for_each(|sense| everyone.absorb(sense.joint()));
     let mut clustering = place_all(senses, &everyone);
     // Types that were founded apart may agree once each has gathered its evidence.
     for _ in 0..2 {
@@ -33,11 +34,13 @@ pub(super) fn cluster(senses: Vec<Profile>) -> Clustering {
         types.extend(doubtful);
         clustering = place_all(types, &everyone);
     }
-    let mut misfits = Vec::new();
-    for found in &mut clustering.types {
-        misfits.extend(found.expel_misfits(&everyone));
-    }
-    clustering.types.extend(misfits);
+    let divided = clustering.types.drain(..).flat_map(|found| {
+        divide(found.members, &everyone)
+            .into_iter()
+            .map(move |members| Profile::of(found.kind, members))
+    });
+    clustering.types = divided.collect();
+    clustering.types.sort_by_key(|found| Reverse(found.uses));
     clustering
 }
 
@@ -51,8 +54,11 @@ fn place_all(mut guests: Vec<Profile>, everyone: &Slots<u64>) -> Clustering {
         let mut nearby: BTreeSet<usize> =
             anchors().filter_map(|anchor| hosts_at.get(&anchor)).flatten().copied().collect();
         nearby.extend(open.iter().filter(|_| guest.is_copied()));
-        let hosts: Vec<usize> =
-            nearby.into_iter().filter(|&host| types[host].admits(&guest, everyone)).collect();
+        let hosts: Vec<usize> = nearby
+            .into_iter()
+            .take(MOST_HOSTS)
+            .filter(|&host| types[host].admits(&guest, everyone))
+            .collect();
         let home = match safest(&types, &hosts, &guest) {
             Some((_, risk)) if risk > ACCEPTABLE_RISK && guest.members.len() == 1 => {
                 doubtful.push(guest);
@@ -63,7 +69,7 @@ fn place_all(mut guests: Vec<Profile>, everyone: &Slots<u64>) -> Clustering {
         };
         for anchor in anchors() {
             let hosts = hosts_at.entry(anchor).or_default();
-            if hosts.len() < HOSTS_PER_ANCHOR && !hosts.contains(&home) {
+            if hosts.len() < MOST_HOSTS && !hosts.contains(&home) {
                 hosts.push(home);
             }
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Induction;
 use super::corpus::{Corpus, Side, Unit};
-use crate::example::lower_first;
+use crate::example::{lower_first, tokens};
 use crate::lexicon::{Entries, Field, WordType};
 
 /// Why a word is not exchanged with any other.
@@ -74,7 +74,14 @@ impl Findings {
             entries.types.push(WordType {
                 name: if nth == 1 { name } else { format!("{name} {nth}") },
                 words: found.words.iter().copied().map(spell).collect(),
-                after: texts(&found.after),
+                // A head is one token, though it was learned as the end of a phrase.
+                after: found
+                    .after
+                    .iter()
+                    .filter_map(|&head| {
+                        Some(tokens(target.text(head), target.split).last()?.text.to_owned())
+                    })
+                    .collect(),
             });
             entries.meanings.extend(
                 found

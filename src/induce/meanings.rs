@@ -24,6 +24,17 @@ struct Claim {
     shared_letters: usize,
 }
 
+impl Claim {
+    /// Of a word's claims, the highest wins.
+    fn rank(&self, symbol_rows: &[Vec<u32>]) -> impl Ord + use<> {
+        let rarity = Reverse(symbol_rows[self.meaning.symbol as usize].len());
+        (self.meaning.is_copy, rarity, self.shared_letters)
+    }
+}
+
+/// A rare word in a very long row could claim all of its symbols.
+const CLAIMS_PER_WORD: usize = 32;
+
 /// Whether `part` is all of `whole` but for a few wrong rows.
 fn nearly_all(part: usize, whole: usize) -> bool {
     whole - part <= (whole / 10).max(usize::from(whole >= 5))
@@ -41,10 +52,6 @@ pub(super) fn find_meanings(corpus: &Corpus) -> Vec<Option<Meaning>> {
     // Each round drops the symbols that their words fail to account for, which frees those words.
     loop {
         let mut best: Vec<Option<Claim>> = vec![None; corpus.source.size()];
-        let rank = |claim: &Claim| {
-            let rarity = Reverse(symbol_rows[claim.meaning.symbol as usize].len());
-            (claim.meaning.is_copy, rarity, claim.shared_letters)
-        };
         for rivals in &claims {
             accounted.reset();
             for claim in rivals
@@ -52,7 +59,7 @@ pub(super) fn find_meanings(corpus: &Corpus) -> Vec<Option<Meaning>> {
                 .filter(|claim| accounted.add_if_needed(rows_of(claim), claim.meaning.is_copy))
             {
                 let held = &mut best[claim.word as usize];
-                if held.is_none_or(|held| rank(claim) > rank(&held)) {
+                if held.is_none_or(|held| claim.rank(&symbol_rows) > held.rank(&symbol_rows)) {
                     *held = Some(*claim);
                 }
             }
@@ -119,7 +126,14 @@ fn claims_by_symbol(
             let meaning = Meaning { symbol, is_copy, is_reliable };
             (is_copy || is_reliable).then_some(Claim { word, meaning, shared_rows, shared_letters })
         };
-        met.into_iter().filter_map(claim).collect::<Vec<Claim>>()
+        let mut claims: Vec<Claim> = met.into_iter().filter_map(claim).collect();
+        if claims.len() > CLAIMS_PER_WORD {
+            claims.select_nth_unstable_by_key(CLAIMS_PER_WORD, |claim| {
+                Reverse((claim.rank(symbol_rows), claim.meaning.symbol))
+            });
+            claims = claims[..CLAIMS_PER_WORD].to_vec();
+        }
+        claims
     };
     let found: Vec<Vec<Claim>> =
         source.all_units().into_par_iter().map_init(|| vec![0; target.size()], claims_of).collect();
@@ -129,6 +143,15 @@ fn claims_by_symbol(
         claims[claim.meaning.symbol as usize].push(claim);
     }
     for rivals in &mut claims {
+        // `San` is no copy of `SAN` if it is `Diego` that comes and goes with it.
+        let sure = rivals
+            .iter()
+            .filter(|claim: &&Claim| claim.meaning.is_reliable)
+            .map(|claim| claim.shared_rows)
+            .max();
+        rivals.retain(|claim| {
+            claim.meaning.is_reliable || sure.is_none_or(|rows| rows < claim.shared_rows.max(3))
+        });
         rivals.sort_by_key(|claim: &Claim| {
             Reverse((claim.meaning.is_copy, claim.shared_rows, claim.shared_letters))
         });

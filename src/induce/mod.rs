@@ -4,6 +4,8 @@ mod cluster;
 mod corpus;
 mod findings;
 mod meanings;
+mod misfits;
+mod names;
 mod pairs;
 mod paper;
 mod phrases;

@@ -4,13 +4,13 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::corpus::{Corpus, Side, Unit};
-use crate::example::{Examples, TokenKind, composed, tokens};
+use crate::example::{Examples, Split, TokenKind, composed, tokens};
 
 /// A longer copy is quoted text rather than a name.
-const LONGEST: usize = 12;
+pub(super) const LONGEST: usize = 12;
 
-/// Phrases, each with a row that holds it and the number of rows in which it was found.
-type Phrases = IndexMap<Vec<Unit>, (usize, usize)>;
+/// Phrases, each with a row that holds it.
+pub(super) type Phrases = IndexMap<Vec<Unit>, usize>;
 
 /// Makes one unit of each phrase that is copied to the target, or whose words never part.
 pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
@@ -18,16 +18,19 @@ pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
     add_joined_names(corpus, &mut in_source);
     add_inseparable(&corpus.source, &mut in_source);
     add_inseparable(&corpus.target, &mut in_target);
-    merge(&mut corpus.source, &in_source, |row| examples.at(corpus.origins[row]).texts().collect());
+    merge_in_source(corpus, &in_source, examples);
     merge(&mut corpus.target, &in_target, |row| {
         examples.at(corpus.origins[row]).texts().rev().collect()
     });
 }
 
+pub(super) fn merge_in_source(corpus: &mut Corpus, phrases: &Phrases, examples: &Examples) {
+    merge(&mut corpus.source, phrases, |row| examples.at(corpus.origins[row]).texts().collect());
+}
+
 fn record(phrases: &mut Phrases, units: &[Unit], row: usize) {
-    match phrases.get_mut(units) {
-        Some((_, count)) => *count += 1,
-        None => _ = phrases.insert(units.to_vec(), (row, 1)),
+    if !phrases.contains_key(units) {
+        phrases.insert(units.to_vec(), row);
     }
 }
 
@@ -87,6 +90,10 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
             copied_alone[key as usize] |= length == 1;
             at += length.saturating_sub(1);
         }
+    }
+    // Single characters recombine in all names.
+    if source.split == Split::Unspaced {
+        return (in_source, in_target);
     }
     for (phrases, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
         drop_productive(phrases, |unit| {
@@ -194,7 +201,7 @@ fn add_inseparable(side: &Side, phrases: &mut Phrases) {
 fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec<&'a str>) {
     let mut units: FxHashMap<&[Unit], Unit> = FxHashMap::default();
     let mut longest_from = vec![0; side.size()];
-    for (phrase, &(row, _)) in phrases {
+    for (phrase, &row) in phrases {
         if let Some(text) = texts_of(row).into_iter().find_map(|text| spelling(side, phrase, text))
         {
             units.insert(phrase, side.intern(&text, TokenKind::Word));
@@ -214,13 +221,16 @@ fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec
 fn spelling(side: &Side, phrase: &[Unit], text: &str) -> Option<String> {
     let cut: Vec<_> = tokens(text, side.split).collect();
     let same = |a: &str, b: &str| a == b || composed(a).to_lowercase() == b.to_lowercase();
-    let run = cut.windows(phrase.len()).find(|run| {
-        run.iter().zip(phrase).all(|(token, &unit)| same(token.text, side.text(unit)))
-    })?;
-    let mut spelled = side.text(phrase[0]).to_owned();
-    for (pair, &unit) in run.windows(2).zip(&phrase[1..]) {
+    // The phrase's units may be phrases themselves.
+    let parts: Vec<_> =
+        phrase.iter().flat_map(|&unit| tokens(side.text(unit), side.split)).collect();
+    let run = cut
+        .windows(parts.len().max(1))
+        .find(|run| run.iter().zip(&parts).all(|(a, b)| same(a.text, b.text)))?;
+    let mut spelled = parts.first()?.text.to_owned();
+    for (pair, token) in run.windows(2).zip(&parts[1..]) {
         spelled.extend((pair[0].end() < pair[1].start).then_some(' '));
-        spelled.push_str(side.text(unit));
+        spelled.push_str(token.text);
     }
     Some(spelled)
 }

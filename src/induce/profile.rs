@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::corpus::Unit;
 use super::meanings::Meaning;
+use super::misfits::OPEN_CLASS;
 use super::senses::Kinds;
 use super::slots::{Slots, Tally, count};
 use super::uses::Use;
@@ -16,8 +17,8 @@ use crate::example::mix;
 pub(super) struct Member {
     pub(super) word: Unit,
     pub(super) uses: u32,
-    anchors: Tally<u64>,
-    joint: Slots<u64>,
+    pub(super) anchors: Tally<u64>,
+    pub(super) joint: Slots<u64>,
 }
 
 /// Senses of one kind, and their uses.
@@ -102,30 +103,40 @@ pub(super) fn profile_senses(
         profile.all_forms = profile.after.clone();
         let other_forms =
             forms.get(&symbol(word)).into_iter().flatten().filter(|(form, _)| **form != word);
-        other_forms.for_each(|(_, slots)| profile.all_forms.absorb(slots.clone()));
+        other_forms.for_each(|(_, slots)| profile.all_forms.absorb(slots));
         profile
     };
     Vec::from_iter(by_sense).into_par_iter().map(profile).collect()
 }
 
 impl Profile {
+    /// A finished type, which takes no more guests.
+    pub(super) fn of(kind: usize, members: Vec<Member>) -> Self {
+        Self {
+            kind,
+            uses: members.iter().map(|member| member.uses).sum(),
+            members,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn absorb(&mut self, other: Self) {
         self.members.extend(other.members);
         self.uses += other.uses;
         self.meanings.extend(other.meanings);
         self.outcomes.extend(other.outcomes);
         other.anchors.into_iter().for_each(|(anchor, uses)| count(&mut self.anchors, anchor, uses));
-        self.joint.absorb(other.joint);
-        self.after.absorb(other.after);
-        self.before.absorb(other.before);
-        self.neighbours.absorb(other.neighbours);
-        self.all_forms.absorb(other.all_forms);
+        self.joint.absorb(&other.joint);
+        self.after.absorb(&other.after);
+        self.before.absorb(&other.before);
+        self.neighbours.absorb(&other.neighbours);
+        self.all_forms.absorb(&other.all_forms);
     }
 
     /// Whether this is an open class, such as the nouns, that a copied word may join on the
     /// strength of its slots, in a sentence of a shape that was never seen.
     pub(super) fn is_open(&self) -> bool {
-        self.members.len() >= 20
+        self.members.len() >= OPEN_CLASS
     }
 
     pub(super) fn is_copied(&self) -> bool {
@@ -181,35 +192,6 @@ impl Profile {
 
     pub(super) fn joint(&self) -> &Slots<u64> {
         &self.joint
-    }
-
-    /// Removes the words that lead a life of their own, where the other words were never seen.
-    /// Such a word may have founded the type, and so was never tested as a guest.
-    pub(super) fn expel_misfits(&mut self, everyone: &Slots<u64>) -> Vec<Self> {
-        let mut expelled = Vec::new();
-        while self.members.len() > 1 {
-            let Some(at) = self.members.iter().position(|member| !self.bears_out(member, everyone))
-            else {
-                break;
-            };
-            let member = self.members.remove(at);
-            member.anchors.iter().for_each(|(anchor, uses)| {
-                _ = self.anchors.entry(*anchor).and_modify(|all| *all -= uses)
-            });
-            self.joint.remove(&member.joint);
-            expelled.push(Self { kind: self.kind, members: vec![member], ..Self::default() });
-        }
-        expelled
-    }
-
-    fn bears_out(&self, member: &Member, everyone: &Slots<u64>) -> bool {
-        let shared = member
-            .anchors
-            .iter()
-            .filter(|&(anchor, uses)| self.anchors.get(anchor).is_some_and(|all| all > uses));
-        let is_vouched =
-            self.is_open() || 4 * shared.map(|(_, uses)| uses).sum::<u32>() >= member.uses;
-        is_vouched && !self.joint.has_outlier(&member.joint, everyone)
     }
 
     /// Two words with one meaning (`ate`, `eaten`) divide its uses between them.

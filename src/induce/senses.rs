@@ -14,6 +14,7 @@ use super::uses::{Head, Use};
 pub(super) struct Kinds {
     kind_of: FxHashMap<Head, usize>,
     heads: Vec<Vec<Head>>,
+    senses: BTreeSet<(Unit, usize)>,
 }
 
 impl Kinds {
@@ -56,7 +57,13 @@ impl Kinds {
         let kind_of: FxHashMap<Head, usize> =
             all_heads.iter().copied().zip(same_kind.into_labeling()).collect();
         all_heads.iter().for_each(|head| heads[kind_of[head]].push(*head));
-        Self { kind_of, heads }
+        let senses = sightings.iter().map(|&((word, head), _)| (word, kind_of[&head])).collect();
+        Self { kind_of, heads, senses }
+    }
+
+    /// Each word, with each kind that its meaning was seen in.
+    pub(super) fn senses(&self) -> impl Iterator<Item = (Unit, usize)> {
+        self.senses.iter().copied()
     }
 
     /// The kind of a use, unless the row has its meaning in two.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 /// A gap counts when chance would leave it less than once in e^this times.
-const SURPRISE: f64 = 5.0;
+pub(super) const SURPRISE: f64 = 5.0;
 /// A slot with less than this share of a type's uses is no reason to split it.
 const RARE: f64 = 0.02;
 
@@ -19,18 +19,31 @@ pub(super) fn count<K: Hash + Eq>(tally: &mut Tally<K>, key: K, times: u32) {
 pub(super) struct Slots<K> {
     uses: u32,
     tally: Tally<K>,
+    /// All the slots that are not rare, and a few that have become so.
+    common: Vec<K>,
 }
 
 impl<K: Hash + Ord + Copy> Slots<K> {
     /// Counts one use, which is in these slots.
     pub(super) fn record(&mut self, slots: impl IntoIterator<Item = K>) {
         self.uses += 1;
-        slots.into_iter().for_each(|slot| count(&mut self.tally, slot, 1));
+        slots.into_iter().for_each(|slot| self.add(slot, 1));
     }
 
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub(super) fn absorb(&mut self, other: &Self) {
         self.uses += other.uses;
-        other.tally.into_iter().for_each(|(slot, uses)| count(&mut self.tally, slot, uses));
+        other.tally.iter().for_each(|(&slot, &uses)| self.add(slot, uses));
+    }
+
+    /// A slot's share grows only here, so this is where it can become common.
+    fn add(&mut self, slot: K, uses: u32) {
+        let floor = RARE * f64::from(self.uses);
+        let total = self.tally.entry(slot).or_default();
+        *total += uses;
+        if f64::from(*total) >= floor && !self.common.contains(&slot) {
+            self.common.retain(|slot| f64::from(self.tally[slot]) >= floor);
+            self.common.push(slot);
+        }
     }
 
     pub(super) fn uses(&self) -> u32 {
@@ -58,7 +71,8 @@ impl<K: Hash + Ord + Copy> Slots<K> {
     fn lacks(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
         let (mine, theirs) = (f64::from(self.uses), f64::from(other.uses));
         let surprise_per_use = (mine / theirs).ln_1p();
-        other.tally.iter().any(|(slot, &uses)| {
+        other.common.iter().any(|slot| {
+            let uses = other.seen(slot);
             let share = f64::from(uses) / theirs;
             // One odd use among several may be a wrong row, and so may a trace of the slot here.
             let stray = uses == 1 && share < 0.5;
@@ -78,35 +92,15 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         corner < 0.5 && -returns * corner.ln() >= SURPRISE
     }
 
-    /// Whether `part` of these uses is in slots that it shares only with others of `everyone`, far
-    /// more often than the rest finds new ones.
-    pub(super) fn has_outlier(&self, part: &Self, everyone: &Self) -> bool {
-        let own: u32 = part
-            .tally
-            .iter()
-            .filter(|&(slot, &uses)| self.seen(slot) == uses && everyone.seen(slot) > uses)
-            .map(|(_, uses)| uses)
-            .sum();
-        if own < 2 || 10 * own < part.uses {
-            return false;
-        }
-        // Good and Turing's estimate of the chance of a new slot.
-        let seen_once =
-            self.tally.iter().filter(|&(slot, &uses)| uses - part.seen(slot) == 1).count();
-        let novelty = (seen_once + 1) as f64 / f64::from(self.uses - part.uses + 1);
-        f64::from(own) * (f64::from(own) / f64::from(part.uses) / novelty).ln() >= SURPRISE
-    }
-
-    pub(super) fn remove(&mut self, part: &Self) {
-        self.uses -= part.uses;
-        part.tally
-            .iter()
-            .for_each(|(slot, uses)| _ = self.tally.entry(*slot).and_modify(|all| *all -= uses));
-    }
-
-    /// The share of these uses that are in slots that `other` never shows.
+    /// The share of these uses that are in slots that `other` never shows. Each use has one slot.
     pub(super) fn share_beyond(&self, other: &Self) -> f64 {
-        let beyond = self.tally.iter().filter(|(slot, _)| other.seen(slot) == 0);
-        f64::from(beyond.map(|(_, uses)| uses).sum::<u32>()) / f64::from(self.uses.max(1))
+        let fewer = if self.tally.len() <= other.tally.len() { self } else { other };
+        let shared: u32 = fewer
+            .tally
+            .keys()
+            .filter(|slot| other.seen(slot) > 0)
+            .map(|slot| self.seen(slot))
+            .sum();
+        f64::from(self.uses - shared) / f64::from(self.uses.max(1))
     }
 }

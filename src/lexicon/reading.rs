@@ -41,6 +41,17 @@ impl Reading {
         self.pinned.binary_search(&symbol).is_ok()
     }
 
+    /// Whether a word could be swapped although none of its meanings is here.
+    pub(crate) fn has_lone_word(&self, words: &Words) -> bool {
+        let is_lone = |word: Symbol| {
+            !words.meanings(word).is_empty()
+                && !words.meanings(word).iter().any(|&meaning| self.holds(meaning))
+        };
+        self.symbols
+            .iter()
+            .any(|&word| words.type_of(word).is_some() && !self.pins(word) && is_lone(word))
+    }
+
     pub(crate) fn allows(&self, moves: &[(Symbol, Symbol)]) -> bool {
         !moves.iter().any(|&(from, to)| self.pins(from) || self.pins(to))
     }
@@ -78,6 +89,7 @@ pub(crate) struct Reader {
     /// Whether each text is in the first field, where people write sentences.
     prose: Vec<bool>,
     paired: bool,
+    /// In lower case.
     keep: Vec<String>,
     /// Symbols that `keep` names outright.
     kept: Vec<Symbol>,
@@ -92,14 +104,16 @@ impl Reader {
             Matcher::new(lexicon, field, split)
         };
         let keep: Vec<String> =
-            keep.iter().map(|text| composed(text.trim()).into_owned()).collect();
+            keep.iter().map(|text| composed(text.trim()).to_lowercase()).collect();
         Self {
             matchers: fields.iter().map(matcher).collect(),
             prose: fields.iter().map(|field| *field == fields[0]).collect(),
             paired: lexicon.settings().paired && fields.iter().any(|field| *field != fields[0]),
             kept: lexicon
                 .symbols()
-                .filter(|&symbol| keep.iter().any(|text| text == lexicon.text(symbol)))
+                .filter(|&symbol| {
+                    keep.iter().any(|text| *text == lexicon.text(symbol).to_lowercase())
+                })
                 .collect(),
             keep,
         }
@@ -170,7 +184,11 @@ impl Reader {
         for text in &self.keep {
             let phrase: Vec<&str> = tokens(text, split).map(|token| token.text).collect();
             for (start, window) in cut.windows(phrase.len().max(1)).enumerate() {
-                if window.iter().map(|token| composed(token.text)).eq(phrase.iter().copied()) {
+                if window
+                    .iter()
+                    .map(|token| composed(token.text).to_lowercase())
+                    .eq(phrase.iter().copied())
+                {
                     runs.push(start..start + phrase.len());
                 }
             }
@@ -224,7 +242,22 @@ fn choose_senses(
 }
 
 /// A word without its meaning, or the reverse, is doing a job that the lexicon knows nothing of.
+/// So is a word that is said more often than it is meant.
 fn pin_unpaired(reading: &mut Reading, lexicon: &Lexicon, words: &Words) {
+    let mut mentioned: SmallVec<[Symbol; 32]> =
+        reading.mentions.iter().map(|mention| mention.symbol).collect();
+    mentioned.sort_unstable();
+    let times = |symbol: &Symbol| {
+        mentioned.partition_point(|other| other <= symbol)
+            - mentioned.partition_point(|other| other < symbol)
+    };
+    for run in mentioned.chunk_by(|a, b| a == b).filter(|run| run.len() > 1) {
+        let meanings = words.meanings(run[0]);
+        reading.pinned.extend(
+            (!meanings.is_empty() && meanings.iter().map(times).sum::<usize>() < run.len())
+                .then_some(run[0]),
+        );
+    }
     for at in 0..reading.symbols.len() {
         let symbol = reading.symbols[at];
         for partners in [words.meanings(symbol), words.meant_by(symbol)] {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::Lexicon;
 use crate::example::{SOURCE, TARGET};
-use crate::lexicon::{Entries, WordType};
+use crate::lexicon::{Entries, Settings, WordType};
 
 type Counts = IndexMap<String, IndexMap<String, f64>>;
 
@@ -49,7 +49,10 @@ pub(super) fn read(text: &str) -> serde_json::Result<Lexicon> {
         types.entry(component).or_insert_with(named).words.push(word.clone());
     }
     let (words_in, meanings_in) = (Some(SOURCE.to_owned()), Some(TARGET.to_owned()));
+    // These dictionaries are learned, so a word need not always have its meaning.
+    let settings = Settings { paired: true, ..Settings::default() };
     Ok(Entries {
+        settings,
         types: types.into_values().collect(),
         meanings,
         words_in,

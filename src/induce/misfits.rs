@@ -1,0 +1,105 @@
+//! A last look at each type. Its founder was never tested as a guest, and a word with two jobs (a
+//! name that is also a town, a form that serves two cases) lets in the peers of both.
+
+use rustc_hash::FxHashMap;
+
+use super::profile::Member;
+use super::slots::{SURPRISE, Slots, Tally, count};
+
+/// A type of this many words, such as the nouns, needs no frame to vouch for a copied word.
+pub(super) const OPEN_CLASS: usize = 20;
+
+/// The types that the members of one really form. `everyone` has the joint slots of all words.
+pub(super) fn divide(members: Vec<Member>, everyone: &Slots<u64>) -> Vec<Vec<Member>> {
+    // Bounds the work on free text, where the cuts never end.
+    const MOST_CUTS: usize = 32;
+    let (mut open, mut done) = (vec![members], Vec::new());
+    while let Some(members) = open.pop() {
+        let is_vouched = vouched(&members);
+        if is_vouched.contains(&false) && members.len() > 1 {
+            let mut is_vouched = is_vouched.into_iter();
+            let (kept, expelled): (Vec<_>, Vec<_>) =
+                members.into_iter().partition(|_| is_vouched.next() == Some(true));
+            done.extend(expelled.into_iter().map(|member| vec![member]));
+            open.extend((!kept.is_empty()).then_some(kept));
+        } else if let Some(slot) =
+            dividing_slot(&members, everyone).filter(|_| open.len() + done.len() < MOST_CUTS)
+        {
+            let (holders, others) =
+                members.into_iter().partition(|member| member.joint.seen(&slot) > 0);
+            open.extend([holders, others]);
+        } else {
+            done.push(members);
+        }
+    }
+    done
+}
+
+/// Whether a fair share of each word's uses is in anchors that another member has too.
+fn vouched(members: &[Member]) -> Vec<bool> {
+    if members.len() >= OPEN_CLASS {
+        return vec![true; members.len()];
+    }
+    let mut holders = Tally::default();
+    members
+        .iter()
+        .flat_map(|member| member.anchors.keys())
+        .for_each(|&anchor| count(&mut holders, anchor, 1));
+    let shared = |member: &Member| {
+        member
+            .anchors
+            .iter()
+            .filter(|(anchor, _)| holders[anchor] > 1)
+            .map(|(_, uses)| uses)
+            .sum::<u32>()
+    };
+    members.iter().map(|member| 4 * shared(member) >= member.uses).collect()
+}
+
+/// A slot that other types fill too, which some of these words take often and the rest never.
+fn dividing_slot(members: &[Member], everyone: &Slots<u64>) -> Option<u64> {
+    #[derive(Default)]
+    struct Holders {
+        words: u32,
+        uses: u32,
+        in_slot: u32,
+    }
+    // A word that was seen once or twice lacks most slots, and is here to be given them.
+    let members: Vec<&Member> = members.iter().filter(|member| member.joint.uses() > 2).collect();
+    let mut by_slot: FxHashMap<u64, Holders> = FxHashMap::default();
+    for member in &members {
+        for (slot, uses) in member.joint.sorted() {
+            let holders = by_slot.entry(slot).or_default();
+            *holders = Holders {
+                words: holders.words + 1,
+                uses: holders.uses + member.joint.uses(),
+                in_slot: holders.in_slot + uses,
+            };
+        }
+    }
+    let all_uses = members.iter().map(|member| member.joint.uses()).sum();
+    let telling = by_slot.into_iter().filter(|(slot, held)| {
+        held.in_slot > 1 && 10 * held.in_slot >= held.uses && everyone.seen(slot) > held.in_slot
+    });
+    // How much better two rates explain the slot than one, less the cost of saying who has which.
+    let gains = telling.map(|(slot, held)| {
+        (
+            cost(held.in_slot, all_uses)
+                - cost(held.in_slot, held.uses)
+                - cost(held.words, members.len() as u32),
+            slot,
+        )
+    });
+    gains
+        .filter(|&(gain, _)| gain >= SURPRISE)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        .map(|(_, slot)| slot)
+}
+
+/// The information, in nats, in which `some` of `all` are chosen.
+fn cost(some: u32, all: u32) -> f64 {
+    let term = |part: u32| {
+        if part == 0 { 0.0 } else { f64::from(part) * (f64::from(all) / f64::from(part)).ln() }
+    };
+    term(some) + term(all - some)
+}
