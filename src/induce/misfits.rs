@@ -1,8 +1,11 @@
 //! A last look at each type. Its founder was never tested as a guest, and a word with two jobs (a
 //! name that is also a town, a form that serves two cases) lets in the peers of both.
 
-use rustc_hash::FxHashMap;
+use std::hash::Hash;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::corpus::Unit;
 use super::profile::Member;
 use super::slots::{SURPRISE, Slots, Tally, count};
 
@@ -17,9 +20,7 @@ pub(super) fn divide(members: Vec<Member>, everyone: &Slots<u64>) -> Vec<Vec<Mem
     while let Some(members) = open.pop() {
         let is_vouched = vouched(&members);
         if is_vouched.contains(&false) && members.len() > 1 {
-            let mut is_vouched = is_vouched.into_iter();
-            let (kept, expelled): (Vec<_>, Vec<_>) =
-                members.into_iter().partition(|_| is_vouched.next() == Some(true));
+            let (kept, expelled) = partition(members, is_vouched);
             done.extend(expelled.into_iter().map(|member| vec![member]));
             open.extend((!kept.is_empty()).then_some(kept));
         } else if let Some(slot) =
@@ -56,8 +57,25 @@ fn vouched(members: &[Member]) -> Vec<bool> {
     members.iter().map(|member| 4 * shared(member) >= member.uses).collect()
 }
 
-/// A slot that other types fill too, which some of these words take often and the rest never.
-fn dividing_slot(members: &[Member], everyone: &Slots<u64>) -> Option<u64> {
+fn partition(members: Vec<Member>, tests: Vec<bool>) -> (Vec<Member>, Vec<Member>) {
+    let mut tests = tests.into_iter();
+    members.into_iter().partition(|_| tests.next() == Some(true))
+}
+
+/// Which members have a slot that the others lack, if that slot is another type's or another word's.
+fn division(members: &[Member], everyone: &Slots<u64>) -> Option<Vec<bool>> {
+    let own: FxHashSet<Unit> = members.iter().filter_map(|member| member.meaning).collect();
+    divided_by(members, |member| &member.joint, |slot, here| everyone.seen(slot) > here).or_else(
+        || divided_by(members, |member| &member.neighbours, |(symbol, _), _| !own.contains(symbol)),
+    )
+}
+
+/// Which members have the slot that some take often and the rest never.
+fn divided_by<K: Hash + Ord + Copy>(
+    all: &[Member],
+    slots: fn(&Member) -> &Slots<K>,
+    matters: impl Fn(&K, u32) -> bool,
+) -> Option<Vec<bool>> {
     #[derive(Default)]
     struct Holders {
         words: u32,
@@ -65,35 +83,35 @@ fn dividing_slot(members: &[Member], everyone: &Slots<u64>) -> Option<u64> {
         in_slot: u32,
     }
     // A word that was seen once or twice lacks most slots, and is here to be given them.
-    let members: Vec<&Member> = members.iter().filter(|member| member.joint.uses() > 2).collect();
-    let mut by_slot: FxHashMap<u64, Holders> = FxHashMap::default();
-    for member in &members {
-        for (slot, uses) in member.joint.sorted() {
-            let holders = by_slot.entry(slot).or_default();
-            *holders = Holders {
-                words: holders.words + 1,
-                uses: holders.uses + member.joint.uses(),
-                in_slot: holders.in_slot + uses,
+    let words: Vec<&Slots<K>> = all.iter().map(slots).filter(|word| word.uses() > 2).collect();
+    let mut by_slot: FxHashMap<K, Holders> = FxHashMap::default();
+    for word in &words {
+        for (slot, uses) in word.sorted() {
+            let held = by_slot.entry(slot).or_default();
+            *held = Holders {
+                words: held.words + 1,
+                uses: held.uses + word.uses(),
+                in_slot: held.in_slot + uses,
             };
         }
     }
-    let all_uses = members.iter().map(|member| member.joint.uses()).sum();
+    let all_uses = words.iter().map(|word| word.uses()).sum();
     let telling = by_slot.into_iter().filter(|(slot, held)| {
-        held.in_slot > 1 && 10 * held.in_slot >= held.uses && everyone.seen(slot) > held.in_slot
+        held.in_slot > 1 && 10 * held.in_slot >= held.uses && matters(slot, held.in_slot)
     });
     // How much better two rates explain the slot than one, less the cost of saying who has which.
     let gains = telling.map(|(slot, held)| {
         (
             cost(held.in_slot, all_uses)
                 - cost(held.in_slot, held.uses)
-                - cost(held.words, members.len() as u32),
+                - cost(held.words, words.len() as u32),
             slot,
         )
     });
-    gains
+    let (_, slot) = gains
         .filter(|&(gain, _)| gain >= SURPRISE)
-        .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-        .map(|(_, slot)| slot)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
+    Some(all.iter().map(|member| slots(member).seen(&slot) > 0).collect())
 }
 
 /// The information, in nats, in which `some` of `all` are chosen.

@@ -64,20 +64,26 @@ pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Phrases
     }
     constants.retain(|constant| constant.uses >= FEWEST_USES);
 
-    let mut in_names = vec![0; source.size()];
+    let (mut in_names, mut nearest) = (vec![0; source.size()], vec![usize::MAX; source.size()]);
     for constant in &constants {
-        constant.run().iter().for_each(|&unit| in_names[unit as usize] += constant.uses);
+        for (at, &unit) in constant.run().iter().enumerate() {
+            in_names[unit as usize] += constant.uses;
+            nearest[unit as usize] = nearest[unit as usize].min(at.abs_diff(constant.before));
+        }
     }
     // A part of a name is seldom seen outside names. What most names have beside them is syntax.
+    // What stands between two names belongs to the nearer.
     let all_uses: usize = constants.iter().map(|constant| constant.uses).sum();
-    let is_part = |unit: Unit| {
+    let is_part = |unit: Unit, offset: isize| {
         let (inside, all) = (in_names[unit as usize], counts[unit as usize]);
+        let is_mine = inside <= all || offset.unsigned_abs() == nearest[unit as usize];
         source.is_word(unit)
             && !is_core(unit)
+            && is_mine
             && 10 * inside >= 9 * all
             && 4 * inside <= 3 * all_uses
     };
-    constants.iter_mut().for_each(|constant| constant.narrow(|neighbour, _| is_part(neighbour)));
+    constants.iter_mut().for_each(|constant| constant.narrow(is_part));
     constants
         .iter()
         .filter(|constant| constant.run().len() > 1)

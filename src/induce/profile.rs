@@ -18,7 +18,9 @@ pub(super) struct Member {
     pub(super) word: Unit,
     pub(super) uses: u32,
     pub(super) anchors: Tally<u64>,
+    pub(super) meaning: Option<Unit>,
     pub(super) joint: Slots<u64>,
+    pub(super) neighbours: Slots<(Unit, bool)>,
 }
 
 /// Senses of one kind, and their uses.
@@ -99,6 +101,8 @@ pub(super) fn profile_senses(
             uses: profile.uses,
             anchors: profile.anchors.clone(),
             joint: profile.joint.clone(),
+            neighbours: profile.neighbours.clone(),
+            meaning: symbol(word),
         });
         profile.all_forms = profile.after.clone();
         let other_forms =
@@ -166,6 +170,7 @@ impl Profile {
             || self.all_forms.gaps(&guest.all_forms, |_| true) > 0
             || self.neighbours.gaps(&guest.neighbours, is_outsider) > 0
             || !self.vouches_for(guest)
+            || !self.is_open() && guest.neighbours.is_stranger_to(&self.neighbours, is_outsider)
         {
             return false;
         }

@@ -92,6 +92,14 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         corner < 0.5 && -returns * corner.ln() >= SURPRISE
     }
 
+    /// Whether most of these uses have a slot, and `other` has none of them. With words masked,
+    /// `call(ann)` and `visit(rome)` have one frame, and only their neighbours differ.
+    pub(super) fn is_stranger_to(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
+        let slots = || self.tally.iter().filter(|(slot, _)| matters(slot));
+        2 * slots().map(|(_, uses)| uses).sum::<u32>() > self.uses
+            && slots().all(|(slot, _)| other.seen(slot) == 0)
+    }
+
     /// The share of these uses that are in slots that `other` never shows. Each use has one slot.
     pub(super) fn share_beyond(&self, other: &Self) -> f64 {
         let fewer = if self.tally.len() <= other.tally.len() { self } else { other };
