@@ -32,6 +32,7 @@ mod example;
 mod formats;
 mod induce;
 mod lexicon;
+mod regress;
 mod spec;
 mod symmetry;
 
@@ -43,4 +44,6 @@ pub use example::{Example, Examples};
 pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};
 pub use induce::{Induction, PaperRecipe, Reason};
 pub use lexicon::{Hom, Lexicon, Symbol, Violation};
+pub use regress::{Change, Edit, GroupDiff, NamedFact, Outcome, Verdict};
+pub use spec::Spec;
 pub use symmetry::{Count, Group};

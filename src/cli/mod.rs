@@ -2,9 +2,11 @@
 
 mod augment;
 mod data;
+mod diff;
 mod induce;
 mod print;
 mod symmetries;
+mod test;
 
 use std::ffi::OsString;
 
@@ -34,11 +36,14 @@ enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
     Symmetries(symmetries::Arguments),
+    Test(test::Arguments),
+    Diff(diff::Arguments),
 }
 
 #[derive(Clone, Copy)]
 enum Exit {
     Done = 0,
+    Refuted = 1,
     Failed = 2,
     Unknown = 3,
 }
@@ -75,6 +80,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
+            Command::Test(arguments) => test::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
         },
     )
 }

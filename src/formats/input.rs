@@ -30,7 +30,7 @@ pub(super) fn read_decoded(path: &Path) -> Result<Decoded> {
     encoding::decode(bytes, &name)
 }
 
-pub(super) fn input_name(path: &Path) -> String {
+pub(crate) fn input_name(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 

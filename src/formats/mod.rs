@@ -31,7 +31,7 @@ mod writer;
 pub use dataset::{Dataset, ReadOptions};
 pub use format::Format;
 pub(crate) use format::is_standard_stream;
-pub(crate) use input::read_text;
+pub(crate) use input::{input_name, read_text};
 pub(crate) use output::{OutputFile, discard_unfinished, refuse_overwrite};
 pub(crate) use provenance::ProvenanceFile;
 pub(crate) use tags::read_tags;

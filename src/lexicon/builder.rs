@@ -46,6 +46,23 @@ impl Builder {
         (0..self.signs.len() as u32).map(|symbol| self.names.text(symbol))
     }
 
+    pub(crate) fn name(&self, symbol: Symbol) -> &str {
+        self.names.text(symbol.0)
+    }
+
+    pub(crate) fn text(&self, symbol: Symbol) -> &str {
+        self.signs[symbol.index()].text.as_deref().unwrap_or_else(|| self.name(symbol))
+    }
+
+    /// The relations so far, with their tuples in the order given.
+    pub(crate) fn relations(&self) -> &[Relation] {
+        &self.relations
+    }
+
+    pub(crate) fn relation(&self, name: &str) -> Option<&Relation> {
+        self.relations.get(self.relation_names.find(name)? as usize)
+    }
+
     pub(crate) fn sign_mut(&mut self, symbol: Symbol) -> &mut Sign {
         &mut self.signs[symbol.index()]
     }

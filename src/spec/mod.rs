@@ -1,10 +1,14 @@
 //! Lexicon files: TOML specs for people, JSON for programs, and the LexSym authors' dictionaries.
 
 mod authors;
+mod bundled;
+mod condition;
 mod entries;
+mod expectations;
 mod json;
 mod node;
 mod relations;
+mod search;
 mod spec_file;
 mod write;
 
@@ -12,8 +16,11 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::formats::{OutputFile, read_text};
+use crate::formats::{OutputFile, input_name};
+use crate::regress::{self, Expectation, Outcome};
 use crate::{Error, Induction, InputError, Lexicon, Result};
+pub(crate) use search::specs_at;
+use spec_file::Parts;
 
 /// The version of both formats that this release writes, and the newest that it reads.
 const VERSION: i64 = 1;
@@ -28,6 +35,13 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    fn read(self, parts: Parts) -> Result<Spec, InputError> {
+        if self.text.trim_start().starts_with('{') || self.name.to_lowercase().ends_with(".json") {
+            return Ok(Spec { lexicon: json::read(self)?, expectations: Vec::new() });
+        }
+        spec_file::read(self, parts)
+    }
+
     fn fault(self, span: Range<usize>, cause: impl Into<String>) -> InputError {
         InputError::at_span(self.name, self.text, span, cause)
     }
@@ -48,18 +62,57 @@ impl Source<'_> {
     }
 }
 
-impl Lexicon {
-    /// Reads a TOML spec, a JSON lexicon, or a dictionary in the format of the LexSym authors.
+/// A lexicon, and what its file expects of it.
+///
+/// ```
+/// use lexsym::{Group, Spec, Verdict};
+///
+/// let text = "types.side = ['left', 'right']\nexpect = [{ order = 2 }]";
+/// let outcomes = Spec::parse(text, "sides.toml")?.test(Group::DEFAULT_BUDGET);
+/// assert_eq!(outcomes[0].verdict, Verdict::Passed);
+/// # Ok::<(), lexsym::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Spec {
+    lexicon: Lexicon,
+    expectations: Vec<Expectation>,
+}
+
+impl Spec {
+    /// Reads whatever [`Lexicon::read`] does. Only a TOML spec can hold expectations.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(&read_text(path)?, &path.display().to_string())
+        Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        let source = Source { name, text };
-        let is_json = text.trim_start().starts_with('{') || name.to_lowercase().ends_with(".json");
-        Ok(if is_json { json::read(source)? } else { spec_file::read(source)? })
+        Ok(Source { name, text }.read(Parts::All)?)
+    }
+
+    /// The lexicon that the spec describes.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// Checks each expectation, in the file's order. The search for the group gets `budget` steps.
+    pub fn test(&self, budget: u64) -> Vec<Outcome> {
+        regress::test(&self.lexicon, &self.expectations, budget)
+    }
+}
+
+impl Lexicon {
+    /// Reads a TOML spec, a JSON lexicon, or a dictionary in the format of the LexSym authors.
+    ///
+    /// If there is no such file, `path` may be the name of a bundled spec, such as `weekdays`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
+    }
+
+    /// As [`Self::read`], from text. Errors call the text `name`.
+    pub fn parse(text: &str, name: &str) -> Result<Self> {
+        Ok(Source { name, text }.read(Parts::Lexicon)?.lexicon)
     }
 
     /// The lexicon in the JSON format.

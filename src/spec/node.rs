@@ -142,6 +142,40 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// A text exactly as it is written.
+    pub(super) fn text(self) -> Checked<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.mismatch("a text in quotes"))
+    }
+
+    /// Where byte `offset` of [`Self::text`] is in the file, which adds quotes and escapes.
+    pub(super) fn locate(self, offset: usize) -> usize {
+        let written = &self.source.text[self.span()];
+        let has_escapes = written.starts_with('"');
+        let mut rest = match written.strip_prefix("\"\"\"").or(written.strip_prefix("'''")) {
+            Some(block) => block.strip_prefix('\n').unwrap_or(block),
+            None => written.get(1..).unwrap_or_default(),
+        };
+        for (at, letter) in self.text().unwrap_or_default().char_indices() {
+            while has_escapes
+                && matches!(rest.as_bytes(), [b'\\', b' ' | b'\t' | b'\r' | b'\n', ..])
+            {
+                rest = rest[1..].trim_ascii_start();
+            }
+            if at >= offset {
+                break;
+            }
+            let width = match rest.as_bytes() {
+                [b'\\', b'x', ..] if has_escapes => 4,
+                [b'\\', b'u', ..] if has_escapes => 6,
+                [b'\\', b'U', ..] if has_escapes => 10,
+                [b'\\', ..] if has_escapes => 2,
+                _ => letter.len_utf8(),
+            };
+            rest = rest.get(width..).unwrap_or_default();
+        }
+        self.span().end - rest.len()
+    }
+
     pub(super) fn words(self) -> Checked<Vec<String>> {
         self.one_or_more().into_iter().map(Self::word).collect()
     }

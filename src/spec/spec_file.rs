@@ -4,11 +4,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::node::{Checked, Entry, Node};
-use super::{Source, entries, relations};
+use super::{Source, entries, expectations, relations};
 use crate::lexicon::Builder;
-use crate::{InputError, Lexicon, Symbol};
+use crate::{InputError, Spec, Symbol};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "version",
     "description",
     "words_in",
@@ -20,9 +20,17 @@ const KEYS: [&str; 11] = [
     "meanings",
     "spellings",
     "relations",
+    "expect",
 ];
 
-pub(super) fn read(source: Source<'_>) -> Checked<Lexicon> {
+/// What to read of a spec. A lexicon stays usable while an expectation names a word that is gone.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Parts {
+    Lexicon,
+    All,
+}
+
+pub(super) fn read(source: Source<'_>, parts: Parts) -> Checked<Spec> {
     let table = DeTable::parse(source.text)
         .map_err(|error| source.fault(error.span().unwrap_or_default(), error.message()))?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
@@ -33,8 +41,13 @@ pub(super) fn read(source: Source<'_>) -> Checked<Lexicon> {
     }
     let mut builder = entries::read(root)?;
     root.section("spellings")?.iter().try_for_each(|entry| add_spellings(&mut builder, entry))?;
-    root.section("relations")?.iter().try_for_each(|entry| relations::add(&mut builder, entry))?;
-    Ok(builder.finish_from(source.name, source.text))
+    relations::add_all(&mut builder, &root.section("relations")?)?;
+    let tables = expectations::tables(root)?;
+    let expectations = match parts {
+        Parts::Lexicon => Vec::new(),
+        Parts::All => expectations::read(&tables, &builder)?,
+    };
+    Ok(Spec { lexicon: builder.finish_from(source.name, source.text), expectations })
 }
 
 fn add_spellings(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {

@@ -1,0 +1,137 @@
+//! `lexsym test`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::Exit;
+use super::print::{counted, note, print};
+use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::regress::{FileResult, junit};
+use crate::spec::specs_at;
+use crate::{Error, Group, Outcome, Result, Spec, Verdict};
+
+/// Check the expectations that specs state about their symmetries
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lexsym test specs/ --junit results.xml")]
+pub(super) struct Arguments {
+    /// Specs, folders to search for them, or names of bundled ones
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Write the results as JUnit XML too; `-` prints them alone
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// The steps that the search for each group may take
+    #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
+    budget: u64,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    let mut files = IndexSet::new();
+    for path in &arguments.paths {
+        files.extend(specs_at(path)?);
+    }
+    let report = arguments.junit.as_deref();
+    refuse_overwrite(&Vec::from_iter(files.iter().map(PathBuf::as_path)), report.as_slice())?;
+    let show = |text: String| match report.is_some_and(is_standard_stream) {
+        true => Ok(()),
+        // The exit code is the verdict, whether or not anyone reads on.
+        false => {
+            print(text).or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
+        }
+    };
+
+    let mut results = Vec::new();
+    for path in &files {
+        let outcomes = Spec::read(path).map(|spec| spec.test(arguments.budget));
+        let file = path.display().to_string();
+        match &outcomes {
+            Ok(outcomes) => show(as_text(&file, outcomes))?,
+            Err(error) => note(format_args!("error: {error}")),
+        }
+        results.push(FileResult { file, outcomes });
+    }
+    if let Some(path) = report {
+        write_junit(path, &results)?;
+    }
+    let tally = Tally::of(&results);
+    show(tally.summary())?;
+    Ok(tally.conclude())
+}
+
+fn write_junit(path: &Path, results: &[FileResult]) -> Result<()> {
+    let mut file = OutputFile::create(Some(path))?;
+    file.write_all(junit(results).as_bytes()).map_err(|error| Error::io(file.name(), error))?;
+    file.commit()
+}
+
+fn as_text(file: &str, outcomes: &[Outcome]) -> String {
+    let mut lines = vec![format!("{file}: {}", counted(outcomes.len(), "expectation"))];
+    for Outcome { name, line, verdict } in outcomes {
+        lines.push(match verdict {
+            Verdict::Passed => format!("  ok       {name}"),
+            Verdict::Unknown => format!("  unknown  {name} ({file}:{line})"),
+            Verdict::Failed(why) => {
+                why.lines().fold(format!("  FAILED   {name} ({file}:{line})"), |text, line| {
+                    format!("{text}\n             {line}")
+                })
+            }
+        });
+    }
+    lines.join("\n")
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    unknown: usize,
+    broken: usize,
+}
+
+impl Tally {
+    fn of(results: &[FileResult]) -> Self {
+        let mut tally = Self::default();
+        for result in results {
+            tally.broken += usize::from(result.outcomes.is_err());
+            for outcome in result.outcomes.iter().flatten() {
+                *match outcome.verdict {
+                    Verdict::Passed => &mut tally.passed,
+                    Verdict::Failed(_) => &mut tally.failed,
+                    Verdict::Unknown => &mut tally.unknown,
+                } += 1;
+            }
+        }
+        tally
+    }
+
+    fn summary(&self) -> String {
+        let mut text = format!("{} passed, {} failed", self.passed, self.failed);
+        text.extend((self.unknown > 0).then(|| format!(", {} unknown", self.unknown)));
+        text.extend(
+            (self.broken > 0).then(|| format!(", {}", counted(self.broken, "broken spec"))),
+        );
+        text
+    }
+
+    fn conclude(&self) -> Exit {
+        if self.unknown > 0 {
+            note("the budget ran out before every expectation was settled\n  help: raise --budget");
+        }
+        match self {
+            Self { broken: 1.., .. } => Exit::Failed,
+            Self { failed: 1.., .. } => Exit::Refuted,
+            Self { unknown: 1.., .. } => Exit::Unknown,
+            Self { passed: 1.., .. } => Exit::Done,
+            _ => {
+                note(
+                    "nothing was tested\n  help: add an [[expect]] table to a TOML spec, with a line such as `order = 2`",
+                );
+                Exit::Unknown
+            }
+        }
+    }
+}

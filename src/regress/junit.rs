@@ -1,0 +1,98 @@
+//! Test results as JUnit XML, which CI services display.
+
+use super::{Outcome, Verdict};
+use crate::Result;
+
+/// A spec's name, and its outcomes unless it is broken.
+pub(crate) struct FileResult {
+    pub(crate) file: String,
+    pub(crate) outcomes: Result<Vec<Outcome>>,
+}
+
+struct Case<'a> {
+    name: &'a str,
+    line: Option<usize>,
+    /// `failure` or `error`, and the message.
+    trouble: Option<(&'static str, String)>,
+}
+
+pub(crate) fn junit(results: &[FileResult]) -> String {
+    let suites: Vec<Vec<Case<'_>>> = results.iter().map(cases).collect();
+    let mut lines = vec![
+        r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
+        format!(r#"<testsuites name="lexsym" {}>"#, counts(suites.iter().flatten())),
+    ];
+    for (result, cases) in results.iter().zip(&suites) {
+        let file = escaped(&result.file);
+        lines.push(format!(r#"  <testsuite name="{file}" {}>"#, counts(cases.iter())));
+        for Case { name, line, trouble } in cases {
+            let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();
+            let opening = format!(
+                r#"    <testcase name="{}" classname="{file}" file="{file}"{line}"#,
+                escaped(name)
+            );
+            lines.push(match trouble {
+                None => format!("{opening}/>"),
+                Some((tag, message)) => format!(
+                    "{opening}>\n      <{tag} message=\"{}\">{}</{tag}>\n    </testcase>",
+                    escaped(message.lines().next().unwrap_or_default()),
+                    escaped(message)
+                ),
+            });
+        }
+        lines.push("  </testsuite>".to_owned());
+    }
+    lines.join("\n") + "\n</testsuites>\n"
+}
+
+fn cases(result: &FileResult) -> Vec<Case<'_>> {
+    let outcomes = match &result.outcomes {
+        Ok(outcomes) => outcomes,
+        Err(error) => {
+            let trouble = Some(("error", error.to_string()));
+            return vec![Case { name: "the spec can be read", line: None, trouble }];
+        }
+    };
+    let trouble = |verdict: &Verdict| match verdict {
+        Verdict::Passed => None,
+        Verdict::Failed(message) => Some(("failure", message.clone())),
+        // A skipped case would show as green.
+        Verdict::Unknown => Some(("error", "the budget ran out".to_owned())),
+    };
+    let cases = outcomes.iter().map(|Outcome { name, line, verdict }| Case {
+        name,
+        line: Some(*line),
+        trouble: trouble(verdict),
+    });
+    cases.collect()
+}
+
+fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
+    let count = |wanted| {
+        cases.clone().filter(|case| matches!(case.trouble, Some((tag, _)) if tag == wanted)).count()
+    };
+    format!(
+        r#"tests="{}" failures="{}" errors="{}""#,
+        cases.clone().count(),
+        count("failure"),
+        count("error")
+    )
+}
+
+/// Fit for text and for attributes in double quotes.
+fn escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            '\t' | '\n' | '\r' => out.push_str(&format!("&#{};", u32::from(letter))),
+            // XML 1.0 has no way to write these, not even as references.
+            ..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => out.push(char::REPLACEMENT_CHARACTER),
+            _ => out.push(letter),
+        }
+    }
+    out
+}
