@@ -3,7 +3,7 @@
 mod common;
 
 use common::Folder;
-use lexsym::Lexicon;
+use lexsym::{Group, Lexicon, Spec, Verdict};
 use proptest::prelude::*;
 
 const SPEC_1: &str = include_str!("stored/spec-1.toml");
@@ -20,6 +20,12 @@ fn version_1_files_open_whole() {
     for text in [SPEC_1, JSON_1] {
         assert_eq!(Lexicon::parse(text, "stored").unwrap().to_json(), JSON_1);
     }
+}
+
+#[test]
+fn version_1_expectations_keep_their_meaning() {
+    let outcomes = Spec::parse(SPEC_1, "stored").unwrap().test(Group::DEFAULT_BUDGET);
+    assert_eq!(Vec::from_iter(outcomes.into_iter().map(|it| it.verdict)), vec![Verdict::Passed; 7]);
 }
 
 #[test]
@@ -95,8 +101,12 @@ proptest! {
         let mut letters: Vec<char> = text.chars().collect();
         let start = at.index(letters.len());
         letters.splice(start..letters.len().min(start + cut), patch.chars());
-        match Lexicon::parse(&String::from_iter(letters), "damaged") {
-            Ok(lexicon) => prop_assert_eq!(Lexicon::parse(&lexicon.to_json(), "again").unwrap().to_json(), lexicon.to_json()),
+        match Spec::parse(&String::from_iter(letters), "damaged") {
+            Ok(spec) => {
+                spec.test(Group::DEFAULT_BUDGET);
+                let json = spec.lexicon().to_json();
+                prop_assert_eq!(Lexicon::parse(&json, "again").unwrap().to_json(), json)
+            }
             Err(error) => prop_assert!(error.to_string().starts_with("damaged: ")),
         }
     }
