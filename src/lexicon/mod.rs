@@ -16,8 +16,8 @@ pub(crate) use entries::{Entries, EntryOffsets, WordType};
 pub use kernel::{Hom, Violation};
 pub(crate) use places::Stated;
 pub(crate) use reading::{Reader, Reading};
-pub(crate) use structure::Structure;
 pub use structure::Symbol;
+pub(crate) use structure::{Fact, Relation, Structure};
 pub(crate) use words::Words;
 
 use crate::example::{Split, Vocabulary};
