@@ -32,6 +32,7 @@ mod example;
 mod formats;
 mod induce;
 mod lexicon;
+mod maps;
 mod spec;
 mod symmetry;
 
@@ -43,4 +44,6 @@ pub use example::{Example, Examples};
 pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};
 pub use induce::{Induction, PaperRecipe, Reason};
 pub use lexicon::{Hom, Lexicon, Symbol, Violation};
+pub use maps::{ExplainOptions, Explanation, Obstacle, Statement};
+pub use maps::{ListEnd, MapCount, MapList, MapOptions};
 pub use symmetry::{Count, Group};

@@ -2,7 +2,9 @@
 
 mod augment;
 mod data;
+mod explain;
 mod induce;
+mod maps;
 mod print;
 mod symmetries;
 
@@ -34,11 +36,14 @@ enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
     Symmetries(symmetries::Arguments),
+    Maps(maps::Arguments),
+    Explain(explain::Arguments),
 }
 
 #[derive(Clone, Copy)]
 enum Exit {
     Done = 0,
+    Refuted = 1,
     Failed = 2,
     Unknown = 3,
 }
@@ -75,6 +80,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
+            Command::Maps(arguments) => maps::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
         },
     )
 }
