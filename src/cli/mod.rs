@@ -3,7 +3,9 @@
 mod augment;
 mod data;
 mod diff;
+mod explain;
 mod induce;
+mod maps;
 mod print;
 mod symmetries;
 mod test;
@@ -36,6 +38,8 @@ enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
     Symmetries(symmetries::Arguments),
+    Maps(maps::Arguments),
+    Explain(explain::Arguments),
     Test(test::Arguments),
     Diff(diff::Arguments),
 }
@@ -80,6 +84,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
+            Command::Maps(arguments) => maps::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
             Command::Test(arguments) => test::run(&arguments),
             Command::Diff(arguments) => diff::run(&arguments),
         },
