@@ -2,9 +2,13 @@
 
 mod augment;
 mod data;
+mod diff;
+mod explain;
 mod induce;
+mod maps;
 mod print;
 mod symmetries;
+mod test;
 
 use std::ffi::OsString;
 
@@ -34,11 +38,16 @@ enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
     Symmetries(symmetries::Arguments),
+    Maps(maps::Arguments),
+    Explain(explain::Arguments),
+    Test(test::Arguments),
+    Diff(diff::Arguments),
 }
 
 #[derive(Clone, Copy)]
 enum Exit {
     Done = 0,
+    Refuted = 1,
     Failed = 2,
     Unknown = 3,
 }
@@ -75,6 +84,10 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
+            Command::Maps(arguments) => maps::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
+            Command::Test(arguments) => test::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
         },
     )
 }
