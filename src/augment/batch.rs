@@ -1,5 +1,6 @@
 //! Augmenting a whole data set: each new example once, in an order that threads do not affect.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use rand::seq::SliceRandom;
@@ -50,6 +51,8 @@ pub struct Summary {
     pub with_symbols: usize,
     /// The examples in which a word may move although none of its meanings is there.
     pub with_lone_words: usize,
+    /// Each ambiguous or misspelt word that made examples be left alone, and how many.
+    pub doubtful_words: BTreeMap<String, usize>,
 }
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
@@ -80,6 +83,9 @@ impl Augmenter {
         gate.summary.with_symbols = parents.len();
         gate.summary.with_lone_words =
             readings.iter().filter(|reading| reading.has_lone_word(&self.view.words)).count();
+        for word in readings.iter().filter_map(Reading::doubt) {
+            *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
+        }
         let job = Job { augmenter: self, examples, readings };
         if options.amount != Amount::All {
             job.sample(&parents, &mut gate)?;

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::group::Symmetries;
+use super::local::LocalMaps;
 use super::swap::Swaps;
 use crate::Error;
 use crate::example::Examples;
@@ -19,17 +21,23 @@ pub enum Method {
     /// Exchanges two words of one type, and their meanings, where the kernel allows it.
     #[default]
     Swap,
+    /// Applies uniformly random symmetries of the whole lexicon.
+    Group,
+    /// Applies any injective map that preserves the relations among one example's symbols.
+    Local,
     /// A baseline: replaces a word and its meaning one way, and checks nothing.
     Substitute,
 }
 
 impl Method {
-    const ALL: [Self; 2] = [Self::Swap, Self::Substitute];
+    const ALL: [Self; 4] = [Self::Swap, Self::Group, Self::Local, Self::Substitute];
 
     /// The name that the command line and provenance files use.
     pub fn name(self) -> &'static str {
         match self {
             Self::Swap => "swap",
+            Self::Group => "group",
+            Self::Local => "local",
             Self::Substitute => "substitute",
         }
     }
@@ -37,7 +45,7 @@ impl Method {
     /// The label of what this method makes.
     pub fn trust(self) -> Trust {
         match self {
-            Self::Swap => Trust::PreservesLexicon,
+            Self::Swap | Self::Group | Self::Local => Trust::PreservesLexicon,
             Self::Substitute => Trust::Sampled,
         }
     }
@@ -49,6 +57,8 @@ impl Method {
         examples: &Examples,
     ) -> Box<dyn Strategy> {
         match self {
+            Self::Group => Box::new(Symmetries::new(view, reader)),
+            Self::Local => Box::new(LocalMaps::new(&view.lexicon)),
             Self::Swap => Box::new(Swaps::new(view, reader, examples, super::swap::exchange)),
             Self::Substitute => {
                 Box::new(Swaps::new(view, reader, examples, super::swap::substitute))
@@ -143,4 +153,8 @@ pub(super) trait Strategy: fmt::Debug + Send + Sync {
 
     /// No fewer than the changes that there are.
     fn at_most(&self, view: &View, reading: &Reading) -> u64;
+
+    fn caveat(&self) -> Option<&'static str> {
+        None
+    }
 }

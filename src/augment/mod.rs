@@ -1,6 +1,9 @@
 //! Making new examples from old ones.
 
 mod batch;
+mod doubts;
+mod group;
+mod local;
 mod method;
 mod swap;
 
@@ -16,6 +19,7 @@ use crate::example::{Example, Examples};
 use crate::induce::Induction;
 use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
 use crate::{Error, Result};
+use doubts::Doubts;
 use method::{Change, Random, Strategy, View};
 
 /// How to fit an [`Augmenter`].
@@ -61,6 +65,7 @@ impl Origin {
 pub struct Augmenter {
     view: View,
     reader: Reader,
+    doubts: Doubts,
     strategy: Box<dyn Strategy>,
     method: Method,
     fields: Vec<String>,
@@ -82,11 +87,14 @@ impl Augmenter {
             split_by_use(&mut words, &lexicon, examples);
         }
         let reader = Reader::new(&lexicon, examples, &keep);
+        let doubts =
+            Doubts::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
         let view = View { lexicon, words };
         let strategy = method.prepare(&view, &reader, examples);
         Ok(Self {
             view,
             reader,
+            doubts,
             strategy,
             method,
             fields: examples.fields().to_vec(),
@@ -110,7 +118,12 @@ impl Augmenter {
         self.induction.as_ref()
     }
 
-    /// The sets of words that are exchanged.
+    /// What the user should know of how the method applies to this lexicon.
+    pub fn caveat(&self) -> Option<&str> {
+        self.strategy.caveat()
+    }
+
+    /// The sets of words that swaps exchange.
     pub fn types(&self) -> impl ExactSizeIterator<Item = &[Symbol]> {
         self.view.words.types().iter().map(Vec::as_slice)
     }
@@ -149,7 +162,8 @@ impl Augmenter {
     }
 
     fn read(&self, example: Example<'_>) -> Reading {
-        self.reader.read(&self.view.lexicon, &self.view.words, example)
+        let reading = self.reader.read(&self.view.lexicon, &self.view.words, example);
+        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
     }
 
     /// `None` only if the example has no change at all.

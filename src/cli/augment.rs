@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
 use super::data::DataArguments;
-use super::print::{counted, note};
+use super::print::{counted, note, some_of};
 use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
 use crate::{
     Amount, AugmentOptions, Augmenter, Dataset, Error, Lexicon, Method, Result, RunOptions,
@@ -25,11 +25,11 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     targets_out: Option<PathBuf>,
 
-    /// swap, or the baseline substitute
+    /// swap, group, local, or the baseline substitute
     #[arg(long, value_name = "M", default_value = "swap")]
     method: Method,
 
-    /// A lexicon file [default: learn one from DATA]
+    /// A lexicon file, or the name of a bundled one [default: learn one from DATA]
     #[arg(long, value_name = "L")]
     lexicon: Option<PathBuf>,
 
@@ -84,6 +84,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         keep: arguments.keep.clone(),
     };
     let augmenter = Augmenter::fit(data.examples(), options)?;
+    augmenter.caveat().inspect(|caveat| note(format_args!("note: {caveat}")));
     let mut provenance = arguments
         .provenance
         .as_deref()
@@ -109,6 +110,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     bar.finish_and_clear();
     let summary = summary?;
 
+    tell_doubts(&summary);
     if summary.made == 0 && amount != Amount::Count(0) {
         note(format_args!("no new examples: {}", why_none(arguments, &augmenter, &summary)));
         return Ok(Exit::Unknown);
@@ -169,17 +171,36 @@ fn progress_bar(rows: u64, rows_go_to_stdout: bool) -> ProgressBar {
     ProgressBar::new(rows).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+fn tell_doubts(summary: &Summary) {
+    let mut words: Vec<(&String, &usize)> = summary.doubtful_words.iter().collect();
+    words.sort_by_key(|&(_, &rows)| std::cmp::Reverse(rows));
+    if !words.is_empty() {
+        note(format_args!(
+            "note: left {} alone for a word that is ambiguous, or looks like a listed one: {}",
+            counted(summary.doubtful_words.values().sum::<usize>(), "row"),
+            some_of(words.iter().map(|(word, _)| word), 8)
+        ));
+    }
+}
+
 fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summary) {
     let words: usize = augmenter.types().map(<[_]>::len).sum();
+    let types = counted(
+        augmenter.types().len(),
+        if augmenter.induction().is_some() { "learned type" } else { "type" },
+    );
     note(format_args!(
-        "made {} from {}, with {} in {}{}; trust: {}",
+        "made {} from {}, with {}{}; trust: {}",
         counted(summary.made, "new example"),
         counted(data.examples().len(), "row"),
-        counted(words, "word"),
-        counted(
-            augmenter.types().len(),
-            if augmenter.induction().is_some() { "learned type" } else { "type" }
-        ),
+        match augmenter.method() {
+            Method::Group | Method::Local => format!(
+                "{} maps of {}",
+                augmenter.method().name(),
+                counted(augmenter.lexicon().len(), "symbol")
+            ),
+            _ => format!("{} in {types}", counted(words, "word")),
+        },
         if summary.excluded > 0 {
             format!(", and excluded {}", counted(summary.excluded, "other"))
         } else {
@@ -195,10 +216,9 @@ fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summa
         ));
     }
     if summary.exhausted && amount != Amount::All {
-        note(format_args!(
-            "that is fewer than asked for: every other {} gives an example that is known already",
-            augmenter.method().name()
-        ));
+        note(
+            "that is fewer than asked for: this lexicon and method make no others (`lexsym induce DATA` says which words are left alone)",
+        );
     }
 }
 
@@ -211,7 +231,15 @@ fn why_none(arguments: &Arguments, augmenter: &Augmenter, summary: &Summary) -> 
         (0, Some(_)) => {
             "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon"
         }
-        (0, None) => {
+        _ if summary.with_symbols == 0 && !summary.doubtful_words.is_empty() => {
+            "every example was left alone"
+        }
+        _ if summary.with_symbols > 0
+            && matches!(arguments.method, Method::Group | Method::Local) =>
+        {
+            "no map of this kind moves a symbol of these examples\n  help: `lexsym explain L A B` says what keeps two words apart"
+        }
+        (0, None) if matches!(arguments.method, Method::Swap | Method::Substitute) => {
             "the lexicon has no two words of one type\n  help: list interchangeable words together under [types]"
         }
         _ if summary.with_symbols == 0 => {

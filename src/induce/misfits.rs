@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::corpus::Unit;
 use super::profile::Member;
 use super::slots::{SURPRISE, Slots, Tally, count};
+use crate::example::mix;
 
 /// A type of this many words, such as the nouns, needs no frame to vouch for a copied word.
 pub(super) const OPEN_CLASS: usize = 20;
@@ -23,11 +24,10 @@ pub(super) fn divide(members: Vec<Member>, everyone: &Slots<u64>) -> Vec<Vec<Mem
             let (kept, expelled) = partition(members, is_vouched);
             done.extend(expelled.into_iter().map(|member| vec![member]));
             open.extend((!kept.is_empty()).then_some(kept));
-        } else if let Some(slot) =
-            dividing_slot(&members, everyone).filter(|_| open.len() + done.len() < MOST_CUTS)
+        } else if let Some(holds) =
+            division(&members, everyone).filter(|_| open.len() + done.len() < MOST_CUTS)
         {
-            let (holders, others) =
-                members.into_iter().partition(|member| member.joint.seen(&slot) > 0);
+            let (holders, others) = partition(members, holds);
             open.extend([holders, others]);
         } else {
             done.push(members);
@@ -81,24 +81,34 @@ fn divided_by<K: Hash + Ord + Copy>(
         words: u32,
         uses: u32,
         in_slot: u32,
+        /// A hash of which words they are.
+        who: u64,
     }
     // A word that was seen once or twice lacks most slots, and is here to be given them.
     let words: Vec<&Slots<K>> = all.iter().map(slots).filter(|word| word.uses() > 2).collect();
     let mut by_slot: FxHashMap<K, Holders> = FxHashMap::default();
-    for word in &words {
+    for (nth, word) in (0u64..).zip(&words) {
         for (slot, uses) in word.sorted() {
             let held = by_slot.entry(slot).or_default();
             *held = Holders {
                 words: held.words + 1,
                 uses: held.uses + word.uses(),
                 in_slot: held.in_slot + uses,
+                who: mix(held.who, nth),
             };
         }
     }
     let all_uses = words.iter().map(|word| word.uses()).sum();
-    let telling = by_slot.into_iter().filter(|(slot, held)| {
-        held.in_slot > 1 && 10 * held.in_slot >= held.uses && matters(slot, held.in_slot)
-    });
+    // Slots that the same words hold are one piece of evidence.
+    let mut pooled: FxHashMap<u64, (K, Holders)> = FxHashMap::default();
+    for (slot, held) in
+        by_slot.into_iter().filter(|(slot, held)| held.in_slot > 1 && matters(slot, held.in_slot))
+    {
+        let (first, pool) =
+            pooled.entry(held.who).or_insert((slot, Holders { in_slot: 0, ..held }));
+        (*first, pool.in_slot) = (slot.min(*first), held.uses.min(pool.in_slot + held.in_slot));
+    }
+    let telling = pooled.into_values().filter(|(_, held)| 10 * held.in_slot >= held.uses);
     // How much better two rates explain the slot than one, less the cost of saying who has which.
     let gains = telling.map(|(slot, held)| {
         (

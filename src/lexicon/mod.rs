@@ -43,6 +43,8 @@ pub(crate) struct Settings {
     pub(crate) fields: Vec<(String, Field)>,
     /// A word moves only in examples that hold its meaning too.
     pub(crate) paired: bool,
+    /// Phrases that may stand for several symbols. An example that has one is left alone.
+    pub(crate) ambiguous: Vec<String>,
 }
 
 /// Where a field is in a data file, and how it is cut into tokens.

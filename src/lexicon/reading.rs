@@ -25,9 +25,24 @@ pub(crate) struct Reading {
     /// Sorted. Where a mention is ambiguous, all that it may stand for.
     symbols: Vec<Symbol>,
     pinned: Vec<Symbol>,
+    doubt: Option<Box<str>>,
 }
 
 impl Reading {
+    /// The reading of an example that is left alone because of this word.
+    pub(crate) fn doubtful(word: String) -> Self {
+        Self { doubt: Some(word.into()), ..Self::default() }
+    }
+
+    pub(crate) fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
+    }
+
+    /// Whether this byte of the nth text is part of a mention.
+    pub(crate) fn covers(&self, text: usize, byte: usize) -> bool {
+        self.mentions.iter().any(|mention| mention.text == text && mention.bytes.contains(&byte))
+    }
+
     pub(crate) fn symbols(&self) -> &[Symbol] {
         &self.symbols
     }
@@ -117,6 +132,11 @@ impl Reader {
                 .collect(),
             keep,
         }
+    }
+
+    /// The symbols that are pinned in every example.
+    pub(crate) fn kept(&self) -> &[Symbol] {
+        &self.kept
     }
 
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {

@@ -46,6 +46,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         meanings,
         fixed: root.optional("fixed", Node::words)?.unwrap_or_default(),
         settings: Settings {
+            ambiguous: root.optional("ambiguous", Node::words)?.unwrap_or_default(),
             paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
             fields,
         },

@@ -26,6 +26,8 @@ struct File<'a> {
     #[serde(default)]
     paired: bool,
     #[serde(default)]
+    ambiguous: Vec<String>,
+    #[serde(default)]
     fields: IndexMap<String, Field>,
     symbols: Vec<&'a RawValue>,
     #[serde(default, deserialize_with = "members")]
@@ -80,7 +82,11 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     };
     file.version.map_or(Ok(()), |version| check_version(source, version))?;
     let mut builder = Builder::default();
-    builder.settings = Settings { fields: file.fields.into_iter().collect(), paired: file.paired };
+    builder.settings = Settings {
+        fields: file.fields.into_iter().collect(),
+        paired: file.paired,
+        ambiguous: file.ambiguous,
+    };
     builder.reserve(file.symbols.len());
     for raw in file.symbols {
         let (name, sign) = symbol(source, raw)?;
@@ -223,10 +229,11 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             block(tuples, 3)
         )
     });
-    let Settings { fields, paired } = lexicon.settings();
+    let Settings { fields, paired, ambiguous } = lexicon.settings();
     let members = [
         format!("\"version\": {VERSION}"),
         format!("\"paired\": {paired}"),
+        format!("\"ambiguous\": {}", json(ambiguous)),
         format!("\"fields\": {}", json(&fields.iter().cloned().collect::<IndexMap<_, _>>())),
         format!("\"symbols\": [{}]", block(lexicon.symbols().map(symbol), 2)),
         format!("\"relations\": {{{}}}", block(relations, 2)),

@@ -8,12 +8,13 @@ use super::{Source, entries, expectations, relations};
 use crate::lexicon::Builder;
 use crate::{InputError, Spec, Symbol};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "version",
     "description",
     "words_in",
     "meanings_in",
     "paired",
+    "ambiguous",
     "fixed",
     "fields",
     "types",

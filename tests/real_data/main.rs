@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod groups;
 mod swaps;
 
 use std::path::PathBuf;
@@ -72,6 +73,9 @@ fn main() -> ExitCode {
         };
         Trial::test(name, run).with_ignored_flag(ignored)
     };
-    libtest_mimic::run(&Arguments::from_args(), swaps::TESTS.iter().map(trial).collect())
-        .exit_code()
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        [swaps::TESTS, groups::TESTS].concat().iter().map(trial).collect(),
+    )
+    .exit_code()
 }
