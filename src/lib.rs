@@ -33,6 +33,7 @@ mod formats;
 mod induce;
 mod lexicon;
 mod maps;
+mod regress;
 mod spec;
 mod symmetry;
 
@@ -46,4 +47,6 @@ pub use induce::{Induction, PaperRecipe, Reason};
 pub use lexicon::{Hom, Lexicon, Symbol, Violation};
 pub use maps::{ExplainOptions, Explanation, Obstacle, Statement};
 pub use maps::{ListEnd, MapCount, MapList, MapOptions};
+pub use regress::{Change, Edit, GroupDiff, NamedFact, Outcome, Verdict};
+pub use spec::Spec;
 pub use symmetry::{Count, Group};

@@ -2,11 +2,13 @@
 
 mod augment;
 mod data;
+mod diff;
 mod explain;
 mod induce;
 mod maps;
 mod print;
 mod symmetries;
+mod test;
 
 use std::ffi::OsString;
 
@@ -38,6 +40,8 @@ enum Command {
     Symmetries(symmetries::Arguments),
     Maps(maps::Arguments),
     Explain(explain::Arguments),
+    Test(test::Arguments),
+    Diff(diff::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +86,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Symmetries(arguments) => symmetries::run(&arguments),
             Command::Maps(arguments) => maps::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
+            Command::Test(arguments) => test::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
         },
     )
 }
