@@ -220,6 +220,9 @@ fn the_budget_stops_the_solver_too() {
 fn a_large_query_is_answered_by_the_group_or_refused() {
     let folder = Folder::with(&[("ring", &ring(3000))]);
     assert_eq!(folder.run("maps ring --injective --count --send 0=7").exits(0).out, "2\n");
+    let json = folder.run("maps ring --injective --json --limit 3").exits(0).json();
+    let images = [1, 2].map(|map| ["0", "1"].map(|symbol| json["maps"][map][symbol].as_str()));
+    assert_eq!(images, [[None, Some("2999")], [Some("1"), Some("0")]]);
     folder.run("maps ring --one-way").exits(2).says("too large");
 }
 

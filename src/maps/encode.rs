@@ -9,6 +9,8 @@ use super::problem::{Merging, Problem, facts, symbols};
 use super::solver::Solver;
 use crate::Symbol;
 
+const STEPS_TO_LOAD_A_LITERAL: usize = 20;
+
 pub(super) struct Encoding<'a> {
     choices: Choices<'a>,
     solver: Solver,
@@ -42,7 +44,8 @@ impl<'a> Encoding<'a> {
                 choices.gain_no_facts(problem, &preimages, &reached, &mut cnf, budget)?;
             }
         }
-        budget.spend(cnf.variables() as usize + cnf.clauses().map(<[_]>::len).sum::<usize>())?;
+        let size = cnf.variables() as usize + cnf.clauses().map(<[_]>::len).sum::<usize>();
+        budget.spend(STEPS_TO_LOAD_A_LITERAL * size)?;
         Ok(Self { choices, solver: Solver::new(&cnf) })
     }
 
@@ -50,12 +53,12 @@ impl<'a> Encoding<'a> {
     pub(super) fn solve(
         &mut self,
         chosen: impl Iterator<Item = (Symbol, Symbol)>,
-        refused: impl Iterator<Item = (Symbol, Symbol)>,
+        refused: &[(Symbol, Symbol)],
         budget: &mut Budget,
     ) -> Searched<Option<Vec<Symbol>>> {
         let sends = |(from, to)| self.choices.sends(from, to);
         let mut assumptions: Vec<Literal> =
-            chosen.map(sends).chain(refused.map(|pair| !sends(pair))).collect();
+            chosen.map(sends).chain(refused.iter().map(|&pair| !sends(pair))).collect();
         assumptions.retain(|&literal| literal != Literal::TRUE);
         if assumptions.contains(&Literal::FALSE) {
             return Ok(None);
@@ -221,7 +224,7 @@ mod tests {
             for code in 0..27 {
                 let images = [code % 3, code / 3 % 3, code / 9].map(Symbol).to_vec();
                 let chosen = symbols(&source).zip(images.clone());
-                let model = encoding.solve(chosen, std::iter::empty(), budget).unwrap();
+                let model = encoding.solve(chosen, &[], budget).unwrap();
                 found[round % 4] += usize::from(model.is_some());
                 assert_eq!(model, problem.accepts(&images).then_some(images), "round {round}");
             }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::budget::Budget;
+use super::budget::{Budget, Searched, Stop};
 use super::domains::Domain;
-use super::problem::{Merging, Problem, symbols};
+use super::problem::{Merging, Problem, fact_count, symbols};
 use crate::lexicon::{Relation, Structure};
 use crate::symmetry::colours;
 use crate::{Group, Lexicon, Symbol};
@@ -46,6 +46,27 @@ pub(super) fn automorphisms(
         true => Automorphisms::Are(Box::new(Coset { map, group })),
         false => Automorphisms::Unknown,
     }
+}
+
+/// An automorphism that makes the `chosen` moves, and none of the `refused` ones of one symbol.
+pub(super) fn extension(
+    lexicon: &Lexicon,
+    chosen: &[(Symbol, Symbol)],
+    refused: &[(Symbol, Symbol)],
+    budget: &mut Budget,
+) -> Searched<Option<Vec<Symbol>>> {
+    let searches = 1 + chosen.iter().filter(|(from, to)| from != to).count();
+    budget.spend(searches * (lexicon.len() + fact_count(lexicon.structure())))?;
+    let Coset { map, group } = match automorphisms(lexicon, chosen, budget) {
+        Automorphisms::Are(coset) => *coset,
+        Automorphisms::None => return Ok(None),
+        Automorphisms::Unknown => return Err(Stop::Budget),
+    };
+    let Some(&(symbol, _)) = refused.first() else { return Ok(Some(map)) };
+    let mut orbit = group.orbit(symbol).iter();
+    let other = orbit.find(|other| !refused.contains(&(symbol, map[other.index()])));
+    let step = other.and_then(|&other| group.taking(lexicon, symbol, other));
+    Ok(step.map(|step| lexicon.symbols().map(|symbol| map[step.apply(symbol).index()]).collect()))
 }
 
 impl Coset {

@@ -24,7 +24,7 @@ use crate::{Count, Group, Lexicon, Result, Symbol};
 use budget::Budget;
 use query::Query;
 
-/// Some tens of seconds, at most.
+/// About ten seconds.
 pub(crate) const DEFAULT_BUDGET: u64 = 100_000_000;
 
 /// Which maps are wanted. By default, all that preserve every relation both ways.

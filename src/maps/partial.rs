@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::budget::{Budget, Searched, Stop};
 use super::domains::Domain;
 use super::encode::Encoding;
+use super::invariants::extension;
 use super::problem::{Problem, Tuple, fact_count, symbols};
-use crate::{Error, Symbol};
+use crate::{Error, Lexicon, Symbol};
 
 pub(super) struct Partial<'a> {
     pub(super) problem: &'a Problem<'a>,
@@ -16,9 +17,25 @@ pub(super) struct Partial<'a> {
     images: Vec<Option<Symbol>>,
     /// The kind and number of the symbols that each image has.
     users: FxHashMap<Symbol, (u32, u32)>,
-    /// Made when the solver is first needed.
-    encoding: Option<Encoding<'a>>,
+    /// Made when it is first needed.
+    oracle: Option<Oracle<'a>>,
     check_cost: usize,
+}
+
+/// What finishes a map when the way is not obvious.
+enum Oracle<'a> {
+    Solver(Encoding<'a>),
+    /// Slower for each answer, but automorphisms need no encoding.
+    Group(&'a Lexicon),
+}
+
+impl<'a> Oracle<'a> {
+    fn new(problem: &Problem<'a>, domains: &'a [Domain], budget: &mut Budget) -> Searched<Self> {
+        match (Encoding::new(problem, domains, budget), problem.kernel) {
+            (Err(Stop::TooLarge), Some(own)) if problem.is_injective() => Ok(Self::Group(own)),
+            (encoding, _) => encoding.map(Self::Solver),
+        }
+    }
 }
 
 impl<'a> Partial<'a> {
@@ -36,7 +53,7 @@ impl<'a> Partial<'a> {
             namesakes,
             images: vec![None; domains.len()],
             users: FxHashMap::default(),
-            encoding: None,
+            oracle: None,
             check_cost: domains.len() + fact_count(problem.source) + gains,
         };
         for (symbol, domain) in symbols(problem.source).zip(domains) {
@@ -109,7 +126,7 @@ impl<'a> Partial<'a> {
         let guess = self.first_fits(&open, budget);
         open.iter().for_each(|&symbol| self.unassign(symbol));
         match guess?.filter(|images| self.problem.accepts(images)) {
-            None if !open.is_empty() => self.solve(std::iter::empty(), budget),
+            None if !open.is_empty() => self.solve(&[], budget),
             guess => Ok(guess),
         }
     }
@@ -132,24 +149,29 @@ impl<'a> Partial<'a> {
         Ok(self.images.iter().copied().collect())
     }
 
-    /// Some checked map that extends this one and makes none of the `refused` choices.
+    /// Some checked map that extends this one and makes none of the `refused` choices, which are
+    /// all for one symbol.
     pub(super) fn solve(
         &mut self,
-        refused: impl Iterator<Item = (Symbol, Symbol)>,
+        refused: &[(Symbol, Symbol)],
         budget: &mut Budget,
     ) -> Searched<Option<Vec<Symbol>>> {
-        let encoding = match &mut self.encoding {
-            Some(encoding) => encoding,
-            none => none.insert(Encoding::new(self.problem, self.domains, budget)?),
+        let oracle = match &mut self.oracle {
+            Some(oracle) => oracle,
+            none => none.insert(Oracle::new(self.problem, self.domains, budget)?),
         };
         let chosen = symbols(self.problem.source).zip(&self.images);
         let chosen = chosen.filter_map(|(symbol, image)| Some((symbol, (*image)?)));
-        let Some(images) = encoding.solve(chosen, refused, budget)? else { return Ok(None) };
+        let found = match oracle {
+            Oracle::Solver(encoding) => encoding.solve(chosen, refused, budget)?,
+            Oracle::Group(lexicon) => extension(lexicon, &Vec::from_iter(chosen), refused, budget)?,
+        };
+        let Some(images) = found else { return Ok(None) };
         budget.spend_in_solver(self.check_cost as u64)?;
         let extends = images.len() == self.images.len()
             && self.images.iter().zip(&images).all(|(own, new)| own.is_none_or(|own| own == *new));
         if !extends || !self.problem.accepts(&images) {
-            let fault = "the solver gave a map that fails the check: please report this as a bug";
+            let fault = "the search gave a map that fails the check: please report this as a bug";
             return Err(Stop::Failed(Error::Usage(fault.to_owned())));
         }
         Ok(Some(images))

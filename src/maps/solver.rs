@@ -32,7 +32,9 @@ mod present {
     use crate::maps::cnf::{Cnf, Literal};
 
     /// What a call costs, in steps, however little the solver does in it.
-    const CALL: u64 = 500;
+    const CALL: u64 = 1_000;
+    /// One unit of z3's `rlimit` takes about as long as this many of our steps.
+    const UNIT: u64 = 4;
 
     pub(in crate::maps) struct Solver {
         solver: z3::Solver,
@@ -68,12 +70,12 @@ mod present {
             budget: &mut Budget,
         ) -> Searched<Option<impl Fn(Literal) -> bool>> {
             budget.spend_in_solver(CALL + 4 * self.literals.len() as u64)?;
-            self.limit(budget.left());
+            self.limit(budget.left() / UNIT);
             let assumptions: Vec<Bool> =
                 assumptions.iter().map(|at| self.literals[at.index()].clone()).collect();
             let before = self.steps();
             let verdict = self.solver.check_assumptions(&assumptions);
-            budget.spend_in_solver(self.steps().saturating_sub(before))?;
+            budget.spend_in_solver(UNIT * self.steps().saturating_sub(before))?;
             let model = match verdict {
                 SatResult::Sat => self.solver.get_model().ok_or(Stop::Budget)?,
                 SatResult::Unsat => return Ok(None),

@@ -27,7 +27,7 @@ struct Branching<'a> {
     symbol: Symbol,
     /// Each candidate, with the number of candidates that it stands for.
     untried: Box<dyn Iterator<Item = (Symbol, usize)> + 'a>,
-    tried: Vec<Symbol>,
+    tried: Vec<(Symbol, Symbol)>,
     /// For a candidate that is still to come.
     witness: Option<Witness>,
     /// It holds every symmetry of the target that fixes the images chosen before this one.
@@ -118,11 +118,10 @@ impl<'a> Walk<'a, '_> {
             }
             // After one refusal, a single question may dismiss all the rest.
             if just_failed && at.witness.is_none() {
-                let refused = at.tried.iter().map(|&image| (symbol, image));
-                let Some(witness) = self.partial.solve(refused, self.budget)? else { break };
+                let Some(witness) = self.partial.solve(&at.tried, self.budget)? else { break };
                 at.witness = Some(witness.into());
             }
-            at.tried.push(image);
+            at.tried.push((symbol, image));
             self.partial.assign(symbol, image);
             let witness = match at.witness.take_if(|witness| witness[symbol.index()] == image) {
                 None => self.partial.complete(self.budget)?.map(Witness::from),

@@ -1,5 +1,6 @@
 //! Why one symbol can or cannot become another.
 
+mod backtrack;
 mod nearby;
 mod obstacle;
 mod pattern;

@@ -1,14 +1,15 @@
 //! Whether some facts around one symbol have a counterpart around another.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::backtrack::has_counterpart;
 use crate::Symbol;
 use crate::lexicon::{Fact, Relation, Structure};
 use crate::maps::budget::{Budget, Searched};
 use crate::maps::domains;
 use crate::maps::partial::Partial;
-use crate::maps::problem::{Merging, Problem, Tuple, facts_in};
+use crate::maps::problem::{Merging, Problem};
 
 /// Putting `to` in the place of `from`.
 #[derive(Clone, Copy)]
@@ -44,10 +45,14 @@ impl Replacement<'_> {
         const STEPS_FOR_EACH_FACT: usize = 20;
         budget.spend(STEPS_FOR_EACH_FACT * facts.len())?;
         let facts = self.linked(facts);
-        if self.first_fits_succeed(&facts, budget)? {
-            return Ok(false);
+        match has_counterpart(self, &facts, budget)? {
+            Some(verdict) => Ok(!verdict),
+            None => self.solver_refutes(&facts, budget),
         }
-        let (pattern, partners) = self.pattern(&facts);
+    }
+
+    fn solver_refutes(&self, linked: &[Fact], budget: &mut Budget) -> Searched<bool> {
+        let (pattern, partners) = self.pattern(linked);
         let problem = Problem {
             source: &pattern,
             target: self.structure,
@@ -78,46 +83,37 @@ impl Replacement<'_> {
         let partners = relations.keys().copied().map(Some).collect();
         (Structure::new(symbols.len(), relations.into_values().collect()), partners)
     }
+}
 
-    /// Matches each fact with the first that agrees. Unlike domains, this never lists a hub's
-    /// neighbours, and most questions end here.
-    fn first_fits_succeed(&self, linked: &[Fact], budget: &mut Budget) -> Searched<bool> {
-        let structure = self.structure;
-        let mut images = FxHashMap::from_iter([(self.from, self.to)]);
-        let mut taken = FxHashSet::from_iter([self.to]);
-        let mut unused = FxHashMap::<(u32, Symbol), &[Fact]>::default();
-        for &fact in linked {
-            let tuple = structure.tuple(fact);
-            let known: Tuple = tuple.iter().filter_map(|s| images.get(s).copied()).collect();
-            if known.len() == tuple.len() {
-                match structure.holds(fact.relation, &known) {
-                    true => continue,
-                    false => return Ok(false),
-                }
-            }
-            let around = |image: Symbol| facts_in(structure, fact.relation, image);
-            let Some(&pivot) = known.iter().min_by_key(|&&image| around(image).len()) else {
-                return Ok(false);
-            };
-            let others = unused.entry((fact.relation, pivot)).or_insert_with(|| around(pivot));
-            while let [first, rest @ ..] = others
-                && structure.tuple(*first).iter().all(|image| taken.contains(image))
-            {
-                *others = rest;
-            }
-            let agrees = |other: &[Symbol]| {
-                tuple.iter().zip(other).enumerate().all(|(at, (symbol, image))| {
-                    images.get(symbol).map_or(!taken.contains(image), |known| known == image)
-                        && tuple[..at].iter().zip(other).all(|(s, i)| (s == symbol) == (i == image))
-                })
-            };
-            let found = others.iter().position(|&other| agrees(structure.tuple(other)));
-            budget.spend(found.unwrap_or(others.len()))?;
-            let Some(at) = found else { return Ok(false) };
-            let image = structure.tuple(others[at]);
-            images.extend(tuple.iter().copied().zip(image.iter().copied()));
-            taken.extend(image);
+#[cfg(all(test, feature = "z3"))]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Small lexicons never get past the backtracking, so the solver's path is tried here.
+    #[test]
+    fn the_solver_and_the_backtracking_agree() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(7);
+        let mut verdicts = [0; 2];
+        for arity in [2, 3].repeat(100) {
+            let members =
+                (0..arity * arity * 10).map(|_| Symbol(random.random_range(0..8))).collect();
+            let structure =
+                &Structure::new(8, vec![Relation { name: String::new(), arity, members }]);
+            let way = Replacement { structure, from: Symbol(0), to: Symbol(1) };
+            let facts = Vec::from_iter(
+                structure.facts().filter(|_| random.random_ratio(1, arity.pow(2) as u32)),
+            );
+            let (facts, budget) = (way.linked(&facts), &mut Budget::new(u64::MAX));
+            let refuted = way.solver_refutes(&facts, budget).unwrap();
+            assert_eq!(
+                has_counterpart(&way, &facts, budget).unwrap(),
+                Some(!refuted),
+                "{structure:?}"
+            );
+            verdicts[usize::from(refuted)] += 1;
         }
-        Ok(true)
+        assert!(verdicts.iter().all(|&count| count > 30), "{verdicts:?}");
     }
 }
