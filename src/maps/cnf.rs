@@ -17,6 +17,7 @@ impl Literal {
     pub(super) const FALSE: Self = Self(1);
 
     /// Variable v has the index 2v, and its negation 2v + 1.
+    #[cfg(feature = "z3")]
     pub(super) fn index(self) -> usize {
         self.0 as usize
     }

@@ -114,6 +114,8 @@ mod absent {
     use crate::maps::budget::{Budget, Searched, Stop};
     use crate::maps::cnf::{Cnf, Literal};
 
+    type Model = fn(Literal) -> bool;
+
     pub(in crate::maps) struct Solver;
 
     impl Solver {
@@ -125,7 +127,7 @@ mod absent {
             &mut self,
             _: &[Literal],
             _: &mut Budget,
-        ) -> Searched<Option<fn(Literal) -> bool>> {
+        ) -> Searched<Option<Model>> {
             Err(Stop::Failed(super::missing()))
         }
     }
