@@ -27,6 +27,7 @@
 mod align;
 mod augment;
 mod cli;
+mod compose;
 mod error;
 mod example;
 mod formats;
@@ -40,6 +41,7 @@ mod symmetry;
 pub use align::{Aligner, Ibm2, Links, SimpleAligner, TokenPair};
 pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions, Summary, Trust};
 pub use cli::run_command;
+pub use compose::{Composition, Finding, Judgement, Procedure};
 pub use error::{Error, InputError, Result};
 pub use example::{Example, Examples};
 pub use formats::{Dataset, Format, ReadOptions, WriteOptions, Writer};

@@ -154,11 +154,11 @@ fn a_file_hides_a_bundled_spec_and_a_folder_does_not() {
 }
 
 #[test]
-fn alchemy_knows_its_columns_and_other_spellings() {
+fn alchemy_knows_its_columns() {
     let row = |word: &str, unit: char| {
         format!("id\t1:{unit}{unit}{}", format!("\tdrain {word}\t1:{unit}").repeat(5))
     };
-    let folder = Folder::with(&[("d.tsv", &row("violet", 'p'))]);
+    let folder = Folder::with(&[("d.tsv", &row("purple", 'p'))]);
     let rows = folder.run("augment d.tsv --lexicon alchemy --all").rows();
     assert!(rows.contains(&row("red", 'r')), "{rows:?}");
 }

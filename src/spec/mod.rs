@@ -2,6 +2,7 @@
 
 mod authors;
 mod bundled;
+mod composition;
 mod condition;
 mod entries;
 mod expectations;

@@ -1,0 +1,63 @@
+//! What a composition procedure says of an example.
+
+use crate::{Examples, Result};
+
+/// Decides whether examples are correct.
+pub trait Composition: Send + Sync {
+    /// One judgement for each example, in order. An error means that none of them counts.
+    fn judge(&self, examples: &Examples) -> Result<Vec<Judgement>>;
+}
+
+/// Whether an example is correct. Unknown is neither yes nor no.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Judgement {
+    /// It is correct.
+    Valid,
+    /// It is wrong.
+    Invalid(Finding),
+    /// The procedure cannot tell: it lacks a word, its budget ran out, or it can only refute.
+    Unknown(Finding),
+}
+
+impl Judgement {
+    /// The reason, unless the example is valid.
+    pub fn finding(&self) -> Option<&Finding> {
+        match self {
+            Self::Valid => None,
+            Self::Invalid(finding) | Self::Unknown(finding) => Some(finding),
+        }
+    }
+}
+
+/// Why an example is not known to be valid.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A few words that all rows with this kind of fault share, such as `unknown word`.
+    pub cause: String,
+    /// What is particular to this row, such as the word.
+    pub detail: Option<String>,
+    /// The text that should have stood in place of one of the example's.
+    pub expected: Option<String>,
+    /// Which of the example's texts that is, from 0. `None` is the last.
+    pub text: Option<usize>,
+}
+
+impl Finding {
+    /// A finding with only a cause.
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), detail: None, expected: None, text: None }
+    }
+
+    /// Adds what is particular to the row.
+    #[must_use]
+    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    /// Adds the text that was expected.
+    #[must_use]
+    pub fn expecting(self, expected: impl Into<String>) -> Self {
+        Self { expected: Some(expected.into()), ..self }
+    }
+}
