@@ -17,16 +17,20 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub(crate) fn intern(&mut self, text: &str) -> u32 {
-        self.find(text).unwrap_or_else(|| {
-            let id = self.ends.len() as u32;
-            match packed(text) {
-                Some(key) => self.short.insert(key, id),
-                None => self.long.insert(text.into(), id),
-            };
+        let next = self.ends.len() as u32;
+        let id = match packed(text) {
+            Some(key) => *self.short.entry(key).or_insert(next),
+            None => self
+                .long
+                .get(text)
+                .copied()
+                .unwrap_or_else(|| *self.long.entry(text.into()).or_insert(next)),
+        };
+        if id == next {
             self.letters.push_str(text);
             self.ends.push(self.letters.len());
-            id
-        })
+        }
+        id
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<u32> {

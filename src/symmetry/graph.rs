@@ -34,14 +34,13 @@ impl Colours {
 }
 
 impl Graph {
-    /// One vertex for each class of twins. Classes are numbered in the order of their first members.
+    /// One vertex for each class of twins. The classes are numbered from 0, with no gaps.
     pub(super) fn quotient(structure: &Structure, class_of: &[u32]) -> Self {
-        let mut size = 0;
-        let first_members = class_of.iter().map(|&class| {
-            let is_first = class == size;
-            size += u32::from(is_first);
-            is_first.then_some(Symbol(class))
-        });
+        let size = class_of.iter().max().map_or(0, |&last| last + 1);
+        let mut is_new = vec![true; size as usize];
+        let first_members = class_of
+            .iter()
+            .map(|&class| std::mem::take(&mut is_new[class as usize]).then_some(Symbol(class)));
         let vertex_of: Vec<Option<Symbol>> = first_members.collect();
         let mut colours = Colours { of: vec![0; size as usize], count: 0 };
         let mut relations = Vec::new();

@@ -7,7 +7,7 @@ use super::count::Count;
 use super::graph::Graph;
 use super::search::{Found, search};
 use super::tree::{Permutation, symmetric_generators};
-use super::twins::{Classes, twins_apart_from};
+use super::twins::{Classes, gather, twins_apart_from};
 use super::{describe, homomorphisms, picture};
 use crate::lexicon::{Hom, Lexicon, Symbol};
 
@@ -43,7 +43,8 @@ impl Group {
 
     /// The symmetries that fix each of these symbols.
     pub(crate) fn fixing(lexicon: &Lexicon, fixed: &[Symbol], steps: u64) -> Self {
-        let class_of = twins_apart_from(lexicon.structure(), fixed);
+        let mut class_of = twins_apart_from(lexicon.structure(), fixed);
+        gather(lexicon.structure(), &mut class_of);
         let twins = Classes::new(&class_of);
         let Graph { structure, mut colours } = Graph::quotient(lexicon.structure(), &class_of);
         colours.mark(

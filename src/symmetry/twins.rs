@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::example::mix;
-use crate::lexicon::{Structure, Symbol};
+use crate::lexicon::{Fact, Structure, Symbol};
 
 /// The class of each symbol. Classes are numbered in the order of their first members.
 pub(crate) fn twin_classes(structure: &Structure) -> Vec<u32> {
@@ -64,7 +64,41 @@ fn are_twins(structure: &Structure, a: Symbol, b: Symbol) -> bool {
             })
         })
     };
-    can_replace(a, b) && can_replace(b, a)
+    // Mostly their facts come in the same order, and then nothing needs looking up.
+    let (mine, theirs) = (structure.facts_of(a), structure.facts_of(b));
+    let correspond = |(&x, &y): (&Fact, &Fact)| {
+        let pairs = || {
+            structure
+                .tuple(x)
+                .iter()
+                .zip(structure.tuple(y))
+                .filter(|(s, t)| s != t || [a, b].contains(s))
+        };
+        x.relation == y.relation && (structure.relation(x).arity == 1 || pairs().eq([(&a, &b)]))
+    };
+    mine.len() == theirs.len() && mine.iter().zip(theirs).all(correspond)
+        || can_replace(a, b) && can_replace(b, a)
+}
+
+/// Renumbers the classes of a large structure so that those of one tuple are close, and with that
+/// their data in memory. The search then waits for the cache far less.
+pub(super) fn gather(structure: &Structure, class_of: &mut [u32]) {
+    const FITS_IN_CACHE: usize = 10_000;
+    if class_of.len() > FITS_IN_CACHE {
+        let (mut numbers, mut next) = (vec![u32::MAX; class_of.len()], 0);
+        let in_tuples = structure
+            .relations()
+            .iter()
+            .filter(|relation| relation.arity > 1)
+            .flat_map(|relation| &relation.members);
+        for class in
+            in_tuples.map(|symbol| class_of[symbol.index()]).chain(class_of.iter().copied())
+        {
+            let number = &mut numbers[class as usize];
+            (*number, next) = if *number == u32::MAX { (next, next + 1) } else { (*number, next) };
+        }
+        class_of.iter_mut().for_each(|class| *class = numbers[*class as usize]);
+    }
 }
 
 /// Numbers sorted into numbered sets.
