@@ -22,6 +22,14 @@ pub enum Error {
     /// A file's content is wrong.
     #[error(transparent)]
     Input(#[from] Box<InputError>),
+    /// Another program failed, so none of its answers to that call count.
+    #[error("the program `{command}` {cause}")]
+    Program {
+        /// Its command line.
+        command: String,
+        /// What it did.
+        cause: String,
+    },
     /// The arguments or options contradict each other or the data.
     #[error("{0}")]
     Usage(String),

@@ -7,10 +7,11 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::gate::{Gate, Write};
 use super::{Augmenter, Origin};
-use crate::Result;
 use crate::example::{Example, Examples, fingerprint};
 use crate::lexicon::Reading;
+use crate::{Composition, Result};
 
 /// How many new examples to make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -26,13 +27,15 @@ pub enum Amount {
 }
 
 /// What [`Augmenter::run`] is to make.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct RunOptions<'a> {
     /// How many.
     pub amount: Amount,
     /// No new example has the source of one of these.
     pub exclude: &'a [&'a Examples],
+    /// No example that this refutes is written, and those that it accepts are [`Trust::Checked`](super::Trust::Checked).
+    pub composition: Option<&'a dyn Composition>,
 }
 
 /// What [`Augmenter::run`] did.
@@ -45,6 +48,10 @@ pub struct Summary {
     pub exhausted: bool,
     /// The distinct results that were left out because of [`RunOptions::exclude`].
     pub excluded: usize,
+    /// The results that the composition refuted, by cause.
+    pub refuted: BTreeMap<String, usize>,
+    /// The new examples that it could not judge, by cause.
+    pub unknown: BTreeMap<String, usize>,
     /// The results that were among the examples, or had been made already.
     pub repeats: usize,
     /// The examples that hold a symbol of the lexicon.
@@ -70,7 +77,7 @@ impl Augmenter {
         options: RunOptions<'_>,
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
-        self.check_fields(examples)?;
+        examples.check_fields(&self.fields)?;
         let readings = self.read_all(examples);
         let wanted = match options.amount {
             Amount::AsMany => examples.len(),
@@ -79,7 +86,7 @@ impl Augmenter {
         };
         let parents: Vec<usize> =
             (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
-        let mut gate = Gate::new(examples, options.exclude, wanted, write);
+        let mut gate = Gate::new(examples, options, wanted, write);
         gate.summary.with_symbols = parents.len();
         gate.summary.with_lone_words =
             readings.iter().filter(|reading| reading.has_lone_word(&self.view.words)).count();
@@ -91,12 +98,13 @@ impl Augmenter {
             job.sample(&parents, &mut gate)?;
         }
         job.enumerate(&parents, &mut gate)?;
-        Ok(Summary { exhausted: !gate.is_full(), ..gate.summary })
+        gate.judge()?;
+        Ok(Summary { exhausted: !gate.is_closed(), ..gate.summary })
     }
 
     /// An upper bound on the rows that [`Amount::All`] makes. It counts repeats too.
     pub fn at_most(&self, examples: &Examples) -> Result<u64> {
-        self.check_fields(examples)?;
+        examples.check_fields(&self.fields)?;
         let bounds = (0..examples.len())
             .into_par_iter()
             .map(|at| self.strategy.at_most(&self.view, &self.read(examples.at(at))));
@@ -122,16 +130,16 @@ struct Draws {
 
 impl Job<'_> {
     /// Draws from each parent in turn, epoch after epoch, for as long as that is fruitful.
-    fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<W>) -> Result<()> {
+    fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
         let mut live: Vec<(usize, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
         let mut epoch = 0;
-        while !live.is_empty() && !gate.is_full() {
+        while !live.is_empty() && !gate.is_closed() {
             // An epoch that may be cut short must not favour the top of the file.
             if gate.room() < live.len() {
                 live.shuffle(&mut self.augmenter.random(u64::MAX, epoch));
             }
             let mut rest = live.as_mut_slice();
-            while !rest.is_empty() && !gate.is_full() {
+            while !rest.is_empty() && !gate.is_closed() {
                 let (chosen, others) = rest.split_at_mut(gate.room().min(rest.len()));
                 // Memory is read much faster in order.
                 chosen.sort_unstable();
@@ -149,7 +157,7 @@ impl Job<'_> {
         &self,
         parents: &mut [(usize, u8)],
         epoch: u64,
-        gate: &mut Gate<W>,
+        gate: &mut Gate<'_, W>,
     ) -> Result<()> {
         let (mut ready, mut drawn): (&mut [(usize, u8)], Vec<Draws>) = (&mut [], Vec::new());
         for wave in parents.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
@@ -161,11 +169,11 @@ impl Job<'_> {
                         .map(|job| self.draw_each(job, epoch))
                         .collect()
                 });
-                gate.offer_all(ready, &drawn)
+                offer_all(gate, ready, &drawn)
             })?;
             (ready, drawn) = (wave, next);
         }
-        gate.offer_all(ready, &drawn)
+        offer_all(gate, ready, &drawn)
     }
 
     fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
@@ -173,7 +181,7 @@ impl Job<'_> {
         made.reserve_like(self.examples, parents.len());
         let draw = |&(parent, _): &(usize, u8)| {
             let change = self.augmenter.draw(&self.readings[parent], parent, epoch)?;
-            let origin = Origin { parent, change };
+            let origin = Origin::new(parent, change);
             let print = self.render(&origin, &mut made);
             Some((origin, print))
         };
@@ -182,21 +190,21 @@ impl Job<'_> {
     }
 
     /// Offers every change of every parent.
-    fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<W>) -> Result<()> {
+    fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
         let Augmenter { strategy, view, .. } = self.augmenter;
         let (mut made, mut outcome) = (self.augmenter.no_examples(), Ok(false));
         let mut done = FxHashSet::default();
         let mut distinct = parents
             .iter()
             .filter(|&&parent| done.insert(fingerprint(self.examples.at(parent).texts())));
-        if !gate.is_full() {
+        if !gate.is_closed() {
             let _ = distinct.try_for_each(|&parent| {
                 strategy.each(view, &self.readings[parent], &mut |change| {
-                    let origin = Origin { parent, change };
+                    let origin = Origin::new(parent, change);
                     made.clear();
                     let print = self.render(&origin, &mut made);
                     outcome = gate.offer(made.at(0), print, &origin);
-                    if outcome.is_err() || gate.is_full() {
+                    if outcome.is_err() || gate.is_closed() {
                         ControlFlow::Break(())
                     } else {
                         ControlFlow::Continue(())
@@ -220,80 +228,23 @@ impl Job<'_> {
     }
 }
 
-trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
-impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
-
-/// Lets through what is new and not excluded, until there is enough.
-struct Gate<W> {
-    seen: FxHashSet<u64>,
-    excluded_sources: FxHashSet<u64>,
-    fields: Vec<String>,
-    wanted: usize,
-    write: W,
-    summary: Summary,
-}
-
-impl<W: Write> Gate<W> {
-    fn new(examples: &Examples, exclude: &[&Examples], wanted: usize, write: W) -> Self {
-        let sources = exclude
-            .iter()
-            .flat_map(|held| held.iter().map(|example| source_print(example, held.fields())));
-        Self {
-            seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
-            excluded_sources: sources.collect(),
-            fields: examples.fields().to_vec(),
-            wanted,
-            write,
-            summary: Summary::default(),
+/// Offers what was drawn from these parents, and updates their patience.
+fn offer_all<W: Write>(
+    gate: &mut Gate<'_, W>,
+    parents: &mut [(usize, u8)],
+    drawn: &[Draws],
+) -> Result<()> {
+    for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
+        let mut made = draws.made.iter();
+        for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
+            *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
+                Some(((origin, print), example)) if gate.offer(example, *print, origin)? => {
+                    PATIENCE
+                }
+                Some(_) => *patience - 1,
+                None => 0,
+            };
         }
     }
-
-    fn room(&self) -> usize {
-        self.wanted - self.summary.made
-    }
-
-    fn is_full(&self) -> bool {
-        self.room() == 0
-    }
-
-    /// Offers what was drawn from these parents, and updates their patience.
-    fn offer_all(&mut self, parents: &mut [(usize, u8)], drawn: &[Draws]) -> Result<()> {
-        for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
-            let mut made = draws.made.iter();
-            for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
-                *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
-                    Some(((origin, print), example)) if self.offer(example, *print, origin)? => {
-                        PATIENCE
-                    }
-                    Some(_) => *patience - 1,
-                    None => 0,
-                };
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether the example was written. There must be room for it.
-    fn offer(&mut self, example: Example<'_>, print: u64, origin: &Origin) -> Result<bool> {
-        if !self.seen.insert(print) {
-            self.summary.repeats += 1;
-            return Ok(false);
-        }
-        if !self.excluded_sources.is_empty()
-            && self.excluded_sources.contains(&source_print(example, &self.fields))
-        {
-            self.summary.excluded += 1;
-            return Ok(false);
-        }
-        (self.write)(example, origin)?;
-        self.summary.made += 1;
-        Ok(true)
-    }
-}
-
-/// The fingerprint of the texts in the first field.
-fn source_print(example: Example<'_>, fields: &[String]) -> u64 {
-    fingerprint(
-        example.texts().zip(fields).filter(|(_, field)| **field == fields[0]).map(|(text, _)| text),
-    )
+    Ok(())
 }

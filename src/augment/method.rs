@@ -85,6 +85,8 @@ impl FromStr for Method {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Trust {
+    /// A composition procedure accepted it.
+    Checked,
     /// It is the image of a given example under a map that the kernel checked.
     PreservesLexicon,
     /// A model or a baseline proposed it, and nothing checked it.
@@ -94,6 +96,7 @@ pub enum Trust {
 impl fmt::Display for Trust {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Checked => "checked",
             Self::PreservesLexicon => "preserves-lexicon",
             Self::Sampled => "sampled",
         })

@@ -2,6 +2,7 @@
 
 mod batch;
 mod doubts;
+mod gate;
 mod group;
 mod local;
 mod method;
@@ -41,9 +42,14 @@ pub struct AugmentOptions {
 pub struct Origin {
     parent: usize,
     change: Change,
+    is_checked: bool,
 }
 
 impl Origin {
+    fn new(parent: usize, change: Change) -> Self {
+        Self { parent, change, is_checked: false }
+    }
+
     /// The index of the example that was changed.
     pub fn parent(&self) -> usize {
         self.parent
@@ -56,7 +62,7 @@ impl Origin {
 
     /// How far the new example can be trusted.
     pub fn trust(&self) -> Trust {
-        self.change.trust()
+        if self.is_checked { Trust::Checked } else { self.change.trust() }
     }
 }
 
@@ -76,6 +82,19 @@ pub struct Augmenter {
 impl Augmenter {
     /// Prepares to augment examples like these.
     pub fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
+        Self::fit_with(examples, options, true)
+    }
+
+    /// As [`Self::fit`], but with a lexicon's types as they stand, even if it has none.
+    pub(crate) fn fit_as_written(examples: &Examples, options: AugmentOptions) -> Result<Self> {
+        Self::fit_with(examples, options, false)
+    }
+
+    fn fit_with(
+        examples: &Examples,
+        options: AugmentOptions,
+        may_learn_types: bool,
+    ) -> Result<Self> {
         let AugmentOptions { method, lexicon, seed, keep } = options;
         let (lexicon, induction) = match lexicon {
             Some(lexicon) => (lexicon, None),
@@ -83,7 +102,7 @@ impl Augmenter {
                 .map(|learned| (learned.lexicon().clone(), Some(learned)))?,
         };
         let mut words = Words::of(&lexicon);
-        if !words.is_typed() && !words.types().is_empty() {
+        if may_learn_types && !words.is_typed() && !words.types().is_empty() {
             split_by_use(&mut words, &lexicon, examples);
         }
         let reader = Reader::new(&lexicon, examples, &keep);
@@ -143,22 +162,42 @@ impl Augmenter {
         let reading = self.read(given.at(0));
         Ok(self.draw(&reading, index, epoch).map(|change| {
             reading.write_image(self.lexicon(), given.at(0), change.moves(), &mut made);
-            (made.at(0).texts().map(str::to_owned).collect(), Origin { parent: index, change })
+            (made.at(0).texts().map(str::to_owned).collect(), Origin::new(index, change))
         }))
+    }
+
+    /// Adds the example's image to `out` if the kernel allows these moves there, and gives those that applied.
+    pub(crate) fn map_into(
+        &self,
+        example: Example<'_>,
+        moves: &[(Symbol, Symbol)],
+        out: &mut Examples,
+    ) -> Option<Vec<(Symbol, Symbol)>> {
+        let reading = self.read(example);
+        let change = self.view.check(&reading, moves)?;
+        reading.write_image(self.lexicon(), example, change.moves(), out);
+        Some(change.moves().to_vec())
+    }
+
+    /// Adds the example to `out` with `word` swapped for each peer that it lacks, and gives those peers.
+    pub(crate) fn replace_into(
+        &self,
+        example: Example<'_>,
+        word: Symbol,
+        peers: &[Symbol],
+        out: &mut Examples,
+    ) -> Vec<Symbol> {
+        let reading = self.read(example);
+        let replace = |&peer: &Symbol| {
+            let change = swap::exchange(&self.view, &reading, word, peer)?;
+            reading.write_image(self.lexicon(), example, change.moves(), out);
+            Some(peer)
+        };
+        peers.iter().filter(|&&peer| !reading.holds(peer)).filter_map(replace).collect()
     }
 
     fn no_examples(&self) -> Examples {
         Examples::new(&self.fields)
-    }
-
-    fn check_fields(&self, examples: &Examples) -> Result<()> {
-        if examples.fields() == self.fields {
-            return Ok(());
-        }
-        let (given, fitted) = (examples.fields().join(", "), self.fields.join(", "));
-        Err(Error::Usage(format!(
-            "the examples have the fields {given}, but the augmenter was fitted on {fitted}"
-        )))
     }
 
     fn read(&self, example: Example<'_>) -> Reading {

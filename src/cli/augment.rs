@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
+use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, some_of};
 use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
@@ -58,16 +59,21 @@ pub(super) struct Arguments {
     provenance: Option<PathBuf>,
 
     #[command(flatten)]
+    composition: CompositionArguments,
+
+    #[command(flatten)]
     data: DataArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
     let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
-    let data = arguments.data.read(lexicon.as_ref())?;
-    let excluded =
-        arguments.exclude.iter().map(|path| arguments.data.read_other(path, lexicon.as_ref()));
+    let mut judge = arguments.composition.open()?;
+    let columns = layout(lexicon.as_ref(), judge.as_ref());
+    let data = arguments.data.read(columns)?;
+    let excluded = arguments.exclude.iter().map(|path| arguments.data.read_other(path, columns));
     let excluded: Vec<Dataset> = excluded.collect::<Result<_>>()?;
+    judge.iter_mut().try_for_each(|judge| judge.learn(data.examples()))?;
     let mut writer = Writer::create(
         &data,
         &WriteOptions {
@@ -96,7 +102,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let exclude: Vec<_> = excluded.iter().map(Dataset::examples).collect();
     let summary = augmenter.run(
         data.examples(),
-        RunOptions { amount, exclude: &exclude },
+        RunOptions {
+            amount,
+            exclude: &exclude,
+            composition: judge.as_ref().map(Judge::composition),
+        },
         |example, origin| {
             // The bar reads the clock whenever it moves.
             rows += 1;
@@ -111,6 +121,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let summary = summary?;
 
     tell_doubts(&summary);
+    tell_judgements(&summary);
     if summary.made == 0 && amount != Amount::Count(0) {
         note(format_args!("no new examples: {}", why_none(arguments, &augmenter, &summary)));
         return Ok(Exit::Unknown);
@@ -118,7 +129,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     OutputFile::commit_all(
         writer.into_files()?.into_iter().chain(provenance.map(|provenance| provenance.file)),
     )?;
-    report(&augmenter, &data, amount, &summary);
+    report(&augmenter, &data, amount, judge.is_some(), &summary);
     Ok(Exit::Done)
 }
 
@@ -128,7 +139,12 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others = self.lexicon.iter().chain(&self.exclude).map(PathBuf::as_path);
+        let others = self
+            .lexicon
+            .iter()
+            .chain(&self.exclude)
+            .chain(&self.composition.composition)
+            .map(PathBuf::as_path);
         let inputs: Vec<&Path> = self.data.files().chain(others).collect();
         let outputs: Vec<&Path> = [&self.output, &self.targets_out, &self.provenance]
             .into_iter()
@@ -183,7 +199,34 @@ fn tell_doubts(summary: &Summary) {
     }
 }
 
-fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summary) {
+fn tell_judgements(summary: &Summary) {
+    for (causes, what) in
+        [(&summary.refuted, "refuted and left out"), (&summary.unknown, "written unchecked")]
+    {
+        let counts = causes.iter().map(|(cause, count)| format!("{cause} ({count})"));
+        if !causes.is_empty() {
+            note(format_args!(
+                "note: {} {what}: {}",
+                counted(causes.values().sum::<usize>(), "row"),
+                some_of(counts, 8)
+            ));
+        }
+    }
+}
+
+fn report(
+    augmenter: &Augmenter,
+    data: &Dataset,
+    amount: Amount,
+    was_judged: bool,
+    summary: &Summary,
+) {
+    let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
+    let trust = match (was_judged, summary.made - unknown) {
+        (false, _) | (true, 0) => label.to_string(),
+        (true, _) if unknown == 0 => Trust::Checked.to_string(),
+        (true, checked) => format!("{checked} {}, {unknown} {label}", Trust::Checked),
+    };
     let words: usize = augmenter.types().map(<[_]>::len).sum();
     let types = counted(
         augmenter.types().len(),
@@ -206,7 +249,7 @@ fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summa
         } else {
             String::new()
         },
-        augmenter.method().trust(),
+        trust,
     ));
     let has_targets = data.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
     if summary.with_lone_words > 0 && has_targets {
@@ -214,6 +257,12 @@ fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summa
             "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
             counted(summary.with_lone_words, "row")
         ));
+    }
+    let asked = if let Amount::Count(count) = amount { count } else { data.examples().len() };
+    if !summary.exhausted && summary.made < asked {
+        note(
+            "that is fewer than asked for: the composition refutes nearly all; `lexsym induce --composition` repairs a lexicon",
+        );
     }
     if summary.exhausted && amount != Amount::All {
         note(
@@ -224,6 +273,9 @@ fn report(augmenter: &Augmenter, data: &Dataset, amount: Amount, summary: &Summa
 
 fn why_none(arguments: &Arguments, augmenter: &Augmenter, summary: &Summary) -> &'static str {
     match (augmenter.types().len(), augmenter.induction()) {
+        _ if !summary.refuted.is_empty() => {
+            "the composition refutes all that were tried\n  help: `lexsym soundness` gives a smallest counterexample"
+        }
         _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
         _ if summary.repeats > 0 => {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"

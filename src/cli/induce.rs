@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::Exit;
+use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, print, some_of};
 use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
@@ -43,6 +44,9 @@ pub(super) struct Arguments {
     tags: Option<PathBuf>,
 
     #[command(flatten)]
+    composition: CompositionArguments,
+
+    #[command(flatten)]
     data: DataArguments,
 }
 
@@ -61,14 +65,29 @@ enum AlignerName {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let output = arguments.output.as_deref();
-    let inputs: Vec<&Path> = arguments.data.files().chain(arguments.tags.as_deref()).collect();
+    let inputs: Vec<&Path> = arguments
+        .data
+        .files()
+        .chain(arguments.tags.as_deref())
+        .chain(arguments.composition.composition.as_deref())
+        .collect();
     refuse_overwrite(&inputs, output.as_slice())?;
     let lexicon_takes_stdout = output.is_some_and(is_standard_stream);
     if lexicon_takes_stdout && arguments.json {
         return Err(Error::Usage("only one output can go to standard output".to_owned()));
     }
 
-    let induction = arguments.learn(arguments.data.read(None)?.examples())?;
+    let judge = arguments.composition.open()?;
+    let data = arguments.data.read(layout(None, judge.as_ref()))?;
+    let mut induction = arguments.learn(data.examples())?;
+    if let Some(mut judge) = judge {
+        judge.learn(data.examples())?;
+        let splits = induction.refine(data.examples(), judge.composition())?;
+        note(format_args!(
+            "after {} of types, no counterexample is found",
+            counted(splits, "split")
+        ));
+    }
     if let Some(path) = output {
         induction.save(path)?;
     }

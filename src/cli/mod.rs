@@ -1,14 +1,18 @@
 //! The command line: each subcommand parses its arguments, calls the library, and prints.
 
 mod augment;
+mod composition;
 mod data;
 mod diff;
 mod explain;
+mod findings;
 mod induce;
 mod maps;
 mod print;
+mod soundness;
 mod symmetries;
 mod test;
+mod verify;
 
 use std::ffi::OsString;
 
@@ -37,6 +41,8 @@ struct Arguments {
 enum Command {
     Augment(augment::Arguments),
     Induce(induce::Arguments),
+    Verify(verify::Arguments),
+    Soundness(soundness::Arguments),
     Symmetries(symmetries::Arguments),
     Maps(maps::Arguments),
     Explain(explain::Arguments),
@@ -83,6 +89,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
         || match command {
             Command::Augment(arguments) => augment::run(&arguments),
             Command::Induce(arguments) => induce::run(&arguments),
+            Command::Verify(arguments) => verify::run(&arguments),
+            Command::Soundness(arguments) => soundness::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
             Command::Maps(arguments) => maps::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),

@@ -1,11 +1,26 @@
 //! What a composition procedure says of an example.
 
-use crate::{Examples, Result};
+use crate::{Error, Examples, Result};
 
 /// Decides whether examples are correct.
 pub trait Composition: Send + Sync {
     /// One judgement for each example, in order. An error means that none of them counts.
     fn judge(&self, examples: &Examples) -> Result<Vec<Judgement>>;
+}
+
+/// [`Composition::judge`], without trusting it to have judged every example.
+pub(crate) fn judge_all(
+    composition: &dyn Composition,
+    examples: &Examples,
+) -> Result<Vec<Judgement>> {
+    let judgements = composition.judge(examples)?;
+    match judgements.len() {
+        count if count == examples.len() => Ok(judgements),
+        count => Err(Error::Usage(format!(
+            "the composition gave {count} judgements for {} examples",
+            examples.len()
+        ))),
+    }
 }
 
 /// Whether an example is correct. Unknown is neither yes nor no.

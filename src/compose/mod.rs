@@ -3,5 +3,6 @@
 mod judgement;
 mod procedure;
 
+pub(crate) use judgement::judge_all;
 pub use judgement::{Composition, Finding, Judgement};
 pub use procedure::Procedure;

@@ -61,6 +61,21 @@ impl Examples {
         self.bounds.push(self.text.len());
     }
 
+    /// Adds an example of a table with the same fields.
+    pub(crate) fn push_example(&mut self, example: Example<'_>) {
+        example.texts().for_each(|text| self.push_text(text));
+    }
+
+    pub(crate) fn check_fields(&self, expected: &[String]) -> Result<()> {
+        if self.fields == expected {
+            return Ok(());
+        }
+        let (given, expected) = (self.fields.join(", "), expected.join(", "));
+        Err(Error::Usage(format!(
+            "these examples have the fields {given}, but the training examples have {expected}"
+        )))
+    }
+
     pub(crate) fn push_text(&mut self, text: &str) {
         self.push_with(|buffer| buffer.push_str(text));
     }

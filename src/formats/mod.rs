@@ -33,6 +33,6 @@ pub use format::Format;
 pub(crate) use format::is_standard_stream;
 pub(crate) use input::{input_name, read_text};
 pub(crate) use output::{OutputFile, discard_unfinished, refuse_overwrite};
-pub(crate) use provenance::ProvenanceFile;
+pub(crate) use provenance::{ProvenanceFile, read_claims};
 pub(crate) use tags::read_tags;
 pub use writer::{WriteOptions, Writer};

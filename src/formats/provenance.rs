@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
-use super::{Dataset, OutputFile};
-use crate::{Augmenter, Error, Origin, Result, Symbol, Trust};
+use super::{Dataset, OutputFile, input_name, read_text};
+use crate::{Augmenter, Claim, Error, InputError, Origin, Result, Symbol, Trust};
 
 const VERSION: u32 = 1;
 
@@ -20,7 +21,7 @@ struct Record<'a> {
     parent_line: usize,
     method: &'a str,
     /// From each replaced symbol's name to its replacement's.
-    map: indexmap::IndexMap<&'a str, &'a str>,
+    map: IndexMap<&'a str, &'a str>,
     trust: Trust,
 }
 
@@ -53,4 +54,53 @@ impl<'a> ProvenanceFile<'a> {
             .and_then(|()| self.file.write_all(b"\n"))
             .map_err(|error| Error::io(self.file.name(), error))
     }
+}
+
+/// The claim for each of `rows` rows.
+pub(crate) fn read_claims(path: &Path, rows: usize) -> Result<Vec<Claim>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    #[derive(Deserialize)]
+    struct Stored {
+        row: usize,
+        parent: usize,
+        map: IndexMap<String, String>,
+        trust: Trust,
+    }
+    let (text, mut claims) = (read_text(path)?, Vec::new());
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let fault = |cause: String| InputError::at_line(input_name(path), number, cause);
+        let not_provenance = |error: serde_json::Error| {
+            fault(format!(
+                "this is no provenance record: {}",
+                error.to_string().replace(" line 1", "")
+            ))
+        };
+        let Versioned { version } = serde_json::from_str(line).map_err(not_provenance)?;
+        if version > VERSION {
+            let cause =
+                format!("the record has version {version}, and this lexsym reads up to {VERSION}");
+            return Err(fault(cause).with_help("upgrade lexsym".to_owned()).into());
+        }
+        let Stored { row, parent, map, trust } =
+            serde_json::from_str(line).map_err(not_provenance)?;
+        if row != claims.len() {
+            return Err(fault(format!(
+                "the record is of row {row}, where that of row {} should be",
+                claims.len()
+            ))
+            .into());
+        }
+        claims.push(Claim { parent, map, trust });
+    }
+    if claims.len() != rows {
+        return Err(InputError::in_file(
+            input_name(path),
+            format!("it has {} records, but the data has {rows} rows", claims.len()),
+        )
+        .into());
+    }
+    Ok(claims)
 }

@@ -21,12 +21,15 @@ pub enum Reason {
     NoPeer,
     /// The word is too rare to choose between the types that it fits.
     FitsSeveralTypes,
+    /// A composition procedure refuted its exchange with each of its peers.
+    Refuted,
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoMeaning => "no one target symbol comes and goes with them",
+            Self::Refuted => "the composition refutes their exchange with their former peers",
             Self::NoPeer => "no other word is seen to be used in the same way",
             Self::FitsSeveralTypes => {
                 "too little evidence to choose between the types that they fit"

@@ -15,11 +15,14 @@ mod sentences;
 mod slots;
 mod uses;
 
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 pub use findings::Reason;
 pub use paper::PaperRecipe;
 
 use crate::example::Examples;
-use crate::lexicon::{Entries, Lexicon};
+use crate::lexicon::{Entries, Lexicon, Symbol, WordType};
 use crate::{Error, Result};
 use corpus::Corpus;
 
@@ -49,6 +52,48 @@ impl Induction {
         }
         let corpus = Corpus::of(examples);
         Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
+    }
+
+    /// Divides each type by the part that each of its symbols is in.
+    pub(crate) fn split_types(&mut self, part_of: impl Fn(Symbol) -> Option<usize>) {
+        let mut names: FxHashSet<String> =
+            self.entries.types.iter().map(|old| old.name.clone()).collect();
+        for old in std::mem::take(&mut self.entries.types) {
+            let relations = self
+                .lexicon
+                .structure()
+                .relations()
+                .iter()
+                .filter(|relation| relation.name == old.name);
+            let symbols: FxHashMap<&str, Symbol> = relations
+                .flat_map(|relation| &relation.members)
+                .map(|&symbol| (self.lexicon.text(symbol), symbol))
+                .collect();
+            let mut parts: IndexMap<Option<usize>, Vec<String>> = IndexMap::new();
+            for word in &old.words {
+                parts
+                    .entry(symbols.get(word.as_str()).and_then(|&symbol| part_of(symbol)))
+                    .or_default()
+                    .push(word.clone());
+            }
+            for (nth, words) in parts.into_values().enumerate() {
+                let stem = format!("like_{}", words[0].replace(' ', "_"));
+                let mut fresh = std::iter::once(stem.clone())
+                    .chain((2..).map(|count| format!("{stem} {count}")));
+                let name =
+                    if nth == 0 { None } else { fresh.find(|name| names.insert(name.clone())) };
+                self.left_alone.extend(
+                    (words.len() == 1 && old.words.len() > 1)
+                        .then(|| (words[0].clone(), Reason::Refuted)),
+                );
+                self.entries.types.push(WordType {
+                    name: name.unwrap_or_else(|| old.name.clone()),
+                    words,
+                    ..old.clone()
+                });
+            }
+        }
+        self.lexicon = self.entries.to_lexicon();
     }
 
     /// The lexicon.

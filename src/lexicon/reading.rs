@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::matcher::{Match, Matcher};
@@ -69,6 +70,29 @@ impl Reading {
 
     pub(crate) fn allows(&self, moves: &[(Symbol, Symbol)]) -> bool {
         !moves.iter().any(|&(from, to)| self.pins(from) || self.pins(to))
+    }
+
+    /// The example's text with each symbol replaced by its number, and the symbols in order of first mention.
+    pub(crate) fn frame(&self, example: Example<'_>) -> (String, IndexSet<Symbol>) {
+        let (mut frame, mut symbols, mut mentions) =
+            (String::new(), IndexSet::new(), self.mentions.iter().peekable());
+        // Lengths keep what a text holds from passing for a number or a boundary.
+        let mut add = |text: &str, then: &str| {
+            let text = composed(text).split_whitespace().collect::<Vec<_>>().join(" ");
+            frame += &format!("{}:{text}{then};", text.len());
+        };
+        for (position, text) in example.texts().enumerate() {
+            let mut copied = 0;
+            while let Some(mention) = mentions.next_if(|mention| mention.text == position) {
+                add(
+                    &text[copied..mention.bytes.start],
+                    &format!("{}{:?}", symbols.insert_full(mention.symbol).0, mention.case),
+                );
+                copied = mention.bytes.end;
+            }
+            add(&text[copied..], "");
+        }
+        (frame, symbols)
     }
 
     /// Adds the example to `out` with each symbol replaced by its image. Other bytes are kept.

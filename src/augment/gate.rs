@@ -1,0 +1,128 @@
+//! What a proposed example must pass before it is written.
+
+use rustc_hash::FxHashSet;
+
+use super::{Origin, RunOptions, Summary};
+use crate::compose::judge_all;
+use crate::example::{Example, Examples, fingerprint};
+use crate::{Composition, Judgement, Result};
+
+/// Examples that are judged at once.
+const BATCH: usize = 2048;
+
+pub(super) trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
+impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
+
+/// Lets through what is new, not excluded and not refuted, until there is enough.
+pub(super) struct Gate<'a, W> {
+    seen: FxHashSet<u64>,
+    excluded_sources: FxHashSet<u64>,
+    composition: Option<&'a dyn Composition>,
+    unjudged: Examples,
+    their_origins: Vec<Origin>,
+    refuted: usize,
+    wanted: usize,
+    write: W,
+    pub(super) summary: Summary,
+}
+
+impl<'a, W: Write> Gate<'a, W> {
+    pub(super) fn new(
+        examples: &Examples,
+        options: RunOptions<'a>,
+        wanted: usize,
+        write: W,
+    ) -> Self {
+        let sources = options
+            .exclude
+            .iter()
+            .flat_map(|held| held.iter().map(|example| source_print(example, held.fields())));
+        Self {
+            seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
+            excluded_sources: sources.collect(),
+            composition: options.composition,
+            unjudged: Examples::new(examples.fields()),
+            their_origins: Vec::new(),
+            refuted: 0,
+            wanted,
+            write,
+            summary: Summary::default(),
+        }
+    }
+
+    /// How many more may be offered before some must be judged.
+    pub(super) fn room(&self) -> usize {
+        self.wanted - self.summary.made - self.their_origins.len()
+    }
+
+    /// Whether there are enough, or so few pass that the rest of a vast space is not worth judging.
+    pub(super) fn is_closed(&self) -> bool {
+        let is_hopeless =
+            self.wanted != usize::MAX && self.refuted > 50_000 + 100 * self.summary.made;
+        self.room() == 0 || is_hopeless
+    }
+
+    /// Whether the example is new and not excluded. There must be room for it.
+    pub(super) fn offer(
+        &mut self,
+        example: Example<'_>,
+        print: u64,
+        origin: &Origin,
+    ) -> Result<bool> {
+        if !self.seen.insert(print) {
+            self.summary.repeats += 1;
+            return Ok(false);
+        }
+        if !self.excluded_sources.is_empty()
+            && self.excluded_sources.contains(&source_print(example, self.unjudged.fields()))
+        {
+            self.summary.excluded += 1;
+            return Ok(false);
+        }
+        if self.composition.is_none() {
+            (self.write)(example, origin)?;
+            self.summary.made += 1;
+            return Ok(true);
+        }
+        self.unjudged.push_example(example);
+        self.their_origins.push(origin.clone());
+        if self.their_origins.len() == BATCH || self.room() == 0 {
+            self.judge()?;
+        }
+        Ok(true)
+    }
+
+    /// Writes the examples that are waiting, but for those that the composition refutes.
+    pub(super) fn judge(&mut self) -> Result<()> {
+        let Some(composition) = self.composition.filter(|_| !self.unjudged.is_empty()) else {
+            return Ok(());
+        };
+        let judgements = judge_all(composition, &self.unjudged)?;
+        for ((example, mut origin), judgement) in
+            self.unjudged.iter().zip(self.their_origins.drain(..)).zip(judgements)
+        {
+            match judgement {
+                Judgement::Valid => origin.is_checked = true,
+                Judgement::Unknown(finding) => {
+                    *self.summary.unknown.entry(finding.cause).or_default() += 1
+                }
+                Judgement::Invalid(finding) => {
+                    *self.summary.refuted.entry(finding.cause).or_default() += 1;
+                    self.refuted += 1;
+                    continue;
+                }
+            }
+            (self.write)(example, &origin)?;
+            self.summary.made += 1;
+        }
+        self.unjudged.clear();
+        Ok(())
+    }
+}
+
+/// The fingerprint of the texts in the first field.
+fn source_print(example: Example<'_>, fields: &[String]) -> u64 {
+    fingerprint(
+        example.texts().zip(fields).filter(|(_, field)| **field == fields[0]).map(|(text, _)| text),
+    )
+}

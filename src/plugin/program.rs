@@ -1,0 +1,163 @@
+//! A child process that answers each line of JSON with one line of JSON.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+const VERSION: u32 = 1;
+const MOST_REPLY_BYTES: u64 = 64 << 20;
+/// How long a program gets to end by itself once its input is closed.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A running program that serves as a [`Composition`](crate::Composition). It is ended when dropped.
+#[derive(Debug)]
+pub struct Program {
+    name: String,
+    timeout: Duration,
+    link: Mutex<Link>,
+}
+
+/// Threads do the reading and writing, so that a program that does neither cannot block us.
+#[derive(Debug)]
+struct Link {
+    child: Child,
+    requests: Option<Sender<Vec<u8>>>,
+    replies: Receiver<Vec<u8>>,
+    next_id: u64,
+}
+
+#[derive(Serialize)]
+struct Request<'a, T> {
+    version: u32,
+    id: u64,
+    job: &'a str,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    id: u64,
+    error: Option<String>,
+}
+
+impl Program {
+    /// Starts a program, which has `timeout` to answer each batch. Its standard error is ours.
+    pub fn start(mut command: Command, timeout: Duration) -> Result<Self> {
+        let words = std::iter::once(command.get_program()).chain(command.get_args());
+        let name = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+        let fault = |cause: String| Error::Program { command: name.clone(), cause };
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|error| fault(format!("could not be started: {error}")))?;
+        let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+            return Err(fault("has no pipes".to_owned()));
+        };
+        let ((requests, to_write), (have_read, replies)) =
+            (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(1));
+        std::thread::spawn(move || {
+            to_write.into_iter().try_for_each(|line| input.write_all(&line))
+        });
+        std::thread::spawn(move || {
+            let mut output = BufReader::new(output);
+            let mut line = Vec::new();
+            while output
+                .by_ref()
+                .take(MOST_REPLY_BYTES)
+                .read_until(b'\n', &mut line)
+                .is_ok_and(|bytes| bytes > 0)
+            {
+                if have_read.send(std::mem::take(&mut line)).is_err() {
+                    break;
+                }
+            }
+        });
+        Ok(Self {
+            name,
+            timeout,
+            link: Mutex::new(Link { child, requests: Some(requests), replies, next_id: 0 }),
+        })
+    }
+
+    pub(super) fn fault(&self, cause: impl Into<String>) -> Error {
+        Error::Program { command: self.name.clone(), cause: cause.into() }
+    }
+
+    /// After a failure the program is ended, since its later replies could answer the wrong request.
+    pub(super) fn ask<R: DeserializeOwned>(&self, job: &str, body: impl Serialize) -> Result<R> {
+        let mut link = self.link.lock().unwrap_or_else(PoisonError::into_inner);
+        link.exchange(job, body, self.timeout).map_err(|cause| {
+            link.end(Duration::ZERO);
+            self.fault(cause)
+        })
+    }
+}
+
+impl Link {
+    fn exchange<R: DeserializeOwned>(
+        &mut self,
+        job: &str,
+        body: impl Serialize,
+        timeout: Duration,
+    ) -> Result<R, String> {
+        let id = self.next_id;
+        self.next_id += 1;
+        let mut request = serde_json::to_vec(&Request { version: VERSION, id, job, body })
+            .map_err(|error| error.to_string())?;
+        request.push(b'\n');
+        // If it has died, the reply will say so.
+        let _ = self.requests.as_ref().ok_or("was ended after an earlier failure")?.send(request);
+        let reply = match self.replies.recv_timeout(timeout) {
+            Ok(reply) if reply.len() as u64 >= MOST_REPLY_BYTES => {
+                return Err(format!("sent a line of over {} MB", MOST_REPLY_BYTES >> 20));
+            }
+            Ok(reply) => reply,
+            Err(RecvTimeoutError::Timeout) => {
+                return Err(format!(
+                    "gave no answer within {} s\n  help: it must flush its output after each line; --timeout allows more time",
+                    timeout.as_secs_f64()
+                ));
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(format!("ended without an answer ({})", self.end(GRACE)));
+            }
+        };
+        let nonsense = |error: serde_json::Error| {
+            let start: String = String::from_utf8_lossy(&reply).trim().chars().take(80).collect();
+            format!("answered {start:?}, which is not a reply: {error}")
+        };
+        match serde_json::from_slice(&reply).map_err(nonsense)? {
+            Envelope { error: Some(error), .. } => Err(format!("reported: {error}")),
+            Envelope { id: answered, .. } if answered != id => {
+                Err(format!("answered request {answered} when it was asked {id}"))
+            }
+            _ => serde_json::from_slice(&reply).map_err(nonsense),
+        }
+    }
+
+    /// Closes the program's input, kills it if it outlasts `grace`, and says how it ended.
+    fn end(&mut self, grace: Duration) -> String {
+        self.requests = None;
+        let start = Instant::now();
+        while start.elapsed() < grace && matches!(self.child.try_wait(), Ok(None)) {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let _ = self.child.kill();
+        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.end(GRACE);
+    }
+}

@@ -1,0 +1,8 @@
+//! Checking examples, and checking lexicons against a task.
+
+mod images;
+mod refine;
+mod soundness;
+
+pub use images::{Claim, Parents, Witness};
+pub use soundness::{Counterexample, Soundness};
