@@ -17,6 +17,22 @@ impl Procedure {
         &self.lexicon
     }
 
+    /// Whether the grammar has open word classes that [`Self::learn`] has yet to fill.
+    pub fn needs_examples(&self) -> bool {
+        false
+    }
+
+    /// Fills the grammar's open word classes from correct examples, in place of any earlier ones.
+    pub fn learn(&mut self, _examples: &Examples) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
+    /// row valid. If that cannot be proved, the error says what stands in the way.
+    pub(crate) fn respects(&self, _lexicon: &Lexicon) -> Result<(), String> {
+        Err("the spec has no grammar".to_owned())
+    }
+
     fn judge_one(&self, _fields: &[String], _example: Example<'_>) -> Judgement {
         Judgement::Unknown(Finding::new("the spec has no rule for this"))
     }

@@ -2,9 +2,14 @@
 
 use std::path::Path;
 
-use super::bundled;
+use super::node::{Checked, Node};
+use super::spec_file::{self, Parts};
+use super::{Source, bundled};
 use crate::formats::input_name;
-use crate::{Lexicon, Procedure, Result};
+use crate::{InputError, Lexicon, Procedure, Result};
+
+/// A spec needs one of these to judge anything.
+const SECTIONS: &[&str] = &["grammar"];
 
 impl Procedure {
     /// Reads the procedure of a TOML spec. If there is no such file, `path` may name a bundled one.
@@ -15,6 +20,23 @@ impl Procedure {
 
     /// As [`Self::read`], from text. Errors call the text `name`.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        Ok(Self { lexicon: Lexicon::parse(text, name)? })
+        if text.trim_start().starts_with('{') {
+            return Err(no_procedure(name).into());
+        }
+        let source = Source { name, text };
+        Ok(spec_file::read_then(source, Parts::Lexicon, |root, spec| read(root, spec.lexicon))?)
     }
+}
+
+fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
+    if SECTIONS.iter().all(|section| root.get(section).is_none()) {
+        return Err(no_procedure(root.source.name));
+    }
+    Ok(Procedure { lexicon })
+}
+
+fn no_procedure(file: &str) -> InputError {
+    let sections: Vec<String> = SECTIONS.iter().map(|name| format!("[{name}]")).collect();
+    InputError::in_file(file, "this is a lexicon, with no composition procedure")
+        .with_help(format!("a procedure is a TOML spec with {}", sections.join(" or ")))
 }

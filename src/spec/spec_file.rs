@@ -8,7 +8,7 @@ use super::{Source, entries, expectations, relations};
 use crate::lexicon::Builder;
 use crate::{InputError, Spec, Symbol};
 
-const KEYS: [&str; 13] = [
+const KEYS: &[&str] = &[
     "version",
     "description",
     "words_in",
@@ -21,6 +21,7 @@ const KEYS: [&str; 13] = [
     "meanings",
     "spellings",
     "relations",
+    "grammar",
     "expect",
 ];
 
@@ -32,12 +33,21 @@ pub(super) enum Parts {
 }
 
 pub(super) fn read(source: Source<'_>, parts: Parts) -> Checked<Spec> {
+    read_then(source, parts, |_, spec| Ok(spec))
+}
+
+/// Reads the spec, and hands it to `more` with the file's top table.
+pub(super) fn read_then<T>(
+    source: Source<'_>,
+    parts: Parts,
+    more: impl FnOnce(Node<'_>, Spec) -> Checked<T>,
+) -> Checked<T> {
     let table = DeTable::parse(source.text)
         .map_err(|error| source.fault(error.span().unwrap_or_default(), error.message()))?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
     let root = Node::new(source, &root);
     root.optional("version", |version| source.check_version(version.integer()?, version.span()))?;
-    if root.with_keys(&KEYS)?.entries()?.is_empty() {
+    if root.with_keys(KEYS)?.entries()?.is_empty() {
         return Err(InputError::in_file(source.name, "the spec is empty"));
     }
     let mut builder = entries::read(root)?;
@@ -48,7 +58,7 @@ pub(super) fn read(source: Source<'_>, parts: Parts) -> Checked<Spec> {
         Parts::Lexicon => Vec::new(),
         Parts::All => expectations::read(&tables, &builder)?,
     };
-    Ok(Spec { lexicon: builder.finish_from(source.name, source.text), expectations })
+    more(root, Spec { lexicon: builder.finish_from(source.name, source.text), expectations })
 }
 
 fn add_spellings(builder: &mut Builder, entry: &Entry<'_>) -> Checked<()> {
