@@ -16,10 +16,10 @@ use xxhash_rust::xxh3::xxh3_128;
 pub use batch::{Amount, RunOptions, Summary};
 pub use method::{Method, Trust};
 
+use crate::Result;
 use crate::example::{Example, Examples};
 use crate::induce::Induction;
 use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
-use crate::{Error, Result};
 use doubts::Doubts;
 use method::{Change, Random, Strategy, View};
 

@@ -11,7 +11,7 @@ use super::print::{counted, note, some_of};
 use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
 use crate::{
     Amount, AugmentOptions, Augmenter, Dataset, Error, Lexicon, Method, Result, RunOptions,
-    Summary, WriteOptions, Writer,
+    Summary, Trust, WriteOptions, Writer,
 };
 
 /// Write new examples, made from the given ones

@@ -12,6 +12,7 @@ mod print;
 mod soundness;
 mod symmetries;
 mod test;
+mod verdicts;
 mod verify;
 
 use std::ffi::OsString;

@@ -72,11 +72,11 @@ pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Phrases
         }
     }
     // A part of a name is seldom seen outside names. What most names have beside them is syntax.
-    // What stands between two names belongs to the nearer.
+    // What stands between two names belongs to the nearer, unless it often does.
     let all_uses: usize = constants.iter().map(|constant| constant.uses).sum();
     let is_part = |unit: Unit, offset: isize| {
         let (inside, all) = (in_names[unit as usize], counts[unit as usize]);
-        let is_mine = inside <= all || offset.unsigned_abs() == nearest[unit as usize];
+        let is_mine = inside <= all || 3 * inside <= 4 * all && offset.unsigned_abs() == nearest[unit as usize];
         source.is_word(unit)
             && !is_core(unit)
             && is_mine
