@@ -1,7 +1,21 @@
 //! Composition procedures, which decide whether an example is correct.
 
+mod equations;
 mod judgement;
 mod procedure;
+mod refuters;
+mod run_pattern;
+mod signatures;
+mod sorts;
+mod term;
+mod transitions;
 
+pub(crate) use equations::{Equations, Law, Laws, Pattern, Rule, name_of};
 pub use judgement::{Composition, Finding, Judgement};
 pub use procedure::Procedure;
+pub(crate) use refuters::Refuters;
+pub(crate) use run_pattern::{Form, Piece, Variable as RunVariable};
+pub(crate) use signatures::{Overload, Signatures};
+pub(crate) use sorts::Sorts;
+pub(crate) use term::{Term, TermFault, TermNode};
+pub(crate) use transitions::{Action, Transitions};

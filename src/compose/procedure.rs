@@ -2,13 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::{Composition, Finding, Judgement};
+use super::{Composition, Equations, Judgement, Refuters};
 use crate::{Example, Examples, Lexicon, Result};
 
 /// A composition procedure that is written in a spec.
 #[derive(Debug, Clone)]
 pub struct Procedure {
     pub(crate) lexicon: Lexicon,
+    pub(crate) refuters: Refuters,
+    pub(crate) equations: Option<Equations>,
 }
 
 impl Procedure {
@@ -30,11 +32,22 @@ impl Procedure {
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
     /// row valid. If that cannot be proved, the error says what stands in the way.
     pub(crate) fn respects(&self, _lexicon: &Lexicon) -> Result<(), String> {
+        if let Some(section) =
+            self.refuters.section().or(self.equations.as_ref().map(|_| "equations"))
+        {
+            return Err(format!("[{section}] may tell apart symbols that the lexicon does not"));
+        }
         Err("the spec has no grammar".to_owned())
     }
 
-    fn judge_one(&self, _fields: &[String], _example: Example<'_>) -> Judgement {
-        Judgement::Unknown(Finding::new("the spec has no rule for this"))
+    /// How `[equations]` turn a meaning that the grammar derives into the example's own: that
+    /// meaning, and then a line for each rewrite. Empty if none was needed, or none was found.
+    pub fn rewrite_steps(&self, _fields: &[String], _example: Example<'_>) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn judge_one(&self, fields: &[String], example: Example<'_>) -> Judgement {
+        self.refuters.objection(fields, example).unwrap_or_else(|| self.refuters.passed())
     }
 }
 

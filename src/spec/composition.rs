@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::node::{Checked, Node};
 use super::spec_file::{self, Parts};
-use super::{Source, bundled};
+use super::{Source, bundled, equations, signatures, transitions};
+use crate::compose::Refuters;
 use crate::formats::input_name;
 use crate::{InputError, Lexicon, Procedure, Result};
 
 /// A spec needs one of these to judge anything.
-const SECTIONS: &[&str] = &["grammar"];
+const SECTIONS: &[&str] = &["grammar", "signatures", "transitions"];
 
 impl Procedure {
     /// Reads the procedure of a TOML spec. If there is no such file, `path` may name a bundled one.
@@ -32,7 +33,12 @@ fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
     if SECTIONS.iter().all(|section| root.get(section).is_none()) {
         return Err(no_procedure(root.source.name));
     }
-    Ok(Procedure { lexicon })
+    let refuters = Refuters {
+        signatures: root.optional("signatures", |node| signatures::read(node, &lexicon))?,
+        transitions: root.optional("transitions", |node| transitions::read(node, &lexicon))?,
+    };
+    let equations = root.optional("equations", equations::read)?;
+    Ok(Procedure { lexicon, refuters, equations })
 }
 
 fn no_procedure(file: &str) -> InputError {

@@ -5,12 +5,17 @@ mod bundled;
 mod composition;
 mod condition;
 mod entries;
+mod equations;
+mod excerpt;
 mod expectations;
 mod json;
 mod node;
 mod relations;
 mod search;
+mod signatures;
+mod sorts;
 mod spec_file;
+mod transitions;
 mod write;
 
 use std::io::Write;

@@ -22,6 +22,9 @@ const KEYS: &[&str] = &[
     "spellings",
     "relations",
     "grammar",
+    "signatures",
+    "transitions",
+    "equations",
     "expect",
 ];
 

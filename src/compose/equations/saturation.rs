@@ -1,0 +1,133 @@
+//! Applying the rules in rounds, until two terms meet, nothing is new, or the budget is spent.
+
+use super::graph::{Class, Graph, Snapshot, Value};
+use super::matching::{Binding, Match, Search};
+use super::{Equality, Equations, Law, Laws, Pattern, Rule};
+
+/// The first of `starts` that is found to equal `goal`.
+pub(super) fn run(
+    equations: &Equations,
+    graph: &mut Graph<'_>,
+    starts: &[Class],
+    goal: Class,
+) -> Result<Class, Equality> {
+    let outcome = saturate(equations, graph, |graph| met(graph, starts, goal).is_some());
+    // The terms may have met in the very round that spent the budget.
+    graph.rebuild();
+    met(graph, starts, goal).ok_or(outcome.err().unwrap_or(Equality::Different))
+}
+
+fn met(graph: &Graph<'_>, starts: &[Class], goal: Class) -> Option<Class> {
+    let equal = starts.iter().copied().filter(|&start| graph.are_equal(start, goal));
+    equal.min_by_key(|&start| start != goal)
+}
+
+fn saturate(
+    equations: &Equations,
+    graph: &mut Graph<'_>,
+    is_done: impl Fn(&Graph<'_>) -> bool,
+) -> Result<(), Equality> {
+    // Trying every group of arguments is exponential, so it waits until nothing else helps.
+    let mut thorough = false;
+    loop {
+        let snapshot = graph.snapshot()?;
+        if is_done(graph) {
+            return Ok(());
+        }
+        let progress = graph.progress();
+        let has_cycle = rearrange(graph, &snapshot)?;
+        if graph.progress() != progress {
+            continue;
+        }
+        for rule in &equations.rules {
+            for &class in snapshot.keys() {
+                let mut search = Search { graph, snapshot: &snapshot, thorough };
+                for found in search.at_top(&rule.from, class)? {
+                    apply(graph, rule, &found)?;
+                }
+            }
+        }
+        if graph.progress() != progress {
+            continue;
+        }
+        if !thorough {
+            thorough = true;
+            continue;
+        }
+        let regroups = |rule: &Rule| rule.two_way && is_associative(&rule.from, &equations.laws);
+        if has_cycle && equations.rules.iter().any(regroups) {
+            return Err(Equality::Undecided("an equation gives endlessly many groupings"));
+        }
+        return Ok(());
+    }
+}
+
+/// Restores sorted and flat forms, which merges undo. Says whether one was left out as endless:
+/// once `and(x, true)` is `x`, it could be flattened into itself for ever.
+fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Equality> {
+    let mut has_cycle = false;
+    for (class, node) in snapshot.iter().flat_map(|(id, nodes)| nodes.iter().map(move |n| (id, n)))
+    {
+        let law = graph.law(node);
+        if law == Law::Fixed {
+            continue;
+        }
+        let mut values: Vec<Value> = node.arguments.iter().map(|&class| class.into()).collect();
+        if !node.arguments.is_sorted() {
+            graph.build(&node.name, &values)?;
+            continue;
+        }
+        for (place, argument) in node.arguments.iter().enumerate() {
+            let inner = snapshot.get(argument).map_or(&[][..], Vec::as_slice);
+            graph.spend(inner.len())?;
+            for inner in inner.iter().filter(|inner| inner.name == node.name) {
+                if graph.law(inner) != Law::AssociativeCommutative || !inner.arguments.is_sorted() {
+                    continue;
+                }
+                if argument == class || inner.arguments.contains(argument) {
+                    has_cycle = true;
+                    continue;
+                }
+                values[place] = graph.group(inner)?;
+                graph.build(&node.name, &values)?;
+            }
+            values[place] = (*argument).into();
+        }
+    }
+    Ok(has_cycle)
+}
+
+fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Equality> {
+    let from = instantiate(graph, &rule.from, found)?;
+    let to = instantiate(graph, &rule.to, found)?;
+    graph.merge(from.class, to.class, &rule.name);
+    if let (Pattern::Apply(name, _), [_, ..]) = (&rule.from, &found.rest[..]) {
+        // The arguments that the rule left alone go beside each side.
+        for side in [from, to] {
+            let rest = found.rest.iter().map(|&class| class.into());
+            graph.build(name, &Vec::from_iter([side].into_iter().chain(rest)))?;
+        }
+    }
+    Ok(())
+}
+
+fn instantiate(graph: &mut Graph<'_>, pattern: &Pattern, found: &Match) -> Result<Value, Equality> {
+    match pattern {
+        Pattern::Variable(variable) => match found.binding(*variable) {
+            Some(Binding::One(class)) => Ok((*class).into()),
+            Some(Binding::Group(node)) => graph.group(node),
+            None => Err(Equality::Undecided("a rule has an unbound variable")),
+        },
+        Pattern::Apply(name, patterns) => {
+            let arguments = patterns.iter().map(|pattern| instantiate(graph, pattern, found));
+            let arguments: Vec<Value> = arguments.collect::<Result<_, _>>()?;
+            graph.build(name, &arguments)
+        }
+    }
+}
+
+fn is_associative(pattern: &Pattern, laws: &Laws) -> bool {
+    let Pattern::Apply(name, patterns) = pattern else { return false };
+    laws.of(name, patterns.len()) == Law::AssociativeCommutative
+        || patterns.iter().any(|pattern| is_associative(pattern, laws))
+}

@@ -1,0 +1,66 @@
+//! A stretch of a TOML string, for the small languages that are written inside strings.
+
+use std::ops::Range;
+
+use super::node::{Checked, Node};
+use crate::InputError;
+use crate::error::suggest;
+
+/// Part of a string, without the spaces around it, that can be pointed at.
+#[derive(Clone, Copy)]
+pub(super) struct Excerpt<'a> {
+    node: Node<'a>,
+    start: usize,
+    pub(super) text: &'a str,
+}
+
+impl<'a> Excerpt<'a> {
+    pub(super) fn of(node: Node<'a>) -> Checked<Self> {
+        let text = node.text()?;
+        Ok(Self { node, start: 0, text }.slice(0..text.len()))
+    }
+
+    pub(super) fn slice(self, range: Range<usize>) -> Self {
+        let text = self.text[range.clone()].trim_start();
+        Self { start: self.start + range.end - text.len(), text: text.trim_end(), ..self }
+    }
+
+    pub(super) fn split_once(self, sign: &str) -> Option<(Self, Self)> {
+        let at = self.text.find(sign)?;
+        Some((self.slice(0..at), self.slice(at + sign.len()..self.text.len())))
+    }
+
+    pub(super) fn split(self, sign: &str) -> Vec<Self> {
+        let (mut parts, mut rest) = (Vec::new(), self);
+        while let Some((part, after)) = rest.split_once(sign) {
+            parts.push(part);
+            rest = after;
+        }
+        parts.push(rest);
+        parts
+    }
+
+    pub(super) fn strip_suffix(self, sign: &str) -> Option<Self> {
+        self.text.strip_suffix(sign).map(|rest| self.slice(0..rest.len()))
+    }
+
+    pub(super) fn fault(self, cause: impl Into<String>) -> InputError {
+        let [start, end] =
+            [self.start, self.start + self.text.len()].map(|at| self.node.locate(at));
+        self.node.source.fault(start..end, cause)
+    }
+
+    /// The fault that this names no `what`, with the nearest of `known`, or else `advice`.
+    pub(super) fn unknown<'k>(
+        self,
+        what: &str,
+        known: impl IntoIterator<Item = &'k str>,
+        advice: &str,
+    ) -> InputError {
+        if self.text.is_empty() {
+            return self.fault(format!("a {what} is missing here"));
+        }
+        self.fault(format!("there is no {what} `{}`", self.text))
+            .with_help(suggest(self.text, known).unwrap_or_else(|| advice.to_owned()))
+    }
+}
