@@ -7,6 +7,7 @@
 mod common;
 mod groups;
 mod swaps;
+mod terms;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -75,7 +76,7 @@ fn main() -> ExitCode {
     };
     libtest_mimic::run(
         &Arguments::from_args(),
-        [swaps::TESTS, groups::TESTS].concat().iter().map(trial).collect(),
+        [swaps::TESTS, groups::TESTS, terms::TESTS].concat().iter().map(trial).collect(),
     )
     .exit_code()
 }
