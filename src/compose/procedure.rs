@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::grammar::Grammar;
 use super::{Composition, Finding, Judgement};
 use crate::{Example, Examples, Lexicon, Result};
 
@@ -9,6 +10,7 @@ use crate::{Example, Examples, Lexicon, Result};
 #[derive(Debug, Clone)]
 pub struct Procedure {
     pub(crate) lexicon: Lexicon,
+    pub(crate) grammar: Option<Grammar>,
 }
 
 impl Procedure {
@@ -19,12 +21,12 @@ impl Procedure {
 
     /// Whether the grammar has open word classes that [`Self::learn`] has yet to fill.
     pub fn needs_examples(&self) -> bool {
-        false
+        self.grammar.as_ref().is_some_and(Grammar::needs_examples)
     }
 
     /// Fills the grammar's open word classes from correct examples, in place of any earlier ones.
-    pub fn learn(&mut self, _examples: &Examples) -> Result<()> {
-        Ok(())
+    pub fn learn(&mut self, examples: &Examples) -> Result<()> {
+        self.grammar.as_mut().map_or(Ok(()), |grammar| grammar.learn(&self.lexicon, examples))
     }
 
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
@@ -33,8 +35,19 @@ impl Procedure {
         Err("the spec has no grammar".to_owned())
     }
 
-    fn judge_one(&self, _fields: &[String], _example: Example<'_>) -> Judgement {
-        Judgement::Unknown(Finding::new("the spec has no rule for this"))
+    fn judge_one(&self, _fields: &[String], example: Example<'_>) -> Judgement {
+        let Some(grammar) = &self.grammar else {
+            return Judgement::Unknown(Finding::new("the spec has no rule for this"));
+        };
+        grammar.judge(&self.lexicon, example, |derived, target| self.compare(derived, target))
+    }
+
+    /// Whether a meaning that the grammar derives is the row's target.
+    fn compare(&self, derived: &str, target: &str) -> Judgement {
+        match self.grammar.as_ref().is_some_and(|grammar| grammar.same_tokens(derived, target)) {
+            true => Judgement::Valid,
+            false => Judgement::Invalid(Finding::new("wrong meaning")),
+        }
     }
 }
 

@@ -8,10 +8,11 @@ use crate::error::suggest;
 use crate::formats::read_text;
 use crate::{Error, InputError, Result};
 
-const BUNDLED: [(&str, &str); 6] = [
+const BUNDLED: [(&str, &str); 7] = [
     ("alchemy", include_str!("../../specs/alchemy.toml")),
     ("arithmetic", include_str!("../../specs/arithmetic.toml")),
     ("clevr", include_str!("../../specs/clevr.toml")),
+    ("cogs", include_str!("../../specs/cogs.toml")),
     ("kinship", include_str!("../../specs/kinship.toml")),
     ("scan", include_str!("../../specs/scan.toml")),
     ("weekdays", include_str!("../../specs/weekdays.toml")),

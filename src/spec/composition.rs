@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::node::{Checked, Node};
 use super::spec_file::{self, Parts};
-use super::{Source, bundled};
+use super::{Source, bundled, grammar};
 use crate::formats::input_name;
 use crate::{InputError, Lexicon, Procedure, Result};
 
@@ -32,7 +32,8 @@ fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
     if SECTIONS.iter().all(|section| root.get(section).is_none()) {
         return Err(no_procedure(root.source.name));
     }
-    Ok(Procedure { lexicon })
+    let grammar = root.optional("grammar", |node| grammar::read(node, &lexicon))?;
+    Ok(Procedure { lexicon, grammar })
 }
 
 fn no_procedure(file: &str) -> InputError {

@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod grammars;
 mod groups;
 mod swaps;
 
@@ -75,7 +76,7 @@ fn main() -> ExitCode {
     };
     libtest_mimic::run(
         &Arguments::from_args(),
-        [swaps::TESTS, groups::TESTS].concat().iter().map(trial).collect(),
+        [swaps::TESTS, groups::TESTS, grammars::TESTS].concat().iter().map(trial).collect(),
     )
     .exit_code()
 }
