@@ -20,8 +20,10 @@ use crate::{Error, Examples, Lexicon, Result};
 /// [`SELDOM`].
 const MEANING_ODDS: usize = 3;
 const SELDOM: usize = 2;
-/// A meaning or a class is a mistake, however often seen, if the word is this many times as frequent.
-const NOISE_ODDS: usize = 100;
+/// A meaning or a class is rare for a word if the word is this many times as frequent.
+const RARE_ODDS: usize = 100;
+/// A rare class is a mistake only if its average word is seen in it this many times as often.
+const CLASS_ODDS: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Use<'a> {
@@ -163,13 +165,18 @@ fn credible<'a>(rows: &[Vec<Use<'a>>]) -> BTreeSet<Use<'a>> {
     let mut counts = FxHashMap::<Use<'a>, usize>::default();
     rows.iter().flatten().for_each(|&one| *counts.entry(one).or_default() += 1);
     let mut meanings = FxHashMap::<&str, BTreeMap<&str, usize>>::default();
+    let mut classes = FxHashMap::<usize, (usize, usize)>::default();
     for (one, count) in &counts {
+        let (words, uses) = classes.entry(one.class).or_default();
+        (*words, *uses) = (*words + 1, *uses + count);
         *meanings.entry(one.word).or_default().entry(one.meaning).or_default() += count;
     }
     counts.retain(|one, count| {
         let meanings = &meanings[one.word];
         let (own, most) = (meanings[one.meaning], meanings.values().max().copied().unwrap_or(0));
-        *count * NOISE_ODDS > most && (own > SELDOM || own * MEANING_ODDS > most)
+        let (words, uses) = classes[&one.class];
+        let odds = if own > SELDOM { RARE_ODDS } else { MEANING_ODDS };
+        own * odds > most && (*count * RARE_ODDS > most || *count * CLASS_ODDS > uses / words)
     });
     let trusted = rows.iter().filter(|row| row.iter().all(|one| counts.contains_key(one)));
     let distinct: FxHashSet<Use<'a>> = trusted.flatten().copied().collect();
