@@ -1,6 +1,7 @@
 //! Composition procedures, which decide whether an example is correct.
 
 mod equations;
+pub(crate) mod grammar;
 mod judgement;
 mod procedure;
 mod refuters;

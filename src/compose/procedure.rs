@@ -1,14 +1,18 @@
 //! The composition procedure that a spec describes.
 
+use std::cell::RefCell;
+
 use rayon::prelude::*;
 
-use super::{Composition, Equations, Judgement, Refuters};
+use super::grammar::Grammar;
+use super::{Composition, Equations, Finding, Judgement, Refuters};
 use crate::{Example, Examples, Lexicon, Result};
 
 /// A composition procedure that is written in a spec.
 #[derive(Debug, Clone)]
 pub struct Procedure {
     pub(crate) lexicon: Lexicon,
+    pub(crate) grammar: Option<Grammar>,
     pub(crate) refuters: Refuters,
     pub(crate) equations: Option<Equations>,
 }
@@ -21,12 +25,12 @@ impl Procedure {
 
     /// Whether the grammar has open word classes that [`Self::learn`] has yet to fill.
     pub fn needs_examples(&self) -> bool {
-        false
+        self.grammar.as_ref().is_some_and(Grammar::needs_examples)
     }
 
     /// Fills the grammar's open word classes from correct examples, in place of any earlier ones.
-    pub fn learn(&mut self, _examples: &Examples) -> Result<()> {
-        Ok(())
+    pub fn learn(&mut self, examples: &Examples) -> Result<()> {
+        self.grammar.as_mut().map_or(Ok(()), |grammar| grammar.learn(&self.lexicon, examples))
     }
 
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
@@ -42,12 +46,42 @@ impl Procedure {
 
     /// How `[equations]` turn a meaning that the grammar derives into the example's own: that
     /// meaning, and then a line for each rewrite. Empty if none was needed, or none was found.
-    pub fn rewrite_steps(&self, _fields: &[String], _example: Example<'_>) -> Vec<String> {
-        Vec::new()
+    pub fn rewrite_steps(&self, fields: &[String], example: Example<'_>) -> Vec<String> {
+        let (Some(grammar), Some(equations), None) =
+            (&self.grammar, &self.equations, self.refuters.objection(fields, example))
+        else {
+            return Vec::new();
+        };
+        let steps = RefCell::new(None);
+        // Only a meaning that is the target as it stands is accepted here. It needs no steps.
+        let judgement = grammar.judge(&self.lexicon, example, |derived, target| {
+            steps.replace_with(|found| found.take().or_else(|| equations.steps(derived, target)));
+            self.compare(derived, target)
+        });
+        steps.into_inner().filter(|_| judgement != Judgement::Valid).unwrap_or_default()
     }
 
     fn judge_one(&self, fields: &[String], example: Example<'_>) -> Judgement {
-        self.refuters.objection(fields, example).unwrap_or_else(|| self.refuters.passed())
+        if let Some(objection) = self.refuters.objection(fields, example) {
+            return objection;
+        }
+        let Some(grammar) = &self.grammar else { return self.refuters.passed() };
+        grammar.judge(&self.lexicon, example, |derived, target| {
+            match (self.compare(derived, target), &self.equations) {
+                (Judgement::Invalid(finding), Some(equations)) => {
+                    equations.judge(derived, target, finding)
+                }
+                (judgement, _) => judgement,
+            }
+        })
+    }
+
+    /// Whether a meaning that the grammar derives is the row's target.
+    fn compare(&self, derived: &str, target: &str) -> Judgement {
+        match self.grammar.as_ref().is_some_and(|grammar| grammar.same_tokens(derived, target)) {
+            true => Judgement::Valid,
+            false => Judgement::Invalid(Finding::new("wrong meaning")),
+        }
     }
 }
 

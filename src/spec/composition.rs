@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::node::{Checked, Node};
 use super::spec_file::{self, Parts};
-use super::{Source, bundled, equations, signatures, transitions};
+use super::{Source, bundled, equations, grammar, signatures, transitions};
 use crate::compose::Refuters;
 use crate::formats::input_name;
 use crate::{InputError, Lexicon, Procedure, Result};
@@ -33,12 +33,13 @@ fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
     if SECTIONS.iter().all(|section| root.get(section).is_none()) {
         return Err(no_procedure(root.source.name));
     }
+    let grammar = root.optional("grammar", |node| grammar::read(node, &lexicon))?;
     let refuters = Refuters {
         signatures: root.optional("signatures", |node| signatures::read(node, &lexicon))?,
         transitions: root.optional("transitions", |node| transitions::read(node, &lexicon))?,
     };
     let equations = root.optional("equations", equations::read)?;
-    Ok(Procedure { lexicon, refuters, equations })
+    Ok(Procedure { lexicon, grammar, refuters, equations })
 }
 
 fn no_procedure(file: &str) -> InputError {

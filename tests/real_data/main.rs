@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod grammars;
 mod groups;
 mod swaps;
 mod terms;
@@ -76,7 +77,11 @@ fn main() -> ExitCode {
     };
     libtest_mimic::run(
         &Arguments::from_args(),
-        [swaps::TESTS, groups::TESTS, terms::TESTS].concat().iter().map(trial).collect(),
+        [swaps::TESTS, groups::TESTS, grammars::TESTS, terms::TESTS]
+            .concat()
+            .iter()
+            .map(trial)
+            .collect(),
     )
     .exit_code()
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use egg::{EGraph, FlatTerm, Language};
 
-use super::{Equality, Equations, Law, Name};
+use super::{Apart, Equations, Law, Name};
 
 /// One term. It also stands for the class of the terms that are known to equal it.
 pub(super) type Class = egg::Id;
@@ -71,9 +71,9 @@ impl<'a> Graph<'a> {
         Self { egraph, equations, steps_left: equations.max_steps, merges: 0 }
     }
 
-    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Equality> {
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Apart> {
         let left = self.steps_left.checked_sub(steps);
-        self.steps_left = left.ok_or(Equality::Undecided("`max_steps` was reached"))?;
+        self.steps_left = left.ok_or(Apart::Undecided("`max_steps` was reached"))?;
         Ok(())
     }
 
@@ -81,16 +81,16 @@ impl<'a> Graph<'a> {
         self.equations.laws.of(&node.name, node.arguments.len())
     }
 
-    pub(super) fn add(&mut self, node: Node) -> Result<Class, Equality> {
+    pub(super) fn add(&mut self, node: Node) -> Result<Class, Apart> {
         self.spend(1 + node.arguments.len())?;
         if self.egraph.nodes().len() >= self.equations.max_nodes {
-            return Err(Equality::Undecided("`max_nodes` was reached"));
+            return Err(Apart::Undecided("`max_nodes` was reached"));
         }
         Ok(self.egraph.add_uncanonical(node))
     }
 
     /// Adds a term as it is written, and as equal to its flat and sorted form.
-    pub(super) fn build(&mut self, name: &Name, arguments: &[Value]) -> Result<Value, Equality> {
+    pub(super) fn build(&mut self, name: &Name, arguments: &[Value]) -> Result<Value, Apart> {
         let classes = arguments.iter().map(|value| value.class).collect();
         let mut node = Node { name: name.clone(), arguments: classes };
         let (class, law) = (self.add(node.clone())?, self.law(&node));
@@ -111,7 +111,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds a term of an associative operator just as it is, for a parent to absorb.
-    pub(super) fn group(&mut self, node: &Node) -> Result<Value, Equality> {
+    pub(super) fn group(&mut self, node: &Node) -> Result<Value, Apart> {
         Ok(Value { class: self.add(node.clone())?, flat: Some(node.clone()) })
     }
 
@@ -140,7 +140,7 @@ impl<'a> Graph<'a> {
         self.egraph.rebuild();
     }
 
-    pub(super) fn snapshot(&mut self) -> Result<Snapshot, Equality> {
+    pub(super) fn snapshot(&mut self) -> Result<Snapshot, Apart> {
         self.rebuild();
         self.spend(self.egraph.total_number_of_nodes())?;
         Ok(self.egraph.classes().map(|class| (class.id, class.nodes.clone())).collect())

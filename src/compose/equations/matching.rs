@@ -1,7 +1,7 @@
 //! Finding a pattern in the e-graph, in any order and grouping that the operators' laws allow.
 
 use super::graph::{Class, Graph, Node, Snapshot};
-use super::{Equality, Law, Pattern};
+use super::{Apart, Law, Pattern};
 
 /// What a variable stands for.
 #[derive(Clone, PartialEq)]
@@ -31,7 +31,7 @@ pub(super) struct Search<'s, 'a> {
     pub(super) thorough: bool,
 }
 
-type Matches = Result<Vec<Match>, Equality>;
+type Matches = Result<Vec<Match>, Apart>;
 
 impl Search<'_, '_> {
     /// At the top of a rule, an associative operator may have more arguments than the pattern.
@@ -102,7 +102,7 @@ impl Search<'_, '_> {
         law: Law,
         may_group: bool,
         takes_all: bool,
-    ) -> Result<Vec<Vec<usize>>, Equality> {
+    ) -> Result<Vec<Vec<usize>>, Apart> {
         let singles = (0..count).map(|place| vec![place]);
         let all = (may_group && count > 1).then(|| Vec::from_iter(0..count));
         Ok(if law == Law::Fixed {

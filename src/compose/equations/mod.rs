@@ -10,7 +10,7 @@ mod saturation;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::term::Term;
+use super::{Finding, Judgement, Term, TermFault};
 use crate::example::{Split, tokens};
 use graph::{Class, Graph};
 
@@ -72,48 +72,46 @@ pub(crate) enum Pattern {
     Apply(Name, Vec<Pattern>),
 }
 
-/// Whether a meaning equals one of some others.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Equality {
-    Equal,
-    /// No rule adds anything more, and they are still apart.
+/// Why two meanings were not shown to be equal.
+#[derive(Debug)]
+enum Apart {
+    /// No rule adds anything more, or one of them is no term.
     Different,
-    /// The reason why the search ended without an answer.
+    /// The search ended without an answer, for this reason.
     Undecided(&'static str),
 }
 
 impl Equations {
-    /// Whether `found` equals any of `derived`. A text that is no term equals nothing.
-    pub(crate) fn compare(&self, derived: &[String], found: &str) -> Equality {
-        self.join(derived, found).err().unwrap_or(Equality::Equal)
+    /// Valid if the meanings are equal, and invalid with `difference` if they are shown to differ.
+    pub(super) fn judge(&self, derived: &str, target: &str, difference: Finding) -> Judgement {
+        match self.join(derived, target) {
+            Ok(_) => Judgement::Valid,
+            Err(Apart::Different) => Judgement::Invalid(difference),
+            Err(Apart::Undecided(why)) => {
+                Judgement::Unknown(Finding::new("equations undecided").with_detail(why))
+            }
+        }
     }
 
-    /// The derived meaning and then one line for each rewrite, down to `found`.
-    pub(crate) fn steps(&self, derived: &[String], found: &str) -> Vec<String> {
-        self.join(derived, found).map_or(Vec::new(), |(graph, from, to)| graph.steps(from, to))
+    /// If the meanings are equal, the first of them and then one line for each rewrite.
+    pub(super) fn steps(&self, derived: &str, target: &str) -> Option<Vec<String>> {
+        self.join(derived, target).ok().map(|(graph, from, to)| graph.steps(from, to))
     }
 
-    fn join(&self, derived: &[String], found: &str) -> Result<(Graph<'_>, Class, Class), Equality> {
+    fn join(&self, derived: &str, target: &str) -> Result<(Graph<'_>, Class, Class), Apart> {
         let mut graph = Graph::new(self);
-        let found = add_text(&mut graph, found)?.ok_or(Equality::Different)?;
-        let mut starts = Vec::new();
-        for text in derived {
-            starts.extend(add_text(&mut graph, text)?);
-        }
-        if starts.is_empty() {
-            return Err(Equality::Different);
-        }
-        let start = saturation::run(self, &mut graph, &starts, found)?;
-        Ok((graph, start, found))
+        let (from, to) = (add_text(&mut graph, derived)?, add_text(&mut graph, target)?);
+        saturation::run(self, &mut graph, from, to)?;
+        Ok((graph, from, to))
     }
 }
 
-fn add_text(graph: &mut Graph<'_>, text: &str) -> Result<Option<Class>, Equality> {
-    let term = match Term::parse(text) {
-        Ok(term) => term,
-        Err(super::TermFault::Syntax(..)) => return Ok(None),
-        Err(_) => return Err(Equality::Undecided("a meaning is too long or too deeply nested")),
-    };
+fn add_text(graph: &mut Graph<'_>, text: &str) -> Result<Class, Apart> {
+    let term = Term::parse(text).map_err(|fault| match fault {
+        TermFault::Syntax(..) => Apart::Different,
+        TermFault::TooLong => Apart::Undecided("a meaning is too long"),
+        TermFault::TooDeep => Apart::Undecided("a meaning is too deeply nested"),
+    })?;
     let root = term.fold(|node, arguments| graph.build(&name_of(node.name), &arguments))?;
-    Ok(root.map(|value| value.class))
+    root.map(|value| value.class).ok_or(Apart::Different)
 }

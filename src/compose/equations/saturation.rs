@@ -2,31 +2,26 @@
 
 use super::graph::{Class, Graph, Snapshot, Value};
 use super::matching::{Binding, Match, Search};
-use super::{Equality, Equations, Law, Laws, Pattern, Rule};
+use super::{Apart, Equations, Law, Laws, Pattern, Rule};
 
-/// The first of `starts` that is found to equal `goal`.
+/// `Ok` if the two terms are equal.
 pub(super) fn run(
     equations: &Equations,
     graph: &mut Graph<'_>,
-    starts: &[Class],
-    goal: Class,
-) -> Result<Class, Equality> {
-    let outcome = saturate(equations, graph, |graph| met(graph, starts, goal).is_some());
+    from: Class,
+    to: Class,
+) -> Result<(), Apart> {
+    let outcome = saturate(equations, graph, |graph| graph.are_equal(from, to));
     // The terms may have met in the very round that spent the budget.
     graph.rebuild();
-    met(graph, starts, goal).ok_or(outcome.err().unwrap_or(Equality::Different))
-}
-
-fn met(graph: &Graph<'_>, starts: &[Class], goal: Class) -> Option<Class> {
-    let equal = starts.iter().copied().filter(|&start| graph.are_equal(start, goal));
-    equal.min_by_key(|&start| start != goal)
+    if graph.are_equal(from, to) { Ok(()) } else { outcome.and(Err(Apart::Different)) }
 }
 
 fn saturate(
     equations: &Equations,
     graph: &mut Graph<'_>,
     is_done: impl Fn(&Graph<'_>) -> bool,
-) -> Result<(), Equality> {
+) -> Result<(), Apart> {
     // Trying every group of arguments is exponential, so it waits until nothing else helps.
     let mut thorough = false;
     loop {
@@ -56,7 +51,7 @@ fn saturate(
         }
         let regroups = |rule: &Rule| rule.two_way && is_associative(&rule.from, &equations.laws);
         if has_cycle && equations.rules.iter().any(regroups) {
-            return Err(Equality::Undecided("an equation gives endlessly many groupings"));
+            return Err(Apart::Undecided("an equation gives endlessly many groupings"));
         }
         return Ok(());
     }
@@ -64,7 +59,7 @@ fn saturate(
 
 /// Restores sorted and flat forms, which merges undo. Says whether one was left out as endless:
 /// once `and(x, true)` is `x`, it could be flattened into itself for ever.
-fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Equality> {
+fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> {
     let mut has_cycle = false;
     for (class, node) in snapshot.iter().flat_map(|(id, nodes)| nodes.iter().map(move |n| (id, n)))
     {
@@ -97,7 +92,7 @@ fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Equalit
     Ok(has_cycle)
 }
 
-fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Equality> {
+fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Apart> {
     let from = instantiate(graph, &rule.from, found)?;
     let to = instantiate(graph, &rule.to, found)?;
     graph.merge(from.class, to.class, &rule.name);
@@ -111,12 +106,12 @@ fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Equali
     Ok(())
 }
 
-fn instantiate(graph: &mut Graph<'_>, pattern: &Pattern, found: &Match) -> Result<Value, Equality> {
+fn instantiate(graph: &mut Graph<'_>, pattern: &Pattern, found: &Match) -> Result<Value, Apart> {
     match pattern {
         Pattern::Variable(variable) => match found.binding(*variable) {
             Some(Binding::One(class)) => Ok((*class).into()),
             Some(Binding::Group(node)) => graph.group(node),
-            None => Err(Equality::Undecided("a rule has an unbound variable")),
+            None => Err(Apart::Undecided("a rule has an unbound variable")),
         },
         Pattern::Apply(name, patterns) => {
             let arguments = patterns.iter().map(|pattern| instantiate(graph, pattern, found));
