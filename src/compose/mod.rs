@@ -1,13 +1,23 @@
 //! Composition procedures, which decide whether an example is correct.
 
+mod equations;
+pub(crate) mod grammar;
 mod judgement;
 mod procedure;
+mod refuters;
+mod run_pattern;
+mod signatures;
+mod sorts;
+mod term;
+mod transitions;
 
+pub(crate) use equations::{Equations, Law, Laws, Pattern, Rule, name_of};
 pub(crate) use judgement::judge_all;
 pub use judgement::{Composition, Finding, Judgement};
 pub use procedure::Procedure;
-impl Procedure {
-    pub(crate) fn rewrite_steps(&self, _: &[String], _: crate::Example<'_>) -> Vec<String> {
-        Vec::new()
-    }
-} // TEMP
+pub(crate) use refuters::Refuters;
+pub(crate) use run_pattern::{Form, Piece, Variable as RunVariable};
+pub(crate) use signatures::{Overload, Signatures};
+pub(crate) use sorts::Sorts;
+pub(crate) use term::{Term, TermFault, TermNode};
+pub(crate) use transitions::{Action, Transitions};

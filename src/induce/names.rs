@@ -76,7 +76,8 @@ pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Phrases
     let all_uses: usize = constants.iter().map(|constant| constant.uses).sum();
     let is_part = |unit: Unit, offset: isize| {
         let (inside, all) = (in_names[unit as usize], counts[unit as usize]);
-        let is_mine = inside <= all || 3 * inside <= 4 * all && offset.unsigned_abs() == nearest[unit as usize];
+        let is_mine = inside <= all
+            || 3 * inside <= 4 * all && offset.unsigned_abs() == nearest[unit as usize];
         source.is_word(unit)
             && !is_core(unit)
             && is_mine
