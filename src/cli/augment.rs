@@ -7,11 +7,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Exit;
 use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
-use super::print::{counted, note, some_of};
+use super::print::{counted, note};
+use super::summary::{report, tell_doubts, tell_judgements, why_none};
 use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
 use crate::{
     Amount, AugmentOptions, Augmenter, Dataset, Error, Lexicon, Method, Result, RunOptions,
-    Summary, Trust, WriteOptions, Writer,
+    WriteOptions, Writer,
 };
 
 /// Write new examples, made from the given ones
@@ -123,7 +124,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     tell_doubts(&summary);
     tell_judgements(&summary);
     if summary.made == 0 && amount != Amount::Count(0) {
-        note(format_args!("no new examples: {}", why_none(arguments, &augmenter, &summary)));
+        note(format_args!(
+            "no new examples: {}",
+            why_none(!arguments.keep.is_empty(), &augmenter, &summary)
+        ));
         return Ok(Exit::Unknown);
     }
     OutputFile::commit_all(
@@ -185,123 +189,4 @@ fn progress_bar(rows: u64, rows_go_to_stdout: bool) -> ProgressBar {
     }
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} rows, {eta} left");
     ProgressBar::new(rows).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-fn tell_doubts(summary: &Summary) {
-    let mut words: Vec<(&String, &usize)> = summary.doubtful_words.iter().collect();
-    words.sort_by_key(|&(_, &rows)| std::cmp::Reverse(rows));
-    if !words.is_empty() {
-        note(format_args!(
-            "note: left {} alone for a word that is ambiguous, or looks like a listed one: {}",
-            counted(summary.doubtful_words.values().sum::<usize>(), "row"),
-            some_of(words.iter().map(|(word, _)| word), 8)
-        ));
-    }
-}
-
-fn tell_judgements(summary: &Summary) {
-    for (causes, what) in
-        [(&summary.refuted, "refuted and left out"), (&summary.unknown, "written unchecked")]
-    {
-        let counts = causes.iter().map(|(cause, count)| format!("{cause} ({count})"));
-        if !causes.is_empty() {
-            note(format_args!(
-                "note: {} {what}: {}",
-                counted(causes.values().sum::<usize>(), "row"),
-                some_of(counts, 8)
-            ));
-        }
-    }
-}
-
-fn report(
-    augmenter: &Augmenter,
-    data: &Dataset,
-    amount: Amount,
-    was_judged: bool,
-    summary: &Summary,
-) {
-    let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
-    let trust = match (was_judged, summary.made - unknown) {
-        (false, _) | (true, 0) => label.to_string(),
-        (true, _) if unknown == 0 => Trust::Checked.to_string(),
-        (true, checked) => format!("{checked} {}, {unknown} {label}", Trust::Checked),
-    };
-    let words: usize = augmenter.types().map(<[_]>::len).sum();
-    let types = counted(
-        augmenter.types().len(),
-        if augmenter.induction().is_some() { "learned type" } else { "type" },
-    );
-    note(format_args!(
-        "made {} from {}, with {}{}; trust: {}",
-        counted(summary.made, "new example"),
-        counted(data.examples().len(), "row"),
-        match augmenter.method() {
-            Method::Group | Method::Local => format!(
-                "{} maps of {}",
-                augmenter.method().name(),
-                counted(augmenter.lexicon().len(), "symbol")
-            ),
-            _ => format!("{} in {types}", counted(words, "word")),
-        },
-        if summary.excluded > 0 {
-            format!(", and excluded {}", counted(summary.excluded, "other"))
-        } else {
-            String::new()
-        },
-        trust,
-    ));
-    let has_targets = data.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
-    if summary.with_lone_words > 0 && has_targets {
-        note(format_args!(
-            "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
-            counted(summary.with_lone_words, "row")
-        ));
-    }
-    let asked = if let Amount::Count(count) = amount { count } else { data.examples().len() };
-    if !summary.exhausted && summary.made < asked {
-        note(
-            "that is fewer than asked for: the composition refutes nearly all; `lexsym induce --composition` repairs a lexicon",
-        );
-    }
-    if summary.exhausted && amount != Amount::All {
-        note(
-            "that is fewer than asked for: this lexicon and method make no others (`lexsym induce DATA` says which words are left alone)",
-        );
-    }
-}
-
-fn why_none(arguments: &Arguments, augmenter: &Augmenter, summary: &Summary) -> &'static str {
-    match (augmenter.types().len(), augmenter.induction()) {
-        _ if !summary.refuted.is_empty() => {
-            "the composition refutes all that were tried\n  help: `lexsym soundness` gives a smallest counterexample"
-        }
-        _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
-        _ if summary.repeats > 0 => {
-            "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
-        }
-        (0, Some(_)) => {
-            "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon"
-        }
-        _ if summary.with_symbols == 0 && !summary.doubtful_words.is_empty() => {
-            "every example was left alone"
-        }
-        _ if summary.with_symbols > 0
-            && matches!(arguments.method, Method::Group | Method::Local) =>
-        {
-            "no map of this kind moves a symbol of these examples\n  help: `lexsym explain L A B` says what keeps two words apart"
-        }
-        (0, None) if matches!(arguments.method, Method::Swap | Method::Substitute) => {
-            "the lexicon has no two words of one type\n  help: list interchangeable words together under [types]"
-        }
-        _ if summary.with_symbols == 0 => {
-            "no example holds a word of the lexicon\n  help: check its spellings, and that --source and --target name the right columns"
-        }
-        _ if !arguments.keep.is_empty() => {
-            "every swap would change text that --keep protects, or break the lexicon"
-        }
-        _ => {
-            "in every example, a change would break a relation, part a word from its meaning, or miss a word that is also there in capitals\n  help: give each word its entry under [meanings]; `lexsym explain L A B` says what keeps two words apart"
-        }
-    }
 }

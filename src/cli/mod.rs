@@ -10,6 +10,7 @@ mod induce;
 mod maps;
 mod print;
 mod soundness;
+mod summary;
 mod symmetries;
 mod test;
 mod verdicts;
