@@ -31,8 +31,8 @@ impl Procedure {
 
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
     /// row valid. If that cannot be proved, the error says what stands in the way.
-    pub(crate) fn respects(&self, _lexicon: &Lexicon) -> Result<(), String> {
-        Err("the spec has no grammar".to_owned())
+    pub(crate) fn respects(&self, lexicon: &Lexicon) -> Result<(), String> {
+        self.grammar.as_ref().ok_or("the spec has no grammar")?.respects(&self.lexicon, lexicon)
     }
 
     fn judge_one(&self, _fields: &[String], example: Example<'_>) -> Judgement {

@@ -10,6 +10,7 @@ mod dictionary;
 mod learn;
 mod limits;
 mod meaning;
+mod proof;
 mod rule;
 
 use std::borrow::Cow;
@@ -90,13 +91,16 @@ impl Grammar {
         let over = |limit: Limit| Judgement::Unknown(limit.finding());
         let source = composed(source);
         let (sentence, words) = read(self.dictionary(), &source).map_err(over)?;
+        let unknown = |word| Judgement::Unknown(Finding::new("unknown word").with_detail(word));
         if let Some(at) = sentence.tokens.iter().position(|&token| token == NEW_WORD) {
-            let finding = Finding::new("unknown word").with_detail(words[at]);
-            return Err(Judgement::Unknown(finding).into());
+            return Err(unknown(words[at]).into());
         }
         let derived = meaning::derive(self, lexicon, self.dictionary(), &sentence).map_err(over)?;
         if !derived.meanings.is_empty() {
             return Ok(derived.meanings.into_iter().collect());
+        }
+        if let Some(&first) = words.first().filter(|first| self.may_be_a_new_name(first)) {
+            return Err(unknown(first).into());
         }
         Err(Box::new(Judgement::Invalid(match derived.false_condition {
             Some(fact) => {
@@ -104,6 +108,13 @@ impl Grammar {
             }
             None => Finding::new("no parse"),
         })))
+    }
+
+    /// Whether a first word is known only as a learned word without its capital. Having seen
+    /// `baker` says nothing of `Baker`.
+    fn may_be_a_new_name(&self, word: &str) -> bool {
+        self.dictionary().tokens.find(word).is_none()
+            && lower_first(word).is_some_and(|lowered| self.listed.tokens.find(&lowered).is_none())
     }
 
     /// Valid if any meaning is, and invalid, with the nearest one expected, only if all are.
