@@ -1,9 +1,11 @@
 //! The composition procedure that a spec describes.
 
+use std::cell::RefCell;
+
 use rayon::prelude::*;
 
 use super::grammar::Grammar;
-use super::{Composition, Finding, Judgement};
+use super::{Composition, Equations, Finding, Judgement, Refuters};
 use crate::{Example, Examples, Lexicon, Result};
 
 /// A composition procedure that is written in a spec.
@@ -11,6 +13,8 @@ use crate::{Example, Examples, Lexicon, Result};
 pub struct Procedure {
     pub(crate) lexicon: Lexicon,
     pub(crate) grammar: Option<Grammar>,
+    pub(crate) refuters: Refuters,
+    pub(crate) equations: Option<Equations>,
 }
 
 impl Procedure {
@@ -32,14 +36,44 @@ impl Procedure {
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
     /// row valid. If that cannot be proved, the error says what stands in the way.
     pub(crate) fn respects(&self, lexicon: &Lexicon) -> Result<(), String> {
+        if let Some(section) =
+            self.refuters.section().or(self.equations.as_ref().map(|_| "equations"))
+        {
+            return Err(format!("[{section}] may tell apart symbols that the lexicon does not"));
+        }
         self.grammar.as_ref().ok_or("the spec has no grammar")?.respects(&self.lexicon, lexicon)
     }
 
-    fn judge_one(&self, _fields: &[String], example: Example<'_>) -> Judgement {
-        let Some(grammar) = &self.grammar else {
-            return Judgement::Unknown(Finding::new("the spec has no rule for this"));
+    /// How `[equations]` turn a meaning that the grammar derives into the example's own: that
+    /// meaning, and then a line for each rewrite. Empty if none was needed, or none was found.
+    pub fn rewrite_steps(&self, fields: &[String], example: Example<'_>) -> Vec<String> {
+        let (Some(grammar), Some(equations), None) =
+            (&self.grammar, &self.equations, self.refuters.objection(fields, example))
+        else {
+            return Vec::new();
         };
-        grammar.judge(&self.lexicon, example, |derived, target| self.compare(derived, target))
+        let steps = RefCell::new(None);
+        // Only a meaning that is the target as it stands is accepted here. It needs no steps.
+        let judgement = grammar.judge(&self.lexicon, example, |derived, target| {
+            steps.replace_with(|found| found.take().or_else(|| equations.steps(derived, target)));
+            self.compare(derived, target)
+        });
+        steps.into_inner().filter(|_| judgement != Judgement::Valid).unwrap_or_default()
+    }
+
+    fn judge_one(&self, fields: &[String], example: Example<'_>) -> Judgement {
+        if let Some(objection) = self.refuters.objection(fields, example) {
+            return objection;
+        }
+        let Some(grammar) = &self.grammar else { return self.refuters.passed() };
+        grammar.judge(&self.lexicon, example, |derived, target| {
+            match (self.compare(derived, target), &self.equations) {
+                (Judgement::Invalid(finding), Some(equations)) => {
+                    equations.judge(derived, target, finding)
+                }
+                (judgement, _) => judgement,
+            }
+        })
     }
 
     /// Whether a meaning that the grammar derives is the row's target.

@@ -7,7 +7,9 @@
 mod common;
 mod grammars;
 mod groups;
+mod refinement;
 mod swaps;
+mod terms;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -76,7 +78,11 @@ fn main() -> ExitCode {
     };
     libtest_mimic::run(
         &Arguments::from_args(),
-        [swaps::TESTS, groups::TESTS, grammars::TESTS].concat().iter().map(trial).collect(),
+        [swaps::TESTS, groups::TESTS, refinement::TESTS, grammars::TESTS, terms::TESTS]
+            .concat()
+            .iter()
+            .map(trial)
+            .collect(),
     )
     .exit_code()
 }
