@@ -2,10 +2,9 @@
 //!
 //! egg's own runner is not used: its matcher counts no steps, and knows nothing of sorted arguments.
 
-use std::collections::BTreeMap;
-
 use egg::{EGraph, FlatTerm, Language};
 
+use super::snapshot::Snapshot;
 use super::{Apart, Equations, Law, Name};
 
 /// One term. It also stands for the class of the terms that are known to equal it.
@@ -53,9 +52,6 @@ impl From<Class> for Value {
         Self { class, flat: None }
     }
 }
-
-/// The nodes of each class at one moment.
-pub(super) type Snapshot = BTreeMap<Class, Vec<Node>>;
 
 pub(super) struct Graph<'a> {
     egraph: EGraph<Node, ()>,
@@ -142,8 +138,10 @@ impl<'a> Graph<'a> {
 
     pub(super) fn snapshot(&mut self) -> Result<Snapshot, Apart> {
         self.rebuild();
-        self.spend(self.egraph.total_number_of_nodes())?;
-        Ok(self.egraph.classes().map(|class| (class.id, class.nodes.clone())).collect())
+        let nodes = self.egraph.classes().flat_map(|class| &class.nodes);
+        self.spend(nodes.map(|node| 1 + node.arguments.len()).sum())?;
+        let classes = self.egraph.classes().map(|class| (class.id, class.nodes.clone()));
+        Ok(Snapshot::new(classes.collect(), &self.equations.laws))
     }
 
     /// The rewrites from one term to an equal one. There are none between a term and itself.

@@ -1,6 +1,7 @@
 //! Finding a pattern in the e-graph, in any order and grouping that the operators' laws allow.
 
-use super::graph::{Class, Graph, Node, Snapshot};
+use super::graph::{Class, Graph, Node};
+use super::snapshot::Snapshot;
 use super::{Apart, Law, Pattern};
 
 /// What a variable stands for.
@@ -46,7 +47,7 @@ impl Search<'_, '_> {
             }
             Pattern::Apply(name, patterns) => (name, patterns),
         };
-        let nodes = self.snapshot.get(&class).map_or(&[][..], Vec::as_slice);
+        let nodes = self.snapshot.tidy(class);
         self.graph.spend(nodes.len())?;
         let mut found = Vec::new();
         for node in nodes.iter().filter(|node| node.name == *name) {
@@ -54,8 +55,7 @@ impl Search<'_, '_> {
             let may_group = law == Law::AssociativeCommutative && patterns.len() >= 2;
             let fits = node.arguments.len() == patterns.len()
                 || may_group && node.arguments.len() > patterns.len();
-            // An unsorted node has a sorted twin, which has the same matches.
-            if fits && (law == Law::Fixed || node.arguments.is_sorted()) {
+            if fits {
                 let inner = self.in_node(patterns, node, so_far, top && may_group)?;
                 found.extend(inner.into_iter().map(|inner| match top {
                     true => inner,
@@ -150,7 +150,11 @@ impl Search<'_, '_> {
             None => extended.bindings.push((variable, binding)),
             Some(known) if *known == binding => {}
             Some(known) => match (class(known), class(&binding)) {
-                (Some(a), Some(b)) if self.graph.are_equal(a, b) => {}
+                // The class stands for both. With the longer group, the rule would only grow terms.
+                (Some(a), Some(b)) if self.graph.are_equal(a, b) => {
+                    extended.bindings.retain(|(other, _)| *other != variable);
+                    extended.bindings.push((variable, Binding::One(a)));
+                }
                 _ => return Ok(Vec::new()),
             },
         }

@@ -6,6 +6,7 @@
 mod graph;
 mod matching;
 mod saturation;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

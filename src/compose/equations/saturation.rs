@@ -1,7 +1,8 @@
 //! Applying the rules in rounds, until two terms meet, nothing is new, or the budget is spent.
 
-use super::graph::{Class, Graph, Snapshot, Value};
+use super::graph::{Class, Graph, Node, Value};
 use super::matching::{Binding, Match, Search};
+use super::snapshot::Snapshot;
 use super::{Apart, Equations, Law, Laws, Pattern, Rule};
 
 /// `Ok` if the two terms are equal.
@@ -35,7 +36,7 @@ fn saturate(
             continue;
         }
         for rule in &equations.rules {
-            for &class in snapshot.keys() {
+            for &class in snapshot.all.keys() {
                 let mut search = Search { graph, snapshot: &snapshot, thorough };
                 for found in search.at_top(&rule.from, class)? {
                     apply(graph, rule, &found)?;
@@ -61,7 +62,8 @@ fn saturate(
 /// once `and(x, true)` is `x`, it could be flattened into itself for ever.
 fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> {
     let mut has_cycle = false;
-    for (class, node) in snapshot.iter().flat_map(|(id, nodes)| nodes.iter().map(move |n| (id, n)))
+    for (class, node) in
+        snapshot.all.iter().flat_map(|(id, nodes)| nodes.iter().map(move |n| (id, n)))
     {
         let law = graph.law(node);
         if law == Law::Fixed {
@@ -72,14 +74,19 @@ fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> 
             graph.build(&node.name, &values)?;
             continue;
         }
-        for (place, argument) in node.arguments.iter().enumerate() {
-            let inner = snapshot.get(argument).map_or(&[][..], Vec::as_slice);
-            graph.spend(inner.len())?;
-            for inner in inner.iter().filter(|inner| inner.name == node.name) {
-                if graph.law(inner) != Law::AssociativeCommutative || !inner.arguments.is_sorted() {
+        // Plain groups are opened one at a time, or there would be a node for each subset of them.
+        let first = snapshot.first_group(*class, node);
+        let places = node.arguments.iter().enumerate();
+        for (place, argument) in places.filter(|&(place, _)| first.is_none_or(|at| at == place)) {
+            let forms = snapshot.tidy(*argument);
+            for inner in forms.iter().filter(|inner| inner.name == node.name) {
+                if graph.law(inner) != Law::AssociativeCommutative {
                     continue;
                 }
-                if argument == class || inner.arguments.contains(argument) {
+                graph.spend(forms.len())?;
+                let holds_itself = inner.arguments.contains(argument)
+                    || forms.iter().any(|form| extends(inner, form));
+                if argument == class || holds_itself {
                     has_cycle = true;
                     continue;
                 }
@@ -90,6 +97,14 @@ fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> 
         }
     }
     Ok(has_cycle)
+}
+
+/// Whether one sorted node has all the arguments of another, and more.
+fn extends(long: &Node, short: &Node) -> bool {
+    let mut arguments = long.arguments.iter();
+    long.name == short.name
+        && (2..long.arguments.len()).contains(&short.arguments.len())
+        && short.arguments.iter().all(|wanted| arguments.any(|argument| argument == wanted))
 }
 
 fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Apart> {
