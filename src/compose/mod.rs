@@ -12,6 +12,7 @@ mod term;
 mod transitions;
 
 pub(crate) use equations::{Equations, Law, Laws, Pattern, Rule, name_of};
+pub(crate) use judgement::judge_all;
 pub use judgement::{Composition, Finding, Judgement};
 pub use procedure::Procedure;
 pub(crate) use refuters::Refuters;

@@ -35,13 +35,13 @@ impl Procedure {
 
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
     /// row valid. If that cannot be proved, the error says what stands in the way.
-    pub(crate) fn respects(&self, _lexicon: &Lexicon) -> Result<(), String> {
+    pub(crate) fn respects(&self, lexicon: &Lexicon) -> Result<(), String> {
         if let Some(section) =
             self.refuters.section().or(self.equations.as_ref().map(|_| "equations"))
         {
             return Err(format!("[{section}] may tell apart symbols that the lexicon does not"));
         }
-        Err("the spec has no grammar".to_owned())
+        self.grammar.as_ref().ok_or("the spec has no grammar")?.respects(&self.lexicon, lexicon)
     }
 
     /// How `[equations]` turn a meaning that the grammar derives into the example's own: that

@@ -7,6 +7,7 @@
 mod common;
 mod grammars;
 mod groups;
+mod refinement;
 mod swaps;
 mod terms;
 
@@ -77,7 +78,7 @@ fn main() -> ExitCode {
     };
     libtest_mimic::run(
         &Arguments::from_args(),
-        [swaps::TESTS, groups::TESTS, grammars::TESTS, terms::TESTS]
+        [swaps::TESTS, groups::TESTS, refinement::TESTS, grammars::TESTS, terms::TESTS]
             .concat()
             .iter()
             .map(trial)

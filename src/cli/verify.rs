@@ -1,0 +1,156 @@
+//! `lexsym verify`.
+
+use std::path::{Path, PathBuf};
+
+use super::Exit;
+use super::composition::{CompositionArguments, layout};
+use super::data::DataArguments;
+use super::print::{note, print};
+use super::verdicts::{Report, verdict};
+use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::{Error, Induction, Lexicon, Result, WriteOptions, Writer};
+
+/// Say which examples are right, which are wrong and why, and which cannot be told
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  lexsym verify more.tsv --composition scan\n  lexsym verify more.tsv --lexicon l.toml --against train.tsv"
+)]
+pub(super) struct Arguments {
+    /// Trusted examples: they fill a grammar's open word classes, and are the parents that a lexicon maps
+    #[arg(long, value_name = "TRAIN")]
+    against: Option<PathBuf>,
+
+    /// With no composition, a row is valid if it is an image of one of TRAIN [default: learn one from TRAIN]
+    #[arg(long, value_name = "L", requires = "against")]
+    lexicon: Option<PathBuf>,
+
+    /// Replay the map that this file claims for each row
+    #[arg(long, value_name = "FILE", requires = "against")]
+    provenance: Option<PathBuf>,
+
+    /// Print the counts, and every failure and witness, as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// How many rows to show for each cause
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    show: usize,
+
+    /// Show the rewriting by which the spec's equations make a row valid
+    #[arg(long, requires = "composition")]
+    steps: bool,
+
+    /// Write the valid rows here
+    #[arg(long, value_name = "FILE")]
+    valid_out: Option<PathBuf>,
+
+    /// Write the invalid rows here
+    #[arg(long, value_name = "FILE")]
+    rejected_out: Option<PathBuf>,
+
+    /// Write the rows that are neither here
+    #[arg(long, value_name = "FILE")]
+    unknown_out: Option<PathBuf>,
+
+    #[command(flatten)]
+    composition: CompositionArguments,
+
+    #[command(flatten)]
+    data: DataArguments,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    arguments.check_files()?;
+    let (mut judge, lexicon) =
+        (arguments.composition.open()?, arguments.lexicon.as_ref().map(Lexicon::read).transpose()?);
+    let data = arguments.data.read(layout(lexicon.as_ref(), judge.as_ref()))?;
+    let train = arguments
+        .against
+        .as_deref()
+        .map(|path| arguments.data.read_other(path, layout(lexicon.as_ref(), judge.as_ref())))
+        .transpose()?;
+    match (&mut judge, &train) {
+        (Some(judge), Some(train)) => judge.learn(train.examples())?,
+        (Some(judge), None)
+            if judge.procedure().is_some_and(|procedure| procedure.needs_examples()) =>
+        {
+            return Err(Error::Usage(
+                "this grammar takes its words from trusted examples: add --against TRAIN"
+                    .to_owned(),
+            ));
+        }
+        (None, None) => {
+            return Err(Error::Usage(
+                "say what to verify with: --composition C, or --lexicon L --against TRAIN"
+                    .to_owned(),
+            ));
+        }
+        _ => {}
+    }
+
+    let mut report = Report::on(&data);
+    if let Some(train) =
+        train.as_ref().filter(|_| judge.is_none() || arguments.provenance.is_some())
+    {
+        let lexicon = lexicon.map_or_else(
+            || Induction::learn(train.examples()).map(|learned| learned.lexicon().clone()),
+            Ok,
+        )?;
+        report.trace(train, &lexicon, arguments.provenance.as_deref())?;
+    }
+    if let Some(judge) = &judge {
+        report.judge(judge, arguments.steps)?;
+    }
+    arguments.write_rows(&report)?;
+    print(if arguments.json {
+        report.as_json().to_string()
+    } else {
+        report.as_text(arguments.show)
+    })?;
+    Ok(match report.counts() {
+        [_, 0, 0] => Exit::Done,
+        [_, 0, _] => Exit::Unknown,
+        _ => Exit::Refuted,
+    })
+}
+
+impl Arguments {
+    fn outputs(&self) -> impl Iterator<Item = (usize, &Path)> {
+        let paths =
+            [&self.valid_out, &self.rejected_out, &self.unknown_out].into_iter().enumerate();
+        paths.filter_map(|(verdict, path)| Some((verdict, path.as_deref()?)))
+    }
+
+    fn check_files(&self) -> Result<()> {
+        let others =
+            [&self.against, &self.lexicon, &self.provenance, &self.composition.composition];
+        let inputs: Vec<&Path> =
+            self.data.files().chain(others.into_iter().filter_map(Option::as_deref)).collect();
+        if self.outputs().any(|(_, path)| is_standard_stream(path)) {
+            return Err(Error::Usage(
+                "the report goes to standard output, so rows need a file".to_owned(),
+            ));
+        }
+        refuse_overwrite(&inputs, &self.outputs().map(|(_, path)| path).collect::<Vec<_>>())
+    }
+
+    fn write_rows(&self, report: &Report<'_>) -> Result<()> {
+        let mut files = Vec::new();
+        for (wanted, path) in self.outputs() {
+            let mut writer = Writer::create(
+                report.data,
+                &WriteOptions { path: Some(path.to_owned()), targets_path: None },
+            )?;
+            writer.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+            let rows = report
+                .data
+                .examples()
+                .iter()
+                .enumerate()
+                .filter(|&(row, _)| verdict(&report.judgements[row]) == wanted);
+            rows.into_iter().try_for_each(|(row, example)| writer.write(row, example))?;
+            files.extend(writer.into_files()?);
+        }
+        OutputFile::commit_all(files)
+    }
+}
