@@ -50,6 +50,16 @@ fn all_gives_the_orbit_and_kept_words_stay() {
 }
 
 #[test]
+fn weekdays_keep_their_distance_under_every_method() {
+    let all = |method: &str| {
+        run("two days after Monday\tWED\n", &format!("--lexicon weekdays --all --method {method}"))
+    };
+    let rotations = all("group").says("after Saturday\tMON").rows();
+    assert_eq!((rotations.len(), &all("local").rows()), (6, &rotations));
+    all("swap").exits(3);
+}
+
+#[test]
 fn group_draws_are_uniform_over_the_orbit() {
     let (augmenter, _) = fit(Lexicon::read("scan").unwrap(), Method::Group, "walk left and run");
     let mut counts: BTreeMap<Vec<String>, f64> = BTreeMap::new();

@@ -70,6 +70,27 @@ fn local_images_are_found_among_many_parents_of_one_shape() {
 }
 
 #[test]
+fn no_witness_turns_a_word_into_a_meaning_or_passes_an_ambiguous_word() {
+    let lexicon = "ambiguous = ['dark']\nmeanings = { red = 'R1', blue = 'B1' }";
+    let files = [
+        ("l.toml", lexicon),
+        ("t.txt", "paint red\ndark red\n"),
+        ("d.txt", "paint blue\npaint B1\ndark blue\n"),
+    ];
+    assert_eq!(
+        counts(&Folder::with(&files).run("verify d.txt --lexicon l.toml --against t.txt --json")),
+        [1, 0, 2]
+    );
+}
+
+#[test]
+fn refinement_says_when_nothing_was_confirmed() {
+    Folder::with(&[("d.tsv", HOME)])
+        .run("induce d.tsv --composition scan")
+        .says("confirmed no swap");
+}
+
+#[test]
 fn provenance_is_replayed_through_the_kernel() {
     let folder = Folder::with(&[("train.tsv", HOME)]);
     let replay = || folder.run("verify d.tsv --against train.tsv --provenance p --json");

@@ -11,7 +11,7 @@ const SHORTEST: usize = 3;
 const LONGEST: usize = 32;
 
 #[derive(Debug, Default)]
-pub(super) struct Doubts {
+pub(crate) struct Doubts {
     /// The positions of the texts that are made of words.
     texts: Vec<usize>,
     /// The lexicon's `ambiguous` phrases, as tokens in lower case.
@@ -25,7 +25,7 @@ pub(super) struct Doubts {
 
 impl Doubts {
     /// With `misspellings`, an unlisted word that looks like a listed one raises doubt too.
-    pub(super) fn new(lexicon: &Lexicon, examples: &Examples, misspellings: bool) -> Self {
+    pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, misspellings: bool) -> Self {
         let words = |text: &str| {
             tokens(text, Split::Words).map(|token| fold(token.text)).collect::<Vec<_>>()
         };
@@ -122,7 +122,7 @@ impl Doubts {
     }
 
     /// The first doubtful word or phrase of an example that has symbols to move.
-    pub(super) fn find(&self, example: Example<'_>, reading: &Reading) -> Option<String> {
+    pub(crate) fn find(&self, example: Example<'_>, reading: &Reading) -> Option<String> {
         self.texts.iter().filter(|_| !reading.symbols().is_empty()).find_map(|&at| {
             let cut: Vec<_> = tokens(example.text(at), Split::Words).collect();
             let words: Vec<String> = cut.iter().map(|token| fold(token.text)).collect();

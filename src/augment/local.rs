@@ -33,7 +33,7 @@ impl LocalMaps {
                 *most = facts.len().max(*most);
             }
             let sign = lexicon.sign(symbol);
-            let entry = peers.entry((&sign.field, &sign.after, roles(lexicon, symbol)));
+            let entry = peers.entry((&sign.field, &sign.after, structure.roles(symbol)));
             peers_of.push(entry.index() as u32);
             entry.or_default().push(symbol);
         }
@@ -163,29 +163,6 @@ impl Strategy for LocalMaps {
             .fold(1, u64::saturating_mul)
             - 1
     }
-}
-
-/// A symbol's types. One that has none is known by the places that it takes in other relations,
-/// so that a meaning does not become a word.
-fn roles(lexicon: &Lexicon, symbol: Symbol) -> Vec<(u32, usize)> {
-    let structure = lexicon.structure();
-    let places = |&fact: &Fact| {
-        structure
-            .tuple(fact)
-            .iter()
-            .zip(0..)
-            .filter(|&(&member, _)| member == symbol)
-            .map(move |(_, at)| (fact.relation, at))
-    };
-    let mut roles: Vec<(u32, usize)> = structure.facts_of(symbol).iter().flat_map(places).collect();
-    let is_type =
-        |&(relation, _): &(u32, usize)| structure.relations()[relation as usize].arity == 1;
-    if roles.iter().any(is_type) {
-        roles.retain(is_type);
-    }
-    roles.sort_unstable();
-    roles.dedup();
-    roles
 }
 
 /// A symbol to be given an image, and a fact of the example that ties it to an earlier step.

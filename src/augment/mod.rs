@@ -20,7 +20,7 @@ use crate::Result;
 use crate::example::{Example, Examples};
 use crate::induce::Induction;
 use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
-use doubts::Doubts;
+pub(crate) use doubts::Doubts;
 use method::{Change, Random, Strategy, View};
 
 /// How to fit an [`Augmenter`].

@@ -12,7 +12,8 @@ use super::data::DataArguments;
 use super::print::{counted, note, print, some_of};
 use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
 use crate::{
-    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Reason, Result, SimpleAligner,
+    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Reason, Refinement, Result,
+    SimpleAligner,
 };
 
 /// Learn a lexicon: each word's meaning, and which words are interchangeable
@@ -82,11 +83,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut induction = arguments.learn(data.examples())?;
     if let Some(mut judge) = judge {
         judge.learn(data.examples())?;
-        let splits = induction.refine(data.examples(), judge.composition())?;
+        let Refinement { splits, valid, unknown } =
+            induction.refine(data.examples(), judge.composition())?;
         note(format_args!(
-            "after {} of types, no counterexample is found",
+            "after {} of types, the last sample of swaps has {valid} valid, 0 invalid and {unknown} unknown",
             counted(splits, "split")
         ));
+        if valid == 0 {
+            note(
+                "note: the composition confirmed no swap; `lexsym verify` shows what it makes of the data",
+            );
+        }
     }
     if let Some(path) = output {
         induction.save(path)?;

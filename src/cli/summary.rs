@@ -68,7 +68,7 @@ pub(super) fn report(
         trust,
     ));
     let has_targets = data.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
-    if summary.with_lone_words > 0 && has_targets {
+    if summary.with_lone_words > 0 && has_targets && augmenter.method() != Method::Group {
         note(format_args!(
             "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
             counted(summary.with_lone_words, "row")

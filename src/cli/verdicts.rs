@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::composition::Judge;
 use super::findings;
-use super::print::counted;
+use super::print::{counted, note};
 use crate::compose::judge_all;
 use crate::formats::read_claims;
 use crate::{Dataset, Finding, Judgement, Lexicon, Parents, Result, Witness};
@@ -78,6 +78,13 @@ impl<'a> Report<'a> {
     /// The composition decides, except that a false claim stays a failure.
     pub(super) fn judge(&mut self, judge: &Judge, steps: bool) -> Result<()> {
         let rows = self.data.examples();
+        let unconfirmed = self.counts()[2];
+        if unconfirmed > 0 {
+            note(format_args!(
+                "note: the kernel could not confirm the claimed map of {}; the composition alone judges those",
+                counted(unconfirmed, "row")
+            ));
+        }
         let mut traced =
             std::mem::replace(&mut self.judgements, judge_all(judge.composition(), rows)?)
                 .into_iter();

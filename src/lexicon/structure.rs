@@ -127,6 +127,27 @@ impl Structure {
         &self.incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
     }
 
+    /// A symbol's types. One that has none is known by the places that it takes in other relations,
+    /// so that a meaning does not become a word.
+    pub(crate) fn roles(&self, symbol: Symbol) -> Vec<(u32, usize)> {
+        let places = |&fact: &Fact| {
+            self.tuple(fact)
+                .iter()
+                .zip(0..)
+                .filter(|&(&member, _)| member == symbol)
+                .map(move |(_, at)| (fact.relation, at))
+        };
+        let mut roles: Vec<(u32, usize)> = self.facts_of(symbol).iter().flat_map(places).collect();
+        let is_type =
+            |&(relation, _): &(u32, usize)| self.relations()[relation as usize].arity == 1;
+        if roles.iter().any(is_type) {
+            roles.retain(is_type);
+        }
+        roles.sort_unstable();
+        roles.dedup();
+        roles
+    }
+
     /// `tuple` has the relation's arity.
     pub(crate) fn holds(&self, relation: u32, tuple: &[Symbol]) -> bool {
         // Any member's facts would do. A short list is not worth the cache misses of finding a shorter.

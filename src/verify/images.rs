@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::augment::Doubts;
 use crate::example::fingerprint;
 use crate::lexicon::{Reader, Reading, Words};
 use crate::{Example, Examples, Finding, Hom, Judgement, Lexicon, Result, Symbol, Trust};
@@ -40,6 +41,7 @@ pub struct Parents<'a> {
     lexicon: &'a Lexicon,
     words: Words,
     reader: Reader,
+    doubts: Doubts,
 }
 
 /// All that an injective local map leaves as it is: the text around the symbols, and the facts among them.
@@ -57,6 +59,7 @@ impl<'a> Parents<'a> {
             lexicon,
             words: Words::of(lexicon),
             reader: Reader::new(lexicon, examples, &[]),
+            doubts: Doubts::new(lexicon, examples, false),
         }
     }
 
@@ -86,7 +89,12 @@ impl<'a> Parents<'a> {
                 let moves: Vec<(Symbol, Symbol)> =
                     symbols.iter().copied().zip(images.iter().copied()).collect();
                 let map = self.lexicon.check_local(reading.symbols(), &moves).ok()?;
-                reading.allows(map.moves()).then_some(Witness { parent, map })
+                let structure = self.lexicon.structure();
+                let keeps_roles = map
+                    .moves()
+                    .iter()
+                    .all(|&(from, to)| structure.roles(from) == structure.roles(to));
+                (keeps_roles && reading.allows(map.moves())).then_some(Witness { parent, map })
             })
         };
         Ok((0..rows.len()).into_par_iter().map(witness).collect())
@@ -119,7 +127,8 @@ impl<'a> Parents<'a> {
     }
 
     fn read(&self, example: Example<'_>) -> Reading {
-        self.reader.read(self.lexicon, &self.words, example)
+        let reading = self.reader.read(self.lexicon, &self.words, example);
+        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
     }
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is

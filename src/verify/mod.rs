@@ -5,4 +5,5 @@ mod refine;
 mod soundness;
 
 pub use images::{Claim, Parents, Witness};
+pub use refine::Refinement;
 pub use soundness::{Counterexample, Soundness};

@@ -11,14 +11,29 @@ use crate::{
 /// Early faults are plentiful and show in a small sample. The last one has to come out clean.
 const SAMPLES: [usize; 3] = [2_000, 10_000, 50_000];
 
+/// What [`Induction::refine`] did.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refinement {
+    /// How often a type was split.
+    pub splits: usize,
+    /// The swaps of the last sample that were valid. With none, nothing speaks for the types.
+    pub valid: usize,
+    /// Those that the composition could not judge.
+    pub unknown: usize,
+}
+
 impl Induction {
     /// Splits types until 50,000 swaps of the examples, or all if there are fewer, hold no counterexample.
-    /// Gives the number of splits.
     ///
     /// A swap counts against a type if it is invalid, or if it is unknown while its parent is valid.
-    pub fn refine(&mut self, examples: &Examples, composition: &dyn Composition) -> Result<usize> {
+    pub fn refine(
+        &mut self,
+        examples: &Examples,
+        composition: &dyn Composition,
+    ) -> Result<Refinement> {
         let (parents, is_valid) = unrefuted(examples, composition)?;
-        let (mut splits, mut size) = (0, 0);
+        let (mut done, mut size) = (Refinement::default(), 0);
         for seed in 0.. {
             let Some(&count) = SAMPLES.get(size) else { break };
             let options = AugmentOptions {
@@ -29,7 +44,11 @@ impl Induction {
             let augmenter = Augmenter::fit_as_written(&parents, options)?;
             let Images { rows, origins, .. } = Images::sample(&augmenter, &parents, count)?;
             let mut splitter = Splitter::new(&augmenter, composition, parents.fields());
-            let judged = origins.iter().zip(judge_all(composition, &rows)?);
+            let judgements = judge_all(composition, &rows)?;
+            done.valid =
+                judgements.iter().filter(|judgement| **judgement == Judgement::Valid).count();
+            done.unknown = judgements.len() - done.valid;
+            let judged = origins.iter().zip(judgements);
             let mut failures: Vec<_> = judged
                 .filter(|(origin, judgement)| fails(judgement, is_valid[origin.parent()]))
                 .collect();
@@ -46,9 +65,9 @@ impl Induction {
                 0 => size += 1,
                 _ => self.split_types(|symbol| splitter.part_of.get(&symbol).copied()),
             }
-            splits += splitter.splits;
+            done.splits += splitter.splits;
         }
-        Ok(splits)
+        Ok(done)
     }
 }
 
