@@ -87,6 +87,33 @@ fn names_that_share_a_part_are_learned_whole() {
 }
 
 #[test]
+fn a_particle_between_two_names_is_neither_lost_nor_doubled() {
+    let rooms = [
+        ("客厅", "living"),
+        ("餐厅", "dining"),
+        ("卧室", "bedroom"),
+        ("厨房", "kitchen"),
+        ("书房", "study"),
+    ];
+    let devices = [("电灯", "light"), ("电视", "tv"), ("空调", "ac"), ("电扇", "fan")];
+    let mut rows = Vec::new();
+    for ((room, place), (device, thing)) in
+        rooms.into_iter().flat_map(|room| devices.map(|device| (room, device)))
+    {
+        rows.push(format!("把{room}的{device}打开\ton({place},{thing})"));
+        rows.push(format!("关掉{room}的{device}\toff({place},{thing})"));
+    }
+    let given: Vec<&str> = rows
+        .iter()
+        .enumerate()
+        .filter(|(nth, _)| nth % 5 != 0)
+        .map(|(_, row)| row.as_str())
+        .collect();
+    let made = Folder::with(&[("d.tsv", &given.join("\n"))]).run("augment d.tsv --all").rows();
+    assert!(made.iter().all(|row| rows.contains(row)), "{made:?}");
+}
+
+#[test]
 fn words_that_never_share_a_neighbour_stay_apart() {
     let people = fill(&["call @ => call($)", "meet @ => meet($)"], "ann, bob");
     let places = fill(&["visit @ => visit($)", "leave @ => leave($)"], "rome, oslo");
@@ -209,6 +236,8 @@ fn the_papers_recipe_links_words_by_context_and_tag() {
             "{aligner}"
         );
     }
+    folder.write("tags", "V hop\n");
+    folder.run("induce d.tsv --recipe paper --tags tags").exits(2).says("no tagged word");
     folder.run("induce d.tsv --window 2").exits(2).says("--recipe paper");
 }
 

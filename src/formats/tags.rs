@@ -15,16 +15,19 @@ pub(crate) fn read_tags(path: &Path) -> Result<HashMap<String, String>> {
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let cells: Vec<&str> = line.split_whitespace().collect();
         let entry = match cells[..] {
-            [word, tag] => Some((word, tag)),
+            [word, tag, ..] => Some((word, tag)),
             [joined] => joined
                 .rsplit_once([',', ';'])
                 .filter(|(word, tag)| !word.is_empty() && !tag.is_empty()),
-            _ => None,
+            [] => None,
         };
         let entry = entry.ok_or_else(|| {
             InputError::at_line(path.display(), number, "expected a word and its tag")
         })?;
-        *counts.entry(entry).or_default() += 1;
+        *counts.entry((unquoted(entry.0), unquoted(entry.1))).or_default() += 1;
+    }
+    if counts.is_empty() {
+        return Err(InputError::in_file(path.display(), "there are no tags").into());
     }
     let mut entries: Vec<_> = counts.into_iter().collect();
     entries.sort_by_key(|&(_, count)| count);
@@ -32,4 +35,8 @@ pub(crate) fn read_tags(path: &Path) -> Result<HashMap<String, String>> {
         .into_iter()
         .map(|((word, tag), _)| (composed(word).into_owned(), tag.to_owned()))
         .collect())
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }

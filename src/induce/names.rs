@@ -64,20 +64,21 @@ pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Phrases
     }
     constants.retain(|constant| constant.uses >= FEWEST_USES);
 
-    let (mut in_names, mut nearest) = (vec![0; source.size()], vec![usize::MAX; source.size()]);
+    let (mut in_names, mut nearest) = (vec![0; source.size()], vec![isize::MAX; source.size()]);
     for constant in &constants {
         for (at, &unit) in constant.run().iter().enumerate() {
             in_names[unit as usize] += constant.uses;
-            nearest[unit as usize] = nearest[unit as usize].min(at.abs_diff(constant.before));
+            let offset = at as isize - constant.before as isize;
+            nearest[unit as usize] =
+                std::cmp::min_by_key(nearest[unit as usize], offset, |offset| offset.abs());
         }
     }
     // A part of a name is seldom seen outside names. What most names have beside them is syntax.
-    // What stands between two names belongs to the nearer, unless it often does.
+    // What stands between two names always goes to one side: that where it comes nearest.
     let all_uses: usize = constants.iter().map(|constant| constant.uses).sum();
     let is_part = |unit: Unit, offset: isize| {
         let (inside, all) = (in_names[unit as usize], counts[unit as usize]);
-        let is_mine = inside <= all
-            || 3 * inside <= 4 * all && offset.unsigned_abs() == nearest[unit as usize];
+        let is_mine = inside <= all || offset.signum() == nearest[unit as usize].signum();
         source.is_word(unit)
             && !is_core(unit)
             && is_mine

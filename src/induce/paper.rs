@@ -28,6 +28,12 @@ impl<'a> PaperRecipe<'a> {
     }
 
     pub(super) fn learn(&self, corpus: &Corpus) -> Result<Findings> {
+        if !self.tags.is_empty() && self.tags.keys().all(|word| corpus.source.find(word).is_none())
+        {
+            return Err(Error::Usage(
+                "no tagged word is in the data: each line has a word, then its tag".to_owned(),
+            ));
+        }
         let mut counts = vec![0; corpus.source.size()];
         corpus.source.rows().flatten().for_each(|&word| counts[word as usize] += 1);
         let meanings = self.meanings(corpus, &counts)?;
