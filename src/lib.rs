@@ -55,4 +55,4 @@ pub use plugin::Program;
 pub use regress::{Change, Edit, GroupDiff, NamedFact, Outcome, Verdict};
 pub use spec::Spec;
 pub use symmetry::{Count, Group};
-pub use verify::{Claim, Counterexample, Parents, Refinement, Soundness, Witness};
+pub use verify::{Counterexample, Parents, Refinement, Soundness, Witness};

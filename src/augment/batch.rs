@@ -55,9 +55,9 @@ pub struct Summary {
     /// The results that were among the examples, or had been made already.
     pub repeats: usize,
     /// The examples that hold a symbol of the lexicon.
-    pub with_symbols: usize,
+    pub(crate) with_symbols: usize,
     /// The examples in which a word may move although none of its meanings is there.
-    pub with_lone_words: usize,
+    pub(crate) with_lone_words: usize,
     /// Each ambiguous or misspelt word that made examples be left alone, and how many.
     pub doubtful_words: BTreeMap<String, usize>,
 }

@@ -138,7 +138,7 @@ impl Augmenter {
     }
 
     /// What the user should know of how the method applies to this lexicon.
-    pub fn caveat(&self) -> Option<&str> {
+    pub(crate) fn caveat(&self) -> Option<&str> {
         self.strategy.caveat()
     }
 

@@ -45,10 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     })?;
     let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
     let data = arguments.data.read(layout(lexicon.as_ref(), Some(&judge)))?;
-    let lexicon = lexicon.map_or_else(
-        || Induction::learn(data.examples()).map(|learned| learned.lexicon().clone()),
-        Ok,
-    )?;
+    let lexicon = Induction::unless_given(lexicon, data.examples())?;
     judge.learn(data.examples())?;
 
     let obstacle = judge

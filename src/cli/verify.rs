@@ -92,10 +92,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(train) =
         train.as_ref().filter(|_| judge.is_none() || arguments.provenance.is_some())
     {
-        let lexicon = lexicon.map_or_else(
-            || Induction::learn(train.examples()).map(|learned| learned.lexicon().clone()),
-            Ok,
-        )?;
+        let lexicon = Induction::unless_given(lexicon, train.examples())?;
         report.trace(train, &lexicon, arguments.provenance.as_deref())?;
     }
     if let Some(judge) = &judge {

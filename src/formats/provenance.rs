@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Dataset, OutputFile, input_name, read_text};
-use crate::{Augmenter, Claim, Error, InputError, Origin, Result, Symbol, Trust};
+use crate::verify::Claim;
+use crate::{Augmenter, Error, InputError, Origin, Result, Symbol, Trust};
 
 const VERSION: u32 = 1;
 

@@ -96,6 +96,11 @@ impl Induction {
         self.lexicon = self.entries.to_lexicon();
     }
 
+    /// The given lexicon, or else the one that these examples teach.
+    pub(crate) fn unless_given(given: Option<Lexicon>, examples: &Examples) -> Result<Lexicon> {
+        given.map_or_else(|| Ok(Self::learn(examples)?.lexicon), Ok)
+    }
+
     /// The lexicon.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon

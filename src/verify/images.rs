@@ -24,14 +24,13 @@ pub struct Witness {
 
 /// What a provenance file says of a row.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Claim {
+pub(crate) struct Claim {
     /// The index of its parent.
-    pub parent: usize,
+    pub(crate) parent: usize,
     /// From each replaced symbol's name to its replacement's.
-    pub map: IndexMap<String, String>,
+    pub(crate) map: IndexMap<String, String>,
     /// Its label.
-    pub trust: Trust,
+    pub(crate) trust: Trust,
 }
 
 /// Trusted rows, and a lexicon whose maps give others.
@@ -133,7 +132,7 @@ impl<'a> Parents<'a> {
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
     /// true but the map is no homomorphism and was not said to be one.
-    pub fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
+    pub(crate) fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
         let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
         let parent = self
             .examples

@@ -4,6 +4,7 @@ mod images;
 mod refine;
 mod soundness;
 
-pub use images::{Claim, Parents, Witness};
+pub(crate) use images::Claim;
+pub use images::{Parents, Witness};
 pub use refine::Refinement;
 pub use soundness::{Counterexample, Soundness};
