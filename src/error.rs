@@ -36,6 +36,9 @@ pub enum Error {
     /// The method does not suit the data, and would make wrong examples or none.
     #[error("{0}")]
     Declined(String),
+    /// A fault in the caller's own code: an implementation of one of the traits, or a callback.
+    #[error(transparent)]
+    Caller(Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {

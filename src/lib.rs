@@ -42,10 +42,11 @@ mod report;
 mod spec;
 mod symmetry;
 mod verify;
+mod wording;
 
 pub use align::{Aligner, Hmm, Ibm1, Ibm2, Links, SimpleAligner, SpanLinks, TokenPair};
 pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions, Summary, Trust};
-pub use augment::{ArcherOptions, SequenceKind};
+pub use augment::{ArcherOptions, SequenceKind, Setting};
 pub use automaton::{Lengthening, Prefix, SequenceModel};
 pub use cli::run_command;
 pub use compose::{Composition, Finding, Judgement, Procedure};
@@ -62,4 +63,6 @@ pub use reorder::{BiSymbol, Reorderer, TreeSearch};
 pub use report::{Report, ReportOptions};
 pub use spec::Spec;
 pub use symmetry::{Count, Group};
-pub use verify::{Counterexample, Parents, Refinement, Soundness, Witness};
+pub use verify::{
+    Counterexample, Parents, Refinement, Soundness, Verdicts, VerifyOptions, Witness,
+};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Amount, Origin, RunOptions, Summary};
+use super::{Origin, RunOptions, Summary};
 use crate::compose::judge_all;
 use crate::example::{Example, Examples, fingerprint};
 use crate::{Composition, Judgement, Result};
@@ -28,11 +28,7 @@ pub(super) struct Gate<'a, W> {
 
 impl<'a, W: Write> Gate<'a, W> {
     pub(super) fn new(examples: &Examples, options: RunOptions<'a>, write: W) -> Self {
-        let wanted = match options.amount {
-            Amount::AsMany => examples.len(),
-            Amount::Count(count) => count,
-            Amount::All => usize::MAX,
-        };
+        let (wanted, was_judged) = (options.amount.count(examples), options.composition.is_some());
         let sources = options
             .exclude
             .iter()
@@ -44,9 +40,9 @@ impl<'a, W: Write> Gate<'a, W> {
             unjudged: Examples::new(examples.fields()),
             their_origins: Vec::new(),
             refuted: 0,
-            wanted,
+            wanted: wanted.unwrap_or(usize::MAX),
             write,
-            summary: Summary::default(),
+            summary: Summary { wanted, was_judged, ..Summary::default() },
         }
     }
 

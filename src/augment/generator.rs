@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::choice::{Merit, Written};
 use super::gate::{Gate, Write};
-use super::{Amount, Augmenter, Origin, Random, Summary, random};
+use super::{Amount, Augmenter, Made, Origin, Random, Summary, random};
 use crate::example::fingerprint;
 use crate::{Error, Examples, Result};
 
@@ -52,18 +52,28 @@ pub(super) trait Generator: Send + Sync {
     }
 }
 
-/// The first draw that no filter removes, if one comes soon.
-pub(super) fn one(
+/// For each stream, the first draw that no filter removes, if one comes soon.
+pub(super) fn one_each(
     generator: &dyn Generator,
-    mut random: Random,
-) -> Result<Option<(Vec<String>, Origin)>> {
+    streams: Vec<Random>,
+) -> Result<Vec<Option<Made>>> {
+    let mut made = vec![None; streams.len()];
+    let mut waiting = Vec::from_iter(streams.into_iter().enumerate());
     for tries in [1, 2, 4, 8, 16, 32, 64] {
-        let randoms = (0..tries).map(|_| Random::from_seed(random.random())).collect();
-        if let Some(made) = generator.draw(randoms)?.into_iter().flatten().next() {
-            return Ok(Some((made.texts, Origin::sample(made.parent))));
+        for some in waiting.chunks_mut(BATCH as usize / tries) {
+            let mut randoms = Vec::new();
+            for (_, stream) in some.iter_mut() {
+                randoms.extend((0..tries).map(|_| Random::from_seed(stream.random())));
+            }
+            for (nth, draw) in generator.draw(randoms)?.into_iter().enumerate() {
+                if let Ok(Proposal { texts, parent, .. }) = draw {
+                    made[some[nth / tries].0].get_or_insert((texts, Origin::sample(parent)));
+                }
+            }
         }
+        waiting.retain(|&(at, _)| made[at].is_none());
     }
-    Ok(None)
+    Ok(made)
 }
 
 /// Draws for as long as that is fruitful, and then lists what is left, if it can be listed.

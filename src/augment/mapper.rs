@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::strategy::{self, Change, Strategy, View};
-use super::{AugmentOptions, Doubts, Method, Origin, Random, random, swap};
+use super::{AugmentOptions, Doubts, Made, Method, Origin, Random, random, swap};
 use crate::Result;
 use crate::example::{Example, Examples};
 use crate::induce::Induction;
@@ -81,12 +81,7 @@ impl Mapper {
     }
 
     /// One changed copy of an example, or `None` if nothing applies to it.
-    pub(super) fn apply(
-        &self,
-        example: Example<'_>,
-        index: usize,
-        epoch: u64,
-    ) -> Option<(Vec<String>, Origin)> {
+    pub(super) fn apply(&self, example: Example<'_>, index: usize, epoch: u64) -> Option<Made> {
         let (reading, mut made) = (self.read(example), self.no_examples());
         let change = self.draw(&reading, index, epoch)?;
         reading.write_image(self.lexicon(), example, change.moves(), &mut made);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// A way to make new examples.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -66,6 +66,47 @@ impl Method {
             Self::Swap | Self::Group | Self::Local => Trust::PreservesLexicon,
             _ => Trust::Sampled,
         }
+    }
+}
+
+/// Options that only some methods heed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// A lexicon, and the text to keep.
+    Lexicon,
+    /// Links, and what finds them.
+    Links,
+    /// Any of [`ArcherOptions`](super::ArcherOptions).
+    Archer,
+    /// The greatest depth of a sample.
+    MaxDepth,
+    /// How many rows are joined.
+    Concatenate,
+}
+
+impl Setting {
+    /// The methods that heed it.
+    pub fn methods(self) -> &'static [Method] {
+        match self {
+            Self::Lexicon => &[Method::Swap, Method::Group, Method::Local, Method::Substitute],
+            Self::Links => &[Method::Archer, Method::Subs, Method::Scfg],
+            Self::Archer => &[Method::Archer],
+            Self::MaxDepth => &[Method::Grammar],
+            Self::Concatenate => &[Method::Scfg],
+        }
+    }
+
+    /// Fails if `method` would ignore this setting, which the user gave as `name`.
+    pub fn check(self, name: &str, method: Method) -> Result<()> {
+        if self.methods().contains(&method) {
+            return Ok(());
+        }
+        Err(Error::Usage(format!(
+            "{name} has no effect on `{}`; it is for --method {}",
+            method.name(),
+            Vec::from_iter(self.methods().iter().map(|method| method.name())).join(", ")
+        )))
     }
 }
 

@@ -3,6 +3,7 @@
 //! A method is either a `mapper`, which changes the symbols of one example, or a `generator`, which
 //! builds rows from parts of many. What either proposes goes through the `gate`.
 
+mod account;
 mod archer;
 mod batch;
 mod choice;
@@ -17,6 +18,7 @@ mod linked;
 mod local;
 mod mapper;
 mod method;
+mod online;
 mod options;
 mod origin;
 mod prepare;
@@ -33,17 +35,19 @@ use rand::SeedableRng;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub use archer::{ArcherOptions, SequenceKind};
-pub use method::{Method, Trust};
+pub use method::{Method, Setting, Trust};
 pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
-use crate::{Example, Examples, Induction, Lexicon, Procedure, Result};
+use crate::{Composition, Error, Example, Examples, Induction, Lexicon, Result};
 pub(crate) use doubts::Doubts;
 use generator::Generator;
 pub(crate) use mapper::Mapper;
 pub(crate) use prepare::Learned;
 
 type Random = rand_pcg::Pcg64Mcg;
+/// The texts of a new example, and where it came from.
+type Made = (Vec<String>, Origin);
 
 /// The random numbers of one draw.
 fn random(seed: u64, epoch: u64, index: u64) -> Random {
@@ -55,6 +59,7 @@ fn random(seed: u64, epoch: u64, index: u64) -> Random {
 pub struct Augmenter {
     method: Method,
     seed: u64,
+    leave: f64,
     examples: Examples,
     learned: Learned,
     engine: Engine,
@@ -68,7 +73,7 @@ enum Engine {
 impl Augmenter {
     /// Prepares to augment examples like these.
     ///
-    /// It fails with [`Error::Declined`](crate::Error::Declined) if the method does not suit them.
+    /// It fails with [`Error::Declined`] if the method does not suit them.
     pub fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
         Self::resume(examples.clone(), Learned::default(), options)
     }
@@ -79,9 +84,12 @@ impl Augmenter {
         mut learned: Learned,
         options: AugmentOptions,
     ) -> Result<Self> {
-        let (method, seed) = (options.method, options.seed);
+        let (method, seed, leave) = (options.method, options.seed, options.leave);
+        if !(0.0..=1.0).contains(&leave) {
+            return Err(Error::Usage(format!("`leave` is a probability, and cannot be {leave}")));
+        }
         let engine = prepare::prepare(&examples, &mut learned, options)?;
-        Ok(Self { method, seed, examples, learned, engine })
+        Ok(Self { method, seed, leave, examples, learned, engine })
     }
 
     /// The method in use.
@@ -104,6 +112,16 @@ impl Augmenter {
         self.mapper()?.induction()
     }
 
+    /// The grammar that was induced, as a spec.
+    pub fn grammar(&self) -> Option<&str> {
+        self.learned.grammar.as_deref()
+    }
+
+    /// The examples that a grammar which was just induced cannot derive. They may be wrong.
+    pub fn unexplained(&self) -> &[usize] {
+        &self.learned.unexplained
+    }
+
     /// What the user should know of the fit, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let of_engine = match &self.engine {
@@ -111,27 +129,6 @@ impl Augmenter {
             Engine::Generates(generator) => generator.notes(),
         };
         [self.learned.notes.clone(), of_engine].concat()
-    }
-
-    /// One new example, or `None` if nothing applies. The result depends only on the texts, the seed,
-    /// `index` and `epoch`, so this suits a data loader with many workers.
-    ///
-    /// A method that maps symbols changes these texts, and any other draws a sample in their place.
-    /// It fails unless there are as many texts as in the examples that it was fitted on.
-    pub fn apply(
-        &self,
-        texts: &[impl AsRef<str>],
-        index: usize,
-        epoch: u64,
-    ) -> Result<Option<(Vec<String>, Origin)>> {
-        let mut given = Examples::new(self.examples.fields());
-        given.push(texts)?;
-        match &self.engine {
-            Engine::Maps(mapper) => Ok(mapper.apply(given.at(0), index, epoch)),
-            Engine::Generates(generator) => {
-                generator::one(&**generator, random(self.seed, epoch, index as u64))
-            }
-        }
     }
 
     /// Hands each new example to `write` as it is made, and stops at the first error of that.
@@ -144,6 +141,7 @@ impl Augmenter {
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
         examples.check_fields(self.examples.fields())?;
+        let options = RunOptions { composition: self.unless_own(options.composition), ..options };
         match &self.engine {
             Engine::Maps(mapper) => mapper.run(examples, options, write),
             Engine::Generates(generator) => {
@@ -167,9 +165,12 @@ impl Augmenter {
         }
     }
 
-    /// Whether its rows come from this procedure's own grammar.
-    pub(crate) fn samples(&self, procedure: &Procedure) -> bool {
-        procedure.grammar.is_some() && self.learned.sampled_spec == Some(procedure.fingerprint)
+    /// A grammar does not check its own samples.
+    fn unless_own<'a>(&self, judge: Option<&'a dyn Composition>) -> Option<&'a dyn Composition> {
+        let procedure = judge?.procedure().filter(|it| it.grammar.is_some());
+        judge.filter(|_| {
+            procedure.is_none_or(|it| self.learned.sampled_spec != Some(it.fingerprint))
+        })
     }
 
     pub(crate) fn learned(&self) -> &Learned {

@@ -13,6 +13,8 @@ pub struct AugmentOptions {
     pub method: Method,
     /// All randomness is derived from this, the epoch and the example's index.
     pub seed: u64,
+    /// The probability that [`Augmenter::apply`](super::Augmenter::apply) leaves an example as it is.
+    pub leave: f64,
     /// For methods that map symbols. Without one, a lexicon is learned from the examples.
     pub lexicon: Option<Lexicon>,
     /// For methods that map symbols: words and phrases that must never change.
@@ -35,13 +37,25 @@ pub struct AugmentOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Amount {
-    /// As many as there are examples.
+    /// As many as there are examples, or 1,000 if there are none.
     #[default]
     AsMany,
     /// This many.
     Count(usize),
     /// Every one that the method can make.
     All,
+}
+
+impl Amount {
+    /// The number that is wanted from these examples, unless all are.
+    pub(crate) fn count(self, examples: &Examples) -> Option<usize> {
+        match self {
+            Self::AsMany if examples.is_empty() => Some(1000),
+            Self::AsMany => Some(examples.len()),
+            Self::Count(count) => Some(count),
+            Self::All => None,
+        }
+    }
 }
 
 /// What [`Augmenter::run`](super::Augmenter::run) is to make.
@@ -53,6 +67,7 @@ pub struct RunOptions<'a> {
     /// No new example has the source of one of these.
     pub exclude: &'a [&'a Examples],
     /// No example that this refutes is written, and those that it accepts are [`Trust::Checked`](super::Trust::Checked).
+    /// A grammar does not check its own samples.
     pub composition: Option<&'a dyn Composition>,
 }
 
@@ -74,6 +89,10 @@ pub struct Summary {
     pub unknown: BTreeMap<String, usize>,
     /// The results that were among the examples, or had been made already.
     pub repeats: usize,
+    /// How many were asked for, unless all were.
+    pub(crate) wanted: Option<usize>,
+    /// Whether a composition was asked.
+    pub(crate) was_judged: bool,
     /// The examples that hold a symbol of the lexicon.
     pub(crate) with_symbols: usize,
     /// The examples in which a word may move although none of its meanings is there.

@@ -47,17 +47,18 @@ impl Judge {
     }
 
     pub(super) fn procedure(&self) -> Option<&Procedure> {
-        match self {
-            Self::Spec(procedure) => Some(procedure),
-            Self::Program(_) => None,
-        }
+        self.composition().procedure()
     }
 
     /// Fills a grammar's open word classes, if it has any.
     pub(super) fn learn(&mut self, examples: &Examples) -> Result<()> {
+        self.prepare(Some(examples))
+    }
+
+    pub(super) fn prepare(&mut self, trusted: Option<&Examples>) -> Result<()> {
         match self {
-            Self::Spec(procedure) if procedure.needs_examples() => procedure.learn(examples),
-            _ => Ok(()),
+            Self::Spec(procedure) => procedure.prepare(trusted),
+            Self::Program(_) => Ok(()),
         }
     }
 }

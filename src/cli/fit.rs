@@ -38,8 +38,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let dataset = data.read(options.lexicon.as_ref())?;
     let augmenter = fitting.fit(&dataset, options)?;
     let wants_json = output.as_deref().is_some_and(crate::formats::is_named_json);
-    let text = match &augmenter.learned().grammar {
-        Some(spec) if !wants_json => spec.clone(),
+    let text = match augmenter.grammar() {
+        Some(spec) if !wants_json => spec.to_owned(),
         _ => Model::json(&augmenter, Layout::of(&dataset)),
     };
     OutputFile::write_whole(output.as_deref(), &text)?;

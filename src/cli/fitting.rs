@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use super::aligner::AlignerArguments;
 use super::print::{counted, note};
-use crate::{ArcherOptions, AugmentOptions, Augmenter, Dataset, Error, Lexicon, Method, Result};
-
-const USE_LINKS: [Method; 3] = [Method::Archer, Method::Subs, Method::Scfg];
+use crate::{ArcherOptions, AugmentOptions, Augmenter, Dataset, Lexicon, Method, Result, Setting};
 
 #[derive(clap::Args)]
 pub(super) struct FittingArguments {
@@ -42,17 +40,16 @@ impl FittingArguments {
 
     /// The options that do not depend on the data.
     pub(super) fn options(&self, timeout: Duration) -> Result<AugmentOptions> {
-        let maps = [Method::Swap, Method::Group, Method::Local, Method::Substitute];
         only_for(
-            &maps,
+            Setting::Lexicon,
             self.method,
             [("--lexicon", self.lexicon.is_some()), ("--keep", !self.keep.is_empty())],
         )?;
-        only_for(&[Method::Archer], self.method, [("--rank", self.rank.is_some())])?;
+        only_for(Setting::Archer, self.method, [("--rank", self.rank.is_some())])?;
         let aligner = self.aligner.open(self.seed, timeout)?;
         let flags =
             [("an aligner", aligner.is_some()), ("--links", self.aligner.files().count() > 0)];
-        only_for(&USE_LINKS, self.method, flags)?;
+        only_for(Setting::Links, self.method, flags)?;
         Ok(AugmentOptions {
             aligner,
             archer: ArcherOptions { rank: self.rank, ..ArcherOptions::default() },
@@ -65,12 +62,12 @@ impl FittingArguments {
     }
 
     pub(super) fn fit(&self, data: &Dataset, mut options: AugmentOptions) -> Result<Augmenter> {
-        if USE_LINKS.contains(&self.method) {
+        if Setting::Links.methods().contains(&self.method) {
             options.links = self.aligner.links(data)?;
         }
         let augmenter = Augmenter::fit(data.examples(), options)?;
         tell_notes(&augmenter);
-        tell_unexplained(&augmenter.learned().unexplained, data);
+        tell_unexplained(augmenter.unexplained(), data);
         Ok(augmenter)
     }
 }
@@ -101,16 +98,10 @@ pub(super) fn tell_notes(augmenter: &Augmenter) {
 
 /// Refuses a flag that was given to a method that would ignore it.
 pub(super) fn only_for<'a>(
-    methods: &[Method],
+    setting: Setting,
     method: Method,
     flags: impl IntoIterator<Item = (&'a str, bool)>,
 ) -> Result<()> {
-    match flags.into_iter().find(|&(_, is_given)| is_given && !methods.contains(&method)) {
-        None => Ok(()),
-        Some((flag, _)) => Err(Error::Usage(format!(
-            "{flag} has no effect on `{}`; it is for --method {}",
-            method.name(),
-            Vec::from_iter(methods.iter().map(|method| method.name())).join(", ")
-        ))),
-    }
+    let mut given = flags.into_iter().filter(|&(_, is_given)| is_given);
+    given.try_for_each(|(flag, _)| setting.check(flag, method))
 }

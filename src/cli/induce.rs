@@ -1,6 +1,6 @@
 //! `lexsym induce`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -9,11 +9,10 @@ use serde_json::json;
 use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
-use super::print::{counted, note, print, some_of};
+use super::print::{counted, note, print};
 use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
 use crate::{
-    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Reason, Refinement, Result,
-    SimpleAligner,
+    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Refinement, Result, SimpleAligner,
 };
 
 /// Learn a lexicon: each word's meaning, and which words are interchangeable
@@ -100,8 +99,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
     match arguments.json {
         true => print(as_json(&induction))?,
-        false if lexicon_takes_stdout => note(as_text(&induction)),
-        false => print(as_text(&induction))?,
+        false if lexicon_takes_stdout => note(&induction),
+        false => print(&induction)?,
     }
     if induction.types().next().is_none() {
         note(
@@ -150,27 +149,4 @@ fn as_json(induction: &Induction) -> serde_json::Value {
         .map(|(word, reason)| json!({"word": word, "reason": reason}))
         .collect();
     json!({"types": induction.types().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone})
-}
-
-fn as_text(induction: &Induction) -> String {
-    const SHOWN: usize = 12;
-    let words: usize = induction.types().map(<[_]>::len).sum();
-    let mut lines = vec![format!(
-        "{} in {}",
-        counted(words, "word"),
-        counted(induction.types().count(), "type")
-    )];
-    lines.extend(induction.types().map(|words| format!("  {}", some_of(words.iter(), SHOWN))));
-    let mut by_reason: BTreeMap<Reason, Vec<&str>> = BTreeMap::new();
-    induction
-        .left_alone()
-        .for_each(|(word, reason)| by_reason.entry(reason).or_default().push(word));
-    for (reason, words) in by_reason {
-        lines.push(format!(
-            "{} left alone: {reason}\n  {}",
-            counted(words.len(), "word"),
-            some_of(words.iter(), 2 * SHOWN)
-        ));
-    }
-    lines.join("\n")
 }

@@ -7,7 +7,6 @@ mod composition;
 mod data;
 mod diff;
 mod explain;
-mod findings;
 mod fit;
 mod fitting;
 mod generate;
@@ -19,10 +18,8 @@ mod report;
 mod rows;
 mod sampling;
 mod soundness;
-mod summary;
 mod symmetries;
 mod test;
-mod verdicts;
 mod verify;
 
 use std::ffi::OsString;

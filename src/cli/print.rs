@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+pub(super) use crate::wording::{counted, some_of};
 use crate::{Error, Result};
 
 /// A line on standard error, whose loss is no reason to stop.
@@ -16,21 +17,4 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     writeln!(out, "{text}")
         .and_then(|()| out.flush())
         .map_err(|error| Error::io("standard output", error))
-}
-
-/// `1 row`, `12,000 rows`.
-pub(super) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
-}
-
-/// The first few items, and how many more there are.
-pub(super) fn some_of<T: Display>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
-    let more = items.len().saturating_sub(most);
-    let shown = items.take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if more == 0 {
-        shown
-    } else {
-        format!("{shown} and {} more", indicatif::HumanCount(more as u64))
-    }
 }

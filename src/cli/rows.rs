@@ -8,12 +8,8 @@ use super::Exit;
 use super::composition::Judge;
 use super::data::ReadingArguments;
 use super::print::{counted, note};
-use super::summary::{report, tell_removals, why_none};
 use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
 use crate::{Amount, Augmenter, Dataset, Error, Lexicon, Result, RunOptions, WriteOptions, Writer};
-
-/// How many rows a grammar gives when there are no training rows to count.
-const WITHOUT_EXAMPLES: usize = 1000;
 
 #[derive(clap::Args)]
 pub(super) struct RowArguments {
@@ -82,9 +78,7 @@ impl RowArguments {
         let (amount, expected) = self.amount(augmenter)?;
         let bar = progress_bar(expected, self.output.as_deref().is_none_or(is_standard_stream));
         let exclude: Vec<_> = excluded.iter().map(Dataset::examples).collect();
-        // A grammar does not check its own samples.
-        let is_other = |judge: &&Judge| !judge.procedure().is_some_and(|it| augmenter.samples(it));
-        let composition = judge.filter(is_other).map(Judge::composition);
+        let composition = judge.map(Judge::composition);
         let mut rows = 0;
         let options = RunOptions { amount, exclude: &exclude, composition };
         let summary = augmenter.run(augmenter.examples(), options, |example, origin| {
@@ -102,14 +96,13 @@ impl RowArguments {
         bar.finish_and_clear();
         let summary = summary?;
 
-        tell_removals(&summary);
-        if summary.made == 0 && amount != Amount::Count(0) {
-            note(format_args!("no new examples: {}", why_none(augmenter, &summary)));
+        if summary.is_fruitless() {
+            note(summary.describe(augmenter));
             return Ok(Exit::Unknown);
         }
         let files = writer.into_files()?.into_iter().chain(provenance.map(|it| it.file));
         OutputFile::commit_all(files)?;
-        report(augmenter, amount, composition.is_some(), &summary);
+        note(summary.describe(augmenter));
         Ok(Exit::Done)
     }
 
@@ -117,9 +110,8 @@ impl RowArguments {
     fn amount(&self, augmenter: &Augmenter) -> Result<(Amount, Option<u64>)> {
         const WORTH_A_WARNING: u64 = 100_000;
         if !self.all {
-            let rows = Some(augmenter.examples().len()).filter(|&rows| rows > 0);
-            let count = self.count.or(rows).unwrap_or(WITHOUT_EXAMPLES);
-            return Ok((Amount::Count(count), Some(count as u64)));
+            let amount = self.count.map_or(Amount::AsMany, Amount::Count);
+            return Ok((amount, amount.count(augmenter.examples()).map(|count| count as u64)));
         }
         let bound = augmenter.at_most(augmenter.examples())?;
         if let Some(bound) = bound.filter(|&bound| bound >= WORTH_A_WARNING) {

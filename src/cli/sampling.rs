@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::composition::Judge;
 use super::fitting::only_for;
 use super::program::start;
-use crate::{AugmentOptions, Lengthening, Method, Result, SequenceKind};
+use crate::{AugmentOptions, Lengthening, Method, Result, SequenceKind, Setting};
 
 #[derive(clap::Args)]
 pub(super) struct SamplingArguments {
@@ -91,10 +91,10 @@ struct ArcherArguments {
 
 impl SamplingArguments {
     pub(super) fn check(&self, method: Method) -> Result<()> {
-        only_for(&[Method::Scfg], method, [("--concatenate", self.concatenate.is_some())])?;
+        only_for(Setting::Concatenate, method, [("--concatenate", self.concatenate.is_some())])?;
         let tunes_archer = self.archer != ArcherArguments::default();
-        only_for(&[Method::Archer], method, [("a flag under \"Method archer\"", tunes_archer)])?;
-        only_for(&[Method::Grammar], method, [("--max-depth", self.max_depth.is_some())])
+        only_for(Setting::Archer, method, [("a flag under \"Method archer\"", tunes_archer)])?;
+        only_for(Setting::MaxDepth, method, [("--max-depth", self.max_depth.is_some())])
     }
 
     pub(super) fn fill(

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::print::{counted, print};
-use super::{Exit, findings};
+use crate::verify::findings;
 use crate::{Counterexample, Error, Induction, Lexicon, Result, Soundness};
 
 /// Is a lexicon sound for a task? Prove it, or look for a smallest counterexample

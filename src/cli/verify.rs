@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::composition::{CompositionArguments, layout};
+use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
-use super::print::{note, print};
-use super::verdicts::{Report, verdict};
-use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
-use crate::{Error, Induction, Lexicon, Result, WriteOptions, Writer};
+use super::print::{counted, note, print};
+use crate::formats::{OutputFile, is_standard_stream, read_claims, refuse_overwrite};
+use crate::{Dataset, Error, Lexicon, Result, Verdicts, VerifyOptions, WriteOptions, Writer};
 
 /// Say which examples are right, which are wrong and why, and which cannot be told
 #[derive(clap::Args)]
@@ -71,42 +70,30 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             arguments.data.reading.read_other(path, layout(lexicon.as_ref(), judge.as_ref()))
         })
         .transpose()?;
-    match (&mut judge, &train) {
-        (Some(judge), Some(train)) => judge.learn(train.examples())?,
-        (Some(judge), None)
-            if judge.procedure().is_some_and(|procedure| procedure.needs_examples()) =>
-        {
-            return Err(Error::Usage(
-                "this grammar takes its words from trusted examples: add --against TRAIN"
-                    .to_owned(),
-            ));
-        }
-        (None, None) => {
-            return Err(Error::Usage(
-                "say what to verify with: --composition C, or --lexicon L --against TRAIN"
-                    .to_owned(),
-            ));
-        }
-        _ => {}
+    let against = train.as_ref().map(Dataset::examples);
+    judge.iter_mut().try_for_each(|judge| judge.prepare(against))?;
+    let claims = arguments.provenance.as_ref().map(|path| read_claims(path, data.examples().len()));
+    let claims = claims.transpose()?;
+    let (lines, against_lines) = (data.lines(), train.as_ref().map(Dataset::lines));
+    let options = VerifyOptions {
+        composition: judge.as_ref().map(Judge::composition),
+        against,
+        lexicon: lexicon.as_ref(),
+        lines: &lines,
+        against_lines: against_lines.as_deref().unwrap_or_default(),
+        claims: claims.as_deref(),
+        steps: arguments.steps,
+    };
+    let verdicts = Verdicts::new(data.examples(), options)?;
+    if verdicts.unconfirmed > 0 {
+        note(format_args!(
+            "note: the kernel could not confirm the claimed map of {}; the composition alone judges those",
+            counted(verdicts.unconfirmed, "row")
+        ));
     }
-
-    let mut report = Report::on(&data);
-    if let Some(train) =
-        train.as_ref().filter(|_| judge.is_none() || arguments.provenance.is_some())
-    {
-        let lexicon = Induction::unless_given(lexicon, train.examples())?;
-        report.trace(train, &lexicon, arguments.provenance.as_deref())?;
-    }
-    if let Some(judge) = &judge {
-        report.judge(judge, arguments.steps)?;
-    }
-    arguments.write_rows(&report)?;
-    print(if arguments.json {
-        report.as_json().to_string()
-    } else {
-        report.as_text(arguments.show)
-    })?;
-    Ok(match report.counts() {
+    arguments.write_rows(&data, &verdicts)?;
+    print(if arguments.json { verdicts.to_json() } else { verdicts.to_text(arguments.show) })?;
+    Ok(match verdicts.counts() {
         [_, 0, 0] => Exit::Done,
         [_, 0, _] => Exit::Unknown,
         _ => Exit::Refuted,
@@ -114,9 +101,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    fn outputs(&self) -> impl Iterator<Item = (usize, &Path)> {
-        let paths =
-            [&self.valid_out, &self.rejected_out, &self.unknown_out].into_iter().enumerate();
+    fn outputs(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let paths = ["valid", "invalid", "unknown"].into_iter().zip([
+            &self.valid_out,
+            &self.rejected_out,
+            &self.unknown_out,
+        ]);
         paths.filter_map(|(verdict, path)| Some((verdict, path.as_deref()?)))
     }
 
@@ -133,20 +123,19 @@ impl Arguments {
         refuse_overwrite(&inputs, &self.outputs().map(|(_, path)| path).collect::<Vec<_>>())
     }
 
-    fn write_rows(&self, report: &Report<'_>) -> Result<()> {
+    fn write_rows(&self, data: &Dataset, verdicts: &Verdicts<'_>) -> Result<()> {
         let mut files = Vec::new();
         for (wanted, path) in self.outputs() {
             let mut writer = Writer::create(
-                report.data,
+                data,
                 &WriteOptions { path: Some(path.to_owned()), targets_path: None },
             )?;
             writer.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
-            let rows = report
-                .data
+            let rows = data
                 .examples()
                 .iter()
                 .enumerate()
-                .filter(|&(row, _)| verdict(&report.judgements[row]) == wanted);
+                .filter(|&(row, _)| verdicts.judgements()[row].verdict() == wanted);
             rows.into_iter().try_for_each(|(row, example)| writer.write(row, example))?;
             files.extend(writer.into_files()?);
         }

@@ -1,11 +1,16 @@
 //! What a composition procedure says of an example.
 
-use crate::{Error, Examples, Result};
+use crate::{Error, Examples, Procedure, Result};
 
 /// Decides whether examples are correct.
 pub trait Composition: Send + Sync {
     /// One judgement for each example, in order. An error means that none of them counts.
     fn judge(&self, examples: &Examples) -> Result<Vec<Judgement>>;
+
+    /// The spec's procedure, if that is what this is.
+    fn procedure(&self) -> Option<&Procedure> {
+        None
+    }
 }
 
 /// [`Composition::judge`], without trusting it to have judged every example.
@@ -35,6 +40,15 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    /// `valid`, `invalid` or `unknown`.
+    pub fn verdict(&self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Invalid(_) => "invalid",
+            Self::Unknown(_) => "unknown",
+        }
+    }
+
     /// The reason, unless the example is valid.
     pub fn finding(&self) -> Option<&Finding> {
         match self {

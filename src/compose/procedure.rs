@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::grammar::Grammar;
 use super::{Composition, Equations, Finding, Judgement, Refuters};
-use crate::{Example, Examples, Lexicon, Result};
+use crate::{Error, Example, Examples, Lexicon, Result};
 
 /// A composition procedure that is written in a spec.
 #[derive(Debug, Clone)]
@@ -33,6 +33,17 @@ impl Procedure {
     /// Fills the grammar's open word classes from correct examples, in place of any earlier ones.
     pub fn learn(&mut self, examples: &Examples) -> Result<()> {
         self.grammar.as_mut().map_or(Ok(()), |grammar| grammar.learn(&self.lexicon, examples))
+    }
+
+    /// Makes it ready to judge: open word classes, if it has any, are filled from `trusted`.
+    pub fn prepare(&mut self, trusted: Option<&Examples>) -> Result<()> {
+        match trusted {
+            _ if !self.needs_examples() => Ok(()),
+            Some(examples) => self.learn(examples),
+            None => Err(Error::Usage(
+                "this grammar takes its words from trusted examples: add --against TRAIN".into(),
+            )),
+        }
     }
 
     /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
@@ -93,5 +104,9 @@ impl Composition for Procedure {
             .into_par_iter()
             .map(|at| self.judge_one(examples.fields(), examples.at(at)))
             .collect())
+    }
+
+    fn procedure(&self) -> Option<&Procedure> {
+        Some(self)
     }
 }

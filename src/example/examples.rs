@@ -147,6 +147,11 @@ impl<'a> Example<'a> {
         self.bounds.windows(2).map(move |at| &self.text[at[0]..at[1]])
     }
 
+    /// A hash of the texts, by which repeats are told. It ignores spacing, and how accents are encoded.
+    pub fn fingerprint(self) -> u64 {
+        fingerprint(self.texts())
+    }
+
     pub(crate) fn text(self, position: usize) -> &'a str {
         &self.text[self.bounds[position]..self.bounds[position + 1]]
     }

@@ -14,7 +14,7 @@ const SEARCHED_COLUMNS: usize = 50;
 impl Dataset {
     /// Each example's category, from the column with this name or number. Without one, from a spare
     /// column with a usual name, or else the first that repeats a few values that are not numbers.
-    pub(crate) fn categories(&self, given: Option<&str>) -> Result<Option<Vec<String>>> {
+    pub fn categories(&self, given: Option<&str>) -> Result<Option<Vec<String>>> {
         let table = &self.table;
         let values = |column| table.grid.records.iter().map(move |row| table.value(row, column));
         let is_named = |&column: &usize| {

@@ -86,12 +86,35 @@ impl Dataset {
         self.table.grid.records.get(index).map_or(0, |record| record.line)
     }
 
+    /// The [`Self::line`] of each example.
+    pub fn lines(&self) -> Vec<usize> {
+        self.table.grid.records.iter().map(|record| record.line).collect()
+    }
+
+    /// The name of each of the file's columns, which is empty if it has none.
+    pub fn column_names(&self) -> Vec<&str> {
+        let name = |column| self.table.names.get(column).map_or("", String::as_str);
+        (0..self.table.width).map(name).collect()
+    }
+
+    /// Each example's value in the column with this name, or this number from 1.
+    pub fn column(&self, name: &str) -> Result<Vec<String>> {
+        Ok(self.column_at(columns::find(&self.table, &self.name, name)?))
+    }
+
+    /// The same by position, from 0. A row that has no such cell gives an empty text.
+    pub fn column_at(&self, position: usize) -> Vec<String> {
+        let records = self.table.grid.records.iter();
+        records.map(|record| self.table.value(record, position).into_owned()).collect()
+    }
+
     /// What the user should know about how the file was read, such as the rows that were skipped.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// The file, as messages name it.
+    pub fn name(&self) -> &str {
         &self.name
     }
 

@@ -7,7 +7,7 @@ use super::log::counted;
 use super::{Dataset, locate, word_pairs};
 use crate::align::word_spans;
 use crate::example::{SOURCE, TARGET};
-use crate::{InputError, Links, Result, SpanLinks};
+use crate::{Error, Examples, InputError, Links, Result, SpanLinks};
 
 pub(super) const SIDES: [&str; 2] = [SOURCE, TARGET];
 
@@ -51,6 +51,24 @@ impl Dataset {
             return Err(InputError::in_file(self.name(), cause).with_help(help.to_owned()).into());
         }
         Ok(self.examples().iter().map(|example| [example.text(0), example.text(1)]).collect())
+    }
+}
+
+impl Examples {
+    /// Each example's links between the tokens that whitespace parts, as links between bytes.
+    pub fn span_links(&self, links: &[Links]) -> Result<Vec<SpanLinks>> {
+        if self.fields().len() != 2 {
+            return Err(Error::Usage("links need one source and one target".to_owned()));
+        }
+        if links.len() != self.len() {
+            let (count, all) = (links.len(), self.len());
+            return Err(Error::Usage(format!("there are links for {count} examples, of {all}")));
+        }
+        let spans = |(at, links)| {
+            between_words(links, [0, 1].map(|side| self.at(at).text(side)))
+                .map_err(|cause| Error::Usage(format!("example {at}: {cause}")))
+        };
+        links.iter().enumerate().map(spans).collect()
     }
 }
 

@@ -22,6 +22,9 @@ struct Stored<Text, Held> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lexicon: Option<Box<RawValue>>,
     learned: Held,
+    /// What the program that saved the model keeps with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    settings: Option<Box<RawValue>>,
 }
 
 /// An augmenter, and the layout of the file that it was fitted on.
@@ -71,6 +74,10 @@ impl Model {
     }
 
     pub(crate) fn json(augmenter: &Augmenter, layout: Layout) -> String {
+        Self::json_with(augmenter, layout, None)
+    }
+
+    fn json_with(augmenter: &Augmenter, layout: Layout, settings: Option<Box<RawValue>>) -> String {
         let examples = augmenter.examples();
         let stored = Stored {
             version: VERSION,
@@ -80,6 +87,7 @@ impl Model {
             examples: examples.iter().map(|example| example.texts().collect()).collect(),
             lexicon: augmenter.lexicon().and_then(|it| RawValue::from_string(it.to_json()).ok()),
             learned: augmenter.learned(),
+            settings,
         };
         // Nothing in it has keys that are not strings, which alone could fail.
         serde_json::to_string(&stored).unwrap_or_default() + "\n"
@@ -106,5 +114,13 @@ impl Augmenter {
     /// Writes the model, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         OutputFile::write_whole(Some(path.as_ref()), &self.to_json())
+    }
+
+    /// As [`Self::save`], with the caller's own JSON under the key `settings`, which opening ignores.
+    pub fn save_with(&self, path: impl AsRef<Path>, settings: &str) -> Result<()> {
+        let settings = RawValue::from_string(settings.to_owned())
+            .map_err(|error| Error::Usage(format!("the settings are not JSON: {error}")))?;
+        let text = Model::json_with(self, Layout::default(), Some(settings));
+        OutputFile::write_whole(Some(path.as_ref()), &text)
     }
 }

@@ -269,3 +269,14 @@ fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
         None => data.table.format,
     }
 }
+
+impl crate::Examples {
+    /// Writes them, whole or not at all, in the format that the extension names, or else as TSV.
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        let layout = Dataset::stand_in("the examples", &super::Layout::default(), self.fields())?;
+        let options = WriteOptions { path: Some(path.as_ref().to_owned()), targets_path: None };
+        let mut writer = Writer::create(&layout, &options)?;
+        self.iter().try_for_each(|example| writer.write_new(None, example))?;
+        OutputFile::commit_all(writer.into_files()?)
+    }
+}

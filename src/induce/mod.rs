@@ -14,6 +14,7 @@ mod profile;
 mod senses;
 mod sentences;
 mod slots;
+mod text;
 mod uses;
 
 use indexmap::IndexMap;

@@ -101,6 +101,11 @@ impl Spec {
         Ok(Source { name, text }.read(Parts::All)?)
     }
 
+    /// The text of the file, or else of the bundled spec with this name.
+    pub fn text_of(path: impl AsRef<Path>) -> Result<String> {
+        Ok(bundled::file_or_bundled(path.as_ref())?.into_owned())
+    }
+
     /// The lexicon that the spec describes.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
@@ -129,6 +134,11 @@ impl Lexicon {
     /// The lexicon in the JSON format.
     pub fn to_json(&self) -> String {
         json::write(self)
+    }
+
+    /// Writes [`Self::to_json`], whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        OutputFile::write_whole(Some(path.as_ref()), &self.to_json())
     }
 }
 

@@ -204,8 +204,11 @@ impl Group {
     }
 
     /// The number of homomorphisms, if it can be found within `steps`. The group must be that of
-    /// the whole lexicon, with nothing fixed.
-    pub(crate) fn count_homomorphisms(&self, lexicon: &Lexicon, steps: u64) -> Option<Count> {
+    /// this lexicon.
+    pub fn count_homomorphisms(&self, lexicon: &Lexicon, steps: u64) -> Option<Count> {
+        if !self.is_complete() || lexicon.len() != self.positions.len() {
+            return None;
+        }
         if self.twins.len() == lexicon.len() {
             return self.is_complete().then(|| self.order.clone());
         }

@@ -15,6 +15,7 @@ mod partition;
 mod picture;
 mod refine;
 mod search;
+mod text;
 mod tree;
 mod twins;
 

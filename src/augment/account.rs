@@ -1,14 +1,31 @@
-//! What `augment` and `generate` say on standard error when they are done.
+//! A run, told in sentences.
 
-use super::print::{counted, note, some_of};
-use crate::augment::Mapper;
-use crate::{Amount, Augmenter, Method, Summary, Trust};
+use super::{Augmenter, Mapper, Method, Summary, Trust};
+use crate::wording::{counted, some_of};
 
-pub(super) fn tell_removals(summary: &Summary) {
+impl Summary {
+    /// What `augmenter` made and left out in this run, and why there is no more, in a few lines.
+    pub fn describe(&self, augmenter: &Augmenter) -> String {
+        let mut lines = Vec::new();
+        removals(self, &mut lines);
+        match self.is_fruitless() {
+            true => lines.push(format!("no new examples: {}", why_none(augmenter, self))),
+            false => harvest(augmenter, self, &mut lines),
+        }
+        lines.join("\n")
+    }
+
+    /// Whether examples were asked for, and none was made.
+    pub fn is_fruitless(&self) -> bool {
+        self.made == 0 && self.wanted != Some(0)
+    }
+}
+
+fn removals(summary: &Summary, lines: &mut Vec<String>) {
     let mut words: Vec<(&String, &usize)> = summary.doubtful_words.iter().collect();
     words.sort_by_key(|&(_, &rows)| std::cmp::Reverse(rows));
     if !words.is_empty() {
-        note(format_args!(
+        lines.push(format!(
             "note: left {} alone for a word that is ambiguous, or looks like a listed one: {}",
             counted(summary.doubtful_words.values().sum::<usize>(), "row"),
             some_of(words.iter().map(|(word, _)| word), 8)
@@ -21,7 +38,7 @@ pub(super) fn tell_removals(summary: &Summary) {
     ] {
         let counts = causes.iter().map(|(cause, count)| format!("{cause} ({count})"));
         if !causes.is_empty() {
-            note(format_args!(
+            lines.push(format!(
                 "note: {} {what}: {}",
                 counted(causes.values().sum::<usize>(), "row"),
                 some_of(counts, 12)
@@ -30,15 +47,15 @@ pub(super) fn tell_removals(summary: &Summary) {
     }
 }
 
-pub(super) fn report(augmenter: &Augmenter, amount: Amount, was_judged: bool, summary: &Summary) {
+fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
     let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
-    let trust = match (was_judged, summary.made - unknown) {
+    let trust = match (summary.was_judged, summary.made - unknown) {
         (false, _) | (true, 0) => label.to_string(),
         (true, _) if unknown == 0 => Trust::Checked.to_string(),
         (true, checked) => format!("{checked} {}, {unknown} {label}", Trust::Checked),
     };
     let (method, rows) = (augmenter.method(), augmenter.examples().len());
-    note(format_args!(
+    lines.push(format!(
         "made {}{}, with {}{}; trust: {}",
         counted(summary.made, "new example"),
         if rows > 0 { format!(" from {}", counted(rows, "row")) } else { String::new() },
@@ -52,32 +69,26 @@ pub(super) fn report(augmenter: &Augmenter, amount: Amount, was_judged: bool, su
     ));
     let has_targets = augmenter.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
     if summary.with_lone_words > 0 && has_targets && augmenter.method() != Method::Group {
-        note(format_args!(
+        lines.push(format!(
             "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
             counted(summary.with_lone_words, "row")
         ));
     }
-    let asked = if let Amount::Count(count) = amount { count } else { augmenter.examples().len() };
-    if augmenter.mapper().is_none() {
-        if amount != Amount::All && summary.made < asked {
-            note(match summary.exhausted {
-                true => "that is fewer than asked for: this method makes no others",
-                false => {
-                    "that is fewer than asked for: hardly any draw is still new and passes the checks"
-                }
-            });
+    if summary.wanted.is_some_and(|wanted| summary.made < wanted) {
+        lines.push(format!("that is fewer than asked for: {}", why_fewer(augmenter, summary)));
+    }
+}
+
+fn why_fewer(augmenter: &Augmenter, summary: &Summary) -> &'static str {
+    match (augmenter.mapper(), summary.exhausted) {
+        (None, true) => "this method makes no others",
+        (None, false) => "hardly any draw is still new and passes the checks",
+        (Some(_), true) => {
+            "this lexicon and method make no others (`lexsym induce DATA` says which words are left alone)"
         }
-        return;
-    }
-    if !summary.exhausted && summary.made < asked {
-        note(
-            "that is fewer than asked for: the composition refutes nearly all; `lexsym induce --composition` repairs a lexicon",
-        );
-    }
-    if summary.exhausted && amount != Amount::All {
-        note(
-            "that is fewer than asked for: this lexicon and method make no others (`lexsym induce DATA` says which words are left alone)",
-        );
+        (Some(_), false) => {
+            "the composition refutes nearly all; `lexsym induce --composition` repairs a lexicon"
+        }
     }
 }
 
@@ -90,7 +101,7 @@ fn means(mapper: &Mapper, method: Method) -> String {
     format!("{} in {}", counted(words, "word"), counted(mapper.types().len(), kind))
 }
 
-pub(super) fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
+fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
     let Some(mapper) = augmenter.mapper() else {
         return match summary {
             _ if !summary.refuted.is_empty() => "the composition refutes all that were tried",

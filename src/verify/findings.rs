@@ -5,12 +5,12 @@ use similar::{Algorithm, DiffTag};
 use crate::Finding;
 
 /// The text that a finding's expectation is about.
-pub(super) fn found<'a>(finding: &Finding, texts: &[&'a str]) -> &'a str {
+pub(crate) fn found<'a>(finding: &Finding, texts: &[&'a str]) -> &'a str {
     finding.text.map_or(texts.last(), |at| texts.get(at)).copied().unwrap_or_default()
 }
 
 /// The finding's detail, and the expected and the found text with their differences in `[[ ]]`.
-pub(super) fn lines(finding: &Finding, texts: &[&str]) -> Vec<String> {
+pub(crate) fn lines(finding: &Finding, texts: &[&str]) -> Vec<String> {
     let mut lines: Vec<String> = finding.detail.iter().map(|detail| abridged(detail)).collect();
     if let Some(expected) = &finding.expected {
         let [expected, found] = marked([expected, found(finding, texts)]);
@@ -19,7 +19,7 @@ pub(super) fn lines(finding: &Finding, texts: &[&str]) -> Vec<String> {
     lines
 }
 
-pub(super) fn abridged(text: &str) -> String {
+pub(crate) fn abridged(text: &str) -> String {
     const MOST_LETTERS: usize = 400;
     let shown: String =
         text.chars().take(MOST_LETTERS).map(|c| if c.is_control() { ' ' } else { c }).collect();

@@ -1,0 +1,13 @@
+"""The `lexsym` command."""
+
+import sys
+
+from lexsym import _lexsym
+
+
+def main() -> int:
+    return _lexsym.run_command(["lexsym", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

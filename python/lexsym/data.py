@@ -1,0 +1,227 @@
+"""Examples, and the data files that they come from."""
+
+import itertools
+import operator
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, SupportsIndex, TypeAlias, overload
+
+from lexsym import _lexsym, _notebook
+from lexsym.errors import InputError, UsageError
+from lexsym.lexicon import Lexicon, LexiconLike, Path, as_lexicon
+
+Example: TypeAlias = tuple[str, ...]
+Columns: TypeAlias = str | int | Sequence[str | int]
+Spans: TypeAlias = list[list[tuple[int, int, int, int]]]
+
+
+class Dataset(Sequence[Example]):
+    """Examples, each a tuple with one text for each of `fields`. It cannot be changed."""
+
+    def __init__(
+        self, examples: Iterable[Sequence[str]], *, fields: Sequence[str] | None = None
+    ) -> None:
+        """By default, the last of several texts is the `target` and the others are `source`s."""
+        if isinstance(examples, str | os.PathLike):
+            raise TypeError("a Dataset is made of examples; lexsym.read() reads a file")
+        if fields is None and isinstance(examples, Dataset):
+            fields = examples.fields
+        elif fields is None:
+            width, examples = _peek(examples)
+            fields = ["source"] if width == 1 else ["source"] * (width - 1) + ["target"]
+        if not fields:
+            raise UsageError("an example needs at least one field")
+        self._hold(_lexsym.Rows(fields, examples))
+
+    def _hold(self, rows: _lexsym.Rows) -> None:
+        self._rows = rows
+        self._file: _lexsym.File | _Snapshot | None = None
+        # The positions of these rows in the file, unless they are all of it.
+        self._chosen: list[int] | None = None
+
+    @staticmethod
+    def _wrap(rows: _lexsym.Rows) -> "Dataset":
+        data = Dataset.__new__(Dataset)
+        data._hold(rows)
+        return data
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The field of each text, such as `("source", "target")`. Several texts may share one."""
+        return tuple(self._rows.fields())
+
+    def column(self, name: str | int) -> list[str]:
+        """Each example's value in any column of its file, by name or by number from 1."""
+        if self._file is None:
+            raise UsageError("these examples were not read from a file, so they have no columns")
+        return self._kept(self._file.column(str(name)))
+
+    def select(self, indices: Iterable[SupportsIndex]) -> "Dataset":
+        """These rows, in this order, with their links and their other columns."""
+        positions = [range(len(self))[operator.index(index)] for index in indices]
+        part = Dataset(map(self._rows.row, positions), fields=self.fields)
+        part._file = self._file
+        part._chosen = positions if self._chosen is None else [self._chosen[at] for at in positions]
+        return part
+
+    def save(self, path: Path) -> None:
+        """Writes the examples alone, in the format that the extension names, or else as TSV."""
+        self._rows.save(path)
+
+    def _kept(self, of_file: list[Any]) -> list[Any]:
+        return of_file if self._chosen is None else [of_file[at] for at in self._chosen]
+
+    def _lines(self) -> list[int]:
+        return [] if self._file is None else self._kept(self._file.lines())
+
+    def _categories(self) -> list[str] | None:
+        found = None if self._file is None else self._file.categories()
+        return None if found is None else self._kept(found)
+
+    def _links(self, path: Path | None = None) -> Spans | None:
+        """The links in a file with a record for each row of ours, or else those in a column."""
+        if path is None:
+            found = None if self._file is None else self._file.links()
+            return None if found is None else self._kept(found)
+        if not isinstance(self._file, _lexsym.File):
+            raise UsageError("a file of links goes with a Dataset straight from lexsym.read()")
+        return self._kept(self._file.read_links(path))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Example: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Dataset": ...
+    def __getitem__(self, index: int | slice) -> "Example | Dataset":
+        if isinstance(index, slice):
+            return self.select(range(len(self))[index])
+        return self._rows.row(index if index >= 0 else range(len(self))[index])
+
+    def __iter__(self) -> Iterator[Example]:
+        return map(self._rows.row, range(len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        file = _Snapshot(self._file) if isinstance(self._file, _lexsym.File) else self._file
+        return {**vars(self), "_rows": (self.fields, list(self)), "_file": file}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _rows=_lexsym.Rows(*state["_rows"]))
+
+    def __repr__(self) -> str:
+        size, fields = _notebook.counted(len(self), "example"), ", ".join(self.fields)
+        return f"<{type(self).__name__} of {size}: {fields}>"
+
+    def _repr_html_(self) -> str:
+        caption = _notebook.counted(len(self), "example")
+        return _notebook.table(caption, self.fields, self, len(self))
+
+
+class _Snapshot:
+    """What a pickle keeps of a file, which may be gone when the pickle is opened."""
+
+    def __init__(self, file: _lexsym.File) -> None:
+        self._name = file.name()
+        self._names = file.column_names()
+        self._columns = [file.column_at(at) for at in range(len(self._names))]
+        self._lines = file.lines()
+        self._categories = file.categories()
+        self._links: Spans | InputError | None
+        try:
+            self._links = file.links()
+        except InputError as fault:
+            self._links = fault
+
+    def column(self, name: str) -> list[str]:
+        numbers = [str(at + 1) for at in range(len(self._names))]
+        for names in (self._names, numbers, [known.lower() for known in self._names]):
+            if name in names:
+                return list(self._columns[names.index(name)])
+        raise InputError(f"{self._name}: there is no column `{name}`", self._name)
+
+    def lines(self) -> list[int]:
+        return self._lines
+
+    def categories(self) -> list[str] | None:
+        return self._categories
+
+    def links(self) -> Spans | None:
+        if isinstance(self._links, InputError):
+            raise self._links
+        return self._links
+
+
+def read(
+    path: Path,
+    *,
+    lexicon: LexiconLike | None = None,
+    source: Columns | None = None,
+    target: Columns | None = None,
+    targets: Path | None = None,
+    format: str | None = None,
+    header: bool | None = None,
+    skip_bad: bool = False,
+) -> Dataset:
+    """Reads a data file in any format that the command reads.
+
+    Args:
+        lexicon: One that says which columns hold which fields.
+        source: The source's columns, by name or by number from 1. By default they are found.
+        target: The same for the target. With `()`, there is none.
+        targets: A parallel file, when `path` holds only the sources.
+        format: `tsv`, `csv`, `jsonl`, `json`, `scan`, `bitext` or `plain`, if the guess is wrong.
+        header: Whether the first row names the columns, if the guess is wrong.
+        skip_bad: Leave out rows that cannot be read, with a warning.
+    """
+    given = {"source": source, "target": target}
+    fields = [(name, _spelled(columns)) for name, columns in given.items() if columns is not None]
+    if not fields and targets is None and (layout := as_lexicon(lexicon)):
+        fields = layout._native.columns()
+    file = _lexsym.File(path, fields, targets, format, header, skip_bad)
+    for notice in file.notices():
+        warnings.warn(f"{file.name()}: {notice}", stacklevel=2)
+    data = Dataset._wrap(file.rows())
+    data._file = file
+    return data
+
+
+Data: TypeAlias = Iterable[Sequence[str]] | Path
+
+
+def as_dataset(
+    data: Data, *layouts: Lexicon | None, fields: Sequence[str] | None = None
+) -> Dataset:
+    """Bare examples get `fields`, or else those of the first lexicon that lays out as many."""
+    if isinstance(data, Dataset):
+        return data
+    layout = next((it for it in layouts if it and it._native.columns()), None)
+    if isinstance(data, str | os.PathLike):
+        return read(data, lexicon=layout)
+    if fields is None and layout:
+        laid_out = [name for name, columns in layout._native.columns() for _ in columns]
+        width, data = _peek(data)
+        fields = laid_out if len(laid_out) == width else None
+    return Dataset(data, fields=fields)
+
+
+def column_names(fields: Sequence[str]) -> list[str]:
+    """A name for each text. Those that share a field are numbered: `source_1`, `source_2`."""
+    return [
+        name if fields.count(name) == 1 else f"{name}_{fields[: at + 1].count(name)}"
+        for at, name in enumerate(fields)
+    ]
+
+
+def _spelled(columns: Columns) -> list[str]:
+    return [str(columns)] if isinstance(columns, str | int) else [str(it) for it in columns]
+
+
+def _peek(examples: Iterable[Sequence[str]]) -> tuple[int, Iterable[Sequence[str]]]:
+    """The number of texts in the first example, and all the examples still."""
+    rest = iter(examples)
+    for first in rest:
+        width = len(first) if hasattr(first, "__len__") and not isinstance(first, str) else 1
+        return width, itertools.chain([first], rest)
+    return 2, ()

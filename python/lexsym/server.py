@@ -1,0 +1,81 @@
+"""A plugin as a program that the `lexsym` command can start."""
+
+import json
+import os
+import sys
+import traceback
+from functools import cached_property
+from typing import Any
+
+from lexsym import plugins
+
+VERSION = 1
+# A reply may have 64 MB, and a link takes about 10 bytes.
+LINKS_PER_REPLY = 2_000_000
+
+
+class _Server:
+    def __init__(self, plugin: object) -> None:
+        self.plugin = plugin
+        self.links: list[list[tuple[int, int]]] = []
+
+    @cached_property
+    def sequences(self) -> plugins.SequenceModelAdapter:
+        return plugins.SequenceModelAdapter(self.plugin)
+
+    def answer(self, request: dict[str, Any]) -> dict[str, object]:
+        if request["version"] > VERSION:
+            return {"error": f"this lexsym speaks version {VERSION} of the protocol: upgrade it"}
+        match request["job"]:
+            case "judge":
+                answers = plugins.CompositionAdapter(self.plugin).judge(request["examples"])
+                keys = ("verdict", "cause", "detail", "expected")
+                return {"judgements": [dict(zip(keys, it, strict=True)) for it in answers]}
+            case "align":
+                if "pairs" in request:
+                    self.links = plugins.AlignerAdapter(self.plugin).align(request["pairs"])
+                return self.some_links(request.get("from", 0))
+            case "fit-sequences":
+                self.sequences.fit(request["alphabet"], request["sequences"])
+                return {}
+            case "predict":
+                chances = self.sequences.predict(request["prefixes"], request["candidates"])
+                return {"chances": chances}
+            case "fit-reorderer":
+                plugins.ReordererAdapter(self.plugin).fit(request["rows"], request["targets"])
+                return {}
+            case "reorder":
+                return {"targets": plugins.ReordererAdapter(self.plugin).reorder(request["rows"])}
+            case job:
+                return {"error": f"no job is named {job}"}
+
+    def some_links(self, start: int) -> dict[str, object]:
+        end, size = start, 0
+        while end < len(self.links) and size < LINKS_PER_REPLY:
+            size += 1 + len(self.links[end])
+            end += 1
+        return {"links": self.links[start:end], "more": end < len(self.links)}
+
+
+def serve(plugin: object) -> None:
+    """Answers the command's requests on standard input, until that ends.
+
+    `plugin` is a composition, an aligner, a sequence model or a reorderer. Whatever it prints goes
+    to standard error, and what it raises ends the command's run with that message.
+    """
+    server, replies = _Server(plugin), os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with open(replies, "w", encoding="utf-8", closefd=False) as out:
+            for line in sys.stdin.buffer:
+                request = json.loads(line)
+                try:
+                    reply = server.answer(request)
+                except Exception as error:
+                    traceback.print_exc()
+                    reply = {"error": f"{type(error).__name__}: {error}"}
+                sys.stdout.flush()
+                print(json.dumps({"id": request["id"], **reply}), file=out, flush=True)
+    finally:
+        os.dup2(replies, 1)
+        os.close(replies)

@@ -1,0 +1,155 @@
+//! Examples, and the files that they come from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lexsym::{Dataset, Examples, Links, ReadOptions, SpanLinks};
+use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyDict, PyString, PyTuple};
+
+use crate::errors::{UsageError, in_keywords, raise};
+use crate::threads::{long, short};
+
+/// For each example and link, where it starts and ends in the source's bytes and in the target's.
+pub(crate) type Spans = Vec<Vec<(usize, usize, usize, usize)>>;
+
+fn spans(all: Vec<SpanLinks>) -> Spans {
+    let row =
+        |links: SpanLinks| links.iter().map(|(a, b)| (a.start, a.end, b.start, b.end)).collect();
+    all.into_iter().map(row).collect()
+}
+
+pub(crate) fn span_links(all: Spans) -> Vec<SpanLinks> {
+    all.iter().map(|row| row.iter().map(|&(a, b, c, d)| (a..b, c..d)).collect()).collect()
+}
+
+/// The texts of an example. A string is an example with one text.
+pub(crate) fn texts_of(example: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>> {
+    let wrong = || {
+        let shown = String::from_iter(format!("{example:?}").chars().take(200));
+        PyTypeError::new_err(format!("an example is a sequence of strings, and not {shown}"))
+    };
+    let text =
+        |text: Bound<'_, PyAny>| text.cast_into::<PyString>().map_err(|_| wrong())?.try_into();
+    if let Ok(tuple) = example.cast::<PyTuple>() {
+        return tuple.iter().map(text).collect();
+    }
+    if example.is_instance_of::<PyString>() {
+        return Ok(vec![example.extract()?]);
+    }
+    if example.is_instance_of::<PyDict>() {
+        return Err(wrong());
+    }
+    example.try_iter().map_err(|_| wrong())?.map(|item| text(item?)).collect()
+}
+
+pub(crate) fn collect(fields: &[String], rows: &Bound<'_, PyAny>) -> PyResult<Examples> {
+    let mut examples = Examples::new(fields);
+    for (at, row) in rows.try_iter()?.enumerate() {
+        let pushed = examples.push(&texts_of(&row?)?);
+        pushed.map_err(|error| UsageError::new_err(format!("example {at}: {error}")))?;
+        rows.py().check_signals()?;
+    }
+    Ok(examples)
+}
+
+#[pyclass(frozen, module = "lexsym._lexsym")]
+pub(crate) struct Rows(pub(crate) Arc<Examples>);
+
+#[pymethods]
+impl Rows {
+    #[new]
+    fn new(fields: Vec<String>, rows: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self(Arc::new(collect(&fields, rows)?)))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn fields(&self) -> &[String] {
+        self.0.fields()
+    }
+
+    fn row<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyTuple>> {
+        let row = self.0.get(index).ok_or_else(|| PyIndexError::new_err("there is no such row"))?;
+        PyTuple::new(py, row.texts())
+    }
+
+    fn fingerprints(&self, py: Python<'_>) -> Vec<u64> {
+        py.detach(|| self.0.iter().map(|row| row.fingerprint()).collect())
+    }
+
+    fn spans(&self, links: Vec<Links>) -> PyResult<Spans> {
+        self.0.span_links(&links).map(spans).map_err(raise)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        short(py, || self.0.save(path))
+    }
+}
+
+#[pyclass(frozen, module = "lexsym._lexsym")]
+pub(crate) struct File(Dataset);
+
+#[pymethods]
+impl File {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        fields: Vec<(String, Vec<String>)>,
+        targets: Option<PathBuf>,
+        format: Option<&str>,
+        header: Option<bool>,
+        skip_bad: bool,
+    ) -> PyResult<Self> {
+        let mut options = ReadOptions::default();
+        options.format = format.map(str::parse).transpose().map_err(raise)?;
+        (options.fields, options.targets) = (fields, targets);
+        (options.header, options.skip_bad) = (header, skip_bad);
+        long(py, move |_| Dataset::read(path, &options)).map(Self)
+    }
+
+    fn rows(&self) -> Rows {
+        Rows(Arc::new(self.0.examples().clone()))
+    }
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn lines(&self) -> Vec<usize> {
+        self.0.lines()
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.0.notices().iter().map(|notice| in_keywords(notice)).collect()
+    }
+
+    fn column_names(&self) -> Vec<&str> {
+        self.0.column_names()
+    }
+
+    fn column(&self, py: Python<'_>, name: &str) -> PyResult<Vec<String>> {
+        short(py, || self.0.column(name))
+    }
+
+    fn column_at(&self, py: Python<'_>, position: usize) -> Vec<String> {
+        py.detach(|| self.0.column_at(position))
+    }
+
+    fn categories(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
+        short(py, || self.0.categories(None))
+    }
+
+    fn links(&self, py: Python<'_>) -> PyResult<Option<Spans>> {
+        short(py, || Ok(self.0.links()?.map(spans)))
+    }
+
+    fn read_links(&self, py: Python<'_>, path: PathBuf) -> PyResult<Spans> {
+        short(py, || self.0.read_links(path).map(spans))
+    }
+}

@@ -1,0 +1,36 @@
+//! `lexsym._lexsym`: the library's types and calls, which the modules in `python/lexsym/` wrap.
+
+mod augmenter;
+mod checks;
+mod data;
+mod errors;
+mod lexicons;
+mod options;
+mod plugins;
+mod threads;
+
+#[pyo3::pymodule]
+mod _lexsym {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::augmenter::{Augmenter, Run};
+    #[pymodule_export]
+    use crate::checks::{report, verify};
+    #[pymodule_export]
+    use crate::data::{File, Rows};
+    #[pymodule_export]
+    use crate::lexicons::{Group, Induction, Lexicon, Procedure, text_of};
+    #[pymodule_export]
+    use crate::options::uses_links;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| lexsym::run_command(arguments))
+    }
+}

@@ -1,0 +1,118 @@
+//! One new example in place of each old one, as a data loader wants.
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::{Augmenter, Engine, Made, Origin, generator, random};
+use crate::compose::judge_all;
+use crate::{Composition, Error, Examples, Judgement, Result};
+
+/// An example is left as it is when the composition has refuted this many draws.
+const TRIES: u64 = 16;
+/// Keys the numbers that decide which examples are left, so that the others' draws stay the same.
+const LEAVING: u64 = u64::from_le_bytes(*b"as it is");
+/// Fewer examples than this are not worth another thread.
+const JOB: usize = 64;
+
+impl Augmenter {
+    /// One new example, or `None` if nothing applies or the example is to be left as it is. The result
+    /// depends only on the texts, the seed, `index` and `epoch`, so this suits a loader with many workers.
+    ///
+    /// A method that maps symbols changes these texts, and any other draws a sample in their place.
+    /// It fails unless there are as many texts as in the examples that it was fitted on.
+    pub fn apply(
+        &self,
+        texts: &[impl AsRef<str>],
+        index: usize,
+        epoch: u64,
+    ) -> Result<Option<(Vec<String>, Origin)>> {
+        let mut given = Examples::new(self.examples.fields());
+        given.push(texts)?;
+        match &self.engine {
+            _ if self.leaves(index, epoch) => Ok(None),
+            Engine::Maps(mapper) => Ok(mapper.apply(given.at(0), index, epoch)),
+            Engine::Generates(_) => Ok(self.draw(&given, &[(0, index)], epoch)?.pop().flatten()),
+        }
+    }
+
+    /// [`Self::apply`] for each example and its index. What `composition` refutes is drawn again, a
+    /// few times. No result depends on the other examples.
+    pub fn apply_each(
+        &self,
+        examples: &Examples,
+        indices: &[usize],
+        epoch: u64,
+        composition: Option<&dyn Composition>,
+    ) -> Result<Vec<Option<(Vec<String>, Origin)>>> {
+        examples.check_fields(self.examples.fields())?;
+        if indices.len() != examples.len() {
+            let (indices, examples) = (indices.len(), examples.len());
+            return Err(Error::Usage(format!(
+                "there are {indices} indices for {examples} examples"
+            )));
+        }
+        let mut made = vec![None; examples.len()];
+        let mut waiting = Vec::from_iter(indices.iter().copied().enumerate());
+        waiting.retain(|&(_, index)| !self.leaves(index, epoch));
+        for attempt in 0..TRIES {
+            if waiting.is_empty() {
+                break;
+            }
+            let epoch = if attempt == 0 { epoch } else { random(attempt, epoch, 0).random() };
+            for (&(at, _), new) in waiting.iter().zip(self.draw(examples, &waiting, epoch)?) {
+                made[at] = new;
+            }
+            let Some(composition) = self.unless_own(composition) else { break };
+            waiting.retain(|&(at, _)| made[at].is_some());
+            self.drop_refuted(composition, &waiting, &mut made)?;
+            waiting.retain(|&(at, _)| made[at].is_none());
+        }
+        Ok(made)
+    }
+
+    fn leaves(&self, index: usize, epoch: u64) -> bool {
+        self.leave > 0.0 && random(self.seed ^ LEAVING, epoch, index as u64).random_bool(self.leave)
+    }
+
+    /// One draw for each position in `examples` and its index.
+    fn draw(
+        &self,
+        examples: &Examples,
+        wanted: &[(usize, usize)],
+        epoch: u64,
+    ) -> Result<Vec<Option<Made>>> {
+        match &self.engine {
+            Engine::Maps(mapper) => {
+                let wanted = wanted.par_iter().with_min_len(JOB);
+                Ok(wanted.map(|&(at, index)| mapper.apply(examples.at(at), index, epoch)).collect())
+            }
+            Engine::Generates(generator) => {
+                let streams =
+                    wanted.iter().map(|&(_, index)| random(self.seed, epoch, index as u64));
+                generator::one_each(&**generator, streams.collect())
+            }
+        }
+    }
+
+    /// Judges what was just `drawn`, all of which is in `made`.
+    fn drop_refuted(
+        &self,
+        composition: &dyn Composition,
+        drawn: &[(usize, usize)],
+        made: &mut [Option<Made>],
+    ) -> Result<()> {
+        let mut rows = Examples::new(self.examples.fields());
+        drawn.iter().flat_map(|&(at, _)| &made[at]).try_for_each(|(texts, _)| rows.push(texts))?;
+        if rows.is_empty() {
+            return Ok(());
+        }
+        for (&(at, _), judgement) in drawn.iter().zip(judge_all(composition, &rows)?) {
+            match (judgement, &mut made[at]) {
+                (Judgement::Valid, Some((_, origin))) => origin.is_checked = true,
+                (Judgement::Invalid(_), refuted) => *refuted = None,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

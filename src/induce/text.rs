@@ -1,0 +1,31 @@
+//! A learned lexicon, as a few lines.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Induction, Reason};
+use crate::wording::{counted, some_of};
+
+impl fmt::Display for Induction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 12;
+        let words: usize = self.types().map(<[_]>::len).sum();
+        let mut lines = vec![format!(
+            "{} in {}",
+            counted(words, "word"),
+            counted(self.types().count(), "type")
+        )];
+        lines.extend(self.types().map(|words| format!("  {}", some_of(words.iter(), SHOWN))));
+        let mut by_reason: BTreeMap<Reason, Vec<&str>> = BTreeMap::new();
+        self.left_alone()
+            .for_each(|(word, reason)| by_reason.entry(reason).or_default().push(word));
+        for (reason, words) in by_reason {
+            lines.push(format!(
+                "{} left alone: {reason}\n  {}",
+                counted(words.len(), "word"),
+                some_of(words.iter(), 2 * SHOWN)
+            ));
+        }
+        f.write_str(&lines.join("\n"))
+    }
+}
