@@ -144,8 +144,8 @@ class Augmenter:
         Args:
             count: By default, as many as there are training examples. If the method finds fewer,
                 the result's `summary` says why.
-            exclude: No new example has the source of one of these. Several `Dataset`s may be
-                given in a list.
+            exclude: No new example has the source of one of these. A list may hold several
+                `Dataset`s or paths.
         """
         number = None if count is None or isinstance(count, str) else operator.index(count)
         if (number or 0) < 0 or (isinstance(count, str) and count != "all"):
@@ -154,11 +154,11 @@ class Augmenter:
         return Generated._of(self._native.run(number, count == "all", held_out))
 
     def _held_out(self, exclude: Any) -> list[Dataset]:
-        items = [exclude] if isinstance(exclude, Dataset | str | os.PathLike) else list(exclude)
-        is_whole = items == [exclude] or all(isinstance(it, Dataset | os.PathLike) for it in items)
+        whole = (Dataset, str, os.PathLike)
+        items = [exclude] if isinstance(exclude, whole) else list(exclude)
+        parts: list[Any] = items if all(isinstance(item, whole) for item in items) else [items]
         layouts = self.lexicon, plugins.layout_of(self._options.get("composition"))
-        parts = items if is_whole else [items]
-        return [as_dataset(part, *layouts) for part in parts] if items else []
+        return [as_dataset(part, *layouts, fields=self.fields) for part in parts]
 
     @property
     def method(self) -> str:
@@ -211,6 +211,7 @@ class Augmenter:
     @classmethod
     def load(cls, path: Path, **options: Unpack[Options]) -> Self:
         """Opens what `save` or `lexsym fit` wrote. The `options` replace those that were saved."""
+        os.stat(path)  # So that a missing file is not taken for a bundled spec's name.
         name, text = os.fspath(path), _lexsym.text_of(path)
         saved, needed = _settings(text, name)
         if missing := [key for key in needed if key not in options]:

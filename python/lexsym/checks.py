@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast, overload
 
 from lexsym import _lexsym, _notebook, plugins
-from lexsym.data import Data, Dataset, as_dataset
+from lexsym.data import Data, Dataset, as_dataset, rows_of
 from lexsym.errors import UsageError
 from lexsym.generated import Origin
 from lexsym.lexicon import LexiconLike, as_lexicon
@@ -83,8 +83,8 @@ def verify(
     answers, images, text = _lexsym.verify(
         data._rows,
         plugins.native_judge(composition),
-        None if trusted is None else trusted._rows,
-        lexicon and lexicon._native,
+        rows_of(trusted),
+        lexicon._native if lexicon else None,
         (data._lines(), [] if trusted is None else trusted._lines()),
         show,
     )
@@ -151,7 +151,7 @@ def report(
         train._rows,
         held_out,
         plugins.native_judge(composition),
-        lexicon and lexicon._native,
+        lexicon._native if lexicon else None,
         (diversity_rows, show, seed),
     )
     return Report(*parts)

@@ -193,25 +193,20 @@ Data: TypeAlias = Iterable[Sequence[str]] | Path
 def as_dataset(
     data: Data, *layouts: Lexicon | None, fields: Sequence[str] | None = None
 ) -> Dataset:
-    """Bare examples get `fields`, or else those of the first lexicon that lays out as many."""
+    """Bare examples get `fields`, or else a lexicon's layout, if they have that many texts."""
     if isinstance(data, Dataset):
         return data
     layout = next((it for it in layouts if it and it._native.columns()), None)
     if isinstance(data, str | os.PathLike):
         return read(data, lexicon=layout)
-    if fields is None and layout:
-        laid_out = [name for name, columns in layout._native.columns() for _ in columns]
-        width, data = _peek(data)
-        fields = laid_out if len(laid_out) == width else None
-    return Dataset(data, fields=fields)
+    laid_out = [name for name, at in layout._native.columns() for _ in at] if layout else None
+    width, data = _peek(data)
+    fitting = (names for names in (fields, laid_out) if names and len(names) == width)
+    return Dataset(data, fields=next(fitting, None))
 
 
-def column_names(fields: Sequence[str]) -> list[str]:
-    """A name for each text. Those that share a field are numbered: `source_1`, `source_2`."""
-    return [
-        name if fields.count(name) == 1 else f"{name}_{fields[: at + 1].count(name)}"
-        for at, name in enumerate(fields)
-    ]
+def rows_of(data: Dataset | None) -> _lexsym.Rows | None:
+    return None if data is None else data._rows
 
 
 def _spelled(columns: Columns) -> list[str]:

@@ -147,6 +147,12 @@ class Procedure:
     def lexicon(self) -> Lexicon:
         return Lexicon._wrap(self._native.lexicon())
 
+    def _prepared(self, trusted: _lexsym.Rows | None) -> "Procedure":
+        """A copy whose open word classes are filled, which a pickle does not keep."""
+        ready = Procedure.__new__(Procedure)
+        vars(ready).update(vars(self), _native=self._native.prepared(trusted))
+        return ready
+
     def __reduce__(self) -> tuple[object, ...]:
         return Procedure, (self.text, self.name)
 

@@ -71,7 +71,7 @@ def serve(plugin: object) -> None:
                 request = json.loads(line)
                 try:
                     reply = server.answer(request)
-                except Exception as error:
+                except Exception as error:  # noqa: BLE001 (it goes to the command)
                     traceback.print_exc()
                     reply = {"error": f"{type(error).__name__}: {error}"}
                 sys.stdout.flush()

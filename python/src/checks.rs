@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use crate::data::Rows;
 use crate::lexicons::Lexicon;
 use crate::plugins::{Answer, Judge};
-use crate::threads::long;
+use crate::threads::{for_rows, long};
 
 /// A row, its parent, and the map by names.
 type Image = (usize, usize, Vec<(String, String)>);
@@ -32,7 +32,7 @@ pub(crate) fn verify(
 ) -> PyResult<(Vec<Answer>, Vec<Image>, String)> {
     let (rows, against) = (rows.0.clone(), against.map(|rows| rows.0.clone()));
     let lexicon = lexicon.map(|lexicon| lexicon.0.clone());
-    long(py, move |_| {
+    for_rows(py, rows.len() + against.as_ref().map_or(0, |it| it.len()), move || {
         let judge = judge.map(|judge| judge.prepared(against.as_deref())).transpose()?;
         let mut options = VerifyOptions::default();
         options.composition = judge.as_ref().map(Judge::composition);

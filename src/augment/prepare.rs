@@ -71,7 +71,7 @@ pub(super) fn prepare(
     }
 }
 
-/// The given procedure if it has a grammar, or else an induced one.
+/// A model's own grammar; or else the given procedure, if it has one; or else an induced one.
 fn grammar(
     examples: &Examples,
     learned: &mut Learned,
@@ -79,8 +79,8 @@ fn grammar(
     seed: u64,
 ) -> Result<Procedure> {
     let mut procedure = match (given.filter(|given| given.grammar.is_some()), &learned.grammar) {
-        (Some(given), _) => given,
-        (None, Some(spec)) => Procedure::parse(spec, "the model's grammar")?,
+        (_, Some(spec)) => Procedure::parse(spec, "the model's grammar")?,
+        (Some(given), None) => given,
         (None, None) => Procedure::parse(&induce(examples, learned, seed)?, "the induced grammar")?,
     };
     if procedure.needs_examples() {

@@ -210,7 +210,7 @@ impl Group {
             return None;
         }
         if self.twins.len() == lexicon.len() {
-            return self.is_complete().then(|| self.order.clone());
+            return Some(self.order.clone());
         }
         let class_of =
             self.positions.iter().map(|&position| self.found.layout[position as usize].0);

@@ -24,6 +24,7 @@ mod lexicon_files;
 #[cfg(feature = "z3")]
 mod maps;
 mod methods;
+mod online;
 mod report;
 mod sampling;
 mod symmetries;

@@ -1,0 +1,151 @@
+"""Ray Data, on a local Ray that stays on loopback."""
+
+import os
+import site
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+import ray
+
+import lexsym
+import lexsym.ray
+
+
+@pytest.fixture(scope="module", autouse=True)
+def local_ray():
+    # A short path, since Ray puts sockets under it.
+    with tempfile.TemporaryDirectory(prefix="ray") as folder:
+        # Without this file in its home, Ray asks the clouds' metadata servers where it is running,
+        # even with usage statistics and the dashboard off.
+        Path(folder, "ray_bootstrap_config.yaml").write_text("{}")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PYTHONUSERBASE", site.getuserbase())
+            patch.setenv("HOME", folder)
+            assert ray.util.get_node_ip_address() == "127.0.0.1"
+            ray.init(
+                address="local",
+                num_cpus=2,
+                num_gpus=0,
+                # To describe a TPU, it would ask the metadata server too.
+                resources={"TPU": 0},
+                include_dashboard=False,
+                object_store_memory=200 * 2**20,
+                _temp_dir=folder,
+            )
+            ray.data.DataContext.get_current().enable_progress_bars = False
+            try:
+                yield
+            finally:
+                ray.shutdown(wait_for_processes=True)
+
+
+def table(pairs, shards=1):
+    rows = [{"question": source, "answer": target, "id": 7} for source, target in pairs]
+    return ray.data.from_items(rows, override_num_blocks=shards)
+
+
+COLUMNS = ("question", "answer")
+
+
+def rows_of(result):
+    return sorted((row["question"], row["answer"], row["trust"]) for row in result.take_all())
+
+
+def expected(augmenter, pairs, draws):
+    """What a single process makes, by the documented rule."""
+    indices = lexsym._columns.fingerprints(pairs, 2)
+    made = [it for epoch in range(draws) for it in augmenter.trace(pairs, indices, epoch) if it]
+    return sorted({(*texts, origin.trust) for texts, origin in made if texts not in pairs})
+
+
+def test_ray_listens_on_loopback_only():
+    ours = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    sockets = [it for process in ours if process.is_running() for it in process.net_connections()]
+    hosts = {it.laddr.ip for it in sockets if it.status == psutil.CONN_LISTEN}
+    assert hosts and hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+def test_a_sample_depends_on_neither_shards_nor_order_nor_repeats(commands):
+    one = lexsym.ray.sample(table(commands), 40, COLUMNS)
+    other = lexsym.ray.sample(table(commands[::-1] + commands[:1] * 5000, 3), 40, COLUMNS)
+    assert list(one) == list(other)
+    assert len(set(one) & set(commands)) == 40
+
+
+def test_the_rows_depend_on_neither_shards_nor_workers(commands):
+    augmenter = lexsym.Augmenter.fit(lexsym.ray.sample(table(commands), 10_000, COLUMNS))
+    wanted = expected(augmenter, commands, draws=4)
+    assert 300 < len(wanted) < 4 * len(commands)
+
+    options = ray.data.DataContext.get_current().execution_options
+    unlimited = options.resource_limits
+    for pairs, shards, parts, workers in [(commands, 1, 1, 1), (commands[::-1] * 2, 5, 3, 2)]:
+        options.resource_limits = unlimited.copy(cpu=workers)
+        made = lexsym.ray.augment(
+            table(pairs, shards), augmenter, COLUMNS, draws=4, partitions=parts
+        )
+        assert rows_of(made) == wanted
+    options.resource_limits = unlimited
+
+
+def test_a_worker_that_dies_midway_changes_nothing(commands, tmp_path):
+    grave, calls = str(tmp_path / "died"), []
+
+    def dies_once(example):
+        calls.append(example)
+        if len(calls) > 60 and not os.path.exists(grave):
+            Path(grave).touch()
+            os._exit(1)
+        return "thrice" not in example[0]
+
+    mortal = lexsym.Augmenter.fit(commands, composition=dies_once)
+    made = lexsym.ray.augment(table(commands, 4), mortal, COLUMNS, draws=2, partitions=2)
+    rows = rows_of(made)
+    assert os.path.exists(grave)
+    assert rows == expected(mortal, commands, draws=2)
+    assert rows and all("thrice" not in source and trust == "checked" for source, _, trust in rows)
+
+
+def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
+    augmenter = lexsym.Augmenter.fit(commands)
+    wanted = expected(augmenter, commands, draws=1)
+    held_out = ray.data.from_items([{"question": f" {row[0]}"} for row in wanted[::2]])
+    made = lexsym.ray.augment(
+        table(commands, 2), augmenter, COLUMNS, exclude=held_out, partitions=2
+    )
+    checked = lexsym.ray.verify(made, "scan", COLUMNS).materialize()
+    assert rows_of(checked) == wanted[1::2]
+    assert {row["verdict"] for row in checked.take_all()} == {"valid"}
+
+    rows = table([("jump twice", "I_JUMP"), ("hop", "I_HOP")])
+    found = {(row["id"], row["verdict"]) for row in lexsym.ray.verify(rows, "scan", COLUMNS).take()}
+    assert found == {(7, "invalid"), (7, "unknown")}
+
+
+def test_nothing_new_is_an_empty_table(commands):
+    idle = lexsym.Augmenter.fit(commands, leave=1.0)
+    assert lexsym.ray.augment(table(commands), idle, COLUMNS, partitions=2).count() == 0
+
+
+def test_wrong_arguments_are_refused(commands):
+    augmenter = lexsym.Augmenter.fit(commands)
+    with pytest.raises(lexsym.UsageError, match="one column for each"):
+        lexsym.ray.augment(table(commands), augmenter, ["question"])
+    with pytest.raises(lexsym.UsageError, match="against="):
+        lexsym.ray.verify(table(commands), "cogs", COLUMNS)
+    with pytest.raises(
+        ray.exceptions.RayTaskError, match="no column `source`, only question, answer, id"
+    ):
+        lexsym.ray.augment(table(commands), augmenter).count()
+
+
+def test_the_example_in_the_manual(manual, commands, tmp_path, monkeypatch):
+    [block] = [block for block in manual if "lexsym.ray" in block]
+    monkeypatch.chdir(tmp_path)
+    for name, pairs in {"train": commands, "test": [("jump twice", "I_JUMP I_JUMP")]}.items():
+        table(pairs).write_parquet(name)
+    exec(block, {})  # noqa: S102
+    sources = [row["question"] for row in ray.data.read_parquet("more").take_all()]
+    assert len(sources) == len(set(sources)) > 300 and "jump twice" not in sources
