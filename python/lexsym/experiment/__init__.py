@@ -1,0 +1,1 @@
+"""The `lexsym-experiment` command. Its flags, settings files and JSON are the public interface."""

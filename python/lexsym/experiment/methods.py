@@ -1,0 +1,75 @@
+"""The rows that each method trains on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import lexsym
+
+from ..neural import Agreement, Parser, Reorderer, Settings, self_train
+from .plan import Method
+from .task import Row, Task
+
+Epochs = Callable[[int], Sequence[Row]]
+_MAP_SYMBOLS = ("swap", "group", "local", "substitute")
+
+
+def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path) -> Epochs:
+    """The rows of each epoch. Any model that a method trains keeps a checkpoint in that folder."""
+    rows = list(task.train)
+    if method.method == "none":
+        return lambda _: rows
+
+    def placed(model: Settings) -> Settings:
+        return replace(model, seed=settings.seed, device=settings.device)
+
+    options: dict[str, Any] = dict(method.options)
+    if method.reorderer:
+        checkpoint = checkpoints / "reorderer.pt"
+        options["reorderer"] = Reorderer(
+            placed(method.reorderer), constrained=method.constrained, checkpoint=checkpoint
+        )
+    tested = {row[0] for row in task.test} if method.exclude_test else set()
+    if method.method in _MAP_SYMBOLS and method.count is None and not method.agreement:
+        online = _fit(method, task, settings.seed, options | {"leave": method.original})
+        return lambda epoch: [
+            old if new[0] in tested else new
+            for old, new in zip(
+                rows, online.batch(rows, range(len(rows)), epoch=epoch), strict=True
+            )
+        ]
+
+    new: Sequence[Row]
+    if method.method == "self-training":
+        if isinstance(method.count, str):
+            raise ValueError("self-training needs a number as its `count`")
+        models = placed(method.generator or settings)
+        new = self_train(rows, models, count=method.count, checkpoints=checkpoints, **options)
+    else:
+        count: Any = method.count
+        new = _fit(method, task, settings.seed, options).generate(count)
+    new = [row for row in new if row[0] not in tested]
+    if method.agreement:
+        judge = Parser.train(task.pairs(rows), settings, checkpoint=checkpoints / "agreement.pt")
+        new = _agreed(new, task, Agreement(judge))
+    wanted = len(new) * method.original / (1 - method.original)
+    mixed = rows * max(1, round(wanted / len(rows))) + new
+    return lambda _: mixed
+
+
+def _fit(method: Method, task: Task, seed: int, options: dict[str, Any]) -> lexsym.Augmenter:
+    try:
+        return lexsym.Augmenter.fit(task.train, method=method.method, seed=seed, **options)
+    except TypeError as error:
+        raise ValueError(f"the method `{method.name}`: {error}") from error
+
+
+def _agreed(rows: Sequence[Row], task: Task, agreement: Agreement) -> list[Row]:
+    verdicts = [judgement.verdict for judgement in agreement.judge(task.pairs(rows))]
+    views = len(verdicts) // max(len(rows), 1)
+    return [
+        row
+        for at, row in enumerate(rows)
+        if "invalid" not in verdicts[at * views : (at + 1) * views]
+    ]

@@ -1,0 +1,112 @@
+"""Training and scoring one cell with one seed."""
+
+import json
+import shutil
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from statistics import fmean
+
+import lexsym
+
+from ..neural import Parser, storage
+from ..neural.tokens import Pair, tokens
+from .methods import epochs_of
+from .plan import Cell
+from .task import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Shares are in percent."""
+
+    seed: int
+    declined: str | None = None
+    exact: float | None = None
+    overlap: float | None = None
+    """The test pairs that the method made."""
+    exact_elsewhere: float | None = None
+    """Exact match on the other test pairs."""
+    categories: dict[str, float] = field(default_factory=dict)
+    parameters: int = 0
+    cpu_seconds: float = 0.0
+
+
+class Trial:
+    """Its files have a name that changes with its rows and settings, so none is used when stale."""
+
+    def __init__(self, cell: Cell, task: Task, seed: int, out: Path) -> None:
+        self._cell, self._task = cell, task
+        self._settings = replace(cell.settings, seed=seed)
+        anywhere = replace(self._settings, device="auto", precision="auto")
+        rows = (task.pairs(task.train), task.test_pairs, task.categories())
+        key = storage.fingerprint(anywhere, replace(cell.method, name=""), rows)
+        self._path = out / f"{key}.json"
+        self._checkpoints = out / key
+
+    def stored(self) -> Result | None:
+        if not self._path.exists():
+            return None
+        try:
+            content = json.loads(self._path.read_text("utf-8"))
+            version, result = content["version"], content["result"]
+            storage.check_version(self._path, version)
+            return Result(**result)
+        except (json.JSONDecodeError, KeyError, TypeError) as error:
+            raise ValueError(f"{self._path}: not a result; remove it to train again") from error
+
+    def run(self, keep_parser: bool) -> Result:
+        try:
+            result = self._measure(keep_parser)
+        except lexsym.DeclinedError as error:
+            result = Result(seed=self._settings.seed, declined=str(error))
+        cell = self._cell
+        names = {"data": cell.data.name, "model": cell.model, "method": cell.method.name}
+        content = {"version": storage.VERSION, **names, "result": asdict(result)}
+        with storage.replacing(self._path) as file:
+            file.write_text(json.dumps(content, indent=1), "utf-8")
+        shutil.rmtree(self._checkpoints, ignore_errors=True)
+        return result
+
+    def _measure(self, keep_parser: bool) -> Result:
+        start, task, settings = time.process_time(), self._task, self._settings
+        rows = epochs_of(self._cell.method, task, settings, self._checkpoints)
+        checkpoint = self._checkpoints / "parser.pt"
+        parser = Parser.train(
+            lambda epoch: task.pairs(rows(epoch)), settings, checkpoint=checkpoint
+        )
+        if keep_parser:
+            parser.save(self._path.with_suffix(".pt"))
+        right = parser._matches(task.test_pairs)
+
+        original, tested = set(task.pairs(task.train)), set(map(_key, task.test_pairs))
+        seen: set[Pair] = set()
+        shown = settings.steps * settings.accumulate * settings.batch
+        for epoch in range(-(-shown // len(task.pairs(rows(0))))):
+            seen.update(task.pairs(rows(epoch)))
+        made = tested.intersection(map(_key, seen - original))
+        was_made = [_key(pair) in made for pair in task.test_pairs]
+
+        by_category = defaultdict(list)
+        for category, is_right in zip(task.categories() or [], right, strict=False):
+            by_category[category].append(is_right)
+        others = [is_right for is_right, it in zip(right, was_made, strict=True) if not it]
+        return Result(
+            seed=settings.seed,
+            exact=_percent(right),
+            overlap=_percent(was_made),
+            exact_elsewhere=_percent(others) if others else None,
+            categories={name: _percent(by_category[name]) for name in sorted(by_category)},
+            parameters=parser.size,
+            cpu_seconds=round(time.process_time() - start, 1),
+        )
+
+
+def _key(pair: Pair) -> tuple[str, ...]:
+    return tuple(" ".join(tokens(text)) for text in pair)
+
+
+def _percent(flags: Iterable[bool]) -> float:
+    return round(100 * fmean(flags), 3)

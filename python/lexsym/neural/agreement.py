@@ -1,0 +1,27 @@
+"""A trained parser as a filter."""
+
+from collections.abc import Sequence
+
+import lexsym
+
+from .parser import Parser, as_pairs, is_same
+
+
+class Agreement:
+    """A composition that removes each example whose target is not what the parser gives.
+
+    A parser can be wrong, so it calls no example valid, and those that pass keep their label.
+    """
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+
+    def judge(self, examples: Sequence[Sequence[str]]) -> list[lexsym.Judgement]:
+        pairs = as_pairs(examples)
+        outputs = self._parser.parse(source for source, _ in pairs)
+        return [
+            lexsym.Judgement("unknown", cause="the parser agrees")
+            if is_same(output, target)
+            else lexsym.Judgement("invalid", cause="the parser disagrees", expected=output)
+            for output, (_, target) in zip(outputs, pairs, strict=True)
+        ]

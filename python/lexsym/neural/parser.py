@@ -1,0 +1,179 @@
+"""Training, running and storing a parser."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from tqdm.auto import tqdm
+
+from . import loop, storage
+from .batches import Batches, chunks
+from .lstm import Lstm
+from .network import Network
+from .permutation import Permutation
+from .settings import LSTMS, Settings
+from .storage import StrPath
+from .tokens import Pair, tokens
+
+Rows = Iterable[Sequence[str]]
+_LONGEST_MEASURED = 100
+
+
+class Parser:
+    """A trained model from sources to targets. Make one with `train` or `load`."""
+
+    def __init__(self, network: Network, settings: Settings, longest: int) -> None:
+        self._network, self._longest = network.eval(), longest
+        self.settings = settings
+
+    @classmethod
+    def train(
+        cls,
+        pairs: Rows | Callable[[int], Rows],
+        settings: Settings | None = None,
+        *,
+        checkpoint: StrPath | None = None,
+    ) -> Self:
+        """Trains on `pairs`, or on `pairs(epoch)`, which may differ from one epoch to the next.
+
+        The `checkpoint` file is written every minute. If it exists, training goes on from it.
+        """
+        settings = settings or Settings()
+        first = as_pairs(pairs(0) if callable(pairs) else pairs)
+
+        def epochs(epoch: int) -> list[Pair]:
+            return as_pairs(pairs(epoch)) if epoch and callable(pairs) else first
+
+        batches = Batches(epochs, _size, settings.batch, settings.seed)
+        resumable = None
+        if checkpoint is not None:
+            anywhere = replace(settings, device="auto", precision="auto")
+            resumable = loop.Checkpoint(Path(checkpoint), storage.fingerprint(anywhere, first))
+        device = loop.device_named(settings.device)
+        # Later epochs of online augmentation may hold words that the first lacks.
+        seen = first + epochs(1) if callable(pairs) else first
+        with loop.seeded(settings.seed, device):
+            network = _untrained(settings, seen).to(device)
+            loop.train(network, lambda number: network.loss(batches[number]), settings, resumable)
+        longest = sorted((target for _, target in seen), key=len)[-_LONGEST_MEASURED:]
+        return cls(network, settings, max(map(network.length, longest)))
+
+    @property
+    def size(self) -> int:
+        """The number of parameters."""
+        return sum(parameter.numel() for parameter in self._network.parameters())
+
+    def parse(self, sources: Iterable[str], *, limit: int | None = None) -> list[str | None]:
+        """The target of each source, by greedy decoding.
+
+        It is `None` if it has not ended after `limit` tokens: by default, three times the most in
+        training.
+        """
+        if isinstance(sources, str):
+            raise TypeError("`sources` must be a list of texts, not one text")
+        return self._write(list(sources), limit)
+
+    def accuracy(self, pairs: Rows) -> float:
+        """The share of targets that it gives exactly, but for the spaces around punctuation."""
+        right = self._matches(as_pairs(pairs))
+        if not right:
+            raise ValueError("there are no pairs to score")
+        return sum(right) / len(right)
+
+    def save(self, path: StrPath) -> None:
+        """Writes one file, with all that `load` needs."""
+        storage.save(path, "parser", self._stored())
+
+    @classmethod
+    def load(cls, path: StrPath, *, device: str = "auto") -> Self:
+        return cls._revived(storage.load(path, "parser"), device)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        file = io.BytesIO()
+        storage.write(file, "parser", self._stored())
+        return _restore, (file.getvalue(),)
+
+    def _stored(self) -> dict[str, object]:
+        parts = {"blueprint": self._network.blueprint(), "weights": self._network.state_dict()}
+        return parts | {"settings": asdict(self.settings), "longest": self._longest}
+
+    @classmethod
+    def _revived(cls, stored: dict[str, Any], device: str) -> Self:
+        settings = Settings(**stored["settings"] | {"device": device})
+        place = loop.device_named(device)
+        network: Network
+        with loop.seeded(0, place):
+            if settings.model in LSTMS:
+                network = Lstm(settings, stored["blueprint"])
+            else:
+                from .pretrained import Pretrained
+
+                network = Pretrained.from_blueprint(stored["blueprint"])
+        network.load_state_dict(stored["weights"])
+        return cls(network.to(place), settings, stored["longest"])
+
+    def __repr__(self) -> str:
+        return f"<Parser {self.settings.model}, {self.size:,} parameters>"
+
+    def _matches(self, pairs: Sequence[Pair]) -> list[bool]:
+        # No longer output can be right, even if it spells its spaces out.
+        limit = 2 * max((self._network.length(target) for _, target in pairs), default=0)
+        outputs = self._write([source for source, _ in pairs], limit)
+        return [is_same(output, target) for output, (_, target) in zip(outputs, pairs, strict=True)]
+
+    def _write(
+        self,
+        sources: list[str],
+        limit: int | None = None,
+        temperature: float = 0.0,
+        permutations: Sequence[Permutation] | None = None,
+    ) -> list[str | None]:
+        by_length = sorted(range(len(sources)), key=lambda row: len(sources[row]))
+        batches = chunks(by_length, 256 if self.settings.model in LSTMS else 32)
+        outputs: dict[int, str | None] = {}
+        with torch.no_grad():
+            for rows in tqdm(batches, leave=False, disable=None, delay=1):
+                written = self._network.write(
+                    [sources[row] for row in rows],
+                    3 * self._longest if limit is None else limit,
+                    temperature,
+                    permutations and [permutations[row] for row in rows],
+                )
+                outputs.update(zip(rows, written, strict=True))
+        return [outputs[row] for row in range(len(sources))]
+
+
+def _restore(content: bytes) -> Parser:
+    """Pickles name this function, so it keeps its name."""
+    return Parser._revived(storage.read(io.BytesIO(content), "the pickle", "parser"), "auto")
+
+
+def is_same(output: str | None, target: str) -> bool:
+    return output is not None and tokens(output) == tokens(target)
+
+
+def as_pairs(rows: Rows) -> list[Pair]:
+    pairs = []
+    for number, row in enumerate(rows):
+        match row:
+            case (str(source), str(target)):
+                pairs.append((source, target))
+            case _:
+                raise ValueError(f"example {number} is not a source and a target: {row!r:.200}")
+    return pairs
+
+
+def _size(pair: Pair) -> int:
+    return len(pair[0]) + len(pair[1])
+
+
+def _untrained(settings: Settings, pairs: Sequence[Pair]) -> Network:
+    if settings.model in LSTMS:
+        return Lstm.untrained(settings, pairs)
+    # transformers takes seconds to import.
+    from .pretrained import Pretrained
+
+    return Pretrained.untrained(settings.model, pairs)

@@ -1,0 +1,77 @@
+"""These download t5-small."""
+
+import json
+import pickle
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import transformers
+
+from lexsym.neural import Agreement, Parser, Reorderer, Settings, self_train
+from lexsym.neural.tokens import is_word, tokens
+
+T5 = Settings(model="google-t5/t5-small", steps=20, batch=4, rate=0.002, warmup=2)
+PAIRS = [("fares under 5", "{fare<5}"), ("fares over 9", "{fare>9}")] * 2
+
+
+@pytest.fixture(scope="module")
+def t5():
+    return Parser.train(PAIRS, T5)
+
+
+def test_t5_learns_marks_that_its_tokenizer_lacks(t5):
+    assert t5.accuracy(PAIRS) == 1
+
+
+def test_t5_is_saved_whole_and_filters(t5, tmp_path):
+    t5.save(tmp_path / "t5.pt")
+    judged = Agreement(Parser.load(tmp_path / "t5.pt")).judge([PAIRS[0], (PAIRS[1][0], "{fare<9}")])
+    assert [judgement.verdict for judgement in judged] == ["unknown", "invalid"]
+
+
+def test_t5_reorders_for_the_command_within_its_constraint():
+    known = [[["ohio", "ohio"], ["rivers", "river"]], [["utah", "utah"], ["lakes", "lake"]]]
+    requests = [
+        {"job": "fit-reorderer", "rows": known * 2, "targets": ["river(ohio)", "lake(utah)"] * 2},
+        {"job": "reorder", "rows": [known[0], [["x", "kalamazoo"], ["lakes", "lake"]]]},
+    ]
+    lines = [json.dumps({"version": 1, "id": at} | it) for at, it in enumerate(requests)]
+    flags = f"--constrained --model {T5.model} --set steps=10 --set rate=0.002"
+    line = [sys.executable, "-m", "lexsym.neural", "reorderer", *shlex.split(flags)]
+    done = subprocess.run(line, input="\n".join(lines), capture_output=True, text=True, check=True)
+    seen, unseen = json.loads(done.stdout.splitlines()[1])["targets"]
+    assert seen == "river(ohio)"
+    assert sorted(filter(is_word, tokens(unseen))) == ["kalamazoo", "lake"]
+
+
+def test_t5_trains_itself():
+    made = self_train(PAIRS, replace(T5, steps=8), count=2)
+    assert made
+    assert not set(made) & set(PAIRS)
+
+
+def test_an_mbart_in_a_folder_learns(tmp_path):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *"▁abc()"]
+    tokenizer = transformers.MBart50Tokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    config = transformers.MBartConfig(
+        vocab_size=len(tokenizer),
+        d_model=32,
+        dropout=0.0,
+        **{f"{side}_{name}": it for side in ("encoder", "decoder") for name, it in sizes.items()},
+    )
+    transformers.set_seed(0)
+    transformers.MBartForConditionalGeneration(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    reorderer = Reorderer(Settings(model=str(tmp_path), steps=200, rate=0.005), constrained=True)
+    rows, targets = [[("", "a"), ("", "b")], [("", "a"), ("", "c")]], ["b(a)", "a(c)"]
+    reorderer.fit(rows, targets)
+    assert pickle.loads(pickle.dumps(reorderer)).reorder(rows) == targets
+
+
+def test_a_folder_without_a_model_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="is not lstm, lstm-copy or lexlstm"):
+        Parser.train(PAIRS, Settings(model=str(tmp_path)))
