@@ -172,3 +172,6 @@ def test_the_bundled_data_sets_have_the_papers_sizes(root):
     assert sizes["scan-jump"] == (14670, 7706)
     assert sizes["cogs"] == (24155, 21000)
     assert sizes["geo-en-query"] == (608, 205)
+    source, target = tasks["alchemy"].pairs(tasks["alchemy"].train)[1]
+    assert [part.split()[0] for part in source.split("|")] == ["1", "throw", "throw"]
+    assert "".join(target.split()) == "1g2_3_4_5_6ooo7gggg"
