@@ -23,6 +23,7 @@ struct Fitted {
 type Made = Option<(Vec<String>, Origin)>;
 /// The parent, the map by names, and the trust label.
 type Provenance<'a> = (Option<usize>, Option<Vec<(&'a str, &'a str)>>, String);
+type Traced<'a> = (Vec<String>, Provenance<'a>);
 
 impl Fitted {
     fn apply_each(&self, rows: &Examples, indices: &[usize], epoch: u64) -> Result<Vec<Made>> {
@@ -136,7 +137,7 @@ impl Augmenter {
         rows: &Bound<'_, PyAny>,
         indices: Vec<usize>,
         epoch: u64,
-    ) -> PyResult<Vec<Option<(Vec<String>, Provenance<'_>)>>> {
+    ) -> PyResult<Vec<Option<Traced<'_>>>> {
         let traced = |(texts, origin)| (texts, self.0.provenance(&origin));
         Ok(self.each(rows, indices, epoch)?.1.into_iter().map(|made| made.map(traced)).collect())
     }

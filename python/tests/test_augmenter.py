@@ -102,7 +102,9 @@ def test_a_composition_filters_single_calls_and_batches(commands):
 
 def test_links_come_from_a_column_a_file_a_list_or_an_aligner(tmp_path):
     def links_of(data, **options):
-        Augmenter.fit(data, method="archer", **options).save(tmp_path / "model.json")
+        Augmenter.fit(data, method="archer", word_order=False, **options).save(
+            tmp_path / "model.json"
+        )
         return json.loads((tmp_path / "model.json").read_text())["learned"]["links"]
 
     (tmp_path / "a.csv").write_text("NL,MR,alignment\nx y,X Y,0-1\nx z,X Z,1-0\n")

@@ -145,7 +145,8 @@ def test_the_example_in_the_manual(manual, commands, tmp_path, monkeypatch):
     [block] = [block for block in manual if "lexsym.ray" in block]
     monkeypatch.chdir(tmp_path)
     for name, pairs in {"train": commands, "test": [("jump twice", "I_JUMP I_JUMP")]}.items():
-        table(pairs).write_parquet(name)
+        table(pairs).write_parquet(str(tmp_path / name))
     exec(block, {})  # noqa: S102
-    sources = [row["question"] for row in ray.data.read_parquet("more").take_all()]
+    more = ray.data.read_parquet(str(tmp_path / "more"))
+    sources = [row["question"] for row in more.take_all()]
     assert len(sources) == len(set(sources)) > 300 and "jump twice" not in sources

@@ -43,7 +43,7 @@ impl Augmenter {
         indices: &[usize],
         epoch: u64,
         composition: Option<&dyn Composition>,
-    ) -> Result<Vec<Option<(Vec<String>, Origin)>>> {
+    ) -> Result<Vec<Option<Made>>> {
         examples.check_fields(self.examples.fields())?;
         if indices.len() != examples.len() {
             let (indices, examples) = (indices.len(), examples.len());
