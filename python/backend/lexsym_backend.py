@@ -74,4 +74,7 @@ def build_editable(
     wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
     provide_z3()
-    return maturin.build_editable(wheel_directory, config_settings, metadata_directory)
+    # The extension is to use libz3 where it lies.
+    arguments = [*maturin.get_maturin_pep517_args(config_settings), "--auditwheel", "skip"]
+    settings = {"maturin.build-args": arguments}
+    return maturin.build_editable(wheel_directory, settings, metadata_directory)

@@ -5,9 +5,11 @@ LEXSYM_DATA=DIR python python/benches/call.py
 
 import os
 import pickle
+import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import lexsym
@@ -21,39 +23,39 @@ def plain_swap(example: tuple[str, ...], index: int, epoch: int) -> tuple[str, .
     return tuple(" ".join([NOUNS.get(word, word) for word in text.split()]) for text in example)
 
 
-def seconds(job: Callable[[int], object], runs: int = 11) -> float:
-    """The median over epochs, of the CPU time of all threads."""
-    times = []
-    for epoch in range(runs):
-        start = time.process_time()
-        job(epoch)
-        times.append(time.process_time() - start)
-    return sorted(times)[runs // 2]
+def seconds(jobs: list[Callable[[int], object]], epochs: int) -> list[float]:
+    """The median CPU time of each job. They take turns, so a busy spell slows all alike."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for epoch in range(epochs):
+        for job, own in zip(jobs, times, strict=True):
+            start = time.process_time()
+            job(epoch)
+            own.append(time.process_time() - start)
+    return [statistics.median(own) for own in times]
 
 
 def main() -> int:
     data = lexsym.read(Path(os.environ.get("LEXSYM_DATA", "../shared/data"), "cogs/train.tsv"))
     pairs, augmenter = list(data), lexsym.Augmenter.fit(data)
-    batches = [
-        (pairs[at : at + 128], range(at, len(pairs))[:128]) for at in range(0, len(pairs), 128)
-    ]
-
-    def each(function: Callable[..., object]) -> float:
-        def job(epoch: int) -> None:
-            for index, pair in enumerate(pairs):
-                function(pair, index=index, epoch=epoch)
-
-        return 1e6 * seconds(job) / len(pairs)
-
-    call, baseline = each(augmenter), each(plain_swap)
-    batch = seconds(lambda epoch: [augmenter.batch(*it, epoch) for it in batches]) / len(pairs)
-    changed = sum(augmenter(pair, index) != pair for index, pair in enumerate(pairs)) / len(pairs)
     pickled = pickle.dumps(augmenter)
-    print(f"{len(pairs):,} pairs, of which a call changes {changed:.1%}")
+
+    def singly(function: Callable[..., object], epoch: int) -> None:
+        for index, pair in enumerate(pairs):
+            function(pair, index=index, epoch=epoch)
+
+    def in_batches(epoch: int) -> None:
+        for start in range(0, len(pairs), 128):
+            batch = pairs[start : start + 128]
+            augmenter.batch(batch, range(start, start + len(batch)), epoch)
+
+    passes = seconds([partial(singly, augmenter), partial(singly, plain_swap), in_batches], 21)
+    call, baseline, batched = (1e6 * each / len(pairs) for each in passes)
+    fit, load = seconds([lambda _: lexsym.Augmenter.fit(data), lambda _: pickle.loads(pickled)], 3)
+    changed = sum(augmenter(pair, index) != pair for index, pair in enumerate(pairs))
+    print(f"{len(pairs):,} pairs, of which a call changes {changed:,}")
     print(f"call: {call:.2f} µs, {call / baseline:.2f} times a plain swap ({baseline:.2f} µs)")
-    print(f"in batches of 128: {1e6 * batch:.2f} µs")
-    print(f"fit: {seconds(lambda _: lexsym.Augmenter.fit(data), 3):.2f} s")
-    print(f"unpickle: {seconds(lambda _: pickle.loads(pickled), 3):.2f} s, {len(pickled):,} bytes")
+    print(f"in batches of 128: {batched:.2f} µs")
+    print(f"fit: {fit:.2f} s; unpickling {len(pickled):,} bytes: {load:.2f} s")
     return int(call >= MOST_MICROSECONDS)
 
 

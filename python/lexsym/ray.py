@@ -77,9 +77,11 @@ def augment(
     layout = _Layout(augmenter.fields, columns, partitions)
     shipped = _Shipped(lambda: augmenter)
     rows = _map(table, functools.partial(_draw, shipped=shipped, layout=layout, draws=draws))
+    # Ray cannot shuffle a table with no rows.
+    others = [ray.data.from_arrow(layout.rows([("",) * len(layout.names)], [_GIVEN]))]
     if exclude is not None:
-        rows = rows.union(_map(exclude, layout.excluded))
-    parts = rows.groupby("_part", num_partitions=partitions)
+        others.append(_map(exclude, layout.excluded))
+    parts = rows.union(*others).groupby("_part", num_partitions=partitions)
     distinct: ray.data.Dataset = parts.map_groups(layout.distinct, batch_format="pyarrow")
     return distinct
 

@@ -33,6 +33,8 @@ def local_ray():
                 include_dashboard=False,
                 object_store_memory=200 * 2**20,
                 _temp_dir=folder,
+                # Workers start slowly, and on a busy machine nice ones hardly run.
+                _system_config={"worker_niceness": 0, "kill_idle_workers_interval_ms": 0},
             )
             ray.data.DataContext.get_current().enable_progress_bars = False
             try:
@@ -127,6 +129,8 @@ def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
 def test_nothing_new_is_an_empty_table(commands):
     idle = lexsym.Augmenter.fit(commands, leave=1.0)
     assert lexsym.ray.augment(table(commands), idle, COLUMNS, partitions=2).count() == 0
+    nothing = table(commands, 2).filter(lambda row: False)
+    assert lexsym.ray.augment(nothing, idle, COLUMNS, exclude=nothing, partitions=2).count() == 0
 
 
 def test_wrong_arguments_are_refused(commands):
