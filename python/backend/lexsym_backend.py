@@ -5,6 +5,7 @@
 
 import importlib.metadata
 import os
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -34,12 +35,24 @@ __all__ = [
 Settings = Mapping[str, Any] | None
 
 
+def target() -> Path:
+    return Path(os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
+
+
+def discard_repaired() -> None:
+    """maturin repairs cargo's own copy of the extension, which a later build cannot use."""
+    for pattern in ("*/deps/lib_lexsym.*", "*/*/deps/lib_lexsym.*"):
+        for library in target().glob(pattern):
+            if re.search(rb"libz3-[0-9a-f]{8}\.", library.read_bytes()):
+                library.unlink()
+
+
 def provide_z3() -> None:
     if "Z3_LIBRARY_PATH_OVERRIDE" not in os.environ:
         z3 = importlib.metadata.distribution("z3-solver")
         # pip builds in a new folder each time. A lasting one spares cargo a rebuild, and is still
         # there for an editable install.
-        folder = Path(os.environ.get("CARGO_TARGET_DIR", "target"), f"z3-{z3.version}").resolve()
+        folder = target() / f"z3-{z3.version}"
         shutil.copytree(
             str(z3.locate_file("z3/lib")), folder, dirs_exist_ok=True, copy_function=add
         )
@@ -62,6 +75,7 @@ def build_wheel(
     wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
     provide_z3()
+    discard_repaired()
     arguments = maturin.get_maturin_pep517_args(config_settings)
     if "--compatibility" not in arguments:
         # Without this flag the backend turns the repair off. With no value, it picks the best tag.
@@ -74,6 +88,7 @@ def build_editable(
     wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
     provide_z3()
+    discard_repaired()
     # The extension is to use libz3 where it lies.
     arguments = [*maturin.get_maturin_pep517_args(config_settings), "--auditwheel", "skip"]
     settings = {"maturin.build-args": arguments}
