@@ -78,7 +78,9 @@ def augment(
     shipped = _Shipped(lambda: augmenter)
     rows = _map(table, functools.partial(_draw, shipped=shipped, layout=layout, draws=draws))
     # Ray cannot shuffle a table with no rows.
-    others = [ray.data.from_arrow(layout.rows([("",) * len(layout.names)], [_GIVEN]))]
+    others: list[ray.data.Dataset] = [
+        ray.data.from_arrow(layout.rows([("",) * len(layout.names)], [_GIVEN]))
+    ]
     if exclude is not None:
         others.append(_map(exclude, layout.excluded))
     parts = rows.union(*others).groupby("_part", num_partitions=partitions)
