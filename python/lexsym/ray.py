@@ -1,7 +1,7 @@
 """Ray Data, for more rows than one machine holds. It needs `pip install 'lexsym[ray]'`.
 
 A row's index is a hash of its texts. So no result depends on how the rows are sharded, on the
-number of workers, or on a task being run again. Nothing here starts or configures Ray.
+number of workers, or on a task being run again. Nothing here starts Ray.
 """
 
 import functools
@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import ray.cloudpickle
 import ray.data
+from ray.data.context import ShuffleStrategy
 
 from lexsym import _columns, checks, plugins
 from lexsym.augmenter import Augmenter
@@ -77,13 +78,12 @@ def augment(
     layout = _Layout(augmenter.fields, columns, partitions)
     shipped = _Shipped(lambda: augmenter)
     rows = _map(table, functools.partial(_draw, shipped=shipped, layout=layout, draws=draws))
-    # Ray cannot shuffle a table with no rows.
-    others: list[ray.data.Dataset] = [
-        ray.data.from_arrow(layout.rows([("",) * len(layout.names)], [_GIVEN]))
-    ]
     if exclude is not None:
-        others.append(_map(exclude, layout.excluded))
-    parts = rows.union(*others).groupby("_part", num_partitions=partitions)
+        rows = rows.union(_map(exclude, layout.excluded))
+    # The default, a hash shuffle, fails on an empty shard. The copy has a context of its own.
+    rows = ray.data.Dataset.copy(rows, _deep_copy=True)
+    rows.context.shuffle_strategy = ShuffleStrategy.SORT_SHUFFLE_PULL_BASED
+    parts = rows.groupby("_part")
     distinct: ray.data.Dataset = parts.map_groups(layout.distinct, batch_format="pyarrow")
     return distinct
 

@@ -126,6 +126,16 @@ def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
     assert found == {(7, "invalid"), (7, "unknown")}
 
 
+def test_empty_shards_and_parts_larger_than_a_block_change_nothing(commands, monkeypatch):
+    monkeypatch.setattr(ray.data.DataContext.get_current(), "target_max_block_size", 4096)
+    augmenter, kept = lexsym.Augmenter.fit(commands), commands[:100]
+    shards = table(commands, 4).filter(lambda row: (row["question"], row["answer"]) in kept)
+    made = lexsym.ray.augment(shards, augmenter, COLUMNS, draws=8, partitions=2)
+    assert rows_of(made) == expected(augmenter, kept, draws=8)
+    assert shards.context.shuffle_strategy == ray.data.DataContext.get_current().shuffle_strategy
+    assert shards.context.shuffle_strategy != made.context.shuffle_strategy
+
+
 def test_nothing_new_is_an_empty_table(commands):
     idle = lexsym.Augmenter.fit(commands, leave=1.0)
     assert lexsym.ray.augment(table(commands), idle, COLUMNS, partitions=2).count() == 0
