@@ -33,6 +33,8 @@ def local_ray():
                 include_dashboard=False,
                 object_store_memory=200 * 2**20,
                 _temp_dir=folder,
+                # Workers start slowly, and on a busy machine nice ones hardly run.
+                _system_config={"worker_niceness": 0, "kill_idle_workers_interval_ms": 0},
             )
             ray.data.DataContext.get_current().enable_progress_bars = False
             try:
@@ -124,9 +126,21 @@ def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
     assert found == {(7, "invalid"), (7, "unknown")}
 
 
+def test_empty_shards_and_parts_larger_than_a_block_change_nothing(commands, monkeypatch):
+    monkeypatch.setattr(ray.data.DataContext.get_current(), "target_max_block_size", 4096)
+    augmenter, kept = lexsym.Augmenter.fit(commands), commands[:100]
+    shards = table(commands, 4).filter(lambda row: (row["question"], row["answer"]) in kept)
+    made = lexsym.ray.augment(shards, augmenter, COLUMNS, draws=8, partitions=2)
+    assert rows_of(made) == expected(augmenter, kept, draws=8)
+    assert shards.context.shuffle_strategy == ray.data.DataContext.get_current().shuffle_strategy
+    assert shards.context.shuffle_strategy != made.context.shuffle_strategy
+
+
 def test_nothing_new_is_an_empty_table(commands):
     idle = lexsym.Augmenter.fit(commands, leave=1.0)
     assert lexsym.ray.augment(table(commands), idle, COLUMNS, partitions=2).count() == 0
+    nothing = table(commands, 2).filter(lambda row: False)
+    assert lexsym.ray.augment(nothing, idle, COLUMNS, exclude=nothing, partitions=2).count() == 0
 
 
 def test_wrong_arguments_are_refused(commands):
@@ -145,7 +159,8 @@ def test_the_example_in_the_manual(manual, commands, tmp_path, monkeypatch):
     [block] = [block for block in manual if "lexsym.ray" in block]
     monkeypatch.chdir(tmp_path)
     for name, pairs in {"train": commands, "test": [("jump twice", "I_JUMP I_JUMP")]}.items():
-        table(pairs).write_parquet(name)
+        table(pairs).write_parquet(str(tmp_path / name))
     exec(block, {})  # noqa: S102
-    sources = [row["question"] for row in ray.data.read_parquet("more").take_all()]
+    more = ray.data.read_parquet(str(tmp_path / "more"))
+    sources = [row["question"] for row in more.take_all()]
     assert len(sources) == len(set(sources)) > 300 and "jump twice" not in sources
