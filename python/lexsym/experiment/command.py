@@ -24,7 +24,12 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("spec", nargs="?", metavar="SETTINGS", help="a settings file, or small, lexsym or archer")
+    add(
+        "spec",
+        nargs="?",
+        metavar="SETTINGS",
+        help="a settings file, or small, lexsym, archer or cogent",
+    )
     add("--methods", type=_names, metavar="A,B", help="[default: all in SETTINGS, or none,swap]")
     add(
         "--models",
@@ -58,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="keep results and checkpoints here, and go on from them",
     )
-    add("--keep-parsers", action="store_true", help="keep each trained parser there too")
+    add("--keep-models", action="store_true", help="keep each trained model there too")
     add("--no-train", action="store_true", help="only print the results that are there")
     add("--json", action="store_true", help="print every figure of every seed, as JSON")
     add("--threads", type=int, metavar="T", help="PyTorch's threads")
@@ -86,8 +91,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("SETTINGS names the data, so --train, --test and --category have no use")
     if not arguments.spec and not (arguments.train and arguments.test):
         parser.error("give SETTINGS, or --train and --test")
-    if (arguments.no_train or arguments.keep_parsers) and not arguments.out:
-        parser.error("--no-train and --keep-parsers need --out")
+    if (arguments.no_train or arguments.keep_models) and not arguments.out:
+        parser.error("--no-train and --keep-models need --out")
     if any(count is not None and count < 1 for count in (arguments.seeds, arguments.threads)):
         parser.error("--seeds and --threads must be at least 1")
     try:

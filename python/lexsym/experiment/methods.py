@@ -53,8 +53,7 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     if method.agreement:
         judge = Parser.train(task.pairs(rows), settings, checkpoint=checkpoints / "agreement.pt")
         new = _agreed(new, task, Agreement(judge))
-    wanted = len(new) * method.original / (1 - method.original)
-    mixed = rows * max(1, round(wanted / len(rows))) + new
+    mixed = with_originals(rows, new, method.original)
     return lambda _: mixed
 
 
@@ -73,3 +72,14 @@ def _agreed(rows: Sequence[Row], task: Task, agreement: Agreement) -> list[Row]:
         for at, row in enumerate(rows)
         if "invalid" not in verdicts[at * views : (at + 1) * views]
     ]
+
+
+def with_originals(rows: Sequence[Row], new: Sequence[Row], share: float) -> list[Row]:
+    """The original rows come at least once, and as often as makes them that share."""
+    return list(rows) * max(1, round(len(new) * share / (1 - share) / len(rows))) + list(new)
+
+
+def rows_seen(epochs: Epochs, settings: Settings) -> set[tuple[str, ...]]:
+    """Those of each epoch that training began."""
+    shown = settings.steps * settings.accumulate * settings.batch
+    return {tuple(row) for epoch in range(-(-shown // len(epochs(0)))) for row in epochs(epoch)}

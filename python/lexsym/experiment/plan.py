@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..neural import Settings
+from ..neural import Settings, VqVaeSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +25,8 @@ class Data:
     """The texts that the model reads one character at a time."""
     ignore: str = ""
     """Characters that are taken out of targets."""
+    images: dict[str, str] = field(default_factory=dict)
+    """The folder of pictures of `train`, `dev` and `test`, if their files do not give paths."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +47,12 @@ class Method:
     agreement: bool = False
     """Whether a parser that is trained on the original rows filters the new ones."""
 
+    on: str = "pixels"
+    """With images: `pixels` are changed before the VQ-VAE is trained, and `codes` after."""
+
     def __post_init__(self) -> None:
+        if self.on not in ("pixels", "codes"):
+            raise ValueError("`on` must be pixels or codes")
         if not 0 <= self.original < 1:
             raise ValueError("`original` must be from 0 to below 1")
 
@@ -58,3 +65,4 @@ class Cell:
     settings: Settings
     seeds: list[int]
     paper: float | None = None
+    quantiser: VqVaeSettings | None = None

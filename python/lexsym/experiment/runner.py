@@ -46,7 +46,7 @@ def _results(cell: Cell, task: Task, out: Path, arguments: Namespace) -> list[Re
         result = trial.stored()
         if result is None and not arguments.no_train:
             name = f"{cell.data.name}, {cell.model}, {cell.method.name}, seed {seed}"
-            result = trial.run(arguments.keep_parsers)
+            result = trial.run(arguments.keep_models)
             told = f"declined: {result.declined}" if result.declined else f"{result.exact:.1f}%"
             print(f"{name}: {told} ({result.cpu_seconds:.0f} CPU s)", file=sys.stderr)
         results += [result] if result else []

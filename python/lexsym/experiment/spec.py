@@ -10,7 +10,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..neural import Settings
+from ..neural import Settings, VqVaeSettings
 from ..neural.storage import check_version
 from .plan import Cell, Data, Method
 
@@ -25,6 +25,7 @@ class _Run:
     data: str
     model: str
     methods: list[str]
+    quantiser: str | None = None
     seeds: int | None = None
     paper: dict[str, float] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
@@ -56,11 +57,19 @@ def read_cells(name: str) -> list[Cell]:
         place = _place(path, r"\[\[runs\]\]", number)
         run = _build(_Run, table, place)
         data = _build(
-            Data, {"name": run.data} | _named(file.data, run.data, place), places["data", run.data]
+            Data,
+            {"name": run.data} | _named("data", file.data, run.data, place),
+            places["data", run.data],
         )
         model = {"model": run.model} | file.models.get(run.model, {})
         _build(Settings, model, places.get(("models", run.model), place))
         settings = _build(Settings, model | run.settings, place)
+        quantiser = None
+        if run.quantiser is not None:
+            its_place = places.get(("models", run.quantiser), place)
+            quantiser = _build(
+                VqVaeSettings, _named("models", file.models, run.quantiser, place), its_place
+            )
         seeds = list(range(file.seeds if run.seeds is None else run.seeds))
         for method in run.methods:
             made = Method(name=method, method=method)
@@ -76,6 +85,7 @@ def read_cells(name: str) -> list[Cell]:
                     settings=settings,
                     seeds=seeds,
                     paper=paper,
+                    quantiser=quantiser,
                 )
             )
     return cells
@@ -131,9 +141,9 @@ def _place(path: Path, header: str, occurrence: int) -> str:
     return f"{path}: line {lines[occurrence]}" if occurrence < len(lines) else str(path)
 
 
-def _named(tables: dict[str, Table], name: str, place: str) -> Table:
+def _named(kind: str, tables: dict[str, Table], name: str, place: str) -> Table:
     if name not in tables:
-        raise ValueError(f"{place}: there is no [data.{name}]{suggestion(name, tables)}")
+        raise ValueError(f"{place}: there is no [{kind}.{name}]{suggestion(name, tables)}")
     return tables[name]
 
 

@@ -13,14 +13,15 @@ Row = Sequence[str]
 
 class Task:
     def __init__(self, data: Data, folder: Path, on_dev: bool) -> None:
-        self._data = data
+        self._data, self._folder = data, folder
+        self._scored = "dev" if on_dev else "test"
         self._ignored = str.maketrans(data.ignore, " " * len(data.ignore))
         scored = data.dev if on_dev else data.test
         if scored is None:
             raise ValueError(f"the data `{data.name}` has no `{'dev' if on_dev else 'test'}` file")
-        self.train = lexsym.read(folder / data.train, lexicon=data.lexicon)
+        self.train = self._read("train")
         if data.id is None:
-            self.test = lexsym.read(folder / scored, lexicon=data.lexicon)
+            self.test = self._read(self._scored)
         else:
             ids = self.train.column(data.id)
             held = {
@@ -30,6 +31,7 @@ class Task:
             }
             self.test = self.train.select(sorted(held[scored]))
             self.train = self.train.select(sorted(set(range(len(ids))).difference(*held.values())))
+        self.has_images = "image" in self.train.fields
         self.test_pairs = self.pairs(self.test)
         if not self.test_pairs:
             raise ValueError(f"{folder / scored}: there are no rows to score")
@@ -54,6 +56,22 @@ class Task:
         if self._data.category is not None:
             return [name for name in self.test.column(self._data.category) for _ in views]
         return [f"view {view}" for view in views] * len(self.test) if len(views) > 1 else None
+
+    def file(self, part: str) -> Path:
+        return self._folder / str(getattr(self._data, part))
+
+    def image_folder(self, *, of_test: bool) -> Path:
+        """What the rows' image paths are relative to."""
+        part = self._scored if of_test and self._data.id is None else "train"
+        return self._named_folder(part) or self.file(part).parent
+
+    def _named_folder(self, part: str) -> Path | None:
+        return self._folder / self._data.images[part] if part in self._data.images else None
+
+    def _read(self, part: str) -> lexsym.Dataset:
+        return lexsym.read(
+            self.file(part), lexicon=self._data.lexicon, images=self._named_folder(part)
+        )
 
     def _spelt(self, row: Row) -> Row:
         spaced = self._data.characters

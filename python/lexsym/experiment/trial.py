@@ -11,9 +11,8 @@ from statistics import fmean
 
 import lexsym
 
-from ..neural import Parser, storage
-from ..neural.tokens import Pair, tokens
-from .methods import epochs_of
+from ..neural import storage
+from . import text, visual
 from .plan import Cell
 from .task import Task
 
@@ -41,7 +40,9 @@ class Trial:
         self._cell, self._task = cell, task
         self._settings = replace(cell.settings, seed=seed)
         anywhere = replace(self._settings, device="auto", precision="auto")
-        rows = (task.pairs(task.train), task.test_pairs, task.categories())
+        rows: list[object] = [task.pairs(task.train), task.test_pairs, task.categories()]
+        if task.has_images:
+            rows += [list(task.train), list(task.test), cell.quantiser]
         key = storage.fingerprint(anywhere, replace(cell.method, name=""), rows)
         self._path = out / f"{key}.json"
         self._checkpoints = out / key
@@ -57,9 +58,9 @@ class Trial:
         except (json.JSONDecodeError, KeyError, TypeError) as error:
             raise ValueError(f"{self._path}: not a result; remove it to train again") from error
 
-    def run(self, keep_parser: bool) -> Result:
+    def run(self, keep_model: bool) -> Result:
         try:
-            result = self._measure(keep_parser)
+            result = self._measure(keep_model)
         except lexsym.DeclinedError as error:
             result = Result(seed=self._settings.seed, declined=str(error))
         cell = self._cell
@@ -70,24 +71,14 @@ class Trial:
         shutil.rmtree(self._checkpoints, ignore_errors=True)
         return result
 
-    def _measure(self, keep_parser: bool) -> Result:
+    def _measure(self, keep_model: bool) -> Result:
         start, task, settings = time.process_time(), self._task, self._settings
-        rows = epochs_of(self._cell.method, task, settings, self._checkpoints)
-        checkpoint = self._checkpoints / "parser.pt"
-        parser = Parser.train(
-            lambda epoch: task.pairs(rows(epoch)), settings, checkpoint=checkpoint
+        score = visual.score if task.has_images else text.score
+        model, right, was_made = score(
+            replace(self._cell, settings=settings), task, self._checkpoints
         )
-        if keep_parser:
-            parser.save(self._path.with_suffix(".pt"))
-        right = parser._matches(task.test_pairs)
-
-        original, tested = set(task.pairs(task.train)), set(map(_key, task.test_pairs))
-        seen: set[Pair] = set()
-        shown = settings.steps * settings.accumulate * settings.batch
-        for epoch in range(-(-shown // len(task.pairs(rows(0))))):
-            seen.update(task.pairs(rows(epoch)))
-        made = tested.intersection(map(_key, seen - original))
-        was_made = [_key(pair) in made for pair in task.test_pairs]
+        if keep_model:
+            model.save(self._path.with_suffix(".pt"))
 
         by_category = defaultdict(list)
         for category, is_right in zip(task.categories() or [], right, strict=False):
@@ -99,13 +90,9 @@ class Trial:
             overlap=_percent(was_made),
             exact_elsewhere=_percent(others) if others else None,
             categories={name: _percent(by_category[name]) for name in sorted(by_category)},
-            parameters=parser.size,
+            parameters=model.size,
             cpu_seconds=round(time.process_time() - start, 1),
         )
-
-
-def _key(pair: Pair) -> tuple[str, ...]:
-    return tuple(" ".join(tokens(text)) for text in pair)
 
 
 def _percent(flags: Iterable[bool]) -> float:

@@ -5,5 +5,16 @@ from .parser import Parser
 from .reorderer import Reorderer
 from .self_training import self_train
 from .settings import Settings
+from .vqa import Answerer
+from .vqvae import VqVae, VqVaeSettings
 
-__all__ = ["Agreement", "Parser", "Reorderer", "Settings", "self_train"]
+__all__ = [
+    "Agreement",
+    "Answerer",
+    "Parser",
+    "Reorderer",
+    "Settings",
+    "VqVae",
+    "VqVaeSettings",
+    "self_train",
+]

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,11 @@ class Checkpoint:
     path: Path
     fingerprint: str
     """Of the data and the settings, which a run that resumes must share."""
+
+
+def resumable(path: storage.StrPath | None, settings: Settings, data: object) -> Checkpoint | None:
+    anywhere = replace(settings, device="auto", precision="auto")
+    return None if path is None else Checkpoint(Path(path), storage.fingerprint(anywhere, data))
 
 
 def device_named(name: str) -> torch.device:

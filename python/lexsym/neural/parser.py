@@ -2,8 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any, Self
 
 import torch
@@ -48,10 +47,7 @@ class Parser:
             return as_pairs(pairs(epoch)) if epoch and callable(pairs) else first
 
         batches = Batches(epochs, _size, settings.batch, settings.seed)
-        resumable = None
-        if checkpoint is not None:
-            anywhere = replace(settings, device="auto", precision="auto")
-            resumable = loop.Checkpoint(Path(checkpoint), storage.fingerprint(anywhere, first))
+        resumable = loop.resumable(checkpoint, settings, first)
         device = loop.device_named(settings.device)
         # Later epochs of online augmentation may hold words that the first lacks.
         seen = first + epochs(1) if callable(pairs) else first
