@@ -84,6 +84,29 @@ impl Row {
         (!self.links.iter().any(strays)).then_some(words)
     }
 
+    /// Links may give a name only its first word. The rest of `new york` joins it, and so does the
+    /// `river` beside a `riverid`, or else an exchange would leave them behind.
+    fn link_whole_names(&mut self) {
+        const SHORTEST_STEM: usize = 4;
+        for (word, node) in self.links.clone() {
+            if self.nodes[node].arity > 0 {
+                continue;
+            }
+            let symbol = self.symbol(node).to_lowercase();
+            let is_spelt = |&at: &usize| {
+                let word = self.word(at).to_lowercase();
+                let spells = |part: &str| {
+                    part == word || (word.len() >= SHORTEST_STEM && part.starts_with(&word))
+                };
+                self.is_unlinked(at) && symbol.split(|c: char| !c.is_alphanumeric()).any(spells)
+            };
+            let before = (0..word).rev().take_while(is_spelt);
+            let others = Vec::from_iter(before.chain((word + 1..self.len()).take_while(is_spelt)));
+            self.links.extend(others.into_iter().map(|other| (other, node)));
+        }
+        self.links.sort_unstable();
+    }
+
     fn is_unlinked(&self, word: usize) -> bool {
         self.words[word].1 == TokenKind::Word && self.links.iter().all(|link| link.0 != word)
     }
@@ -141,6 +164,7 @@ impl Corpus {
             for row in &mut corpus.rows {
                 let links = std::mem::take(&mut row.links);
                 row.links = links.into_iter().filter(|&(_, node)| !row.is_key(node)).collect();
+                row.link_whole_names();
             }
         }
         corpus

@@ -106,3 +106,20 @@ fn baselines_give_the_same_bytes_with_any_number_of_threads() {
         assert_eq!(folder.run(&line(1)).exits(0).says("sampled").out, folder.run(&line(3)).out);
     }
 }
+
+#[test]
+fn a_name_moves_whole_although_only_its_first_word_is_linked() {
+    let data = "rivers in ohio\task(river(in(stateid(ohio))))\n\
+                cities in new york\task(city(in(stateid(new york))))\n\
+                lakes in utah state\task(lake(in(stateid(utah))))\n";
+    let spaced = data.replace('(', "( ").replace("stateid( ", "stateid(");
+    let links = "0-1 1-2 2-3\n".repeat(3);
+    let folder = Folder::with(&[("train.tsv", &spaced), ("links", &links)]);
+    let rows = folder.run("augment train.tsv --method subs --links links --all").rows();
+    assert!(rows.iter().any(|row| row.starts_with("rivers in new york\t")), "{rows:?}");
+    for row in &rows {
+        let (source, target) = row.split_once('\t').unwrap();
+        assert_eq!(source.contains("new") || source.contains("york"), target.contains("york"));
+        assert_eq!(source.contains("state"), target.contains("utah"), "{row}");
+    }
+}
