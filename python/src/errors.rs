@@ -10,7 +10,7 @@ import_exception!(lexsym.errors, LexsymError);
 import_exception!(lexsym.errors, UsageError);
 
 /// The library's advice names the command's flags. A longer one comes before its own beginning.
-const KEYWORDS: [(&str, &str); 23] = [
+const KEYWORDS: [(&str, &str); 24] = [
     ("--aligner hmm", "aligner=\"hmm\""),
     ("--against TRAIN", "against="),
     ("--all", "count=\"all\""),
@@ -24,6 +24,7 @@ const KEYWORDS: [(&str, &str); 23] = [
     ("or --lexicon L", "or lexicon= and"),
     ("--lexicon", "lexicon="),
     ("--max-depth", "max_depth"),
+    ("--method archer", "method=\"archer\""),
     ("--method grammar", "method=\"grammar\""),
     ("--method swap", "method=\"swap\""),
     ("--method", "method"),
