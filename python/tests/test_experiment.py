@@ -58,11 +58,11 @@ def test_swaps_teach_jump_on_the_short_commands_of_scan(run, command):
 
 def test_the_table_has_spread_overlap_and_categories_and_is_not_trained_twice(run):
     flags = ["--train", "train.tsv", "--test", "test.tsv", "--category", 3, "--out", "out", *TINY]
-    flags += ["--methods", "none,swap,archer", "--seeds", 2, "--option", "count=all"]
-    assert run(*flags, "--no-train").count("not run") == 3
+    flags += ["--methods", "none,swap", "--seeds", 2, "--option", "count=all"]
+    assert run(*flags, "--no-train").count("not run") == 2
     table = run(*flags)
     rows = {
-        cells[2].strip(): cells for line in table.splitlines()[:5] if (cells := line.split("|")[1:])
+        cells[2].strip(): cells for line in table.splitlines()[:4] if (cells := line.split("|")[1:])
     }
     assert "±" in rows["swap"][3]
     assert [rows[name][4].strip() for name in ("Method", "none", "swap")] == [
@@ -70,12 +70,17 @@ def test_the_table_has_spread_overlap_and_categories_and_is_not_trained_twice(ru
         "0.0",
         "50.0",
     ]
-    assert rows["archer"][3].strip() == "declines"
     assert "| far  | 0.0 ± 0.0 | 0.0 ± 0.0 |" in table
     assert run(*flags, "--no-train") == table
     assert {path.suffix for path in Path("out").iterdir()} == {".json"}
     Path("test.tsv").write_text("jump\tI_JUMP\tnear\n")
-    assert run(*flags, "--no-train").count("not run") == 3
+    assert run(*flags, "--no-train").count("not run") == 2
+
+
+def test_a_method_that_declines_is_a_result(run):
+    lexsym.Dataset([(f"a{n % 7} b{n % 11}", f"T{n}") for n in range(77)]).save("train.tsv")
+    flags = ["--train", "train.tsv", "--test", "test.tsv", "--methods", "grammar", *TINY]
+    assert "| declines " in run(*flags)
 
 
 @pytest.mark.parametrize("count", [None, "all"])
