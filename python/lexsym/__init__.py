@@ -11,7 +11,7 @@ from lexsym.errors import DeclinedError, InputError, LexsymError, PluginError, U
 from lexsym.generated import Generated, Origin, Summary
 from lexsym.induction import Induction, induce
 from lexsym.lexicon import Group, Lexicon, Procedure
-from lexsym.plugins import Judgement
+from lexsym.plugins import Judgement, Picture
 from lexsym.server import serve
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Lexicon",
     "LexsymError",
     "Origin",
+    "Picture",
     "PluginError",
     "Procedure",
     "Report",

@@ -19,6 +19,9 @@ Spans: TypeAlias = list[list[tuple[int, int, int, int]]]
 class Dataset(Sequence[Example]):
     """Examples, each a tuple with one text for each of `fields`. It cannot be changed."""
 
+    # Where the paths of pictures start from.
+    _images = ""
+
     def __init__(
         self, examples: Iterable[Sequence[str]], *, fields: Sequence[str] | None = None
     ) -> None:
@@ -57,11 +60,18 @@ class Dataset(Sequence[Example]):
             raise UsageError("these examples were not read from a file, so they have no columns")
         return self._kept(self._file.column(str(name)))
 
+    def image_paths(self) -> list[str]:
+        """The file of each example's picture. The field `image` has the path as it was written."""
+        if "image" not in self.fields:
+            raise UsageError("these examples have no field `image`")
+        at = self.fields.index("image")
+        return [os.path.join(self._images, example[at]) for example in self]
+
     def select(self, indices: Iterable[SupportsIndex]) -> "Dataset":
         """These rows, in this order, with their links and their other columns."""
         positions = [range(len(self))[operator.index(index)] for index in indices]
         part = Dataset(map(self._rows.row, positions), fields=self.fields)
-        part._file = self._file
+        part._file, part._images = self._file, self._images
         part._chosen = positions if self._chosen is None else [self._chosen[at] for at in positions]
         return part
 
@@ -160,6 +170,8 @@ def read(
     source: Columns | None = None,
     target: Columns | None = None,
     targets: Path | None = None,
+    image: Columns | None = None,
+    images: Path | None = None,
     format: str | None = None,
     header: bool | None = None,
     skip_bad: bool = False,
@@ -171,6 +183,8 @@ def read(
         source: The source's columns, by name or by number from 1. By default they are found.
         target: The same for the target. With `()`, there is none.
         targets: A parallel file, when `path` holds only the sources.
+        image: The column of pictures' paths. By default it is found. With `()`, there is none.
+        images: The folder that those paths start from, if it is not the file's own.
         format: `tsv`, `csv`, `jsonl`, `json`, `scan`, `bitext` or `plain`, if the guess is wrong.
         header: Whether the first row names the columns, if the guess is wrong.
         skip_bad: Leave out rows that cannot be read, with a warning.
@@ -179,11 +193,14 @@ def read(
     fields = [(name, _spelled(columns)) for name, columns in given.items() if columns is not None]
     if not fields and targets is None and (layout := as_lexicon(lexicon)):
         fields = layout._native.columns()
+    if image is not None:
+        fields.append(("image", _spelled(image)))
     file = _lexsym.File(path, fields, targets, format, header, skip_bad)
     for notice in file.notices():
         warnings.warn(f"{file.name()}: {notice}", stacklevel=2)
     data = Dataset._wrap(file.rows())
     data._file = file
+    data._images = os.path.abspath(os.path.dirname(path) if images is None else images)
     return data
 
 

@@ -1,7 +1,7 @@
-"""Python code as a composition, an aligner, a sequence model or a reorderer.
+"""Python code as a composition, an aligner, a sequence model, a reorderer or a quantiser.
 
-Each is a function on one item, or an object that takes batches. The adapters give both one shape,
-for the engine and for `serve`, and check their answers.
+Each is an object that takes batches, and all but the last may be a function on one item. The
+adapters give both one shape, for the engine and for `serve`, and check their answers.
 """
 
 import math
@@ -9,7 +9,7 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from lexsym.data import Example
 from lexsym.errors import PluginError, UsageError
@@ -68,6 +68,26 @@ class Reorderer(Protocol):
     def fit(self, rows: list[list[BiSymbol]], targets: list[str], /) -> object: ...
 
     def reorder(self, rows: list[list[BiSymbol]], /) -> Iterable[str | None]: ...
+
+
+class Picture(NamedTuple):
+    width: int
+    height: int
+    rgb: bytes
+    """Red, green and blue for each pixel, row by row from the top left."""
+
+    def __repr__(self) -> str:
+        return f"<Picture of {self.width} x {self.height}>"
+
+
+class Quantiser(Protocol):
+    """It may also have `fit(pictures)`, which first gets a sample of the pictures."""
+
+    def encode(self, pictures: list[Picture], /) -> Iterable[Iterable[Iterable[int]]]:
+        """Each picture's grid of codes, as rows. The grid may have any size."""
+
+    def apply(self, pictures: list[Picture], maps: list[dict[int, int]], /) -> Iterable[Picture]:
+        """Each picture with its map of codes applied, at its own size."""
 
 
 CompositionLike: TypeAlias = Procedure | Path | Composition | Callable[[Example], Answer]
@@ -183,6 +203,41 @@ class ReordererAdapter(_Adapter):
         if answer is None or isinstance(answer, str):
             return answer
         raise self._wrong(answer, "a string or None")
+
+
+class QuantiserAdapter(_Adapter):
+    role, method = "quantiser", "encode"
+
+    def __init__(self, plugin: Any) -> None:
+        if not (hasattr(plugin, "encode") and hasattr(plugin, "apply")):
+            raise TypeError(f"a quantiser must have `encode` and `apply`: {type(plugin).__name__}")
+        super().__init__(plugin)
+
+    def fit(self, pictures: list[Picture]) -> None:
+        if self.needs_fit:
+            self.plugin.fit(pictures)
+
+    def encode(self, pictures: list[Picture]) -> list[list[list[int]]]:
+        return self._checked(self.plugin.encode(pictures), len(pictures), self._grid)
+
+    def apply(self, pictures: list[Picture], maps: list[dict[int, int]]) -> list[Picture]:
+        return self._checked(self.plugin.apply(pictures, maps), len(pictures), self._picture)
+
+    def _grid(self, answer: Any) -> list[list[int]]:
+        try:
+            rows = [[operator.index(code) for code in row] for row in answer]
+            if min(map(min, rows)) >= 0:
+                return rows
+        except (TypeError, ValueError):
+            pass
+        raise self._wrong(answer, "rows of codes, which count from 0")
+
+    def _picture(self, answer: Any) -> Picture:
+        try:
+            width, height, rgb = answer
+            return Picture(operator.index(width), operator.index(height), bytes(memoryview(rgb)))
+        except (TypeError, ValueError):
+            raise self._wrong(answer, "a Picture") from None
 
 
 def _trimmed(rows: list[list[BiSymbol]]) -> list[list[BiSymbol]]:

@@ -1,5 +1,6 @@
 """A plugin as a program that the `lexsym` command can start."""
 
+import base64
 import json
 import os
 import sys
@@ -46,6 +47,16 @@ class _Server:
                 return {}
             case "reorder":
                 return {"targets": plugins.ReordererAdapter(self.plugin).reorder(request["rows"])}
+            case "fit-quantiser":
+                plugins.QuantiserAdapter(self.plugin).fit(_pictures(request))
+                return {}
+            case "encode":
+                return {"codes": plugins.QuantiserAdapter(self.plugin).encode(_pictures(request))}
+            case "apply":
+                maps = [dict(pairs) for pairs in request["maps"]]
+                made = plugins.QuantiserAdapter(self.plugin).apply(_pictures(request), maps)
+                sent = [it._asdict() | {"rgb": base64.b64encode(it.rgb).decode()} for it in made]
+                return {"pictures": sent}
             case job:
                 return {"error": f"no job is named {job}"}
 
@@ -57,11 +68,18 @@ class _Server:
         return {"links": self.links[start:end], "more": end < len(self.links)}
 
 
+def _pictures(request: dict[str, Any]) -> list[plugins.Picture]:
+    return [
+        plugins.Picture(it["width"], it["height"], base64.b64decode(it["rgb"]))
+        for it in request["pictures"]
+    ]
+
+
 def serve(plugin: object) -> None:
     """Answers the command's requests on standard input, until that ends.
 
-    `plugin` is a composition, an aligner, a sequence model or a reorderer. Whatever it prints goes
-    to standard error, and what it raises ends the command's run with that message.
+    `plugin` is a composition, an aligner, a sequence model, a reorderer or a quantiser. Whatever it
+    prints goes to standard error, and what it raises ends the command's run with that message.
     """
     server, replies = _Server(plugin), os.dup(1)
     os.dup2(2, 1)

@@ -30,8 +30,10 @@ impl Mapper {
             (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
         let mut gate = Gate::new(examples, options, write);
         gate.summary.with_symbols = parents.len();
-        gate.summary.with_lone_words =
-            readings.iter().filter(|reading| reading.has_lone_word(&self.view.words)).count();
+        gate.summary.with_lone_words = readings
+            .iter()
+            .filter(|reading| reading.has_lone_word(self.lexicon(), &self.view.words))
+            .count();
         for word in readings.iter().filter_map(Reading::doubt) {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
         }

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::strategy::{self, Change, Strategy, View};
 use super::{AugmentOptions, Doubts, Made, Method, Origin, Random, random, swap};
-use crate::Result;
 use crate::example::{Example, Examples};
 use crate::induce::Induction;
 use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
+use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct Mapper {
@@ -44,6 +44,9 @@ impl Mapper {
         let mut words = Words::of(&lexicon);
         if may_learn_types && !words.is_typed() && !words.types().is_empty() {
             split_by_use(&mut words, &lexicon, examples);
+        }
+        if examples.codes_position().is_some() {
+            check_grounded(&lexicon, &words)?;
         }
         let reader = Reader::new(&lexicon, examples, &keep);
         let doubts =
@@ -145,6 +148,17 @@ impl Mapper {
     pub(super) fn random(&self, index: u64, epoch: u64) -> Random {
         random(self.seed, epoch, index)
     }
+}
+
+/// A word that moved without its pixels would no longer fit the picture.
+fn check_grounded(lexicon: &Lexicon, words: &Words) -> Result<()> {
+    let has_codes = |word: Symbol| words.meanings(word).iter().any(|&it| lexicon.is_code(it));
+    words.types().iter().flatten().find(|&&word| !has_codes(word)).map_or(Ok(()), |&word| {
+        Err(Error::Usage(format!(
+            "the lexicon gives `{}` no codes, so it would be swapped without its pixels\n  help: `lexsym induce DATA -o FILE` writes a lexicon to start from",
+            lexicon.text(word)
+        )))
+    })
 }
 
 /// A lexicon of meanings alone would let `walk` become `left`. If the data shows several types

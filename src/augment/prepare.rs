@@ -49,6 +49,13 @@ pub(super) fn prepare(
     options: AugmentOptions,
 ) -> Result<Engine> {
     let method = options.method;
+    examples.refuse_pictures("an augmenter of texts")?;
+    if examples.codes_position().is_some() && !matches!(method, Method::Swap | Method::Substitute) {
+        return Err(Error::Usage(format!(
+            "`{}` cannot keep a picture and its words together; `swap` and `substitute` can",
+            method.name()
+        )));
+    }
     match method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);

@@ -87,9 +87,10 @@ pub(super) fn exchange(
     let mut moves = Moves::new();
     send(view, reading, word, other, &mut moves)?;
     send(view, reading, other, word, &mut moves)?;
-    // The kernel allows twins to merge, but real lexicons leave equality out.
+    // The kernel allows twins to merge, but real lexicons leave equality out. A word's codes
+    // are shades of one thing, so they may.
     let merges = |(at, &(_, to)): (usize, &(Symbol, Symbol))| {
-        moves[..at].iter().any(|earlier| earlier.1 == to)
+        moves[..at].iter().any(|earlier| earlier.1 == to) && !view.lexicon.is_code(to)
             || reading.holds(to) && moves.iter().all(|&(from, _)| from != to)
     };
     (!moves.iter().enumerate().any(merges)).then(|| view.check(reading, &moves))?
@@ -122,6 +123,13 @@ fn send(
         return None;
     }
     moves.extend(reading.holds(word).then_some((word, other)));
+    if !mine.is_empty() && mine.iter().chain(theirs).all(|&it| view.lexicon.is_code(it)) {
+        // The nth largest code goes to the nth largest, and any that are over to the last.
+        let images = theirs.iter().chain(theirs.last().into_iter().cycle());
+        let pairs = mine.iter().copied().zip(images.copied());
+        moves.extend(pairs.filter(|&(code, _)| reading.holds(code)));
+        return (!mine.iter().any(|code| theirs.contains(code))).then_some(());
+    }
     // A meaning of both words stays.
     let own = || mine.iter().filter(|meaning| !theirs.contains(meaning));
     let mut images = theirs.iter().filter(|meaning| !mine.contains(meaning));

@@ -4,6 +4,7 @@ use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::fitting::FittingArguments;
+use super::pictures::PictureArguments;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
 use crate::Result;
@@ -27,11 +28,14 @@ pub(super) struct Arguments {
     composition: CompositionArguments,
 
     #[command(flatten)]
+    pictures: PictureArguments,
+
+    #[command(flatten)]
     data: DataArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let Arguments { rows, fitting, sampling, composition, data } = arguments;
+    let Arguments { rows, fitting, sampling, composition, pictures, data } = arguments;
     rows.check_files(
         data.files().chain(fitting.files()).chain(composition.composition.as_deref()),
     )?;
@@ -40,11 +44,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     sampling.check(options.method)?;
     let mut judge = composition.open()?;
     let columns = layout(options.lexicon.as_ref(), judge.as_ref());
-    let dataset = data.read(columns)?;
+    let mut dataset = data.read_with_pictures(columns)?;
+    rows.check_room_for_pictures(&dataset)?;
+    let mut album = pictures.quantise(&mut dataset, judge.is_some(), timeout)?;
     let excluded = rows.read_excluded(&data.reading, columns)?;
     judge.iter_mut().try_for_each(|judge| judge.learn(dataset.examples()))?;
+    let folder = album.as_ref().map(|album| rows.picture_folder(album, &dataset)).transpose()?;
     let writer = rows.open(&dataset)?;
     sampling.fill(&mut options, judge.as_ref(), timeout)?;
     let augmenter = fitting.fit(&dataset, options)?;
-    rows.write(&augmenter, &dataset, writer, &excluded, judge.as_ref())
+    if let Some((album, lexicon)) = album.as_mut().zip(augmenter.lexicon()) {
+        album.follow(lexicon);
+    }
+    rows.write(&augmenter, &dataset, writer, album.as_ref().zip(folder), &excluded, judge.as_ref())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::print::note;
-use crate::example::{SOURCE, TARGET};
+use crate::example::{IMAGE, SOURCE, TARGET};
 use crate::{Dataset, Format, Lexicon, ReadOptions, Result};
 
 #[derive(clap::Args)]
@@ -34,6 +34,18 @@ pub(super) struct ReadingArguments {
     #[arg(long, conflicts_with_all = ["target", "targets"], help_heading = "Reading")]
     no_target: bool,
 
+    /// The column that holds the path of each row's picture [default: one named `image`, or the like]
+    #[arg(long, value_name = "COLUMN", help_heading = "Pictures")]
+    image: Option<String>,
+
+    /// The folder that those paths start from [default: the data file's own]
+    #[arg(long, value_name = "FOLDER", help_heading = "Pictures")]
+    images: Option<PathBuf>,
+
+    /// Read the texts alone, and treat pictures or codes as any other column
+    #[arg(long, conflicts_with_all = ["image", "images"], help_heading = "Pictures")]
+    no_image: bool,
+
     /// The format, if it is guessed wrongly: tsv, csv, jsonl, json, scan, bitext or plain
     #[arg(long, help_heading = "Reading")]
     format: Option<Format>,
@@ -56,7 +68,13 @@ impl DataArguments {
         std::iter::once(self.path.as_path()).chain(self.reading.targets())
     }
 
+    /// For a command that does not look at pictures.
     pub(super) fn read(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+        let data = self.read_with_pictures(lexicon)?;
+        data.examples().refuse_pictures("this command").map(|()| data)
+    }
+
+    pub(super) fn read_with_pictures(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
         self.reading.read(&self.path, lexicon)
     }
 }
@@ -105,10 +123,18 @@ impl ReadingArguments {
         if fields.is_empty() && self.targets.is_none() {
             fields = lexicon.map(Lexicon::columns).unwrap_or_default();
         }
-        ReadOptions { fields, skip_bad: self.skip_bad, ..ReadOptions::default() }
+        if self.image.is_some() || self.no_image {
+            fields.push((IMAGE.to_owned(), Vec::from_iter(self.image.clone())));
+        }
+        let images = self.images.clone();
+        ReadOptions { fields, images, skip_bad: self.skip_bad, ..ReadOptions::default() }
     }
 }
 
 fn tell_notices(data: &Dataset) {
-    data.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+    tell(data.notices());
+}
+
+pub(super) fn tell(notices: &[String]) {
+    notices.iter().for_each(|notice| note(format_args!("note: {notice}")));
 }

@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     tell_notes(&augmenter);
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
     let excluded = rows.read_excluded(reading, None)?;
-    rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref())
+    rows.write(&augmenter, &data, rows.open(&data)?, None, &excluded, judge.as_ref())
 }
 
 fn from_spec(

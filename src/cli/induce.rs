@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
+use super::pictures::PictureArguments;
 use super::print::{counted, note, print};
 use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
 use crate::{
@@ -47,6 +48,9 @@ pub(super) struct Arguments {
     composition: CompositionArguments,
 
     #[command(flatten)]
+    pictures: PictureArguments,
+
+    #[command(flatten)]
     data: DataArguments,
 }
 
@@ -78,7 +82,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     let judge = arguments.composition.open()?;
-    let data = arguments.data.read(layout(None, judge.as_ref()))?;
+    let mut data = arguments.data.read_with_pictures(layout(None, judge.as_ref()))?;
+    let timeout = arguments.composition.timeout.duration();
+    if let Some(album) = arguments.pictures.quantise(&mut data, judge.is_some(), timeout)? {
+        refuse_overwrite(&Vec::from_iter(album.paths()), output.as_slice())?;
+    }
     let mut induction = arguments.learn(data.examples())?;
     if let Some(mut judge) = judge {
         judge.learn(data.examples())?;

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Exit;
 use super::composition::{CompositionArguments, Judge, layout};
 use super::data::ReadingArguments;
+use super::pictures::PictureArguments;
 use super::print::print;
+use super::report_pictures;
 use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::{Dataset, Error, Lexicon, Report, ReportOptions, Result};
 
@@ -59,6 +61,9 @@ pub(super) struct Arguments {
     composition: CompositionArguments,
 
     #[command(flatten)]
+    pictures: PictureArguments,
+
+    #[command(flatten)]
     reading: ReadingArguments,
 }
 
@@ -68,14 +73,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
     let layout = layout(lexicon.as_ref(), judge.as_ref());
     let read_other = |path: &Path| arguments.reading.read_other(path, layout);
-    let train = read_other(&arguments.against)?;
+    let mut train = read_other(&arguments.against)?;
+    let timeout = arguments.composition.timeout.duration();
+    let album = arguments.pictures.quantise(&mut train, judge.is_some(), timeout)?;
     let test = arguments.test.as_deref().map(read_other).transpose()?;
     let categories = match &test {
         Some(test) => test.categories(arguments.category.as_deref())?,
         None => None,
     };
     let outputs = arguments.paths.iter().map(|path| arguments.read_output(path, layout));
-    let outputs = outputs.collect::<Result<Vec<Dataset>>>()?;
+    let mut outputs = outputs.collect::<Result<Vec<Dataset>>>()?;
+    // `--images` is the training set's folder.
+    outputs.iter_mut().for_each(Dataset::find_pictures_beside);
     if let Some(judge) = &mut judge {
         judge.learn(train.examples())?;
     }
@@ -89,8 +98,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         samples: arguments.show,
         seed: arguments.seed,
     };
-    let named = outputs.iter().map(|data| (short_name(data, &outputs), data.examples()));
-    let report = Report::new(train.examples(), &named.collect::<Vec<_>>(), options)?;
+    let named = Vec::from_iter(outputs.iter().map(|data| (short_name(data, &outputs), data)));
+    let report = match &album {
+        Some(album) => {
+            let html = arguments.html.as_deref();
+            refuse_overwrite(&Vec::from_iter(album.paths()), html.as_slice())?;
+            report_pictures::report((&train, album), &named, options, html.is_some())?
+        }
+        None => {
+            let named = named.iter().map(|&(name, data)| (name, data.examples()));
+            Report::new(train.examples(), &Vec::from_iter(named), options)?
+        }
+    };
     if let Some(path) = &arguments.html {
         OutputFile::write_whole(Some(path), &report.to_html())?;
     }

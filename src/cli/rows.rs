@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Exit;
 use super::composition::Judge;
 use super::data::ReadingArguments;
 use super::print::{counted, note};
-use crate::formats::{OutputFile, ProvenanceFile, is_standard_stream, refuse_overwrite};
-use crate::{Amount, Augmenter, Dataset, Error, Lexicon, Result, RunOptions, WriteOptions, Writer};
+use crate::formats::{
+    OutputFile, PictureFolder, ProvenanceFile, is_standard_stream, refuse_overwrite,
+};
+use crate::{
+    Album, Amount, Augmenter, Dataset, Error, Lexicon, Result, RunOptions, WriteOptions, Writer,
+};
 
 #[derive(clap::Args)]
 pub(super) struct RowArguments {
@@ -58,6 +62,28 @@ impl RowArguments {
         self.exclude.iter().map(|path| reading.read_other(path, columns)).collect()
     }
 
+    /// Fails before any picture is read, if there would be nowhere to put the new ones.
+    pub(super) fn check_room_for_pictures(&self, data: &Dataset) -> Result<()> {
+        let image = data.examples().position_of(crate::example::IMAGE);
+        image.map_or(Ok(()), |_| PictureFolder::path_for(self.output.as_deref()).map(drop))
+    }
+
+    pub(super) fn picture_folder(&self, album: &Album, data: &Dataset) -> Result<PictureFolder> {
+        self.check_files(album.paths())?;
+        let folder = PictureFolder::beside(self.output.as_deref(), album, data.examples())?;
+        let is_inside = |path: &Path| {
+            path.ancestors()
+                .any(|it| same_file::is_same_file(it, folder.path()).unwrap_or(it == folder.path()))
+        };
+        match self.provenance.as_deref().filter(|path| is_inside(path)) {
+            Some(path) => Err(Error::Usage(format!(
+                "{}: the folder of new pictures goes there",
+                path.display()
+            ))),
+            None => Ok(folder),
+        }
+    }
+
     pub(super) fn open<'a>(&self, data: &'a Dataset) -> Result<Writer<'a>> {
         let (path, targets_path) = (self.output.clone(), self.targets_out.clone());
         let writer = Writer::create(data, &WriteOptions { path, targets_path })?;
@@ -70,6 +96,7 @@ impl RowArguments {
         augmenter: &Augmenter,
         data: &Dataset,
         mut writer: Writer<'_>,
+        mut pictures: Option<(&Album, PictureFolder)>,
         excluded: &[Dataset],
         judge: Option<&Judge>,
     ) -> Result<Exit> {
@@ -87,6 +114,12 @@ impl RowArguments {
             if rows % 1024 == 0 {
                 bar.set_position(rows);
             }
+            let example = match pictures.as_mut().zip(augmenter.lexicon()) {
+                Some(((album, folder), lexicon)) => {
+                    folder.place(example, album.recipe(lexicon, origin)?)
+                }
+                None => example,
+            };
             match (origin.parent(), origin.moves()) {
                 (Some(parent), Some(_)) => writer.write(parent, example)?,
                 (parent, _) => writer.write_new(parent, example)?,
@@ -101,8 +134,19 @@ impl RowArguments {
             return Ok(Exit::Unknown);
         }
         let files = writer.into_files()?.into_iter().chain(provenance.map(|it| it.file));
-        OutputFile::commit_all(files)?;
+        let painted = pictures.as_ref().map(|(album, folder)| {
+            let bar = ProgressBar::new(folder.len() as u64).with_finish(ProgressFinish::AndClear);
+            folder.paint(album, |count| bar.inc(count as u64))
+        });
+        OutputFile::commit_with(painted.transpose()?, files)?;
         note(summary.describe(augmenter));
+        if let Some((_, folder)) = pictures {
+            note(format_args!(
+                "wrote {} to {}",
+                counted(folder.len(), "picture"),
+                folder.path().display()
+            ));
+        }
         Ok(Exit::Done)
     }
 

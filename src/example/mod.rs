@@ -1,6 +1,7 @@
 //! Examples as text, their tokens, and interned words.
 
 mod case;
+mod codes;
 mod examples;
 mod hash;
 mod quotes;
@@ -8,6 +9,7 @@ mod token;
 mod vocabulary;
 
 pub(crate) use case::{Case, lower_first};
+pub(crate) use codes::{CODES, IMAGE, code_areas, tally_text};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
 pub(crate) use hash::mix;

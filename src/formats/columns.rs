@@ -1,11 +1,11 @@
 //! Which columns hold an example's texts.
 
-use super::ReadOptions;
 use super::log::{Log, counted};
 use super::names::{SOURCES, TARGETS, folded, is_alignment, is_id};
 use super::table::{Kind, SAMPLE, Table};
+use super::{ReadOptions, picture_column};
 use crate::error::suggest;
-use crate::example::{SOURCE, TARGET};
+use crate::example::{IMAGE, SOURCE, TARGET};
 use crate::{InputError, Result};
 
 /// The field and the column of each of an example's texts.
@@ -19,11 +19,16 @@ pub(super) fn choose(
         for column in columns {
             chooser.take(field, chooser.find(column)?)?;
         }
-        if columns.is_empty() && field != SOURCE && field != TARGET {
+        if columns.is_empty() && !is_usual(field) {
             chooser.take(field, chooser.find(field)?)?;
         }
     }
-    if options.fields.iter().all(|(field, _)| field == SOURCE || field == TARGET) {
+    if options.fields.iter().all(|(field, _)| is_usual(field)) {
+        let is_image_given = options.fields.iter().any(|(field, _)| field == IMAGE);
+        let picture = picture_column::find(table, |column| chooser.is_free(column));
+        if let Some((field, column)) = picture.filter(|_| !is_image_given) {
+            chooser.take(field, column)?;
+        }
         let is_target_given = options.fields.iter().any(|(field, _)| field == TARGET);
         chooser.complete(if is_target_given { &[SOURCE] } else { &[SOURCE, TARGET] })?;
     }
@@ -33,6 +38,11 @@ pub(super) fn choose(
         log.note("the source column holds only numbers; --source and --target choose others");
     }
     Ok(chosen)
+}
+
+/// Whether the field is found automatically.
+fn is_usual(field: &str) -> bool {
+    [SOURCE, TARGET, IMAGE].contains(&field)
 }
 
 /// The column that the user means by a name or a number from 1.
@@ -82,7 +92,7 @@ impl Chooser<'_> {
             };
             return Err(self.fault("found no column of text for the source", help.into()).into());
         }
-        self.chosen.sort_by_key(|(field, _)| field != SOURCE);
+        self.chosen.sort_by_key(|(field, _)| (field != SOURCE, field == TARGET));
         Ok(())
     }
 

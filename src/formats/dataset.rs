@@ -8,8 +8,8 @@ use super::input::{input_name, read_decoded};
 use super::layout::Layout;
 use super::log::Log;
 use super::table::{Kind, Record, Table};
-use super::{Format, columns, csv, detect, header, json, lines};
-use crate::example::{SOURCE, TARGET};
+use super::{Format, columns, csv, detect, header, json, lines, picture_column};
+use crate::example::{CODES, SOURCE, TARGET};
 use crate::{Error, Examples, InputError, Result};
 
 /// How to read a data file. The default finds everything out from the file.
@@ -25,18 +25,21 @@ pub struct ReadOptions {
     /// Each field with its columns, as header names, JSON keys or numbers from 1.
     ///
     /// Unless other fields are listed, a `source` or `target` that is left out is found
-    /// automatically. A `target` with no columns says that there is none.
+    /// automatically, and so is a column of pictures (the field `image`) or of their `codes`. A
+    /// `target` or an `image` with no columns says that there is none.
     pub fields: Vec<(String, Vec<String>)>,
     /// Leave bad rows out, with a notice, rather than fail.
     pub skip_bad: bool,
+    /// The folder that the paths of pictures start from. By default it is the file's own.
+    pub images: Option<PathBuf>,
 }
 
 /// The examples of a data file.
 #[derive(Debug)]
 pub struct Dataset {
     name: String,
-    examples: Examples,
-    notices: Vec<String>,
+    pub(super) examples: Examples,
+    pub(super) notices: Vec<String>,
     /// The lines of the bad rows that were left out.
     pub(super) skipped_lines: Vec<usize>,
     /// The file, and the file of targets if there is one.
@@ -45,6 +48,9 @@ pub struct Dataset {
     pub(super) table: Table,
     /// The column of each of an example's texts.
     pub(super) columns: Vec<usize>,
+    pub(super) skip_bad: bool,
+    /// Where the paths of pictures start from.
+    pub(super) images: PathBuf,
 }
 
 impl Dataset {
@@ -73,6 +79,8 @@ impl Dataset {
             paths: [path.to_owned()].into_iter().chain(options.targets.clone()).collect(),
             table,
             columns: chosen.into_iter().map(|(_, column)| column).collect(),
+            skip_bad: options.skip_bad,
+            images: options.images.as_deref().or(path.parent()).unwrap_or(Path::new("")).to_owned(),
         })
     }
 
@@ -145,6 +153,8 @@ impl Dataset {
             paths: Vec::new(),
             table,
             columns,
+            skip_bad: false,
+            images: PathBuf::new(),
         })
     }
 
@@ -176,6 +186,10 @@ fn parse_table(
     log: &mut Log,
 ) -> Result<Table> {
     let (mut delimiter, mut names) = (b',', Vec::new());
+    let (text, format) = match format.is_json().then(|| json::picture_records(&text)).flatten() {
+        Some(list) => (list, Format::Json),
+        None => (text, format),
+    };
     let grid = match format {
         Format::Tsv => lines::tabbed(&text),
         Format::Bitext => lines::separated(&text, lines::BARS),
@@ -256,6 +270,11 @@ fn text<'a>(
     let namesakes = table.grid.cells(record).iter().filter(|other| other.column == column);
     match cell.kind {
         Kind::JsonNull => return Err(fault("null, not a string")),
+        Kind::JsonNested if field == CODES => {
+            if !picture_column::is_numbers(&table.text[cell.span.clone()]) {
+                return Err(fault("not a list of whole numbers"));
+            }
+        }
         Kind::JsonNested => return Err(fault("a list or an object, not a string")),
         Kind::JsonScalar if field == SOURCE => {
             return Err(fault("a number or a truth value, not a string"));
@@ -270,7 +289,7 @@ fn text<'a>(
     }
 }
 
-fn no_examples(table: &Table, log: Log) -> Error {
+pub(super) fn no_examples(table: &Table, log: Log) -> Error {
     let cause = match (log.skipped(), &table.header) {
         (0, Some(_)) => "the file has a header, but no examples",
         (0, None) => "the file has no examples",

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use super::Format;
 use super::lines::filled_lines;
 use super::log::Log;
+use super::names::is_image;
 use super::table::{Cell, Grid, Kind};
 use crate::{InputError, Result};
 
@@ -44,6 +45,21 @@ pub(super) fn parse(text: &str, format: Format, log: &mut Log) -> Result<(Grid, 
         }
     }
     Ok((rows.grid, rows.names.into_iter().collect()))
+}
+
+/// The list alone, on the same lines, if the text is one object around records that name pictures.
+/// Sets of visual questions are published so: `{"info": …, "questions": [{…}, …]}`.
+pub(super) fn picture_records(text: &str) -> Option<String> {
+    type Object<'a> = IndexMap<String, &'a RawValue>;
+    let names_pictures = |value: &&RawValue| {
+        let mut records = Deserializer::from_str(value.get().strip_prefix('[').unwrap_or(""))
+            .into_iter::<Object<'_>>();
+        records.next().is_some_and(|first| first.is_ok_and(|it| it.keys().any(|key| is_image(key))))
+    };
+    let list =
+        serde_json::from_str::<Object<'_>>(text).ok()?.into_values().find(names_pictures)?.get();
+    let before = &text[..list.as_ptr().addr() - text.as_ptr().addr()];
+    Some("\n".repeat(before.matches('\n').count()) + list)
 }
 
 /// Whether records are spread over several lines, as pretty-printers leave them.

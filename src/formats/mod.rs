@@ -5,6 +5,7 @@
 //! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
 //! another format (`convert`), and sends it to an `output` that appears whole or not at all.
 
+mod album;
 mod categories;
 mod columns;
 mod convert;
@@ -29,6 +30,8 @@ mod log;
 mod model;
 mod names;
 mod output;
+mod picture_column;
+mod picture_folder;
 mod provenance;
 mod splice;
 mod table;
@@ -36,6 +39,7 @@ mod tags;
 mod word_pairs;
 mod writer;
 
+pub use album::Album;
 pub use dataset::{Dataset, ReadOptions};
 pub use format::Format;
 pub(crate) use format::{is_named_json, is_standard_stream};
@@ -43,6 +47,7 @@ pub(crate) use input::{input_name, read_text};
 pub(crate) use layout::Layout;
 pub(crate) use model::Model;
 pub(crate) use output::{OutputFile, discard_unfinished, refuse_overwrite};
+pub(crate) use picture_folder::PictureFolder;
 pub(crate) use provenance::{ProvenanceFile, read_claims};
 pub(crate) use tags::read_tags;
 pub use writer::{WriteOptions, Writer};

@@ -9,6 +9,9 @@ pub(super) const TARGETS: &str = "target tgt trg targets targettext targetsenten
     outputs outputtext mr meaningrepresentation logicalform lf answer parse semanticparse meaning \
     program sql query action actions translation completion response label";
 
+const IMAGES: &str = "image img picture photo imagepath imgpath imagefile imgfile imagefilename \
+    imagename";
+
 const IDS: &str = "id idx index no nr row uid uuid guid key qid unnamed0";
 
 /// Names that show a row to be a header, but do not say which column is which.
@@ -38,6 +41,10 @@ pub(super) fn is_id(name: &str) -> bool {
         || holds(IDS, &folded)
         || ["_id", " id", ".id", "-id"].iter().any(|ending| lower.ends_with(ending))
         || name.strip_suffix("Id").or(name.strip_suffix("ID")).is_some_and(ends_in_lower_case)
+}
+
+pub(super) fn is_image(name: &str) -> bool {
+    holds(IMAGES, &folded(name))
 }
 
 pub(super) fn is_alignment(name: &str) -> bool {

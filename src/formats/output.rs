@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
 use super::format::{is_gzip, is_standard_stream};
 use crate::{Error, Result};
@@ -27,7 +27,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 /// Deletes all temporary files. No file is begun or renamed for as long as the result is held.
 pub(crate) fn discard_unfinished() -> impl Sized {
     let paths = unfinished();
-    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    paths.iter().for_each(|path| _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)));
     paths
 }
 
@@ -73,6 +73,14 @@ impl OutputFile {
 
     /// Renames none of the files until all are written, so that a full disk cannot split a pair.
     pub(crate) fn commit_all(files: impl IntoIterator<Item = Self>) -> Result<()> {
+        Self::commit_with(None, files)
+    }
+
+    /// As [`Self::commit_all`], after the folder that the files point into.
+    pub(crate) fn commit_with(
+        folder: Option<OutputFolder>,
+        files: impl IntoIterator<Item = Self>,
+    ) -> Result<()> {
         let mut renames = Vec::new();
         for Self { name, buffer, rename } in files {
             let sink = buffer.into_inner().map_err(io::IntoInnerError::into_error);
@@ -80,6 +88,7 @@ impl OutputFile {
             renames.extend(rename.map(|rename| (name, rename)));
         }
         let _not_interrupted = unfinished();
+        let _old = folder.map(OutputFolder::commit).transpose()?;
         renames.into_iter().try_for_each(|(name, (temporary, destination))| {
             temporary.persist(destination).map_err(|failure| Error::io(name, failure.error))
         })
@@ -97,6 +106,44 @@ impl Write for OutputFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.buffer.flush()
+    }
+}
+
+/// A folder that replaces its destination, with all that is in it, only when it is committed.
+pub(crate) struct OutputFolder {
+    /// It holds the new folder, and later the old one. It is deleted when dropped.
+    temporary: TempDir,
+    destination: PathBuf,
+}
+
+impl OutputFolder {
+    pub(super) fn create(path: &Path) -> Result<Self> {
+        let (destination, fault) = (follow_links(path), |error| Error::io(path.display(), error));
+        let mut unfinished = unfinished();
+        let temporary =
+            tempfile::Builder::new().prefix(".lexsym-").tempdir_in(folder(&destination));
+        let temporary = temporary.map_err(fault)?;
+        unfinished.push(temporary.path().to_owned());
+        fs::create_dir(temporary.path().join("new")).map_err(fault)?;
+        Ok(Self { temporary, destination })
+    }
+
+    pub(super) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let _not_interrupted = unfinished();
+        fs::write(self.temporary.path().join("new").join(name), bytes)
+            .map_err(|error| Error::io(self.destination.join(name).display(), error))
+    }
+
+    fn commit(self) -> Result<TempDir> {
+        let [new, old] = ["new", "old"].map(|name| self.temporary.path().join(name));
+        let cleared =
+            if self.destination.exists() { fs::rename(&self.destination, &old) } else { Ok(()) };
+        let moved = cleared.and_then(|()| {
+            fs::rename(new, &self.destination)
+                .inspect_err(|_| _ = fs::rename(old, &self.destination))
+        });
+        moved.map_err(|error| Error::io(self.destination.display(), error))?;
+        Ok(self.temporary)
     }
 }
 
@@ -176,7 +223,7 @@ fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || (path.starts_with("/proc") && folder(path).ends_with("fd"))
 }
 
-fn folder(path: &Path) -> &Path {
+pub(super) fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -77,6 +77,7 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
         }
         Kind::JsonString => escape::push_json_content(new, out),
         Kind::JsonScalar if escape::is_json_scalar(new) => out.push_str(new),
+        Kind::JsonNested if is_array_of_codes(new) => out.push_str(new),
         Kind::JsonScalar | Kind::JsonNull | Kind::JsonNested => escape::push_json(new, out),
     }
     out.push_str(after);
@@ -84,6 +85,12 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
         out.push('"');
     }
     Ok(())
+}
+
+fn is_array_of_codes(text: &str) -> bool {
+    text.starts_with('[')
+        && super::picture_column::is_numbers(text)
+        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 /// Copies up to a JSON member, and returns where to go on without it and one of its commas.

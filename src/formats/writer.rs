@@ -8,7 +8,7 @@ use super::escape::{self, Obstacle};
 use super::format::is_standard_stream;
 use super::links::{self, Fate};
 use super::splice::{Edit, splice};
-use super::table::Record;
+use super::table::{Kind, Record};
 use super::{Dataset, Format, OutputFile, refuse_overwrite};
 use crate::{Error, Example, InputError, Result};
 
@@ -172,6 +172,9 @@ impl<'a> Writer<'a> {
         }
         let fate = match self.targets {
             Some(_) => Some(Fate::Dropped("parallel files hold only sources and targets".into())),
+            None if self.may_describe_picture(column) => {
+                Some(Fate::Dropped("it may describe the old picture or question".into()))
+            }
             None => links::fate(self.data, column),
         };
         match fate {
@@ -187,6 +190,15 @@ impl<'a> Writer<'a> {
                 Role::Dropped
             }
         }
+    }
+
+    /// Programs and scene graphs come as lists of objects, and would still name the old colours.
+    fn may_describe_picture(&self, column: usize) -> bool {
+        let Dataset { table, .. } = self.data;
+        let mut cells = table.grid.records.iter().filter_map(|it| table.grid.cell(it, column));
+        self.data.examples().codes_position().is_some()
+            && cells
+                .any(|it| it.kind == Kind::JsonNested && table.text[it.span.clone()].contains('{'))
     }
 
     fn write_header(&mut self) -> Result<()> {

@@ -23,12 +23,15 @@ pub enum Reason {
     FitsSeveralTypes,
     /// A composition procedure refuted its exchange with each of its peers.
     Refuted,
+    /// No codes of the pictures come and go with this word alone.
+    NoCodes,
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoMeaning => "no one target symbol comes and goes with them",
+            Self::NoCodes => "no part of the pictures comes and goes with them alone",
             Self::Refuted => "the composition refutes their exchange with their former peers",
             Self::NoPeer => "no other word is seen to be used in the same way",
             Self::FitsSeveralTypes => {

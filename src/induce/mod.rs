@@ -1,5 +1,6 @@
 //! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
 
+mod claims;
 mod cluster;
 mod corpus;
 mod findings;
@@ -10,6 +11,7 @@ mod names;
 mod pairs;
 mod paper;
 mod phrases;
+mod pictures;
 mod profile;
 mod senses;
 mod sentences;
@@ -40,7 +42,13 @@ pub struct Induction {
 
 impl Induction {
     /// Learns meanings and types. The first field is the source, and a second one the target.
+    ///
+    /// If a field is named `codes`, it stands for a picture: the meanings are there, and the words
+    /// are in all other fields.
     pub fn learn(examples: &Examples) -> Result<Self> {
+        if let Some(at) = examples.codes_position() {
+            return Ok(pictures::learn(examples, at));
+        }
         let mut corpus = Corpus::of(examples);
         let findings = match has_targets(examples)? {
             true => pairs::learn(&mut corpus, examples),
@@ -51,6 +59,11 @@ impl Induction {
 
     /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.
     pub fn by_paper_recipe(examples: &Examples, recipe: &PaperRecipe<'_>) -> Result<Self> {
+        if examples.codes_position().is_some() {
+            return Err(Error::Usage(
+                "the paper's recipe is for texts, and not for pictures".to_owned(),
+            ));
+        }
         if !has_targets(examples)? {
             return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
         }
@@ -131,6 +144,7 @@ impl Induction {
 }
 
 fn has_targets(examples: &Examples) -> Result<bool> {
+    examples.refuse_pictures("the learning of a lexicon from texts")?;
     let mut names: Vec<&str> = examples.fields().iter().map(String::as_str).collect();
     names.sort_unstable();
     names.dedup();

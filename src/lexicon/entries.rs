@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builder, Lexicon, MEANS, Settings, Sign, Symbol};
-use crate::example::{SOURCE, TARGET, composed};
+use crate::example::{CODES, SOURCE, TARGET, composed};
 
 /// Words that may replace each other.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -86,6 +86,8 @@ impl<'a> Compiler<'a> {
             entries.meanings.values().flatten().map(String::as_str).collect();
         // The word `eat` and the predicate `eat` must be two symbols, or no swap is a function.
         let clash = entries.meanings.keys().any(|word| all_meanings.contains(word.as_str()));
+        // Words of any field may mean codes, which no word is mistaken for.
+        let clash = clash && entries.meanings_in.as_deref() != Some(CODES);
         let mut builder = Builder::default();
         builder.settings = entries.settings.clone();
         Self {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol};
-use crate::example::{Case, Split, Token, Vocabulary, composed, lower_first, tokens};
+use crate::example::{CODES, Case, Split, Token, Vocabulary, composed, lower_first, tokens};
 
 /// A run of tokens that the lexicon lists.
 pub(super) struct Match<'a> {
@@ -37,9 +37,11 @@ impl Matcher {
             ends: vec![SmallVec::new()],
             first_bytes: std::array::from_fn(|byte| byte >= 0x80),
         };
+        // The word `3` is not the code 3.
+        let holds_codes = field == CODES && lexicon.symbols().any(|symbol| lexicon.is_code(symbol));
         for symbol in lexicon.symbols() {
             let sign = lexicon.sign(symbol);
-            if sign.field.as_deref().is_none_or(|tied| tied == field) {
+            if sign.field.as_deref().map_or(!holds_codes, |tied| tied == field) {
                 matcher.insert(lexicon.text(symbol), symbol);
                 sign.spellings.iter().for_each(|spelling| matcher.insert(spelling, symbol));
             }

@@ -22,7 +22,7 @@ pub use structure::Symbol;
 pub(crate) use structure::{Fact, Relation, Structure};
 pub(crate) use words::Words;
 
-use crate::example::{Split, Vocabulary};
+use crate::example::{CODES, Split, Vocabulary};
 
 /// The relation between a word and its meanings.
 pub(crate) const MEANS: &str = "means";
@@ -114,6 +114,24 @@ impl Lexicon {
     /// What stands for the symbol in an example.
     pub(crate) fn text(&self, symbol: Symbol) -> &str {
         self.sign(symbol).text.as_deref().unwrap_or_else(|| self.name(symbol))
+    }
+
+    /// Whether the symbol is one of a picture's codes.
+    pub(crate) fn is_code(&self, symbol: Symbol) -> bool {
+        self.sign(symbol).field.as_deref() == Some(CODES)
+    }
+
+    /// The number by which a quantiser knows the symbol, if it is a code.
+    pub(crate) fn code(&self, symbol: Symbol) -> Option<u32> {
+        self.is_code(symbol).then(|| self.text(symbol).parse().ok())?
+    }
+
+    /// Each word that has codes, with those.
+    pub(crate) fn claims(&self) -> Vec<(&str, Vec<u32>)> {
+        let words = Words::of(self);
+        let codes = |word| words.meanings(word).iter().filter_map(|&it| self.code(it)).collect();
+        let claims = self.symbols().map(|word| (self.text(word), codes(word)));
+        claims.filter(|(_, codes): &(_, Vec<u32>)| !codes.is_empty()).collect()
     }
 
     pub(crate) fn structure(&self) -> &Structure {

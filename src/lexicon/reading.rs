@@ -60,10 +60,11 @@ impl Reading {
     }
 
     /// Whether a word could be swapped although none of its meanings is here.
-    pub(crate) fn has_lone_word(&self, words: &Words) -> bool {
+    /// A question may well name what its picture lacks, so words for codes do not count.
+    pub(crate) fn has_lone_word(&self, lexicon: &Lexicon, words: &Words) -> bool {
         let is_lone = |word: Symbol| {
             !words.meanings(word).is_empty()
-                && !words.meanings(word).iter().any(|&meaning| self.holds(meaning))
+                && !words.meanings(word).iter().any(|&it| self.holds(it) || lexicon.is_code(it))
         };
         self.symbols
             .iter()

@@ -3,6 +3,7 @@
 mod aligner;
 mod composition;
 mod program;
+mod quantiser;
 mod sequences;
 
 pub use program::Program;

@@ -16,8 +16,8 @@ const MOST_REPLY_BYTES: u64 = 64 << 20;
 /// How long a program gets to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// A running program that serves as a composition, an aligner, a sequence model or a reorderer.
-/// It is ended when dropped.
+/// A running program that serves as a composition, an aligner, a sequence model, a reorderer or a
+/// quantiser. It is ended when dropped.
 #[derive(Debug)]
 pub struct Program {
     name: String,

@@ -14,6 +14,9 @@ pub(super) struct Figures {
     pub(super) train: Set,
     pub(super) outputs: Vec<Set>,
     pub(super) lexicon: Types,
+    /// Sections of HTML, for the page alone.
+    #[serde(skip)]
+    pub(super) contact_sheet: String,
 }
 
 impl Figures {

@@ -38,6 +38,7 @@ pub(super) fn page(figures: &Figures) -> String {
     for warning in &figures.warnings {
         body += &format!("<p class=\"warning\"><b>Warning:</b> {}</p>\n", escaped(warning));
     }
+    body += &figures.contact_sheet;
     body += &section(figures, &tables::rows(figures), &[]);
     body += &section(figures, &tables::correctness(figures), &[]);
     for at in 0..figures.train.fields.len() {

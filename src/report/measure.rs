@@ -62,6 +62,7 @@ pub(super) fn all(
         warnings,
         train: baseline.set("train", &baseline.train, &baseline.train_rows, None),
         outputs: sets,
+        contact_sheet: String::new(),
         lexicon: Types {
             induced: options.lexicon.is_none(),
             types: types::listed(lexicon, &words),

@@ -4,6 +4,7 @@
 //! `measure` turns those into `figures`, which `tables` lays out for both `text` and `html`.
 
 mod bleu;
+mod contact;
 mod corpus;
 mod figures;
 mod html;
@@ -19,6 +20,7 @@ mod types;
 use std::fmt;
 
 use crate::{Composition, Error, Examples, Lexicon, Result};
+pub(crate) use contact::{ContactSheet, Illustrated};
 use figures::Figures;
 
 /// What a [`Report`] may look at besides the examples.
@@ -81,6 +83,7 @@ impl Report {
         if train.is_empty() {
             return Err(Error::Usage("a report needs training examples".to_owned()));
         }
+        train.refuse_pictures("a report on texts")?;
         let test = options.test.map(|test| ("the test set", test));
         for (name, examples) in outputs.iter().copied().chain(test) {
             let checked = examples.check_fields(train.fields());
@@ -91,6 +94,18 @@ impl Report {
             return Err(Error::Usage(format!("there are {count} categories for {rows} test rows")));
         }
         measure::all(train, outputs, &options).map(Self)
+    }
+
+    /// Says that the rows had pictures, and whether the lexicon was learned from those.
+    pub(crate) fn tell_of_pictures(&mut self, is_induced: bool) {
+        self.0.lexicon.induced = is_induced;
+        self.0.warnings.push(
+            "the figures describe the texts alone, so rows that differ only in their pictures count as repeats".to_owned(),
+        );
+    }
+
+    pub(crate) fn add_contact_sheet(&mut self, html: String) {
+        self.0.contact_sheet = html;
     }
 
     /// All figures, as one JSON object with a `version`.

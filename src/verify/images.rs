@@ -166,9 +166,12 @@ impl<'a> Parents<'a> {
             }));
         }
         let is_injective = |map: &Hom| {
-            let images: rustc_hash::FxHashSet<Symbol> =
-                reading.symbols().iter().map(|&symbol| map.apply(symbol)).collect();
-            images.len() == reading.symbols().len()
+            // The codes of one word may merge when they move, as they do in a swap.
+            let is_counted = |&&it: &&Symbol| !self.lexicon.is_code(it) || map.apply(it) == it;
+            let counted = || reading.symbols().iter().filter(is_counted);
+            let images: rustc_hash::FxHashSet<Symbol> = counted().map(|&it| map.apply(it)).collect();
+            let mut others = reading.symbols().iter().filter(|it| !is_counted(it));
+            images.len() == counted().count() && others.all(|&it| !images.contains(&map.apply(it)))
         };
         let fault = match self.lexicon.check_local(reading.symbols(), &moves) {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {

@@ -1,0 +1,44 @@
+//! The arguments of the commands that look at pictures.
+
+use std::time::Duration;
+
+use super::program::start;
+use crate::example::IMAGE;
+use crate::{Album, Dataset, Error, KMeans, Quantiser, Result};
+
+#[derive(clap::Args)]
+pub(super) struct PictureArguments {
+    /// A program that turns pictures into codes, and applies maps of codes [default: k-means over colours]
+    #[arg(long, value_name = "COMMAND", help_heading = "Pictures")]
+    quantiser_program: Option<String>,
+}
+
+impl PictureArguments {
+    /// If the rows name pictures, puts their codes in their place.
+    pub(super) fn quantise(
+        &self,
+        data: &mut Dataset,
+        is_judged: bool,
+        timeout: Duration,
+    ) -> Result<Option<Album>> {
+        if data.examples().position_of(IMAGE).is_none() {
+            return self.quantiser_program.as_ref().map_or(Ok(None), |_| {
+                Err(Error::Usage(format!(
+                    "--quantiser-program has no effect, since no column of {} names pictures\n  help: --image names the column",
+                    data.name()
+                )))
+            });
+        }
+        if is_judged {
+            data.examples().refuse_pictures("a composition")?;
+        }
+        let quantiser: Box<dyn Quantiser> = match &self.quantiser_program {
+            Some(line) => Box::new(start("--quantiser-program", line, timeout)?),
+            None => Box::new(KMeans::default()),
+        };
+        let told = data.notices().len();
+        let album = Album::quantise(data, quantiser)?;
+        super::data::tell(&data.notices()[told..]);
+        Ok(Some(album))
+    }
+}

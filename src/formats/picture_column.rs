@@ -1,0 +1,116 @@
+//! The column that stands for each row's picture: its path, or its codes.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::dataset::no_examples;
+use super::log::Log;
+use super::names::{folded, is_id, is_image};
+use super::table::{SAMPLE, Table};
+use crate::example::{CODES, IMAGE};
+use crate::picture::read_picture;
+use crate::{Dataset, Examples, InputError, Picture, Result};
+
+/// Also those that cannot be read: an error is better than words swapped without their pixels.
+const EXTENSIONS: [&str; 9] = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "avif"];
+
+/// The field and the column, among those that are `free`.
+pub(super) fn find(table: &Table, free: impl Fn(usize) -> bool) -> Option<(&'static str, usize)> {
+    let named = || table.names.iter().enumerate().filter(|&(column, _)| free(column));
+    let values =
+        |column| table.grid.records.iter().take(SAMPLE).map(move |it| table.value(it, column));
+    let is_paths = |column| values(column).any(|value| is_path(&value));
+    let image = named().find(|&(column, name)| is_image(name) && is_paths(column));
+    // Beside one text alone, codes are its target.
+    let has_room = table.names.iter().filter(|name| !is_id(name)).count() > 2;
+    let is_codes =
+        |column| 2 * values(column).filter(|it| is_numbers(it)).count() > values(column).count();
+    let codes =
+        || named().find(|&(column, name)| has_room && folded(name) == CODES && is_codes(column));
+    image.map(|(column, _)| (IMAGE, column)).or_else(|| codes().map(|(column, _)| (CODES, column)))
+}
+
+fn is_path(text: &str) -> bool {
+    let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+    EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
+/// Whole numbers, with spaces or as a JSON array.
+pub(super) fn is_numbers(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "[],".contains(c))
+}
+
+impl Dataset {
+    /// The file that the text at position `at` of a row names.
+    pub(super) fn picture_path(&self, row: usize, at: usize) -> PathBuf {
+        self.images.join(self.examples.at(row).text(at))
+    }
+
+    /// Gives each row a new text at position `at`, in another field. A row that has none is bad.
+    pub(super) fn replace_texts<'a>(
+        &mut self,
+        at: usize,
+        field: &str,
+        new_text: impl Fn(usize) -> Result<&'a str, String>,
+    ) -> Result<()> {
+        let mut fields = self.examples.fields().to_vec();
+        field.clone_into(&mut fields[at]);
+        let (mut examples, mut kept) = (Examples::new(fields), Vec::new());
+        let mut log = Log::new(self.name(), self.skip_bad);
+        for (row, record) in self.table.grid.records.iter().enumerate() {
+            match new_text(row) {
+                Ok(new) => {
+                    for (position, old) in self.examples.at(row).texts().enumerate() {
+                        examples.push_text(if position == at { new } else { old });
+                    }
+                    kept.push(record.clone());
+                }
+                Err(cause) => {
+                    let help = cause.contains("cannot be read").then(|| {
+                        "paths start from the data file's folder, unless --images names another"
+                            .to_owned()
+                    });
+                    log.reject(InputError::at_line(self.name(), record.line, cause).with_help(help))?
+                }
+            }
+        }
+        if kept.is_empty() {
+            return Err(no_examples(&self.table, log));
+        }
+        (self.examples, self.table.grid.records) = (examples, kept);
+        self.skipped_lines.extend(log.skipped_lines());
+        self.skipped_lines.sort_unstable();
+        self.notices.extend(log.into_notices());
+        Ok(())
+    }
+
+    /// The picture that the text at position `at` of a row names.
+    pub(crate) fn picture(&self, row: usize, at: usize) -> Result<Picture> {
+        let path = self.picture_path(row, at);
+        let fault = |cause: String| InputError::at_line(self.name(), self.line(row), picture_fault(&path, &cause));
+        Ok(read_picture(&path).map_err(fault)?.0)
+    }
+
+    /// Has the paths of pictures start from the file's own folder, if the first picture is there.
+    pub(crate) fn find_pictures_beside(&mut self) {
+        let beside = self.paths.first().and_then(|path| path.parent());
+        if let Some((at, beside)) = self.examples.position_of(IMAGE).zip(beside)
+            && beside.join(self.examples.at(0).text(at)).is_file()
+        {
+            self.images = beside.to_owned();
+        }
+    }
+
+    /// The columns that number the rows, by name.
+    pub(crate) fn ids(&self) -> IndexMap<String, Vec<String>> {
+        let names = self.table.names.iter().enumerate();
+        let ids = names.filter(|(_, name)| is_id(name) || folded(name).ends_with("index"));
+        ids.map(|(column, name)| (name.clone(), self.column_at(column))).collect()
+    }
+}
+
+pub(super) fn picture_fault(path: &Path, cause: &str) -> String {
+    format!("the image {} {cause}", path.display())
+}

@@ -1,0 +1,198 @@
+//! Which codes of a picture each word stands for.
+//!
+//! A question names few of the things in its picture, and some that are not there. So the evidence
+//! is a correlation over pictures: between how much is said with a word, and how large a code is.
+
+use rayon::prelude::*;
+
+/// A word or a code that is in fewer pictures than this tells nothing.
+pub(super) const LEAST_PICTURES: usize = 5;
+/// How many times better a word must explain a code than any other word does.
+const MARGIN: f64 = 1.5;
+const RIVALS: usize = 6;
+/// In standard errors: enough for a further code of a word that is sure of one.
+const LIKELY: f64 = 3.0;
+
+/// A value for each picture, of which those that are not 0 are listed in order.
+#[derive(Debug, Default, Clone)]
+pub(super) struct Series(pub(super) Vec<(u32, f32)>);
+
+/// A series, with what correlations need of it.
+struct Measured {
+    values: Series,
+    mean: f64,
+    deviation: f64,
+}
+
+pub(super) struct Evidence {
+    pictures: usize,
+    /// The share of each picture's rows that hold the word.
+    words: Vec<Measured>,
+    areas: Vec<Series>,
+    /// For each picture, its words and their shares.
+    said: Vec<Vec<(u32, f32)>>,
+}
+
+/// A word, and the codes that it stands for, the largest first.
+pub(super) struct Claim {
+    pub(super) word: usize,
+    pub(super) codes: Vec<usize>,
+    /// Each word's correlation with those codes together.
+    fits: Vec<f64>,
+}
+
+impl Evidence {
+    pub(super) fn new(pictures: usize, words: Vec<Series>, areas: Vec<Series>) -> Self {
+        let mut said = vec![Vec::new(); pictures];
+        for (word, series) in (0..).zip(&words) {
+            series
+                .0
+                .iter()
+                .for_each(|&(picture, share)| said[picture as usize].push((word, share)));
+        }
+        let words = words.into_iter().map(|series| Measured::new(series, pictures)).collect();
+        Self { pictures, words, areas, said }
+    }
+
+    pub(super) fn claims(&self) -> Vec<Claim> {
+        let owners: Vec<_> = self.areas.par_iter().map(|areas| self.owner(areas)).collect();
+        let mut owned = vec![(Vec::new(), false); self.words.len()];
+        for (code, owner) in owners.into_iter().enumerate() {
+            if let Some((word, fit)) = owner {
+                owned[word].0.push(code);
+                owned[word].1 |= self.is_sure(fit);
+            }
+        }
+        let sure = owned.into_iter().enumerate().filter(|(_, (_, is_sure))| *is_sure);
+        let claims = Vec::from_iter(sure.map(|(word, (codes, _))| self.claim(word, codes)));
+        // A word that goes with other words' codes too, as a shape does with its usual colours, would
+        // leave part of its meaning behind. So would one whose codes say far less than is possible.
+        let own = |claim: &Claim| claim.fits[claim.word];
+        let best = claims.iter().map(own).fold(0.0, f64::max);
+        let is_whole = |claim: &Claim| {
+            let mut others = claims.iter().filter(|other| other.word != claim.word);
+            2.0 * own(claim) >= best
+                && others.all(|other| own(claim) >= MARGIN * other.fits[claim.word])
+        };
+        let whole = Vec::from_iter(claims.iter().map(is_whole));
+        claims
+            .into_iter()
+            .zip(whole)
+            .filter_map(|(claim, is_whole)| is_whole.then_some(claim))
+            .collect()
+    }
+
+    /// Whether `word` tells of a claim's codes more than its owner does alone, as a synonym would.
+    pub(super) fn shares(&self, word: usize, claim: &Claim) -> bool {
+        let (fit, owners) = (claim.fits[word], claim.fits[claim.word]);
+        word != claim.word
+            && self.standard_errors(fit) >= LIKELY
+            && self.standard_errors(partial(fit, owners, self.between(word, claim.word))) >= LIKELY
+    }
+
+    /// The one word that explains a code, and their correlation.
+    fn owner(&self, areas: &Series) -> Option<(usize, f64)> {
+        if areas.0.len() < LEAST_PICTURES {
+            return None;
+        }
+        let fits = self.fits(areas);
+        let mut ranked = Vec::from_iter((0..fits.len()).filter(|&word| fits[word] > 0.0));
+        ranked.sort_by(|&a, &b| fits[b].total_cmp(&fits[a]));
+        let (&best, rivals) = ranked.split_first()?;
+        // Each is judged by what it adds to the other, or a word's companions would count against it.
+        let beats = |&rival: &usize| {
+            let between = self.between(best, rival);
+            between < 0.999
+                && partial(fits[best], fits[rival], between)
+                    >= MARGIN * partial(fits[rival], fits[best], between)
+        };
+        let is_owned = self.standard_errors(fits[best]) >= LIKELY
+            && rivals.iter().take(RIVALS).all(beats)
+            && self.comes_and_goes(areas, best);
+        is_owned.then_some((best, fits[best]))
+    }
+
+    /// Whether a fair share of the pictures all but lack the code. Otherwise it is background too.
+    fn comes_and_goes(&self, areas: &Series, word: usize) -> bool {
+        let shares = &self.words[word];
+        let with_word = shares.values.dot(areas) / (shares.mean * self.pictures as f64);
+        let present = areas.0.iter().filter(|&&(_, area)| f64::from(area) > with_word / 10.0);
+        100 * present.count() <= 85 * self.pictures
+    }
+
+    fn claim(&self, word: usize, mut codes: Vec<usize>) -> Claim {
+        let total = |code: usize| self.areas[code].0.iter().map(|it| f64::from(it.1)).sum::<f64>();
+        codes.sort_by_cached_key(|&code| std::cmp::Reverse(total(code) as u64));
+        let mut sums = vec![0.0; self.pictures];
+        for &(picture, area) in codes.iter().flat_map(|&code| &self.areas[code].0) {
+            sums[picture as usize] += area;
+        }
+        let together = Series((0..).zip(sums).filter(|&(_, area)| area > 0.0).collect());
+        Claim { word, codes, fits: self.fits(&together) }
+    }
+
+    /// Each word's correlation with the root of an area, by which small things count too.
+    fn fits(&self, areas: &Series) -> Vec<f64> {
+        let roots = Series(areas.0.iter().map(|&(picture, area)| (picture, area.sqrt())).collect());
+        let mut products = vec![0.0; self.words.len()];
+        for &(picture, root) in &roots.0 {
+            for &(word, share) in &self.said[picture as usize] {
+                products[word as usize] += f64::from(root * share);
+            }
+        }
+        let roots = Measured::new(roots, self.pictures);
+        let fit = |(word, product): (&Measured, f64)| {
+            word.correlation(&roots, product / self.pictures as f64)
+        };
+        self.words.iter().zip(products).map(fit).collect()
+    }
+
+    fn between(&self, a: usize, b: usize) -> f64 {
+        let (a, b) = (&self.words[a], &self.words[b]);
+        a.correlation(b, a.values.dot(&b.values) / self.pictures as f64)
+    }
+
+    fn standard_errors(&self, correlation: f64) -> f64 {
+        correlation.clamp(-0.999, 0.999).atanh() * (self.pictures.saturating_sub(3) as f64).sqrt()
+    }
+
+    /// Whether chance would hardly give this correlation to any pair of a word and a code.
+    fn is_sure(&self, correlation: f64) -> bool {
+        let pairs = (self.words.len() * self.areas.len()) as f64;
+        self.standard_errors(correlation) >= (2.0 * pairs.ln()).sqrt() + 1.0
+    }
+}
+
+/// A word's correlation with a code once another word is accounted for, from their own with the
+/// code and with each other.
+fn partial(own: f64, others: f64, between: f64) -> f64 {
+    (own - others * between)
+        / ((1.0 - others * others) * (1.0 - between * between)).max(1e-9).sqrt()
+}
+
+impl Series {
+    fn dot(&self, other: &Self) -> f64 {
+        let mut rest = other.0.iter().peekable();
+        let product = |&(picture, value): &(u32, f32)| {
+            while rest.next_if(|it| it.0 < picture).is_some() {}
+            rest.next_if(|it| it.0 == picture).map_or(0.0, |it| f64::from(value) * f64::from(it.1))
+        };
+        self.0.iter().map(product).sum()
+    }
+}
+
+impl Measured {
+    fn new(values: Series, pictures: usize) -> Self {
+        let mean = values.0.iter().map(|it| f64::from(it.1)).sum::<f64>() / pictures as f64;
+        let variance = values.dot(&values) / pictures as f64 - mean * mean;
+        Self { values, mean, deviation: variance.max(0.0).sqrt() }
+    }
+
+    fn correlation(&self, other: &Self, mean_product: f64) -> f64 {
+        let varies = |it: &Self| it.deviation > 1e-3 * it.mean;
+        match varies(self) && varies(other) {
+            true => (mean_product - self.mean * other.mean) / (self.deviation * other.deviation),
+            false => 0.0,
+        }
+    }
+}
