@@ -155,7 +155,7 @@ fn check_grounded(lexicon: &Lexicon, words: &Words) -> Result<()> {
     let has_codes = |word: Symbol| words.meanings(word).iter().any(|&it| lexicon.is_code(it));
     words.types().iter().flatten().find(|&&word| !has_codes(word)).map_or(Ok(()), |&word| {
         Err(Error::Usage(format!(
-            "the lexicon gives `{}` no codes, so it would be swapped without its pixels\n  help: `lexsym induce DATA -o FILE` writes a lexicon to start from",
+            "the lexicon gives `{}` no codes, so it would be swapped without its pixels\n  help: list them under [meanings], with `meanings_in = \"codes\"`; `lexsym induce DATA -o FILE` writes such a lexicon",
             lexicon.text(word)
         )))
     })

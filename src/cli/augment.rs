@@ -54,7 +54,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     sampling.fill(&mut options, judge.as_ref(), timeout)?;
     let augmenter = fitting.fit(&dataset, options)?;
     if let Some((album, lexicon)) = album.as_mut().zip(augmenter.lexicon()) {
-        album.follow(lexicon);
+        album.follow(lexicon)?;
     }
     rows.write(&augmenter, &dataset, writer, album.as_ref().zip(folder), &excluded, judge.as_ref())
 }

@@ -14,9 +14,11 @@ use crate::example::{CODES, IMAGE, tally_text};
 use crate::picture::{Extras, measure, read_picture};
 use crate::{CodeGrid, CodeMap, Error, InputError, Lexicon, Origin, Picture, Quantiser, Result};
 
-/// The pixels of a batch. A program's reply to one must fit in a line.
 const BATCH_PIXELS: usize = 4 << 20;
 const BATCH_PICTURES: usize = 256;
+/// Large pictures still come several at a time, so that each thread has one.
+const LARGE_BATCH_PIXELS: usize = 48 << 20;
+const LARGE_BATCH_PICTURES: usize = 8;
 const SAMPLE_PICTURES: usize = 8192;
 /// Larger pictures are scaled down for the sample, so that it still holds many.
 const SAMPLE_SIDE: usize = 512;
@@ -80,10 +82,10 @@ impl Album {
     }
 
     /// Tells the quantiser which codes each word of this lexicon claims.
-    pub fn follow(&mut self, lexicon: &Lexicon) {
+    pub fn follow(&mut self, lexicon: &Lexicon) -> Result<()> {
         let mut claims = IndexSet::new();
         claims.extend(lexicon.claims().into_iter().map(|(_, codes)| codes));
-        self.quantiser.group(&Vec::from_iter(claims));
+        self.quantiser.group(&Vec::from_iter(claims))
     }
 
     /// The picture of a new example that was made with this lexicon.
@@ -105,7 +107,9 @@ impl Album {
 
     pub(super) fn read(&self, file: usize) -> Result<(Picture, Extras)> {
         let file = &self.files[file];
-        let fault = |cause: String| InputError::at_line(&self.name, file.line, picture_fault(&file.path, &cause));
+        let fault = |cause: String| {
+            InputError::at_line(&self.name, file.line, picture_fault(&file.path, &cause))
+        };
         Ok(read_picture(&file.path).map_err(fault)?)
     }
 
@@ -142,10 +146,12 @@ impl Album {
         for (at, &file) in files.iter().enumerate() {
             let (width, height) = self.files[file].size;
             pixels += width * height;
+            let fits = |held: usize| {
+                pixels <= BATCH_PIXELS && held < BATCH_PICTURES
+                    || pixels <= LARGE_BATCH_PIXELS && held < LARGE_BATCH_PICTURES
+            };
             match batches.last_mut() {
-                Some(last) if pixels <= BATCH_PIXELS && last.len() < BATCH_PICTURES => {
-                    last.end += 1
-                }
+                Some(last) if fits(last.len()) => last.end += 1,
                 _ => {
                     batches.push(at..at + 1);
                     pixels = width * height;
@@ -227,11 +233,11 @@ impl Album {
 
     fn tally(&self, files: &[usize], pictures: &[Picture], outcomes: &mut [Outcome]) -> Result<()> {
         let grids = if files.is_empty() { Vec::new() } else { self.encode(pictures)? };
-        let texts: Vec<String> = grids
-            .par_iter()
-            .zip(files)
-            .map(|(grid, &file)| tally_text(file, grid.areas()))
-            .collect();
+        let text = |(grid, &file): (&CodeGrid, &usize)| {
+            let areas = grid.areas().into_iter();
+            tally_text(file, areas.filter(|(code, _)| !self.quantiser.fixed().contains(code)))
+        };
+        let texts: Vec<String> = grids.par_iter().zip(files).map(text).collect();
         files.iter().zip(texts).for_each(|(&file, text)| outcomes[file] = Some(Ok(text)));
         Ok(())
     }

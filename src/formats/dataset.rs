@@ -7,8 +7,9 @@ use super::format::is_standard_stream;
 use super::input::{input_name, read_decoded};
 use super::layout::Layout;
 use super::log::Log;
+use super::picture_column::is_numbers;
 use super::table::{Kind, Record, Table};
-use super::{Format, columns, csv, detect, header, json, lines, picture_column};
+use super::{Format, columns, csv, detect, header, json, lines};
 use crate::example::{CODES, SOURCE, TARGET};
 use crate::{Error, Examples, InputError, Result};
 
@@ -270,11 +271,8 @@ fn text<'a>(
     let namesakes = table.grid.cells(record).iter().filter(|other| other.column == column);
     match cell.kind {
         Kind::JsonNull => return Err(fault("null, not a string")),
-        Kind::JsonNested if field == CODES => {
-            if !picture_column::is_numbers(&table.text[cell.span.clone()]) {
-                return Err(fault("not a list of whole numbers"));
-            }
-        }
+        Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span.clone()]) => {}
+        Kind::JsonNested if field == CODES => return Err(fault("not a list of whole numbers")),
         Kind::JsonNested => return Err(fault("a list or an object, not a string")),
         Kind::JsonScalar if field == SOURCE => {
             return Err(fault("a number or a truth value, not a string"));

@@ -72,7 +72,15 @@ impl Dataset {
                         "paths start from the data file's folder, unless --images names another"
                             .to_owned()
                     });
-                    log.reject(InputError::at_line(self.name(), record.line, cause).with_help(help))?
+                    // A whole JSON file may be one line.
+                    let shares_line = [row.wrapping_sub(1), row + 1]
+                        .iter()
+                        .any(|&it| self.line(it) == record.line);
+                    let cause =
+                        if shares_line { format!("row {}: {cause}", row + 1) } else { cause };
+                    log.reject(
+                        InputError::at_line(self.name(), record.line, cause).with_help(help),
+                    )?
                 }
             }
         }
@@ -89,7 +97,9 @@ impl Dataset {
     /// The picture that the text at position `at` of a row names.
     pub(crate) fn picture(&self, row: usize, at: usize) -> Result<Picture> {
         let path = self.picture_path(row, at);
-        let fault = |cause: String| InputError::at_line(self.name(), self.line(row), picture_fault(&path, &cause));
+        let fault = |cause: String| {
+            InputError::at_line(self.name(), self.line(row), picture_fault(&path, &cause))
+        };
         Ok(read_picture(&path).map_err(fault)?.0)
     }
 

@@ -64,14 +64,16 @@ fn open(path: &Path) -> Result<(Decoder, (usize, usize)), String> {
             (Decoder::Png(Box::new(png.read_info().map_err(damaged)?)), size)
         }
         [0xff, 0xd8, ..] => {
-            // Unless it is strict, it paints the rest of a file that is cut short grey.
             let options = DecoderOptions::default()
-                .set_strict_mode(true)
+                .set_strict_mode(false)
                 .set_max_width(usize::MAX)
                 .set_max_height(usize::MAX)
                 .jpeg_set_out_colorspace(ColorSpace::RGB);
             let mut jpeg = JpegDecoder::new_with_options(file, options);
             jpeg.decode_headers().map_err(damaged)?;
+            // Stray bytes in a header are harmless. But unless it is strict from here on, it paints
+            // the rest of a file that is cut short grey.
+            jpeg.set_options(options.set_strict_mode(true));
             let size = jpeg.dimensions().unwrap_or_default();
             (Decoder::Jpeg(Box::new(jpeg)), size)
         }

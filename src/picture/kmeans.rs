@@ -2,10 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::canvas::Role;
+use super::paint::{Paint, chroma};
 use super::palette::{NEUTRAL, Palette};
-use super::recolour::{Paint, Role, chroma, recolour};
+use super::recolour::recolour;
 use super::{CodeGrid, CodeMap, Picture, Quantiser};
-use crate::Result;
+use crate::{Error, Result};
 
 /// A code that covers a hundredth of this share of the pictures is part of their backdrop.
 const EVERYWHERE: f32 = 0.9;
@@ -115,8 +117,18 @@ impl Quantiser for KMeans {
         Ok(pictures.par_iter().map(encode).collect())
     }
 
-    fn group(&mut self, claims: &[Vec<u32>]) {
+    fn fixed(&self) -> &[u32] {
+        &[NEUTRAL as u32]
+    }
+
+    fn group(&mut self, claims: &[Vec<u32>]) -> Result<()> {
+        if let Some(code) = claims.iter().flatten().find(|&&code| self.tally(code).is_none()) {
+            return Err(Error::Usage(format!(
+                "the lexicon has the code {code}, which is no colour of these pictures\n  help: codes hold only for the pictures and the quantiser that they were learned with"
+            )));
+        }
         self.groups = claims.to_vec();
+        Ok(())
     }
 
     fn apply(&self, pictures: &[&Picture], maps: &[&CodeMap]) -> Result<Vec<Picture>> {

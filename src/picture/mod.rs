@@ -1,7 +1,9 @@
 //! Pictures, and what turns them into codes. `docs/images.md` gives the method.
 
+mod canvas;
 mod codec;
 mod kmeans;
+mod paint;
 mod palette;
 mod recolour;
 
@@ -28,8 +30,15 @@ pub trait Quantiser: Send + Sync {
     /// The codes of each picture.
     fn encode(&self, pictures: &[Picture]) -> Result<Vec<CodeGrid>>;
 
+    /// The codes that it cannot change or make, which no word may claim.
+    fn fixed(&self) -> &[u32] {
+        &[]
+    }
+
     /// Is told which codes each word claims, before any map is applied.
-    fn group(&mut self, _claims: &[Vec<u32>]) {}
+    fn group(&mut self, _claims: &[Vec<u32>]) -> Result<()> {
+        Ok(())
+    }
 
     /// Each picture with its map applied, at its own size.
     fn apply(&self, pictures: &[&Picture], maps: &[&CodeMap]) -> Result<Vec<Picture>>;

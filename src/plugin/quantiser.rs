@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Program;
 use crate::{CodeGrid, CodeMap, Picture, Quantiser, Result};
 
+/// A reply about this many pixels fits in a line.
+const REQUEST_PIXELS: usize = 12 << 20;
+
 #[derive(Serialize, Deserialize)]
 struct Sent {
     width: usize,
@@ -34,6 +37,12 @@ impl Request {
     }
 }
 
+/// How many of these pictures go in one request.
+fn at_once<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> usize {
+    let largest = pictures.into_iter().map(|picture| picture.pixels().len()).max();
+    (REQUEST_PIXELS / largest.unwrap_or(1)).max(1)
+}
+
 impl Quantiser for Program {
     fn fit(&mut self, sample: &[Picture]) -> Result<()> {
         self.ask::<IgnoredAny>("fit-quantiser", Request::of(sample)).map(drop)
@@ -52,7 +61,10 @@ impl Quantiser for Program {
                 self.fault("gave a grid of codes that is empty, or has rows of unequal length")
             })
         };
-        let Reply { codes } = self.ask("encode", Request::of(pictures))?;
+        let mut codes = Vec::new();
+        for some in pictures.chunks(at_once(pictures)) {
+            codes.extend(self.ask::<Reply>("encode", Request::of(some))?.codes);
+        }
         codes.into_iter().map(grid).collect()
     }
 
@@ -61,9 +73,13 @@ impl Quantiser for Program {
         struct Reply {
             pictures: Vec<Sent>,
         }
-        let pairs = maps.iter().map(|map| map.iter().map(|(&from, &to)| (from, to)).collect());
-        let request =
-            Request { maps: Some(pairs.collect()), ..Request::of(pictures.iter().copied()) };
+        let (count, mut made) = (at_once(pictures.iter().copied()), Vec::new());
+        for (some, maps) in pictures.chunks(count).zip(maps.chunks(count)) {
+            let pairs = maps.iter().map(|map| map.iter().map(|(&from, &to)| (from, to)).collect());
+            let request =
+                Request { maps: Some(pairs.collect()), ..Request::of(some.iter().copied()) };
+            made.extend(self.ask::<Reply>("apply", request)?.pictures);
+        }
         let received = |Sent { width, height, rgb }| {
             let rgb = STANDARD
                 .decode(rgb)
@@ -71,6 +87,6 @@ impl Quantiser for Program {
             Picture::new(width, height, rgb)
                 .map_err(|error| self.fault(format!("gave a wrong picture: {error}")))
         };
-        self.ask::<Reply>("apply", request)?.pictures.into_iter().map(received).collect()
+        made.into_iter().map(received).collect()
     }
 }

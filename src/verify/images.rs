@@ -169,7 +169,8 @@ impl<'a> Parents<'a> {
             // The codes of one word may merge when they move, as they do in a swap.
             let is_counted = |&&it: &&Symbol| !self.lexicon.is_code(it) || map.apply(it) == it;
             let counted = || reading.symbols().iter().filter(is_counted);
-            let images: rustc_hash::FxHashSet<Symbol> = counted().map(|&it| map.apply(it)).collect();
+            let images: rustc_hash::FxHashSet<Symbol> =
+                counted().map(|&it| map.apply(it)).collect();
             let mut others = reading.symbols().iter().filter(|it| !is_counted(it));
             images.len() == counted().count() && others.all(|&it| !images.contains(&map.apply(it)))
         };

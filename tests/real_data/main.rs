@@ -11,6 +11,7 @@ mod grammars;
 mod groups;
 mod induced;
 mod links;
+mod pictures;
 mod refinement;
 mod reports;
 mod sampling;
@@ -96,6 +97,7 @@ fn main() -> ExitCode {
             links::TESTS,
             reports::TESTS,
             induced::TESTS,
+            pictures::TESTS,
         ]
         .concat()
         .iter()
