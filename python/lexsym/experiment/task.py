@@ -14,14 +14,13 @@ Row = Sequence[str]
 class Task:
     def __init__(self, data: Data, folder: Path, on_dev: bool) -> None:
         self._data, self._folder = data, folder
-        self._scored = "dev" if on_dev else "test"
         self._ignored = str.maketrans(data.ignore, " " * len(data.ignore))
         scored = data.dev if on_dev else data.test
         if scored is None:
             raise ValueError(f"the data `{data.name}` has no `{'dev' if on_dev else 'test'}` file")
         self.train = self._read("train")
         if data.id is None:
-            self.test = self._read(self._scored)
+            self.test = self._read("dev" if on_dev else "test")
         else:
             ids = self.train.column(data.id)
             held = {
@@ -60,17 +59,12 @@ class Task:
     def file(self, part: str) -> Path:
         return self._folder / str(getattr(self._data, part))
 
-    def image_folder(self, *, of_test: bool) -> Path:
-        """What the rows' image paths are relative to."""
-        part = self._scored if of_test and self._data.id is None else "train"
-        return self._named_folder(part) or self.file(part).parent
-
-    def _named_folder(self, part: str) -> Path | None:
+    def image_folder(self, part: str) -> Path | None:
         return self._folder / self._data.images[part] if part in self._data.images else None
 
     def _read(self, part: str) -> lexsym.Dataset:
         return lexsym.read(
-            self.file(part), lexicon=self._data.lexicon, images=self._named_folder(part)
+            self.file(part), lexicon=self._data.lexicon, images=self.image_folder(part)
         )
 
     def _spelt(self, row: Row) -> Row:

@@ -25,7 +25,7 @@ def score(cell: Cell, task: Task, checkpoints: Path) -> tuple[Answerer, list[boo
         )
     if method.exclude_test or method.agreement:
         raise ValueError("`exclude_test` and `agreement` are not for data with images")
-    train = _with_paths(task.train, task.image_folder(of_test=False))
+    train = _with_paths(task.train)
     is_online = method.method != "none" and method.on == "codes"
     new = [] if method.method == "none" or is_online else _recoloured(cell, task, checkpoints)
     quantiser = VqVae.train(
@@ -38,19 +38,19 @@ def score(cell: Cell, task: Task, checkpoints: Path) -> tuple[Answerer, list[boo
     epochs = _online(cell, train) if is_online else lambda _: mixed
     answerer = Answerer.train(epochs, settings, checkpoint=checkpoints / "answerer.pt")
 
-    test = _with_codes(_with_paths(task.test, task.image_folder(of_test=True)), quantiser)
+    test = _with_codes(_with_paths(task.test), quantiser)
     made = rows_seen(epochs, settings).difference(train)
     right = [answer == row[2] for answer, row in zip(answerer.answer(test), test, strict=True)]
     return answerer, right, [row in made for row in test]
 
 
-def _with_paths(data: lexsym.Dataset, folder: Path) -> list[Row]:
+def _with_paths(data: lexsym.Dataset) -> list[Row]:
     """Rows of a question, an image's path and an answer."""
-    image = data.fields.index("image")
-    others = [at for at in range(len(data.fields)) if at != image]
-    if len(others) != 2:
+    texts = [at for at, field in enumerate(data.fields) if field != "image"]
+    if len(texts) != 2:
         raise ValueError("each row with an image must have a question and an answer")
-    return [(row[others[0]], str(folder / row[image]), row[others[1]]) for row in data]
+    paths = data.image_paths()
+    return [(row[texts[0]], path, row[texts[1]]) for row, path in zip(data, paths, strict=True)]
 
 
 def _with_codes(rows: Sequence[Row], quantiser: VqVae) -> list[Row]:
@@ -79,8 +79,8 @@ def _recoloured(cell: Cell, task: Task, folder: Path) -> list[Row]:
         raise ValueError('data that is split by `id` can only be augmented with `on = "codes"`')
     out, method = folder / "new.jsonl", cell.method
     flags = {"method": method.method, "seed": cell.settings.seed, "output": out} | method.options
-    if "train" in cell.data.images:
-        flags["images"] = task.image_folder(of_test=False)
+    if images := task.image_folder("train"):
+        flags["images"] = images
     line = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
     if method.count is not None:
         line.append("--all" if method.count == "all" else f"--count={method.count}")
@@ -91,4 +91,4 @@ def _recoloured(cell: Cell, task: Task, folder: Path) -> list[Row]:
         if done.returncode:
             fault = lexsym.DeclinedError if done.returncode == _DECLINED else ValueError
             raise fault(done.stderr.strip().removeprefix("error: "))
-    return _with_paths(lexsym.read(out), folder)
+    return _with_paths(lexsym.read(out))

@@ -65,11 +65,7 @@ def _train(arguments: argparse.Namespace) -> Parser | VqVae:
     if arguments.job == "train":
         settings = _changed(Settings(model=arguments.model), arguments.set)
         return Parser.train(lexsym.read(arguments.data), settings, checkpoint=arguments.checkpoint)
-    data = lexsym.read(arguments.data, images=arguments.images)
-    if "image" not in data.fields:
-        raise ValueError(f"{arguments.data}: its rows have no images")
-    folder, field = arguments.images or arguments.data.parent, data.fields.index("image")
-    paths = dict.fromkeys(folder / row[field] for row in data)
+    paths = dict.fromkeys(lexsym.read(arguments.data, images=arguments.images).image_paths())
     return VqVae.train(
         paths, _changed(VqVaeSettings(), arguments.set), checkpoint=arguments.checkpoint
     )
