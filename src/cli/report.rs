@@ -103,7 +103,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         Some(album) => {
             let html = arguments.html.as_deref();
             refuse_overwrite(&Vec::from_iter(album.paths()), html.as_slice())?;
-            report_pictures::report((&train, album), &named, options, html.is_some())?
+            report_pictures::report(
+                (&train, album),
+                &named,
+                test.as_ref(),
+                options,
+                html.is_some(),
+            )?
         }
         None => {
             let named = named.iter().map(|&(name, data)| (name, data.examples()));

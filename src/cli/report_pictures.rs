@@ -1,26 +1,43 @@
 //! `lexsym report` on rows that have pictures.
 
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::example::{CODES, IMAGE};
 use crate::report::{ContactSheet, Illustrated};
 use crate::{
     Album, Dataset, Error, Examples, Induction, Lexicon, Picture, Report, ReportOptions, Result,
 };
 
-/// The figures of the texts, and with `draws` the contact sheet. `train` has its codes from `album`.
+/// A field of one token for each file, by which rows with the same texts differ.
+const FILE: &str = "file of the picture";
+
+/// The figures, and with `draws` the contact sheet. `train` has its codes from `album`.
 pub(super) fn report(
     (train, album): (&Dataset, &Album),
     outputs: &[(&str, &Dataset)],
+    test: Option<&Dataset>,
     options: ReportOptions<'_>,
     draws: bool,
 ) -> Result<Report> {
     let learned: Lexicon = Induction::unless_given(options.lexicon.cloned(), train.examples())?;
     let train_texts = train.examples().without(CODES);
-    let test = options.test.map(|test| test.without(IMAGE));
     let texts = Vec::from_iter(outputs.iter().map(|(_, data)| data.examples().without(IMAGE)));
-    let named = Vec::from_iter(outputs.iter().zip(&texts).map(|(&(name, _), texts)| (name, texts)));
-    let of_texts = ReportOptions { test: test.as_ref(), lexicon: Some(&learned), ..options };
-    let mut report = Report::new(&train_texts, &named, of_texts)?;
-    report.tell_of_pictures(options.lexicon.is_none());
+    let rows_of = |data: &Dataset| {
+        let at = image_position(data)?;
+        with_files(&data.examples().without(IMAGE), |row| data.picture_path(row, at))
+    };
+    let test = test.map(rows_of).transpose()?;
+    let rows = outputs.iter().map(|(_, data)| rows_of(data)).collect::<Result<Vec<_>>>()?;
+    let named = Vec::from_iter(outputs.iter().map(|&(name, _)| name).zip(&rows));
+    let train_rows = with_files(&train_texts, |row| album.path_of(row).to_owned())?;
+    let with_lexicon = ReportOptions { test: test.as_ref(), lexicon: Some(&learned), ..options };
+    let mut report = Report::new(&train_rows, &named, with_lexicon)?;
+    report.hide_field(FILE);
+    if options.lexicon.is_none() {
+        report.call_induced();
+    }
     if !draws {
         return Ok(report);
     }
@@ -49,16 +66,30 @@ fn illustrated<'a>(
     data: &'a Dataset,
     texts: &'a Examples,
 ) -> Result<Illustrated<'a>> {
-    let at = data.examples().position_of(IMAGE).ok_or_else(|| {
-        Error::Usage(format!(
-            "{}: no column names pictures, but the training set has one",
-            data.name()
-        ))
-    })?;
+    let at = image_position(data)?;
     Ok(Illustrated {
         name,
         texts,
         ids: data.ids(),
         read: Box::new(move |row| data.picture(row, at)),
     })
+}
+
+fn image_position(data: &Dataset) -> Result<usize> {
+    data.examples().position_of(IMAGE).ok_or_else(|| {
+        Error::Usage(format!(
+            "{}: no column names pictures, but the training set has one",
+            data.name()
+        ))
+    })
+}
+
+fn with_files(texts: &Examples, path_of: impl Fn(usize) -> PathBuf) -> Result<Examples> {
+    let mut rows = Examples::new(texts.fields().iter().map(String::as_str).chain([FILE]));
+    for (row, example) in texts.iter().enumerate() {
+        let path = std::path::absolute(path_of(row)).unwrap_or_else(|_| path_of(row));
+        let file = format!("file{:x}", xxh3_64(path.as_os_str().as_encoded_bytes()));
+        rows.push(&Vec::from_iter(example.texts().chain([file.as_str()])))?;
+    }
+    Ok(rows)
 }

@@ -1,5 +1,6 @@
 //! The fields that stand for a picture.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{Split, TokenKind, tokens};
@@ -12,11 +13,16 @@ pub(crate) const CODES: &str = "codes";
 
 /// Starts codes that are listed once each, with their areas.
 const TALLY: &str = "@picture";
+/// Starts a code that the quantiser cannot change. No word claims it, and no map holds it.
+pub(crate) const FIXED: &str = "fixed";
 
-/// Stands for the codes of the nth picture, which may be millions: `@picture7 0 x950 3 x74`.
-pub(crate) fn tally_text(picture: usize, areas: impl IntoIterator<Item = (u32, usize)>) -> String {
+/// Stands for the codes of the nth picture, which may be millions: `@picture7 fixed0 x950 3 x74`.
+pub(crate) fn tally_text(picture: usize, areas: BTreeMap<u32, usize>, fixed: &[u32]) -> String {
     let mut text = format!("{TALLY}{picture}");
-    areas.into_iter().for_each(|(code, area)| _ = write!(text, " {code} x{area}"));
+    for (code, area) in areas {
+        let mark = if fixed.contains(&code) { FIXED } else { "" };
+        let _ = write!(text, " {mark}{code} x{area}");
+    }
     text
 }
 

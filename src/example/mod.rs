@@ -9,7 +9,7 @@ mod token;
 mod vocabulary;
 
 pub(crate) use case::{Case, lower_first};
-pub(crate) use codes::{CODES, IMAGE, code_areas, tally_text};
+pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
 pub(crate) use hash::mix;

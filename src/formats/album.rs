@@ -1,7 +1,7 @@
 //! The pictures that a dataset's rows name, of which only a batch is in memory at a time.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use rand::SeedableRng;
@@ -117,7 +117,11 @@ impl Album {
         Ok(self.read(self.of_row[row])?.0)
     }
 
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+    pub(crate) fn path_of(&self, row: usize) -> &Path {
+        &self.files[self.of_row[row]].path
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|file| file.path.as_path())
     }
 
@@ -234,8 +238,7 @@ impl Album {
     fn tally(&self, files: &[usize], pictures: &[Picture], outcomes: &mut [Outcome]) -> Result<()> {
         let grids = if files.is_empty() { Vec::new() } else { self.encode(pictures)? };
         let text = |(grid, &file): (&CodeGrid, &usize)| {
-            let areas = grid.areas().into_iter();
-            tally_text(file, areas.filter(|(code, _)| !self.quantiser.fixed().contains(code)))
+            tally_text(file, grid.areas(), self.quantiser.fixed())
         };
         let texts: Vec<String> = grids.par_iter().zip(files).map(text).collect();
         files.iter().zip(texts).for_each(|(&file, text)| outcomes[file] = Some(Ok(text)));

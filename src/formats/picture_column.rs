@@ -36,15 +36,17 @@ fn is_path(text: &str) -> bool {
     EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
-/// Whole numbers, with spaces or as a JSON array.
+/// Whole numbers, with spaces or as a JSON array. Some programs write them as `"3"` or `3.0`.
 pub(super) fn is_numbers(text: &str) -> bool {
+    let parts = text.split(|c: char| c.is_whitespace() || "[],\"".contains(c));
+    let mut numbers = parts.map(|part| part.strip_suffix(".0").unwrap_or(part));
     text.contains(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "[],".contains(c))
+        && numbers.all(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 impl Dataset {
     /// The file that the text at position `at` of a row names.
-    pub(super) fn picture_path(&self, row: usize, at: usize) -> PathBuf {
+    pub(crate) fn picture_path(&self, row: usize, at: usize) -> PathBuf {
         self.images.join(self.examples.at(row).text(at))
     }
 

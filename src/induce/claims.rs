@@ -41,6 +41,17 @@ pub(super) struct Claim {
     fits: Vec<f64>,
 }
 
+/// The codes that a word explains best.
+#[derive(Clone, Default)]
+struct Holding {
+    /// Those that can move.
+    codes: Vec<usize>,
+    is_sure: bool,
+    /// How much area comes with the word in those, and how much in the others.
+    movable: f64,
+    stuck: f64,
+}
+
 impl Evidence {
     pub(super) fn new(pictures: usize, words: Vec<Series>, areas: Vec<Series>) -> Self {
         let mut said = vec![Vec::new(); pictures];
@@ -54,17 +65,28 @@ impl Evidence {
         Self { pictures, words, areas, said }
     }
 
-    pub(super) fn claims(&self) -> Vec<Claim> {
+    pub(super) fn claims(&self, is_fixed: impl Fn(usize) -> bool) -> Vec<Claim> {
         let owners: Vec<_> = self.areas.par_iter().map(|areas| self.owner(areas)).collect();
-        let mut owned = vec![(Vec::new(), false); self.words.len()];
+        let mut holdings = vec![Holding::default(); self.words.len()];
         for (code, owner) in owners.into_iter().enumerate() {
-            if let Some((word, fit)) = owner {
-                owned[word].0.push(code);
-                owned[word].1 |= self.is_sure(fit);
+            let Some((word, fit)) = owner else { continue };
+            let (holding, areas) = (&mut holdings[word], &self.areas[code]);
+            let shares = &self.words[word];
+            let growth = shares.values.dot(areas) - shares.mean * areas.total();
+            if is_fixed(code) || !self.comes_and_goes(areas, word) {
+                holding.stuck += growth;
+            } else {
+                holding.codes.push(code);
+                holding.movable += growth;
+                holding.is_sure |= self.is_sure(fit);
             }
         }
-        let sure = owned.into_iter().enumerate().filter(|(_, (_, is_sure))| *is_sure);
-        let claims = Vec::from_iter(sure.map(|(word, (codes, _))| self.claim(word, codes)));
+        // A grey thing on a coloured ground has an outline that could move, but its body cannot.
+        let sure = holdings
+            .into_iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_sure && it.movable >= 2.0 * it.stuck);
+        let claims = Vec::from_iter(sure.map(|(word, holding)| self.claim(word, holding.codes)));
         // A word that goes with other words' codes too, as a shape does with its usual colours, would
         // leave part of its meaning behind. So would one whose codes say far less than is possible.
         let own = |claim: &Claim| claim.fits[claim.word];
@@ -106,9 +128,8 @@ impl Evidence {
                 && partial(fits[best], fits[rival], between)
                     >= MARGIN * partial(fits[rival], fits[best], between)
         };
-        let is_owned = self.standard_errors(fits[best]) >= LIKELY
-            && rivals.iter().take(RIVALS).all(beats)
-            && self.comes_and_goes(areas, best);
+        let is_owned =
+            self.standard_errors(fits[best]) >= LIKELY && rivals.iter().take(RIVALS).all(beats);
         is_owned.then_some((best, fits[best]))
     }
 
@@ -121,8 +142,7 @@ impl Evidence {
     }
 
     fn claim(&self, word: usize, mut codes: Vec<usize>) -> Claim {
-        let total = |code: usize| self.areas[code].0.iter().map(|it| f64::from(it.1)).sum::<f64>();
-        codes.sort_by_cached_key(|&code| std::cmp::Reverse(total(code) as u64));
+        codes.sort_by_cached_key(|&code| std::cmp::Reverse(self.areas[code].total() as u64));
         let mut sums = vec![0.0; self.pictures];
         for &(picture, area) in codes.iter().flat_map(|&code| &self.areas[code].0) {
             sums[picture as usize] += area;
@@ -171,6 +191,10 @@ fn partial(own: f64, others: f64, between: f64) -> f64 {
 }
 
 impl Series {
+    fn total(&self) -> f64 {
+        self.0.iter().map(|&(_, value)| f64::from(value)).sum()
+    }
+
     fn dot(&self, other: &Self) -> f64 {
         let mut rest = other.0.iter().peekable();
         let product = |&(picture, value): &(u32, f32)| {
@@ -183,7 +207,7 @@ impl Series {
 
 impl Measured {
     fn new(values: Series, pictures: usize) -> Self {
-        let mean = values.0.iter().map(|it| f64::from(it.1)).sum::<f64>() / pictures as f64;
+        let mean = values.total() / pictures as f64;
         let variance = values.dot(&values) / pictures as f64 - mean * mean;
         Self { values, mean, deviation: variance.max(0.0).sqrt() }
     }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::claims::{Claim, Evidence, LEAST_PICTURES, Series};
 use super::{Induction, Reason};
-use crate::example::{CODES, Examples, Split, TokenKind, Vocabulary, code_areas, composed, tokens};
+use crate::example::{
+    CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
+};
 use crate::lexicon::{Entries, Field, WordType};
 
 /// Only this many of the commonest words may claim codes.
@@ -42,7 +44,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
     let shares =
         words[..common.min(MOST_WORDS)].iter_mut().map(|it| std::mem::take(&mut it.shares));
     let evidence = Evidence::new(pictures.len(), shares.collect(), areas);
-    let claims = evidence.claims();
+    let claims = evidence.claims(|code| codes.text(code as u32).starts_with(FIXED));
 
     let mut types: Vec<Vec<&Claim>> = Vec::new();
     for claim in &claims {

@@ -96,12 +96,21 @@ impl Report {
         measure::all(train, outputs, &options).map(Self)
     }
 
-    /// Says that the rows had pictures, and whether the lexicon was learned from those.
-    pub(crate) fn tell_of_pictures(&mut self, is_induced: bool) {
-        self.0.lexicon.induced = is_induced;
-        self.0.warnings.push(
-            "the figures describe the texts alone, so rows that differ only in their pictures count as repeats".to_owned(),
-        );
+    /// Leaves out the figures of a field that only tells rows apart.
+    pub(crate) fn hide_field(&mut self, name: &str) {
+        for set in std::iter::once(&mut self.0.train).chain(&mut self.0.outputs) {
+            set.fields.retain(|field| field.name != name);
+            set.samples.iter_mut().for_each(|it| it.texts.retain(|text| text.field != name));
+            let categories = set.categories.iter_mut().map(|category| &mut category.coverage);
+            for coverage in set.coverage.iter_mut().chain(categories) {
+                coverage.fields.retain(|field| field.name != name);
+            }
+        }
+    }
+
+    /// Says that the lexicon that it was given was learned from the training set.
+    pub(crate) fn call_induced(&mut self) {
+        self.0.lexicon.induced = true;
     }
 
     pub(crate) fn add_contact_sheet(&mut self, html: String) {

@@ -103,7 +103,7 @@ fn codes_that_have_nothing_to_do_with_the_words_are_not_claimed() {
 #[test]
 fn a_synonym_is_not_left_behind_when_its_codes_move() {
     let mut rows = rows(spaced);
-    for row in rows.iter_mut().step_by(5) {
+    for row in rows.iter_mut().step_by(10) {
         for key in ["question", "answer"] {
             row[key] = row[key].as_str().unwrap().replace("dax", "fep").into();
         }

@@ -167,10 +167,12 @@ fn transparency_is_kept() {
 fn the_contact_sheet_shows_claims_and_each_row_beside_its_parent() {
     let folder = on(GREY);
     folder.run("augment data/train.jsonl -o out.jsonl --count 3").exits(0);
-    folder
-        .run("report out.jsonl --against data/train.jsonl --html r.html")
+    let figures = folder
+        .run("report out.jsonl --against data/train.jsonl --html r.html --json")
         .exits(0)
-        .says("texts alone");
+        .json();
+    assert_eq!(figures["outputs"][0]["novel"]["count"], 3);
+    assert_eq!(figures["outputs"][0]["fields"].as_array().unwrap().len(), 2);
     let page = folder.read("r.html");
     assert_eq!(page.matches("<img ").count(), 4 * 2 * 2 + 3 * 2);
     assert!(page.contains(">dax <span") && !page.contains(">ball <span"));
