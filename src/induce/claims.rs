@@ -69,13 +69,13 @@ impl Evidence {
         let owners: Vec<_> = self.areas.par_iter().map(|areas| self.owner(areas)).collect();
         let mut holdings = vec![Holding::default(); self.words.len()];
         for (code, owner) in owners.into_iter().enumerate() {
-            let Some((word, fit)) = owner else { continue };
+            let Some((word, fit, is_clear)) = owner else { continue };
             let (holding, areas) = (&mut holdings[word], &self.areas[code]);
             let shares = &self.words[word];
             let growth = shares.values.dot(areas) - shares.mean * areas.total();
             if is_fixed(code) || !self.comes_and_goes(areas, word) {
                 holding.stuck += growth;
-            } else {
+            } else if is_clear {
                 holding.codes.push(code);
                 holding.movable += growth;
                 holding.is_sure |= self.is_sure(fit);
@@ -112,8 +112,8 @@ impl Evidence {
             && self.standard_errors(partial(fit, owners, self.between(word, claim.word))) >= LIKELY
     }
 
-    /// The one word that explains a code, and their correlation.
-    fn owner(&self, areas: &Series) -> Option<(usize, f64)> {
+    /// The word that explains a code best, their correlation, and whether no rival comes close.
+    fn owner(&self, areas: &Series) -> Option<(usize, f64, bool)> {
         if areas.0.len() < LEAST_PICTURES {
             return None;
         }
@@ -128,9 +128,8 @@ impl Evidence {
                 && partial(fits[best], fits[rival], between)
                     >= MARGIN * partial(fits[rival], fits[best], between)
         };
-        let is_owned =
-            self.standard_errors(fits[best]) >= LIKELY && rivals.iter().take(RIVALS).all(beats);
-        is_owned.then_some((best, fits[best]))
+        let is_likely = self.standard_errors(fits[best]) >= LIKELY;
+        is_likely.then(|| (best, fits[best], rivals.iter().take(RIVALS).all(beats)))
     }
 
     /// Whether a fair share of the pictures all but lack the code. Otherwise it is background too.

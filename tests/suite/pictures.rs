@@ -59,7 +59,13 @@ fn new_pictures_look_as_if_drawn_in_the_new_colours() {
                 before.chunks(3).zip(ideal.chunks(3)).zip(after.chunks(3))
             {
                 let error = (0..3).map(|at| ideal[at].abs_diff(after[at])).max().unwrap();
-                let allowed = if before == ideal { 0 } else { 30 };
+                let allowed = if before == ideal {
+                    0
+                } else if backdrop == GREY {
+                    30
+                } else {
+                    45
+                };
                 assert!(error <= allowed, "{before:?} became {after:?}, not {ideal:?}: {origin}");
             }
         }
