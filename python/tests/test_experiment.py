@@ -183,9 +183,9 @@ def test_the_bundled_data_sets_have_the_papers_sizes(root):
     assert "".join(target.split()) == "1g2_3_4_5_6ooo7gggg"
 
 
-def test_the_manuals_examples_run(run, root):
+def test_the_manuals_examples_run(run, root, script):
     page = (root / "docs/training.md").read_text(encoding="utf-8")
     Path("examples").symlink_to(root / "examples")
-    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {})
+    script(re.search(r"(?s)```python\n(.*?)```", page)[1])
     Path("e.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1])
     assert [cell.method.method for cell in read_cells("e.toml")] == ["none", "swap", "archer"]
