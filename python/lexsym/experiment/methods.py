@@ -32,7 +32,7 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
         )
     tested = {row[0] for row in task.test} if method.exclude_test else set()
     if method.method in _MAP_SYMBOLS and method.count is None and not method.agreement:
-        online = _fit(method, task, settings.seed, options | {"leave": method.original})
+        online = fit(method, task.train, settings.seed, options | {"leave": method.original})
         return lambda epoch: [
             old if new[0] in tested else new
             for old, new in zip(
@@ -48,7 +48,7 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
         new = self_train(rows, models, count=method.count, checkpoints=checkpoints, **options)
     else:
         count: Any = method.count
-        new = _fit(method, task, settings.seed, options).generate(count)
+        new = fit(method, task.train, settings.seed, options).generate(count)
     new = [row for row in new if row[0] not in tested]
     if method.agreement:
         judge = Parser.train(task.pairs(rows), settings, checkpoint=checkpoints / "agreement.pt")
@@ -57,9 +57,11 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     return lambda _: mixed
 
 
-def _fit(method: Method, task: Task, seed: int, options: dict[str, Any]) -> lexsym.Augmenter:
+def fit(
+    method: Method, data: lexsym.Dataset, seed: int, options: dict[str, Any]
+) -> lexsym.Augmenter:
     try:
-        return lexsym.Augmenter.fit(task.train, method=method.method, seed=seed, **options)
+        return lexsym.Augmenter.fit(data, method=method.method, seed=seed, **options)
     except TypeError as error:
         raise ValueError(f"the method `{method.name}`: {error}") from error
 

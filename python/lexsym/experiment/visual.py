@@ -9,7 +9,7 @@ from pathlib import Path
 import lexsym
 
 from ..neural import Answerer, VqVae, VqVaeSettings
-from .methods import Epochs, rows_seen, with_originals
+from .methods import Epochs, fit, rows_seen, with_originals
 from .plan import Cell
 from .task import Row, Task
 
@@ -63,13 +63,8 @@ def _with_codes(rows: Sequence[Row], quantiser: VqVae) -> list[Row]:
 
 
 def _online(cell: Cell, rows: list[Row]) -> Epochs:
-    method = cell.method
-    augmenter = lexsym.Augmenter.fit(
-        lexsym.Dataset(rows, fields=("question", "codes", "answer")),
-        method=method.method,
-        seed=cell.settings.seed,
-        **{"leave": method.original} | method.options,
-    )
+    data, method = lexsym.Dataset(rows, fields=("question", "codes", "answer")), cell.method
+    augmenter = fit(method, data, cell.settings.seed, method.options | {"leave": method.original})
     return lambda epoch: augmenter.batch(rows, range(len(rows)), epoch)
 
 
