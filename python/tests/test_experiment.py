@@ -148,7 +148,7 @@ def test_rows_are_split_by_id_and_seen_through_views(tmp_path):
         (SPEC + "= 3", "line 9"),
         ('include = ["e.toml"]\n' + SPEC, "includes itself"),
         (SPEC.replace("train.tsv", "gone.tsv"), "gone.tsv"),
-        (SPEC.replace("none", "swop"), "no method is named `swop`"),
+        (SPEC.replace("none", "swop"), "line 5: no method is named `swop`"),
         (SPEC.replace("none", "swap") + "options.dept = 3", "no option `dept`"),
     ],
 )

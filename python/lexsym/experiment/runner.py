@@ -84,7 +84,7 @@ def _from_flags(arguments: Namespace) -> list[Cell]:
     return [
         Cell(
             data=data,
-            method=Method(name=method, method=method),
+            method=changed_method(Method(name=method, method=method), {}, {}, "--methods"),
             model=model,
             settings=settings_of({"model": model}, "--models"),
             seeds=[0, 1, 2],

@@ -10,6 +10,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .. import _lexsym
 from ..neural import Settings, VqVaeSettings
 from ..neural.storage import check_version
 from .plan import Cell, Data, Method
@@ -100,6 +101,12 @@ def changed_method(method: Method, table: Table, models: dict[str, Table], place
         known[key] = _build(Settings, model, place)
     options = method.options | {key: value for key, value in table.items() if key not in own}
     changed = _build(Method, vars(method) | known | {"options": options}, place)
+    if changed.method not in ("none", "self-training"):
+        try:
+            # The engine knows its methods' names, and a wrong one should not wait for its turn.
+            _lexsym.uses_links(changed.method)
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}, none, self-training") from error
     # The row that others are compared with is the same whatever they are told.
     return Method(name=method.name, method="none") if changed.method == "none" else changed
 
