@@ -150,7 +150,7 @@ impl Mapper {
     }
 }
 
-/// A word that moved without its pixels would no longer fit the picture.
+/// A word that moved without its pixels would contradict the picture.
 fn check_grounded(lexicon: &Lexicon, words: &Words) -> Result<()> {
     let has_codes = |word: Symbol| words.meanings(word).iter().any(|&it| lexicon.is_code(it));
     words.types().iter().flatten().find(|&&word| !has_codes(word)).map_or(Ok(()), |&word| {

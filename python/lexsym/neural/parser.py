@@ -115,7 +115,7 @@ class Parser:
         return f"<Parser {self.settings.model}, {self.size:,} parameters>"
 
     def _matches(self, pairs: Sequence[Pair]) -> list[bool]:
-        # No longer output can be right, even if it spells its spaces out.
+        # A right output is at most this long, even if it spells its spaces out.
         limit = 2 * max((self._network.length(target) for _, target in pairs), default=0)
         outputs = self._write([source for source, _ in pairs], limit)
         return [is_same(output, target) for output, (_, target) in zip(outputs, pairs, strict=True)]
