@@ -13,6 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// A file could not be opened, read or written.
     #[error("{file}: {source}")]
+    #[non_exhaustive]
     Io {
         /// The file, as the user named it.
         file: String,
@@ -24,6 +25,7 @@ pub enum Error {
     Input(#[from] Box<InputError>),
     /// Another program failed, so none of its answers to that call count.
     #[error("the program `{command}` {cause}")]
+    #[non_exhaustive]
     Program {
         /// Its command line.
         command: String,
@@ -121,13 +123,16 @@ impl fmt::Display for InputError {
 }
 
 /// The line, from 1, that holds byte `offset`.
-pub(crate) fn line_of(text: &str, offset: usize) -> usize {
-    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+pub(crate) fn line_of(text: impl AsRef<[u8]>, offset: usize) -> usize {
+    let bytes = text.as_ref();
+    1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count()
 }
 
 /// "did you mean …?", when one of `known` is spelled nearly like `given`.
 pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let folded = given.to_lowercase();
+    // The distance takes quadratic time.
+    const LONGEST_NAME: usize = 200;
+    let folded = (given.len() <= LONGEST_NAME).then(|| given.to_lowercase())?;
     let allowed = folded.chars().count().div_ceil(3).min(3);
     known
         .into_iter()

@@ -57,7 +57,7 @@ pub(crate) fn raise(error: Error) -> PyErr {
             own.downcast::<PyErr>().map_or_else(|_| LexsymError::new_err(message), |own| *own)
         }
         // Python picks the subclass, such as `FileNotFoundError`, by the number.
-        Error::Io { file, source } => match source.raw_os_error() {
+        Error::Io { file, source, .. } => match source.raw_os_error() {
             Some(number) => {
                 let cause = source.to_string().replace(&format!(" (os error {number})"), "");
                 PyOSError::new_err((number, cause, file))

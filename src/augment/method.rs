@@ -33,7 +33,7 @@ pub enum Method {
 }
 
 impl Method {
-    const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Swap,
         Self::Group,
         Self::Local,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Exit;
-use super::aligner::AlignerArguments;
+use super::aligner::{AlignerArguments, skip_bad_links};
 use super::data::DataArguments;
 use super::print::{counted, note};
 use super::program::Timeout;
@@ -51,7 +51,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let output = arguments.output.as_deref();
     let inputs: Vec<&Path> = arguments.data.files().chain(arguments.aligner.files()).collect();
     refuse_overwrite(&inputs, output.as_slice())?;
-    let data = arguments.data.read(None)?;
+    let mut data = arguments.data.read(None)?;
+    if arguments.aligner.names_column() {
+        skip_bad_links(&mut data)?;
+    }
     let texts = data.text_pairs()?;
     let mut out = OutputFile::create(output)?;
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::print::tell;
 use super::program;
 use crate::{Aligner, Dataset, Hmm, Ibm1, Ibm2, InputError, Result, SpanLinks};
 
@@ -39,6 +40,15 @@ impl AlignerArguments {
         self.links.as_deref().into_iter().filter(|&path| path.as_os_str() != COLUMN)
     }
 
+    pub(super) fn names_column(&self) -> bool {
+        self.links.is_some() && self.files().next().is_none()
+    }
+
+    /// Whether no flag names another origin of links than the data's own column.
+    pub(super) fn may_use_column(&self) -> bool {
+        self.aligner.is_none() && self.aligner_program.is_none() && self.files().next().is_none()
+    }
+
     /// The aligner that a flag names, if one does.
     pub(super) fn open(&self, seed: u64, timeout: Duration) -> Result<Option<Box<dyn Aligner>>> {
         if let Some(line) = &self.aligner_program {
@@ -56,7 +66,7 @@ impl AlignerArguments {
     /// The links that `--links` names; else the data's own, unless a flag names an aligner.
     pub(super) fn links(&self, data: &Dataset) -> Result<Option<Vec<SpanLinks>>> {
         match self.named_links(data)? {
-            None if self.aligner.is_none() && self.aligner_program.is_none() => data.links(),
+            None if self.may_use_column() => data.links(),
             named => Ok(named),
         }
     }
@@ -73,4 +83,11 @@ impl AlignerArguments {
         };
         self.links.as_ref().map(|_| data.links()?.ok_or_else(none)).transpose()
     }
+}
+
+pub(super) fn skip_bad_links(data: &mut Dataset) -> Result<()> {
+    let told = data.notices().len();
+    data.skip_bad_links()?;
+    tell(&data.notices()[told..]);
+    Ok(())
 }

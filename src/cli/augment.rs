@@ -45,6 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut judge = composition.open()?;
     let columns = layout(options.lexicon.as_ref(), judge.as_ref());
     let mut dataset = data.read_with_pictures(columns)?;
+    fitting.skip_bad_links(&mut dataset)?;
     rows.check_room_for_pictures(&dataset)?;
     let mut album = pictures.quantise(&mut dataset, judge.is_some(), timeout)?;
     let excluded = rows.read_excluded(&data.reading, columns)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::print::note;
+use super::print::tell;
 use crate::example::{IMAGE, SOURCE, TARGET};
 use crate::{Dataset, Format, Lexicon, ReadOptions, Result};
 
@@ -133,8 +133,4 @@ impl ReadingArguments {
 
 fn tell_notices(data: &Dataset) {
     tell(data.notices());
-}
-
-pub(super) fn tell(notices: &[String]) {
-    notices.iter().for_each(|notice| note(format_args!("note: {notice}")));
 }

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Exit;
-use super::print::{note, print};
+use super::print::{note, print, to_json};
 use crate::{Change, Group, GroupDiff, Lexicon, Result};
 
 /// Name the symmetries that an edit gained or lost, and the tuple that did it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  git show HEAD:lexicon.toml | lexsym diff - lexicon.toml")]
+#[command(
+    after_help = "Examples:\n  lexsym diff old.toml new.toml\n  git show HEAD:lexicon.toml | lexsym diff - lexicon.toml"
+)]
 pub(super) struct Arguments {
     /// The old lexicon: a file, or the name of a bundled one
     #[arg(value_name = "L1")]
@@ -32,11 +34,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let (old, new) = (Lexicon::read(&arguments.old)?, Lexicon::read(&arguments.new)?);
     let diff = GroupDiff::between(&old, &new, arguments.budget);
-    match print(if arguments.json { as_json(&diff) } else { as_text(&diff) }) {
-        Err(error) if !error.is_closed_pipe() => return Err(error),
-        // The exit code is the verdict, whether or not anyone reads on.
-        _ => {}
-    }
+    print(if arguments.json { as_json(&diff) } else { as_text(&diff) })?;
     if !diff.complete {
         note("the budget ran out: there may be changes that are not shown\n  help: raise --budget");
     }
@@ -85,6 +83,5 @@ fn as_json(diff: &GroupDiff) -> String {
         lost: &diff.lost,
         gained: &diff.gained,
     };
-    // Strings, numbers and maps with string keys cannot fail.
-    serde_json::to_string(&report).unwrap_or_default()
+    to_json(&report)
 }

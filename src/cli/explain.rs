@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::Exit;
-use super::maps::{find_symbol, to_json};
-use super::print::{counted, note, print, some_of};
+use super::maps::find_symbol;
+use super::print::{counted, note, print, some_of, to_json};
 use crate::maps::{DEFAULT_BUDGET, require_solver};
 use crate::symmetry::cycles;
 use crate::{ExplainOptions, Explanation, Lexicon, Obstacle, Result, Statement};

@@ -35,14 +35,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let inputs: Vec<&Path> = data.files().chain(fitting.files()).collect();
     refuse_overwrite(&inputs, output.as_deref().as_slice())?;
     let options = fitting.options(timeout.duration())?;
-    let dataset = data.read(options.lexicon.as_ref())?;
+    let mut dataset = data.read(options.lexicon.as_ref())?;
+    fitting.skip_bad_links(&mut dataset)?;
+    let mut file = OutputFile::create(output.as_deref())?;
     let augmenter = fitting.fit(&dataset, options)?;
     let wants_json = output.as_deref().is_some_and(crate::formats::is_named_json);
     let text = match augmenter.grammar() {
         Some(spec) if !wants_json => spec.to_owned(),
         _ => Model::json(&augmenter, Layout::of(&dataset)),
     };
-    OutputFile::write_whole(output.as_deref(), &text)?;
+    file.write_text(&text)?;
+    file.commit()?;
     let rows = counted(dataset.examples().len(), "row");
     note(format_args!("fitted `{}` on {rows}", augmenter.method().name()));
     Ok(Exit::Done)

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::aligner::AlignerArguments;
-use super::print::{counted, note};
+use super::aligner::{AlignerArguments, skip_bad_links};
+use super::print::{counted, note, tell};
 use crate::{ArcherOptions, AugmentOptions, Augmenter, Dataset, Lexicon, Method, Result, Setting};
 
 #[derive(clap::Args)]
@@ -61,12 +61,19 @@ impl FittingArguments {
         })
     }
 
+    pub(super) fn skip_bad_links(&self, data: &mut Dataset) -> Result<()> {
+        match Setting::Links.methods().contains(&self.method) && self.aligner.may_use_column() {
+            true => skip_bad_links(data),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn fit(&self, data: &Dataset, mut options: AugmentOptions) -> Result<Augmenter> {
         if Setting::Links.methods().contains(&self.method) {
             options.links = self.aligner.links(data)?;
         }
         let augmenter = Augmenter::fit(data.examples(), options)?;
-        tell_notes(&augmenter);
+        tell(&augmenter.notes());
         tell_unexplained(augmenter.unexplained(), data);
         Ok(augmenter)
     }
@@ -90,10 +97,6 @@ fn tell_unexplained(rows: &[usize], data: &Dataset) {
         let shown = String::from_iter(texts.chars().filter(|c| !c.is_control()).take(160));
         note(format_args!("  {}: line {}: {shown}", data.name(), data.line(row)));
     }
-}
-
-pub(super) fn tell_notes(augmenter: &Augmenter) {
-    augmenter.notes().iter().for_each(|line| note(format_args!("note: {line}")));
 }
 
 /// Refuses a flag that was given to a method that would ignore it.

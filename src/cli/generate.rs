@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::composition::{CompositionArguments, Judge};
 use super::data::ReadingArguments;
-use super::fitting::tell_notes;
+use super::print::tell;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
 use crate::formats::{Layout, Model, input_name};
@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         from_spec(arguments, Procedure::parse(&text, &name)?, options)?
     };
     sampling.check(augmenter.method())?;
-    tell_notes(&augmenter);
+    tell(&augmenter.notes());
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
     let excluded = rows.read_excluded(reading, None)?;
     rows.write(&augmenter, &data, rows.open(&data)?, None, &excluded, judge.as_ref())

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Exit;
-use super::print::{counted, note, print, some_of};
+use super::print::{counted, note, print, some_of, to_json};
 use crate::error::suggest;
 use crate::maps::{DEFAULT_BUDGET, unshared_relations};
 use crate::symmetry::cycles;
@@ -133,11 +133,6 @@ pub(super) fn find_symbol(lexicon: &Lexicon, name: &str) -> Result<Symbol> {
             help.map(|help| format!("\n  help: {help}")).unwrap_or_default()
         ))
     })
-}
-
-pub(super) fn to_json(report: &impl Serialize) -> String {
-    // Strings, numbers and maps with string keys cannot fail.
-    serde_json::to_string(report).unwrap_or_default()
 }
 
 fn title(lexicon: &Lexicon) -> &str {

@@ -3,6 +3,7 @@
 mod align;
 mod aligner;
 mod augment;
+mod completions;
 mod composition;
 mod data;
 mod diff;
@@ -19,24 +20,27 @@ mod report;
 mod report_pictures;
 mod rows;
 mod sampling;
+mod signals;
 mod soundness;
 mod symmetries;
 mod test;
 mod verify;
 
 use std::ffi::OsString;
+use std::sync::Once;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{Error, Result, formats};
+use crate::{Error, Result};
 use print::note;
 
 /// New, correct training examples for language tasks, from the symmetries of a lexicon
 #[derive(Parser)]
 #[command(
     name = "lexsym",
+    bin_name = "lexsym",
     version,
-    after_help = "Exit codes: 0 done or holds, 1 refuted, 2 error, 3 unknown or nothing found."
+    after_help = "Example:\n  lexsym augment train.tsv -o more.tsv\n\nExit codes: 0 done or holds, 1 refuted, 2 error, 3 unknown or nothing found."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -62,6 +66,7 @@ enum Command {
     Explain(explain::Arguments),
     Test(test::Arguments),
     Diff(diff::Arguments),
+    Completions(completions::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +78,7 @@ enum Exit {
 }
 
 /// Runs the `lexsym` command with these arguments, the first of which is the program's name, and
-/// gives its exit code. It installs a handler for Ctrl-C, which ends the process.
+/// gives its exit code. From then on, Ctrl-C and the like clean up and end the process.
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
@@ -82,11 +87,8 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clo
             return if error.use_stderr() { Exit::Failed } else { Exit::Done } as u8;
         }
     };
-    // Without the handler the old output is still safe, and only a temporary file stays behind.
-    let _ = ctrlc::set_handler(|| {
-        let _no_more = formats::discard_unfinished();
-        std::process::exit(130);
-    });
+    static WATCHING: Once = Once::new();
+    WATCHING.call_once(signals::watch);
     (match run(arguments) {
         Ok(exit) => exit,
         Err(error) if error.is_closed_pipe() => Exit::Done,
@@ -118,6 +120,7 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Test(arguments) => test::run(&arguments),
             Command::Diff(arguments) => diff::run(&arguments),
+            Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
         },
     )
 }

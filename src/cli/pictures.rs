@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::print::tell;
 use super::program::start;
 use crate::example::IMAGE;
 use crate::{Album, Dataset, Error, KMeans, Quantiser, Result};
@@ -38,7 +39,7 @@ impl PictureArguments {
         };
         let told = data.notices().len();
         let album = Album::quantise(data, quantiser)?;
-        super::data::tell(&data.notices()[told..]);
+        tell(&data.notices()[told..]);
         Ok(Some(album))
     }
 }

@@ -11,10 +11,20 @@ pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// A line on standard output.
+/// A line on standard output. An exit code is a verdict, whether or not anyone reads on.
 pub(super) fn print(text: impl Display) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    writeln!(out, "{text}")
-        .and_then(|()| out.flush())
-        .map_err(|error| Error::io("standard output", error))
+    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| Error::io("standard output", error)),
+    }
+}
+
+pub(super) fn tell(notices: &[String]) {
+    notices.iter().for_each(|notice| note(format_args!("note: {notice}")));
+}
+
+pub(super) fn to_json(report: &impl serde::Serialize) -> String {
+    // Strings, numbers and maps with string keys cannot fail.
+    serde_json::to_string(report).unwrap_or_default()
 }

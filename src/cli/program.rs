@@ -26,5 +26,8 @@ pub(super) fn start(flag: &str, line: &str, timeout: Duration) -> Result<Program
     })?;
     let mut command = Command::new(program);
     command.args(arguments);
+    // So that its own children end with it, such as the Python that a shell script starts.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     Program::start(command, timeout)
 }

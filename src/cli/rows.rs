@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Exit;
 use super::composition::Judge;
 use super::data::ReadingArguments;
-use super::print::{counted, note};
+use super::print::{counted, note, tell};
 use crate::formats::{
     OutputFile, PictureFolder, ProvenanceFile, is_standard_stream, refuse_overwrite,
 };
@@ -87,7 +87,7 @@ impl RowArguments {
     pub(super) fn open<'a>(&self, data: &'a Dataset) -> Result<Writer<'a>> {
         let (path, targets_path) = (self.output.clone(), self.targets_out.clone());
         let writer = Writer::create(data, &WriteOptions { path, targets_path })?;
-        writer.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+        tell(writer.notices());
         Ok(writer)
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 
 use super::Exit;
-use super::print::{note, print};
+use super::print::{note, print, to_json};
 use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::{Count, Group, Hom, Lexicon, Result};
 
@@ -94,6 +94,5 @@ fn as_json(group: &Group, lexicon: &Lexicon, homomorphisms: Option<&Count>) -> S
             .collect(),
         generators: group.generators().iter().map(|generator| Named(lexicon, generator)).collect(),
     };
-    // Strings, numbers and maps with string keys cannot fail.
-    serde_json::to_string(&report).unwrap_or_default()
+    to_json(&report)
 }

@@ -35,13 +35,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let report = arguments.junit.as_deref();
     refuse_overwrite(&Vec::from_iter(files.iter().map(PathBuf::as_path)), report.as_slice())?;
-    let show = |text: String| match report.is_some_and(is_standard_stream) {
-        true => Ok(()),
-        // The exit code is the verdict, whether or not anyone reads on.
-        false => {
-            print(text).or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
-        }
-    };
+    let show =
+        |text: String| if report.is_some_and(is_standard_stream) { Ok(()) } else { print(text) };
 
     let mut results = Vec::new();
     for path in &files {

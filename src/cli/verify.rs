@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Exit;
 use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
-use super::print::{counted, note, print};
+use super::print::{counted, note, print, tell};
 use crate::formats::{OutputFile, is_standard_stream, read_claims, refuse_overwrite};
 use crate::{Dataset, Error, Lexicon, Result, Verdicts, VerifyOptions, WriteOptions, Writer};
 
@@ -130,7 +130,7 @@ impl Arguments {
                 data,
                 &WriteOptions { path: Some(path.to_owned()), targets_path: None },
             )?;
-            writer.notices().iter().for_each(|notice| note(format_args!("note: {notice}")));
+            tell(writer.notices());
             let rows = data
                 .examples()
                 .iter()

@@ -14,5 +14,5 @@ pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
 pub(crate) use hash::mix;
 pub(crate) use quotes::with_curled_quotes;
-pub(crate) use token::{Split, Token, TokenKind, governor, starts_sentence, tokens};
+pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

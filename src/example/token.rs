@@ -173,7 +173,8 @@ fn is_decimal_point(text: &str, at: usize) -> bool {
     matches!(text.as_bytes().get(at - 1..at + 2), Some([b'0'..=b'9', b'.', b'0'..=b'9']))
 }
 
-fn is_unspaced(c: char) -> bool {
+/// Whether the letter is of a script that is written without spaces.
+pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c,
         '\u{0e00}'..='\u{0eff}' // Thai, Lao
         | '\u{1000}'..='\u{109f}' // Myanmar

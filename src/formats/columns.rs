@@ -1,11 +1,12 @@
 //! Which columns hold an example's texts.
 
-use super::log::{Log, counted};
+use super::log::Log;
 use super::names::{SOURCES, TARGETS, folded, is_alignment, is_id};
 use super::table::{Kind, SAMPLE, Table};
 use super::{ReadOptions, picture_column};
 use crate::error::suggest;
 use crate::example::{IMAGE, SOURCE, TARGET};
+use crate::wording::counted;
 use crate::{InputError, Result};
 
 /// The field and the column of each of an example's texts.

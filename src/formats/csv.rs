@@ -1,14 +1,18 @@
 //! A CSV parser that keeps spans and reports an unclosed quote, as CSV libraries do not.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memchr_iter, memchr2};
 
+use super::limits::too_many_columns;
 use super::log::Log;
 use super::table::{Grid, Kind};
 use crate::Result;
 
-struct BadQuote {
-    opened_at: usize,
-    cause: &'static str,
+struct Fault {
+    /// The byte of the quote or cell that is at fault.
+    at: usize,
+    cause: Cow<'static, str>,
 }
 
 /// Parses until the text ends, or `limit` records have been tried.
@@ -23,11 +27,11 @@ pub(super) fn parse(text: &str, delimiter: u8, limit: usize, log: &mut Log) -> R
                 grid.end_unless_blank(text, start..end, line);
                 end
             }
-            Err(BadQuote { opened_at, cause }) => {
+            Err(Fault { at, cause }) => {
                 grid.abandon_record();
-                log.bad_row(line + line_ends(start, opened_at), cause)?;
+                log.bad_row(line + line_ends(start, at), cause)?;
                 // The rows that the quote swallowed may be good.
-                memchr(b'\n', &bytes[opened_at..]).map_or(bytes.len(), |at| opened_at + at)
+                memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
             }
         };
         line += 1 + line_ends(start, end);
@@ -37,12 +41,7 @@ pub(super) fn parse(text: &str, delimiter: u8, limit: usize, log: &mut Log) -> R
 }
 
 /// Adds the cells of the record at `start`, and returns where it ends.
-fn record(
-    bytes: &[u8],
-    mut start: usize,
-    delimiter: u8,
-    grid: &mut Grid,
-) -> Result<usize, BadQuote> {
+fn record(bytes: &[u8], mut start: usize, delimiter: u8, grid: &mut Grid) -> Result<usize, Fault> {
     loop {
         let first = after_spaces(bytes, start);
         let (end, kind) = if bytes.get(first) == Some(&b'"') {
@@ -52,6 +51,9 @@ fn record(
             (length.map_or(bytes.len(), |length| first + length), Kind::Bare)
         };
         grid.push_cell(start..end, kind);
+        if grid.is_overfull() {
+            return Err(Fault { at: start, cause: too_many_columns().into() });
+        }
         if bytes.get(end) != Some(&delimiter) {
             return Ok(end);
         }
@@ -59,8 +61,8 @@ fn record(
     }
 }
 
-fn quoted_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, BadQuote> {
-    let unclosed = BadQuote { opened_at, cause: "a quote opens here and is never closed" };
+fn quoted_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, Fault> {
+    let unclosed = Fault { at: opened_at, cause: "a quote opens here and is never closed".into() };
     let mut at = opened_at + 1;
     loop {
         let Some(length) = memchr(b'"', &bytes[at..]) else { return Err(unclosed) };
@@ -77,7 +79,7 @@ fn quoted_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, Ba
         Err(unclosed)
     } else {
         let cause = "text follows a closing quote (a quote inside a quoted cell is written \"\")";
-        Err(BadQuote { opened_at, cause })
+        Err(Fault { at: opened_at, cause: cause.into() })
     }
 }
 

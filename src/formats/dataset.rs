@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::format::is_standard_stream;
 use super::input::{input_name, read_decoded};
 use super::layout::Layout;
+use super::limits::{self, TEXT_BYTES};
 use super::log::Log;
 use super::picture_column::is_numbers;
 use super::table::{Kind, Record, Table};
@@ -40,7 +41,7 @@ pub struct ReadOptions {
 pub struct Dataset {
     name: String,
     pub(super) examples: Examples,
-    pub(super) notices: Vec<String>,
+    notices: Vec<String>,
     /// The lines of the bad rows that were left out.
     pub(super) skipped_lines: Vec<usize>,
     /// The file, and the file of targets if there is one.
@@ -159,6 +160,29 @@ impl Dataset {
         })
     }
 
+    /// Fails at the first of these rows, which are in order, or leaves them out if bad rows are skipped.
+    pub(super) fn reject_rows(&mut self, faults: Vec<(usize, InputError)>) -> Result<()> {
+        let (mut log, mut keeps) =
+            (Log::new(&self.name, self.skip_bad), vec![true; self.examples.len()]);
+        for (row, fault) in faults {
+            log.reject(fault)?;
+            keeps[row] = false;
+        }
+        if !keeps.contains(&true) {
+            return Err(no_examples(&self.table, log));
+        }
+        let mut examples = Examples::new(self.examples.fields());
+        let kept = self.examples.iter().zip(&keeps).filter(|&(_, &keeps)| keeps);
+        kept.for_each(|(example, _)| examples.push_example(example));
+        self.examples = examples;
+        let mut keeps = keeps.into_iter();
+        self.table.grid.records.retain(|_| keeps.next().unwrap_or(true));
+        self.skipped_lines.extend(log.skipped_lines());
+        self.skipped_lines.sort_unstable();
+        self.notices.extend(log.into_notices());
+        Ok(())
+    }
+
     pub(super) fn is_parallel(&self) -> bool {
         self.paths.len() > 1
     }
@@ -175,7 +199,11 @@ fn read_noting(path: &Path, log: &mut Log) -> Result<String> {
 
 fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
     let text = read_noting(path, log)?;
-    let detected = || detect::format(&text, Format::of_path(path), options, log);
+    let named = Format::of_path(path);
+    if !options.format.or(named).map_or_else(|| detect::is_json(&text), Format::is_json) {
+        lines::refuse_long(&text, log.file())?;
+    }
+    let detected = || detect::format(&text, named, options, log);
     let format = options.format.unwrap_or_else(detected);
     parse_table(text, format, options, log)
 }
@@ -228,6 +256,8 @@ fn read_parallel(
         return Err(Error::Usage("only one of the two files can be standard input".into()));
     }
     let (sources, target_text) = (read_noting(path, log)?, read_noting(targets, log)?);
+    lines::refuse_long(&sources, log.file())?;
+    lines::refuse_long(&target_text, &input_name(targets))?;
     let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;
     let mut table = Table::new(sources + &target_text, Format::Plain, grid);
     header::settle(&mut table, options, log)?;
@@ -247,7 +277,7 @@ fn extract(table: &mut Table, chosen: &[(String, usize)], log: &mut Log) -> Resu
             Some((field, fault))
         });
         if let Some((field, cause)) = fault {
-            let is_untargeted = field == TARGET && kept.is_empty();
+            let is_untargeted = field == TARGET && kept.is_empty() && !cause.contains("limit");
             let help = is_untargeted.then(|| "--no-target reads the sources alone".to_owned());
             log.reject(InputError::at_line(log.file(), record.line, cause).with_help(help))?;
         } else {
@@ -283,11 +313,12 @@ fn text<'a>(
     match cell.value(&table.text) {
         None => Err(fault("not valid Unicode: it has half of a surrogate pair")),
         Some(text) if text.trim_start().is_empty() => Err(fault("empty")),
+        Some(text) if text.len() > TEXT_BYTES => Err(fault(&limits::over(TEXT_BYTES as u64))),
         Some(text) => Ok(text),
     }
 }
 
-pub(super) fn no_examples(table: &Table, log: Log) -> Error {
+fn no_examples(table: &Table, log: Log) -> Error {
     let cause = match (log.skipped(), &table.header) {
         (0, Some(_)) => "the file has a header, but no examples",
         (0, None) => "the file has no examples",

@@ -112,7 +112,7 @@ fn is_csv(text: &str, options: &ReadOptions, log: &mut Log) -> bool {
 }
 
 /// A sentence may start with a bracket, so it takes a whole value or the start of a record.
-fn is_json(text: &str) -> bool {
+pub(super) fn is_json(text: &str) -> bool {
     let text = text.trim_start();
     if !text.starts_with(['{', '[']) {
         return false;

@@ -46,11 +46,6 @@ pub(super) fn decode(bytes: Vec<u8>, name: &str) -> Result<Decoded> {
     Ok(Decoded { text: without_marks(with_line_feeds(text)), notice })
 }
 
-/// The line, from 1, that holds byte `offset`.
-pub(super) fn line_at(bytes: &[u8], offset: usize) -> usize {
-    1 + memchr_iter(b'\n', &bytes[..offset]).count()
-}
-
 fn binary(name: &str, line: usize) -> Error {
     InputError::at_line(name, line, "this is binary data, not text").into()
 }
@@ -82,7 +77,7 @@ fn decode_utf16(encoding: &'static Encoding, bytes: &[u8], name: &str) -> Result
 /// Windows-1252 gives every byte a meaning, so other readings are ruled out first.
 fn decode_western(bytes: &[u8], first_invalid: usize, name: &str) -> Result<String> {
     if let Some(at) = bytes.iter().position(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
-        return Err(binary(name, line_at(bytes, at)));
+        return Err(binary(name, line_of(bytes, at)));
     }
     let (mut valid, mut invalid) = (0, 0);
     for chunk in bytes.utf8_chunks() {
@@ -99,7 +94,7 @@ fn decode_western(bytes: &[u8], first_invalid: usize, name: &str) -> Result<Stri
     } else {
         return Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned());
     };
-    let fault = InputError::at_line(name, line_at(bytes, first_invalid), cause);
+    let fault = InputError::at_line(name, line_of(bytes, first_invalid), cause);
     Err(fault.with_help("save the whole file as UTF-8".to_owned()).into())
 }
 

@@ -48,6 +48,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn names() -> [&'static str; 7] {
+        NAMES.map(|(name, _)| name)
+    }
+
     pub(super) fn name(self) -> &'static str {
         NAMES.iter().find(|(_, format)| *format == self).map_or("", |(name, _)| name)
     }
@@ -76,7 +80,7 @@ impl FromStr for Format {
     fn from_str(given: &str) -> Result<Self, Error> {
         let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(given));
         found.map(|&(_, format)| format).ok_or_else(|| {
-            let names = NAMES.map(|(name, _)| name).join(", ");
+            let names = Self::names().join(", ");
             Error::Usage(format!("`{given}` is not a format; the formats are: {names}"))
         })
     }

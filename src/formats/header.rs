@@ -4,17 +4,18 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::log::{Log, counted};
+use super::log::Log;
 use super::names::{folded, is_name_like, is_usual};
 use super::table::{Record, SAMPLE, Table};
-use super::{Format, ReadOptions};
+use super::{Format, ReadOptions, limits};
 use crate::Result;
+use crate::wording::counted;
 
 pub(super) const MAX_TITLE_ROWS: usize = 10;
 
 /// Takes the title and the header out of the records, then sets the width and holds rows to it.
 pub(super) fn settle(table: &mut Table, options: &ReadOptions, log: &mut Log) -> Result<()> {
-    let title = title_rows(table, options);
+    let title = lone_title_rows(table, options).max(rows_above_header(table, options));
     for record in table.grid.records.drain(..title) {
         log.note(format!("line {}: passed over as a title", record.line));
     }
@@ -49,7 +50,7 @@ pub(super) fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
 }
 
 /// Leading rows of one cell are a title if a header follows, or if they are set apart.
-fn title_rows(table: &Table, options: &ReadOptions) -> usize {
+fn lone_title_rows(table: &Table, options: &ReadOptions) -> usize {
     let records = &table.grid.records;
     let is_lone =
         |record: &&Record| table.values(record).iter().filter(|v| !v.is_empty()).count() < 2;
@@ -68,6 +69,21 @@ fn title_rows(table: &Table, options: &ReadOptions) -> usize {
     };
     let is_set_apart = next.line > records[lone - 1].line + 1;
     if is_header || is_set_apart || records[..lone].iter().all(is_remark) { lone } else { 0 }
+}
+
+/// A title may hold the delimiter too. Then only a header that is beyond doubt shows where it ends.
+fn rows_above_header(table: &Table, options: &ReadOptions) -> usize {
+    let records = &table.grid.records;
+    let is_named = |&at: &usize| is_evident(&table.values(&records[at]), options);
+    let first = (0..records.len().saturating_sub(1)).take(MAX_TITLE_ROWS + 1).find(is_named);
+    let is_sure = |&at: &usize| {
+        at > 0
+            && options.header != Some(false)
+            && table.grid.cells(&records[at]).len() > 1
+            && resemblance(table, at) == Resemblance::Strong
+            && resemblance(table, 0) != Resemblance::Strong
+    };
+    first.filter(is_sure).unwrap_or(0)
 }
 
 fn guess(table: &Table, options: &ReadOptions, log: &mut Log) -> bool {
@@ -155,7 +171,9 @@ fn keep_even_rows(table: &mut Table, log: &mut Log) -> Result<()> {
     let mut kept = Vec::with_capacity(records.len());
     for record in records {
         let cells = count(&record);
-        if cells < least || (cells > width && filled(&record) > width) {
+        if cells > limits::COLUMNS {
+            log.bad_row(record.line, limits::too_many_columns())?;
+        } else if cells < least || (cells > width && filled(&record) > width) {
             let cause = format!("the row has {}, but {model} {width}", counted(cells, "column"));
             log.bad_row(record.line, cause)?;
         } else if header == Some(&table.text[record.span.clone()]) {

@@ -1,6 +1,6 @@
 //! The one place where a file becomes text.
 
-use std::fs;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -8,10 +8,9 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::encoding::{self, Decoded};
 use super::format::is_standard_stream;
+use super::limits::{FILE_BYTES, STREAM_BYTES, over};
+use crate::error::line_of;
 use crate::{Error, InputError, Result};
-
-/// A small gzip file can unpack to more than the machine's memory.
-const MAX_UNPACKED_BYTES: u64 = 1_000_000_000;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
@@ -23,9 +22,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 /// As [`read_text`], with a notice if the encoding was a guess.
 pub(super) fn read_decoded(path: &Path) -> Result<Decoded> {
     let name = input_name(path);
-    let mut bytes = read_bytes(path).map_err(|error| Error::io(&name, error))?;
+    let mut bytes = read_bytes(path, &name)?;
     if bytes.starts_with(GZIP_MAGIC) {
-        bytes = unpack(&bytes, MAX_UNPACKED_BYTES, &name)?;
+        bytes = unpack(&bytes, STREAM_BYTES, &name)?;
     }
     encoding::decode(bytes, &name)
 }
@@ -34,24 +33,44 @@ pub(crate) fn input_name(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    if !is_standard_stream(path) {
-        return fs::read(path);
+fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
+    if is_standard_stream(path) {
+        return read_stream(io::stdin().lock(), STREAM_BYTES, name);
+    }
+    let fault = |error| Error::io(name, error);
+    let mut file = File::open(path).map_err(fault)?;
+    let about = file.metadata().map_err(fault)?;
+    if !about.is_file() {
+        return read_stream(file, STREAM_BYTES, name);
+    }
+    if about.len() > FILE_BYTES {
+        let fault = InputError::in_file(name, format!("the file is {}", over(FILE_BYTES)));
+        return Err(fault.with_help("split it, or take a sample".to_owned()).into());
     }
     let mut bytes = Vec::new();
-    io::stdin().lock().read_to_end(&mut bytes)?;
+    file.read_to_end(&mut bytes).map_err(fault)?;
     Ok(bytes)
+}
+
+fn read_stream(stream: impl Read, limit: u64, name: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match stream.take(limit + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 <= limit => Ok(bytes),
+        Ok(_) => Err(long_stream(name, "the stream", limit)),
+        Err(error) => Err(Error::io(name, error)),
+    }
+}
+
+fn long_stream(name: &str, what: &str, limit: u64) -> Error {
+    let help = "save it as a plain file, which may be larger".to_owned();
+    InputError::in_file(name, format!("{what} is {}", over(limit))).with_help(help).into()
 }
 
 fn unpack(packed: &[u8], limit: u64, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let cause = match MultiGzDecoder::new(packed).take(limit + 1).read_to_end(&mut bytes) {
         Ok(size) if size as u64 <= limit => return Ok(bytes),
-        Ok(_) => {
-            let cause = format!("it unpacks to more than the limit of {} MB", limit / 1_000_000);
-            let help = "unpack it first: files that are not compressed have no limit".to_owned();
-            return Err(InputError::in_file(name, cause).with_help(help).into());
-        }
+        Ok(_) => return Err(long_stream(name, "the unpacked data", limit)),
         Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
             return Err(Error::io(name, error));
         }
@@ -60,7 +79,7 @@ fn unpack(packed: &[u8], limit: u64, name: &str) -> Result<Vec<u8>> {
         }
         Err(error) => format!("the gzip data is damaged ({error})"),
     };
-    Err(InputError::at_line(name, encoding::line_at(&bytes, bytes.len()), cause).into())
+    Err(InputError::at_line(name, line_of(&bytes, bytes.len()), cause).into())
 }
 
 #[cfg(test)]
@@ -74,5 +93,12 @@ mod tests {
         packer.read_to_end(&mut packed).unwrap();
         assert_eq!(unpack(&packed, 100, "a.gz").unwrap().len(), 100);
         assert!(unpack(&packed, 99, "a.gz").unwrap_err().to_string().contains("limit"));
+    }
+
+    #[test]
+    fn an_endless_stream_stops_at_the_limit() {
+        let error = read_stream(io::repeat(b'a'), 2_000_000, "pipe").unwrap_err();
+        assert!(error.to_string().starts_with("pipe: the stream is over the limit of 2 MB"));
+        assert_eq!(read_stream(&b"abc"[..], 3, "pipe").unwrap(), b"abc");
     }
 }

@@ -4,11 +4,14 @@ use std::fmt;
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
+use indicatif::HumanCount;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::Format;
+use super::limits::{self, ROW_BYTES};
 use super::lines::filled_lines;
 use super::log::Log;
 use super::names::is_image;
@@ -18,33 +21,22 @@ use crate::{InputError, Result};
 /// Objects nested deeper than this are single values, and cannot hold an example's text.
 const MAX_KEY_DEPTH: usize = 4;
 
+/// With more keys than this, an object is a dictionary of data rather than a group of columns.
+const MAX_NESTED_KEYS: usize = 1000;
+
 /// The grid, and the name of each column. Keys of nested objects are joined: `pair.en`.
 pub(super) fn parse(text: &str, format: Format, log: &mut Log) -> Result<(Grid, Vec<String>)> {
-    let mut rows = Rows { text, ..Rows::default() };
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    if format == Format::JsonLines && !is_unfinished_object(first_line, text) {
-        for (line, span) in filled_lines(text) {
-            match serde_json::from_str(&text[span]) {
-                Ok(record) => rows.add(record, line, log)?,
-                Err(error) => log.bad_row(line, syntax_cause(&error))?,
-            }
+    let mut dictionaries = FxHashSet::default();
+    loop {
+        let (mut rows, mut attempt) = (Rows { text, dictionaries, ..Rows::default() }, log.clone());
+        let known = rows.dictionaries.len();
+        rows.read(format, &mut attempt)?;
+        if rows.dictionaries.len() == known {
+            *log = attempt;
+            return Ok((rows.grid, rows.names.into_iter().collect()));
         }
-    } else {
-        let records: serde_json::Result<Vec<&RawValue>> = match format {
-            Format::Json => serde_json::from_str(text),
-            _ => Deserializer::from_str(text).into_iter().collect(),
-        };
-        let records = records
-            .map_err(|error| InputError::at_line(log.file(), error.line(), syntax_cause(&error)))?;
-        let (mut line, mut counted_to) = (1, 0);
-        for record in records {
-            let start = rows.span(record).start;
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count();
-            counted_to = start;
-            rows.add(record, line, log)?;
-        }
+        dictionaries = rows.dictionaries;
     }
-    Ok((rows.grid, rows.names.into_iter().collect()))
 }
 
 /// The list alone, on the same lines, if the text is one object around records that name pictures.
@@ -93,12 +85,50 @@ struct Rows<'a> {
     text: &'a str,
     grid: Grid,
     names: IndexSet<String>,
+    /// How many columns each key of the records holds within it.
+    nested: FxHashMap<String, usize>,
+    /// The keys that hold too many, and are read as one value each.
+    dictionaries: FxHashSet<String>,
     /// The name of the column being read, kept to save allocations.
     path: String,
 }
 
 impl<'a> Rows<'a> {
+    fn read(&mut self, format: Format, log: &mut Log) -> Result<()> {
+        let text = self.text;
+        let first_line = text.trim_start().lines().next().unwrap_or_default();
+        if format == Format::JsonLines && !is_unfinished_object(first_line, text) {
+            for (line, span) in filled_lines(text) {
+                match serde_json::from_str(&text[span]) {
+                    Ok(record) => self.add(record, line, log)?,
+                    Err(error) => log.bad_row(line, syntax_cause(&error))?,
+                }
+            }
+        } else {
+            let records: serde_json::Result<Vec<&RawValue>> = match format {
+                Format::Json => serde_json::from_str(text),
+                _ => Deserializer::from_str(text).into_iter().collect(),
+            };
+            let records = records.map_err(|error| {
+                InputError::at_line(log.file(), error.line(), syntax_cause(&error))
+            })?;
+            let (mut line, mut counted_to) = (1, 0);
+            for record in records {
+                let start = self.span(record).start;
+                line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count();
+                counted_to = start;
+                self.add(record, line, log)?;
+            }
+        }
+        Ok(())
+    }
+
     fn add(&mut self, record: &'a RawValue, line: usize, log: &mut Log) -> Result<()> {
+        if record.get().len() > ROW_BYTES {
+            let cause = format!("the record is {}", limits::over(ROW_BYTES as u64));
+            let help = "if it holds a list of records, save that list alone".to_owned();
+            return Err(InputError::at_line(log.file(), line, cause).with_help(help).into());
+        }
         let first = self.grid.records.first().map(|first| shape(&self.text[first.span.clone()]));
         if let Some(usual) = first.filter(|&first| first != shape(record.get())) {
             let cause = format!("the record is {}, but the first is {usual}", shape(record.get()));
@@ -110,6 +140,15 @@ impl<'a> Rows<'a> {
         } else if let Err(error) = self.add_members(record, 1) {
             self.grid.abandon_record();
             return log.bad_row(line, syntax_cause(&error));
+        }
+        if self.grid.is_overfull() {
+            self.grid.abandon_record();
+            return log.bad_row(line, limits::too_many_columns());
+        }
+        if self.names.len() > limits::COLUMNS {
+            let cause =
+                format!("the records so far have over {} keys", HumanCount(limits::COLUMNS as u64));
+            return Err(InputError::at_line(log.file(), line, cause).into());
         }
         self.grid.end_record(self.span(record), line);
         Ok(())
@@ -131,9 +170,21 @@ impl<'a> Rows<'a> {
         } else {
             self.path.push_str(key.trim_matches('"'));
         }
-        if value.get().starts_with('{') && depth < MAX_KEY_DEPTH {
+        let is_dictionary = || depth == 1 && self.dictionaries.contains(&self.path);
+        if value.get().starts_with('{') && depth < MAX_KEY_DEPTH && !is_dictionary() {
+            let (names, cells, end) = (self.names.len(), self.grid.cells.len(), self.path.len());
             self.path.push('.');
             self.add_members(value, depth + 1)?;
+            if depth == 1 && self.names.len() > names {
+                let count = self.nested.entry(self.path[..end].to_owned()).or_default();
+                *count += self.names.len() - names;
+                if *count > MAX_NESTED_KEYS {
+                    // The rest of this pass only looks for other dictionaries.
+                    self.dictionaries.insert(self.path[..end].to_owned());
+                    self.names.truncate(names);
+                    self.grid.cells.truncate(cells);
+                }
+            }
         } else {
             let known = self.names.get_index_of(&self.path);
             let column = known.unwrap_or_else(|| self.names.insert_full(self.path.clone()).0);
@@ -188,7 +239,9 @@ impl<'a> Visitor<'a> for Members<'_, 'a> {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(value) = items.next_element::<&RawValue>()? {
-            self.rows.grid.push_cell(self.rows.span(value), kind(value));
+            if !self.rows.grid.is_overfull() {
+                self.rows.grid.push_cell(self.rows.span(value), kind(value));
+            }
         }
         Ok(())
     }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
 
-use super::log::{Log, counted};
+use super::limits::{self, ROW_BYTES};
+use super::log::Log;
 use super::table::{Cell, Grid, Kind};
+use crate::wording::counted;
 use crate::{InputError, Result};
 
 pub(super) const BARS: &str = "|||";
@@ -23,12 +25,23 @@ pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, Range<usi
     lines(text).filter(|(_, span)| !text[span.clone()].trim_start().is_empty())
 }
 
+pub(super) fn refuse_long(text: &str, name: &str) -> Result<()> {
+    let long = (text.len() > ROW_BYTES).then(|| lines(text).find(|(_, it)| it.len() > ROW_BYTES));
+    long.flatten().map_or(Ok(()), |(line, _)| {
+        let cause = format!("the line is {}", limits::over(ROW_BYTES as u64));
+        Err(InputError::at_line(name, line, cause).into())
+    })
+}
+
+/// A row with too many cells is cut no further, and is refused later.
 pub(super) fn separated(text: &str, separator: &str) -> Grid {
     let finder = memmem::Finder::new(separator);
     let mut grid = Grid::default();
     for (line, span) in filled_lines(text) {
         let mut start = span.start;
-        while let Some(length) = finder.find(&text.as_bytes()[start..span.end]) {
+        while !grid.is_overfull()
+            && let Some(length) = finder.find(&text.as_bytes()[start..span.end])
+        {
             grid.push_cell(start..start + length, Kind::Bare);
             start += length + separator.len();
         }

@@ -5,6 +5,7 @@ use crate::{InputError, Result};
 /// More would bury the rest of the summary.
 const LISTED_ROWS: usize = 5;
 
+#[derive(Clone)]
 pub(super) struct Log {
     file: String,
     skip_bad: bool,
@@ -65,9 +66,4 @@ impl Log {
         }
         self.notices
     }
-}
-
-/// "1 column", "2 columns".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,6 +1,7 @@
 //! Files that are written whole or not at all.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{InvalidInput, Unsupported};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,21 +47,25 @@ impl OutputFile {
             Ok(Self { name, buffer: BufWriter::with_capacity(BUFFER_BYTES, sink), rename })
         };
         let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
-            return new("standard output".into(), Sink::Plain(Box::new(io::stdout())), None);
+            return new("standard output".into(), Sink::Standard(io::stdout()), None);
         };
         let name = path.display().to_string();
         let (file, rename) = open(path).map_err(|error| Error::io(&name, error))?;
         if is_gzip(path) {
             new(name, Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default()))), rename)
         } else {
-            new(name, Sink::Plain(Box::new(file)), rename)
+            new(name, Sink::Plain(file), rename)
         }
     }
 
     pub(crate) fn write_whole(path: Option<&Path>, text: &str) -> Result<()> {
         let mut file = Self::create(path)?;
-        file.write_all(text.as_bytes()).map_err(|error| Error::io(file.name(), error))?;
+        file.write_text(text)?;
         file.commit()
+    }
+
+    pub(crate) fn write_text(&mut self, text: &str) -> Result<()> {
+        self.buffer.write_all(text.as_bytes()).map_err(|error| Error::io(&self.name, error))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -84,7 +89,8 @@ impl OutputFile {
         let mut renames = Vec::new();
         for Self { name, buffer, rename } in files {
             let sink = buffer.into_inner().map_err(io::IntoInnerError::into_error);
-            sink.and_then(Sink::close).map_err(|error| Error::io(&name, error))?;
+            let replaces = rename.as_ref().is_some_and(|(_, destination)| destination.exists());
+            sink.and_then(|sink| sink.close(replaces)).map_err(|error| Error::io(&name, error))?;
             renames.extend(rename.map(|rename| (name, rename)));
         }
         let _not_interrupted = unfinished();
@@ -148,22 +154,30 @@ impl OutputFolder {
 }
 
 enum Sink {
-    Plain(Box<dyn Write + Send>),
+    Standard(io::Stdout),
+    Plain(File),
     Gzip(Box<GzEncoder<File>>),
 }
 
 impl Sink {
     fn stream(&mut self) -> &mut dyn Write {
         match self {
+            Self::Standard(stream) => stream,
             Self::Plain(stream) => stream,
             Self::Gzip(stream) => stream,
         }
     }
 
-    fn close(self) -> io::Result<()> {
-        match self {
-            Self::Plain(mut stream) => stream.flush(),
-            Self::Gzip(stream) => stream.finish().map(drop),
+    /// With `syncs`, it waits for the disk: some report that they are full only then.
+    fn close(self, syncs: bool) -> io::Result<()> {
+        let file = match self {
+            Self::Standard(mut stream) => return stream.flush(),
+            Self::Plain(file) => file,
+            Self::Gzip(stream) => stream.finish()?,
+        };
+        match if syncs { file.sync_data() } else { Ok(()) } {
+            Err(error) if matches!(error.kind(), Unsupported | InvalidInput) => Ok(()),
+            synced => synced,
         }
     }
 }
@@ -207,7 +221,7 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> PathBuf {
+pub(super) fn follow_links(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_SYMLINKS {
         match fs::read_link(&path) {
@@ -225,36 +239,4 @@ fn is_descriptor(path: &Path) -> bool {
 
 pub(super) fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Fails if an output is one of the inputs or another output, under any name.
-pub(crate) fn refuse_overwrite(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
-    for (at, output) in outputs.iter().enumerate() {
-        let name = output.display();
-        if let Some(input) = inputs.iter().find(|input| is_same_file(input, output)) {
-            let input = input.display();
-            let message = format!("{name}: writing it would overwrite the input {input}");
-            return Err(Error::Usage(message));
-        }
-        if outputs[..at].iter().any(|other| is_same_file(other, output)) {
-            return Err(Error::Usage(format!("{name}: two outputs would go to this one file")));
-        }
-    }
-    Ok(())
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| {
-        let path = follow_links(path);
-        Some(folder(&path).canonicalize().ok()?.join(path.file_name()?))
-    };
-    match (fs::metadata(a), fs::metadata(b)) {
-        _ if is_standard_stream(a) || is_standard_stream(b) => false,
-        // Devices and pipes lose nothing, and opening a pipe to compare it could block.
-        (Ok(x), Ok(y)) => {
-            x.is_file() && y.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
-        }
-        (Err(_), Err(_)) => place(a).is_some_and(|a| Some(a) == place(b)),
-        _ => false,
-    }
 }

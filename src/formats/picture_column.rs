@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::dataset::no_examples;
-use super::log::Log;
 use super::names::{folded, is_id, is_image};
 use super::table::{SAMPLE, Table};
 use crate::example::{CODES, IMAGE};
@@ -59,41 +57,25 @@ impl Dataset {
     ) -> Result<()> {
         let mut fields = self.examples.fields().to_vec();
         field.clone_into(&mut fields[at]);
-        let (mut examples, mut kept) = (Examples::new(fields), Vec::new());
-        let mut log = Log::new(self.name(), self.skip_bad);
-        for (row, record) in self.table.grid.records.iter().enumerate() {
-            match new_text(row) {
-                Ok(new) => {
-                    for (position, old) in self.examples.at(row).texts().enumerate() {
-                        examples.push_text(if position == at { new } else { old });
-                    }
-                    kept.push(record.clone());
-                }
-                Err(cause) => {
-                    let help = cause.contains("cannot be read").then(|| {
-                        "paths start from the data file's folder, unless --images names another"
-                            .to_owned()
-                    });
-                    // A whole JSON file may be one line.
-                    let shares_line = [row.wrapping_sub(1), row + 1]
-                        .iter()
-                        .any(|&it| self.line(it) == record.line);
-                    let cause =
-                        if shares_line { format!("row {}: {cause}", row + 1) } else { cause };
-                    log.reject(
-                        InputError::at_line(self.name(), record.line, cause).with_help(help),
-                    )?
-                }
+        let (mut examples, mut faults) = (Examples::new(fields), Vec::new());
+        for (row, example) in self.examples.iter().enumerate() {
+            let new = new_text(row).map_err(|cause| faults.push((row, self.fault_in(row, cause))));
+            for (position, old) in example.texts().enumerate() {
+                examples.push_text(if position == at { new.unwrap_or_default() } else { old });
             }
         }
-        if kept.is_empty() {
-            return Err(no_examples(&self.table, log));
-        }
-        (self.examples, self.table.grid.records) = (examples, kept);
-        self.skipped_lines.extend(log.skipped_lines());
-        self.skipped_lines.sort_unstable();
-        self.notices.extend(log.into_notices());
-        Ok(())
+        let old = std::mem::replace(&mut self.examples, examples);
+        self.reject_rows(faults).inspect_err(|_| self.examples = old)
+    }
+
+    fn fault_in(&self, row: usize, cause: String) -> InputError {
+        let help = "paths start from the data file's folder, unless --images names another";
+        let help = cause.contains("cannot be read").then(|| help.to_owned());
+        // A whole JSON file may be one line.
+        let line = self.line(row);
+        let shares_line = [row.wrapping_sub(1), row + 1].iter().any(|&it| self.line(it) == line);
+        let cause = if shares_line { format!("row {}: {cause}", row + 1) } else { cause };
+        InputError::at_line(self.name(), line, cause).with_help(help)
     }
 
     /// The picture that the text at position `at` of a row names.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Format;
+use super::{Format, limits};
 
 /// Spans in flat arrays, so that parsing allocates nothing for each row.
 #[derive(Debug, Default)]
@@ -48,6 +48,11 @@ impl Grid {
     /// Adds a cell to the record under construction, in its next column.
     pub(super) fn push_cell(&mut self, span: Range<usize>, kind: Kind) {
         self.cells.push(Cell { span, column: self.cells.len() - self.first_open_cell(), kind });
+    }
+
+    /// Whether the record under construction has more cells than one may have.
+    pub(super) fn is_overfull(&self) -> bool {
+        self.cells.len() - self.first_open_cell() > limits::COLUMNS
     }
 
     pub(super) fn end_record(&mut self, span: Range<usize>, line: usize) {
@@ -153,7 +158,12 @@ impl Table {
     /// Whether there are several records, and all have one value in this column.
     pub(super) fn is_constant(&self, column: usize) -> bool {
         let mut values = self.grid.records.iter().map(|record| self.value(record, column));
-        values.len() > 1 && values.next().is_some_and(|first| values.all(|value| value == first))
+        let first = values.next().filter(|first| !first.is_empty() || self.has_everywhere(column));
+        values.len() > 0 && first.is_some_and(|first| values.all(|value| value == first))
+    }
+
+    fn has_everywhere(&self, column: usize) -> bool {
+        self.grid.records.iter().all(|record| self.grid.cell(record, column).is_some())
     }
 
     /// The column as a message names it.

@@ -1,6 +1,5 @@
 //! Writing new examples as rows like those of a dataset.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::convert::Conversion;
@@ -81,7 +80,6 @@ impl<'a> Writer<'a> {
             let kept = (0..data.table.width).filter(|&at| writer.roles[at] != Role::Dropped);
             writer.conversion = Some(Conversion::new(data, to, kept.collect()));
         }
-        writer.write_header()?;
         Ok(writer)
     }
 
@@ -126,6 +124,9 @@ impl<'a> Writer<'a> {
         keeps_text: impl Fn(usize) -> bool,
         carries: bool,
     ) -> Result<()> {
+        if !self.has_rows {
+            self.write_header()?;
+        }
         let table = &self.data.table;
         let edit = |column: usize| match self.roles.get(column) {
             Some(&Role::Text(at)) if !keeps_text(at) => Edit::Replace(example.text(at)),
@@ -160,8 +161,11 @@ impl<'a> Writer<'a> {
 
     /// The complete output, for committing together with other files.
     pub(crate) fn into_files(mut self) -> Result<Vec<OutputFile>> {
+        if !self.has_rows {
+            self.write_header()?;
+        }
         if self.format == Format::Json {
-            send(&mut self.output, if self.has_rows { "\n]\n" } else { "[]\n" })?;
+            self.output.write_text(if self.has_rows { "\n]\n" } else { "[]\n" })?;
         }
         Ok(std::iter::once(self.output).chain(self.targets).collect())
     }
@@ -201,7 +205,9 @@ impl<'a> Writer<'a> {
                 .any(|it| it.kind == Kind::JsonNested && table.text[it.span.clone()].contains('{'))
     }
 
+    /// It waits for the first row, so that a job that fails prints nothing.
     fn write_header(&mut self) -> Result<()> {
+        self.row.clear();
         let table = &self.data.table;
         let edit = |column| match self.roles.get(column) {
             Some(Role::Dropped) => Edit::Drop,
@@ -228,10 +234,10 @@ impl<'a> Writer<'a> {
         if self.format != Format::Json {
             self.row.push('\n');
         }
-        let Some(targets) = &mut self.targets else { return send(&mut self.output, &self.row) };
+        let Some(targets) = &mut self.targets else { return self.output.write_text(&self.row) };
         let (source, target) = self.row.split_at(self.row.find('\n').map_or(0, |end| end + 1));
-        send(&mut self.output, source)?;
-        send(targets, target)
+        self.output.write_text(source)?;
+        targets.write_text(target)
     }
 
     fn cannot_hold(&self, line: usize, obstacle: &Obstacle) -> InputError {
@@ -246,8 +252,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn send(output: &mut OutputFile, text: &str) -> Result<()> {
-    output.write_all(text.as_bytes()).map_err(|error| Error::io(output.name(), error))
+impl std::fmt::Debug for Writer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Writer").field("output", &self.output.name()).finish_non_exhaustive()
+    }
 }
 
 fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
@@ -284,11 +292,11 @@ fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
 
 impl crate::Examples {
     /// Writes them, whole or not at all, in the format that the extension names, or else as TSV.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let layout = Dataset::stand_in("the examples", &super::Layout::default(), self.fields())?;
         let options = WriteOptions { path: Some(path.as_ref().to_owned()), targets_path: None };
         let mut writer = Writer::create(&layout, &options)?;
         self.iter().try_for_each(|example| writer.write_new(None, example))?;
-        OutputFile::commit_all(writer.into_files()?)
+        writer.finish()
     }
 }

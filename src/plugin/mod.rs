@@ -1,9 +1,11 @@
-//! Other programs behind the traits. `docs/verify.md` gives the protocol.
+//! Other programs behind the traits. `docs/plugins.md` gives the protocol.
 
 mod aligner;
 mod composition;
+mod process;
 mod program;
 mod quantiser;
 mod sequences;
 
+pub(crate) use process::kill_programs;
 pub use program::Program;

@@ -1,7 +1,7 @@
 //! A child process that answers each line of JSON with one line of JSON.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -9,10 +9,13 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::process::Process;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
 const MOST_REPLY_BYTES: u64 = 64 << 20;
+/// How often we look whether a silent program is still there.
+const PATIENCE: Duration = Duration::from_millis(200);
 /// How long a program gets to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -28,7 +31,7 @@ pub struct Program {
 /// Threads do the reading and writing, so that a program that does neither cannot block us.
 #[derive(Debug)]
 struct Link {
-    child: Child,
+    process: Process,
     requests: Option<Sender<Vec<u8>>>,
     replies: Receiver<Vec<u8>>,
     next_id: u64,
@@ -53,18 +56,16 @@ struct Envelope {
 
 impl Program {
     /// Starts a program, which has `timeout` to answer each batch. Its standard error is ours.
+    ///
+    /// If `command` gives it a process group of its own, all of that group is ended with it.
     pub fn start(mut command: Command, timeout: Duration) -> Result<Self> {
         let words = std::iter::once(command.get_program()).chain(command.get_args());
         let name = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-        let fault = |cause: String| Error::Program { command: name.clone(), cause };
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .map_err(|error| fault(format!("could not be started: {error}")))?;
-        let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
-            return Err(fault("has no pipes".to_owned()));
-        };
+        let (process, mut input, output) =
+            Process::start(&mut command).map_err(|error| Error::Program {
+                command: name.clone(),
+                cause: format!("could not be started: {error}"),
+            })?;
         let ((requests, to_write), (have_read, replies)) =
             (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(1));
         std::thread::spawn(move || {
@@ -88,7 +89,7 @@ impl Program {
             name,
             timeout,
             link: Mutex::new(Link {
-                child,
+                process,
                 requests: Some(requests),
                 replies,
                 next_id: 0,
@@ -125,7 +126,7 @@ impl Link {
         request.push(b'\n');
         // If it has died, the reply will say so.
         let _ = self.requests.as_ref().ok_or("was ended after an earlier failure")?.send(request);
-        let reply = match self.replies.recv_timeout(timeout) {
+        let reply = match self.receive(timeout) {
             Ok(reply) if reply.len() as u64 >= MOST_REPLY_BYTES => {
                 return Err(format!("sent a line of over {} MB", MOST_REPLY_BYTES >> 20));
             }
@@ -153,15 +154,25 @@ impl Link {
         }
     }
 
+    fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>, RecvTimeoutError> {
+        let (start, mut has_ended) = (Instant::now(), false);
+        loop {
+            match self.replies.recv_timeout(PATIENCE.min(timeout)) {
+                Err(RecvTimeoutError::Timeout) if has_ended => {
+                    return Err(RecvTimeoutError::Disconnected);
+                }
+                Err(RecvTimeoutError::Timeout) if start.elapsed() < timeout => {}
+                received => return received,
+            }
+            // Its last words may still be on their way, so it gets one more turn.
+            has_ended = self.process.has_ended();
+        }
+    }
+
     /// Closes the program's input, kills it if it outlasts `grace`, and says how it ended.
     fn end(&mut self, grace: Duration) -> String {
         self.requests = None;
-        let start = Instant::now();
-        while start.elapsed() < grace && matches!(self.child.try_wait(), Ok(None)) {
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        let _ = self.child.kill();
-        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        self.process.end(grace)
     }
 }
 

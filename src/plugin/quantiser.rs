@@ -1,4 +1,4 @@
-//! A program as a quantiser. `docs/images.md` gives the requests.
+//! A program as a quantiser.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -6,6 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::example::is_unspaced;
+
 /// GIZA++ cuts sentences off after about this many tokens.
 const CUT_OFF: usize = 100;
 
@@ -98,6 +100,5 @@ fn head(text: &str) -> &str {
 
 /// Whether it runs on with its neighbours. Scripts without spaces may break anywhere.
 fn is_letter(c: char) -> bool {
-    let is_unspaced = matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{9fff}');
-    c == '_' || (c.is_alphanumeric() && !is_unspaced)
+    c == '_' || (c.is_alphanumeric() && !is_unspaced(c))
 }

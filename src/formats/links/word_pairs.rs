@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::link_column::SIDES;
+use super::column::SIDES;
 use super::locate;
 use crate::SpanLinks;
 

@@ -6,7 +6,7 @@
 //! NULL ({ }) paint ({ 1 }) red ({ 2 })
 //! ```
 
-use super::link_column::Tokenised;
+use super::column::Tokenised;
 
 pub(super) const HEADING: &str = "# Sentence pair";
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::links::{self, Style};
-use super::log::counted;
-use super::{Dataset, locate, word_pairs};
+use super::cells::{self, Style};
+use super::{locate, word_pairs};
 use crate::align::word_spans;
 use crate::example::{SOURCE, TARGET};
-use crate::{Error, Examples, InputError, Links, Result, SpanLinks};
+use crate::wording::counted;
+use crate::{Dataset, Error, Examples, InputError, Links, Result, SpanLinks};
 
 pub(super) const SIDES: [&str; 2] = [SOURCE, TARGET];
 
@@ -15,28 +15,41 @@ impl Dataset {
     /// Each example's links, if the file has a column of them: `i-j` over the tokens between
     /// whitespace, or Python's pairs of a word and a symbol.
     pub fn links(&self) -> Result<Option<Vec<SpanLinks>>> {
+        let located = |(row, links): (usize, Result<SpanLinks, String>)| {
+            links.map_err(|cause| InputError::at_line(self.name(), self.line(row), cause).into())
+        };
+        let all = self.links_or_faults()?;
+        all.map(|all| all.into_iter().enumerate().map(located).collect()).transpose()
+    }
+
+    /// Leaves out the rows whose links cannot be read, if bad rows are to be skipped.
+    pub(crate) fn skip_bad_links(&mut self) -> Result<()> {
+        let Some(all) = self.skip_bad.then(|| self.links_or_faults()).transpose()?.flatten() else {
+            return Ok(());
+        };
+        let faults = all.into_iter().enumerate().filter_map(|(row, links)| {
+            Some((row, InputError::at_line(self.name(), self.line(row), links.err()?)))
+        });
+        self.reject_rows(faults.collect())
+    }
+
+    fn links_or_faults(&self) -> Result<Option<Vec<Result<SpanLinks, String>>>> {
         let mut others = (0..self.table.width).filter(|column| !self.columns.contains(column));
-        let Some((column, style)) = others.find_map(|at| Some((at, links::style(self, at)?)))
+        let Some((column, style)) = others.find_map(|at| Some((at, cells::style(self, at)?)))
         else {
             return Ok(None);
         };
         let read = |(texts, record)| {
             let cell = self.table.value(record, column);
-            let links = match style {
+            match style {
                 Style::Pharaoh => pharaoh(&cell).and_then(|links| between_words(&links, texts)),
                 Style::Lists if !cell.contains(char::is_alphabetic) => {
                     number_pairs(&cell).and_then(|links| between_words(&links, texts))
                 }
                 Style::Lists | Style::WordPairs => word_pairs::read(&cell, texts),
-            };
-            links.map_err(|cause| InputError::at_line(self.name(), record.line, cause).into())
+            }
         };
-        self.text_pairs()?
-            .into_iter()
-            .zip(&self.table.grid.records)
-            .map(read)
-            .collect::<Result<_>>()
-            .map(Some)
+        Ok(Some(self.text_pairs()?.into_iter().zip(&self.table.grid.records).map(read).collect()))
     }
 
     /// Each example's source and target. Links need just those two texts.
@@ -99,12 +112,12 @@ impl Tokenised<'_> {
 
 /// `0-0 2-1`. A possible link, `2?1` or `2p1`, counts as a link.
 pub(super) fn pharaoh(text: &str) -> Result<Links, String> {
-    let link = |(word, link): (&str, Option<links::Link>)| {
+    let link = |(word, link): (&str, Option<cells::Link>)| {
         let start: String = word.chars().take(40).collect();
         link.map(|link| (link.source, link.target))
             .ok_or_else(|| format!("`{start}` is not a link such as `2-1`"))
     };
-    text.split_whitespace().zip(links::parse(text)).map(link).collect()
+    text.split_whitespace().zip(cells::parse(text)).map(link).collect()
 }
 
 /// `(0, 0), (2, 1)` or `[[0, 0], [2, 1]]`.

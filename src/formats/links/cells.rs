@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::names::is_alignment;
-use super::table::SAMPLE;
-use super::{Dataset, diff};
-use crate::Example;
+use super::shift;
+use crate::formats::names::is_alignment;
+use crate::formats::table::SAMPLE;
+use crate::{Dataset, Example};
 
 /// What becomes of a column of alignments.
-pub(super) enum Fate {
+pub(in crate::formats) enum Fate {
     Rewritten,
     /// It is left out, for this reason.
     Dropped(String),
@@ -33,7 +33,10 @@ pub(super) struct Link {
 
 /// The style of a column, if it holds alignments.
 pub(super) fn style(data: &Dataset, column: usize) -> Option<Style> {
-    let sample: Vec<_> = filled(data, column).take(SAMPLE).collect();
+    // A column that starts so late is no column of links, and a file may have thousands like it.
+    const SEARCHED_ROWS: usize = 50 * SAMPLE;
+    let early = cells(data, column).take(SEARCHED_ROWS).filter(|(_, cell)| !cell.is_empty());
+    let sample: Vec<_> = early.take(SAMPLE).collect();
     let mostly = |test: &dyn Fn(usize, &str) -> bool| {
         2 * sample.iter().filter(|(index, cell)| test(*index, cell)).count() >= sample.len().max(1)
     };
@@ -56,30 +59,38 @@ pub(super) fn style(data: &Dataset, column: usize) -> Option<Style> {
 }
 
 /// The fate of a column, if it holds alignments.
-pub(super) fn fate(data: &Dataset, column: usize) -> Option<Fate> {
+pub(in crate::formats) fn fate(data: &Dataset, column: usize) -> Option<Fate> {
     if style(data, column)? != Style::Pharaoh {
         return Some(Fate::Dropped("its alignments cannot be made to fit new examples".into()));
     }
-    Some(match filled(data, column).find(|(index, cell)| !fits(cell, data.examples().at(*index))) {
-        None => Fate::Rewritten,
-        Some((index, _)) => Fate::Dropped(format!(
-            "the links on line {} do not fit the words of a source and a target",
-            data.line(index)
-        )),
-    })
+    Some(
+        match cells(data, column)
+            .find(|(index, cell)| !cell.is_empty() && !fits(cell, data.examples().at(*index)))
+        {
+            None => Fate::Rewritten,
+            Some((index, _)) => Fate::Dropped(format!(
+                "the links on line {} do not fit the words of a source and a target",
+                data.line(index)
+            )),
+        },
+    )
 }
 
-/// The cells of a column that are not empty, each with the index of its example.
-fn filled(data: &Dataset, column: usize) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+/// The cells of a column, each with the index of its example.
+fn cells(data: &Dataset, column: usize) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     let cells = data.table.grid.records.iter().map(move |record| data.table.value(record, column));
-    cells.enumerate().filter(|(_, cell)| !cell.is_empty())
+    cells.enumerate()
 }
 
 /// The links of `child`, unless they are the same as `links`, those of `parent`.
-pub(super) fn rewrite(links: &str, parent: Example<'_>, child: Example<'_>) -> Option<String> {
+pub(in crate::formats) fn rewrite(
+    links: &str,
+    parent: Example<'_>,
+    child: Example<'_>,
+) -> Option<String> {
     let [sources, targets] = [0, 1].map(|side| {
         let [old, new] = [parent, child].map(|example| example.text(side).split_whitespace());
-        diff::images(&old.collect::<Vec<_>>(), &new.collect::<Vec<_>>())
+        shift::images(&old.collect::<Vec<_>>(), &new.collect::<Vec<_>>())
     });
     let mut moved = Vec::new();
     for link in parse(links).flatten() {

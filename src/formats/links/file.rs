@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::lines::BARS;
-use super::link_column::{Tokenised, between, between_words, pharaoh};
-use super::log::counted;
-use super::{Dataset, Format, giza, input_name, read_text};
-use crate::{InputError, Links, Result, SpanLinks};
+use super::column::{Tokenised, between, between_words, pharaoh};
+use super::giza;
+use crate::formats::lines::BARS;
+use crate::formats::{input_name, read_text};
+use crate::wording::counted;
+use crate::{Dataset, Format, InputError, Links, Result, SpanLinks};
 
 /// A line's number, from 1, and what is wrong with it.
 type Fault = (usize, String);

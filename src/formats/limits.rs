@@ -1,0 +1,22 @@
+//! The most that a file may hold. `docs/limits.md` lists these.
+
+const MB: usize = 1_000_000;
+
+/// A file whose size is known before it is read.
+pub(super) const FILE_BYTES: u64 = 4000 * MB as u64;
+/// Gzip data and pipes, which must be read this far to be refused.
+pub(super) const STREAM_BYTES: u64 = 1000 * MB as u64;
+/// A line, or a record of JSON, which may share its line with all the others.
+pub(super) const ROW_BYTES: usize = 16 * MB;
+/// One text of an example.
+pub(super) const TEXT_BYTES: usize = 2 * MB;
+pub(super) const COLUMNS: usize = 10_000;
+
+/// `over the limit of 16 MB`.
+pub(super) fn over(bytes: u64) -> String {
+    format!("over the limit of {} MB", indicatif::HumanCount(bytes / MB as u64))
+}
+
+pub(super) fn too_many_columns() -> String {
+    format!("the row is over the limit of {}", crate::wording::counted(COLUMNS, "column"))
+}

@@ -1,0 +1,71 @@
+//! Data files at and past the limits of `docs/limits.md`.
+
+use crate::common::Folder;
+
+const ROWS: &str = "walk\tWALK\njump\tJUMP\nwalk twice\tWALK WALK\n";
+const NEW: &str = "jump twice\tJUMP JUMP\n";
+
+#[test]
+fn a_line_over_the_limit_is_refused_in_every_format() {
+    let long = "a".repeat(16_000_001);
+    let folder = Folder::with(&[("short.txt", "A\nB\n")]);
+    folder.write("a.txt", &format!("b\n{long}\n"));
+    for flags in ["", "--format tsv", "--format csv", "--skip-bad", "--targets short.txt"] {
+        let run = folder.run(&format!("augment a.txt {flags}"));
+        run.exits(2).says("a.txt: line 2: the line is over the limit of 16 MB");
+    }
+    folder.run("augment short.txt --targets a.txt").exits(2).says("a.txt: line 2: the line is");
+    folder.write("a.json", &format!("[\n[\"{long}\"]]"));
+    folder.run("augment a.json").exits(2).says("line 2: the record is over the limit of 16 MB");
+}
+
+#[test]
+fn a_text_over_the_limit_is_a_bad_row() {
+    let folder = Folder::with(&[("a.tsv", &format!("{ROWS}{}\tA\n", "a".repeat(2_000_001)))]);
+    let cause = "a.tsv: line 4: the source (column 1) is over the limit of 2 MB";
+    folder.run("augment a.tsv").exits(2).says(cause);
+    assert_eq!(folder.run("augment a.tsv --skip-bad").exits(0).says(cause).out, NEW);
+}
+
+#[test]
+fn a_row_may_have_ten_thousand_columns_and_no_more() {
+    let file = |name: &str, width: usize| {
+        let row = |line: &str| {
+            let cells = Vec::from_iter(line.split('\t').chain(vec!["x"; width - 2]));
+            match name {
+                "a.tsv" => cells.join("\t"),
+                "a.csv" => cells.join(","),
+                _ => serde_json::to_string(&cells).unwrap(),
+            }
+        };
+        Folder::with(&[(name, &Vec::from_iter(ROWS.lines().map(row)).join("\n"))])
+    };
+    for name in ["a.tsv", "a.csv", "a.jsonl"] {
+        let line = format!("augment {name}");
+        file(name, 10_000).run(&line).exits(0).says("JUMP JUMP");
+        let run = file(name, 10_001).run(&line);
+        run.exits(2).says("line 1: the row is over the limit of 10,000 columns");
+    }
+}
+
+#[test]
+fn an_object_with_ever_new_keys_is_one_column() {
+    let record = |(nth, line): (usize, &str)| {
+        let (source, target) = line.split_once('\t').unwrap();
+        let keys = Vec::from_iter((0..4000).map(|key| format!("\"k{nth}_{key}\":1"))).join(",");
+        format!("{{\"n\":{{{keys}}},\"pair\":{{\"a\":\"{source}\",\"b\":\"{target}\"}}}}\n")
+    };
+    let records = Vec::from_iter(ROWS.lines().enumerate().map(record));
+    let folder = Folder::with(&[("a.jsonl", &records.concat())]);
+    let expected = records[2].replace("walk", "jump").replace("WALK", "JUMP");
+    assert_eq!(folder.run("augment a.jsonl").exits(0).out, expected);
+    folder.run("augment a.jsonl -o b.csv").exits(0);
+    assert!(folder.read("b.csv").starts_with("n,pair.a,pair.b\n"));
+}
+
+#[test]
+fn a_file_over_the_limit_is_not_read() {
+    let folder = Folder::with(&[]);
+    std::fs::File::create(folder.path("a.tsv")).unwrap().set_len(4_000_000_001).unwrap();
+    folder.run("augment a.tsv").exits(2).says("a.tsv: the file is over the limit of 4,000 MB");
+}
