@@ -35,6 +35,7 @@ mod formats;
 mod induce;
 mod lexicon;
 mod maps;
+mod model;
 mod picture;
 mod plugin;
 mod regress;

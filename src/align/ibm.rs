@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::numbered::{NumberPair, Numbered};
-use super::{Aligner, Links, TokenPair};
+use super::{Aligner, Links, TokenPair, refuse_long_pairs};
+use crate::wording::counted;
 use crate::{Error, Result};
 
 /// IBM Model 1, trained in both directions. It keeps the links on which the two agree.
@@ -16,7 +17,6 @@ pub struct Ibm1;
 #[non_exhaustive]
 pub struct Ibm2;
 
-const MOST_TOKENS: usize = 1000;
 const MOST_CELLS: usize = 150_000_000;
 const ROUNDS_PER_MODEL: usize = 5;
 
@@ -33,15 +33,15 @@ impl Aligner for Ibm2 {
 }
 
 fn align(model: usize, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>> {
-    let cells: usize = pairs
-        .iter()
-        .map(|(source, target)| source.len().saturating_mul(target.len()))
-        .fold(0, usize::saturating_add);
-    let longest =
-        pairs.iter().map(|(source, target)| source.len().max(target.len())).max().unwrap_or(0);
-    if cells > MOST_CELLS || longest > MOST_TOKENS {
+    let name = format!("IBM Model {model}");
+    refuse_long_pairs(&name, pairs)?;
+    let cells = pairs.iter().map(|(source, target)| source.len() * target.len());
+    let cells = cells.fold(0, usize::saturating_add);
+    if cells > MOST_CELLS {
         return Err(Error::Usage(format!(
-            "IBM Model {model} takes rows of up to {MOST_TOKENS} tokens and {MOST_CELLS} pairs of tokens in all, but there are {longest} and {cells}"
+            "{name} takes up to {} of tokens in all, but there are {}\n  help: `hmm` takes any number",
+            counted(MOST_CELLS, "pair"),
+            counted(cells, "pair")
         )));
     }
     let numbered = Numbered::exact(pairs);

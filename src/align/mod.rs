@@ -11,7 +11,11 @@ pub use hmm::Hmm;
 pub use ibm::{Ibm1, Ibm2};
 pub use simple::SimpleAligner;
 
+use crate::wording::counted;
 use crate::{Error, Result};
+
+/// The longest side for the aligners that weigh each of its tokens against each of the other's.
+pub(crate) const MOST_COMPARED: usize = 1000;
 
 /// The tokens of a source and of its target.
 pub type TokenPair<'a> = (&'a [&'a str], &'a [&'a str]);
@@ -36,6 +40,10 @@ pub type SpanLinks = Vec<(Range<usize>, Range<usize>)>;
 /// ```
 pub trait Aligner: Send + Sync {
     /// The links of each pair, in order. The pairs are also all that it has to learn from.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if the pairs are more than a built-in aligner takes, or the implementation's own.
     fn align(&self, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>>;
 }
 
@@ -64,6 +72,17 @@ pub(crate) fn fault(all: &[Links], pairs: &[TokenPair<'_>]) -> Option<String> {
             source.len(),
             target.len()
         ))
+    })
+}
+
+fn refuse_long_pairs(aligner: &str, pairs: &[TokenPair<'_>]) -> Result<()> {
+    let lengths = pairs.iter().map(|(source, target)| source.len().max(target.len()));
+    (1..).zip(lengths).find(|&(_, length)| length > MOST_COMPARED).map_or(Ok(()), |(nth, length)| {
+        Err(Error::Usage(format!(
+            "{aligner} takes rows of up to {}, but example {nth} has {}\n  help: `hmm` takes any length",
+            counted(MOST_COMPARED, "token"),
+            counted(length, "token")
+        )))
     })
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numbered::{NumberPair, Numbered};
-use super::{Aligner, Links, TokenPair};
+use super::{Aligner, Links, TokenPair, refuse_long_pairs};
 use crate::Result;
 
 /// Links a word to the symbols that are in all of its examples. It suits small, noiseless languages.
@@ -16,6 +16,7 @@ const MOST_CLAIMS: usize = 3;
 
 impl Aligner for SimpleAligner {
     fn align(&self, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>> {
+        refuse_long_pairs("the simple aligner", pairs)?;
         let numbered = Numbered::exact(pairs);
         let pairs = numbered.pairs();
         let implied_symbols = always_present(pairs.iter().copied());
@@ -47,10 +48,13 @@ impl Aligner for SimpleAligner {
 fn always_present<'a>(pairs: impl Iterator<Item = NumberPair<'a>>) -> FxHashMap<u32, Vec<u32>> {
     let mut present: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     for (keys, others) in pairs {
-        let mut others = others.to_vec();
-        others.sort_unstable();
-        others.dedup();
-        for &key in keys {
+        let [keys, others] = [keys, others].map(|tokens| {
+            let mut distinct = tokens.to_vec();
+            distinct.sort_unstable();
+            distinct.dedup();
+            distinct
+        });
+        for key in keys {
             let survivors = present.entry(key).or_insert_with(|| others.clone());
             survivors.retain(|token| others.binary_search(token).is_ok());
         }

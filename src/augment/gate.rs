@@ -9,6 +9,8 @@ use crate::{Composition, Judgement, Result};
 
 /// Examples that are judged at once.
 const BATCH: usize = 2048;
+/// Fewer are, if they hold this many bytes.
+const BATCH_BYTES: usize = 32 << 20;
 
 pub(super) trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
 impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
@@ -20,6 +22,7 @@ pub(super) struct Gate<'a, W> {
     composition: Option<&'a dyn Composition>,
     unjudged: Examples,
     their_origins: Vec<Origin>,
+    their_bytes: usize,
     refuted: usize,
     wanted: usize,
     write: W,
@@ -39,6 +42,7 @@ impl<'a, W: Write> Gate<'a, W> {
             composition: options.composition,
             unjudged: Examples::new(examples.fields()),
             their_origins: Vec::new(),
+            their_bytes: 0,
             refuted: 0,
             wanted: wanted.unwrap_or(usize::MAX),
             write,
@@ -87,7 +91,8 @@ impl<'a, W: Write> Gate<'a, W> {
         }
         self.unjudged.push_example(example);
         self.their_origins.push(origin.clone());
-        if self.their_origins.len() == BATCH || self.room() == 0 {
+        self.their_bytes += example.texts().map(str::len).sum::<usize>();
+        if self.their_origins.len() == BATCH || self.their_bytes > BATCH_BYTES || self.room() == 0 {
             self.judge()?;
         }
         Ok(true)
@@ -117,6 +122,7 @@ impl<'a, W: Write> Gate<'a, W> {
             self.summary.made += 1;
         }
         self.unjudged.clear();
+        self.their_bytes = 0;
         Ok(())
     }
 }

@@ -10,9 +10,10 @@ use rustc_hash::FxHashSet;
 use super::Random;
 use super::geca_index::{Index, Piece, Row, Settings, Site, has_open_vocabulary, occurrences};
 use super::generator::{Draw, Generator, MOST_LISTED, Proposal};
+use super::limits::Limits;
 use super::splice::{distinct_rows, splice};
 use crate::example::{Split, Vocabulary, fingerprint, tokens};
-use crate::{Error, Examples, Result};
+use crate::{Error, Examples, Method, Result};
 
 /// The paper's settings for commands, which have a few words, and for questions, which have names.
 const CLOSED_PAIRS: Settings = Settings { length: 1, window: None };
@@ -21,7 +22,7 @@ const OPEN_PAIRS: Settings = Settings { length: 4, window: None };
 const SENTENCES: [Settings; 2] =
     [Settings { length: 2, window: Some(2) }, Settings { length: 2, window: Some(1) }];
 /// Longer texts hardly ever share an environment, and have very many fragments.
-const MAX_TOKENS: usize = 256;
+const LIMITS: Limits = Limits { words: 256, symbols: 256 };
 
 pub(super) struct Geca {
     examples: Examples,
@@ -38,7 +39,7 @@ pub(super) struct Geca {
 impl Geca {
     pub(super) fn new(examples: &Examples) -> Result<Self> {
         let fields = examples.fields();
-        if fields.len() > 2 {
+        if !(1..=2).contains(&fields.len()) {
             return Err(Error::Usage(
                 "`geca` needs sentences, or one source and one target".to_owned(),
             ));
@@ -47,20 +48,17 @@ impl Geca {
         let mut vocabulary = Vocabulary::default();
         let distinct = distinct_rows(examples);
         let (parents, rows): (Vec<usize>, Vec<Row>) = (distinct.iter())
+            .filter(|&&parent| Limits::may_admit(examples.at(parent)))
             .map(|&parent| {
                 let cut = |(text, &split)| {
                     tokens(text, split).map(|it| vocabulary.intern(it.text)).collect()
                 };
                 (parent, examples.at(parent).texts().zip(&splits).map(cut).collect::<Row>())
             })
-            .filter(|(_, row)| row.iter().all(|text| text.len() <= MAX_TOKENS))
+            .filter(|(_, row)| LIMITS.admit(row[0].len(), row.get(1).map_or(0, Vec::len)))
             .unzip();
-        let mut notes = Vec::new();
-        if rows.len() < distinct.len() {
-            let long = distinct.len() - rows.len();
-            notes
-                .push(format!("rows with a text of over {MAX_TOKENS} tokens are not used: {long}"));
-        }
+        let long = distinct.len() - rows.len();
+        let notes = Vec::from_iter(LIMITS.note(Method::Geca, long, rows.len())?);
         let known = (0..fields.len())
             .map(|field| examples.iter().map(|row| print(row.text(field))).collect())
             .collect();

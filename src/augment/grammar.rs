@@ -19,15 +19,17 @@ pub(super) struct Samples {
 
 impl Samples {
     pub(super) fn new(
-        procedure: &Procedure,
+        procedure: Option<Procedure>,
         examples: &Examples,
         max_depth: Option<usize>,
     ) -> Result<Self> {
         let missing = || Error::Usage("the spec has no [grammar] to sample from".to_owned());
+        let mut procedure = procedure.ok_or_else(missing)?;
+        procedure.prepare(Some(examples))?;
         let grammar = procedure.grammar.as_ref().ok_or_else(missing)?;
         Ok(Self {
             sampler: Sampler::new(grammar, &procedure.lexicon, examples, max_depth)?,
-            refuters: procedure.refuters.clone(),
+            refuters: procedure.refuters,
             fields: examples.fields().to_vec(),
         })
     }

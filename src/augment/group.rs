@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::Random;
-use super::strategy::{Change, Moves, Strategy, View, Visit};
+use super::strategy::{Change, Moves, Strategy, View, Visit, but_one};
 use crate::lexicon::{Reader, Reading, Symbol};
 use crate::symmetry::Group;
 
@@ -49,6 +49,8 @@ impl Strategy for Symmetries {
     fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
         // Images that move a pinned symbol are passed through, and may be nearly all of a vast orbit.
         const MOST_IN_VAIN: usize = 100_000;
+        // A long row's image is kept too, so it counts as several.
+        const SYMBOLS_PER_IMAGE: usize = 32;
         let symbols = reading.symbols();
         let mut orbit: IndexSet<SmallVec<[Symbol; 6]>, FxBuildHasher> = IndexSet::default();
         orbit.extend(self.can_move(reading).then(|| symbols.into()));
@@ -70,7 +72,7 @@ impl Strategy for Symmetries {
                         symbols.iter().copied().zip(orbit[at].iter().copied()).collect();
                     match view.check(reading, &moves) {
                         Some(change) => visit(change)?,
-                        None => in_vain += 1,
+                        None => in_vain += symbols.len().div_ceil(SYMBOLS_PER_IMAGE),
                     }
                 }
             }
@@ -81,8 +83,8 @@ impl Strategy for Symmetries {
 
     fn at_most(&self, _: &View, reading: &Reading) -> u64 {
         let choices = reading.symbols().iter().map(|&symbol| self.group.orbit(symbol).len() as u64);
-        choices.fold(1, u64::saturating_mul).min(self.group.order().to_u64().unwrap_or(u64::MAX))
-            - 1
+        let images = choices.fold(1, u64::saturating_mul);
+        but_one(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
     }
 
     fn caveat(&self) -> Option<&'static str> {

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
+use super::limits::Limits;
 use super::{AugmentOptions, Learned};
 use crate::align::align_all;
 use crate::compose::{Node, Notation};
 use crate::example::{Token, TokenKind, tokens};
 use crate::{Error, Examples, Hmm, Links, Result, SpanLinks};
+
+/// No longer row is aligned.
+pub(super) const ALIGNED: Limits = Limits { words: 500, symbols: 500 };
 
 pub(super) struct Linked<'a> {
     /// The example's index.
@@ -32,64 +36,86 @@ impl<'a> Linked<'a> {
         let node = self.nodes.partition_point(|node| node.span.end <= target.start);
         (self.nodes.get(node)?.span.start < target.end).then_some((word, node))
     }
+
+    fn span_links(&self) -> SpanLinks {
+        let spans = |&(word, node): &(usize, usize)| {
+            (self.words[word].start..self.words[word].end(), self.nodes[node].span.clone())
+        };
+        self.links.iter().map(spans).collect()
+    }
 }
 
-/// The examples whose target is written in the usual way. Their links are those that were learned
-/// before, or else the given ones, or else the aligner's.
+/// The examples whose target is written in the usual way, and that are within the `limits`. Their
+/// links are those that were learned before, or else the given ones, or else the aligner's.
 pub(super) fn link<'a>(
     examples: &'a Examples,
     learned: &mut Learned,
     options: &AugmentOptions,
+    limits: Limits,
 ) -> Result<(Notation, Vec<Linked<'a>>)> {
     let method = options.method.name();
     let split = match examples.fields() {
         [source, target] if source != target => examples.split_of(source),
         _ => return Err(Error::Usage(format!("`{method}` needs one source and one target"))),
     };
-    let notation = Notation::of_pairs(
-        (0..examples.len()).map(|row| [0, 1].map(|at| examples.at(row).text(at))),
-    );
+    let short = (0..examples.len()).filter(|&row| Limits::may_admit(examples.at(row)));
+    let texts = |row: usize| [0, 1].map(|at| examples.at(row).text(at));
+    let notation = Notation::of_pairs(short.clone().map(texts));
     let read = |row| {
-        let (source, target) = (examples.at(row).text(0), examples.at(row).text(1));
+        let [source, target] = texts(row);
         let (words, nodes) = (tokens(source, split).collect(), notation.tree(target)?);
         Some(Linked { row, source, words, target, nodes, links: Links::new() })
     };
-    let mut rows: Vec<Linked<'a>> = (0..examples.len()).filter_map(read).collect();
-    if rows.len() < examples.len() {
-        let (broken, all) = (examples.len() - rows.len(), examples.len());
+    let mut rows: Vec<Linked<'a>> = short.clone().filter_map(read).collect();
+    let (broken, all) = (short.count() - rows.len(), examples.len());
+    if broken > 0 {
         learned.notes.push(format!("{broken} of {all} targets are not trees, and are not used"));
     }
-    if let Some(count) = options.links.as_ref().map(Vec::len).filter(|&it| it != examples.len()) {
-        let all = examples.len();
-        return Err(Error::Usage(format!("there are links for {count} examples, of {all}")));
-    }
-    let links = match (&learned.links, &options.links) {
-        (Some(stored), _) => rows.iter().map(|row| stored[row.row].clone()).collect(),
-        (None, Some(given)) => {
-            check_grain(&rows, given)?;
-            let located =
-                |row: &Linked<'_>| given[row.row].iter().filter_map(|it| row.locate(it)).collect();
-            rows.iter().map(located).collect()
-        }
-        (None, None) => align(&rows, options)?,
-    };
-    let mut stored = vec![Links::new(); examples.len()];
-    for (row, mut links) in rows.iter_mut().zip(links) {
-        links.retain(|&(word, node)| word < row.words.len() && node < row.nodes.len());
+    let is_within =
+        |limits: Limits| move |row: &Linked<'_>| limits.admit(row.words.len(), row.nodes.len());
+    let kept = rows.iter().filter(|row| is_within(limits)(row)).count();
+    learned.notes.extend(limits.note(options.method, all - broken - kept, kept)?);
+
+    // Rows that are too long to build from still teach the aligner.
+    rows.retain(is_within(ALIGNED));
+    let mut stored = vec![SpanLinks::new(); all];
+    let found = find_links(&rows, learned.links.as_deref(), options, all)?;
+    for (row, mut links) in rows.iter_mut().zip(found) {
         links.sort_unstable();
         links.dedup();
-        stored[row.row].clone_from(&links);
         row.links = links;
+        stored[row.row] = row.span_links();
     }
     learned.links = Some(stored);
+    rows.retain(is_within(limits));
     Ok((notation, rows))
+}
+
+fn find_links(
+    rows: &[Linked<'_>],
+    stored: Option<&[SpanLinks]>,
+    options: &AugmentOptions,
+    examples: usize,
+) -> Result<Vec<Links>> {
+    let Some(known) = stored.or(options.links.as_deref()) else { return align(rows, options) };
+    if known.len() != examples {
+        let count = known.len();
+        return Err(Error::Usage(format!("there are links for {count} examples, of {examples}")));
+    }
+    if stored.is_none() {
+        check_grain(rows, known)?;
+    }
+    let located =
+        |row: &Linked<'_>| known[row.row].iter().filter_map(|it| row.locate(it)).collect();
+    Ok(rows.iter().map(located).collect())
 }
 
 /// Links that count whitespace tokens cannot say which symbol of `f(g(x))` they mean.
 fn check_grain(rows: &[Linked<'_>], given: &[SpanLinks]) -> Result<()> {
     let is_coarse = |row: &&Linked<'_>| {
         let covered = |span: &Range<usize>| {
-            row.nodes.iter().filter(|it| span.contains(&it.span.start)).count()
+            let before = |byte: usize| row.nodes.partition_point(|it| it.span.start < byte);
+            before(span.end).saturating_sub(before(span.start))
         };
         given[row.row].iter().any(|(_, target)| covered(target) > 2)
     };

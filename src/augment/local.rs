@@ -1,12 +1,15 @@
 //! Any injective local map of an example's symbols, found by backtracking.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
 use rand::RngExt;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Random;
-use super::strategy::{Change, Moves, Strategy, View, Visit};
+use super::strategy::{Change, Moves, Strategy, View, Visit, but_one};
 use crate::lexicon::{Fact, Lexicon, Reading, Symbol};
 
 /// Candidates that are tried without finding a map before the search gives up on an example.
@@ -45,30 +48,45 @@ impl LocalMaps {
         &self.peers[self.peers_of[symbol.index()] as usize]
     }
 
+    /// Whether each symbol is plainly stuck: it is pinned, has no peer, or is in the only fact that
+    /// such a symbol has in some relation. A search would go through all the facts of a common meaning.
+    fn is_stuck(&self, lexicon: &Lexicon, reading: &Reading) -> bool {
+        const FEW_FACTS: usize = 8;
+        let structure = lexicon.structure();
+        let is_lone = |&&symbol: &&Symbol| reading.pins(symbol) || self.peers(symbol).len() == 1;
+        let mut stuck: SmallVec<[Symbol; 16]> = SmallVec::new();
+        for &symbol in reading.symbols().iter().filter(is_lone) {
+            stuck.push(symbol);
+            let facts = Some(structure.facts_of(symbol)).filter(|facts| facts.len() <= FEW_FACTS);
+            for facts in facts.unwrap_or_default().chunk_by(|a, b| a.relation == b.relation) {
+                let tuple = structure.tuple(facts[0]);
+                if facts.len() == 1 && tuple.iter().all(|&member| reading.holds(member)) {
+                    stuck.extend_from_slice(tuple);
+                }
+            }
+        }
+        stuck.sort_unstable();
+        stuck.dedup();
+        stuck.len() == reading.symbols().len()
+    }
+
     /// What a step's symbol may become, given the images so far. Some may fail the check.
     fn candidates(
         &self,
         view: &View,
         reading: &Reading,
         step: &Step,
-        moves: &Moves,
-    ) -> Vec<Symbol> {
+        map: &Partial,
+    ) -> Untried<'_> {
         let structure = view.lexicon.structure();
-        let Some((fact, earlier)) = step.tie.filter(|_| !reading.pins(step.symbol)) else {
-            return if reading.pins(step.symbol) {
-                vec![step.symbol]
-            } else {
-                self.peers(step.symbol).to_vec()
-            };
-        };
-        let (pattern, (anchor, anchor_image)) = (structure.tuple(fact), moves[earlier]);
-        let image_of =
-            |symbol: Symbol| moves.iter().find(|&&(from, _)| from == symbol).map(|&(_, to)| to);
+        if reading.pins(step.symbol) {
+            return Untried::new(vec![step.symbol]);
+        }
+        let Some((fact, earlier)) = step.tie else { return Untried::new(self.peers(step.symbol)) };
+        let (pattern, (anchor, anchor_image)) = (structure.tuple(fact), map.moves[earlier]);
         let fits = |tuple: &&[Symbol]| {
-            pattern
-                .iter()
-                .zip(*tuple)
-                .all(|(&member, &found)| image_of(member).is_none_or(|image| image == found))
+            let mut pairs = pattern.iter().zip(*tuple);
+            pairs.all(|(member, found)| map.images.get(member).is_none_or(|image| image == found))
         };
         let hole = pattern
             .iter()
@@ -84,7 +102,7 @@ impl LocalMaps {
         found.retain(|image| self.peers_of[image.index()] == self.peers_of[step.symbol.index()]);
         found.sort_unstable();
         found.dedup();
-        found
+        Untried::new(found)
     }
 
     /// Visits the maps, trying next the candidate whose index `pick` gives, out of so many.
@@ -95,33 +113,27 @@ impl LocalMaps {
         mut pick: impl FnMut(usize) -> usize,
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
+        if self.is_stuck(&view.lexicon, reading) {
+            return ControlFlow::Continue(());
+        }
         let steps = plan(&view.lexicon, reading);
-        let (mut moves, mut domain, mut in_vain) = (Moves::new(), Vec::new(), 0);
-        let mut untried: Vec<Vec<Symbol>> =
-            steps.iter().take(1).map(|step| self.candidates(view, reading, step, &moves)).collect();
+        let (mut map, mut in_vain) = (Partial::default(), 0);
+        let mut untried =
+            Vec::from_iter(steps.first().map(|step| self.candidates(view, reading, step, &map)));
         while let Some(depth) = untried.len().checked_sub(1).filter(|_| in_vain < patience) {
-            moves.truncate(depth);
-            let candidates = &mut untried[depth];
-            if candidates.is_empty() {
+            map.truncate(depth);
+            let Some(image) = untried[depth].take(&mut pick) else {
                 untried.pop();
                 continue;
-            }
+            };
             in_vain += 1;
-            let (symbol, image) =
-                (steps[depth].symbol, candidates.swap_remove(pick(candidates.len())));
-            if moves.iter().any(|&(_, taken)| taken == image)
-                || image != symbol && reading.pins(image)
-            {
+            let symbol = steps[depth].symbol;
+            if image != symbol && reading.pins(image) || !map.extend(&view.lexicon, symbol, image) {
                 continue;
             }
-            moves.push((symbol, image));
             if let Some(step) = steps.get(depth + 1) {
-                domain.clear();
-                domain.extend(moves.iter().map(|&(from, _)| from));
-                if view.lexicon.check_local(&domain, &moves).is_ok() {
-                    untried.push(self.candidates(view, reading, step, &moves));
-                }
-            } else if let Some(change) = view.check(reading, &moves) {
+                untried.push(self.candidates(view, reading, step, &map));
+            } else if let Some(change) = view.check(reading, &map.moves) {
                 in_vain = 0;
                 visit(change)?;
             }
@@ -158,11 +170,68 @@ impl Strategy for LocalMaps {
             }
             None => self.peers(step.symbol).len(),
         };
-        plan(&view.lexicon, reading)
-            .into_iter()
-            .map(|step| choices(step) as u64)
-            .fold(1, u64::saturating_mul)
-            - 1
+        let steps = plan(&view.lexicon, reading).into_iter();
+        but_one(steps.map(|step| choices(step) as u64).fold(1, u64::saturating_mul))
+    }
+}
+
+/// An injective map of the first steps' symbols.
+#[derive(Default)]
+struct Partial {
+    moves: Moves,
+    images: FxHashMap<Symbol, Symbol>,
+    preimages: FxHashMap<Symbol, Symbol>,
+}
+
+impl Partial {
+    /// Whether it is still injective and preserves the relations. Only the new move's facts are looked
+    /// at, since the kernel would check the whole map again at each step. It does so at the last.
+    fn extend(&mut self, lexicon: &Lexicon, symbol: Symbol, image: Symbol) -> bool {
+        if self.preimages.contains_key(&image) {
+            return false;
+        }
+        self.moves.push((symbol, image));
+        self.images.insert(symbol, image);
+        self.preimages.insert(image, symbol);
+        let structure = lexicon.structure();
+        [(symbol, &self.images), (image, &self.preimages)].into_iter().all(|(new, map)| {
+            structure.facts_of(new).iter().all(|&fact| {
+                let mapped: Option<SmallVec<[Symbol; 4]>> =
+                    structure.tuple(fact).iter().map(|member| map.get(member).copied()).collect();
+                mapped.is_none_or(|tuple| structure.holds(fact.relation, &tuple))
+            })
+        })
+    }
+
+    fn truncate(&mut self, length: usize) {
+        for (symbol, image) in self.moves.drain(length..) {
+            self.images.remove(&symbol);
+            self.preimages.remove(&image);
+        }
+    }
+}
+
+/// Candidates that are taken as by `swap_remove`, without copying what may be the whole vocabulary.
+struct Untried<'a> {
+    all: Cow<'a, [Symbol]>,
+    left: usize,
+    replaced: FxHashMap<usize, Symbol>,
+}
+
+impl<'a> Untried<'a> {
+    fn new(all: impl Into<Cow<'a, [Symbol]>>) -> Self {
+        let all = all.into();
+        Self { left: all.len(), all, replaced: FxHashMap::default() }
+    }
+
+    fn take(&mut self, pick: impl FnOnce(usize) -> usize) -> Option<Symbol> {
+        self.left = self.left.checked_sub(1)?;
+        let at = pick(self.left + 1);
+        let last = self.replaced.remove(&self.left).unwrap_or(self.all[self.left]);
+        Some(match at == self.left {
+            true => last,
+            false => self.replaced.insert(at, last).unwrap_or(self.all[at]),
+        })
     }
 }
 

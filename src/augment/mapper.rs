@@ -73,9 +73,10 @@ impl Mapper {
         self.induction.as_ref()
     }
 
-    /// What the user should know of how the method applies to this lexicon.
-    pub(crate) fn caveat(&self) -> Option<&str> {
-        self.strategy.caveat()
+    /// What the user should know of the lexicon, and of how the method applies to it.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let learning = self.induction.iter().flat_map(Induction::notes);
+        learning.chain(self.strategy.caveat().map(str::to_owned)).collect()
     }
 
     /// The sets of words that swaps exchange.

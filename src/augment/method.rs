@@ -97,7 +97,11 @@ impl Setting {
         }
     }
 
-    /// Fails if `method` would ignore this setting, which the user gave as `name`.
+    /// Checks that `method` heeds this setting, which the user gave as `name`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if it would be ignored.
     pub fn check(self, name: &str, method: Method) -> Result<()> {
         if self.methods().contains(&method) {
             return Ok(());

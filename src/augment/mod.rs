@@ -14,6 +14,7 @@ mod geca_index;
 mod generator;
 mod grammar;
 mod group;
+mod limits;
 mod linked;
 mod local;
 mod mapper;
@@ -39,7 +40,8 @@ pub use method::{Method, Setting, Trust};
 pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
-use crate::{Composition, Error, Example, Examples, Induction, Lexicon, Result};
+use crate::{Composition, Example, Examples, Induction, Lexicon, Result};
+pub(crate) use archer::Fitted;
 pub(crate) use doubts::Doubts;
 use generator::Generator;
 pub(crate) use mapper::Mapper;
@@ -71,23 +73,13 @@ enum Engine {
 }
 
 impl Augmenter {
-    /// Prepares to augment examples like these.
-    ///
-    /// It fails with [`Error::Declined`] if the method does not suit them.
-    pub fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
-        Self::resume(examples.clone(), Learned::default(), options)
-    }
-
-    /// As [`Self::fit`], but what an earlier fit `learned` is not learned again.
-    pub(crate) fn resume(
+    /// The options have been checked, and for [`Method::Grammar`] their procedure has the grammar.
+    pub(crate) fn new(
         examples: Examples,
         mut learned: Learned,
         options: AugmentOptions,
     ) -> Result<Self> {
         let (method, seed, leave) = (options.method, options.seed, options.leave);
-        if !(0.0..=1.0).contains(&leave) {
-            return Err(Error::Usage(format!("`leave` is a probability, and cannot be {leave}")));
-        }
         let engine = prepare::prepare(&examples, &mut learned, options)?;
         Ok(Self { method, seed, leave, examples, learned, engine })
     }
@@ -125,7 +117,7 @@ impl Augmenter {
     /// What the user should know of the fit, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let of_engine = match &self.engine {
-            Engine::Maps(mapper) => Vec::from_iter(mapper.caveat().map(str::to_owned)),
+            Engine::Maps(mapper) => mapper.notes(),
             Engine::Generates(generator) => generator.notes(),
         };
         [self.learned.notes.clone(), of_engine].concat()
@@ -134,6 +126,11 @@ impl Augmenter {
     /// Hands each new example to `write` as it is made, and stops at the first error of that.
     ///
     /// Repeats are recognised by a 64-bit hash, so a run of a billion rows may miss one or two.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`](crate::Error::Usage) if the fields are not those that it was fitted on, or
+    /// [`Amount::All`] cannot be listed; and whatever `write`, the composition or a model fails with.
     pub fn run(
         &self,
         examples: &Examples,
@@ -152,7 +149,12 @@ impl Augmenter {
         }
     }
 
-    /// An upper bound on the rows that [`Amount::All`] makes, with repeats, if the method maps symbols.
+    /// An upper bound on the rows that [`Amount::All`] makes, with repeats, if the method maps
+    /// symbols. `u64::MAX` stands for any larger bound too.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`](crate::Error::Usage) if the fields are not those that it was fitted on.
     pub fn at_most(&self, examples: &Examples) -> Result<Option<u64>> {
         examples.check_fields(self.examples.fields())?;
         Ok(self.mapper().map(|mapper| mapper.at_most(examples)))

@@ -19,7 +19,11 @@ impl Augmenter {
     /// depends only on the texts, the seed, `index` and `epoch`, so this suits a loader with many workers.
     ///
     /// A method that maps symbols changes these texts, and any other draws a sample in their place.
-    /// It fails unless there are as many texts as in the examples that it was fitted on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] unless there are as many texts as in the examples that it was fitted on, and
+    /// whatever a model of the caller's fails with.
     pub fn apply(
         &self,
         texts: &[impl AsRef<str>],
@@ -37,6 +41,11 @@ impl Augmenter {
 
     /// [`Self::apply`] for each example and its index. What `composition` refutes is drawn again, a
     /// few times. No result depends on the other examples.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if the fields are not those that it was fitted on, or there is not one index
+    /// for each example; and whatever the composition or a model of the caller's fails with.
     pub fn apply_each(
         &self,
         examples: &Examples,

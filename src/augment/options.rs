@@ -1,9 +1,10 @@
 //! What an augmenter is asked for, and what it reports.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use super::{ArcherOptions, Method};
-use crate::{Aligner, Composition, Examples, Lexicon, Procedure, SpanLinks};
+use crate::{Aligner, Composition, Error, Examples, Lexicon, Procedure, Result, SpanLinks};
 
 /// How to fit an [`Augmenter`](super::Augmenter). A method ignores what is not meant for it.
 #[derive(Default)]
@@ -31,6 +32,39 @@ pub struct AugmentOptions {
     pub max_depth: Option<usize>,
     /// For `archer`.
     pub archer: ArcherOptions,
+}
+
+impl AugmentOptions {
+    /// Refuses what can be refused before anything is learned.
+    pub(crate) fn check(&self, examples: &Examples) -> Result<()> {
+        let Self { method, leave, .. } = self;
+        if !(0.0..=1.0).contains(leave) {
+            return Err(Error::Usage(format!("`leave` is a probability, and cannot be {leave}")));
+        }
+        examples.refuse_pictures("an augmenter of texts")?;
+        let keeps_pictures = matches!(method, Method::Swap | Method::Substitute);
+        if examples.codes_position().is_some() && !keeps_pictures {
+            return Err(Error::Usage(format!(
+                "`{}` cannot keep a picture and its words together; `swap` and `substitute` can",
+                method.name()
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for AugmentOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AugmentOptions")
+            .field("method", &self.method)
+            .field("seed", &self.seed)
+            .field("leave", &self.leave)
+            .field("keep", &self.keep)
+            .field("concatenate", &self.concatenate)
+            .field("max_depth", &self.max_depth)
+            .field("archer", &self.archer)
+            .finish_non_exhaustive()
+    }
 }
 
 /// How many new examples to make.
@@ -69,6 +103,12 @@ pub struct RunOptions<'a> {
     /// No example that this refutes is written, and those that it accepts are [`Trust::Checked`](super::Trust::Checked).
     /// A grammar does not check its own samples.
     pub composition: Option<&'a dyn Composition>,
+}
+
+impl fmt::Debug for RunOptions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RunOptions").field("amount", &self.amount).finish_non_exhaustive()
+    }
 }
 
 /// What [`Augmenter::run`](super::Augmenter::run) did.

@@ -6,14 +6,13 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::generator::Proposal;
-use super::linked::Linked;
+use super::linked::{self, Linked, link};
 use super::splice::{distinct_rows, splice};
+use super::{AugmentOptions, Learned};
 use crate::compose::{Node, Notation, subtree_ends};
 use crate::example::{Case, Split, TokenKind, lower_first};
-use crate::{Examples, Links};
+use crate::{Examples, Links, Result};
 
-/// Rows with more words or symbols are not used.
-const MAX_TOKENS: usize = 500;
 /// An unlinked word that opens a span is part of it, as an article is, unless more than this share
 /// of its uses are in one place of the tree, as with the `by` before an agent.
 const BOUND: f64 = 0.7;
@@ -138,14 +137,12 @@ pub(super) struct Corpus {
 impl Corpus {
     pub(super) fn new(
         examples: &Examples,
-        (notation, linked): (Notation, Vec<Linked<'_>>),
-    ) -> Self {
+        learned: &mut Learned,
+        options: &AugmentOptions,
+    ) -> Result<Self> {
+        let (notation, linked) = link(examples, learned, options, linked::ALIGNED)?;
         let distinct: FxHashSet<usize> = distinct_rows(examples).into_iter().collect();
-        let is_usable = |row: &Linked<'_>| {
-            distinct.contains(&row.row)
-                && (1..=MAX_TOKENS).contains(&row.words.len())
-                && row.nodes.len() <= MAX_TOKENS
-        };
+        let is_usable = |row: &Linked<'_>| distinct.contains(&row.row) && !row.words.is_empty();
         let own = |row: Linked<'_>| Row {
             parent: row.row,
             source: row.source.to_owned(),
@@ -167,7 +164,7 @@ impl Corpus {
                 row.link_whole_names();
             }
         }
-        corpus
+        Ok(corpus)
     }
 
     /// Each subtree but the whole that a run of words expresses, with its place.

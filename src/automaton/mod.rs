@@ -10,7 +10,7 @@ mod walk;
 
 pub(crate) use mixture::Mixture;
 pub(crate) use ngram::NGram;
-pub(crate) use spectral::{Automaton, Factors};
+pub(crate) use spectral::{Automaton, Factors, MOST_STATES};
 pub(crate) use support::Support;
 pub use walk::Lengthening;
 pub(crate) use walk::{Walk, Walker};
@@ -23,9 +23,17 @@ pub(crate) const END: u32 = 0;
 /// Predicts the next symbol of a sequence. Symbols are numbered from 1, and 0 ends a sequence.
 pub trait SequenceModel: Send + Sync {
     /// Learns from sequences, which do not hold their ends. `alphabet` spells each symbol.
+    ///
+    /// # Errors
+    ///
+    /// The implementation's own, such as [`Error::Caller`](crate::Error::Caller). It ends the fit.
     fn fit(&mut self, alphabet: &[String], sequences: &[Vec<u32>]) -> Result<()>;
 
     /// Sets the [`Prefix::chances`] of each prefix. It may be called from several threads.
+    ///
+    /// # Errors
+    ///
+    /// The implementation's own. It ends the run.
     fn predict(&self, prefixes: &mut [Prefix]) -> Result<()>;
 }
 
@@ -43,13 +51,13 @@ pub struct Prefix {
     pub state: Vec<f32>,
 }
 
-/// The mean log probability of the symbols of these sequences, ends included. `smooth` sees each
-/// symbol and its probability.
+/// The mean log probability of the symbols of these sequences, ends included. Each probability
+/// goes through `smooth`.
 fn likelihood(
     model: &dyn SequenceModel,
     symbols: usize,
     sequences: &[Vec<u32>],
-    smooth: impl Fn(u32, f32) -> f32,
+    smooth: impl Fn(f32) -> f32,
 ) -> Result<f64> {
     let (mut sum, mut count) = (0.0, 0.0_f64);
     for sequence in sequences {
@@ -58,7 +66,7 @@ fn likelihood(
         for &symbol in sequence.iter().chain([&END]) {
             model.predict(&mut prefix)?;
             let total = prefix[0].chances.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-            sum += f64::from(smooth(symbol, prefix[0].chances[symbol as usize] / total)).ln();
+            sum += f64::from(smooth(prefix[0].chances[symbol as usize] / total)).ln();
             count += 1.0;
             prefix[0].symbols.push(symbol);
         }

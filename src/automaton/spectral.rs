@@ -15,6 +15,7 @@ use crate::{Error, Result};
 /// The longest prefix and suffix, so that substrings of up to 7 symbols are counted.
 const REACH: usize = 3;
 const MOST_BASIS: usize = 3000;
+pub(crate) const MOST_STATES: usize = 1000;
 const RANKS: [usize; 7] = [5, 10, 20, 35, 50, 75, 100];
 const MOST_WEIGHINGS: usize = 2_000_000;
 /// Rows and columns are divided by the root of their count plus this, which evens out their noise.
@@ -72,9 +73,15 @@ impl Factors {
     /// Whether the parts fit each other, which those from a file may not.
     pub(crate) fn is_whole(&self) -> bool {
         let Basis { prefixes, suffixes } = &self.basis;
-        self.left.shape() == (prefixes.len(), self.rank())
-            && self.right.shape() == (suffixes.len(), self.rank())
-            && [prefixes, suffixes].iter().all(|side| side.first().is_some_and(Vec::is_empty))
+        let is_side = |pieces: &[Vec<u32>], matrix: &Matrix| {
+            matrix.shape() == (pieces.len(), self.rank())
+                && pieces.len() <= MOST_BASIS + 1
+                && pieces.first().is_some_and(Vec::is_empty)
+                && pieces.iter().all(|piece| piece.len() <= REACH)
+        };
+        self.rank() <= MOST_STATES
+            && is_side(prefixes, &self.left)
+            && is_side(suffixes, &self.right)
     }
 
     /// A randomised truncated SVD (Halko et al. 2011). Singular values of 0 are left out.
@@ -151,7 +158,7 @@ fn best_rank(symbols: usize, sequences: &[Vec<u32>]) -> Result<usize> {
     let factors = Factors::decompose(&texts, REACH, highest)?;
     let blocks = factors.basis.shifted_blocks(&texts);
     // A clipped weight is 0, and one such symbol must not decide.
-    let smooth = |_, chance: f32| 0.95 * chance + 0.05 / symbols as f32;
+    let smooth = |chance: f32| 0.95 * chance + 0.05 / symbols as f32;
     let mut best = (f64::NEG_INFINITY, factors.rank());
     for rank in RANKS.map(|rank| rank.min(factors.rank())) {
         let automaton = Automaton::of_blocks(factors.truncated(rank), symbols, &blocks);
@@ -309,8 +316,7 @@ mod tests {
             (0..70).map(|at| word([0, 0, 0, 1, 1, 2, 3][at % 7])).collect();
         let automaton =
             Automaton::new(Factors::learn(5, &sequences, Some(5)).unwrap(), 5, &sequences);
-        let score =
-            |sequence| likelihood(&automaton, 5, &[sequence], |_, it| it.max(1e-9)).unwrap();
+        let score = |sequence| likelihood(&automaton, 5, &[sequence], |it| it.max(1e-9)).unwrap();
         let (longer, scrambled) = (score(word(6)), score(vec![1, 3, 2, 4]));
         assert!(longer > -1.0 && scrambled < -2.0, "{longer} and {scrambled}");
         assert!(best_rank(5, &sequences).unwrap() <= 20);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::END;
@@ -81,15 +82,19 @@ impl Support {
     /// that `pairs` allows.
     pub(crate) fn restrict(
         &mut self,
-        kinds: Vec<u32>,
+        kinds: &[u32],
         pairs: &BTreeSet<(u32, u32)>,
         sequences: &[Vec<u32>],
     ) {
-        let width = kinds.iter().max().map_or(0, |&last| last as usize) + 1;
+        // The kinds are few, but their numbers may be as high as the vocabulary is large.
+        let numbers: IndexSet<u32> = [0].into_iter().chain(kinds.iter().copied()).collect();
+        let number = |kind: &u32| numbers.get_index_of(kind).map(|at| at as u32);
+        let (kinds, width) = (Vec::from_iter(kinds.iter().filter_map(number)), numbers.len());
         let mut allowed = vec![false; width * width];
         let mut allow =
             |first: u32, second: u32| allowed[first as usize * width + second as usize] = true;
-        pairs.iter().for_each(|&(first, second)| allow(first, second));
+        let pairs = pairs.iter().filter_map(|(first, second)| number(first).zip(number(second)));
+        pairs.for_each(|(first, second)| allow(first, second));
         for sequence in sequences {
             let with_kinds =
                 sequence.iter().map(|&it| kinds[it as usize]).filter(|&kind| kind != 0);

@@ -8,7 +8,8 @@ use super::fitting::FittingArguments;
 use super::print::{counted, note};
 use super::program::Timeout;
 use crate::Result;
-use crate::formats::{Layout, Model, OutputFile, refuse_overwrite};
+use crate::formats::{Layout, OutputFile, refuse_overwrite};
+use crate::model::Model;
 
 /// Learn a model once, for many runs of `generate`
 #[derive(clap::Args)]

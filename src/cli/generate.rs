@@ -8,7 +8,8 @@ use super::data::ReadingArguments;
 use super::fitting::tell_notes;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
-use crate::formats::{Layout, Model, input_name};
+use crate::formats::{Layout, input_name};
+use crate::model::Model;
 use crate::spec::file_or_bundled;
 use crate::{AugmentOptions, Augmenter, Dataset, Error, Examples, Method, Procedure, Result};
 

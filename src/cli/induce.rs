@@ -88,6 +88,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         refuse_overwrite(&Vec::from_iter(album.paths()), output.as_slice())?;
     }
     let mut induction = arguments.learn(data.examples())?;
+    induction.notes().iter().for_each(|line| note(format_args!("note: {line}")));
     if let Some(mut judge) = judge {
         judge.learn(data.examples())?;
         let Refinement { splits, valid, unknown } =

@@ -159,10 +159,11 @@ impl RowArguments {
         }
         let bound = augmenter.at_most(augmenter.examples())?;
         if let Some(bound) = bound.filter(|&bound| bound >= WORTH_A_WARNING) {
-            note(format_args!(
-                "--all: up to {} are coming, less repeats; --count N takes a sample",
-                counted(bound, "row")
-            ));
+            let most = match bound {
+                u64::MAX => "more rows than can be counted".to_owned(),
+                _ => format!("up to {}, less repeats", counted(bound, "row")),
+            };
+            note(format_args!("note: --all may make {most}; --count N takes a sample"));
         }
         Ok((Amount::All, bound))
     }

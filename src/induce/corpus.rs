@@ -6,9 +6,15 @@ use crate::example::{
     Examples, Split, TokenKind, Vocabulary, composed, fingerprint, lower_first, starts_sentence,
     tokens,
 };
+use crate::wording::counted;
 
 /// A token or phrase of one [`Side`].
 pub(super) type Unit = u32;
+
+/// Nothing is learned from a longer source or target.
+pub(super) const MOST_TOKENS: usize = 10_000;
+/// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
+const MOST_DISTINCT: usize = 1000;
 
 /// The distinct examples, with the first field as the source and all others as the target.
 pub(super) struct Corpus {
@@ -16,26 +22,69 @@ pub(super) struct Corpus {
     pub(super) target: Side,
     /// The index in the input of each row.
     pub(super) origins: Vec<usize>,
+    /// Which rows were too long, if any were.
+    pub(super) note: Option<String>,
 }
 
 impl Corpus {
-    pub(super) fn of(examples: &Examples) -> Self {
+    pub(super) fn of(examples: &Examples, most_tokens: usize) -> Self {
         let mut seen = FxHashSet::default();
-        let origins: Vec<usize> = (0..examples.len())
+        let mut origins: Vec<usize> = (0..examples.len())
             .filter(|&at| seen.insert(fingerprint(examples.at(at).texts())))
             .collect();
         let fields = examples.fields();
         let (sources, targets): (Vec<usize>, Vec<usize>) =
             (0..fields.len()).partition(|&at| fields[at] == fields[0]);
-        let (source, target) = rayon::join(
-            || Side::of(examples, &origins, &sources),
-            || Side::of(examples, &origins, &targets),
-        );
-        Self { source, target, origins }
+        let [sources, targets] = [sources, targets].map(|positions| Texts::at(examples, positions));
+        origins.retain(|&row| {
+            let sizes = [&sources, &targets].map(|texts| texts.size_unless_short(row, most_tokens));
+            sizes.iter().flatten().all(|&(all, _)| all <= most_tokens)
+                && sizes.iter().any(|size| size.is_none_or(|(_, kinds)| kinds <= MOST_DISTINCT))
+        });
+        let note = (origins.len() < seen.len()).then(|| {
+            let (rows, most) =
+                (counted(seen.len() - origins.len(), "row"), counted(most_tokens, "token"));
+            let varied = format!(", or {} on both", counted(MOST_DISTINCT, "different token"));
+            let varied = if most_tokens > MOST_DISTINCT { &*varied } else { "" };
+            format!("the lexicon is not learned from {rows} of over {most} on one side{varied}")
+        });
+        let (source, target) =
+            rayon::join(|| Side::of(&sources, &origins), || Side::of(&targets, &origins));
+        Self { source, target, origins, note }
     }
 
     pub(super) fn len(&self) -> usize {
         self.origins.len()
+    }
+}
+
+/// The texts that make one side.
+struct Texts<'a> {
+    examples: &'a Examples,
+    positions: Vec<usize>,
+    split: Split,
+}
+
+impl<'a> Texts<'a> {
+    fn at(examples: &'a Examples, positions: Vec<usize>) -> Self {
+        let split = positions.first().map(|&at| examples.split_of(&examples.fields()[at]));
+        Self { examples, positions, split: split.unwrap_or_default() }
+    }
+
+    fn of(&self, row: usize) -> impl Iterator<Item = &'a str> {
+        self.positions.iter().map(move |&position| self.examples.at(row).text(position))
+    }
+
+    /// The tokens of a row and the distinct ones, unless its bytes show that it is within the limits.
+    fn size_unless_short(&self, row: usize, most_tokens: usize) -> Option<(usize, usize)> {
+        // One token parts each text from the next.
+        let boundaries = self.positions.len().saturating_sub(1);
+        let bytes = self.of(row).map(str::len).sum::<usize>() + boundaries;
+        (bytes > most_tokens.min(MOST_DISTINCT)).then(|| {
+            let all = self.of(row).flat_map(|text| tokens(text, self.split)).map(|it| it.text);
+            let all = Vec::from_iter(all.take(most_tokens + 1));
+            (all.len() + boundaries, FxHashSet::from_iter(all).len())
+        })
     }
 }
 
@@ -51,18 +100,13 @@ pub(super) struct Side {
 }
 
 impl Side {
-    fn of(examples: &Examples, rows: &[usize], positions: &[usize]) -> Self {
-        let texts =
-            |row: usize| positions.iter().map(move |&position| examples.at(row).text(position));
-        let split = positions
-            .first()
-            .map(|&at| examples.split_of(&examples.fields()[at]))
-            .unwrap_or_default();
+    fn of(texts: &Texts<'_>, rows: &[usize]) -> Self {
+        let split = texts.split;
         let mut side = Self { split, starts: vec![0], ..Self::default() };
         // Most tokens of a logical form are one byte long.
         let mut single_bytes = [None; 256];
         for &row in rows {
-            for (nth, text) in texts(row).enumerate() {
+            for (nth, text) in texts.of(row).enumerate() {
                 if nth > 0 {
                     let boundary = side.intern(";", TokenKind::Punctuation);
                     side.units.push(boundary);

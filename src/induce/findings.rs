@@ -122,7 +122,7 @@ impl Findings {
                 entries.meanings.insert(spell(word), texts(symbols));
             }
         }
-        Induction { lexicon: entries.to_lexicon(), entries, left_alone }
+        Induction { lexicon: entries.to_lexicon(), entries, left_alone, note: corpus.note.clone() }
     }
 
     /// A word that was only ever seen starting a sentence has a capital only if its peers do.

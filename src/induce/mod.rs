@@ -38,6 +38,7 @@ pub struct Induction {
     pub(crate) entries: Entries,
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
+    note: Option<String>,
 }
 
 impl Induction {
@@ -45,11 +46,15 @@ impl Induction {
     ///
     /// If a field is named `codes`, it stands for a picture: the meanings are there, and the words
     /// are in all other fields.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if there are more than two fields, or the examples name pictures.
     pub fn learn(examples: &Examples) -> Result<Self> {
         if let Some(at) = examples.codes_position() {
             return Ok(pictures::learn(examples, at));
         }
-        let mut corpus = Corpus::of(examples);
+        let mut corpus = Corpus::of(examples, corpus::MOST_TOKENS);
         let findings = match has_targets(examples)? {
             true => pairs::learn(&mut corpus, examples),
             false => sentences::learn(&mut corpus),
@@ -58,6 +63,11 @@ impl Induction {
     }
 
     /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] unless the examples are sources and targets, or if they have none of the tagged
+    /// words; and whatever the aligner fails with.
     pub fn by_paper_recipe(examples: &Examples, recipe: &PaperRecipe<'_>) -> Result<Self> {
         if examples.codes_position().is_some() {
             return Err(Error::Usage(
@@ -67,7 +77,7 @@ impl Induction {
         if !has_targets(examples)? {
             return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
         }
-        let corpus = Corpus::of(examples);
+        let corpus = Corpus::of(examples, crate::align::MOST_COMPARED);
         Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
     }
 
@@ -135,6 +145,11 @@ impl Induction {
     /// The target symbols that go with a source word.
     pub fn meanings(&self, word: &str) -> &[String] {
         self.entries.meanings.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the user should know of the learning, as sentences: that rows were too long for it.
+    pub fn notes(&self) -> Vec<String> {
+        Vec::from_iter(self.note.clone())
     }
 
     /// The source words that are in no type.

@@ -21,6 +21,13 @@ pub struct PaperRecipe<'a> {
     pub tags: HashMap<String, String>,
 }
 
+impl std::fmt::Debug for PaperRecipe<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("PaperRecipe");
+        fields.field("window", &self.window).field("tags", &self.tags).finish_non_exhaustive()
+    }
+}
+
 impl<'a> PaperRecipe<'a> {
     /// The recipe with a window of 1 and no tags.
     pub fn new(aligner: &'a dyn Aligner) -> Self {

@@ -95,7 +95,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
             entries.meanings.insert(word.spelling.clone(), meanings);
         }
     }
-    Induction { lexicon: entries.to_lexicon(), entries, left_alone }
+    Induction { lexicon: entries.to_lexicon(), entries, left_alone, note: None }
 }
 
 /// The codes, and the area of each in each picture.

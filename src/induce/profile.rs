@@ -58,19 +58,16 @@ pub(super) fn profile_senses(
         Tally::with_capacity_and_hasher(uses.len(), rustc_hash::FxBuildHasher);
     let mut by_sense: BTreeMap<(Unit, usize), Vec<&Use>> = BTreeMap::new();
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
-    let mut forms: FxHashMap<Option<Unit>, FxHashMap<Unit, Slots<u64>>> = FxHashMap::default();
+    let mut after_symbol: FxHashMap<Option<Unit>, Slots<u64>> = FxHashMap::default();
+    let mut after_word: FxHashMap<Unit, Slots<u64>> = FxHashMap::default();
     for word_use in uses {
         count(&mut context_counts, word_use.context, 1);
         if let Some(slot) = argument_slot(word_use) {
             *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
         }
         if let Some(slots) = &word_use.slots {
-            forms
-                .entry(symbol(word_use.word))
-                .or_default()
-                .entry(word_use.word)
-                .or_default()
-                .record([slots.after]);
+            after_symbol.entry(symbol(word_use.word)).or_default().record([slots.after]);
+            after_word.entry(word_use.word).or_default().record([slots.after]);
         }
         if let Some(kind) = kinds.kind(word_use) {
             by_sense.entry((word_use.word, kind)).or_default().push(word_use);
@@ -105,9 +102,11 @@ pub(super) fn profile_senses(
             meaning: symbol(word),
         });
         profile.all_forms = profile.after.clone();
-        let other_forms =
-            forms.get(&symbol(word)).into_iter().flatten().filter(|(form, _)| **form != word);
-        other_forms.for_each(|(_, slots)| profile.all_forms.absorb(slots));
+        if let Some(all) = after_symbol.get(&symbol(word)) {
+            profile
+                .all_forms
+                .absorb_without(all, after_word.get(&word).unwrap_or(&Slots::default()));
+        }
         profile
     };
     Vec::from_iter(by_sense).into_par_iter().map(profile).collect()

@@ -35,6 +35,13 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         other.tally.iter().for_each(|(&slot, &uses)| self.add(slot, uses));
     }
 
+    /// Absorbs those of `all` that are not in `part`, which is some of them.
+    pub(super) fn absorb_without(&mut self, all: &Self, part: &Self) {
+        self.uses += all.uses - part.uses;
+        let rest = all.tally.iter().map(|(slot, uses)| (*slot, uses - part.seen(slot)));
+        rest.filter(|&(_, uses)| uses > 0).for_each(|(slot, uses)| self.add(slot, uses));
+    }
+
     /// A slot's share grows only here, so this is where it can become common.
     fn add(&mut self, slot: K, uses: u32) {
         let floor = RARE * f64::from(self.uses);

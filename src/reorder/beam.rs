@@ -79,8 +79,8 @@ impl Search {
         path.take_while(|&at| at != 0).map(|at| &self.states[at as usize])
     }
 
-    /// `bonus` is given how many items are left, an item and an arity, and may forbid that step. If no tree is found, there
-    /// are fewer leaders than items.
+    /// `bonus` is given how many items are left, an item and an arity, and may forbid that step.
+    /// If no tree is found, there are fewer leaders than items.
     pub(super) fn run(
         &mut self,
         items: &[Item<'_>],

@@ -1,4 +1,4 @@
-//! What the perceptron sees of one step of the search. Stored models number features as here.
+//! What the perceptron sees of one step of the search.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use super::evidence::Evidence;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Weights(pub(super) FxHashMap<u64, f32>);
+pub(crate) struct Weights(pub(super) FxHashMap<u64, f32>);
 
 impl Weights {
     pub(super) fn score(

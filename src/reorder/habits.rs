@@ -6,14 +6,12 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::beam::{Item, Tree};
 use crate::compose::parents;
 
 /// What was seen of a word and the key of its symbol, or of two keys.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Habit {
     /// A word and key had an argument before it.
     LooksBack(u32, u32),
@@ -30,8 +28,7 @@ pub(super) enum Habit {
 }
 
 /// What a symbol is to the next one in the sentence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Kinship {
     Above,
     Below,
@@ -40,8 +37,7 @@ pub(super) enum Kinship {
     Last,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(from = "BTreeSet<Habit>", into = "BTreeSet<Habit>")]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Habits {
     seen: FxHashSet<Habit>,
     /// The farthest that each key reaches back for each other.
@@ -118,11 +114,5 @@ impl From<BTreeSet<Habit>> for Habits {
             _ => None,
         });
         Self { reach: reach.collect(), seen: seen.into_iter().collect() }
-    }
-}
-
-impl From<Habits> for BTreeSet<Habit> {
-    fn from(habits: Habits) -> Self {
-        habits.seen.into_iter().collect()
     }
 }

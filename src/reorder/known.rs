@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize};
 
 use super::BiSymbol;
 use super::beam::Item;
@@ -15,7 +14,7 @@ type Names = IndexSet<String, FxBuildHasher>;
 /// Keys and arities, each before its arguments.
 pub(super) type KeyedTree = Vec<(u32, usize)>;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Known {
     /// The symbols, with all such as `city(boston)` as one.
     keys: Names,
@@ -39,16 +38,6 @@ impl Known {
         }
         self.trees.insert(keyed.clone());
         keyed
-    }
-
-    pub(super) fn is_whole(&self) -> bool {
-        let is_tree = |tree: &KeyedTree| {
-            let open = tree
-                .iter()
-                .try_fold(1_usize, |open, node| open.checked_sub(1)?.checked_add(node.1));
-            open == Some(0) && tree.iter().all(|&(key, _)| self.name(key).is_some())
-        };
-        self.arities.len() == self.keys.len() && self.trees.iter().all(is_tree)
     }
 
     pub(super) fn has_keywords(&self) -> bool {

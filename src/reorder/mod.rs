@@ -9,22 +9,19 @@ mod neighbours;
 mod train;
 mod types;
 
-use std::sync::OnceLock;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::compose::{Notation, Signatures};
 use beam::{Guide, Item, Search};
 use evidence::Evidence;
-use features::Weights;
 use habits::Habits;
 use known::Known;
 use types::{Typer, Types};
 
 pub(crate) use beam::MOST_SYMBOLS;
+pub(crate) use features::Weights;
 pub(crate) use known::key;
 
 /// Words of a source, and the symbol of the target that they are aligned with. Either may be empty.
@@ -33,44 +30,66 @@ pub type BiSymbol = (String, String);
 /// Makes a target of the symbols of a sequence of [`BiSymbol`]s.
 pub trait Reorderer: Send + Sync {
     /// Learns from sequences and their targets.
+    ///
+    /// # Errors
+    ///
+    /// The implementation's own, such as [`Error::Caller`](crate::Error::Caller). It ends the fit.
     fn fit(&mut self, rows: &[(Vec<BiSymbol>, String)]) -> Result<()>;
 
     /// The target of each sequence, if it finds one. It may add or leave out symbols.
+    ///
+    /// # Errors
+    ///
+    /// The implementation's own. It ends the run.
     fn reorder(&self, rows: &[Vec<BiSymbol>]) -> Result<Vec<Option<String>>>;
 }
 
 /// The built-in [`Reorderer`]: a beam search over trees, scored by a perceptron.
 ///
 /// If the targets are not trees, it searches over permutations.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct TreeSearch {
     notation: Option<Notation>,
     known: Known,
     weights: Weights,
     habits: Habits,
-    #[serde(skip)]
     types: Types,
-    #[serde(skip)]
-    evidence: OnceLock<Evidence>,
+    evidence: Evidence,
 }
 
 impl TreeSearch {
+    /// `weights` from an earlier fit on the same rows spare most of the work.
+    pub(crate) fn learn(rows: &[(Vec<BiSymbol>, String)], weights: Option<Weights>) -> Self {
+        let notation = Notation::learn(rows.iter().map(|(_, target)| target.as_str()));
+        let mut known = Known::default();
+        let tree_of = |(row, target)| Some((row, train::tree_of(&notation, row, target)?));
+        let trees = Vec::from_iter(
+            rows.iter().map(|(row, target)| (&row[..], &target[..])).filter_map(tree_of),
+        );
+        let folds =
+            Vec::from_iter(trees.iter().map(|(row, tree)| train::fold(&known.add(row, tree))));
+        let lesson = |((row, tree), fold)| train::Lesson { items: known.items(row), tree, fold };
+        let mut lessons = Vec::from_iter(trees.into_iter().zip(folds).map(lesson));
+        let mut shapes = FxHashSet::default();
+        lessons.retain(|lesson| shapes.insert(lesson.shape()));
+        let weights = weights.unwrap_or_else(|| train::weights(&known, &lessons));
+        let evidence = Evidence::of(&known, known.trees.iter());
+        let guide = Guide { weights: &weights, evidence: &evidence, habits: None };
+        let habits = train::habits(&known, guide, &lessons);
+        Self { notation: Some(notation), known, weights, habits, types: Types::Any, evidence }
+    }
+
     /// From now on it finds only trees that are well typed, by these signatures or by what it has seen.
     pub(crate) fn require_types(&mut self, declared: Option<&Signatures>) {
         // A signature's operator has its keywords inside its arguments' names.
         self.types = match declared.filter(|_| !self.known.has_keywords()) {
             Some(signatures) => Types::Declared(Box::new(signatures.clone())),
-            None => Types::Learned(self.evidence().slots.clone()),
+            None => Types::Learned(self.evidence.slots.clone()),
         };
     }
 
-    /// Whether the parts fit each other, which those from a file may not.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.notation.is_some() && self.known.is_whole()
-    }
-
-    fn evidence(&self) -> &Evidence {
-        self.evidence.get_or_init(|| Evidence::of(&self.known, self.known.trees.iter()))
+    pub(crate) fn weights(&self) -> &Weights {
+        &self.weights
     }
 
     pub(crate) fn is_leaf(&self, symbol: &str) -> bool {
@@ -101,7 +120,7 @@ impl TreeSearch {
             let notation = self.notation.as_ref().ok_or("types")?;
             let items: Vec<Item<'_>> = self.known.items(row);
             let habits = is_strict.then_some(&self.habits);
-            let guide = Guide { weights: &self.weights, evidence: self.evidence(), habits };
+            let guide = Guide { weights: &self.weights, evidence: &self.evidence, habits };
             search.run(&items, guide, &mut typer, |_, _, _| Some(0.0));
             let tree = search.result(&items).ok_or("types")?;
             if habits.is_some_and(|habits| !habits.allow_words(&items, &tree)) {
@@ -115,30 +134,7 @@ impl TreeSearch {
 
 impl Reorderer for TreeSearch {
     fn fit(&mut self, rows: &[(Vec<BiSymbol>, String)]) -> Result<()> {
-        let notation = Notation::learn(rows.iter().map(|(_, target)| target.as_str()));
-        let mut known = Known::default();
-        let tree_of = |(row, target)| Some((row, train::tree_of(&notation, row, target)?));
-        let trees = Vec::from_iter(
-            rows.iter().map(|(row, target)| (&row[..], &target[..])).filter_map(tree_of),
-        );
-        let folds =
-            Vec::from_iter(trees.iter().map(|(row, tree)| train::fold(&known.add(row, tree))));
-        let lesson = |((row, tree), fold)| train::Lesson { items: known.items(row), tree, fold };
-        let mut lessons = Vec::from_iter(trees.into_iter().zip(folds).map(lesson));
-        let mut shapes = FxHashSet::default();
-        lessons.retain(|lesson| shapes.insert(lesson.shape()));
-        let weights = train::weights(&known, &lessons);
-        let evidence = Evidence::of(&known, known.trees.iter());
-        let guide = Guide { weights: &weights, evidence: &evidence, habits: None };
-        let habits = train::habits(&known, guide, &lessons);
-        *self = Self {
-            notation: Some(notation),
-            known,
-            weights,
-            habits,
-            types: Types::Any,
-            evidence: evidence.into(),
-        };
+        *self = Self::learn(rows, None);
         Ok(())
     }
 

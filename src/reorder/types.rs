@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 
 use super::beam::Item;
 use super::known::{KeyedTree, Known};
-use crate::compose::parents;
-use crate::compose::{Signatures, Sorts};
+use crate::compose::{Signatures, Sorts, parents};
 
 #[derive(Debug, Clone, Default)]
 pub(super) enum Types {
@@ -96,7 +95,6 @@ pub(super) struct Typer<'a> {
     types: &'a Types,
     known: &'a Known,
     answers: FxHashMap<Question, Option<u32>>,
-
     sorts: IndexSet<Sorts, FxBuildHasher>,
     leaves: FxHashMap<String, Option<u32>>,
 }

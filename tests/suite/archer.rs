@@ -33,13 +33,13 @@ fn meaning(sentence: &str) -> Option<String> {
     }
 }
 
-fn pairs(run: Run) -> Vec<(String, String)> {
+pub(crate) fn pairs(run: Run) -> Vec<(String, String)> {
     let pair = |row: &String| row.split_once('\t').map(|(a, b)| (a.to_owned(), b.to_owned()));
     run.rows().iter().map(|row| pair(row).unwrap()).collect()
 }
 
 #[track_caller]
-fn assert_right(pairs: &[(String, String)]) {
+pub(crate) fn assert_right(pairs: &[(String, String)]) {
     pairs.iter().for_each(|(source, target)| {
         assert_eq!(meaning(source).as_ref(), Some(target), "{source}")
     });
@@ -108,26 +108,6 @@ fn a_model_gives_the_rows_that_augment_does_with_any_threads() {
         folder.run(&format!("fit d.tsv --method {method} -o m.json")).exits(0);
         assert_eq!(folder.run("generate m.json --count 40 --threads 3").exits(0).out, direct.out);
         assert_ne!(folder.run("generate m.json --count 40 --seed 1").exits(0).out, direct.out);
-    }
-}
-
-#[test]
-fn a_stored_model_opens_and_a_newer_or_damaged_one_is_refused() {
-    let stored = include_str!("../stored/model-1.json");
-    let folder = Folder::with(&[("m.json", stored)]);
-    let made = pairs(folder.run("generate m.json --count 30"));
-    assert_eq!(made.len(), 30);
-    assert_right(&made);
-    for (from, to, message) in [
-        ("\"version\":1", "\"version\":2", "upgrade lexsym"),
-        ("\"sequences\":[[1,", "\"sequences\":[[999,", "damaged"),
-        ("\"prefixes\":[[],", "\"prefixes\":[", "damaged"),
-        ("\"values\":\"", "\"values\":\"!", "Base64"),
-        ("\"fields\"", "\"fields\"\n\n?", "line 3"),
-    ] {
-        assert!(stored.contains(from));
-        folder.write("bad.json", &stored.replacen(from, to, 1));
-        folder.run("generate bad.json").exits(2).says("bad.json").says(message);
     }
 }
 

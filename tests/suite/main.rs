@@ -22,9 +22,11 @@ mod induce;
 mod kernel;
 mod lean;
 mod lexicon_files;
+mod long_rows;
 #[cfg(feature = "z3")]
 mod maps;
 mod methods;
+mod models;
 mod online;
 mod pictures;
 mod report;

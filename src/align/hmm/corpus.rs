@@ -8,6 +8,10 @@ use crate::align::numbered::NumberPair;
 
 /// Time grows with the cube of a row's length, so a longer one is cut along its diagonal.
 pub(super) const MOST_TOKENS: usize = 200;
+/// Rows of more tokens share [`HUGE_CELLS`], and are cut finer to keep to that.
+const HUGE: usize = 1000;
+const HUGE_CELLS: usize = 4_000_000;
+const FEWEST_TOKENS: usize = 25;
 
 /// A source and a target, neither of them empty.
 pub(super) type Piece<'a> = [&'a [u32]; 2];
@@ -28,8 +32,11 @@ struct Place {
 impl<'a> Pieces<'a> {
     pub(super) fn of(pairs: &[NumberPair<'a>]) -> Self {
         let (mut distinct, mut places) = (IndexSet::default(), Vec::new());
-        for (pair, &(source, target)) in pairs.iter().enumerate() {
-            let cuts = source.len().max(target.len()).div_ceil(MOST_TOKENS);
+        let lengths = pairs.iter().map(|(source, target)| source.len().max(target.len()));
+        let huge: usize = lengths.clone().filter(|&length| length > HUGE).sum();
+        let finer = (HUGE_CELLS / huge.max(1)).clamp(FEWEST_TOKENS, MOST_TOKENS);
+        for (pair, (&(source, target), length)) in pairs.iter().zip(lengths).enumerate() {
+            let cuts = length.div_ceil(if length > HUGE { finer } else { MOST_TOKENS });
             for cut in 0..cuts {
                 let bounds = |cut: usize| [source, target].map(|side| side.len() * cut / cuts);
                 let (starts, ends) = (bounds(cut), bounds(cut + 1));

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::IndexMap;
 use rand::seq::IndexedRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::bisymbols::{Step, is_spelled_leaf, spell, steps};
 use crate::augment::Random;
@@ -16,14 +14,12 @@ use crate::reorder::BiSymbol;
 /// Fewer names than this are no kind, and fewer rows than this do not tie a name to a word.
 const FEW: usize = 3;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Corpus {
     /// For each unit, the bi-symbols that it stands for. Unit 0 is the end, and has none.
     units: Vec<Vec<BiSymbol>>,
     pub(super) sequences: Vec<Vec<u32>>,
-    /// A unit, the names that come next, and which of them were seen there, once for each row.
-    #[serde(with = "indexmap::map::serde_seq")]
-    names_after: IndexMap<(u32, u32), Vec<usize>>,
+    /// A unit, the names that come next, and which of them were seen there.
+    names_after: FxHashMap<(u32, u32), Vec<usize>>,
 }
 
 impl Corpus {
@@ -45,8 +41,11 @@ impl Corpus {
             kind.inspect(|kind| _ = kinds.entry(kind).or_default().insert(symbol));
         }
 
-        let mut corpus =
-            Self { units: vec![Vec::new()], sequences: Vec::new(), names_after: IndexMap::new() };
+        let mut corpus = Self {
+            units: vec![Vec::new()],
+            sequences: Vec::new(),
+            names_after: FxHashMap::default(),
+        };
         let mut unit_of: FxHashMap<Result<&str, &BiSymbol>, u32> = FxHashMap::default();
         let mut member_of: FxHashMap<(u32, &BiSymbol), usize> = FxHashMap::default();
         for row in &described {
@@ -77,18 +76,6 @@ impl Corpus {
         }
         let own = |row: Vec<(BiSymbol, _)>| row.into_iter().map(|(bisymbol, _)| bisymbol).collect();
         (corpus, described.into_iter().map(own).collect())
-    }
-
-    /// Whether the parts fit each other, which those from a file may not.
-    pub(super) fn is_whole(&self) -> bool {
-        let members = |unit: u32| self.units.get(unit as usize).map_or(0, Vec::len);
-        !self.sequences.is_empty()
-            && self.units.iter().skip(1).all(|members| !members.is_empty())
-            && self.sequences.iter().flatten().all(|&unit| unit != 0 && members(unit) > 0)
-            && self
-                .names_after
-                .iter()
-                .all(|(&(_, unit), seen)| seen.iter().all(|&it| it < members(unit)))
     }
 
     /// The number of units, with the end.

@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 pub use options::{ArcherOptions, SequenceKind};
 
 use super::generator::{Draw, Generator, Proposal};
-use super::linked::{Linked, link};
+use super::limits::Limits;
+use super::linked::link;
 use super::{AugmentOptions, Learned, Random, random};
 use crate::automaton::{Automaton, Factors, Mixture, NGram, Support, Walker};
 use crate::compose::Notation;
-use crate::reorder::{BiSymbol, MOST_SYMBOLS};
+use crate::reorder::{BiSymbol, MOST_SYMBOLS, Weights};
 use crate::{Error, Examples, Reorderer, Result, SequenceModel, TreeSearch};
 use company::Company;
 use corpus::Corpus;
@@ -28,18 +29,17 @@ use endings::Endings;
 use filters::{Probabilities, deviation};
 use merit::Seams;
 
-const MOST_WORDS: usize = 200;
+const LIMITS: Limits = Limits { words: 200, symbols: MOST_SYMBOLS };
 /// The samples on which the probability filters are set.
 const TRIAL: u64 = 2048;
 /// The samples that one thread draws side by side.
 const JOB: usize = 512;
 
-/// What a fit learns.
+/// What is slow to learn. It numbers things as this release does, so no other can use it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Fitted {
-    corpus: Corpus,
+pub(crate) struct Fitted {
     automaton: Factors,
-    reorderer: TreeSearch,
+    reorderer: Weights,
 }
 
 pub(super) struct Archer {
@@ -65,19 +65,28 @@ impl Archer {
         options: AugmentOptions,
     ) -> Result<Self> {
         options.archer.check()?;
-        let (notation, rows) = short_rows(examples, learned, &options)?;
+        let (notation, rows) = link(examples, learned, &options, LIMITS)?;
+        if rows.is_empty() {
+            return Err(Error::Declined("`archer` has no row to learn from".to_owned()));
+        }
         let (corpus, sequences) = Corpus::new(&notation, &rows);
         let targets = rows.iter().map(|row| row.target.to_owned());
         let lessons: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
         if notation.is_flat() && options.archer.word_order {
             check_mostly_spoken(&lessons)?;
         }
-        let fitted = match learned.archer.take() {
-            Some(stored) => stored,
-            None => Fitted::new(corpus, &lessons, options.archer.rank)?,
+        let (automaton, mut search) = match learned.archer.take() {
+            Some(stored) => (stored.automaton, TreeSearch::learn(&lessons, Some(stored.reorderer))),
+            None => {
+                let (automaton, search) = rayon::join(
+                    || Factors::learn(corpus.len(), &corpus.sequences, options.archer.rank),
+                    || TreeSearch::learn(&lessons, None),
+                );
+                (automaton?, search)
+            }
         };
-        let Fitted { corpus, automaton, reorderer: mut search } =
-            learned.archer.insert(fitted).clone();
+        learned.archer =
+            Some(Fitted { automaton: automaton.clone(), reorderer: search.weights().clone() });
 
         let mut archer = options.archer;
         let spread = archer.spread_for(corpus.sequences.len());
@@ -100,7 +109,7 @@ impl Archer {
                 search.edges(&Vec::from_iter(corpus.samples().map(|it| it.1)))
         {
             walker.support.allow(&analogies::pairs(&corpus, &kinds));
-            walker.support.restrict(kinds, &edges, &corpus.sequences);
+            walker.support.restrict(&kinds, &edges, &corpus.sequences);
         }
         let drops = archer.drop_joint + archer.drop_sentence + archer.drop_meaning > 0.0;
         let trial =
@@ -195,45 +204,14 @@ impl Generator for Archer {
 }
 
 impl Fitted {
-    fn new(
-        corpus: Corpus,
-        lessons: &[(Vec<BiSymbol>, String)],
-        rank: Option<usize>,
-    ) -> Result<Self> {
-        let mut reorderer = TreeSearch::default();
-        let (automaton, taught) = rayon::join(
-            || Factors::learn(corpus.len(), &corpus.sequences, rank),
-            || reorderer.fit(lessons),
-        );
-        taught.and(automaton).map(|automaton| Self { corpus, automaton, reorderer })
+    pub(crate) fn rank(&self) -> usize {
+        self.automaton.rank()
     }
 
-    pub(super) fn is_whole(&self) -> bool {
-        self.corpus.is_whole() && self.automaton.is_whole() && self.reorderer.is_whole()
+    /// Whether the parts fit each other, which those from a file may not.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.automaton.is_whole()
     }
-}
-
-/// The rows that the search can handle.
-fn short_rows<'a>(
-    examples: &'a Examples,
-    learned: &mut Learned,
-    options: &AugmentOptions,
-) -> Result<(Notation, Vec<Linked<'a>>)> {
-    let (notation, mut rows) = link(examples, learned, options)?;
-    let all = rows.len();
-    rows.retain(|row| row.nodes.len() <= MOST_SYMBOLS && row.words.len() <= MOST_WORDS);
-    let limit = format!("over {MOST_WORDS} words or {MOST_SYMBOLS} symbols");
-    if rows.is_empty() {
-        return Err(Error::Declined(format!(
-            "`archer` has no row to learn from; it leaves out those of {limit}"
-        )));
-    }
-    if rows.len() < all {
-        learned
-            .notes
-            .push(format!("{} of {all} rows have {limit}, and are not used", all - rows.len()));
-    }
-    Ok((notation, rows))
 }
 
 /// A target that repeats or numbers its words, and is no tree, is beyond a model of nearby symbols.

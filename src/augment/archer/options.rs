@@ -1,7 +1,9 @@
 //! The settings of ARCHER.
 
+use std::fmt;
 use std::str::FromStr;
 
+use crate::automaton::MOST_STATES;
 use crate::{Error, Lengthening, Reorderer, SequenceModel};
 
 /// The built-in models of sequences.
@@ -97,6 +99,28 @@ impl Default for ArcherOptions {
     }
 }
 
+impl fmt::Debug for ArcherOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ArcherOptions")
+            .field("rank", &self.rank)
+            .field("sequences", &self.sequences)
+            .field("top_k", &self.top_k)
+            .field("temperature", &self.temperature)
+            .field("window", &self.window)
+            .field("min_length", &self.min_length)
+            .field("max_length", &self.max_length)
+            .field("lengthening", &self.lengthening)
+            .field("drop_joint", &self.drop_joint)
+            .field("drop_sentence", &self.drop_sentence)
+            .field("drop_meaning", &self.drop_meaning)
+            .field("spread", &self.spread)
+            .field("max_deviation", &self.max_deviation)
+            .field("types", &self.types)
+            .field("word_order", &self.word_order)
+            .finish_non_exhaustive()
+    }
+}
+
 /// How hard to look for variety, from 1 down to 0. Much data gives it unasked.
 fn effort(rows: usize) -> f32 {
     (667.0 / rows as f32).min(1.0).powf(1.5)
@@ -117,7 +141,9 @@ impl ArcherOptions {
             _ if !shares.iter().all(|share| (0.0..1.0).contains(share)) => {
                 "a share to drop must be at least 0, and below 1"
             }
-            Self { rank: Some(0 | 1001..), .. } => "the rank must be from 1 to 1,000",
+            _ if self.rank.is_some_and(|it| !(1..=MOST_STATES).contains(&it)) => {
+                "the rank must be from 1 to 1,000"
+            }
             Self { top_k: 0, .. } => "top-k must be at least 1",
             _ if self.spread.is_some_and(|it| !(1.0..=100.0).contains(&it)) => {
                 "the spread must be from 1 to 100"

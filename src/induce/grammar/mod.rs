@@ -23,10 +23,11 @@ mod words;
 use rustc_hash::FxHashSet;
 
 use crate::example::Examples;
+use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
 use corpus::Corpus;
-use model::Model;
+use model::{MAX_LENGTHS, Model};
 pub(crate) use outline::{Outline, WrittenRule};
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
@@ -49,6 +50,8 @@ pub(crate) use outline::{Outline, WrittenRule};
 pub struct InducedGrammar {
     pub(crate) outline: Outline,
     rows: usize,
+    /// Those that were too long to learn from.
+    long_rows: usize,
     unexplained: Vec<usize>,
     assessment: Assessment,
 }
@@ -58,6 +61,10 @@ impl InducedGrammar {
     /// held out and the samples that are checked: the grammar is learned from all rows.
     ///
     /// A poor grammar is no error. Ask [`Self::objection`] before using it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if there are no examples, or they have other fields.
     pub fn learn(examples: &Examples, seed: u64) -> Result<Self> {
         let fields = examples.fields();
         if !matches!(fields, [source, target] if source != target) {
@@ -78,6 +85,11 @@ impl InducedGrammar {
         Ok(Self {
             outline: Outline::of(&model, &corpus, examples),
             rows: examples.len(),
+            long_rows: corpus
+                .pair_of
+                .iter()
+                .filter(|&&at| model::is_long(&corpus.pairs[at]))
+                .count(),
             unexplained: (0..examples.len())
                 .filter(|&at| !is_explained[corpus.pair_of[at]])
                 .collect(),
@@ -99,6 +111,7 @@ impl InducedGrammar {
     /// Why the grammar should not be used, and which method to use instead.
     pub fn objection(&self) -> Option<String> {
         let (fault, over_generates) = self.assessment.fault()?;
+        let fault = Vec::from_iter(self.length_note().into_iter().chain([fault])).join("; ");
         Some(match over_generates {
             true => format!("{fault}; use `--method swap`, which keeps the structure of each row"),
             false => format!(
@@ -110,17 +123,21 @@ impl InducedGrammar {
     /// A few lines that say what was learned, and how well.
     pub fn notes(&self) -> Vec<String> {
         let Outline { types, meanings, rule_count, .. } = &self.outline;
-        let count = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
         let learned = format!(
             "{}, and {} in {}, derive {} of {}",
-            count(*rule_count, "rule"),
-            count(meanings.len(), "word"),
-            count(types.len(), "type"),
+            counted(*rule_count, "rule"),
+            counted(meanings.len(), "word"),
+            counted(types.len(), "type"),
             self.rows - self.unexplained.len(),
-            count(self.rows, "row"),
+            counted(self.rows, "row"),
         );
-        [learned].into_iter().chain(self.assessment.notes()).collect()
+        [learned].into_iter().chain(self.length_note()).chain(self.assessment.notes()).collect()
+    }
+
+    fn length_note(&self) -> Option<String> {
+        let (rows, (words, tokens)) = (counted(self.long_rows, "row"), MAX_LENGTHS);
+        let tokens = counted(tokens, "target token");
+        (self.long_rows > 0)
+            .then(|| format!("nothing is learned from {rows} of over {words} words or {tokens}"))
     }
 }
