@@ -69,7 +69,9 @@ pub(super) fn link<'a>(
     let mut rows: Vec<Linked<'a>> = short.clone().filter_map(read).collect();
     let (broken, all) = (short.count() - rows.len(), examples.len());
     if broken > 0 {
-        learned.notes.push(format!("{broken} of {all} targets are not trees, and are not used"));
+        learned.notes.push(format!(
+            "{broken} of {all} targets are not trees, or nest too deeply, and are not used"
+        ));
     }
     let is_within =
         |limits: Limits| move |row: &Linked<'_>| limits.admit(row.words.len(), row.nodes.len());

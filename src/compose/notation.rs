@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::Term;
 use super::fusion::{fuse, fused_operators, is_spoken};
 use crate::example::{Split, tokens};
@@ -13,8 +11,7 @@ use crate::example::{Split, tokens};
 const SAMPLE: usize = 20_000;
 
 /// The way in which targets are written.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Notation {
     /// `f(a, key=b)`.
     Calls {

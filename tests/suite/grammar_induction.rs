@@ -343,6 +343,8 @@ fn only_unusable_input_is_an_error() {
     ]);
     assert_eq!(learn(&rows).unexplained(), [110, 111, 112]);
     assert!(learn(&rows[110..]).objection().is_some());
+    rows.push(("walk twice ".repeat(3000), "W W ".repeat(3000)));
+    assert_eq!(learn(&rows).to_toml(), learn(&rows[..110]).to_toml());
 }
 
 proptest! {

@@ -67,10 +67,10 @@ fn models_that_build_rows_open() {
     for kind in ["archer", "geca", "subs", "scfg"] {
         let mut made = pairs(Folder::with(&[("m", &model(kind))]).run("generate m --count 20"));
         assert_eq!(made.len(), 20, "{kind}");
-        // The baselines that follow links may drop an article.
+        // The baselines that follow links may drop an article, or double it.
         for (source, _) in made.iter_mut().filter(|_| matches!(kind, "subs" | "scfg")) {
-            *source = source.replace(" the ", " ").replace("longest river", "the longest river");
-            for noun in ["rivers", "cities", "countries", "capital"] {
+            *source = source.replace("the ", "");
+            for noun in ["longest", "rivers", "cities", "countries", "capital"] {
                 *source = source.replace(noun, &format!("the {noun}"));
             }
         }

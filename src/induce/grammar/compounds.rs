@@ -15,18 +15,16 @@ pub(super) fn join(pairs: &mut [Pattern], vocabulary: &mut Vocabulary, splits: [
     let is_word: Vec<bool> = (0..vocabulary.len() as Token)
         .map(|token| vocabulary.text(token).starts_with(char::is_alphanumeric))
         .collect();
-    let word_counts = counts(pairs.iter().map(|pair| &pair.source[..]), is_word.len());
-    let token_counts = counts(pairs.iter().map(|pair| &pair.target[..]), is_word.len());
+    let short = || pairs.iter().filter(|pair| !pair.is_long());
+    let word_counts = counts(short().map(|pair| &pair.source[..]), is_word.len());
+    let token_counts = counts(short().map(|pair| &pair.target[..]), is_word.len());
     // Rare tokens meet by chance, unless there is just one rare word to account for them.
     let has_one_rare_word = |pair: &Pattern| {
         pair.source.iter().filter(|&&word| word_counts[word as usize] <= RARE).count() == 1
     };
-    let words = bonds(pairs.iter().map(|it| (&it.source[..], false)), &word_counts, &is_word);
-    let meanings = bonds(
-        pairs.iter().map(|it| (&it.target[..], has_one_rare_word(it))),
-        &token_counts,
-        &is_word,
-    );
+    let words = bonds(short().map(|it| (&it.source[..], false)), &word_counts, &is_word);
+    let meanings =
+        bonds(short().map(|it| (&it.target[..], has_one_rare_word(it))), &token_counts, &is_word);
     for pair in pairs {
         for (text, bonds, split) in
             [(&mut pair.source, &words, splits[0]), (&mut pair.target, &meanings, splits[1])]

@@ -27,8 +27,9 @@ use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
 use corpus::Corpus;
-use model::{MAX_LENGTHS, Model};
+use model::Model;
 pub(crate) use outline::{Outline, WrittenRule};
+use pattern::MAX_LENGTHS;
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
 ///
@@ -85,11 +86,7 @@ impl InducedGrammar {
         Ok(Self {
             outline: Outline::of(&model, &corpus, examples),
             rows: examples.len(),
-            long_rows: corpus
-                .pair_of
-                .iter()
-                .filter(|&&at| model::is_long(&corpus.pairs[at]))
-                .count(),
+            long_rows: corpus.pair_of.iter().filter(|&&at| corpus.pairs[at].is_long()).count(),
             unexplained: (0..examples.len())
                 .filter(|&at| !is_explained[corpus.pair_of[at]])
                 .collect(),

@@ -13,8 +13,6 @@ use super::rules::Found;
 use super::words::{Meanings, Templates};
 use super::{classes, guesses, rules, senses, slots};
 
-/// Nothing is learned from a row with more source or target tokens.
-pub(super) const MAX_LENGTHS: (usize, usize) = (120, 1000);
 /// A first grammar has only the rules that one row in so many needs. Wrong rows seldom agree so well.
 const COMMON: usize = 100;
 /// A rule that one row needs is no shorter than that row, and may be its mistake.
@@ -41,7 +39,7 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     /// Each of its `rows` has a derivation.
     pub(super) fn fit(corpus: &Corpus, mut rows: Vec<&'a Pattern>) -> Self {
-        rows.retain(|row| !row.source.is_empty() && !row.target.is_empty() && !is_long(row));
+        rows.retain(|row| !row.source.is_empty() && !row.target.is_empty() && !row.is_long());
         rows.sort_by_key(|row| row.source.len());
         let mut meanings = Meanings::learn(corpus, &rows);
         if rows.len() / COMMON > LEAST_ROWS {
@@ -232,10 +230,6 @@ fn undisputed(mut templates: Vec<(Pattern, usize)>) -> Vec<(Pattern, usize)> {
     let is_plentiful = alone * 4 < templates.iter().map(|(_, rows)| rows).sum();
     templates.retain(|(it, rows)| rows * 4 > most[&it.source] && (*rows > 1 || !is_plentiful));
     templates
-}
-
-pub(super) fn is_long(row: &Pattern) -> bool {
-    row.source.len() > MAX_LENGTHS.0 || row.target.len() > MAX_LENGTHS.1
 }
 
 pub(super) fn total(uses: &Uses) -> usize {

@@ -7,6 +7,8 @@ use super::corpus::Role;
 /// A number of the vocabulary, or a variable.
 pub(super) type Token = u32;
 
+/// Nothing is learned from a row with more source or target tokens.
+pub(super) const MAX_LENGTHS: (usize, usize) = (120, 1000);
 const FIRST_VARIABLE: Token = 1 << 31;
 /// How many literal tokens a constituent's target may have before and after its variables.
 const MAX_MARGIN: usize = 16;
@@ -41,6 +43,10 @@ pub(super) struct Cut {
 impl Pattern {
     pub(super) fn arity(&self) -> usize {
         count_variables(&self.source)
+    }
+
+    pub(super) fn is_long(&self) -> bool {
+        self.source.len() > MAX_LENGTHS.0 || self.target.len() > MAX_LENGTHS.1
     }
 
     /// Whether the source is one variable and nothing else.

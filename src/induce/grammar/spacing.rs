@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::pattern::MAX_LENGTHS;
 use crate::example::{Examples, Split, Token, TokenKind, composed, tokens, with_curled_quotes};
 
 /// So many examples show the habits.
@@ -35,6 +36,9 @@ impl Spacing {
         let mut votes = FxHashMap::<[&str; 2], i64>::default();
         for text in &texts {
             let all: Vec<_> = tokens(text, split).collect();
+            if all.len() > [MAX_LENGTHS.0, MAX_LENGTHS.1][side] {
+                continue;
+            }
             let curled = with_curled_quotes(all.iter().copied().map(class));
             for (neighbours, curled) in all.windows(2).zip(curled.windows(2)) {
                 let (left, right) = (neighbours[0], neighbours[1]);
