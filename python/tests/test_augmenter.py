@@ -105,7 +105,9 @@ def test_links_come_from_a_column_a_file_a_list_or_an_aligner(tmp_path):
         Augmenter.fit(data, method="archer", word_order=False, **options).save(
             tmp_path / "model.json"
         )
-        return json.loads((tmp_path / "model.json").read_text())["learned"]["links"]
+        stored = json.loads((tmp_path / "model.json").read_text())["learned"]["links"]
+        # A model has byte offsets, and each token here takes two with its space.
+        return [[[source // 2, target // 2] for source, _, target, _ in row] for row in stored]
 
     (tmp_path / "a.csv").write_text("NL,MR,alignment\nx y,X Y,0-1\nx z,X Z,1-0\n")
     (tmp_path / "links").write_text("0-0\n1-1\n")

@@ -35,7 +35,7 @@ impl Limits {
         );
         match (long, kept) {
             (0, _) => Ok(None),
-            (_, 0) => Err(Error::Declined(format!("{note}, and has no other to learn from"))),
+            (_, 0) => Err(Error::Declined(format!("{note}, so it has no row to learn from"))),
             _ => Ok(Some(note)),
         }
     }
