@@ -5,13 +5,8 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::example::{CODES, IMAGE};
-use crate::report::{ContactSheet, Illustrated};
-use crate::{
-    Album, Dataset, Error, Examples, Induction, Lexicon, Picture, Report, ReportOptions, Result,
-};
-
-/// A field of one token for each file, by which rows with the same texts differ.
-const FILE: &str = "file of the picture";
+use crate::report::{Encode, Gallery, Illustrated, PICTURE_FILE};
+use crate::{Album, Dataset, Error, Examples, Induction, Lexicon, Report, ReportOptions, Result};
 
 /// The figures, and with `draws` the contact sheet. `train` has its codes from `album`.
 pub(super) fn report(
@@ -32,18 +27,11 @@ pub(super) fn report(
     let rows = outputs.iter().map(|(_, data)| rows_of(data)).collect::<Result<Vec<_>>>()?;
     let named = Vec::from_iter(outputs.iter().map(|&(name, _)| name).zip(&rows));
     let train_rows = with_files(&train_texts, |row| album.path_of(row).to_owned())?;
-    let with_lexicon = ReportOptions { test: test.as_ref(), lexicon: Some(&learned), ..options };
-    let mut report = Report::new(&train_rows, &named, with_lexicon)?;
-    report.hide_field(FILE);
-    if options.lexicon.is_none() {
-        report.call_induced();
-    }
-    if !draws {
-        return Ok(report);
-    }
 
     let at = train.examples().position_of(CODES);
-    let sheet = ContactSheet {
+    let outputs =
+        outputs.iter().zip(&texts).map(|(&(name, data), texts)| illustrated(name, data, texts));
+    let gallery = Gallery {
         train: Illustrated {
             name: "train",
             texts: &train_texts,
@@ -51,14 +39,13 @@ pub(super) fn report(
             read: Box::new(|row| album.read_row(row)),
         },
         codes: train.examples().iter().filter_map(|example| Some(example.text(at?))).collect(),
+        sizes: (0..train_texts.len()).map(|row| album.size_of(row)).collect(),
         lexicon: &learned,
-        encode: &|picture: &Picture| Ok(album.encode(std::slice::from_ref(picture))?.remove(0)),
+        outputs: outputs.collect::<Result<_>>()?,
     };
-    let outputs =
-        outputs.iter().zip(&texts).map(|(&(name, data), texts)| illustrated(name, data, texts));
-    let outputs = outputs.collect::<Result<Vec<_>>>()?;
-    report.add_contact_sheet(sheet.to_html(&outputs, options.samples, options.seed)?);
-    Ok(report)
+    let encode: Encode<'_> = &|picture| Ok(album.encode(std::slice::from_ref(picture))?.remove(0));
+    let options = ReportOptions { test: test.as_ref(), ..options };
+    Report::of_pictures(&train_rows, &named, options, &gallery, draws.then_some(encode))
 }
 
 fn illustrated<'a>(
@@ -85,7 +72,7 @@ fn image_position(data: &Dataset) -> Result<usize> {
 }
 
 fn with_files(texts: &Examples, path_of: impl Fn(usize) -> PathBuf) -> Result<Examples> {
-    let mut rows = Examples::new(texts.fields().iter().map(String::as_str).chain([FILE]));
+    let mut rows = Examples::new(texts.fields().iter().map(String::as_str).chain([PICTURE_FILE]));
     for (row, example) in texts.iter().enumerate() {
         let path = std::path::absolute(path_of(row)).unwrap_or_else(|_| path_of(row));
         let file = format!("file{:x}", xxh3_64(path.as_os_str().as_encoded_bytes()));

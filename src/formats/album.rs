@@ -121,6 +121,10 @@ impl Album {
         &self.files[self.of_row[row]].path
     }
 
+    pub(crate) fn size_of(&self, row: usize) -> (usize, usize) {
+        self.files[self.of_row[row]].size
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|file| file.path.as_path())
     }

@@ -117,8 +117,10 @@ impl<'a> Canvas<'a> {
     /// colour that a lens or JPEG has smeared.
     fn spread(&mut self, roles: &[Role]) {
         let reach = (self.width.min(self.height) / 64).max(2);
-        let painted = (0..roles.len()).filter(|&at| self.labels[at] != BARE);
-        let mut queue: VecDeque<(usize, usize)> = painted.map(|at| (at, 0)).collect();
+        let is_bare = |at: usize| self.labels[at] == BARE;
+        let rim = (0..roles.len())
+            .filter(|&at| !is_bare(at) && self.neighbours(at).into_iter().any(is_bare));
+        let mut queue: VecDeque<(usize, usize)> = rim.map(|at| (at, 0)).collect();
         while let Some((at, grey_steps)) = queue.pop_front() {
             let label = self.labels[at];
             for next in self.neighbours(at) {

@@ -9,7 +9,7 @@ use super::recolour::recolour;
 use super::{CodeGrid, CodeMap, Picture, Quantiser};
 use crate::{Error, Result};
 
-/// A code that covers a hundredth of this share of the pictures is part of their backdrop.
+/// A code is part of the backdrop if, in this share of the pictures, it has a hundredth of the area.
 const EVERYWHERE: f32 = 0.9;
 
 /// k-means over the colours of pixels, with 32 codes. It needs no model and no seed.

@@ -25,9 +25,17 @@ pub trait Quantiser: Send + Sync {
     }
 
     /// Learns the codes from a sample of the pictures, of which large ones are scaled down.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot. That ends the job.
     fn fit(&mut self, sample: &[Picture]) -> Result<()>;
 
     /// The codes of each picture.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot give them all. That ends the job.
     fn encode(&self, pictures: &[Picture]) -> Result<Vec<CodeGrid>>;
 
     /// The codes that it cannot change or make, which no word may claim.
@@ -36,11 +44,19 @@ pub trait Quantiser: Send + Sync {
     }
 
     /// Is told which codes each word claims, before any map is applied.
+    ///
+    /// # Errors
+    ///
+    /// If a code is none that it can move.
     fn group(&mut self, _claims: &[Vec<u32>]) -> Result<()> {
         Ok(())
     }
 
     /// Each picture with its map applied, at its own size.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot make them all. That ends the job.
     fn apply(&self, pictures: &[&Picture], maps: &[&CodeMap]) -> Result<Vec<Picture>>;
 }
 
@@ -52,7 +68,11 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// It fails unless there are pixels, and three bytes of sRGB for each.
+    /// A picture of these bytes of sRGB.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are pixels, and three bytes for each.
     pub fn new(width: usize, height: usize, rgb: Vec<u8>) -> Result<Self> {
         if rgb.is_empty() || width.saturating_mul(height).saturating_mul(3) != rgb.len() {
             let bytes = rgb.len();
@@ -119,7 +139,11 @@ pub struct CodeGrid {
 }
 
 impl CodeGrid {
-    /// It fails unless there are codes, and they fill rows of this width.
+    /// A grid with this many codes in each row.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are codes, and they fill whole rows.
     pub fn new(width: usize, codes: Vec<u32>) -> Result<Self> {
         if codes.is_empty() || codes.len().checked_rem(width) != Some(0) {
             return Err(Error::Usage(format!("{} codes are no rows of {width}", codes.len())));

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::PICTURE_FILE;
+
 pub(super) const VERSION: u32 = 1;
 
 #[derive(Debug, Clone, Serialize)]
@@ -23,6 +25,22 @@ impl Figures {
     /// The training set, then the outputs.
     pub(super) fn sets(&self) -> impl Iterator<Item = &Set> {
         std::iter::once(&self.train).chain(&self.outputs)
+    }
+
+    /// Leaves out the figures of the field that only tells pictures apart.
+    pub(super) fn hide_picture_files(&mut self) {
+        for set in std::iter::once(&mut self.train).chain(&mut self.outputs) {
+            set.fields.retain(|field| field.name != PICTURE_FILE);
+            for sample in &mut set.samples {
+                let mut files = sample.texts.extract_if(.., |text| text.field == PICTURE_FILE);
+                sample.has_other_picture =
+                    files.next().is_some_and(|file| file.new.iter().any(|piece| piece.changed));
+            }
+            let categories = set.categories.iter_mut().map(|category| &mut category.coverage);
+            for coverage in set.coverage.iter_mut().chain(categories) {
+                coverage.fields.retain(|field| field.name != PICTURE_FILE);
+            }
+        }
     }
 }
 
@@ -162,13 +180,16 @@ pub(super) struct Sample {
     pub(super) cause: Option<String>,
     pub(super) nearest_row: usize,
     pub(super) texts: Vec<Comparison>,
+    #[serde(skip)]
+    pub(super) has_other_picture: bool,
 }
 
 impl Sample {
     pub(super) fn caption(&self) -> String {
         let findings = self.verdict.into_iter().chain(self.cause.as_deref());
         let findings: String = findings.flat_map(|finding| [": ", finding]).collect();
-        format!("row {}, beside training row {}{findings}", self.row, self.nearest_row)
+        let picture = if self.has_other_picture { ", which has another picture" } else { "" };
+        format!("row {}, beside training row {}{picture}{findings}", self.row, self.nearest_row)
     }
 }
 

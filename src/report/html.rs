@@ -3,6 +3,7 @@
 use super::figures::{Figures, Piece, Set};
 use super::plots;
 use super::tables::{self, Cell, Table};
+use crate::wording::some_of;
 
 const STYLE: &str = include_str!("page.css");
 /// Should a text ever get through unescaped, it can still run nothing and fetch nothing.
@@ -96,7 +97,7 @@ fn types(figures: &Figures) -> String {
     let (title, types) = (tables::types_title(&figures.lexicon), &figures.lexicon.types);
     let mut html = format!("<section>\n<h2>{title}</h2>\n<table class=\"texts\">\n");
     for word_type in types.iter().take(SHOWN_TYPES) {
-        let (name, words) = (&word_type.name, tables::some_words(word_type, SHOWN_WORDS));
+        let (name, words) = (&word_type.name, some_of(word_type.words.iter(), SHOWN_WORDS));
         html += &format!(
             "<tr><th>{}</th><td dir=\"auto\">{}</td></tr>\n",
             escaped(name),

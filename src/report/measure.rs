@@ -10,6 +10,7 @@ use super::corpus::{Corpus, Layout};
 use super::figures::{Category, Cause, Correctness, Distribution, Diversity, Field, Figures};
 use super::figures::{Set, Share, Types, VERSION, rounded};
 use super::inventory::Inventory;
+use super::originals::Originals;
 use super::shapes::Shaper;
 use super::{ReportOptions, samples, types};
 use crate::compose::judge_all;
@@ -24,6 +25,7 @@ pub(super) fn all(
     train: &Examples,
     outputs: &[(&str, &Examples)],
     options: &ReportOptions<'_>,
+    originals: Option<&Originals<'_>>,
 ) -> Result<Figures> {
     let mut warnings = Vec::new();
     let induced;
@@ -51,10 +53,12 @@ pub(super) fn all(
     let overlap = |name: &str, corpus: &Corpus<'_>| baseline.test.as_ref()?.overlap(name, corpus);
     warnings.extend(overlap("the training set", &baseline.train));
     let mut sets = Vec::new();
-    for &(name, examples) in outputs {
+    for (nth, &(name, examples)) in outputs.iter().enumerate() {
         let corpus = Corpus::new(examples, &layouts, &mut vocabulary);
         warnings.extend(overlap(name, &corpus));
-        sets.push(baseline.output(name, &corpus)?);
+        // The figures need none of an output's pictures, so one that is missing is no fault here.
+        let original = |row| originals.and_then(|it| it.of(&it.gallery.outputs[nth], row).ok()?);
+        sets.push(baseline.output(name, &corpus, original)?);
     }
     Ok(Figures {
         version: VERSION,
@@ -123,7 +127,12 @@ struct Baseline<'a> {
 }
 
 impl Baseline<'_> {
-    fn output(&self, name: &str, corpus: &Corpus<'_>) -> Result<Set> {
+    fn output(
+        &self,
+        name: &str,
+        corpus: &Corpus<'_>,
+        original: impl Fn(usize) -> Option<usize>,
+    ) -> Result<Set> {
         let (rows, mut novel) = (corpus.keys.len(), corpus.distinct_rows());
         let distinct = novel.len();
         novel.retain(|&row| !self.known.rows.contains(&corpus.keys[row]));
@@ -135,9 +144,10 @@ impl Baseline<'_> {
         let mut shown = samples::draw(novel.len(), self.options.samples, self.options.seed);
         shown.sort_unstable();
         let shown_rows: Vec<usize> = shown.iter().map(|&nth| novel[nth]).collect();
-        let mut samples = samples::compare(corpus, &shown_rows, &self.train, self.shaper.layouts);
+        let mut samples =
+            samples::compare(corpus, &shown_rows, &self.train, self.shaper.layouts, original);
         for (sample, nth) in samples.iter_mut().zip(shown) {
-            sample.verdict = judgement(nth).map(verdict);
+            sample.verdict = judgement(nth).map(Judgement::verdict);
             sample.cause = judgement(nth).and_then(Judgement::finding).map(|it| it.cause.clone());
         }
         let made = Inventory::new(corpus, &measured, &self.shaper, Some(&self.known));
@@ -223,20 +233,12 @@ impl Baseline<'_> {
     }
 }
 
-fn verdict(judgement: &Judgement) -> &'static str {
-    match judgement {
-        Judgement::Valid => "valid",
-        Judgement::Invalid(_) => "invalid",
-        Judgement::Unknown(_) => "unknown",
-    }
-}
-
 fn correctness(judgements: &[Judgement]) -> Correctness {
     let share = |name| {
-        Share::new(judgements.iter().filter(|it| verdict(it) == name).count(), judgements.len())
+        Share::new(judgements.iter().filter(|it| it.verdict() == name).count(), judgements.len())
     };
     let mut counts: BTreeMap<(&str, &String), usize> = BTreeMap::new();
-    for key in judgements.iter().filter_map(|it| Some((verdict(it), &it.finding()?.cause))) {
+    for key in judgements.iter().filter_map(|it| Some((it.verdict(), &it.finding()?.cause))) {
         *counts.entry(key).or_default() += 1;
     }
     let mut causes = Vec::from_iter(counts.into_iter().map(|((verdict, cause), rows)| Cause {

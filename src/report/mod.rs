@@ -10,6 +10,7 @@ mod figures;
 mod html;
 mod inventory;
 mod measure;
+mod originals;
 mod plots;
 mod samples;
 mod shapes;
@@ -20,8 +21,13 @@ mod types;
 use std::fmt;
 
 use crate::{Composition, Error, Examples, Lexicon, Result};
-pub(crate) use contact::{ContactSheet, Illustrated};
+pub(crate) use contact::Encode;
 use figures::Figures;
+use originals::Originals;
+pub(crate) use originals::{Gallery, Illustrated};
+
+/// A field of one token for each picture's file, by which rows with the same texts differ.
+pub(crate) const PICTURE_FILE: &str = "file of the picture";
 
 /// What a [`Report`] may look at besides the examples.
 #[derive(Clone, Copy)]
@@ -41,6 +47,16 @@ pub struct ReportOptions<'a> {
     pub samples: usize,
     /// Chooses the rows for diversity, and those that are shown.
     pub seed: u64,
+}
+
+impl fmt::Debug for ReportOptions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ReportOptions")
+            .field("diversity_rows", &self.diversity_rows)
+            .field("samples", &self.samples)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for ReportOptions<'_> {
@@ -74,11 +90,45 @@ impl Default for ReportOptions<'_> {
 pub struct Report(Figures);
 
 impl Report {
-    /// Measures each named output against `train`. All sets must have the same fields.
+    /// Measures each named output against `train`.
+    ///
+    /// # Errors
+    ///
+    /// If `train` is empty or names pictures, if the sets differ in their fields, if `categories`
+    /// has not one for each test row, or if the composition fails.
     pub fn new(
         train: &Examples,
         outputs: &[(&str, &Examples)],
         options: ReportOptions<'_>,
+    ) -> Result<Self> {
+        Self::measure(train, outputs, options, None)
+    }
+
+    /// The rows have the field [`PICTURE_FILE`]. With `encode`, the page has a contact sheet.
+    pub(crate) fn of_pictures(
+        train: &Examples,
+        outputs: &[(&str, &Examples)],
+        options: ReportOptions<'_>,
+        gallery: &Gallery<'_>,
+        encode: Option<Encode<'_>>,
+    ) -> Result<Self> {
+        let originals = Originals::new(gallery);
+        let with_lexicon = ReportOptions { lexicon: Some(gallery.lexicon), ..options };
+        let Self(mut figures) = Self::measure(train, outputs, with_lexicon, Some(&originals))?;
+        figures.lexicon.induced = options.lexicon.is_none();
+        figures.hide_picture_files();
+        if let Some(encode) = encode {
+            figures.contact_sheet =
+                contact::sheet(&originals, encode, options.samples, options.seed)?;
+        }
+        Ok(Self(figures))
+    }
+
+    fn measure(
+        train: &Examples,
+        outputs: &[(&str, &Examples)],
+        options: ReportOptions<'_>,
+        originals: Option<&Originals<'_>>,
     ) -> Result<Self> {
         if train.is_empty() {
             return Err(Error::Usage("a report needs training examples".to_owned()));
@@ -93,28 +143,7 @@ impl Report {
         if let Some(count) = options.categories.map(<[_]>::len).filter(|&count| count != rows) {
             return Err(Error::Usage(format!("there are {count} categories for {rows} test rows")));
         }
-        measure::all(train, outputs, &options).map(Self)
-    }
-
-    /// Leaves out the figures of a field that only tells rows apart.
-    pub(crate) fn hide_field(&mut self, name: &str) {
-        for set in std::iter::once(&mut self.0.train).chain(&mut self.0.outputs) {
-            set.fields.retain(|field| field.name != name);
-            set.samples.iter_mut().for_each(|it| it.texts.retain(|text| text.field != name));
-            let categories = set.categories.iter_mut().map(|category| &mut category.coverage);
-            for coverage in set.coverage.iter_mut().chain(categories) {
-                coverage.fields.retain(|field| field.name != name);
-            }
-        }
-    }
-
-    /// Says that the lexicon that it was given was learned from the training set.
-    pub(crate) fn call_induced(&mut self) {
-        self.0.lexicon.induced = true;
-    }
-
-    pub(crate) fn add_contact_sheet(&mut self, html: String) {
-        self.0.contact_sheet = html;
+        measure::all(train, outputs, &options, originals).map(Self)
     }
 
     /// All figures, as one JSON object with a `version`.

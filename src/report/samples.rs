@@ -22,11 +22,13 @@ pub(super) fn draw(count: usize, most: usize, seed: u64) -> Vec<usize> {
     all
 }
 
+/// Each row beside its `original`, or if it has none, beside the training row nearest by BLEU.
 pub(super) fn compare(
     corpus: &Corpus<'_>,
     rows: &[usize],
     train: &Corpus<'_>,
     layouts: &[Layout],
+    original: impl Fn(usize) -> Option<usize>,
 ) -> Vec<Sample> {
     let shown: Vec<Vec<u32>> = rows.iter().map(|&row| corpus.whole(row)).collect();
     let known: Vec<Vec<u32>> = (0..train.keys.len()).map(|row| train.whole(row)).collect();
@@ -40,10 +42,12 @@ pub(super) fn compare(
                 texts.push(Comparison { field: layout.name.clone(), new, nearest });
             }
         }
-        Sample { row: row + 1, verdict: None, cause: None, nearest_row: nearest + 1, texts }
+        let (row, nearest_row) = (row + 1, nearest + 1);
+        Sample { row, verdict: None, cause: None, nearest_row, texts, has_other_picture: false }
     };
     let nearest = Index::new(&shown).nearest(&known, &[]);
-    rows.iter().zip(nearest).map(|(&row, nearest)| sample(row, nearest.reference)).collect()
+    let pairs = rows.iter().zip(nearest);
+    pairs.map(|(&row, nearest)| sample(row, original(row).unwrap_or(nearest.reference))).collect()
 }
 
 fn marked(texts: [&str; 2], split: Split) -> [Vec<Piece>; 2] {

@@ -3,9 +3,7 @@
 use indexmap::IndexSet;
 use indicatif::HumanCount;
 
-use super::figures::{
-    Coverage, Distribution, Field, Figures, Set, Share, Types, Variety, WordType,
-};
+use super::figures::{Coverage, Distribution, Field, Figures, Set, Share, Types, Variety};
 
 /// Of each verdict and output. The JSON has them all.
 const SHOWN_CAUSES: usize = 8;
@@ -200,12 +198,4 @@ pub(super) fn categories(figures: &Figures) -> Table {
 pub(super) fn types_title(lexicon: &Types) -> String {
     let origin = if lexicon.induced { "learned from the training set" } else { "as given" };
     format!("Word types, {origin}: {}", human(lexicon.types.len()))
-}
-
-pub(super) fn some_words(word_type: &WordType, most: usize) -> String {
-    let (shown, others) = word_type.words.split_at(most.min(word_type.words.len()));
-    match others.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {} more", shown.join(", "), human(more)),
-    }
 }

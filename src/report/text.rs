@@ -2,6 +2,7 @@
 
 use super::figures::{Figures, Piece, Set};
 use super::tables::{self, Line, Table};
+use crate::wording::some_of;
 
 const SHOWN_TYPES: usize = 12;
 const SHOWN_WORDS: usize = 6;
@@ -62,7 +63,8 @@ fn types(figures: &Figures) -> Vec<String> {
     let types = &figures.lexicon.types;
     let mut lines = vec![tables::types_title(&figures.lexicon)];
     for word_type in types.iter().take(SHOWN_TYPES) {
-        lines.push(format!("  {}: {}", word_type.name, tables::some_words(word_type, SHOWN_WORDS)));
+        let words = some_of(word_type.words.iter(), SHOWN_WORDS);
+        lines.push(format!("  {}: {words}", word_type.name));
     }
     if types.len() > SHOWN_TYPES {
         lines.push(format!("  and {} more", tables::human(types.len() - SHOWN_TYPES)));

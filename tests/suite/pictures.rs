@@ -185,6 +185,22 @@ fn the_contact_sheet_shows_claims_and_each_row_beside_its_parent() {
     for row in json_lines(&folder.read("out.jsonl")) {
         assert!(page.contains(&format!(">Row {}: ", row["id"].as_u64().unwrap() + 1)));
     }
+    let text = folder.run("report out.jsonl --against data/train.jsonl").exits(0).out;
+    for (row, new) in (1..).zip(json_lines(&folder.read("out.jsonl"))) {
+        let parent = new["id"].as_u64().unwrap() + 1;
+        let caption = format!("row {row}, beside training row {parent}, which has another picture");
+        assert!(text.contains(&caption), "{text}");
+    }
+
+    // Without ids, the pixels lead to a scene with the same outlines.
+    folder.write("bare.jsonl", &folder.read("out.jsonl").replace("\"id\"", "\"note\""));
+    let bare = folder.run("report bare.jsonl --against data/train.jsonl --json").exits(0).json();
+    let outline = |bytes: &[u8]| Vec::from_iter(bytes.chunks(3).map(|pixel| pixel == [120; 3]));
+    for (nth, new) in json_lines(&folder.read("out.jsonl")).iter().enumerate() {
+        let row = bare["outputs"][0]["samples"][nth]["nearest_row"].as_u64().unwrap() as usize - 1;
+        let original = scenes(SCENES)[row / 4].pixels(GREY);
+        assert_eq!(outline(&picture_of(&folder, new)), outline(&original));
+    }
 }
 
 #[test]
