@@ -46,7 +46,7 @@ def main() -> int:
     def in_batches(epoch: int) -> None:
         for start in range(0, len(pairs), 128):
             batch = pairs[start : start + 128]
-            augmenter.batch(batch, range(start, start + len(batch)), epoch)
+            augmenter.batch(batch, range(start, start + len(batch)), epoch=epoch)
 
     passes = seconds([partial(singly, augmenter), partial(singly, plain_swap), in_batches], 21)
     call, baseline, batched = (1e6 * each / len(pairs) for each in passes)

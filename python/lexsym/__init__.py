@@ -1,18 +1,21 @@
 """New, correct training examples for language tasks, from the symmetries of a lexicon.
 
-The modules `lexsym.torch`, `lexsym.datasets` and `lexsym.ray` need the extras of those names.
+The modules `lexsym.torch`, `lexsym.datasets`, `lexsym.ray` and `lexsym.neural` need the extras of
+those names.
 """
 
+from lexsym import _pickles
+from lexsym._augmenter import Augmenter
+from lexsym._checks import Report, Verdicts, report, verify
+from lexsym._data import Dataset, read
+from lexsym._generated import Generated, Origin, Summary
+from lexsym._induction import Induction, induce
+from lexsym._judgement import Judgement
+from lexsym._lexicon import Group, Lexicon, Procedure
 from lexsym._lexsym import VERSION as __version__
-from lexsym.augmenter import Augmenter
-from lexsym.checks import Report, Verdicts, report, verify
-from lexsym.data import Dataset, read
+from lexsym._picture import Picture
+from lexsym._server import serve
 from lexsym.errors import DeclinedError, InputError, LexsymError, PluginError, UsageError
-from lexsym.generated import Generated, Origin, Summary
-from lexsym.induction import Induction, induce
-from lexsym.lexicon import Group, Lexicon, Procedure
-from lexsym.plugins import Judgement, Picture
-from lexsym.server import serve
 
 __all__ = [
     "Augmenter",
@@ -40,3 +43,5 @@ __all__ = [
     "serve",
     "verify",
 ]
+
+_pickles.publish(globals())

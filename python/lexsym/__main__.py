@@ -4,6 +4,8 @@ import sys
 
 from lexsym import _lexsym
 
+__all__: list[str] = []
+
 
 def main() -> int:
     return _lexsym.run_command(["lexsym", *sys.argv[1:]])

@@ -13,7 +13,12 @@ def table(caption: str, heads: Sequence[str], rows: Iterable[Iterable[object]], 
     lines = [_row("th", heads), *(_row("td", row) for row in islice(rows, MOST_ROWS))]
     more = f"<p>and {count - MOST_ROWS:,} more</p>" if count > MOST_ROWS else ""
     grid = f"<table>{''.join(lines)}</table>" if count else ""
-    return f'<div><p style="white-space: pre-wrap">{escape(caption)}</p>{grid}{more}</div>'
+    return verbatim(f'<p style="white-space: pre-wrap">{escape(caption)}</p>{grid}{more}')
+
+
+def verbatim(html: str) -> str:
+    """Without these classes, a notebook sets what is between two dollar signs as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,13 +6,15 @@ from typing import Any
 import datasets
 
 from lexsym import _columns
-from lexsym._epoch import Epoch
-from lexsym.augmenter import Augmenter
-from lexsym.data import Dataset
-from lexsym.generated import Generated
+from lexsym._augmenter import Augmenter
+from lexsym._data import Dataset
+from lexsym._epoch import WithEpoch
+from lexsym._generated import Generated
+
+__all__ = ["Transform", "examples", "table"]
 
 
-class Transform:
+class Transform(WithEpoch):
     """An augmenter as the function of `Dataset.map`, batched or not, or of `set_transform`.
 
     It replaces the texts, and keeps the other columns. A row's index is the one that `map` gives
@@ -23,24 +25,16 @@ class Transform:
     def __init__(
         self,
         augmenter: Augmenter,
-        columns: Sequence[str] | None = None,
         *,
+        columns: Sequence[str] | None = None,
         index: str | None = None,
         epoch: int = 0,
     ) -> None:
         """`columns` names the column of each text. By default, that is its field."""
+        super().__init__(epoch)
         self.augmenter = augmenter
         self.columns = _columns.names_for(augmenter.fields, columns)
         self.index = index
-        self._epoch = Epoch(epoch)
-
-    @property
-    def epoch(self) -> int:
-        return self._epoch.get()
-
-    def set_epoch(self, epoch: int) -> None:
-        """Call it before each pass over the data. It also reaches a loader's persistent workers."""
-        self._epoch.set(epoch)
 
     def __call__(
         self, rows: Mapping[str, Any], indices: Sequence[int] | int | None = None
@@ -59,13 +53,13 @@ class Transform:
     ) -> list[tuple[str, ...]]:
         if indices is None:
             indices = _columns.fingerprints(examples, len(self.columns))
-        return self.augmenter.batch(examples, indices, self.epoch)
+        return self.augmenter.batch(examples, indices, epoch=self.epoch)
 
 
 def examples(
     table: datasets.Dataset,
-    columns: Sequence[str] = ("source", "target"),
     *,
+    columns: Sequence[str] = ("source", "target"),
     fields: Sequence[str] | None = None,
 ) -> Dataset:
     """These columns of a table, as examples to fit on or to verify."""
@@ -76,7 +70,7 @@ def examples(
     return Dataset(rows, fields=fields)
 
 
-def table(examples: Dataset, columns: Sequence[str] | None = None) -> datasets.Dataset:
+def table(examples: Dataset, *, columns: Sequence[str] | None = None) -> datasets.Dataset:
     """Examples as a table. Those from `generate` also get a column `trust`."""
     values = _columns.as_columns(list(examples), _columns.names_for(examples.fields, columns))
     if isinstance(examples, Generated):

@@ -1,8 +1,20 @@
 """The exceptions. A file that cannot be opened raises the usual `OSError`."""
 
+from typing import Any
 
-class LexsymError(Exception):
+from lexsym._pickles import Pickled
+
+__all__ = ["DeclinedError", "InputError", "LexsymError", "PluginError", "UsageError"]
+
+
+class LexsymError(Pickled, Exception):
     """The base of the others."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.args, self.__getstate__()
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
 
 class UsageError(LexsymError, ValueError):

@@ -15,11 +15,13 @@ import ray.cloudpickle
 import ray.data
 from ray.data.context import ShuffleStrategy
 
-from lexsym import _columns, checks, plugins
-from lexsym.augmenter import Augmenter
-from lexsym.data import Data, Dataset, Example, as_dataset, rows_of
+from lexsym import _adapters, _checks, _columns
+from lexsym._augmenter import Augmenter
+from lexsym._data import Data, Dataset, Example, as_dataset, rows_of
+from lexsym._lexicon import Procedure
 from lexsym.errors import UsageError
-from lexsym.lexicon import Procedure
+
+__all__ = ["augment", "sample", "verify"]
 
 T = TypeVar("T")
 
@@ -33,8 +35,8 @@ _GIVEN, _EXCLUDED = "", "-"
 def sample(
     table: ray.data.Dataset,
     count: int,
-    columns: Sequence[str] = ("source", "target"),
     *,
+    columns: Sequence[str] = ("source", "target"),
     fields: Sequence[str] | None = None,
 ) -> Dataset:
     """`count` distinct examples, or all if there are fewer: those with the lowest hashes."""
@@ -58,8 +60,8 @@ def sample(
 def augment(
     table: ray.data.Dataset,
     augmenter: Augmenter,
-    columns: Sequence[str] | None = None,
     *,
+    columns: Sequence[str] | None = None,
     draws: int = 1,
     exclude: ray.data.Dataset | None = None,
     partitions: int = 64,
@@ -90,9 +92,9 @@ def augment(
 
 def verify(
     table: ray.data.Dataset,
-    composition: plugins.CompositionLike,
-    columns: Sequence[str] = ("source", "target"),
+    composition: _adapters.CompositionLike,
     *,
+    columns: Sequence[str] = ("source", "target"),
     against: Data | None = None,
     fields: Sequence[str] | None = None,
 ) -> ray.data.Dataset:
@@ -101,15 +103,15 @@ def verify(
     `against` holds trusted examples, such as a `sample`, which fill a grammar's open word classes.
     """
     names = _columns.names_for(fields, columns)
-    judge = plugins.opened(composition)
-    trusted = None if against is None else as_dataset(against, plugins.layout_of(judge))
+    judge = _adapters.opened(composition)
+    trusted = None if against is None else as_dataset(against, _adapters.layout_of(judge))
     fields = trusted.fields if fields is None and trusted is not None else fields
 
     def prepared() -> Any:
         return judge._prepared(rows_of(trusted)) if isinstance(judge, Procedure) else judge
 
     # A fault in the arguments should not wait for a worker.
-    plugins.native_judge(prepared())
+    _adapters.native_judge(prepared())
     shipped = _Shipped(prepared)
     return _map(table, functools.partial(_judge, shipped=shipped, names=names, fields=fields))
 
@@ -203,7 +205,7 @@ def _draw(batch: pa.Table, shipped: _Shipped[Augmenter], layout: _Layout, draws:
     indices = _columns.fingerprints(given, len(layout.names))
     rows = dict.fromkeys((example, _GIVEN) for example in given)
     for epoch in range(draws):
-        made = filter(None, augmenter.trace(given, indices, epoch))
+        made = filter(None, augmenter.trace(given, indices, epoch=epoch))
         rows.update(dict.fromkeys((example, origin.trust) for example, origin in made))
     return layout.rows([example for example, _ in rows], [label for _, label in rows])
 
@@ -212,8 +214,8 @@ def _judge(
     batch: pa.Table, shipped: _Shipped[Any], names: list[str], fields: Sequence[str] | None
 ) -> pa.Table:
     judge = shipped.get()
-    examples = as_dataset(_examples(batch, names), plugins.layout_of(judge), fields=fields)
-    verdicts = checks.verify(examples, composition=judge, show=0)
+    examples = as_dataset(_examples(batch, names), _adapters.layout_of(judge), fields=fields)
+    verdicts = _checks.verify(examples, composition=judge, show=0)
     for name in ("verdict", "cause"):
         values = pa.array([getattr(judgement, name) for judgement in verdicts], pa.string())
         kept = [other for other in batch.column_names if other != name]

@@ -5,15 +5,17 @@ from typing import Any
 
 import torch.utils.data
 
-from lexsym._epoch import Epoch
-from lexsym.augmenter import Augmenter
-from lexsym.data import Example
+from lexsym._augmenter import Augmenter
+from lexsym._data import Example
+from lexsym._epoch import WithEpoch
+
+__all__ = ["AugmentedDataset"]
 
 
-class AugmentedDataset(torch.utils.data.Dataset[Any]):
+class AugmentedDataset(WithEpoch, torch.utils.data.Dataset[Any]):
     """Examples that are augmented afresh in each epoch, alike with any number of workers.
 
-    An item is `augmenter(examples[index], index, epoch)`, put through `transform` if there is one.
+    An item is `augmenter(examples[index], index, epoch=epoch)`, put through `transform` if there is one.
     """
 
     def __init__(
@@ -23,25 +25,17 @@ class AugmentedDataset(torch.utils.data.Dataset[Any]):
         *,
         transform: Callable[[Example], Any] | None = None,
     ) -> None:
+        super().__init__()
         self.examples = examples
         self.augmenter = augmenter
         self.transform = transform
-        self._epoch = Epoch()
-
-    @property
-    def epoch(self) -> int:
-        return self._epoch.get()
-
-    def set_epoch(self, epoch: int) -> None:
-        """Call it before each pass over the loader. It also reaches persistent workers."""
-        self._epoch.set(epoch)
 
     def __len__(self) -> int:
         return len(self.examples)
 
     def __getitem__(self, index: int) -> Any:
         index = range(len(self.examples))[index]
-        made = self.augmenter(self.examples[index], index, self.epoch)
+        made = self.augmenter(self.examples[index], index, epoch=self.epoch)
         return made if self.transform is None else self.transform(made)
 
     def __getitems__(self, indices: Sequence[int]) -> list[Any]:
@@ -49,5 +43,7 @@ class AugmentedDataset(torch.utils.data.Dataset[Any]):
         if type(self).__getitem__ is not AugmentedDataset.__getitem__:
             return [self[index] for index in indices]
         indices = [range(len(self.examples))[index] for index in indices]
-        made = self.augmenter.batch([self.examples[at] for at in indices], indices, self.epoch)
+        made = self.augmenter.batch(
+            [self.examples[at] for at in indices], indices, epoch=self.epoch
+        )
         return made if self.transform is None else [self.transform(example) for example in made]

@@ -9,41 +9,48 @@ import_exception!(lexsym.errors, InputError);
 import_exception!(lexsym.errors, LexsymError);
 import_exception!(lexsym.errors, UsageError);
 
-/// The library's advice names the command's flags. A longer one comes before its own beginning.
-const KEYWORDS: [(&str, &str); 24] = [
+/// The library's advice names the command's flags. The first entry that fits is used.
+const KEYWORDS: &[(&str, &str)] = &[
     ("--aligner hmm", "aligner=\"hmm\""),
     ("--against TRAIN", "against="),
     ("--all", "count=\"all\""),
     ("--any-word-order", "word_order=False"),
     ("--composition C", "composition="),
+    ("--concatenate", "concatenate="),
     ("--count", "count"),
     ("--exclude file", "excluded rows"),
     ("--format", "format="),
     ("--header", "header=True"),
+    ("--images", "images="),
     ("--keep", "keep="),
     ("or --lexicon L", "or lexicon= and"),
     ("--lexicon", "lexicon="),
     ("--max-depth", "max_depth"),
     ("--method archer", "method=\"archer\""),
     ("--method grammar", "method=\"grammar\""),
+    ("--method local", "method=\"local\""),
     ("--method swap", "method=\"swap\""),
     ("--method", "method"),
     ("--no-header", "header=False"),
     ("--no-target", "target=()"),
+    ("--rank", "rank"),
     ("--skip-bad", "skip_bad=True"),
     ("--source", "source="),
     ("--targets", "targets="),
-    ("--target ", "target= "),
-    ("--concatenate", "concatenate="),
+    ("--target", "target="),
 ];
 
-/// The message, with keywords in place of flags.
+/// The message, with keywords in place of flags. A part of a word, as of a file's name, is no flag.
 pub(crate) fn in_keywords(message: &str) -> String {
+    let is_in_word = |c: char| c.is_alphanumeric() || "-_/".contains(c);
     let (mut said, mut rest) = (String::new(), message);
     while let Some(first) = rest.chars().next() {
         let own = &rest[..first.len_utf8()];
-        let known = KEYWORDS.into_iter().find(|(flag, _)| rest.starts_with(flag));
-        let (old, new) = known.unwrap_or((own, own));
+        let is_here = |(flag, _): &(&str, &str)| {
+            let after = rest.strip_prefix(flag).filter(|_| !said.ends_with(is_in_word));
+            after.is_some_and(|after| !after.starts_with(is_in_word))
+        };
+        let (old, new) = KEYWORDS.iter().copied().find(is_here).unwrap_or((own, own));
         said.push_str(new);
         rest = &rest[old.len()..];
     }

@@ -3,7 +3,7 @@
 use lexsym::{Aligner, AugmentOptions, Error, Hmm, Ibm1, Ibm2, Method, Setting};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
 use crate::data::span_links;
 use crate::errors::{UsageError, raise};
@@ -98,15 +98,15 @@ fn set(
 }
 
 fn aligner(given: Bound<'_, PyAny>, seed: u64) -> PyResult<Box<dyn Aligner>> {
-    Ok(match given.extract::<&str>() {
-        Ok("hmm") => Box::new(Hmm::new(seed)),
-        Ok("ibm1") => Box::new(Ibm1::default()),
-        Ok("ibm2") => Box::new(Ibm2::default()),
-        Ok(name) => {
+    let Ok(name) = given.cast::<PyString>() else { return Ok(Box::new(Plugin::new(given))) };
+    Ok(match name.to_str()? {
+        "hmm" => Box::new(Hmm::new(seed)),
+        "ibm1" => Box::new(Ibm1::default()),
+        "ibm2" => Box::new(Ibm2::default()),
+        name => {
             let message = format!("no aligner is named `{name}`; there are: hmm, ibm1, ibm2");
             return Err(UsageError::new_err(message));
         }
-        Err(_) => Box::new(Plugin::new(given.clone())),
     })
 }
 

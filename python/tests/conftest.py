@@ -27,6 +27,12 @@ def root() -> Path:
 
 
 @pytest.fixture(scope="session")
+def stored() -> Path:
+    """A file of each version of each format. They are never edited."""
+    return ROOT / "python/tests/stored"
+
+
+@pytest.fixture(scope="session")
 def manual() -> list[str]:
     """The blocks of Python in docs/python.md."""
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")

@@ -20,7 +20,9 @@ def test_generate_gives_the_rows_labels_and_summary_of_the_command(
     run = command("augment", root / "examples/atlas.tsv", *flags)
     assert list(made) == [tuple(line.split("\t")) for line in run.stdout.splitlines()]
     records = map(json.loads, (tmp_path / "p.jsonl").read_text().splitlines())
-    assert made.origins == [lexsym.Origin(it["parent"], it["map"], it["trust"]) for it in records]
+    assert made.origins == [
+        lexsym.Origin(parent=it["parent"], map=it["map"], trust=it["trust"]) for it in records
+    ]
     assert str(made.summary) in run.stderr
     assert made.summary.made == len(made) > 0
 

@@ -98,5 +98,9 @@ def test_notebooks_get_short_and_escaped_html():
     ):
         html = shown._repr_html_()
         assert "&lt;" in html and "<x" not in html and "<meta" not in html and len(html) < 50_000
+        assert "tex2jax_ignore" in html
+    row = ("<script>", "\"a\" & 'b'")
+    html = lexsym.Dataset([row], fields=row)._repr_html_()
+    assert html.count("&lt;script&gt;") == html.count("&quot;a&quot; &amp; &#x27;b&#x27;") == 2
     assert "and 50 more" in lexsym.Dataset(pairs)._repr_html_()
     assert "walk → WALK" in lexsym.induce([("walk", "WALK"), ("run", "RUN")])._repr_html_()

@@ -79,7 +79,7 @@ def test_it_is_a_sequence():
     assert list(reversed(data)) == list(data[::-1]) == PAIRS[::-1]
     assert lexsym.Dataset(["just a sentence"]).fields == ("source",)
     assert lexsym.Dataset([("a", "b", "c")]).fields == ("source", "source", "target")
-    for index in (2, -3):
+    for index in (2, -3, 2**70):
         with pytest.raises(IndexError):
             data[index]
 
@@ -103,6 +103,10 @@ def test_faults_have_their_own_exceptions(tmp_path):
     assert (copy.file, copy.line) == (str(tmp_path / "a.tsv"), 3)
     with pytest.warns(UserWarning, match="line 3"):
         assert len(lexsym.read(tmp_path / "a.tsv", skip_bad=True)) == 2
+
+    (tmp_path / "a.tsv").rename(tmp_path / "--all--keep.tsv")
+    with pytest.raises(lexsym.InputError, match="/--all--keep.tsv: line 3"):
+        lexsym.read(tmp_path / "--all--keep.tsv")
 
     with pytest.raises(lexsym.UsageError, match="example 1: the example has 1 texts"):
         lexsym.Dataset([("a", "A"), ("b",)])

@@ -14,7 +14,7 @@ COLUMNS = ("question", "query")
 @pytest.fixture
 def table(atlas, tmp_path):
     """It is read from Parquet, so that `map` keeps a cache."""
-    made = lexsym.datasets.table(atlas, COLUMNS).add_column("id", range(100, 124))
+    made = lexsym.datasets.table(atlas, columns=COLUMNS).add_column("id", range(100, 124))
     made.to_parquet(tmp_path / "a.parquet")
     return datasets.Dataset.from_parquet(str(tmp_path / "a.parquet"), cache_dir=str(tmp_path))
 
@@ -24,7 +24,7 @@ def pairs(rows):
 
 
 def test_parquet_in_and_out(table, atlas, tmp_path):
-    examples = lexsym.datasets.examples(table, COLUMNS)
+    examples = lexsym.datasets.examples(table, columns=COLUMNS)
     assert list(examples) == list(atlas)
     made = lexsym.Augmenter.fit(examples).generate(5)
     lexsym.datasets.table(made).to_parquet(tmp_path / "b.parquet")
@@ -36,14 +36,14 @@ def test_parquet_in_and_out(table, atlas, tmp_path):
 @pytest.mark.parametrize("how", [{}, {"batched": True, "batch_size": 5, "num_proc": 2}])
 def test_map_gives_what_the_calls_give(table, atlas, how):
     augmenter = lexsym.Augmenter.fit(atlas, method="geca")
-    mapped = table.map(Transform(augmenter, COLUMNS, epoch=2), with_indices=True, **how)
+    mapped = table.map(Transform(augmenter, columns=COLUMNS, epoch=2), with_indices=True, **how)
     assert pairs(mapped) == augmenter.batch(atlas, range(24), epoch=2)
     assert list(mapped["id"]) == list(range(100, 124))
 
 
 def test_the_cache_of_map_tells_seeds_and_epochs_apart(table, atlas):
     def cache(seed, epoch):
-        transform = Transform(lexsym.Augmenter.fit(atlas, seed=seed), COLUMNS, epoch=epoch)
+        transform = Transform(lexsym.Augmenter.fit(atlas, seed=seed), columns=COLUMNS, epoch=epoch)
         return table.map(transform, batched=True).cache_files[0]["filename"]
 
     assert len({cache(0, 0), cache(0, 0), cache(0, 1), cache(1, 0)}) == 3
@@ -51,19 +51,19 @@ def test_the_cache_of_map_tells_seeds_and_epochs_apart(table, atlas):
 
 def test_set_transform_is_fresh_in_each_epoch_of_persistent_workers(table, atlas):
     augmenter = lexsym.Augmenter.fit(atlas)
-    transform = Transform(augmenter, COLUMNS, index="id")
+    transform = Transform(augmenter, columns=COLUMNS, index="id")
     table.set_transform(transform)
     loader = DataLoader(table, 7, num_workers=2, persistent_workers=True, collate_fn=pairs)
     for epoch in range(2):
         transform.set_epoch(epoch)
-        wanted = augmenter.batch(atlas, range(100, 124), epoch)
+        wanted = augmenter.batch(atlas, range(100, 124), epoch=epoch)
         assert [pair for batch in loader for pair in batch] == pairs(table) == wanted
         assert list(table["question"]) == [source for source, _ in wanted]
-    assert list(lexsym.datasets.examples(table, COLUMNS)) == list(atlas)
+    assert list(lexsym.datasets.examples(table, columns=COLUMNS)) == list(atlas)
 
 
 def test_without_indices_a_row_depends_on_its_texts_alone(table, atlas):
-    transform = Transform(lexsym.Augmenter.fit(atlas), COLUMNS)
+    transform = Transform(lexsym.Augmenter.fit(atlas), columns=COLUMNS)
     forwards = pairs(table.with_transform(transform))
     backwards = table.select(range(23, -1, -1)).to_iterable_dataset().map(transform, batched=True)
     assert pairs(backwards)[::-1] == forwards != list(atlas)

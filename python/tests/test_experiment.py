@@ -1,16 +1,17 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 import lexsym
-from lexsym.experiment.command import main
-from lexsym.experiment.methods import epochs_of
-from lexsym.experiment.plan import Data, Method
-from lexsym.experiment.spec import read_cells
-from lexsym.experiment.task import Task
+from lexsym._experiment.command import main
+from lexsym._experiment.methods import epochs_of
+from lexsym._experiment.plan import Data, Method
+from lexsym._experiment.spec import read_cells
+from lexsym._experiment.task import Task
 from lexsym.neural import Settings
 
 TINY = ["--set", "width=16", "--set", "steps=20"]
@@ -146,6 +147,9 @@ def test_rows_are_split_by_id_and_seen_through_views(tmp_path):
         (SPEC.replace('data = "mine"', 'data = "mint"'), "line 5: there is no [data.mint]"),
         (SPEC + "[models.lstm]\nsteps = 0", "line 9: `steps` must be a whole number"),
         (SPEC + "= 3", "line 9"),
+        (SPEC + "seeds = 0", "line 5: `seeds` must be at least 1"),
+        (SPEC.replace("none", "self-training") + "options.rank = 3", "no option `rank`"),
+        (SPEC.replace("none", "swap") + "options.quantiser_program = 'x'", "no option `quantiser"),
         ('include = ["e.toml"]\n' + SPEC, "includes itself"),
         (SPEC.replace("train.tsv", "gone.tsv"), "gone.tsv"),
         (SPEC.replace("none", "swop"), "line 5: no method is named `swop`"),
@@ -155,6 +159,39 @@ def test_rows_are_split_by_id_and_seen_through_views(tmp_path):
 def test_a_fault_in_the_settings_is_named(run, text, message):
     Path("e.toml").write_text(text)
     assert message in run("e.toml", *TINY, code=2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_settings_and_ids_are_read_as_people_save_them(tmp_path, encoding, newline):
+    (tmp_path / "train.tsv").write_text("id\tsource\ttarget\né\ta\tA\nè\tb\tB\nc\tc\tC", "utf-8")
+    spec = (
+        SPEC.replace("mine", "'café'", 1)
+        .replace("mine", "café")
+        .replace("test =", "id = 1\ntest =")
+    )
+    for name, text in {"e.toml": spec.strip(), "test.tsv": "é\n\nc"}.items():
+        (tmp_path / name).write_text(text, encoding, newline=newline)
+    [cell] = read_cells(str(tmp_path / "e.toml"))
+    assert cell.data.name == "café"
+    assert list(Task(cell.data, tmp_path, on_dev=False).test) == [("a", "A"), ("c", "C")]
+
+
+def test_stored_settings_and_results_open_and_names_stay_text(run, stored):
+    shutil.copytree(stored / "experiment-1", ".", dirs_exist_ok=True)
+    flags = ["settings.toml", "--out", "results", "--no-train"]
+    [result] = results(run(*flags, "--json"))["swap"]
+    assert (result["seed"], result["exact"], result["overlap"]) == (0, 0, 50)
+    assert run(*flags).split("\n\n")[1].splitlines() == [
+        r"| swap                       | swap |",
+        r"| -------------------------- | ---- |",
+        r"""| \<script\>"a" \& \_b\|c_d' | 0.0  |""",
+        r"| two lines                  | 0.0  |",
+    ]
+
+    [path] = Path("results").iterdir()
+    path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
+    assert "upgrade lexsym" in run(*flags, code=2)
 
 
 def test_every_figure_of_both_tables_has_a_cell():
@@ -183,9 +220,9 @@ def test_the_bundled_data_sets_have_the_papers_sizes(root):
     assert "".join(target.split()) == "1g2_3_4_5_6ooo7gggg"
 
 
-def test_the_manuals_examples_run(run, root, script):
+def test_the_manuals_examples_run(run, root):
     page = (root / "docs/training.md").read_text(encoding="utf-8")
     Path("examples").symlink_to(root / "examples")
-    script(re.search(r"(?s)```python\n(.*?)```", page)[1])
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {})  # noqa: S102
     Path("e.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1])
     assert [cell.method.method for cell in read_cells("e.toml")] == ["none", "swap", "archer"]

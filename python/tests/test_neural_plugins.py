@@ -10,8 +10,8 @@ import torch
 
 import lexsym
 from lexsym.neural import Agreement, Parser, Reorderer, Settings, self_train
-from lexsym.neural.permutation import Permutation
-from lexsym.neural.tokens import is_word, tokens
+from lexsym.neural._permutation import Permutation
+from lexsym.neural._tokens import is_word, tokens
 
 QUICK = Settings(model="lstm-copy", width=32, steps=150, batch=16, dropout=0, rate=0.01, warmup=10)
 PROGRAM = f"{shlex.quote(sys.executable)} -m lexsym.neural"
@@ -28,7 +28,7 @@ def row(kind, place):
 
 def fitted(settings, **options):
     cases = [(kind, place) for kind in ("river", "lake") for place in PLACES]
-    reorderer = Reorderer(settings, **options)
+    reorderer = Reorderer(settings=settings, **options)
     reorderer.fit([row(*case) for case in cases], [f"{k}(in({place}))" for k, place in cases])
     return reorderer
 
@@ -77,12 +77,12 @@ def test_the_command_uses_the_reorderer(command, root, atlas):
 
 def test_agreement_removes_wrong_rows_and_vouches_for_none(commands, command, tmp_path):
     lexsym.Dataset(commands).save(tmp_path / "train.tsv")
-    parser = Parser.train(commands[:28], replace(QUICK, model="lstm"))
+    parser = Parser.train(commands[:28], settings=replace(QUICK, model="lstm"))
     rows = [("walk twice", "I_WALK I_WALK"), ("run twice", "I_RUN")]
     right, wrong = Agreement(parser).judge(rows)
     assert (right.verdict, wrong.verdict, wrong.expected) == ("unknown", "invalid", "I_RUN I_RUN")
 
-    parser = Parser.train(commands, replace(QUICK, model="lstm", steps=300))
+    parser = Parser.train(commands, settings=replace(QUICK, model="lstm", steps=300))
     made = lexsym.Augmenter.fit(commands, method="geca", composition=Agreement(parser)).generate()
     assert parser.accuracy(made) == 1
     assert made.summary.refuted["the parser disagrees"] > 0
@@ -101,6 +101,6 @@ def test_self_training_makes_new_pairs_that_are_mostly_right(direction):
         (f"{a} told {b} of {c}", f"tell({a}, {b}, {c})") for a, b, c in product(PLACES, repeat=3)
     ]
     pairs = random.Random(0).sample(language, 100)
-    made = self_train(pairs, replace(QUICK, steps=60), count=20, direction=direction)
+    made = self_train(pairs, settings=replace(QUICK, steps=60), count=20, direction=direction)
     assert len(set(made) - set(pairs)) == 20
     assert len(set(made) & set(language)) >= 15

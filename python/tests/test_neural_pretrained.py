@@ -1,17 +1,17 @@
 """These download t5-small."""
 
+import io
 import json
 import pickle
 import shlex
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
 import transformers
 
 from lexsym.neural import Agreement, Parser, Reorderer, Settings, self_train
-from lexsym.neural.tokens import is_word, tokens
+from lexsym.neural.__main__ import main
+from lexsym.neural._tokens import is_word, tokens
 
 T5 = Settings(model="google-t5/t5-small", steps=20, batch=4, rate=0.002, warmup=2)
 PAIRS = [("fares under 5", "{fare<5}"), ("fares over 9", "{fare>9}")] * 2
@@ -19,7 +19,7 @@ PAIRS = [("fares under 5", "{fare<5}"), ("fares over 9", "{fare>9}")] * 2
 
 @pytest.fixture(scope="module")
 def t5():
-    return Parser.train(PAIRS, T5)
+    return Parser.train(PAIRS, settings=T5)
 
 
 def test_t5_learns_marks_that_its_tokenizer_lacks(t5):
@@ -32,7 +32,7 @@ def test_t5_is_saved_whole_and_filters(t5, tmp_path):
     assert [judgement.verdict for judgement in judged] == ["unknown", "invalid"]
 
 
-def test_t5_reorders_for_the_command_within_its_constraint():
+def test_t5_reorders_for_the_command_within_its_constraint(monkeypatch, capfd):
     known = [[["ohio", "ohio"], ["rivers", "river"]], [["utah", "utah"], ["lakes", "lake"]]]
     requests = [
         {"job": "fit-reorderer", "rows": known * 2, "targets": ["river(ohio)", "lake(utah)"] * 2},
@@ -40,15 +40,15 @@ def test_t5_reorders_for_the_command_within_its_constraint():
     ]
     lines = [json.dumps({"version": 1, "id": at} | it) for at, it in enumerate(requests)]
     flags = f"--constrained --model {T5.model} --set steps=10 --set rate=0.002"
-    line = [sys.executable, "-m", "lexsym.neural", "reorderer", *shlex.split(flags)]
-    done = subprocess.run(line, input="\n".join(lines), capture_output=True, text=True, check=True)
-    seen, unseen = json.loads(done.stdout.splitlines()[1])["targets"]
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
+    assert main(["reorderer", *shlex.split(flags)]) == 0
+    seen, unseen = json.loads(capfd.readouterr().out.splitlines()[1])["targets"]
     assert seen == "river(ohio)"
     assert sorted(filter(is_word, tokens(unseen))) == ["kalamazoo", "lake"]
 
 
 def test_t5_trains_itself():
-    made = self_train(PAIRS, replace(T5, steps=8), count=2)
+    made = self_train(PAIRS, settings=replace(T5, steps=8), count=2)
     assert made
     assert not set(made) & set(PAIRS)
 
@@ -66,7 +66,9 @@ def test_an_mbart_in_a_folder_learns(tmp_path):
     transformers.set_seed(0)
     transformers.MBartForConditionalGeneration(config).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
-    reorderer = Reorderer(Settings(model=str(tmp_path), steps=200, rate=0.005), constrained=True)
+    reorderer = Reorderer(
+        settings=Settings(model=str(tmp_path), steps=200, rate=0.005), constrained=True
+    )
     rows, targets = [[("", "a"), ("", "b")], [("", "a"), ("", "c")]], ["b(a)", "a(c)"]
     reorderer.fit(rows, targets)
     assert pickle.loads(pickle.dumps(reorderer)).reorder(rows) == targets
@@ -74,4 +76,4 @@ def test_an_mbart_in_a_folder_learns(tmp_path):
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(ValueError, match="is not lstm, lstm-copy or lexlstm"):
-        Parser.train(PAIRS, Settings(model=str(tmp_path)))
+        Parser.train(PAIRS, settings=Settings(model=str(tmp_path)))

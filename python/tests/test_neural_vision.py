@@ -1,18 +1,21 @@
+import functools
 import json
 import random
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import torch
 from PIL import Image
 
 import lexsym
-from lexsym.experiment.command import main
-from lexsym.experiment.spec import read_cells
+from lexsym._experiment.command import main
+from lexsym._experiment.spec import read_cells
 from lexsym.neural import Answerer, Settings, VqVae, VqVaeSettings
-from lexsym.neural.codebook import Codebook
+from lexsym.neural import __main__ as neural
+from lexsym.neural._codebook import Codebook
 
 RED, BLUE, GREY = (220, 30, 30), (30, 30, 220), (120, 120, 120)
 TINY = VqVaeSettings(size=8, grid=2, codes=6, width=16, steps=200, warmup=10)
@@ -28,7 +31,9 @@ def quarters(colours, side=20):
 @pytest.fixture(scope="module")
 def vqvae():
     draw = random.Random(0)
-    return VqVae.train([quarters(draw.choices([RED, BLUE, GREY], k=4)) for _ in range(64)], TINY)
+    return VqVae.train(
+        [quarters(draw.choices([RED, BLUE, GREY], k=4)) for _ in range(64)], settings=TINY
+    )
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +80,7 @@ def test_both_models_are_saved_whole(vqvae, tmp_path):
         for b in "12"
     ]
     settings = Settings(model="vqa", width=16, steps=150, dropout=0, warmup=10, rate=0.01)
-    Answerer.train(rows, settings).save(tmp_path / "vqa.pt")
+    Answerer.train(rows, settings=settings).save(tmp_path / "vqa.pt")
     answerer = Answerer.load(tmp_path / "vqa.pt")
     assert answerer.answer(rows) == [row[2] for row in rows]
     with pytest.raises(ValueError, match="3 codes, and the grid is 2 by 2"):
@@ -102,9 +107,7 @@ def test_a_broken_image_and_a_wrong_grid_are_named(vqvae, tmp_path):
 def test_the_command_swaps_colours_through_the_vqvae(scenes, command, tmp_path):
     train, program = scenes / "scenes/train.jsonl", [sys.executable, "-m", "lexsym.neural"]
     settings = [f"--set={it}" for it in ("size=32", "grid=4", "width=24", "steps=500")]
-    subprocess.run(
-        [*program, "train-vqvae", train, "-o", tmp_path / "vq.pt", *settings], check=True
-    )
+    assert neural.main(["train-vqvae", str(train), "-o", str(tmp_path / "vq.pt"), *settings]) == 0
     plugin = shlex.join([*program, "quantiser", "vq.pt"])
     command("augment", train, "--count", 20, "-o", "more.jsonl", "--quantiser-program", plugin)
     old = {row["id"]: row for row in map(json.loads, train.read_text().splitlines())}
@@ -122,7 +125,12 @@ def test_the_command_swaps_colours_through_the_vqvae(scenes, command, tmp_path):
     assert changed >= 15
 
 
-def test_swaps_help_with_unseen_pairings(scenes, capsys):
+def test_swaps_help_with_unseen_pairings(scenes, capsys, monkeypatch):
+    # Two of the methods train the same VQ-VAE on the same pictures.
+    train = functools.cache(VqVae.train)
+    monkeypatch.setattr(
+        VqVae, "train", lambda paths, settings, checkpoint: train(tuple(paths), settings=settings)
+    )
     (scenes / "short.toml").write_text("""version = 1
 seeds = 1
 data.scenes = { train = "scenes/train.jsonl", test = "scenes/test.jsonl", category = "pairing" }
@@ -145,6 +153,7 @@ methods = ["none", "swap", "codes"]
 
 def test_the_papers_settings_build_its_models():
     cell = [cell for cell in read_cells("cogent") if cell.data.name == "cogent"][-1]
-    [grid] = VqVae(cell.quantiser).encode([lexsym.Picture(480, 320, bytes(480 * 320 * 3))])
+    pictures = [lexsym.Picture(480, 320, bytes(480 * 320 * 3))]
+    [grid] = VqVae.train(pictures, settings=replace(cell.quantiser, steps=1)).encode(pictures)
     assert (len(grid), len(grid[0])) == (16, 16)
     assert (cell.settings.batch * cell.settings.accumulate, cell.method.on) == (1024, "codes")

@@ -29,7 +29,7 @@ def dislikes_rivers(prefix, candidates):
 
 def judge(example):
     if "nepal" in example[0]:
-        return Judgement("invalid", "no nepal", detail="too high", expected="laos")
+        return Judgement("invalid", cause="no nepal", detail="too high", expected="laos")
     return None if "laos" in example[0] else numpy.True_
 
 

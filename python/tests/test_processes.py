@@ -1,11 +1,14 @@
 """Forks, threads, Ctrl-C and imports."""
 
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import lexsym
+from lexsym._files import replacing
+from lexsym._program import exit_code
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs fork and signals")
 
@@ -85,3 +88,15 @@ print(len(lexsym.Augmenter.fit(rows, lexicon=lexicon).generate(2)))
 @posix
 def test_ctrl_c_interrupts_endless_calls(script):
     assert script(INTERRUPTS) == "interrupted\n" * 3 + "2\n"
+
+
+@posix
+def test_a_command_that_is_terminated_leaves_the_old_file_alone(tmp_path):
+    def job():
+        with replacing(tmp_path / "old") as file:
+            file.write(b"new")
+            signal.raise_signal(signal.SIGTERM)
+
+    (tmp_path / "old").write_text("old")
+    assert exit_code(job) == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

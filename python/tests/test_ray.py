@@ -58,7 +58,9 @@ def rows_of(result):
 def expected(augmenter, pairs, draws):
     """What a single process makes, by the documented rule."""
     indices = lexsym._columns.fingerprints(pairs, 2)
-    made = [it for epoch in range(draws) for it in augmenter.trace(pairs, indices, epoch) if it]
+    made = [
+        it for epoch in range(draws) for it in augmenter.trace(pairs, indices, epoch=epoch) if it
+    ]
     return sorted({(*texts, origin.trust) for texts, origin in made if texts not in pairs})
 
 
@@ -70,14 +72,14 @@ def test_ray_listens_on_loopback_only():
 
 
 def test_a_sample_depends_on_neither_shards_nor_order_nor_repeats(commands):
-    one = lexsym.ray.sample(table(commands), 40, COLUMNS)
-    other = lexsym.ray.sample(table(commands[::-1] + commands[:1] * 5000, 3), 40, COLUMNS)
+    one = lexsym.ray.sample(table(commands), 40, columns=COLUMNS)
+    other = lexsym.ray.sample(table(commands[::-1] + commands[:1] * 5000, 3), 40, columns=COLUMNS)
     assert list(one) == list(other)
     assert len(set(one) & set(commands)) == 40
 
 
 def test_the_rows_depend_on_neither_shards_nor_workers(commands):
-    augmenter = lexsym.Augmenter.fit(lexsym.ray.sample(table(commands), 10_000, COLUMNS))
+    augmenter = lexsym.Augmenter.fit(lexsym.ray.sample(table(commands), 10_000, columns=COLUMNS))
     wanted = expected(augmenter, commands, draws=4)
     assert 300 < len(wanted) < 4 * len(commands)
 
@@ -86,7 +88,7 @@ def test_the_rows_depend_on_neither_shards_nor_workers(commands):
     for pairs, shards, parts, workers in [(commands, 1, 1, 1), (commands[::-1] * 2, 5, 3, 2)]:
         options.resource_limits = unlimited.copy(cpu=workers)
         made = lexsym.ray.augment(
-            table(pairs, shards), augmenter, COLUMNS, draws=4, partitions=parts
+            table(pairs, shards), augmenter, columns=COLUMNS, draws=4, partitions=parts
         )
         assert rows_of(made) == wanted
     options.resource_limits = unlimited
@@ -103,7 +105,7 @@ def test_a_worker_that_dies_midway_changes_nothing(commands, tmp_path):
         return "thrice" not in example[0]
 
     mortal = lexsym.Augmenter.fit(commands, composition=dies_once)
-    made = lexsym.ray.augment(table(commands, 4), mortal, COLUMNS, draws=2, partitions=2)
+    made = lexsym.ray.augment(table(commands, 4), mortal, columns=COLUMNS, draws=2, partitions=2)
     rows = rows_of(made)
     assert os.path.exists(grave)
     assert rows == expected(mortal, commands, draws=2)
@@ -115,14 +117,17 @@ def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
     wanted = expected(augmenter, commands, draws=1)
     held_out = ray.data.from_items([{"question": f" {row[0]}"} for row in wanted[::2]])
     made = lexsym.ray.augment(
-        table(commands, 2), augmenter, COLUMNS, exclude=held_out, partitions=2
+        table(commands, 2), augmenter, columns=COLUMNS, exclude=held_out, partitions=2
     )
-    checked = lexsym.ray.verify(made, "scan", COLUMNS).materialize()
+    checked = lexsym.ray.verify(made, "scan", columns=COLUMNS).materialize()
     assert rows_of(checked) == wanted[1::2]
     assert {row["verdict"] for row in checked.take_all()} == {"valid"}
 
     rows = table([("jump twice", "I_JUMP"), ("hop", "I_HOP")])
-    found = {(row["id"], row["verdict"]) for row in lexsym.ray.verify(rows, "scan", COLUMNS).take()}
+    found = {
+        (row["id"], row["verdict"])
+        for row in lexsym.ray.verify(rows, "scan", columns=COLUMNS).take()
+    }
     assert found == {(7, "invalid"), (7, "unknown")}
 
 
@@ -130,7 +135,7 @@ def test_empty_shards_and_parts_larger_than_a_block_change_nothing(commands, mon
     monkeypatch.setattr(ray.data.DataContext.get_current(), "target_max_block_size", 4096)
     augmenter, kept = lexsym.Augmenter.fit(commands), commands[:100]
     shards = table(commands, 4).filter(lambda row: (row["question"], row["answer"]) in kept)
-    made = lexsym.ray.augment(shards, augmenter, COLUMNS, draws=8, partitions=2)
+    made = lexsym.ray.augment(shards, augmenter, columns=COLUMNS, draws=8, partitions=2)
     assert rows_of(made) == expected(augmenter, kept, draws=8)
     assert shards.context.shuffle_strategy == ray.data.DataContext.get_current().shuffle_strategy
     assert shards.context.shuffle_strategy != made.context.shuffle_strategy
@@ -138,17 +143,20 @@ def test_empty_shards_and_parts_larger_than_a_block_change_nothing(commands, mon
 
 def test_nothing_new_is_an_empty_table(commands):
     idle = lexsym.Augmenter.fit(commands, leave=1.0)
-    assert lexsym.ray.augment(table(commands), idle, COLUMNS, partitions=2).count() == 0
+    assert lexsym.ray.augment(table(commands), idle, columns=COLUMNS, partitions=2).count() == 0
     nothing = table(commands, 2).filter(lambda row: False)
-    assert lexsym.ray.augment(nothing, idle, COLUMNS, exclude=nothing, partitions=2).count() == 0
+    assert (
+        lexsym.ray.augment(nothing, idle, columns=COLUMNS, exclude=nothing, partitions=2).count()
+        == 0
+    )
 
 
 def test_wrong_arguments_are_refused(commands):
     augmenter = lexsym.Augmenter.fit(commands)
     with pytest.raises(lexsym.UsageError, match="one column for each"):
-        lexsym.ray.augment(table(commands), augmenter, ["question"])
+        lexsym.ray.augment(table(commands), augmenter, columns=["question"])
     with pytest.raises(lexsym.UsageError, match="against="):
-        lexsym.ray.verify(table(commands), "cogs", COLUMNS)
+        lexsym.ray.verify(table(commands), "cogs", columns=COLUMNS)
     with pytest.raises(
         ray.exceptions.RayTaskError, match="no column `source`, only question, answer, id"
     ):

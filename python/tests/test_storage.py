@@ -2,14 +2,11 @@
 
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 
 import lexsym
 from lexsym import Augmenter
-
-STORED = Path(__file__).parent / "stored"
 
 
 def results(augmenter):
@@ -47,9 +44,9 @@ def test_another_process_gives_the_same_without_the_specs_file(commands, root, t
     printed = script(
         "import lexsym, pickle\n"
         "for it in pickle.load(open('a.pickle', 'rb')), lexsym.Augmenter.load('a.json'):\n"
-        "    print(it(('walk', 'I_WALK'), 7, 3))"
+        "    print(it(('walk', 'I_WALK'), 7, epoch=3))"
     )
-    assert printed == f"{augmenter(('walk', 'I_WALK'), 7, 3)}\n" * 2
+    assert printed == f"{augmenter(('walk', 'I_WALK'), 7, epoch=3)}\n" * 2
 
 
 def test_the_command_and_the_package_open_each_others_models(atlas, root, tmp_path, command):
@@ -79,16 +76,13 @@ def test_a_plugin_goes_into_a_pickle_and_not_into_a_model(atlas, tmp_path):
 
 def test_newer_and_damaged_files_are_refused(atlas, tmp_path):
     augmenter, path = Augmenter.fit(atlas), tmp_path / "a.json"
-    restore, (version, *rest) = augmenter.__reduce__()
-    with pytest.raises(lexsym.InputError, match="upgrade lexsym"):
-        restore(version + 1, *rest, "a part that is yet to come")
-
     augmenter.save(path)
-    model = json.loads(path.read_text())
+    model, named = json.loads(path.read_text()), {"options": {"composition": "a.toml"}}
     for text, message in [
         (json.dumps(model | {"settings": {"version": 2}}), "upgrade lexsym"),
         (json.dumps(model | {"version": 2}), "upgrade lexsym"),
         (json.dumps(model | {"settings": []}), "damaged"),
+        (json.dumps(model | {"settings": model["settings"] | named}), "damaged"),
         ("walk\tWALK", "no model"),
     ]:
         path.write_text(text)
@@ -98,13 +92,37 @@ def test_newer_and_damaged_files_are_refused(atlas, tmp_path):
         Augmenter.load(tmp_path / "none.json")
 
 
-def test_files_of_version_1_open():
-    """The files in stored/ are never edited."""
-    pickled = pickle.loads((STORED / "augmenter-1.pickle").read_bytes())
-    for augmenter in (pickled, Augmenter.load(STORED / "augmenter-1.json")):
+def test_files_of_version_1_open(stored):
+    pickled = pickle.loads((stored / "augmenter-1.pickle").read_bytes())
+    for augmenter in (pickled, Augmenter.load(stored / "augmenter-1.json")):
         assert (augmenter.method, augmenter.seed) == ("swap", 7)
         made = augmenter.trace([("walk twice", "I_WALK I_WALK")] * 200, range(200))
         assert 20 < made.count(None) < 80
         assert {(it[0], it[1].trust) for it in made if it} == {
             (("jump twice", "I_JUMP I_JUMP"), "checked")
         }
+
+
+def test_nothing_is_saved_over_a_file_that_it_came_from(atlas, root, tmp_path):
+    train, test, spec = (tmp_path / name for name in ("train.tsv", "test.tsv", "spec.toml"))
+    atlas.save(train)
+    atlas[:2].save(test)
+    spec.write_text((root / "specs/scan.toml").read_text())
+    (tmp_path / "link").symlink_to(train)
+    data, augmenter = lexsym.read(train), Augmenter.fit(train, composition=spec)
+    for made, path in [
+        (data[:3], tmp_path / "link"),
+        (lexsym.verify(data, composition=spec).examples("unknown"), train),
+        (lexsym.induce(data), train),
+        (lexsym.Lexicon.read(spec), spec),
+        (augmenter, spec),
+        (augmenter.lexicon, train),
+        (augmenter.generate(3)[1:], train),
+        (augmenter.generate(3, exclude=test), test),
+    ]:
+        before = path.read_bytes()
+        with pytest.raises(lexsym.UsageError, match="would overwrite the input"):
+            made.save(path)
+        assert path.read_bytes() == before
+    data.save(test)
+    assert list(lexsym.read(test)) == list(atlas)

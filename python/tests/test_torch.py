@@ -29,7 +29,7 @@ def test_each_epoch_is_fresh_and_alike_with_any_workers(atlas, method, loading):
     for epoch in (0, 1, 0):
         data.set_epoch(epoch)
         epochs.append([pair for batch in loader for pair in zip(*batch, strict=True)])
-        assert epochs[-1] == [augmenter(pair, at, epoch) for at, pair in enumerate(atlas)]
+        assert epochs[-1] == [augmenter(pair, at, epoch=epoch) for at, pair in enumerate(atlas)]
     assert epochs[0] == epochs[2] != epochs[1]
 
 

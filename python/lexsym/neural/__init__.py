@@ -1,12 +1,13 @@
 """Neural parsers, and the plugins and baselines that are made of them. Needs `lexsym[neural]`."""
 
-from .agreement import Agreement
-from .parser import Parser
-from .reorderer import Reorderer
-from .self_training import self_train
-from .settings import Settings
-from .vqa import Answerer
-from .vqvae import VqVae, VqVaeSettings
+from .. import _pickles
+from ._agreement import Agreement
+from ._parser import Parser
+from ._reorderer import Reorderer
+from ._self_training import self_train
+from ._settings import Settings
+from ._vqa import Answerer
+from ._vqvae import VqVae, VqVaeSettings
 
 __all__ = [
     "Agreement",
@@ -18,3 +19,5 @@ __all__ = [
     "VqVaeSettings",
     "self_train",
 ]
+
+_pickles.publish(globals())

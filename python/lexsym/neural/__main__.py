@@ -2,28 +2,57 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import lexsym
 
+from .._files import refuse_overwrite
+from .._program import exit_code, with_examples
+from ..errors import UsageError
 from . import Agreement, Parser, Reorderer, Settings, VqVae, VqVaeSettings
-from .settings import assignments
+from ._settings import assignments
+
+__all__: list[str] = []
 
 Kind = TypeVar("Kind", bound=Settings)
-_EXAMPLES = """examples:
-  lexsym augment train.csv --method archer --timeout 3600 \\
-      --reorderer-program 'python -m lexsym.neural reorderer --constrained'
-  python -m lexsym.neural train train.csv -o parser.pt --set steps=4000
-  lexsym augment train.csv --method archer \\
-      --composition-program 'python -m lexsym.neural agreement parser.pt'
-  python -m lexsym.neural train-vqvae train.jsonl -o vqvae.pt
-  lexsym augment train.jsonl -o more.jsonl \\
-      --quantiser-program 'python -m lexsym.neural quantiser vqvae.pt'"""
+_PROGRAM = "python -m lexsym.neural"
+_JOBS = {
+    "train": (
+        "train a parser, and save it",
+        f"{_PROGRAM} train train.csv -o parser.pt --set steps=4000",
+    ),
+    "train-vqvae": (
+        "train a VQ-VAE on DATA's images, and save it",
+        f"{_PROGRAM} train-vqvae train.jsonl -o vqvae.pt",
+    ),
+    "reorderer": (
+        "be a --reorderer-program",
+        (
+            "lexsym augment train.csv --method archer --timeout 3600 \\\n"
+            f"      --reorderer-program '{_PROGRAM} reorderer --constrained'"
+        ),
+    ),
+    "agreement": (
+        "be a --composition-program",
+        (
+            "lexsym augment train.csv --method archer \\\n"
+            f"      --composition-program '{_PROGRAM} agreement parser.pt'"
+        ),
+    ),
+    "quantiser": (
+        "be a --quantiser-program",
+        (
+            "lexsym augment train.jsonl -o more.jsonl \\\n"
+            f"      --quantiser-program '{_PROGRAM} quantiser vqvae.pt'"
+        ),
+    ),
+}
 
 
-def _arguments() -> argparse.Namespace:
+def _parser() -> argparse.ArgumentParser:
     training, model, files = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     training.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help="such as steps=4000"
@@ -31,43 +60,51 @@ def _arguments() -> argparse.Namespace:
     training.add_argument("--checkpoint", metavar="FILE", help="save here, and go on from it")
     model.add_argument(
         "--model",
-        default="lstm-copy",
-        help="lstm, lstm-copy, lexlstm, or a Hugging Face name or folder [default: lstm-copy]",
+        default=Settings.model,
+        help="lstm, lstm-copy, lexlstm, or a Hugging Face name or folder [default: %(default)s]",
     )
-    files.add_argument("data", type=Path, metavar="DATA")
+    files.add_argument("data", type=Path, metavar="DATA", help="in any format that lexsym reads")
     files.add_argument("-o", "--output", type=Path, metavar="FILE", required=True)
-    parser = argparse.ArgumentParser(
-        prog="python -m lexsym.neural",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    add = parser.add_subparsers(dest="job", required=True).add_parser
-    add("train", parents=[files, model, training], help="train a parser, and save it")
-    vqvae = add("train-vqvae", parents=[files, training], help="train a VQ-VAE on DATA's images")
+    examples = (example for _, example in _JOBS.values())
+    parser = argparse.ArgumentParser(prog=_PROGRAM, description=__doc__, **with_examples(*examples))
+    jobs = parser.add_subparsers(dest="job", required=True)
+
+    def add(name: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        purpose, example = _JOBS[name]
+        return jobs.add_parser(
+            name, parents=parents, help=purpose, description=purpose, **with_examples(example)
+        )
+
+    add("train", files, model, training)
+    vqvae = add("train-vqvae", files, training)
     vqvae.add_argument("--images", type=Path, metavar="FOLDER", help="if not beside DATA")
-    reorderer = add("reorderer", parents=[model, training], help="be a --reorderer-program")
+    reorderer = add("reorderer", model, training)
     reorderer.add_argument("--constrained", action="store_true", help="only permute the symbols")
-    add("agreement", help="be a --composition-program").add_argument("parser", metavar="PARSER")
-    add("quantiser", help="be a --quantiser-program").add_argument("vqvae", metavar="VQVAE")
-    return parser.parse_args()
+    add("agreement").add_argument("parser", metavar="PARSER", help="what `train` saved")
+    add("quantiser").add_argument("vqvae", metavar="VQVAE", help="what `train-vqvae` saved")
+    return parser
 
 
 def _changed(defaults: Kind, texts: list[str]) -> Kind:
     changes = assignments(texts)
     if unknown := sorted(changes.keys() - vars(defaults)):
-        raise ValueError(f"--set: there is no setting `{unknown[0]}`")
+        raise UsageError(f"--set: there is no setting `{unknown[0]}`")
     return replace(defaults, **changes)
 
 
 def _train(arguments: argparse.Namespace) -> Parser | VqVae:
-    if arguments.output.exists() and arguments.output.samefile(arguments.data):
-        raise ValueError(f"{arguments.output}: the output would overwrite the input")
+    output, checkpoint = arguments.output, arguments.checkpoint
+    # Saving would say so too, but only after the training.
+    if output.is_dir():
+        raise UsageError(f"{output}: it is a folder, and the output is a file")
+    refuse_overwrite(output, [arguments.data])
     if arguments.job == "train":
         settings = _changed(Settings(model=arguments.model), arguments.set)
-        return Parser.train(lexsym.read(arguments.data), settings, checkpoint=arguments.checkpoint)
+        return Parser.train(lexsym.read(arguments.data), settings=settings, checkpoint=checkpoint)
     paths = dict.fromkeys(lexsym.read(arguments.data, images=arguments.images).image_paths())
+    refuse_overwrite(output, paths)
     return VqVae.train(
-        paths, _changed(VqVaeSettings(), arguments.set), checkpoint=arguments.checkpoint
+        paths, settings=_changed(VqVaeSettings(), arguments.set), checkpoint=checkpoint
     )
 
 
@@ -80,16 +117,17 @@ def _run(arguments: argparse.Namespace) -> None:
         case "reorderer":
             settings = _changed(Settings(model=arguments.model), arguments.set)
             constrained, checkpoint = arguments.constrained, arguments.checkpoint
-            lexsym.serve(Reorderer(settings, constrained=constrained, checkpoint=checkpoint))
+            lexsym.serve(
+                Reorderer(settings=settings, constrained=constrained, checkpoint=checkpoint)
+            )
         case _:
             _train(arguments).save(arguments.output)
 
 
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    return exit_code(lambda: _run(arguments))
+
+
 if __name__ == "__main__":
-    try:
-        _run(_arguments())
-    except (ValueError, OSError, FloatingPointError, lexsym.LexsymError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    sys.exit(main())

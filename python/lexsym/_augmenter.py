@@ -1,0 +1,320 @@
+"""Making new examples, one at a time or for a whole data set."""
+
+import json
+import operator
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal, Self, TypedDict, Unpack
+
+from lexsym import _adapters, _lexsym, _notebook, plugins
+from lexsym._data import Data, Dataset, Example, as_dataset
+from lexsym._files import Inputs, StrPath, check_version, inputs_of, read_text, refuse_overwrite
+from lexsym._generated import Generated, Origin
+from lexsym._induction import Induction
+from lexsym._lexicon import Lexicon, LexiconLike, Procedure, as_lexicon
+from lexsym._pickles import Pickled
+from lexsym._snapshot import Spans
+from lexsym.errors import InputError, UsageError
+
+VERSION = 1
+"""Of the settings in a saved model."""
+
+_ADAPTERS = {
+    "reorderer": _adapters.ReordererAdapter,
+    "sequence_model": _adapters.SequenceModelAdapter,
+}
+
+
+class Options(TypedDict, total=False):
+    """What may differ between the uses of one model. `None` stands for the default."""
+
+    seed: int
+    leave: float
+    composition: _adapters.CompositionLike | None
+    max_depth: int | None
+    concatenate: int | None
+    reorderer: _adapters.ReordererLike | None
+    sequence_model: _adapters.SequenceModelLike | None
+    sequences: Literal["automaton", "ngram", "mixture"] | None
+    top_k: int | None
+    temperature: float | None
+    window: int | None
+    min_length: int | None
+    max_length: int | None
+    lengthen: Literal["steer", "reject", "suppress"] | None
+    drop_joint: float | None
+    drop_sentence: float | None
+    drop_meaning: float | None
+    spread: float | None
+    max_deviation: int | None
+    types: bool | None
+    word_order: bool | None
+
+
+class Augmenter(Pickled):
+    """Makes new examples. Get one from `fit` or `load`.
+
+    A result depends only on the example, the seed, the index and the epoch, in any process.
+    """
+
+    _native: _lexsym.Augmenter
+    _options: dict[str, Any]
+    _inputs: Inputs = ()
+
+    def __init__(self) -> None:
+        raise TypeError("use Augmenter.fit(examples) or Augmenter.load(path)")
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Data,
+        *,
+        method: str = "swap",
+        lexicon: LexiconLike | None = None,
+        keep: Iterable[str] = (),
+        aligner: str | _adapters.AlignerLike | None = None,
+        links: StrPath | Iterable[plugins.Links] | None = None,
+        rank: int | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Prepares to augment examples like these: a `Dataset`, tuples of texts, or a file.
+
+        Args:
+            method: `swap`, `group`, `local`, `archer` or `grammar`; or a baseline, `substitute`,
+                `geca`, `subs` or `scfg`.
+            lexicon: By default, one is learned.
+            keep: Words and phrases that must never change.
+            aligner: `hmm`, `ibm1`, `ibm2` or a plugin. Without one, a `Dataset`'s own links are
+                used if it has any.
+            links: A file of links, or for each example its `(i, j)` over the words.
+            rank: The number of states of ARCHER's automaton.
+            seed: All randomness comes from this. The default is 0.
+            leave: The probability that a call leaves its example as it is. The default is 0.
+            composition: What it refutes is never given out.
+            options: The others are the command's flags of the same names.
+
+        Raises:
+            DeclinedError: The method does not suit the examples.
+        """
+        given, lexicon = _opened(options), as_lexicon(lexicon)
+        composition = given.get("composition")
+        data = as_dataset(examples, lexicon, _adapters.layout_of(composition))
+        if aligner is not None and links is not None:
+            raise UsageError("give an aligner or links, and not both")
+        if not (aligner is None or isinstance(aligner, str)):
+            aligner = _adapters.AlignerAdapter(aligner)
+        wants_links = links is not None or (aligner is None and _lexsym.uses_links(method))
+        keywords = _keywords(
+            given,
+            method=method,
+            lexicon=lexicon and lexicon._native,
+            keep=([keep] if isinstance(keep, str) else list(keep)) or None,
+            aligner=aligner,
+            links=_links(data, links) if wants_links else None,
+            rank=rank,
+        )
+        judge = _adapters.native_judge(composition)
+        augmenter = cls.__new__(cls)
+        augmenter._native = _lexsym.Augmenter.fit(data._rows, judge, keywords)
+        augmenter._options = given
+        augmenter._inputs = inputs_of(data, lexicon, composition, links)
+        return augmenter
+
+    def __call__(self, example: Sequence[str], index: int, *, epoch: int = 0) -> Example:
+        """A new example in place of this one, or the example itself when nothing applies.
+
+        A method that maps symbols changes the example. Any other draws a sample in its place.
+        """
+        return self._native.apply(example, index, epoch)
+
+    def batch(
+        self, examples: Iterable[Sequence[str]], indices: Iterable[int], *, epoch: int = 0
+    ) -> list[Example]:
+        """What a call gives for each example and its index."""
+        return self._native.batch(examples, list(indices), epoch)
+
+    def trace(
+        self, examples: Iterable[Sequence[str]], indices: Iterable[int], *, epoch: int = 0
+    ) -> list[tuple[Example, Origin] | None]:
+        """As `batch`, with each result's origin, and `None` where the example stays as it is."""
+        drawn = self._native.draw(examples, list(indices), epoch)
+        return [made and (tuple(made[0]), Origin._of(*made[1])) for made in drawn]
+
+    def generate(
+        self, count: int | Literal["all"] | None = None, *, exclude: Data | Iterable[Data] = ()
+    ) -> Generated:
+        """Distinct examples that are not among the training ones: the rows of `lexsym augment`.
+
+        Args:
+            count: By default, as many as there are training examples. If the method finds fewer,
+                the result's `summary` says why.
+            exclude: No new example has the source of one of these. A list may hold several
+                `Dataset`s or paths.
+        """
+        number = None if count is None or isinstance(count, str) else operator.index(count)
+        if (number or 0) < 0 or (isinstance(count, str) and count != "all"):
+            raise UsageError(f'the count is a number from 0, or "all", and not {count!r}')
+        held_out = self._held_out(exclude)
+        run = self._native.run(number, count == "all", [part._rows for part in held_out])
+        return Generated._of(run, inputs_of(self, *held_out))
+
+    def _held_out(self, exclude: Any) -> list[Dataset]:
+        whole = (Dataset, str, os.PathLike)
+        items = [exclude] if isinstance(exclude, whole) else list(exclude)
+        parts: list[Any] = items if all(isinstance(item, whole) for item in items) else [items]
+        layouts = self.lexicon, _adapters.layout_of(self._options.get("composition"))
+        return [as_dataset(part, *layouts, fields=self.fields) for part in parts]
+
+    @property
+    def method(self) -> str:
+        return self._native.method()
+
+    @property
+    def seed(self) -> int:
+        return int(self._options.get("seed", 0))
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(self._native.fields())
+
+    @property
+    def notes(self) -> list[str]:
+        """What the command would say of the fit."""
+        return self._native.notes()
+
+    @cached_property
+    def examples(self) -> Dataset:
+        """The examples that it was fitted on."""
+        return Dataset._wrap(self._native.rows(), self._inputs)
+
+    @cached_property
+    def lexicon(self) -> Lexicon | None:
+        """The lexicon in use, if the method maps symbols."""
+        native = self._native.lexicon()
+        return native and Lexicon._wrap(native, self._inputs)
+
+    @cached_property
+    def induction(self) -> Induction | None:
+        """How the lexicon came about, if this very object learned it."""
+        native = self._native.induction()
+        return native and Induction._wrap(native, self._inputs)
+
+    @property
+    def grammar(self) -> str | None:
+        """The grammar that was induced, as a TOML spec."""
+        return self._native.grammar()
+
+    def save(self, path: StrPath) -> None:
+        """Writes a model, which holds the training examples and no code.
+
+        `lexsym generate` reads it too. Plugins must be given to `load` again.
+        """
+        refuse_overwrite(path, self._inputs)
+        options, objects = self._split()
+        settings = {"version": VERSION, "options": options, "plugins": sorted(objects)}
+        self._native.save(path, json.dumps(settings))
+
+    @classmethod
+    def load(cls, path: StrPath, **options: Unpack[Options]) -> Self:
+        """Opens what `save` or `lexsym fit` wrote. The `options` replace those that were saved."""
+        name, text = os.fspath(path), read_text(path)
+        saved, needed = _settings(text, name)
+        if missing := [key for key in needed if key not in options]:
+            raise UsageError(
+                f"{name} was saved with a {missing[0]} in Python, which a model cannot hold: "
+                f"pass {missing[0]}= again, or None to go without"
+            )
+        augmenter = cls.__new__(cls)
+        augmenter._parse(text, name, _opened({**_revived(saved), **options}), is_fitted=False)
+        augmenter._inputs = inputs_of(path, augmenter._options.get("composition"))
+        return augmenter
+
+    def _parse(self, text: str, name: str, options: dict[str, Any], *, is_fitted: bool) -> None:
+        judge = _adapters.native_judge(options.get("composition"))
+        keywords = _keywords(options, is_fitted=is_fitted)
+        self._native, self._options = _lexsym.Augmenter.parse(text, name, judge, keywords), options
+
+    def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The options that JSON can hold, and the plugins."""
+        plain, objects = {}, {}
+        for key, value in self._options.items():
+            if isinstance(value, Procedure):
+                plain[key] = {"text": value.text, "name": value.name}
+            elif key == "composition" or key in _ADAPTERS:
+                objects[key] = value
+            else:
+                # NumPy's numbers have `item`.
+                plain[key] = value.item() if hasattr(value, "item") else value
+        return plain, objects
+
+    def _state(self) -> dict[str, Any]:
+        options, objects = self._split()
+        return {"model": self._native.to_json(), "options": options, "plugins": objects}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        options = {**_revived(state["options"]), **state["plugins"]}
+        self._parse(state["model"], "the pickle", options, is_fitted=True)
+
+    def __repr__(self) -> str:
+        size = _notebook.counted(len(self.examples), "example")
+        return f"<Augmenter {self.method}, fitted on {size}, seed {self.seed}>"
+
+    def _repr_html_(self) -> str:
+        shown = self.examples[: _notebook.MOST_ROWS // 2]
+        made = self.batch(shown, range(len(shown)))
+        rows = [
+            ("  ⇒  ".join(old), "  ⇒  ".join(new)) for old, new in zip(shown, made, strict=True)
+        ]
+        caption = "\n".join([repr(self).strip("<>"), *self.notes])
+        return _notebook.table(caption, ("example", "in epoch 0"), rows, len(rows))
+
+
+def _settings(model: str, name: str) -> tuple[dict[str, Any], list[str]]:
+    """The options in a saved model, and the plugins that it had."""
+    try:
+        settings = json.loads(model)["settings"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        # The engine says what is wrong, if anything is.
+        return {}, []
+    match settings:
+        case {"version": int(version)}:
+            check_version(name, version, VERSION)
+    match settings:
+        case {"version": int(), "options": dict(options), "plugins": list(needed)}:
+            if options.keys() <= Options.__optional_keys__ and _is_plain(options):
+                return options, list(map(str, needed))
+    raise InputError(f"{name}: the model's settings are damaged", name)
+
+
+def _is_plain(options: dict[str, Any]) -> bool:
+    """A saved composition is a spec's text. A bare string would open a file of the model's choice."""
+    return isinstance(options.get("composition", {}), dict)
+
+
+def _revived(plain: dict[str, Any]) -> dict[str, Any]:
+    match plain:
+        case {"composition": {"text": str(text), "name": str(name)}}:
+            return {**plain, "composition": Procedure(text, name=name)}
+    return plain
+
+
+def _opened(options: Any) -> dict[str, Any]:
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        raise TypeError(f"there is no option `{unknown[0]}`")
+    options = {**options, "composition": _adapters.opened(options.get("composition"))}
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def _keywords(options: dict[str, Any], is_fitted: bool = False, **more: object) -> dict[str, Any]:
+    return {
+        key: _ADAPTERS[key](value, is_fitted=is_fitted) if key in _ADAPTERS else value
+        for key, value in {**options, **more}.items()
+        if value is not None and key != "composition"
+    }
+
+
+def _links(data: Dataset, links: StrPath | Iterable[plugins.Links] | None) -> Spans | None:
+    if links is None or isinstance(links, str | os.PathLike):
+        return data._links(links)
+    return data._rows.spans([_adapters.positions(row) for row in links])

@@ -1,0 +1,185 @@
+"""Checking and measuring examples, from any tool."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, cast, overload
+
+from lexsym import _adapters, _lexsym, _notebook
+from lexsym._data import Data, Dataset, as_dataset, rows_of
+from lexsym._generated import Origin
+from lexsym._judgement import Judgement, Verdict
+from lexsym._lexicon import LexiconLike, as_lexicon
+from lexsym._pickles import Pickled
+from lexsym.errors import UsageError
+
+
+class Verdicts(Pickled, Sequence[Judgement]):
+    """A `Judgement` for each example. As a string, it is what `lexsym verify` prints."""
+
+    def __init__(self) -> None:
+        raise TypeError("use lexsym.verify()")
+
+    def _hold(
+        self, data: Dataset, judgements: list[Judgement], origins: dict[int, Origin], text: str
+    ) -> None:
+        self._data, self._judgements, self._text = data, judgements, text
+        self.origins = origins
+        """By index, how each row that is the image of a trusted one comes from it."""
+        counts = Counter(judgement.verdict for judgement in judgements)
+        self.valid, self.invalid, self.unknown = (
+            counts["valid"],
+            counts["invalid"],
+            counts["unknown"],
+        )
+
+    def examples(self, verdict: Verdict) -> Dataset:
+        """The examples that have this verdict."""
+        wanted = Judgement(verdict).verdict
+        return self._data.select(at for at, it in enumerate(self) if it.verdict == wanted)
+
+    def _state(self) -> dict[str, Any]:
+        parts = {"judgements": self._judgements, "origins": self.origins}
+        return {"examples": self._data, **parts, "text": self._text}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._hold(state["examples"], state["judgements"], state["origins"], state["text"])
+
+    def __len__(self) -> int:
+        return len(self._judgements)
+
+    @overload
+    def __getitem__(self, index: int) -> Judgement: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Judgement]: ...
+    def __getitem__(self, index: int | slice) -> Judgement | list[Judgement]:
+        return self._judgements[index]
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        rows = (
+            (at, verdict, it.cause, *self._data[at], it.expected or it.detail)
+            for verdict in ("invalid", "unknown")
+            for at, it in enumerate(self)
+            if it.verdict == verdict
+        )
+        heads = ("index", "verdict", "cause", *self._data.fields, "expected, or detail")
+        return _notebook.table(self._text.splitlines()[0], heads, rows, len(self) - self.valid)
+
+
+def verify(
+    examples: Data,
+    *,
+    composition: _adapters.CompositionLike | None = None,
+    against: Data | None = None,
+    lexicon: LexiconLike | None = None,
+    show: int = 3,
+) -> Verdicts:
+    """Says which examples are right, which are wrong and why, and which cannot be told.
+
+    Args:
+        composition: Decides each example.
+        against: Trusted examples. They fill a grammar's open word classes. With no composition,
+            an example is valid if it is an image of one of them.
+        lexicon: Its maps give those images. By default, one is learned from `against`.
+        show: How many rows the text has for each cause.
+    """
+    composition, lexicon = _adapters.opened(composition), as_lexicon(lexicon)
+    layouts = lexicon, _adapters.layout_of(composition)
+    trusted = None if against is None else as_dataset(against, *layouts)
+    data = as_dataset(examples, *layouts, fields=None if trusted is None else trusted.fields)
+    answers, images, text = _lexsym.verify(
+        data._rows,
+        _adapters.native_judge(composition),
+        rows_of(trusted),
+        lexicon._native if lexicon else None,
+        (data._lines(), [] if trusted is None else trusted._lines()),
+        show,
+    )
+    judgements = [
+        Judgement(cast(Verdict, verdict), cause=cause, detail=detail, expected=expected)
+        for verdict, cause, detail, expected in answers
+    ]
+    origins = {at: Origin._of(parent, moves, "preserves-lexicon") for at, parent, moves in images}
+    verdicts = Verdicts.__new__(Verdicts)
+    verdicts._hold(data, judgements, origins, text)
+    return verdicts
+
+
+class Report(Pickled):
+    """Novelty, diversity, coverage and correctness. As a string, it is what the command prints."""
+
+    def __init__(self) -> None:
+        raise TypeError("use lexsym.report()")
+
+    def _hold(self, text: str, figures: dict[str, Any], html: str) -> None:
+        self._text = text
+        self.figures = figures
+        """What `lexsym report --json` prints."""
+        self.html = html
+        """A page with plots, which has no script and loads nothing."""
+
+    def _state(self) -> dict[str, Any]:
+        return {"text": self._text, "figures": self.figures, "html": self.html}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._hold(state["text"], state["figures"], state["html"])
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        # Without its head, whose policy would bind the whole notebook.
+        parts = re.finditer(r"(?s)<(style|main)\b.*?</\1>", self.html)
+        return _notebook.verbatim("".join(part[0] for part in parts))
+
+
+def report(
+    examples: Data | Mapping[str, Data],
+    *,
+    against: Data,
+    test: Data | None = None,
+    categories: Sequence[str] | None = None,
+    composition: _adapters.CompositionLike | None = None,
+    lexicon: LexiconLike | None = None,
+    diversity_rows: int = 1000,
+    show: int = 5,
+    seed: int = 0,
+) -> Report:
+    """Compares new examples with the training set. Several sets, by name, stand side by side.
+
+    Args:
+        against: The training set.
+        test: Held-out examples, whose coverage is measured.
+        categories: That of each test example. By default, a column of its file that looks like it.
+        composition: Decides which examples are correct.
+        lexicon: The word types. By default they are learned from the training set.
+        diversity_rows: The most rows of each set whose diversity is measured.
+        show: How many rows of each set are shown.
+        seed: Chooses those rows.
+    """
+    composition, lexicon = _adapters.opened(composition), as_lexicon(lexicon)
+    layouts = lexicon, _adapters.layout_of(composition)
+    train = as_dataset(against, *layouts)
+    named = examples if isinstance(examples, Mapping) else {"new": examples}
+    outputs = [(name, as_dataset(it, *layouts, fields=train.fields)) for name, it in named.items()]
+    held_out = None
+    if test is not None:
+        test = as_dataset(test, *layouts, fields=train.fields)
+        held_out = test._rows, test._categories() if categories is None else list(categories)
+    elif categories is not None:
+        raise UsageError("categories are those of a test set: add test=")
+    text, figures, html = _lexsym.report(
+        [(name, data._rows) for name, data in outputs],
+        train._rows,
+        held_out,
+        _adapters.native_judge(composition),
+        lexicon._native if lexicon else None,
+        (diversity_rows, show, seed),
+    )
+    result = Report.__new__(Report)
+    result._hold(text, json.loads(figures), html)
+    return result

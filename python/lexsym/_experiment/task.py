@@ -1,0 +1,84 @@
+"""A data set's rows, and the pairs that a model makes of them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import lexsym
+
+from .._files import read_text
+from ..neural._tokens import Pair
+from .plan import Data
+
+Row = Sequence[str]
+
+
+class Task:
+    def __init__(self, data: Data, folder: Path, on_dev: bool) -> None:
+        self._data, self._folder = data, folder
+        self._ignored = str.maketrans(data.ignore, " " * len(data.ignore))
+        scored = data.dev if on_dev else data.test
+        if scored is None:
+            raise ValueError(f"the data `{data.name}` has no `{'dev' if on_dev else 'test'}` file")
+        self.train = self._read("train")
+        if data.id is None:
+            self.test = self._read("dev" if on_dev else "test")
+        else:
+            ids = self.train.column(data.id)
+            held = {
+                name: _listed(folder / name, ids)
+                for name in (data.test, data.dev)
+                if name is not None
+            }
+            self.test = self.train.select(sorted(held[scored]))
+            self.train = self.train.select(sorted(set(range(len(ids))).difference(*held.values())))
+        self.has_images = "image" in self.train.fields
+        self.test_pairs = self.pairs(self.test)
+        if not self.test_pairs:
+            raise ValueError(f"{folder / scored}: there are no rows to score")
+
+    def pairs(self, rows: Iterable[Row]) -> list[Pair]:
+        """One for each view of each row."""
+        try:
+            return [
+                (source.format(*texts), target.format(*texts).translate(self._ignored))
+                for texts in map(self._spelt, rows)
+                for source, target in self._data.views
+            ]
+        except (LookupError, ValueError, AttributeError, TypeError) as error:
+            raise ValueError(
+                f"the data `{self._data.name}` has the texts {', '.join(self.train.fields)}; each view"
+                ' must make a source and a target of them, as ["{0}", "{1}"] does'
+            ) from error
+
+    def categories(self) -> list[str] | None:
+        """That of each test pair."""
+        views = range(1, len(self._data.views) + 1)
+        if self._data.category is not None:
+            return [name for name in self.test.column(self._data.category) for _ in views]
+        return [f"view {view}" for view in views] * len(self.test) if len(views) > 1 else None
+
+    def file(self, part: str) -> Path:
+        return self._folder / str(getattr(self._data, part))
+
+    def image_folder(self, part: str) -> Path | None:
+        return self._folder / self._data.images[part] if part in self._data.images else None
+
+    def _read(self, part: str) -> lexsym.Dataset:
+        return lexsym.read(
+            self.file(part), lexicon=self._data.lexicon, images=self.image_folder(part)
+        )
+
+    def _spelt(self, row: Row) -> Row:
+        spaced = self._data.characters
+        return [" ".join(text) if at in spaced else text for at, text in enumerate(row)]
+
+
+def _listed(path: Path, ids: list[str]) -> set[int]:
+    """The rows whose IDs a file lists, one on each line."""
+    wanted = [line.strip() for line in read_text(path).split("\n")]
+    known = {"", *ids}
+    for line, name in enumerate(wanted, 1):
+        if name not in known:
+            raise ValueError(f"{path}: line {line}: no row has the ID `{name}`")
+    listed = set(wanted) - {""}
+    return {row for row, name in enumerate(ids) if name in listed}
