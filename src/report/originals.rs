@@ -10,6 +10,8 @@ use crate::{Examples, Lexicon, Picture, Result};
 const CANDIDATES: usize = 400;
 /// The pixels that are decoded at once, however many threads there are.
 const BATCH_PIXELS: usize = 16 << 20;
+/// A greater difference, in levels, makes an edge.
+const VISIBLE: u8 = 8;
 
 /// Rows that have pictures.
 pub(crate) struct Illustrated<'a> {
@@ -50,7 +52,7 @@ impl<'a> Originals<'a> {
     }
 
     /// Of the training rows that differ from this one only in the lexicon's words, the one with the
-    /// same ids and most of the same pixels.
+    /// same ids and most of the same edges.
     pub(super) fn of(&self, output: &Illustrated<'_>, row: usize) -> Result<Option<usize>> {
         let mut alike = self.with_like_texts(output, row);
         if alike.len() < 2 {
@@ -89,8 +91,10 @@ impl<'a> Originals<'a> {
     }
 }
 
-/// How many pixels differ visibly.
+/// How many pixels are on an edge in one picture alone. Recolouring keeps the edges, where it may
+/// change more pixels than tell two scenes apart.
 fn distance(a: &Picture, b: &Picture) -> usize {
-    let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|at| a[at].abs_diff(b[at]) > 8);
-    a.pixels().iter().zip(b.pixels()).filter(differs).count()
+    let is_edge = |pair: &[[u8; 3]]| (0..3).any(|at| pair[0][at].abs_diff(pair[1][at]) > VISIBLE);
+    let pairs = a.pixels().windows(2).zip(b.pixels().windows(2));
+    pairs.filter(|&(a, b)| is_edge(a) != is_edge(b)).count()
 }

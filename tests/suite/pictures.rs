@@ -192,7 +192,7 @@ fn the_contact_sheet_shows_claims_and_each_row_beside_its_parent() {
         assert!(text.contains(&caption), "{text}");
     }
 
-    // Without ids, the pixels lead to a scene with the same outlines.
+    // Without ids, the edges lead to a scene with the same outlines.
     folder.write("bare.jsonl", &folder.read("out.jsonl").replace("\"id\"", "\"note\""));
     let bare = folder.run("report bare.jsonl --against data/train.jsonl --json").exits(0).json();
     let outline = |bytes: &[u8]| Vec::from_iter(bytes.chunks(3).map(|pixel| pixel == [120; 3]));
