@@ -127,7 +127,9 @@ pub(crate) fn line_of(text: &str, offset: usize) -> usize {
 
 /// "did you mean …?", when one of `known` is spelled nearly like `given`.
 pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let folded = given.to_lowercase();
+    // The comparison takes quadratic time.
+    const LONGEST: usize = 200;
+    let folded = Some(given).filter(|given| given.len() <= LONGEST)?.to_lowercase();
     let allowed = folded.chars().count().div_ceil(3).min(3);
     known
         .into_iter()

@@ -65,6 +65,4 @@ pub use reorder::{BiSymbol, Reorderer, TreeSearch};
 pub use report::{Report, ReportOptions};
 pub use spec::Spec;
 pub use symmetry::{Count, Group};
-pub use verify::{
-    Counterexample, Parents, Refinement, Soundness, Verdicts, VerifyOptions, Witness,
-};
+pub use verify::{Refinement, Verdicts, VerifyOptions};

@@ -37,10 +37,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         // The exit code is the verdict, whether or not anyone reads on.
         _ => {}
     }
-    if !diff.complete {
+    if !diff.is_complete {
         note("the budget ran out: there may be changes that are not shown\n  help: raise --budget");
     }
-    Ok(match (diff.has_changes(), diff.complete) {
+    Ok(match (diff.has_changes(), diff.is_complete) {
         (true, _) => Exit::Refuted,
         (false, true) => Exit::Done,
         (false, false) => Exit::Unknown,
@@ -50,10 +50,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 fn as_text(diff: &GroupDiff) -> String {
     const SHOWN: usize = 12;
     let GroupDiff { old_order, new_order, .. } = diff;
-    if diff.complete && !diff.has_changes() {
+    if diff.is_complete && !diff.has_changes() {
         return format!("the symmetries are the same (order {new_order})");
     }
-    let at_least = if diff.complete { "" } else { "at least " };
+    let at_least = if diff.is_complete { "" } else { "at least " };
     let mut lines = vec![format!("order: {at_least}{old_order} -> {at_least}{new_order}")];
     for (verb, changes) in [("lost", &diff.lost), ("gained", &diff.gained)] {
         let describe =
@@ -79,7 +79,7 @@ struct Report<'a> {
 fn as_json(diff: &GroupDiff) -> String {
     let report = Report {
         changed: diff.has_changes(),
-        complete: diff.complete,
+        complete: diff.is_complete,
         old_order: diff.old_order.decimal(),
         new_order: diff.new_order.decimal(),
         lost: &diff.lost,

@@ -8,8 +8,8 @@ use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::print::{counted, print};
-use crate::verify::findings;
-use crate::{Counterexample, Error, Induction, Lexicon, Result, Soundness};
+use crate::verify::{Counterexample, Soundness, findings};
+use crate::{Error, Induction, Lexicon, Result};
 
 /// Is a lexicon sound for a task? Prove it, or look for a smallest counterexample
 #[derive(clap::Args)]

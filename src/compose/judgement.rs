@@ -4,7 +4,11 @@ use crate::{Error, Examples, Procedure, Result};
 
 /// Decides whether examples are correct.
 pub trait Composition: Send + Sync {
-    /// One judgement for each example, in order. An error means that none of them counts.
+    /// One judgement for each example, in order.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot do its work. Then no judgement of this call counts.
     fn judge(&self, examples: &Examples) -> Result<Vec<Judgement>>;
 
     /// The spec's procedure, if that is what this is.
@@ -28,7 +32,7 @@ pub(crate) fn judge_all(
     }
 }
 
-/// Whether an example is correct. Unknown is neither yes nor no.
+/// Whether an example is correct. Unknown is neither yes nor no, and there will be no fourth case.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Judgement {
     /// It is correct.

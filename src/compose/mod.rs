@@ -24,3 +24,7 @@ pub(crate) use signatures::{Overload, Signatures};
 pub(crate) use sorts::Sorts;
 pub(crate) use term::{Term, TermFault, TermNode};
 pub(crate) use transitions::{Action, Transitions};
+
+/// The most bytes in a text that is judged, or in a derived meaning, which copying can double with
+/// each word. A longer one makes its row unknown.
+const MAX_BYTES: usize = 100_000;

@@ -31,11 +31,19 @@ impl Procedure {
     }
 
     /// Fills the grammar's open word classes from correct examples, in place of any earlier ones.
+    ///
+    /// # Errors
+    ///
+    /// If the examples are not pairs, or the grammar explains none of them.
     pub fn learn(&mut self, examples: &Examples) -> Result<()> {
         self.grammar.as_mut().map_or(Ok(()), |grammar| grammar.learn(&self.lexicon, examples))
     }
 
     /// Makes it ready to judge: open word classes, if it has any, are filled from `trusted`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::learn`], and if examples are needed but none are given.
     pub fn prepare(&mut self, trusted: Option<&Examples>) -> Result<()> {
         match trusted {
             _ if !self.needs_examples() => Ok(()),

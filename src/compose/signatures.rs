@@ -6,6 +6,7 @@ use super::sorts::Sorts;
 use super::term::Term;
 use super::{Finding, Judgement};
 use crate::Example;
+use crate::example::composed;
 
 /// The sorts of a language of terms: a tree automaton that reads from the leaves up.
 #[derive(Debug, Clone, Default)]
@@ -87,6 +88,7 @@ impl Signatures {
 
     /// The sorts of a leaf, or of an operator over arguments of these sorts. Never empty.
     pub(crate) fn apply(&self, name: &str, arguments: &[Sorts]) -> Result<Sorts, Finding> {
+        let name = &*composed(name);
         let stated = match arguments {
             [] => self.leaf(name)?,
             _ => self.operator(name, arguments)?,

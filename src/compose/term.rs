@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Finding, Judgement};
+use super::{Finding, Judgement, MAX_BYTES};
 
-const MAX_BYTES: usize = 100_000;
 const MAX_DEPTH: usize = 200;
 
 /// A term's nodes, each after its arguments. The last is the root.

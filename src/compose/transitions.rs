@@ -1,11 +1,9 @@
 //! Rows that are sequences of states, each of which must follow from the last by one action.
 
 use super::run_pattern::{Bindings, Matcher, OutOfSteps, Piece, Variable, fill_in};
-use super::{Finding, Judgement};
+use super::{Finding, Judgement, MAX_BYTES};
 use crate::Example;
-use crate::example::{Split, tokens};
-
-const MAX_BYTES: usize = 100_000;
+use crate::example::{Split, composed, tokens};
 
 /// The legal changes of a state. White space cuts a state into parts, and `split` those into tokens.
 #[derive(Debug, Clone)]
@@ -35,8 +33,9 @@ impl Transitions {
     /// `Ok` if the example has states, and every step between them is legal.
     pub(crate) fn check(&self, fields: &[String], example: Example<'_>) -> Result<(), Judgement> {
         let mut matcher = Matcher::new(&self.variables);
+        let texts = Vec::from_iter(example.texts().map(composed));
         let mut before: Option<Vec<Part<'_>>> = None;
-        let texts = example.texts().zip(fields).enumerate();
+        let texts = texts.iter().zip(fields).enumerate();
         for (position, (text, _)) in texts.filter(|(_, (_, field))| self.fields.contains(field)) {
             let here = |finding| Finding { text: Some(position), ..finding };
             if text.len() > MAX_BYTES {
@@ -50,7 +49,7 @@ impl Transitions {
                 Ok(None) => before = Some(state),
                 Ok(Some(finding)) => return Err(Judgement::Invalid(here(finding))),
                 Err(OutOfSteps) => {
-                    return Err(Judgement::Unknown(here(Finding::new("out of budget"))));
+                    return Err(Judgement::Unknown(here(Finding::new("budget spent"))));
                 }
             }
         }

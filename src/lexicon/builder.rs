@@ -1,6 +1,10 @@
 //! Putting a lexicon together.
 
-use super::places::{Places, Stated};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::places::{Lines, Places, Stated, Written};
 use super::structure::Relation;
 use super::{Lexicon, Settings, Structure, Symbol};
 use crate::example::{Vocabulary, composed};
@@ -13,7 +17,7 @@ pub(crate) struct Sign {
     /// The one field where the text stands for this symbol. Otherwise it does so in any.
     pub(crate) field: Option<Box<str>>,
     /// If not empty, the text stands for this symbol only after one of these words.
-    pub(crate) after: Box<[String]>,
+    pub(crate) after: Arc<[String]>,
     /// Other texts that are read as this symbol.
     pub(crate) spellings: Box<[String]>,
 }
@@ -78,18 +82,16 @@ impl Builder {
         &mut self.signs[symbol.index()]
     }
 
-    /// The symbol with this name, or else the senses of it.
-    pub(crate) fn senses(&self, name: &str) -> Vec<Symbol> {
-        let is_sense = |other: &str| {
-            other
-                .strip_prefix(name)
-                .is_some_and(|rest| rest.starts_with('#') && !rest.contains('@'))
-        };
-        let senses = (0..)
-            .zip(self.names())
-            .filter(|(_, other)| is_sense(other))
-            .map(|(symbol, _)| Symbol(symbol));
-        self.find(name).map_or_else(|| senses.collect(), |symbol| vec![symbol])
+    /// The senses of each word that has some.
+    pub(crate) fn senses(&self) -> FxHashMap<String, Vec<Symbol>> {
+        let mut senses = FxHashMap::<String, Vec<Symbol>>::default();
+        for symbol in (0..self.signs.len() as u32).map(Symbol) {
+            let suffix = self.name(symbol).strip_prefix(self.text(symbol)).unwrap_or_default();
+            if suffix.starts_with('#') && !suffix.contains('@') {
+                senses.entry(self.text(symbol).to_owned()).or_default().push(symbol);
+            }
+        }
+        senses
     }
 
     /// Adds a relation, unless its name is taken. `arity` is at least 1.
@@ -126,7 +128,7 @@ impl Builder {
     /// As [`Self::finish`], for a lexicon whose facts were stated in this file.
     pub(crate) fn finish_from(mut self, file: &str, text: &str) -> Lexicon {
         self.places.file = Some(file.to_owned());
-        self.places.newlines = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        self.places.lines = Lines::of(text);
         self.finish()
     }
 
@@ -134,11 +136,8 @@ impl Builder {
         for (stated, relation) in self.places.stated.iter().zip(&self.relations) {
             let is_placed =
                 matches!(stated, Stated::Apart(at) if at.len() == relation.tuples().len());
-            self.places.as_written.push(if is_placed {
-                relation.members.clone()
-            } else {
-                Vec::new()
-            });
+            let members = if is_placed { relation.members.clone() } else { Vec::new() };
+            self.places.as_written.push(Written::new(members));
         }
         Lexicon {
             structure: Structure::new(self.signs.len(), self.relations),

@@ -1,6 +1,8 @@
 //! A lexicon as people think of it: words in types, with their meanings.
 
-use indexmap::IndexMap;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builder, Lexicon, MEANS, Settings, Sign, Symbol};
@@ -48,27 +50,30 @@ impl Entries {
         let mut compiler = Compiler::new(self, &offsets.meanings);
         let mut listed = FxHashSet::default();
         for (index, word_type) in self.types.iter().enumerate() {
-            let members =
-                word_type.words.iter().map(|word| compiler.member(word, &word_type.after));
+            let sense = compiler.senses.insert_full(word_type.after.as_slice().into()).0;
+            let members = word_type.words.iter().map(|word| compiler.member(word, sense));
             let members: Vec<Symbol> = members.collect();
             let at = offsets.types.get(index).map_or(&[][..], Vec::as_slice);
             compiler.builder.relate(&word_type.name, 1, &members, at);
             listed.extend(&word_type.words);
         }
         for (index, word) in self.fixed.iter().enumerate() {
-            let symbol = compiler.member(word, &[]);
+            let symbol = compiler.member(word, PLAIN);
             let at = offsets.fixed.get(index).copied();
             compiler.builder.relate(&format!("fixed {word}"), 1, &[symbol], at.as_slice());
         }
         for word in self.meanings.keys().filter(|word| !listed.contains(word)) {
-            compiler.member(word, &[]);
+            compiler.member(word, PLAIN);
         }
         compiler.builder
     }
 }
 
 /// What tells a symbol from all others: its text, field and sense.
-type Identity<'a> = (String, Option<&'a str>, &'a [String]);
+type Identity<'a> = (String, Option<&'a str>, usize);
+
+/// The sense that asks for no word before it.
+const PLAIN: usize = 0;
 
 struct Compiler<'a> {
     entries: &'a Entries,
@@ -76,6 +81,8 @@ struct Compiler<'a> {
     words_in: Option<&'a str>,
     meanings_in: Option<&'a str>,
     all_meanings: FxHashSet<&'a str>,
+    /// The `after` of each sense, which all its symbols share.
+    senses: IndexSet<Arc<[String]>>,
     symbols: FxHashMap<Identity<'a>, Symbol>,
     builder: Builder,
 }
@@ -96,13 +103,14 @@ impl<'a> Compiler<'a> {
             words_in: entries.words_in.as_deref().or(clash.then_some(SOURCE)),
             meanings_in: entries.meanings_in.as_deref().or(clash.then_some(TARGET)),
             all_meanings,
+            senses: IndexSet::from([Arc::default()]),
             symbols: FxHashMap::default(),
             builder,
         }
     }
 
     /// The symbol for a text that a type lists: a word, unless it is only known as a meaning.
-    fn member(&mut self, text: &'a str, sense: &'a [String]) -> Symbol {
+    fn member(&mut self, text: &'a str, sense: usize) -> Symbol {
         let Some((index, _, meanings)) =
             self.entries.meanings.get_full(text).filter(|(.., meanings)| !meanings.is_empty())
         else {
@@ -110,7 +118,7 @@ impl<'a> Compiler<'a> {
                 if self.all_meanings.contains(text) { self.meanings_in } else { self.words_in };
             return self.symbol(text, field, sense, sense);
         };
-        let word = self.symbol(text, self.words_in, sense, &[]);
+        let word = self.symbol(text, self.words_in, sense, PLAIN);
         let at = self.meaning_offsets.get(index).copied();
         for meaning in meanings {
             let meaning = self.symbol(meaning, self.meanings_in, sense, sense);
@@ -119,20 +127,15 @@ impl<'a> Compiler<'a> {
         word
     }
 
-    fn symbol(
-        &mut self,
-        text: &str,
-        field: Option<&'a str>,
-        sense: &'a [String],
-        after: &[String],
-    ) -> Symbol {
-        let builder = &mut self.builder;
+    fn symbol(&mut self, text: &str, field: Option<&'a str>, sense: usize, after: usize) -> Symbol {
+        let (builder, senses) = (&mut self.builder, &self.senses);
         // A word keeps the plain name, whichever comes first.
         let yields_to_word = field != self.words_in && self.entries.meanings.contains_key(text);
         let tied = |name: &str| format!("{name}@{}", field.unwrap_or("any"));
         let identity = (composed(text).into_owned(), field, sense);
         *self.symbols.entry(identity).or_insert_with(|| {
-            let mut name = sense.first().map_or(text.to_owned(), |sense| format!("{text}#{sense}"));
+            let mut name =
+                senses[sense].first().map_or(text.to_owned(), |head| format!("{text}#{head}"));
             if yields_to_word {
                 name = tied(&name);
             }
@@ -140,7 +143,7 @@ impl<'a> Compiler<'a> {
                 let sign = Sign {
                     text: (name != text).then(|| text.into()),
                     field: field.map(Into::into),
-                    after: after.into(),
+                    after: Arc::clone(&senses[after]),
                     ..Sign::default()
                 };
                 if let Some(symbol) = builder.declare(&name, sign) {

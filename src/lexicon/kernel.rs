@@ -75,12 +75,20 @@ impl Lexicon {
     /// Checks the map that makes these moves and fixes all other symbols.
     ///
     /// The time is proportional to the tuples that the moves touch.
+    ///
+    /// # Errors
+    ///
+    /// If the map is no homomorphism.
     pub fn check(&self, moves: &[(Symbol, Symbol)]) -> Result<Hom, Violation> {
         self.check_on(None, moves)
     }
 
     /// Checks a *local* map: relations need to be preserved only among `symbols`, such as those of
     /// one example. Moves of other symbols are left out of the result.
+    ///
+    /// # Errors
+    ///
+    /// If the map does not preserve the relations among those symbols.
     pub fn check_local(
         &self,
         symbols: &[Symbol],

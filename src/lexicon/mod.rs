@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builder::{Builder, Sign};
 pub(crate) use entries::{Entries, EntryOffsets, WordType};
 pub use kernel::{Hom, Violation};
-pub(crate) use places::Stated;
+pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
 pub use structure::Symbol;
@@ -90,7 +90,11 @@ impl Lexicon {
         self.names.find(&crate::example::composed(name)).map(Symbol)
     }
 
-    /// The name of one of this lexicon's symbols. It panics on a symbol that is out of range.
+    /// The name of one of this lexicon's symbols.
+    ///
+    /// # Panics
+    ///
+    /// It may, on a symbol of another lexicon.
     pub fn name(&self, symbol: Symbol) -> &str {
         self.names.text(symbol.0)
     }

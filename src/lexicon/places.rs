@@ -1,6 +1,23 @@
 //! Where a lexicon's file states each fact.
 
+use std::sync::OnceLock;
+
 use super::Symbol;
+
+/// Where a text's lines end, for those who ask for the line of many offsets.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub(crate) fn of(text: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+    }
+
+    /// The line, from 1, that holds this byte.
+    pub(crate) fn at(&self, offset: usize) -> usize {
+        1 + self.0.partition_point(|&newline| newline < offset)
+    }
+}
 
 /// The bytes of the file at which one relation's tuples are stated.
 #[derive(Debug, Clone)]
@@ -15,11 +32,38 @@ pub(crate) enum Stated {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Places {
     pub(super) file: Option<String>,
-    pub(super) newlines: Vec<usize>,
+    pub(super) lines: Lines,
     /// One for each relation.
     pub(super) stated: Vec<Stated>,
     /// For each relation that is stated apart, its tuples in the order of their places.
-    pub(super) as_written: Vec<Vec<Symbol>>,
+    pub(super) as_written: Vec<Written>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Written {
+    members: Vec<Symbol>,
+    /// The numbers of the tuples, sorted by tuple and then by number.
+    sorted: OnceLock<Vec<usize>>,
+}
+
+impl Written {
+    pub(super) fn new(members: Vec<Symbol>) -> Self {
+        Self { members, sorted: OnceLock::new() }
+    }
+
+    /// `tuple` has the relation's arity.
+    fn position(&self, tuple: &[Symbol]) -> Option<usize> {
+        let nth = |&at: &usize| &self.members[at * tuple.len()..][..tuple.len()];
+        let sorted = self.sorted.get_or_init(|| {
+            let mut numbers = Vec::from_iter(0..self.members.len() / tuple.len());
+            numbers.sort_by_key(nth);
+            numbers
+        });
+        sorted
+            .get(sorted.partition_point(|at| nth(at) < tuple))
+            .copied()
+            .filter(|at| nth(at) == tuple)
+    }
 }
 
 impl Places {
@@ -28,11 +72,10 @@ impl Places {
         let offset = match self.stated.get(relation)? {
             Stated::Together(offset) => *offset,
             Stated::Apart(offsets) => {
-                let mut tuples = self.as_written.get(relation)?.chunks(tuple.len().max(1));
-                *offsets.get(tuples.position(|written| written == tuple)?)?
+                *offsets.get(self.as_written.get(relation)?.position(tuple)?)?
             }
         };
-        Some(1 + self.newlines.partition_point(|&newline| newline < offset))
+        Some(self.lines.at(offset))
     }
 }
 

@@ -113,6 +113,11 @@ impl Structure {
         &self.relations
     }
 
+    /// The relations of arity 1.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Relation> {
+        self.relations.iter().filter(|relation| relation.arity == 1)
+    }
+
     pub(crate) fn relation(&self, fact: Fact) -> &Relation {
         &self.relations[fact.relation as usize]
     }
@@ -125,6 +130,13 @@ impl Structure {
     /// The facts that hold `symbol`, each once, in order.
     pub(crate) fn facts_of(&self, symbol: Symbol) -> &[Fact] {
         &self.incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
+    }
+
+    /// Those of one relation.
+    pub(crate) fn facts_in(&self, relation: u32, symbol: Symbol) -> &[Fact] {
+        let facts = self.facts_of(symbol);
+        let facts = &facts[facts.partition_point(|fact| fact.relation < relation)..];
+        &facts[..facts.partition_point(|fact| fact.relation == relation)]
     }
 
     /// A symbol's types. One that has none is known by the places that it takes in other relations,

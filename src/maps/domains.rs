@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Searched, Stop};
-use super::problem::{Merging, Problem, facts_in, symbols};
+use super::problem::{Merging, Problem, symbols};
 use crate::Symbol;
 use crate::lexicon::{Fact, Structure};
 
@@ -130,7 +130,7 @@ impl Pruner<'_> {
                 let needed = own.iter().filter(|&&f| source.tuple(f)[position] == symbol).count();
                 budget.spend(own.len() + needed * images.len())?;
                 images.retain(|&image| {
-                    let facts = facts_in(target, partner, image).iter();
+                    let facts = target.facts_in(partner, image).iter();
                     let in_role = facts.filter(|&&fact| target.tuple(fact)[position] == image);
                     in_role.take(needed).count() == needed
                 });
@@ -151,7 +151,7 @@ pub(super) fn matches<'s, 'd>(
 ) -> Searched<Vec<&'s [Symbol]>> {
     let known = pattern.iter().enumerate().filter_map(|(at, &symbol)| Some((at, domain(symbol)?)));
     let cost = |images: &[Symbol]| -> usize {
-        images.iter().map(|&image| 1 + facts_in(structure, relation, image).len()).sum()
+        images.iter().map(|&image| 1 + structure.facts_in(relation, image).len()).sum()
     };
     let all = structure.relations()[relation as usize].tuples();
     let pivot = known.map(|(at, images)| (cost(images), at, images)).min_by_key(|&(cost, ..)| cost);
@@ -159,7 +159,7 @@ pub(super) fn matches<'s, 'd>(
         Some((cost, at, images)) => {
             budget.spend(cost * pattern.len())?;
             let holding = images.iter().flat_map(|&image| {
-                let tuples = facts_in(structure, relation, image).iter();
+                let tuples = structure.facts_in(relation, image).iter();
                 tuples.map(|&fact| structure.tuple(fact)).filter(move |tuple| tuple[at] == image)
             });
             holding.collect()

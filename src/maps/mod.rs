@@ -97,8 +97,6 @@ impl Lexicon {
     /// Maps are sorted by the image of the first symbol, then of the second, and so on. A symbol's
     /// namesake comes first, and other images in the target's order.
     ///
-    /// It fails without the feature `z3`, and on a query that is too large to encode.
-    ///
     /// ```
     /// # #[cfg(feature = "z3")] {
     /// use lexsym::{Lexicon, MapOptions};
@@ -114,12 +112,21 @@ impl Lexicon {
     /// # }
     /// # Ok::<(), lexsym::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Without the feature `z3`; if the query is too large to encode; if a relation has two arities;
+    /// or if `options` holds a symbol of another lexicon.
     pub fn maps(&self, target: Option<&Lexicon>, options: &MapOptions) -> Result<MapList> {
         Query::new(self, target, options)?.list()
     }
 
     /// Counts what [`Self::maps`] would list, mostly without visiting each. The counts that the
     /// group gives need no solver.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::maps`].
     pub fn count_maps(&self, target: Option<&Lexicon>, options: &MapOptions) -> Result<MapCount> {
         Query::new(self, target, options)?.count()
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::lexicon::{Fact, Structure};
+use crate::lexicon::Structure;
 use crate::{Lexicon, Symbol};
 
 pub(super) type Tuple = SmallVec<[Symbol; 4]>;
@@ -96,11 +96,4 @@ pub(super) fn facts(structure: &Structure) -> impl Iterator<Item = (u32, &[Symbo
 
 pub(super) fn fact_count(structure: &Structure) -> usize {
     structure.relations().iter().map(|relation| relation.tuples().len()).sum()
-}
-
-/// The facts of one relation that hold `symbol`.
-pub(super) fn facts_in(structure: &Structure, relation: u32, symbol: Symbol) -> &[Fact] {
-    let facts = structure.facts_of(symbol);
-    let facts = &facts[facts.partition_point(|fact| fact.relation < relation)..];
-    &facts[..facts.partition_point(|fact| fact.relation == relation)]
 }

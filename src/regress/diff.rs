@@ -7,7 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::facts::sides;
-use super::{Edit, NamedFact, short_cycles};
+use super::{Edit, NamedFact};
+use crate::symmetry::short_cycles;
 use crate::{Count, Group, Hom, Lexicon, Symbol};
 
 /// How many witnesses are built for orbits that fell apart. Each takes a pass over the lexicon.
@@ -26,7 +27,7 @@ pub struct GroupDiff {
     /// Likewise, of the new lexicon alone.
     pub gained: Vec<Change>,
     /// If not, the budget ran out: the orders are lower bounds, and there may be more changes.
-    pub complete: bool,
+    pub is_complete: bool,
 }
 
 /// A symmetry that only one of two lexicons has.
@@ -70,7 +71,7 @@ impl GroupDiff {
             new_order: new.group.order().clone(),
             lost: old.missing_from(&new),
             gained: new.missing_from(&old),
-            complete: old.group.is_complete() && new.group.is_complete(),
+            is_complete: old.group.is_complete() && new.group.is_complete(),
         }
     }
 

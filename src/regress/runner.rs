@@ -5,8 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::located;
-use super::{Claim, Expectation, abridged, short_cycles};
+use super::{Claim, Expectation, abridged};
 use crate::lexicon::Words;
+use crate::symmetry::short_cycles;
 use crate::{Group, Lexicon, Symbol};
 
 /// What became of one expectation.
@@ -163,8 +164,9 @@ impl Runner<'_> {
         for &(from, to) in moves {
             let (meanings, images) = (self.words.meanings(from), self.words.meanings(to));
             // A meaning that both words have can stay.
-            let leaving = meanings.iter().filter(|meaning| !images.contains(meaning));
-            let arriving = images.iter().filter(|image| !meanings.contains(image));
+            let [old, new] = [meanings, images].map(FxHashSet::from_iter);
+            let leaving = meanings.iter().filter(|meaning| !new.contains(meaning));
+            let arriving = images.iter().filter(|image| !old.contains(image));
             if meanings.len() == images.len() {
                 whole.extend(
                     leaving

@@ -10,31 +10,43 @@ use crate::formats::input_name;
 use crate::{InputError, Lexicon, Procedure, Result};
 
 /// A spec needs one of these to judge anything.
-const SECTIONS: &[&str] = &["grammar", "signatures", "transitions"];
+pub(super) const SECTIONS: &[&str] = &["grammar", "signatures", "transitions"];
 
 impl Procedure {
     /// Reads the procedure of a TOML spec. If there is no such file, `path` may name a bundled one.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a mistake, or describes no procedure.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the text has a mistake, or describes no procedure.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        if text.trim_start().starts_with('{') {
-            let is_model = serde_json::from_str::<serde_json::Value>(text)
+        let source = Source::new(name, text);
+        if source.is_json() {
+            let is_model = serde_json::from_str::<serde_json::Value>(source.text)
                 .is_ok_and(|it| it["learned"].is_object());
             let model = InputError::in_file(name, "this is a model, and not a spec")
                 .with_help("`lexsym fit --method grammar -o FILE.toml` writes a spec".to_owned());
             return Err(if is_model { model } else { no_procedure(name) }.into());
         }
-        let source = Source { name, text };
         Ok(spec_file::read_then(source, Parts::Lexicon, |root, spec| read(root, spec.lexicon))?)
     }
 }
 
-fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
-    if SECTIONS.iter().all(|section| root.get(section).is_none()) {
+pub(super) fn is_in(root: Node<'_>) -> bool {
+    SECTIONS.iter().any(|section| root.get(section).is_some())
+}
+
+pub(super) fn read(root: Node<'_>, lexicon: Lexicon) -> Checked<Procedure> {
+    if !is_in(root) {
         return Err(no_procedure(root.source.name));
     }
     let grammar = root.optional("grammar", |node| grammar::read(node, &lexicon))?;

@@ -1,13 +1,14 @@
 //! The sections of a spec that give its words: fields, types and meanings.
 
 use indexmap::IndexMap;
+use indicatif::HumanCount;
 
 use super::node::{Checked, Entry, Node};
 use crate::example::{SOURCE, Split, TARGET};
 use crate::lexicon::{Builder, Column, Entries, EntryOffsets, Field, MEANS, Settings, WordType};
 
-/// The most numbers that a type's `from` and `to` may span.
-const MAX_RANGE: u64 = 1_000_000;
+/// The most numbers that all ranges of a spec may span.
+const MAX_NUMBERS: u64 = 1_000_000;
 
 pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     let fields = root
@@ -22,9 +23,9 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     let field_name =
         |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
     let mut offsets = EntryOffsets::default();
-    let mut types = Vec::new();
+    let (mut types, mut numbers_left) = (Vec::new(), MAX_NUMBERS);
     for entry in root.section("types")? {
-        let (word_type, starts) = word_type(&entry)?;
+        let (word_type, starts) = word_type(&entry, &mut numbers_left)?;
         types.push(word_type);
         offsets.types.push(starts);
     }
@@ -78,7 +79,7 @@ fn field(node: Node<'_>) -> Checked<Field> {
 }
 
 /// A type, and the byte at which each of its words is given.
-fn word_type(entry: &Entry<'_>) -> Checked<(WordType, Vec<usize>)> {
+fn word_type(entry: &Entry<'_>, numbers_left: &mut u64) -> Checked<(WordType, Vec<usize>)> {
     if entry.key == MEANS {
         return Err(entry.fault(format!(
             "`{MEANS}` is the relation that [meanings] makes, and cannot name a type"
@@ -96,11 +97,15 @@ fn word_type(entry: &Entry<'_>) -> Checked<(WordType, Vec<usize>)> {
     }
     if node.get("from").is_some() || node.get("to").is_some() {
         let (from, to) = (node.require("from")?.integer()?, node.require("to")?.integer()?);
-        if from > to || from.abs_diff(to) >= MAX_RANGE {
-            return Err(node
-                .require("to")?
-                .fault(format!("a range counts up, through at most {MAX_RANGE} numbers")));
+        if from > to {
+            return Err(node.require("to")?.fault("a range counts up, but this is below `from`"));
         }
+        if from.abs_diff(to) >= *numbers_left {
+            let limit = HumanCount(MAX_NUMBERS);
+            let cause = format!("a spec's ranges span at most {limit} numbers in all");
+            return Err(node.require("to")?.fault(cause));
+        }
+        *numbers_left -= from.abs_diff(to) + 1;
         words.extend((from..=to).map(|number| number.to_string()));
         starts.resize(words.len(), node.require("from")?.start());
     }

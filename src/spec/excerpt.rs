@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::node::{Checked, Node};
+use unicode_normalization::char::is_combining_mark;
+
+use super::node::{Checked, Node, choices};
 use crate::InputError;
 use crate::error::suggest;
 
@@ -16,8 +18,11 @@ pub(super) struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     pub(super) fn of(node: Node<'a>) -> Checked<Self> {
-        let text = node.text()?;
-        Ok(Self { node, start: 0, text }.slice(0..text.len()))
+        Self::untrimmed(node).map(|whole| whole.slice(0..whole.text.len()))
+    }
+
+    pub(super) fn untrimmed(node: Node<'a>) -> Checked<Self> {
+        Ok(Self { node, start: 0, text: node.text()? })
     }
 
     pub(super) fn slice(self, range: Range<usize>) -> Self {
@@ -28,6 +33,11 @@ impl<'a> Excerpt<'a> {
     pub(super) fn split_once(self, sign: &str) -> Option<(Self, Self)> {
         let at = self.text.find(sign)?;
         Some((self.slice(0..at), self.slice(at + sign.len()..self.text.len())))
+    }
+
+    /// What stands before the first `sign`, and what follows it if there is one.
+    pub(super) fn head(self, sign: &str) -> (Self, Option<Self>) {
+        self.split_once(sign).map_or((self, None), |(head, rest)| (head, Some(rest)))
     }
 
     pub(super) fn split(self, sign: &str) -> Vec<Self> {
@@ -50,6 +60,14 @@ impl<'a> Excerpt<'a> {
         self.node.source.fault(start..end, cause)
     }
 
+    /// Its index among `known`.
+    pub(super) fn choice(self, what: &str, known: &[&str]) -> Checked<usize> {
+        known.iter().position(|name| *name == self.text).ok_or_else(|| {
+            self.fault(format!("there is no {what} `{}`", self.text))
+                .with_help(choices(self.text, known))
+        })
+    }
+
     /// The fault that this names no `what`, with the nearest of `known`, or else `advice`.
     pub(super) fn unknown<'k>(
         self,
@@ -63,4 +81,9 @@ impl<'a> Excerpt<'a> {
         self.fault(format!("there is no {what} `{}`", self.text))
             .with_help(suggest(self.text, known).unwrap_or_else(|| advice.to_owned()))
     }
+}
+
+/// Whether a variable or a sort may have this in its name.
+pub(super) fn is_name_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || is_combining_mark(letter)
 }

@@ -3,7 +3,7 @@
 use super::node::{Checked, Entry, Node};
 use super::relations::{how_to_declare, symbol, unknown};
 use crate::Symbol;
-use crate::lexicon::Builder;
+use crate::lexicon::{Builder, Lines};
 use crate::regress::{Claim, Expectation};
 
 const KEYS: [&str; 8] = [
@@ -31,7 +31,7 @@ pub(super) fn tables(root: Node<'_>) -> Checked<Vec<Node<'_>>> {
 
 pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expectation>> {
     let mut expectations = Vec::new();
-    let (mut line, mut counted_to) = (1, 0);
+    let lines = Lines::of(tables.first().map_or("", |table| table.source.text));
     for table in tables {
         let name = table.optional("name", Node::word)?;
         let mut claims = table.entries()?;
@@ -41,9 +41,7 @@ pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expect
             return Err(table.fault("this expects nothing").with_help(help));
         }
         for entry in &claims {
-            let passed =
-                table.source.text.get(counted_to..entry.key_span.start).unwrap_or_default();
-            (line, counted_to) = (line + passed.matches('\n').count(), counted_to + passed.len());
+            let line = lines.at(entry.key_span.start);
             let name = name.as_ref().map(|name| match claims.len() {
                 1 => name.clone(),
                 _ => format!("{name} ({})", entry.key),

@@ -9,6 +9,7 @@ use super::node::{Checked, Entry, Node};
 use crate::Lexicon;
 use crate::compose::grammar::{Alternation, Category, Dictionary, Grammar, Kind, Rule};
 use crate::example::{SOURCE, Split, TARGET};
+use crate::lexicon::Lines;
 
 /// Every rule has a place for every part.
 const MAX_PARTS: usize = 64;
@@ -27,21 +28,23 @@ pub(super) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         .map(|alternation| self::alternation(alternation, &categories))
         .collect::<Checked<_>>()?;
 
-    let fields = fields(lexicon);
+    // A learned word is one token. Listed ones may have several, so they need no segmenter.
+    let is_open = categories.iter().any(|category| category.kind == Kind::Open);
+    let is_unspaced = !is_open && Split::detect([node.source.text].into_iter()).is_some();
+    let fields = fields(lexicon, if is_unspaced { Split::Unspaced } else { Split::Words });
     let mut reader = RuleReader {
         lexicon,
         categories: &categories,
-        category_names: names,
+        category_names: names.into_iter().collect(),
         parts: parts(node, &phrases)?,
         dictionary: Dictionary::new(fields[0].1),
         taken: Vec::new(),
     };
-    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', node.source.text.as_bytes()).collect();
+    let lines = Lines::of(node.source.text);
     let (mut rules, mut nodes) = (Vec::new(), Vec::new());
     for (category, phrase) in phrases.iter().enumerate() {
         for rule in phrase.value.one_or_more() {
-            let start = rule.get("source").unwrap_or(rule).start();
-            let line = 1 + newlines.partition_point(|&newline| newline < start);
+            let line = lines.at(rule.get("source").unwrap_or(rule).start());
             rules.push(reader.read(category, rule, line)?);
             nodes.push(rule);
         }
@@ -82,7 +85,7 @@ fn categories(node: Node<'_>, phrases: &[Entry<'_>], lexicon: &Lexicon) -> Check
     for class in node.optional("open", Node::items)?.unwrap_or_default() {
         declared.push((class.word()?, Kind::Open, class.span()));
     }
-    let types = lexicon.structure().relations().iter().filter(|relation| relation.arity == 1);
+    let types = lexicon.structure().types();
     let types: IndexMap<String, Kind> = types.map(|it| (it.name.clone(), Kind::Listed)).collect();
     let mut kinds = IndexMap::new();
     for (name, kind, span) in declared {
@@ -146,19 +149,19 @@ fn add_types(listed: &mut Dictionary, categories: &[Category], rules: &[Rule], l
     let mut is_used = vec![false; categories.len()];
     rules.iter().flat_map(Rule::holes).for_each(|category| is_used[category] = true);
     let classes = (0..categories.len()).filter(|&at| categories[at].kind == Kind::Listed);
-    let types = lexicon.structure().relations().iter().filter(|relation| relation.arity == 1);
+    let types = lexicon.structure().types();
     for (class, words) in classes.zip(types).filter(|&(class, _)| is_used[class]) {
         listed.add_type(class, &words.members, lexicon);
     }
 }
 
 /// The fields that the spec names besides `source` and `target` take their places, in order.
-fn fields(lexicon: &Lexicon) -> [(String, Split); 2] {
+fn fields(lexicon: &Lexicon, usual_split: Split) -> [(String, Split); 2] {
     let declared = || lexicon.settings().fields.iter().map(|(name, _)| name.as_str());
     let mut others = declared().filter(|name| ![SOURCE, TARGET].contains(name));
     [SOURCE, TARGET].map(|usual| {
         let name =
             declared().find(|name| *name == usual).or_else(|| others.next()).unwrap_or(usual);
-        (name.to_owned(), lexicon.split_of(name).unwrap_or_default())
+        (name.to_owned(), lexicon.split_of(name).unwrap_or(usual_split))
     })
 }

@@ -1,8 +1,9 @@
 //! One rule of a grammar.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::grammar_text::{Chunk, MAX_LENGTH, Name, chunks, fact};
+use super::excerpt::Excerpt;
+use super::grammar_text::{Chunk, MAX_LENGTH, chunks, fact};
 use super::node::{Checked, Node};
 use crate::Lexicon;
 use crate::compose::grammar::{
@@ -18,12 +19,12 @@ pub(super) const POSITION: &str = "position";
 pub(super) struct RuleReader<'a> {
     pub(super) lexicon: &'a Lexicon,
     pub(super) categories: &'a [Category],
-    pub(super) category_names: Vec<&'a str>,
+    pub(super) category_names: IndexSet<&'a str>,
     /// Each part, with its joiner if it is gathered.
     pub(super) parts: IndexMap<&'a str, Option<&'a str>>,
     pub(super) dictionary: Dictionary,
     /// Each place where a template takes a part of a category.
-    pub(super) taken: Vec<(Name<'a>, usize, usize)>,
+    pub(super) taken: Vec<(Excerpt<'a>, usize, usize)>,
 }
 
 /// A rule's variables, each with its category. Those that only a condition names have none.
@@ -61,9 +62,8 @@ impl<'a> RuleReader<'a> {
                     pattern.extend(self.dictionary.intern(&text).into_iter().map(Element::Token));
                 }
                 Chunk::Hole(hole) => {
-                    let (name, category) = hole.split(':');
-                    let category =
-                        category.unwrap_or(name).choice("type or phrase", &self.category_names)?;
+                    let (name, category) = hole.head(":");
+                    let category = self.category(category.unwrap_or(name))?;
                     variables.push((name.text, Some(category)));
                     pattern.push(Element::Hole(category));
                 }
@@ -76,6 +76,12 @@ impl<'a> RuleReader<'a> {
             1..=MAX_LENGTH => Ok(pattern),
             _ => Err(node.fault(format!("a source has at most {MAX_LENGTH} tokens and holes"))),
         }
+    }
+
+    fn category(&self, name: Excerpt<'_>) -> Checked<usize> {
+        let names = &self.category_names;
+        let unknown = || name.choice("type or phrase", &Vec::from_iter(names.iter().copied()));
+        names.get_index_of(name.text).map_or_else(unknown, Ok)
     }
 
     fn condition(&self, node: Node<'a>, variables: &mut Variables<'a>) -> Checked<Condition> {
@@ -121,8 +127,8 @@ impl<'a> RuleReader<'a> {
         chunks(node)?.into_iter().map(piece).collect()
     }
 
-    fn reference(&mut self, reference: Name<'a>, variables: &Variables<'a>) -> Checked<Piece> {
-        let (name, part) = reference.split('.');
+    fn reference(&mut self, reference: Excerpt<'a>, variables: &Variables<'a>) -> Checked<Piece> {
+        let (name, part) = reference.head(".");
         let hole = variable(name, variables)?;
         let Some(category) = variables[hole].1 else {
             return match part {
@@ -162,7 +168,7 @@ impl<'a> RuleReader<'a> {
     }
 }
 
-fn variable(name: Name<'_>, variables: &Variables<'_>) -> Checked<usize> {
+fn variable(name: Excerpt<'_>, variables: &Variables<'_>) -> Checked<usize> {
     let names: Vec<&str> = variables.iter().map(|(name, _)| *name).collect();
     let number = name.choice("hole in this rule named", &names)?;
     if names[number + 1..].contains(&name.text) {

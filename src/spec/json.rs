@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::{MAX_ARITY, Source, VERSION, authors};
 use crate::error::suggest;
+use crate::example::composed;
 use crate::lexicon::{Builder, Field, Settings, Sign, Stated};
 use crate::{InputError, Lexicon, Symbol};
 
@@ -131,7 +132,9 @@ fn symbol<'a>(source: Source<'_>, raw: &'a RawValue) -> Result<(Cow<'a, str>, Si
         return Ok((string(source, raw)?, Sign::default()));
     }
     let Described { name, text, field, after, spellings } = parse(source, raw)?;
-    Ok((name.into(), Sign { text, field, after: after.into(), spellings: spellings.into() }))
+    let after = after.iter().map(|word| composed(word).into_owned()).collect();
+    let text = text.map(|text| composed(&text).into());
+    Ok((name.into(), Sign { text, field, after, spellings: spellings.into() }))
 }
 
 fn add_relation(
@@ -140,7 +143,7 @@ fn add_relation(
     key: &RawValue,
     relation: &Relation<'_>,
 ) -> Result<(), InputError> {
-    let name = string(source, key)?;
+    let name = composed(&string(source, key)?).into_owned();
     let at_key = |cause: String| source.fault(span(source, key), cause);
     let arity = relation.arity.or(relation.tuples.first().map(SmallVec::len)).unwrap_or(1);
     if !(1..=MAX_ARITY).contains(&arity) {
@@ -214,7 +217,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             name: lexicon.name(symbol).to_owned(),
             text,
             field,
-            after: after.into(),
+            after: after.to_vec(),
             spellings: spellings.into(),
         }),
     };

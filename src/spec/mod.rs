@@ -19,6 +19,7 @@ mod search;
 mod signatures;
 mod sorts;
 mod spec_file;
+mod syntax;
 mod transitions;
 mod write;
 mod write_grammar;
@@ -45,9 +46,18 @@ struct Source<'a> {
     text: &'a str,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// Text that a caller read may still have its byte-order mark.
+    fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text: text.trim_start_matches('\u{feff}') }
+    }
+
+    fn is_json(self) -> bool {
+        self.text.trim_start().starts_with('{') || is_named_json(Path::new(self.name))
+    }
+
     fn read(self, parts: Parts) -> Result<Spec, InputError> {
-        if self.text.trim_start().starts_with('{') || self.name.to_lowercase().ends_with(".json") {
+        if self.is_json() {
             return Ok(Spec { lexicon: json::read(self)?, expectations: Vec::new() });
         }
         spec_file::read(self, parts)
@@ -90,18 +100,31 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Reads whatever [`Lexicon::read`] does. Only a TOML spec can hold expectations.
+    /// Reads whatever [`Lexicon::read`] does. Only a TOML spec can hold expectations. Its
+    /// composition procedure, if it has one, is checked for mistakes too.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a mistake, or passes a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the text has a mistake, or passes a limit.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        Ok(Source { name, text }.read(Parts::All)?)
+        Ok(Source::new(name, text).read(Parts::All)?)
     }
 
     /// The text of the file, or else of the bundled spec with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is neither, or the file cannot be read.
     pub fn text_of(path: impl AsRef<Path>) -> Result<String> {
         Ok(bundled::file_or_bundled(path.as_ref())?.into_owned())
     }
@@ -121,14 +144,22 @@ impl Lexicon {
     /// Reads a TOML spec, a JSON lexicon, or a dictionary in the format of the LexSym authors.
     ///
     /// If there is no such file, `path` may be the name of a bundled spec, such as `weekdays`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a mistake, or passes a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the text has a mistake, or passes a limit.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        Ok(Source { name, text }.read(Parts::Lexicon)?.lexicon)
+        Ok(Source::new(name, text).read(Parts::Lexicon)?.lexicon)
     }
 
     /// The lexicon in the JSON format.
@@ -137,6 +168,10 @@ impl Lexicon {
     }
 
     /// Writes [`Self::to_json`], whole or not at all.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         OutputFile::write_whole(Some(path.as_ref()), &self.to_json())
     }
@@ -149,6 +184,10 @@ impl Induction {
     }
 
     /// Writes the lexicon: as JSON if the name ends in `.json`, and otherwise as a TOML spec.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let is_json = is_named_json(path.as_ref());
         let text = if is_json { self.lexicon().to_json() } else { self.to_toml() };

@@ -8,6 +8,7 @@ use toml::de::DeValue;
 use super::Source;
 use crate::InputError;
 use crate::error::suggest;
+use crate::wording::some_of;
 
 pub(super) type Checked<T> = Result<T, InputError>;
 
@@ -123,11 +124,8 @@ impl<'a> Node<'a> {
 
     /// The items of a list, or else the value itself.
     pub(super) fn one_or_more(self) -> Vec<Self> {
-        self.items_or_none().unwrap_or_else(|| vec![self])
-    }
-
-    fn items_or_none(self) -> Option<Vec<Self>> {
-        self.is_list().then(|| self.items().ok())?
+        // An error is costly to make, since it counts lines.
+        if self.is_list() { self.items().unwrap_or_default() } else { vec![self] }
     }
 
     /// A text that is not blank. A whole number needs no quotes.
@@ -204,7 +202,8 @@ impl<'a> Node<'a> {
     }
 }
 
-fn choices(given: &str, known: &[&str]) -> String {
-    suggest(given, known.iter().copied())
-        .unwrap_or_else(|| format!("expected one of: {}", known.join(", ")))
+pub(super) fn choices(given: &str, known: &[&str]) -> Option<String> {
+    const SHOWN: usize = 20;
+    let listed = || format!("expected one of: {}", some_of(known.iter(), SHOWN));
+    suggest(given, known.iter().copied()).or_else(|| (!known.is_empty()).then(listed))
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::bundled;
+use super::composition::SECTIONS;
 use crate::formats::read_text;
 use crate::{Error, Result};
 
@@ -38,11 +39,12 @@ pub(crate) fn specs_at(path: &Path) -> Result<Vec<PathBuf>> {
 /// Other programs keep TOML files too. One that cannot be read is kept, for its error to be shown.
 fn may_be_spec(path: &Path) -> bool {
     let is_foreign = |text: String| {
-        let sections = ["types", "meanings", "relations", "expect"];
+        let mut sections = ["types", "meanings", "relations", "expect"].iter().chain(SECTIONS);
         DeTable::parse(&text)
-            .is_ok_and(|table| sections.iter().all(|&key| !table.get_ref().contains_key(key)))
+            .is_ok_and(|table| sections.all(|&key| !table.get_ref().contains_key(key)))
     };
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
+    name.strip_suffix(b".gz").unwrap_or(&name).ends_with(b".toml")
         && path.is_file()
         && !read_text(path).is_ok_and(is_foreign)
 }

@@ -37,10 +37,11 @@ pub(super) fn read(section: Node<'_>, lexicon: &Lexicon) -> Checked<Signatures> 
         }
     }
     for entry in section.section("operators")? {
+        let names = names(&entry)?;
         for item in entry.value.one_or_more() {
-            let overloads = overloads(&mut declared, Excerpt::of(item)?)?;
-            for name in names(&entry)? {
-                signatures.operators.entry(name).or_default().extend_from_slice(&overloads);
+            let overloads = overloads(&mut declared, Excerpt::of(item)?, names.len())?;
+            for name in &names {
+                signatures.operators.entry(name.clone()).or_default().extend_from_slice(&overloads);
             }
         }
     }
@@ -66,7 +67,7 @@ fn names(entry: &Entry<'_>) -> Checked<Vec<String>> {
 
 fn sorts<'a>(declared: &mut Declared<'a>, node: Node<'a>) -> Checked<Sorts> {
     let (text, mut sorts) = (Excerpt::of(node)?, Sorts::default());
-    for case in declared.cases(text)? {
+    for case in declared.cases(text, 1)? {
         sorts.add_all(&declared.any_of(text, &case)?);
     }
     Ok(sorts)
@@ -81,7 +82,7 @@ fn supersorts<'a>(declared: &mut Declared<'a>, list: Option<Node<'a>>) -> Checke
         let (lower, upper) = text.split_once("<").ok_or_else(|| {
             text.fault("`<` is missing here").with_help("write `capital < city`".to_owned())
         })?;
-        for case in declared.cases(text)? {
+        for case in declared.cases(text, 1)? {
             let upper = declared.any_of(upper, &case)?;
             declared.any_of(lower, &case)?.iter().for_each(|sort| above[sort].add_all(&upper));
         }
@@ -94,7 +95,11 @@ fn supersorts<'a>(declared: &mut Declared<'a>, list: Option<Node<'a>>) -> Checke
 }
 
 /// The overloads of `a, b | c, d... -> e`, one for each case of its variables.
-fn overloads<'a>(declared: &mut Declared<'a>, text: Excerpt<'a>) -> Checked<Vec<Overload>> {
+fn overloads<'a>(
+    declared: &mut Declared<'a>,
+    text: Excerpt<'a>,
+    users: usize,
+) -> Checked<Vec<Overload>> {
     let (arguments, result) = text.split_once("->").ok_or_else(|| {
         text.fault("`->` is missing here").with_help(
             "write `city, state -> number`; a name with no arguments goes under `constants`"
@@ -106,7 +111,7 @@ fn overloads<'a>(declared: &mut Declared<'a>, text: Excerpt<'a>) -> Checked<Vec<
     if let Some(early) = arguments.iter().find(|argument| argument.text.ends_with("...")) {
         return Err(early.fault("only the last argument can be repeated"));
     }
-    let cases = declared.cases(text)?;
+    let cases = declared.cases(text, users)?;
     let overload = |case| {
         let demands = |argument: &Excerpt<'_>| {
             argument.split("&").into_iter().map(|any| declared.any_of(any, case)).collect()

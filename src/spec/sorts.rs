@@ -1,14 +1,16 @@
 //! The sorts and variables that `[signatures]` declares, and the texts that name them.
 
 use indexmap::{IndexMap, IndexSet};
+use indicatif::HumanCount;
 
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, is_name_letter};
 use super::node::{Checked, Node};
 use crate::compose::Sorts;
 
 const MAX_SORTS: usize = 1024;
-/// The most cases that the variables of one section may be expanded to.
-const MAX_CASES: usize = 100_000;
+const MAX_VARIABLES: usize = 64;
+/// The most times that one section may name a sort, once its variables are filled in.
+const MAX_MENTIONS: usize = 1_000_000;
 
 /// A sort for each variable of one signature.
 pub(super) type Case<'a> = Vec<(&'a str, &'a str)>;
@@ -17,7 +19,7 @@ pub(super) type Case<'a> = Vec<(&'a str, &'a str)>;
 pub(super) struct Declared<'a> {
     pub(super) sorts: IndexSet<String>,
     variables: IndexMap<&'a str, Vec<&'a str>>,
-    cases: usize,
+    mentions: usize,
 }
 
 impl<'a> Declared<'a> {
@@ -34,6 +36,9 @@ impl<'a> Declared<'a> {
                 return Err(entry
                     .fault(format!("`{}` is a sort already", entry.key))
                     .with_help("give the variable another name".to_owned()));
+            }
+            if declared.variables.len() == MAX_VARIABLES {
+                return Err(entry.fault(format!("there are more than {MAX_VARIABLES} variables")));
             }
             let mut range = Vec::new();
             for item in entry.value.one_or_more() {
@@ -57,7 +62,7 @@ impl<'a> Declared<'a> {
                 "use letters, digits and `_`, as in `city` or `list(city)`".to_owned(),
             ));
         }
-        for case in self.cases(sort)? {
+        for case in self.cases(sort, 1)? {
             parameter.map(|parameter| self.one(parameter, &case)).transpose()?;
             self.sorts.insert(spell(sort, &case));
             if self.sorts.len() > MAX_SORTS {
@@ -67,22 +72,26 @@ impl<'a> Declared<'a> {
         Ok(())
     }
 
-    /// Every way to give sorts to the variables that occur in `text`.
-    pub(super) fn cases(&mut self, text: Excerpt<'a>) -> Checked<Vec<Case<'a>>> {
-        let names: IndexSet<&str> = text.text.split(|c| !is_name_letter(c)).collect();
+    /// Every way to give sorts to the variables that occur in `text`, which `users` names share.
+    pub(super) fn cases(&mut self, text: Excerpt<'a>, users: usize) -> Checked<Vec<Case<'a>>> {
+        let mentions = text.text.split(|c| !is_name_letter(c)).filter(|name| !name.is_empty());
+        let names: IndexSet<&str> = mentions.clone().collect();
+        let variables = || names.iter().filter_map(|name| self.variables.get_key_value(name));
+        let factors = variables().map(|(_, range)| range.len()).chain([mentions.count(), users]);
+        self.mentions = self.mentions.saturating_add(factors.fold(1, usize::saturating_mul));
+        if self.mentions > MAX_MENTIONS {
+            let limit = HumanCount(MAX_MENTIONS as u64);
+            return Err(text
+                .fault(format!("written out in full, the signatures name over {limit} sorts"))
+                .with_help("in place of a variable, write `a | b` where you can".to_owned()));
+        }
         let mut cases = vec![Case::new()];
-        for (&name, range) in names.iter().filter_map(|name| self.variables.get_key_value(name)) {
-            if self.cases + cases.len().saturating_mul(range.len()) > MAX_CASES {
-                return Err(text
-                    .fault(format!("the variables give more than {MAX_CASES} cases"))
-                    .with_help("write `a | b` where no other place must agree".to_owned()));
-            }
+        for (&name, range) in variables() {
             let extend = |case: Case<'a>| {
                 range.iter().map(move |&sort| [&case[..], &[(name, sort)]].concat())
             };
             cases = cases.into_iter().flat_map(extend).collect();
         }
-        self.cases += cases.len();
         Ok(cases)
     }
 
@@ -97,10 +106,6 @@ impl<'a> Declared<'a> {
             sort.unknown("sort", known, "list it under `sorts`")
         })
     }
-}
-
-fn is_name_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }
 
 fn head_and_parameter(sort: Excerpt<'_>) -> (Excerpt<'_>, Option<Excerpt<'_>>) {

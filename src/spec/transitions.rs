@@ -58,7 +58,7 @@ fn allowed_tokens(node: Node<'_>, lexicon: &Lexicon) -> Checked<BTreeSet<String>
         return Ok(node.words()?.into_iter().collect());
     }
     let name = Excerpt::of(node)?;
-    let types = || lexicon.structure().relations().iter().filter(|relation| relation.arity == 1);
+    let types = || lexicon.structure().types();
     let relation = types().find(|relation| relation.name == name.text).ok_or_else(|| {
         let advice = "declare it under `[types]`, or list the tokens in square brackets";
         name.unknown("type", types().map(|relation| relation.name.as_str()), advice)
@@ -120,7 +120,7 @@ impl PatternReader<'_> {
 
     /// What stands between braces: `units`, `units | reverse` or `units | fill x`.
     fn run(&self, text: Excerpt<'_>, bound: Option<&[usize]>) -> Checked<Piece> {
-        let (name, form) = text.split_once("|").map_or((text, None), |(a, b)| (a, Some(b)));
+        let (name, form) = text.head("|");
         let index = self.names.iter().position(|known| *known == name.text).ok_or_else(|| {
             let advice = "declare it under `[transitions.variables]`";
             name.unknown("variable", self.names.iter().copied(), advice)

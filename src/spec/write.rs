@@ -23,7 +23,8 @@ pub(super) fn spec(entries: &Entries) -> String {
         );
     }
     if !entries.fixed.is_empty() {
-        lines.push(format!("\n# These have a meaning but no peer. Move one to a type to have it swapped.\nfixed = {}", list(&entries.fixed)));
+        let comment = "# These have a meaning but no peer. Move one to a type to have it swapped.";
+        lines.push(format!("\n{comment}\nfixed = {}", list(&entries.fixed)));
     }
 
     lines.push("\n[fields]".to_owned());
@@ -75,5 +76,32 @@ pub(super) fn list(texts: &[String]) -> String {
     match &lines[..] {
         [short] if short.len() <= WIDTH * 2 / 3 => format!("[{short}]"),
         _ => format!("[\n  {},\n]", lines.join(",\n  ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Lexicon;
+    use crate::lexicon::WordType;
+
+    #[test]
+    fn any_text_survives() {
+        let odd = ["\"", "'''", "\\", "<&>", "]]>", "a\nb", "a\rb", "\0", "\x1b\x7f", "#", "a.b"];
+        let texts = |prefix: &str| odd.map(|text| format!("{prefix}{text}")).to_vec();
+        let word_type = |name: String| WordType { name, words: texts(""), after: texts("after") };
+        let entries = Entries {
+            types: texts("type").into_iter().map(word_type).collect(),
+            meanings: texts("")
+                .into_iter()
+                .zip(texts("m").into_iter().map(|it| vec![it]))
+                .collect(),
+            fixed: texts("fixed"),
+            ..Entries::default()
+        };
+        let json = entries.to_lexicon().to_json();
+        for text in [spec(&entries), json.clone()] {
+            assert_eq!(Lexicon::parse(&text, "written").unwrap().to_json(), json);
+        }
     }
 }

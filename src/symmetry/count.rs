@@ -71,7 +71,11 @@ impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.exact {
             Some(exact) if self.log10 < 30.0 => write!(f, "{exact}"),
-            _ => write!(f, "about {:.3}e{}", 10f64.powf(self.log10.fract()), self.log10.trunc()),
+            _ => {
+                // What would be rounded up to 10.000 belongs to the next power.
+                let exponent = (self.log10 - 0.99995f64.log10()).floor();
+                write!(f, "about {:.3}e{exponent}", 10f64.powf(self.log10 - exponent))
+            }
         }
     }
 }
@@ -84,6 +88,7 @@ mod tests {
     fn digits_give_way_to_the_logarithm() {
         assert_eq!(Count::factorial(5).plus(&Count::of(2).power(3)).to_string(), "128");
         assert_eq!(Count::factorial(100).to_string(), "about 9.333e157");
+        assert_eq!(Count::of(99_999).times(&Count::of(10).power(35)).to_string(), "about 1.000e40");
         let huge = Count::of(10).power(5000);
         assert_eq!(huge.decimal(), None);
         assert!((huge.plus(&huge).log10() - 5000.30103).abs() < 1e-5);

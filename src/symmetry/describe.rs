@@ -7,6 +7,10 @@ use super::count::Count;
 use super::tree::{Branch, Family, Product, Tree, image};
 use super::twins::Classes;
 use crate::lexicon::{Hom, Lexicon, Symbol};
+use crate::wording::counted;
+
+/// Past this, a description is cut short.
+const MOST_LETTERS: usize = 200;
 
 /// The distinct factors of a direct product, each with its order's logarithm and how often it occurs.
 type Factors = IndexMap<String, (f64, usize)>;
@@ -14,7 +18,9 @@ type Factors = IndexMap<String, (f64, usize)>;
 /// `(red blue)(RED BLUE)`, for a map that permutes what it moves.
 pub(crate) fn cycles(lexicon: &Lexicon, hom: &Hom) -> String {
     let spell = |symbol: Symbol| match lexicon.name(symbol) {
-        name if name.contains([' ', '(', ')', '"']) => format!("{name:?}"),
+        name if name.contains(|c: char| c.is_control() || " ()\"".contains(c)) => {
+            format!("{name:?}")
+        }
         name => name.to_owned(),
     };
     let (mut seen, mut text) = (FxHashSet::default(), String::new());
@@ -27,6 +33,17 @@ pub(crate) fn cycles(lexicon: &Lexicon, hom: &Hom) -> String {
         }
     }
     if text.is_empty() { "()".to_owned() } else { text }
+}
+
+/// The same, cut short if it is long.
+pub(crate) fn short_cycles(lexicon: &Lexicon, hom: &Hom) -> String {
+    let text = cycles(lexicon, hom);
+    match text.char_indices().nth(MOST_LETTERS) {
+        Some((end, _)) => {
+            format!("{} … (moves {})", &text[..end], counted(hom.moves().len(), "symbol"))
+        }
+        None => text,
+    }
 }
 
 pub(super) fn structure(product: &Product, twins: &Classes) -> String {
@@ -173,7 +190,6 @@ fn total_log10(factors: &Factors) -> f64 {
 
 /// The largest factors first.
 fn join(mut factors: Factors) -> String {
-    const MOST_LETTERS: usize = 200;
     factors.sort_by(|a, (x, _), b, (y, _)| y.total_cmp(x).then(a.cmp(b)));
     let is_alone = factors.len() == 1;
     let mut text = String::new();

@@ -8,12 +8,13 @@ use super::graph::Graph;
 use super::search::{Found, search};
 use super::tree::{Permutation, symmetric_generators};
 use super::twins::{Classes, gather, twins_apart_from};
-use super::{describe, homomorphisms, picture};
+use super::{describe, dot, homomorphisms};
 use crate::lexicon::{Hom, Lexicon, Symbol};
 
 /// The symmetries of a lexicon: the permutations of its symbols that preserve every relation.
 ///
 /// The search is deterministic and exact, and the kernel has checked every generator.
+/// A method that takes a lexicon must be given the one that the group was found for.
 #[derive(Debug)]
 pub struct Group {
     /// The group of the twin quotient, whose vertices are the classes of `twins`.
@@ -147,6 +148,11 @@ impl Group {
         self.orbit_of.get(symbol.index()).map_or(&[], |&orbit| &self.orbits[orbit as usize])
     }
 
+    /// The symbols that no symmetry moves.
+    pub fn fixed(&self) -> impl Iterator<Item = Symbol> {
+        self.orbits.iter().filter(|orbit| orbit.len() == 1).map(|orbit| orbit[0])
+    }
+
     /// The structure in words, such as `S4 x S2` or `S2 wr S3`.
     pub fn structure(&self) -> String {
         describe::structure(&self.found.product, &self.twins)
@@ -154,7 +160,7 @@ impl Group {
 
     /// The lexicon as a graph in the DOT language, with a colour for each orbit.
     pub fn to_dot(&self, lexicon: &Lexicon) -> String {
-        picture::dot(lexicon, self)
+        dot::dot(lexicon, self)
     }
 
     /// A symmetry that takes one symbol to another, if there is one.
@@ -203,8 +209,8 @@ impl Group {
         moves
     }
 
-    /// The number of homomorphisms, if it can be found within `steps`. The group must be that of
-    /// this lexicon.
+    /// The number of homomorphisms, which may merge symbols. It is `None` if that takes more than
+    /// `steps` or is too hard, as for thousands of words with unequally many meanings.
     pub fn count_homomorphisms(&self, lexicon: &Lexicon, steps: u64) -> Option<Count> {
         if !self.is_complete() || lexicon.len() != self.positions.len() {
             return None;

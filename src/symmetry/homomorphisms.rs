@@ -8,22 +8,13 @@ use std::collections::BTreeMap;
 
 use super::count::Count;
 use super::graph::Graph;
-use super::group::Group;
 use super::search::search;
 use super::tree::{Branch, Family, Product, Tree};
-use super::twins::{Classes, twin_classes};
-use crate::lexicon::{Lexicon, Structure};
+use super::twins::Classes;
+use crate::lexicon::Structure;
 
 /// Bounds the time, and the table of a permanent. The problem is #P-hard.
 const BUDGET: usize = 1_000_000;
-
-impl Lexicon {
-    /// The number of maps that preserve every relation both ways, whether or not they merge symbols.
-    /// It is `None` if that is too hard to find, as for thousands of words with unequally many meanings.
-    pub fn count_homomorphisms(&self) -> Option<Count> {
-        count(self.structure(), &twin_classes(self.structure()), Group::DEFAULT_BUDGET)
-    }
-}
 
 pub(super) fn count(structure: &Structure, class_of: &[u32], steps: u64) -> Option<Count> {
     let (twins, graph) = (Classes::new(class_of), Graph::quotient(structure, class_of));

@@ -1,19 +1,13 @@
 //! A group, as a few lines.
 
-use super::{Count, Group, cycles};
+use super::{Count, Group, short_cycles};
 use crate::wording::{counted, some_of};
-use crate::{Hom, Lexicon, Symbol};
+use crate::{Lexicon, Symbol};
 
 impl Group {
-    /// The symbols that no symmetry moves.
-    pub fn fixed(&self) -> impl Iterator<Item = Symbol> {
-        self.orbits().iter().filter(|orbit| orbit.len() == 1).map(|orbit| orbit[0])
-    }
-
     /// The order, structure, orbits and generators, abridged, with the count of homomorphisms.
     pub fn to_text(&self, lexicon: &Lexicon, homomorphisms: Option<&Count>) -> String {
         const SHOWN: usize = 12;
-        const MOST_LETTERS: usize = 200;
         let names = |symbols: &[Symbol]| {
             some_of(symbols.iter().map(|&symbol| lexicon.name(symbol)), 2 * SHOWN)
         };
@@ -26,14 +20,6 @@ impl Group {
                 .take(SHOWN)
                 .chain(more)
                 .fold(counted(count, title), |text, line| format!("{text}\n  {line}"))
-        };
-        let abridged = |generator: &Hom| match cycles(lexicon, generator) {
-            text if text.chars().count() <= MOST_LETTERS => text,
-            text => format!(
-                "{} … (moves {})",
-                String::from_iter(text.chars().take(MOST_LETTERS)),
-                counted(generator.moves().len(), "symbol")
-            ),
         };
         let (moving, fixed): (Vec<_>, Vec<_>) = (
             self.orbits().iter().filter(|orbit| orbit.len() > 1).collect(),
@@ -56,7 +42,7 @@ impl Group {
             section(
                 "generator",
                 self.generators().len(),
-                &mut self.generators().iter().map(abridged),
+                &mut self.generators().iter().map(|generator| short_cycles(lexicon, generator)),
             ),
         ]
         .join("\n")

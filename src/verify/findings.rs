@@ -31,12 +31,13 @@ fn marked(texts: [&str; 2]) -> [String; 2] {
     const MOST_PIECES: usize = 4000;
     // Of a long stretch that both share, only this many pieces at each end are shown.
     const CONTEXT: usize = 24;
-    let pieces = texts.map(|text| {
-        text.split_inclusive([' ', '(', ')', ',']).take(MOST_PIECES).collect::<Vec<_>>()
-    });
+    let all = texts.map(|text| Vec::from_iter(text.split_inclusive([' ', '(', ')', ','])));
+    let shared = all[0].iter().zip(&all[1]).take_while(|(a, b)| a.trim() == b.trim()).count();
+    let start = shared.saturating_sub(MOST_PIECES / 2);
+    let pieces = all.each_ref().map(|all| &all[start..all.len().min(start + MOST_PIECES)]);
     let [old, new] =
         pieces.each_ref().map(|pieces| pieces.iter().map(|piece| piece.trim()).collect::<Vec<_>>());
-    let mut shown = [String::new(), String::new()];
+    let mut shown = [(); 2].map(|()| if start > 0 { "… " } else { "" }.to_owned());
     for (tag, old, new) in similar::capture_diff_slices(Algorithm::Myers, &old, &new)
         .iter()
         .map(|step| step.as_tag_tuple())
@@ -56,5 +57,8 @@ fn marked(texts: [&str; 2]) -> [String; 2] {
             };
         }
     }
-    shown
+    for (shown, all) in shown.iter_mut().zip(&all) {
+        shown.extend((all.len() > start + MOST_PIECES).then_some(" …"));
+    }
+    shown.map(|text| text.replace(char::is_control, " "))
 }

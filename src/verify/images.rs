@@ -14,12 +14,11 @@ const MOST_PARENTS: usize = 64;
 
 /// Why a row is valid: it is the image of a trusted row under a map that the kernel checked.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Witness {
+pub(super) struct Witness {
     /// The index of the trusted row.
-    pub parent: usize,
+    pub(super) parent: usize,
     /// An injective local map of that row's symbols.
-    pub map: Hom,
+    pub(super) map: Hom,
 }
 
 /// What a provenance file says of a row.
@@ -35,7 +34,7 @@ pub(crate) struct Claim {
 
 /// Trusted rows, and a lexicon whose maps give others.
 #[derive(Debug)]
-pub struct Parents<'a> {
+pub(super) struct Parents<'a> {
     examples: &'a Examples,
     lexicon: &'a Lexicon,
     words: Words,
@@ -52,7 +51,7 @@ struct Pattern {
 
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
-    pub fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Self {
+    pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Self {
         Self {
             examples,
             lexicon,
@@ -65,7 +64,7 @@ impl<'a> Parents<'a> {
     /// For each row, a witness if it is an image. One that is not may still be correct.
     ///
     /// Maps that merge symbols do not count, since real lexicons leave equality out.
-    pub fn witnesses(&self, rows: &Examples) -> Result<Vec<Option<Witness>>> {
+    pub(super) fn witnesses(&self, rows: &Examples) -> Result<Vec<Option<Witness>>> {
         rows.check_fields(self.examples.fields())?;
         let patterns: Vec<_> = (0..self.examples.len())
             .into_par_iter()
@@ -132,7 +131,7 @@ impl<'a> Parents<'a> {
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
     /// true but the map is no homomorphism and was not said to be one.
-    pub(crate) fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
+    pub(super) fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
         let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
         let parent = self
             .examples

@@ -8,7 +8,6 @@ mod tally;
 mod verdicts;
 
 pub(crate) use images::Claim;
-pub use images::{Parents, Witness};
 pub use refine::Refinement;
-pub use soundness::{Counterexample, Soundness};
+pub(crate) use soundness::{Counterexample, Soundness};
 pub use verdicts::{Verdicts, VerifyOptions};

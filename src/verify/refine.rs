@@ -26,6 +26,10 @@ impl Induction {
     /// Splits types until 50,000 swaps of the examples, or all if there are fewer, hold no counterexample.
     ///
     /// A swap counts against a type if it is invalid, or if it is unknown while its parent is valid.
+    ///
+    /// # Errors
+    ///
+    /// If the composition fails.
     pub fn refine(
         &mut self,
         examples: &Examples,

@@ -16,35 +16,33 @@ const MOST_WORDS: usize = 60;
 
 /// A correct example, and a map that the kernel accepts, which turns it into a wrong one.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counterexample {
+pub(crate) struct Counterexample {
     /// The texts of the example, which the composition does not refute.
-    pub example: Vec<String>,
+    pub(crate) example: Vec<String>,
     /// Each symbol that moves, and its image.
-    pub map: Vec<(Symbol, Symbol)>,
+    pub(crate) map: Vec<(Symbol, Symbol)>,
     /// The texts of its image.
-    pub image: Vec<String>,
+    pub(crate) image: Vec<String>,
     /// Why the image is invalid.
-    pub finding: Finding,
+    pub(crate) finding: Finding,
 }
 
 /// What a search for a counterexample found. With none, the lexicon is tested, not proved.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Soundness {
+pub(crate) struct Soundness {
     /// The smallest one that was found.
-    pub counterexample: Option<Counterexample>,
+    pub(crate) counterexample: Option<Counterexample>,
     /// The images that were found valid.
-    pub valid: usize,
+    pub(crate) valid: usize,
     /// The images that the composition could not judge.
-    pub unknown: usize,
+    pub(crate) unknown: usize,
     /// Whether those are all the new images of the examples.
-    pub exhausted: bool,
+    pub(crate) exhausted: bool,
 }
 
 impl Soundness {
     /// Judges up to `count` swaps of the examples that are not invalid, and then as many other local maps.
-    pub fn test(
+    pub(crate) fn test(
         lexicon: &Lexicon,
         composition: &dyn Composition,
         examples: &Examples,

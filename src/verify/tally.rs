@@ -105,24 +105,32 @@ impl Verdicts<'_> {
     /// The counts, and every failure and witness, as one JSON object.
     pub fn to_json(&self) -> String {
         let [valid, invalid, unknown] = self.counts();
-        let causes = self.causes().into_iter().map(|((verdict, cause), rows)| json!({"verdict": verdict, "cause": cause, "count": rows.len()}));
+        let causes = self.causes().into_iter().map(|((verdict, cause), rows)| {
+            json!({"verdict": verdict, "cause": cause, "count": rows.len()})
+        });
         let failures = self.judgements.iter().enumerate().filter_map(|(row, judgement)| {
             let finding = judgement.finding()?;
             Some(json!({
-                "row": row, "line": self.line(row), "verdict": judgement.verdict(), "cause": finding.cause,
-                "detail": finding.detail, "expected": finding.expected, "found": findings::found(finding, &self.texts(row)),
+                "row": row, "line": self.line(row), "verdict": judgement.verdict(),
+                "cause": finding.cause, "detail": finding.detail, "expected": finding.expected,
+                "found": findings::found(finding, &self.texts(row)),
             }))
         });
         let witnesses = self.witnesses.iter().map(|(row, parent, map)| {
-            json!({"row": row, "line": self.line(*row), "parent_line": self.parent_line(*parent), "map": Value::from_iter(map.iter().cloned())})
+            json!({
+                "row": row, "line": self.line(*row), "parent_line": self.parent_line(*parent),
+                "map": Value::from_iter(map.iter().cloned()),
+            })
         });
         let rewritings = self
             .steps
             .iter()
             .map(|(row, steps)| json!({"row": row, "line": self.line(*row), "steps": steps}));
         json!({
-            "rows": self.judgements.len(), "valid": valid, "invalid": invalid, "unknown": unknown, "causes": Value::from_iter(causes),
-            "failures": Value::from_iter(failures), "witnesses": Value::from_iter(witnesses), "rewritings": Value::from_iter(rewritings),
-        }).to_string()
+            "rows": self.judgements.len(), "valid": valid, "invalid": invalid, "unknown": unknown,
+            "causes": Value::from_iter(causes), "failures": Value::from_iter(failures),
+            "witnesses": Value::from_iter(witnesses), "rewritings": Value::from_iter(rewritings),
+        })
+        .to_string()
     }
 }

@@ -1,6 +1,8 @@
 //! The verdicts on a set of rows.
 
-use super::{Claim, Parents, Witness};
+use std::fmt;
+
+use super::images::{Claim, Parents, Witness};
 use crate::compose::judge_all;
 use crate::{Composition, Error, Examples, Finding, Induction, Judgement, Lexicon, Result};
 
@@ -24,6 +26,16 @@ pub struct VerifyOptions<'a> {
     pub(crate) steps: bool,
 }
 
+impl fmt::Debug for VerifyOptions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("VerifyOptions")
+            .field("has_composition", &self.composition.is_some())
+            .field("against", &self.against)
+            .field("lexicon", &self.lexicon)
+            .finish_non_exhaustive()
+    }
+}
+
 type NamedMap = Vec<(String, String)>;
 
 /// Which rows are right, which are wrong and why, and which cannot be told.
@@ -38,6 +50,7 @@ type NamedMap = Vec<(String, String)>;
 /// assert_eq!(Verdicts::new(&rows, options)?.counts(), [1, 1, 0]);
 /// # Ok::<(), lexsym::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Verdicts<'a> {
     pub(super) rows: &'a Examples,
     pub(super) options: VerifyOptions<'a>,
@@ -51,6 +64,11 @@ pub struct Verdicts<'a> {
 
 impl<'a> Verdicts<'a> {
     /// Judges each row.
+    ///
+    /// # Errors
+    ///
+    /// If there is nothing to verify with, the trusted examples have other fields or give no
+    /// lexicon, or the composition fails.
     pub fn new(rows: &'a Examples, options: VerifyOptions<'a>) -> Result<Self> {
         let VerifyOptions { composition, against, lexicon, claims, .. } = options;
         if composition.is_none() && against.is_none() {

@@ -100,6 +100,15 @@ fn folders_are_searched_and_the_worst_result_is_the_exit_code() {
 }
 
 #[test]
+fn a_mistake_in_a_grammar_fails_the_test_but_leaves_the_lexicon_usable() {
+    let spec = "types.hue = ['red', 'blue']\ngrammar.rules.s = '{heu}'\nexpect = { order = 2 }";
+    let folder = Folder::with(&[("l.toml", spec), ("s/g.toml", "grammar.rules.s = '{'")]);
+    folder.run("test l.toml").exits(2).says("line 2").says("did you mean `hue`");
+    folder.run("test s").exits(2).says("no partner");
+    folder.run("symmetries l.toml").exits(0).says("order: 2");
+}
+
+#[test]
 fn testing_nothing_is_no_success() {
     let folder = Folder::with(&[("plain.toml", PAINTS), ("empty/notes.txt", "")]);
     for path in ["plain.toml", "empty"] {

@@ -1,7 +1,7 @@
-//! Reading lexicons: every format, the stored files of each version, and mistakes.
+//! Reading lexicons: every format, and mistakes.
 
 use crate::common::Folder;
-use lexsym::{Group, Lexicon, Spec, Verdict};
+use lexsym::{Group, Lexicon, Spec};
 use proptest::prelude::*;
 
 const SPEC_1: &str = include_str!("../stored/spec-1.toml");
@@ -11,25 +11,6 @@ const JSON_1: &str = include_str!("../stored/lexicon-1.json");
 fn assert_fault(text: &str, parts: &[&str]) {
     let message = Lexicon::parse(text, "l").unwrap_err().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
-}
-
-#[test]
-fn version_1_files_open_whole() {
-    for text in [SPEC_1, JSON_1] {
-        assert_eq!(Lexicon::parse(text, "stored").unwrap().to_json(), JSON_1);
-    }
-}
-
-#[test]
-fn version_1_expectations_keep_their_meaning() {
-    let outcomes = Spec::parse(SPEC_1, "stored").unwrap().test(Group::DEFAULT_BUDGET);
-    assert_eq!(Vec::from_iter(outcomes.into_iter().map(|it| it.verdict)), vec![Verdict::Passed; 7]);
-}
-
-#[test]
-fn a_later_version_asks_for_an_upgrade() {
-    assert_fault("version = 2\nnew_key = 1", &["line 1", "upgrade"]);
-    assert_fault("{\"new_key\": 1,\n\"version\": 2}", &["line 2", "upgrade"]);
 }
 
 #[test]
@@ -52,6 +33,10 @@ l: line 4: `teus` is in no type, and is not a meaning
     assert_fault("words_in = 'sorce'", &["did you mean `source`"]);
     assert_fault("types.a = [1, 2]\nrelations.r = [[1, 2], [1]]", &["line 2", "has 1 members"]);
     assert_fault("types.n = { from = 0, to = 99999999999 }", &["at most"]);
+    assert_fault("types.n = { from = 2, to = 1 }", &["counts up"]);
+    assert_fault("[meanings]\nnew york = 'NY'", &["line 2", "a key goes in quotes"]);
+    assert_fault("[meanings]\nrosé = 'R'", &["line 2", "a key goes in quotes"]);
+    assert_fault("types.hue = [“red”]", &["quotes must be straight"]);
     assert_fault("", &["empty"]);
 }
 

@@ -88,7 +88,7 @@ proptest! {
         let symmetries: BTreeSet<Vec<usize>> = maps.iter().filter(|map| BTreeSet::from_iter(*map).len() == small.size).cloned().collect();
         let group = Group::of(&lexicon);
         prop_assert_eq!(group.order().decimal(), Some(symmetries.len().to_string()));
-        prop_assert_eq!(lexicon.count_homomorphisms().unwrap().decimal(), Some(maps.len().to_string()));
+        prop_assert_eq!(group.count_homomorphisms(&lexicon, Group::DEFAULT_BUDGET).unwrap().decimal(), Some(maps.len().to_string()));
         prop_assert_eq!(&closure(&lexicon, &group), &symmetries);
         let symbols: Vec<Symbol> = lexicon.symbols().collect();
         for pair in tuples(&Vec::from_iter(0..small.size), 2) {
@@ -148,7 +148,9 @@ fn homomorphisms_are_counted_where_twins_break_a_symmetry() {
     let place = |symbol: usize| symbol % 5;
     let small = graph(6, |a, b| (place(a) + 1) % 5 == place(b));
     assert_eq!(homomorphisms(&small).len(), 2 * 4 + 8 * 2);
-    assert_eq!(small.lexicon().count_homomorphisms().unwrap().decimal().unwrap(), "24");
+    let lexicon = small.lexicon();
+    let count = Group::of(&lexicon).count_homomorphisms(&lexicon, Group::DEFAULT_BUDGET);
+    assert_eq!(count.unwrap().decimal().unwrap(), "24");
 }
 
 #[test]

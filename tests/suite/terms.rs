@@ -163,7 +163,7 @@ fn a_pattern_with_too_many_matches_gives_unknown() {
         actions.cut = { from = "{a}{b}{c}{d}", to = "{a}{c}" }"#,
     );
     assert_eq!(summary(&judge_states(&cuts, &["wxyz", "wy"])), "unknown: legal steps");
-    assert_eq!(summary(&judge_states(&cuts, &[&"x".repeat(500), "y"])), "unknown: out of budget");
+    assert_eq!(summary(&judge_states(&cuts, &[&"x".repeat(500), "y"])), "unknown: budget spent");
 }
 
 #[test]

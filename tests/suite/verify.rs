@@ -223,3 +223,22 @@ fn a_program_that_fails_ends_the_run_and_validates_nothing() {
         .exits(2)
         .says("could not be started");
 }
+
+#[test]
+fn long_and_deep_rows_get_a_verdict() {
+    let long = format!("{}run\t{}I_RUN\n", "walk and ".repeat(1500), "I_WALK ".repeat(1500));
+    let deep = format!("walk\t{}I_WALK{}\n", "f(".repeat(10_000), ")".repeat(10_000));
+    let folder = Folder::with(&[("d.tsv", &(long + &deep))]);
+    folder.run("verify d.tsv --composition scan").exits(1).says("too long").says("wrong meaning");
+    folder.run("verify d.tsv --composition funql").says("too deeply nested");
+    folder.run("verify d.tsv --against d.tsv --lexicon scan").exits(0);
+    folder.run("soundness d.tsv --composition funql --lexicon scan").exits(3).says("unknown:");
+}
+
+#[test]
+fn a_difference_is_marked_however_late_it_comes() {
+    let start = "A ".repeat(5000);
+    let spec = format!("grammar.rules.s = {{ source = 'go', target = '{start}B' }}");
+    let folder = Folder::with(&[("g.toml", &spec), ("d.tsv", &format!("go\t{start}C\n"))]);
+    folder.run("verify d.tsv --composition g.toml").exits(1).says("A [[B]]").says("A [[C]]");
+}

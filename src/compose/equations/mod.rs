@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Finding, Judgement, Term, TermFault};
-use crate::example::{Split, tokens};
+use crate::example::{Split, composed, tokens};
 use graph::{Class, Graph};
 
 /// An operator or a constant.
@@ -22,7 +22,7 @@ pub(crate) type Name = Arc<str>;
 pub(crate) fn name_of(text: &str) -> Name {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut name = String::new();
-    for token in tokens(text, Split::Words) {
+    for token in tokens(&composed(text), Split::Words) {
         if name.ends_with(is_word) && token.text.starts_with(is_word) {
             name.push(' ');
         }

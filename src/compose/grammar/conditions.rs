@@ -51,11 +51,9 @@ fn extend(
         }
         Ok(())
     };
-    match known.iter().map(|&word| structure.facts_of(word)).min_by_key(|facts| facts.len()) {
-        Some(facts) => (facts.iter())
-            .skip(facts.partition_point(|fact| fact.relation < condition.relation))
-            .take_while(|fact| fact.relation == condition.relation)
-            .try_for_each(|&fact| try_tuple(structure.tuple(fact))),
+    let around = known.iter().map(|&word| structure.facts_in(condition.relation, word));
+    match around.min_by_key(|facts| facts.len()) {
+        Some(facts) => facts.iter().try_for_each(|&fact| try_tuple(structure.tuple(fact))),
         None => structure.relations()[condition.relation as usize].tuples().try_for_each(try_tuple),
     }
 }

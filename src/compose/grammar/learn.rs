@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::chart::{NEW_WORD, Sentence};
-use super::limits::MAX_BYTES;
 use super::meaning::{self, Meaning, blank_position};
 use super::{Grammar, read};
+use crate::compose::MAX_BYTES;
 use crate::example::{composed, lower_first, tokens};
 use crate::{Error, Examples, Lexicon, Result};
 

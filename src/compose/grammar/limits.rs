@@ -1,11 +1,10 @@
 //! The limits on the work for one row. Passing one makes the row unknown.
 
 use crate::Finding;
+use crate::compose::MAX_BYTES;
 
 /// The most tokens in a source.
 pub(super) const MAX_TOKENS: usize = 500;
-/// The most bytes in a text or in a derived meaning, which copying can double with each word.
-pub(super) const MAX_BYTES: usize = 100_000;
 /// Whatever is stored costs steps too, so this bounds memory as well as time.
 const STEPS: usize = 2_000_000;
 

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 use super::chart::{self, Derivation, Item, Sentence};
 use super::conditions::{self, Binding};
 use super::dictionary::{self, Dictionary, Entry};
-use super::limits::{Budget, Limit, MAX_BYTES};
+use super::limits::{Budget, Limit};
 use super::{Grammar, Piece, Rule, TARGET_PART, Template};
+use crate::compose::MAX_BYTES;
 use crate::{Lexicon, Symbol};
 
 /// The steps that it costs to store a meaning, apart from its text.

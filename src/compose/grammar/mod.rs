@@ -18,11 +18,12 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::MAX_BYTES;
 use crate::example::{Split, composed, lower_first, tokens};
 use crate::{Example, Finding, Judgement, Lexicon};
 use chart::{NEW_WORD, Sentence};
 pub(crate) use dictionary::Dictionary;
-use limits::{Limit, MAX_BYTES, MAX_TOKENS};
+use limits::{Limit, MAX_TOKENS};
 use meaning::Meaning;
 pub(crate) use rule::{
     Alternation, Category, Condition, Element, Kind, Piece, Rule, TARGET_PART, Template,

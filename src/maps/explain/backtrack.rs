@@ -10,7 +10,7 @@ use super::pattern::Replacement;
 use crate::Symbol;
 use crate::lexicon::{Fact, Structure};
 use crate::maps::budget::{Budget, Searched};
-use crate::maps::problem::{Tuple, facts_in};
+use crate::maps::problem::Tuple;
 
 const STEPS: usize = 100_000;
 const STEPS_FOR_EACH_FACT: usize = 50;
@@ -79,7 +79,7 @@ impl Injection {
         let tuple = structure.tuple(fact);
         let known: Tuple = tuple.iter().filter_map(|s| self.images.get(s).copied()).collect();
         let new: Tuple = tuple.iter().copied().filter(|s| !self.images.contains_key(s)).collect();
-        let around = known.iter().map(|&image| facts_in(structure, fact.relation, image));
+        let around = known.iter().map(|&image| structure.facts_in(fact.relation, image));
         let fewest = around.min_by_key(|facts| facts.len()).unwrap_or_default();
         if !new.is_empty() {
             return (fewest, new);

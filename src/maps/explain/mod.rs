@@ -27,6 +27,7 @@ impl Default for ExplainOptions {
 
 /// Whether a symmetry takes one symbol to another.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Explanation {
     /// This one does.
     Symmetry(Hom),
@@ -78,6 +79,10 @@ impl Lexicon {
     /// assert!(matches!(answer, Explanation::Symmetry(swap) if swap.moves().len() == 2));
     /// # Ok::<(), lexsym::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a symbol is of another lexicon.
     pub fn explain(
         &self,
         from: Symbol,

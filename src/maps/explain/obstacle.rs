@@ -15,7 +15,6 @@ use super::pattern::Replacement;
 use crate::Result;
 use crate::lexicon::Fact;
 use crate::maps::budget::{Budget, Searched, Stop};
-use crate::maps::problem::facts_in;
 
 /// The search by size takes its facts from this many around each symbol.
 const NEAREST: usize = 48;
@@ -98,7 +97,7 @@ fn by_counting<'a>(ways: Ways<'a>, _: &mut Budget) -> Searched<Vec<Core<'a>>> {
             runs.flat_map(|run| (0..structure.relation(run[0]).arity).map(|at| (run[0], at)));
         roles.filter_map(move |(example, at)| {
             let in_role = |symbol| {
-                let facts = facts_in(structure, example.relation, symbol).iter().copied();
+                let facts = structure.facts_in(example.relation, symbol).iter().copied();
                 facts.filter(move |&fact| structure.tuple(fact)[at] == symbol)
             };
             let too_many = in_role(way.to).count() + 1;

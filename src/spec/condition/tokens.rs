@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use unicode_normalization::char::is_combining_mark;
-
 use super::Mistake;
+use crate::spec::excerpt::is_name_letter;
 
 /// This also bounds the depth of a formula, and so of every recursion over one.
 const MAX_TOKENS: usize = 1000;
@@ -87,10 +86,6 @@ fn token(first: char, rest: &str, start: usize) -> Result<Token<'_>, Mistake> {
         None => unknown(&first.to_string())
             .help("numbers are whole, and a name with such a character goes in quotes"),
     })
-}
-
-fn is_name_letter(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 pub(in crate::spec) fn is_variable_name(name: &str) -> bool {

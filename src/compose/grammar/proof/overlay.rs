@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Proved;
-use crate::example::{Split, composed, tokens};
+use crate::example::{Split, composed, lower_first, tokens};
 use crate::{Lexicon, Symbol};
 
 /// The symbols that each may become. A local map needs to preserve no more than the facts that hold
@@ -102,7 +102,9 @@ impl<'a> Overlay<'a> {
         let mut rivals = self.starting_like(first).iter().filter(|phrase| {
             let mut pairs = phrase.tokens.iter().zip(&tokens);
             let is_shorter = phrase.tokens.len() < tokens.len() && phrase.tokens[0] == *first;
-            !is_shorter && pairs.all(|(one, other)| folded(one) == folded(other))
+            !is_shorter
+                && may_be_read_as(first, &phrase.tokens[0])
+                && pairs.all(|(one, other)| folded(one) == folded(other))
         });
         if let (Some(only), None) = (rivals.next(), rivals.next())
             && only.tokens == tokens
@@ -110,15 +112,19 @@ impl<'a> Overlay<'a> {
         {
             return Ok(Some(only.symbol));
         }
-        let mut touching = tokens.iter().flat_map(|token| self.starting_like(token));
-        match touching.find(|phrase| phrase.tokens.len() > 1 || self.peers.can_move(phrase.symbol))
-        {
-            None => Ok(None),
-            Some(phrase) => Err(format!(
-                "`{text}`, which the lexicon may or may not read as `{}`",
-                self.lexicon.name(phrase.symbol)
-            )),
-        }
+        let touching = (tokens.iter().flat_map(|token| self.starting_like(token)))
+            .filter(|phrase| phrase.tokens.len() > 1 || self.peers.can_move(phrase.symbol));
+        // The text's own symbol is the least telling one to name.
+        let Some(rival) = touching.min_by_key(|phrase| phrase.tokens == tokens) else {
+            return Ok(None);
+        };
+        let name = self.lexicon.name(rival.symbol);
+        let is_untied = self.lexicon.sign(rival.symbol).field.is_none();
+        let remedy = match is_untied && name != text && folded(name) == folded(text) {
+            true => "; if one is the other's meaning, `words_in` and `meanings_in` keep them apart",
+            false => "",
+        };
+        Err(format!("`{text}`, which the lexicon may or may not read as `{name}`{remedy}"))
     }
 
     /// Checks that no map changes any token of a rule's literal text.
@@ -146,6 +152,14 @@ impl<'a> Overlay<'a> {
             )),
         }
     }
+}
+
+/// Whether a token that the lexicon lists may yet be read as another. An exact spelling comes first,
+/// so that takes the capital that a grammar allows its first word: `walk` is never read as `WALK`.
+fn may_be_read_as(token: &str, other: &str) -> bool {
+    let is_other_case =
+        || other == token.to_lowercase() || lower_first(other).is_some_and(|it| it == token);
+    other == token || token.starts_with(char::is_lowercase) && is_other_case()
 }
 
 fn folded(token: &str) -> String {

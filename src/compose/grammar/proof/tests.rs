@@ -20,6 +20,22 @@ fn bundled_lexicons_are_proved_for_their_grammars() {
 }
 
 #[test]
+fn a_meaning_in_capitals_is_no_obstacle_but_one_with_a_capital_is() {
+    let respects = |fields: &str, walk: &str, run: &str| {
+        let spec = format!(
+            "{fields}\ntypes.v = ['walk', 'run']\nmeanings = {{ walk = '{walk}', run = '{run}' }}\n\
+             grammar.rules.s = {{ source = '{{v}} twice', target = '{{v}} {{v}}' }}"
+        );
+        let procedure = Procedure::parse(&spec, "g.toml").unwrap();
+        procedure.respects(procedure.lexicon())
+    };
+    assert_eq!(respects("", "WALK", "RUN"), Ok(()));
+    let obstacle = respects("", "Walk", "Run").unwrap_err();
+    assert!(obstacle.contains("read as `Walk`") && obstacle.contains("`words_in`"), "{obstacle}");
+    assert_eq!(respects("words_in = 'source'\nmeanings_in = 'target'", "Walk", "Run"), Ok(()));
+}
+
+#[test]
 fn each_obstacle_is_named() {
     let scan = Procedure::read("scan").unwrap();
     let sides = "types.side = ['left', 'right']\n";
@@ -70,7 +86,7 @@ const TYPES: [&str; 3] = [
     "types.side = ['l', 'r']",
 ];
 const MEANINGS: [&str; 5] = [
-    "meanings.cat = 'FELIS'",
+    "meanings.cat = 'CAT'",
     "meanings.dog = 'CANIS'",
     "meanings.pup = 'CANIS'",
     "meanings.ran = 'RUN'",
@@ -83,9 +99,9 @@ const RULES: &str = "grammar.rules.s = [
     { source = '{a:noun} {b:noun}', target = '{b} {a} {b}' },
     { source = '{a:side} {b:side}', target = '{a}', where = 'before(a, b)' },
 ]";
-const TEXTS: [&str; 17] = [
-    "cat", "dog", "pup", "ran", "sat", "l", "r", "not", "FELIS", "CANIS", "RUN", "SIT", "NONE",
-    "Cat", "cat ran", "new", "(",
+const TEXTS: [&str; 20] = [
+    "cat", "dog", "pup", "ran", "sat", "l", "r", "not", "CAT", "CANIS", "RUN", "SIT", "NONE",
+    "Cat", "DOG", "NOT", "L", "cat ran", "new", "(",
 ];
 
 /// The spec's own lexicon, with lines dropped and texts replaced.

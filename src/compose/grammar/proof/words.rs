@@ -147,8 +147,7 @@ impl<'a> Proof<'a> {
             (Fate::Stays(text), _) => return vec![text],
             (Fate::Follows, _) => word.into_iter().collect(),
             (Fate::Linked { peers, relations }, Some(word)) if !relations.is_empty() => {
-                let facts =
-                    structure.facts_of(word).iter().filter(|it| it.relation == relations[0]);
+                let facts = structure.facts_in(relations[0], word).iter();
                 let is_linked = |other: &Symbol| {
                     peers.binary_search(other).is_ok()
                         && relations.iter().all(|&it| structure.holds(it, &[word, *other]))

@@ -4,10 +4,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::chart::{self, Derivation, Item, NEW_WORD};
-use super::super::limits::{Budget, MAX_BYTES};
+use super::super::limits::Budget;
 use super::super::read;
 use super::language::Language;
 use super::tree::{Label, Odometer, Tree};
+use crate::compose::MAX_BYTES;
 use crate::example::{composed, fingerprint, tokens};
 use crate::{Example, Examples};
 
