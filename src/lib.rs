@@ -60,7 +60,7 @@ pub use maps::{ExplainOptions, Explanation, Obstacle, Statement};
 pub use maps::{ListEnd, MapCount, MapList, MapOptions};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub use plugin::Program;
-pub use regress::{Change, Edit, GroupDiff, NamedFact, Outcome, Verdict};
+pub use regress::{Change, Edit, GroupDiff, NamedFact, TestOutcome, TestVerdict};
 pub use reorder::{BiSymbol, Reorderer, TreeSearch};
 pub use report::{Report, ReportOptions};
 pub use spec::Spec;

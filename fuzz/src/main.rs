@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use lexsym::{Amount, AugmentOptions, Augmenter, Dataset, Examples, Group, Lexicon, Procedure};
-use lexsym::{ReadOptions, Result, RunOptions, Spec, Verdicts, VerifyOptions};
+use lexsym::{Method, ReadOptions, Result, RunOptions, Spec, Verdicts, VerifyOptions};
 
 /// Parts a file from what goes with it: a spec from its rows, or data from its links.
 const DIVIDER: &str = "\n====\n";
@@ -33,9 +33,17 @@ fn spec(input: &str) -> Result<()> {
     let spec = Spec::parse(text, "fuzzed.toml")?;
     spec.test(STEPS);
     write_and_read(spec.lexicon());
-    let (mut procedure, rows) = (Procedure::parse(text, "fuzzed.toml")?, pairs(rest));
+    let (mut options, rows) = (AugmentOptions::default(), pairs(rest));
+    options.lexicon = Some(spec.lexicon().clone());
+    _ = Augmenter::fit(&rows, options).and_then(|augmenter| make_a_few(&augmenter));
+
+    let mut procedure = Procedure::parse(text, "fuzzed.toml")?;
     procedure.prepare(Some(&rows))?;
-    verify(&procedure, &rows)
+    verify(&procedure, &rows)?;
+    rows.iter().for_each(|row| _ = procedure.rewrite_steps(rows.fields(), row));
+    let mut options = AugmentOptions::default();
+    (options.method, options.procedure) = (Method::Grammar, Some(procedure));
+    make_a_few(&Augmenter::fit(&rows, options)?)
 }
 
 fn lexicon(text: &str) -> Result<()> {
@@ -92,7 +100,10 @@ fn links(input: &str) -> Result<()> {
 }
 
 fn model(text: &str) -> Result<()> {
-    let augmenter = Augmenter::parse(text, "fuzzed.json", AugmentOptions::default())?;
+    make_a_few(&Augmenter::parse(text, "fuzzed.json", AugmentOptions::default())?)
+}
+
+fn make_a_few(augmenter: &Augmenter) -> Result<()> {
     let mut options = RunOptions::default();
     options.amount = Amount::Count(3);
     augmenter.run(augmenter.examples(), options, |_, _| Ok(())).map(drop)

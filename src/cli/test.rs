@@ -9,7 +9,7 @@ use super::print::{counted, note, print};
 use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::regress::{FileResult, junit};
 use crate::spec::specs_at;
-use crate::{Group, Outcome, Result, Spec, Verdict};
+use crate::{Group, Result, Spec, TestOutcome, TestVerdict};
 
 /// Check the expectations that specs state about their symmetries
 #[derive(clap::Args)]
@@ -61,13 +61,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(tally.conclude())
 }
 
-fn as_text(file: &str, outcomes: &[Outcome]) -> String {
+fn as_text(file: &str, outcomes: &[TestOutcome]) -> String {
     let mut lines = vec![format!("{file}: {}", counted(outcomes.len(), "expectation"))];
-    for Outcome { name, line, verdict } in outcomes {
+    for TestOutcome { name, line, verdict } in outcomes {
         lines.push(match verdict {
-            Verdict::Passed => format!("  ok       {name}"),
-            Verdict::Unknown => format!("  unknown  {name} ({file}:{line})"),
-            Verdict::Failed(why) => {
+            TestVerdict::Passed => format!("  ok       {name}"),
+            TestVerdict::Unknown => format!("  unknown  {name} ({file}:{line})"),
+            TestVerdict::Failed(why) => {
                 why.lines().fold(format!("  FAILED   {name} ({file}:{line})"), |text, line| {
                     format!("{text}\n             {line}")
                 })
@@ -92,9 +92,9 @@ impl Tally {
             tally.broken += usize::from(result.outcomes.is_err());
             for outcome in result.outcomes.iter().flatten() {
                 *match outcome.verdict {
-                    Verdict::Passed => &mut tally.passed,
-                    Verdict::Failed(_) => &mut tally.failed,
-                    Verdict::Unknown => &mut tally.unknown,
+                    TestVerdict::Passed => &mut tally.passed,
+                    TestVerdict::Failed(_) => &mut tally.failed,
+                    TestVerdict::Unknown => &mut tally.unknown,
                 } += 1;
             }
         }

@@ -1,12 +1,12 @@
 //! Test results as JUnit XML, which CI services display.
 
-use super::{Outcome, Verdict};
+use super::{TestOutcome, TestVerdict};
 use crate::Result;
 
 /// A spec's name, and its outcomes unless it is broken.
 pub(crate) struct FileResult {
     pub(crate) file: String,
-    pub(crate) outcomes: Result<Vec<Outcome>>,
+    pub(crate) outcomes: Result<Vec<TestOutcome>>,
 }
 
 struct Case<'a> {
@@ -53,13 +53,13 @@ fn cases(result: &FileResult) -> Vec<Case<'_>> {
             return vec![Case { name: "the spec can be read", line: None, trouble }];
         }
     };
-    let trouble = |verdict: &Verdict| match verdict {
-        Verdict::Passed => None,
-        Verdict::Failed(message) => Some(("failure", message.clone())),
+    let trouble = |verdict: &TestVerdict| match verdict {
+        TestVerdict::Passed => None,
+        TestVerdict::Failed(message) => Some(("failure", message.clone())),
         // A skipped case would show as green.
-        Verdict::Unknown => Some(("error", "the budget ran out".to_owned())),
+        TestVerdict::Unknown => Some(("error", "the budget ran out".to_owned())),
     };
-    let cases = outcomes.iter().map(|Outcome { name, line, verdict }| Case {
+    let cases = outcomes.iter().map(|TestOutcome { name, line, verdict }| Case {
         name,
         line: Some(*line),
         trouble: trouble(verdict),

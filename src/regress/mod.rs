@@ -11,7 +11,7 @@ pub(crate) use expectation::{Claim, Expectation};
 pub use facts::{Edit, NamedFact};
 pub(crate) use junit::{FileResult, junit};
 pub(crate) use runner::test;
-pub use runner::{Outcome, Verdict};
+pub use runner::{TestOutcome, TestVerdict};
 
 /// The first few items, as a witness may move thousands of symbols.
 fn abridged(items: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> String {

@@ -13,19 +13,19 @@ use crate::{Group, Lexicon, Symbol};
 /// What became of one expectation.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct TestOutcome {
     /// The expectation's name, or else what it claims.
     pub name: String,
     /// Its line in the spec, from 1.
     pub line: usize,
     /// Whether it is met.
-    pub verdict: Verdict,
+    pub verdict: TestVerdict,
 }
 
 /// Whether an expectation is met.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum TestVerdict {
     /// It is.
     Passed,
     /// It is not, and this shows why, in one or more lines.
@@ -42,9 +42,13 @@ struct Runner<'a> {
     words: Words,
 }
 
-pub(crate) fn test(lexicon: &Lexicon, expectations: &[Expectation], budget: u64) -> Vec<Outcome> {
+pub(crate) fn test(
+    lexicon: &Lexicon,
+    expectations: &[Expectation],
+    budget: u64,
+) -> Vec<TestOutcome> {
     let runner = Runner { lexicon, budget, group: OnceCell::new(), words: Words::of(lexicon) };
-    let outcome = |Expectation { name, line, claim }: &Expectation| Outcome {
+    let outcome = |Expectation { name, line, claim }: &Expectation| TestOutcome {
         name: name.clone().unwrap_or_else(|| claim.describe(lexicon)),
         line: *line,
         verdict: runner.judge(claim),
@@ -57,49 +61,55 @@ impl Runner<'_> {
         self.group.get_or_init(|| Group::within(self.lexicon, self.budget))
     }
 
-    fn judge(&self, claim: &Claim) -> Verdict {
+    fn judge(&self, claim: &Claim) -> TestVerdict {
         match claim {
             Claim::Order(order) => self.order(order),
             Claim::Homomorphisms(expected) => {
                 match self.group().count_homomorphisms(self.lexicon, self.budget) {
-                    Some(count) if count.decimal().as_ref() == Some(expected) => Verdict::Passed,
-                    Some(count) => Verdict::Failed(format!("there are {count}, not {expected}")),
-                    None => Verdict::Unknown,
+                    Some(count) if count.decimal().as_ref() == Some(expected) => {
+                        TestVerdict::Passed
+                    }
+                    Some(count) => {
+                        TestVerdict::Failed(format!("there are {count}, not {expected}"))
+                    }
+                    None => TestVerdict::Unknown,
                 }
             }
             Claim::Orbit(symbols) => self.orbit(symbols),
             Claim::Symmetric(symbols) => self.symmetric(symbols),
             Claim::NotSymmetric(symbols) => self.not_symmetric(symbols),
-            Claim::Holds(moves) => self.obstacle(moves).map_or(Verdict::Passed, Verdict::Failed),
+            Claim::Holds(moves) => {
+                self.obstacle(moves).map_or(TestVerdict::Passed, TestVerdict::Failed)
+            }
             Claim::DoesNotHold(moves) => match self.obstacle(moves) {
-                Some(_) => Verdict::Passed,
-                None => Verdict::Failed("the map preserves every relation".to_owned()),
+                Some(_) => TestVerdict::Passed,
+                None => TestVerdict::Failed("the map preserves every relation".to_owned()),
             },
         }
     }
 
     /// A verdict that rests on there being no more symmetries than were found.
-    fn if_complete(&self, verdict: Verdict) -> Verdict {
-        if self.group().is_complete() { verdict } else { Verdict::Unknown }
+    fn if_complete(&self, verdict: TestVerdict) -> TestVerdict {
+        if self.group().is_complete() { verdict } else { TestVerdict::Unknown }
     }
 
-    fn order(&self, expected: &str) -> Verdict {
+    fn order(&self, expected: &str) -> TestVerdict {
         let (group, order) = (self.group(), self.group().order());
         let found = order.decimal();
         if found.as_deref() == Some(expected) {
-            return self.if_complete(Verdict::Passed);
+            return self.if_complete(TestVerdict::Passed);
         }
         if !group.is_complete() {
             let is_larger =
                 found.is_none_or(|found| (found.len(), &*found) > (expected.len(), expected));
             let failure = format!("the order is at least {order}, not {expected}");
-            return if is_larger { Verdict::Failed(failure) } else { Verdict::Unknown };
+            return if is_larger { TestVerdict::Failed(failure) } else { TestVerdict::Unknown };
         }
         let moving = Vec::from_iter(group.orbits().iter().filter(|orbit| orbit.len() > 1));
         let orbits = moving.iter().map(|orbit| {
             format!("{{{}}}", abridged(orbit.iter().map(|&symbol| self.lexicon.name(symbol))))
         });
-        Verdict::Failed(match moving.is_empty() {
+        TestVerdict::Failed(match moving.is_empty() {
             true => format!("the order is 1, not {expected}: every symbol is fixed"),
             false => format!(
                 "the order is {order} ({}), not {expected}\norbits: {}",
@@ -109,9 +119,9 @@ impl Runner<'_> {
         })
     }
 
-    fn orbit(&self, symbols: &[Symbol]) -> Verdict {
+    fn orbit(&self, symbols: &[Symbol]) -> TestVerdict {
         let listed: FxHashSet<&Symbol> = symbols.iter().collect();
-        let Some(&first) = symbols.first() else { return Verdict::Passed };
+        let Some(&first) = symbols.first() else { return TestVerdict::Passed };
         if let Some(&extra) = self.group().orbit(first).iter().find(|other| !listed.contains(other))
         {
             return self.can_become(first, extra);
@@ -119,35 +129,37 @@ impl Runner<'_> {
         self.if_complete(self.symmetric(symbols))
     }
 
-    fn symmetric(&self, symbols: &[Symbol]) -> Verdict {
+    fn symmetric(&self, symbols: &[Symbol]) -> TestVerdict {
         let is_apart =
             |pair: &&[Symbol]| self.group().orbit(pair[0]).binary_search(&pair[1]).is_err();
-        let Some(&[from, to]) = symbols.windows(2).find(is_apart) else { return Verdict::Passed };
+        let Some(&[from, to]) = symbols.windows(2).find(is_apart) else {
+            return TestVerdict::Passed;
+        };
         let (name, other) = (self.lexicon.name(from), self.lexicon.name(to));
         let mut failure = format!("no symmetry takes {name} to {other}");
         failure.extend(
             self.obstacle(&[(from, to), (to, from)])
                 .map(|obstacle| format!("\nswapping them fails: {obstacle}")),
         );
-        self.if_complete(Verdict::Failed(failure))
+        self.if_complete(TestVerdict::Failed(failure))
     }
 
-    fn not_symmetric(&self, symbols: &[Symbol]) -> Verdict {
+    fn not_symmetric(&self, symbols: &[Symbol]) -> TestVerdict {
         let mut by_orbit = FxHashMap::default();
         for &symbol in symbols {
             if let Some(earlier) = by_orbit.insert(self.group().orbit(symbol).first(), symbol) {
                 return self.can_become(earlier, symbol);
             }
         }
-        self.if_complete(Verdict::Passed)
+        self.if_complete(TestVerdict::Passed)
     }
 
-    fn can_become(&self, from: Symbol, to: Symbol) -> Verdict {
+    fn can_become(&self, from: Symbol, to: Symbol) -> TestVerdict {
         let lexicon = self.lexicon;
         let mut failure = format!("{} can become {}", lexicon.name(from), lexicon.name(to));
         let witness = self.group().taking(lexicon, from, to);
         failure.extend(witness.map(|map| format!(", by {}", short_cycles(lexicon, &map))));
-        Verdict::Failed(failure)
+        TestVerdict::Failed(failure)
     }
 
     /// Why the map is no homomorphism, if it is none.

@@ -2,6 +2,7 @@
 
 use super::node::{Checked, Entry, Node};
 use super::relations::{how_to_declare, symbol, unknown};
+use super::spec_file;
 use crate::Symbol;
 use crate::lexicon::{Builder, Lines};
 use crate::regress::{Claim, Expectation};
@@ -22,11 +23,17 @@ const MAX_DIGITS: usize = 1000;
 /// The tables, with their keys checked. Every reader does that much, since a relation that is added
 /// at the end of a file lands in the last of them.
 pub(super) fn tables(root: Node<'_>) -> Checked<Vec<Node<'_>>> {
-    root.get("expect")
-        .into_iter()
-        .flat_map(Node::one_or_more)
-        .map(|table| table.with_keys(&KEYS))
-        .collect()
+    let tables = root.get("expect").map(Node::one_or_more).unwrap_or_default();
+    for table in &tables {
+        let entries = table.entries()?;
+        if let Some(stray) = entries.iter().find(|entry| spec_file::KEYS.contains(&entry.key)) {
+            return Err(stray
+                .fault(format!("`{}` is no part of an expectation", stray.key))
+                .with_help("move it above the file's first table".to_owned()));
+        }
+        table.with_keys(&KEYS)?;
+    }
+    Ok(tables)
 }
 
 pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expectation>> {

@@ -111,6 +111,13 @@ fn read_other(source: Source<'_>, error: &serde_json::Error) -> Result<Lexicon, 
     let is = |key: &str, opener: char| {
         keys.get(key).is_some_and(|value| value.get().starts_with(opener))
     };
+    if is("examples", '[') && is("learned", '{') {
+        let help =
+            "`lexsym generate` takes a model, and `lexsym induce` writes a lexicon".to_owned();
+        return Err(
+            InputError::in_file(source.name, "this is a model, not a lexicon").with_help(help)
+        );
+    }
     if let Some(version) = keys.get("version").filter(|_| !is("version", '{')) {
         check_version(source, version)?;
     } else if is("types", '[') {

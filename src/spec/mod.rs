@@ -28,7 +28,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::formats::{OutputFile, input_name, is_named_json};
-use crate::regress::{self, Expectation, Outcome};
+use crate::regress::{self, Expectation, TestOutcome};
 use crate::{Induction, InputError, Lexicon, Result};
 pub(crate) use bundled::file_or_bundled;
 pub(crate) use search::specs_at;
@@ -86,11 +86,11 @@ impl<'a> Source<'a> {
 /// A lexicon, and what its file expects of it.
 ///
 /// ```
-/// use lexsym::{Group, Spec, Verdict};
+/// use lexsym::{Group, Spec, TestVerdict};
 ///
 /// let text = "types.side = ['left', 'right']\nexpect = [{ order = 2 }]";
 /// let outcomes = Spec::parse(text, "sides.toml")?.test(Group::DEFAULT_BUDGET);
-/// assert_eq!(outcomes[0].verdict, Verdict::Passed);
+/// assert_eq!(outcomes[0].verdict, TestVerdict::Passed);
 /// # Ok::<(), lexsym::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -135,7 +135,7 @@ impl Spec {
     }
 
     /// Checks each expectation, in the file's order. The search for the group gets `budget` steps.
-    pub fn test(&self, budget: u64) -> Vec<Outcome> {
+    pub fn test(&self, budget: u64) -> Vec<TestOutcome> {
         regress::test(&self.lexicon, &self.expectations, budget)
     }
 }

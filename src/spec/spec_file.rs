@@ -5,7 +5,7 @@ use super::{Source, composition, entries, expectations, relations, syntax};
 use crate::lexicon::Builder;
 use crate::{InputError, Spec};
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "version",
     "description",
     "words_in",

@@ -13,7 +13,7 @@ use crate::example::composed;
 pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
     let table = DeTable::parse(source.text).map_err(|error| {
         let span = error.span().unwrap_or_default();
-        let help = advice(source.text, span.start).map(str::to_owned);
+        let help = advice(source, span.start).map(str::to_owned);
         source.fault(span, error.message()).with_help(help)
     })?;
     let mut root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
@@ -22,8 +22,12 @@ pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
 }
 
 /// For the slips of people who know words better than TOML.
-fn advice(text: &str, at: usize) -> Option<&'static str> {
-    let (before, rest) = text.split_at_checked(at)?;
+fn advice(source: Source<'_>, at: usize) -> Option<&'static str> {
+    let name = source.name.to_lowercase();
+    if [".tsv", ".csv"].iter().any(|extension| name.ends_with(extension)) {
+        return Some("a lexicon is wanted here: `lexsym induce DATA -o FILE` learns one from data");
+    }
+    let (before, rest) = source.text.split_at_checked(at)?;
     let (before, rest) = (before.rsplit('\n').next()?, rest.lines().next()?);
     if rest.starts_with(['“', '”', '„', '‘', '’', '«']) {
         return Some("quotes must be straight: \"like these\"");

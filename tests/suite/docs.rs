@@ -42,7 +42,7 @@ fn the_files_in_the_reference_open_and_meet_their_expectations() {
     let outcomes = Vec::from_iter(specs.flat_map(|spec| spec.test(lexsym::Group::DEFAULT_BUDGET)));
     assert!(!outcomes.is_empty());
     assert!(
-        outcomes.iter().all(|outcome| outcome.verdict == lexsym::Verdict::Passed),
+        outcomes.iter().all(|outcome| outcome.verdict == lexsym::TestVerdict::Passed),
         "{outcomes:?}"
     );
 }

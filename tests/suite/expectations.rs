@@ -1,7 +1,7 @@
 //! `lexsym test`, and the bundled specs.
 
 use crate::common::Folder;
-use lexsym::{Group, Lexicon, Spec, Verdict};
+use lexsym::{Group, Lexicon, Spec, TestVerdict};
 
 /// Red and green may change places, and brown is fixed.
 const PAINTS: &str = "[types]\ncolour = ['red', 'green', 'brown']\n\
@@ -12,7 +12,7 @@ fn expecting(claim: &str) -> String {
     format!("{PAINTS}[[expect]]\n{claim}\n")
 }
 
-fn verdict(claim: &str) -> Verdict {
+fn verdict(claim: &str) -> TestVerdict {
     Spec::parse(&expecting(claim), "p").unwrap().test(Group::DEFAULT_BUDGET).remove(0).verdict
 }
 
@@ -31,7 +31,7 @@ fn true_expectations_pass() {
         "does_not_hold = ['red', 'green', 'brown']",
         "does_not_hold = { red = 'green', green = 'red', R = 'R', G = 'G' }",
     ] {
-        assert_eq!(verdict(claim), Verdict::Passed, "{claim}");
+        assert_eq!(verdict(claim), TestVerdict::Passed, "{claim}");
     }
 }
 
@@ -50,7 +50,7 @@ fn false_expectations_fail_with_a_witness_or_a_tuple() {
     ] {
         let verdict = verdict(claim);
         assert!(
-            matches!(&verdict, Verdict::Failed(text) if text.contains(why)),
+            matches!(&verdict, TestVerdict::Failed(text) if text.contains(why)),
             "{claim}: {verdict:?}"
         );
     }

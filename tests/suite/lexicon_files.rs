@@ -37,7 +37,15 @@ l: line 4: `teus` is in no type, and is not a meaning
     assert_fault("[meanings]\nnew york = 'NY'", &["line 2", "a key goes in quotes"]);
     assert_fault("[meanings]\nrosé = 'R'", &["line 2", "a key goes in quotes"]);
     assert_fault("types.hue = [“red”]", &["quotes must be straight"]);
+    assert_fault("[[expect]]\norder = 1\nfixed = ['a']", &["line 3", "above the file's first"]);
     assert_fault("", &["empty"]);
+}
+
+#[test]
+fn another_kind_of_file_is_called_what_it_is() {
+    assert_fault(include_str!("../stored/model-1.json"), &["this is a model"]);
+    let message = Lexicon::parse("walk\tWALK", "train.tsv").unwrap_err().to_string();
+    assert!(message.contains("`lexsym induce"), "{message}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The specs and lexicons in `tests/stored/`, which must keep their meaning for good.
 
-use lexsym::{Composition, Examples, Group, Judgement, Lexicon, Procedure, Spec, Verdict};
+use lexsym::{Composition, Examples, Group, Judgement, Lexicon, Procedure, Spec, TestVerdict};
 
 use crate::common::Folder;
 
@@ -27,7 +27,10 @@ fn version_1_files_open_whole() {
 #[test]
 fn version_1_expectations_keep_their_meaning() {
     let outcomes = Spec::parse(SPEC_1, "stored").unwrap().test(Group::DEFAULT_BUDGET);
-    assert_eq!(Vec::from_iter(outcomes.into_iter().map(|it| it.verdict)), vec![Verdict::Passed; 7]);
+    assert_eq!(
+        Vec::from_iter(outcomes.into_iter().map(|it| it.verdict)),
+        vec![TestVerdict::Passed; 7]
+    );
 }
 
 #[test]
