@@ -42,7 +42,7 @@ impl Reader {
             kept: lexicon
                 .symbols()
                 .filter(|&symbol| {
-                    keep.iter().any(|text| *text == lexicon.text(symbol).to_lowercase())
+                    keep.iter().any(|text| *text == composed(lexicon.text(symbol)).to_lowercase())
                 })
                 .collect(),
             keep,

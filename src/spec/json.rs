@@ -140,7 +140,6 @@ fn symbol<'a>(source: Source<'_>, raw: &'a RawValue) -> Result<(Cow<'a, str>, Si
     }
     let Described { name, text, field, after, spellings } = parse(source, raw)?;
     let after = after.iter().map(|word| composed(word).into_owned()).collect();
-    let text = text.map(|text| composed(&text).into());
     Ok((name.into(), Sign { text, field, after, spellings: spellings.into() }))
 }
 

@@ -16,6 +16,7 @@ mod expectations;
 #[cfg(feature = "z3")]
 mod explain;
 mod formats;
+mod fuzzed;
 mod grammar;
 mod grammar_induction;
 mod induce;
