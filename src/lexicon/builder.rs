@@ -102,6 +102,7 @@ impl Builder {
         members: Vec<Symbol>,
         stated: Stated,
     ) -> Option<()> {
+        let name = &*composed(name);
         let is_new = self.relation_names.intern(name) as usize == self.relations.len();
         is_new.then(|| {
             self.relations.push(Relation { name: name.to_owned(), arity, members });
@@ -112,6 +113,7 @@ impl Builder {
     /// Adds tuples to a relation, which is made if it is new, and left alone if it has another
     /// arity. `arity` is at least 1.
     pub(super) fn relate(&mut self, name: &str, arity: usize, members: &[Symbol], at: &[usize]) {
+        let name = &*composed(name);
         let index = self.relation_names.intern(name) as usize;
         if index == self.relations.len() {
             self.relations.push(Relation { name: name.to_owned(), arity, members: Vec::new() });

@@ -149,7 +149,7 @@ fn add_relation(
     key: &RawValue,
     relation: &Relation<'_>,
 ) -> Result<(), InputError> {
-    let name = composed(&string(source, key)?).into_owned();
+    let name = string(source, key)?;
     let at_key = |cause: String| source.fault(span(source, key), cause);
     let arity = relation.arity.or(relation.tuples.first().map(SmallVec::len)).unwrap_or(1);
     if !(1..=MAX_ARITY).contains(&arity) {
