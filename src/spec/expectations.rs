@@ -2,8 +2,9 @@
 
 use super::node::{Checked, Entry, Node};
 use super::relations::{how_to_declare, symbol, unknown};
+use super::spec_file;
 use crate::Symbol;
-use crate::lexicon::Builder;
+use crate::lexicon::{Builder, Lines};
 use crate::regress::{Claim, Expectation};
 
 const KEYS: [&str; 8] = [
@@ -22,16 +23,22 @@ const MAX_DIGITS: usize = 1000;
 /// The tables, with their keys checked. Every reader does that much, since a relation that is added
 /// at the end of a file lands in the last of them.
 pub(super) fn tables(root: Node<'_>) -> Checked<Vec<Node<'_>>> {
-    root.get("expect")
-        .into_iter()
-        .flat_map(Node::one_or_more)
-        .map(|table| table.with_keys(&KEYS))
-        .collect()
+    let tables = root.get("expect").map(Node::one_or_more).unwrap_or_default();
+    for table in &tables {
+        let entries = table.entries()?;
+        if let Some(stray) = entries.iter().find(|entry| spec_file::KEYS.contains(&entry.key)) {
+            return Err(stray
+                .fault(format!("`{}` is no part of an expectation", stray.key))
+                .with_help("move it above the file's first table".to_owned()));
+        }
+        table.with_keys(&KEYS)?;
+    }
+    Ok(tables)
 }
 
 pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expectation>> {
     let mut expectations = Vec::new();
-    let (mut line, mut counted_to) = (1, 0);
+    let lines = Lines::of(tables.first().map_or("", |table| table.source.text));
     for table in tables {
         let name = table.optional("name", Node::word)?;
         let mut claims = table.entries()?;
@@ -41,9 +48,7 @@ pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expect
             return Err(table.fault("this expects nothing").with_help(help));
         }
         for entry in &claims {
-            let passed =
-                table.source.text.get(counted_to..entry.key_span.start).unwrap_or_default();
-            (line, counted_to) = (line + passed.matches('\n').count(), counted_to + passed.len());
+            let line = lines.at(entry.key_span.start);
             let name = name.as_ref().map(|name| match claims.len() {
                 1 => name.clone(),
                 _ => format!("{name} ({})", entry.key),

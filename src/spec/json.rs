@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::{MAX_ARITY, Source, VERSION, authors};
 use crate::error::suggest;
+use crate::example::composed;
 use crate::lexicon::{Builder, Field, Settings, Sign, Stated};
 use crate::{InputError, Lexicon, Symbol};
 
@@ -110,6 +111,13 @@ fn read_other(source: Source<'_>, error: &serde_json::Error) -> Result<Lexicon, 
     let is = |key: &str, opener: char| {
         keys.get(key).is_some_and(|value| value.get().starts_with(opener))
     };
+    if is("examples", '[') && is("learned", '{') {
+        let help =
+            "`lexsym generate` takes a model, and `lexsym induce` writes a lexicon".to_owned();
+        return Err(
+            InputError::in_file(source.name, "this is a model, not a lexicon").with_help(help)
+        );
+    }
     if let Some(version) = keys.get("version").filter(|_| !is("version", '{')) {
         check_version(source, version)?;
     } else if is("types", '[') {
@@ -131,7 +139,8 @@ fn symbol<'a>(source: Source<'_>, raw: &'a RawValue) -> Result<(Cow<'a, str>, Si
         return Ok((string(source, raw)?, Sign::default()));
     }
     let Described { name, text, field, after, spellings } = parse(source, raw)?;
-    Ok((name.into(), Sign { text, field, after: after.into(), spellings: spellings.into() }))
+    let after = after.iter().map(|word| composed(word).into_owned()).collect();
+    Ok((name.into(), Sign { text, field, after, spellings: spellings.into() }))
 }
 
 fn add_relation(
@@ -214,7 +223,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             name: lexicon.name(symbol).to_owned(),
             text,
             field,
-            after: after.into(),
+            after: after.to_vec(),
             spellings: spellings.into(),
         }),
     };

@@ -1,7 +1,7 @@
 //! `lexsym test`, and the bundled specs.
 
 use crate::common::Folder;
-use lexsym::{Group, Lexicon, Spec, Verdict};
+use lexsym::{Group, Lexicon, Spec, TestVerdict};
 
 /// Red and green may change places, and brown is fixed.
 const PAINTS: &str = "[types]\ncolour = ['red', 'green', 'brown']\n\
@@ -12,7 +12,7 @@ fn expecting(claim: &str) -> String {
     format!("{PAINTS}[[expect]]\n{claim}\n")
 }
 
-fn verdict(claim: &str) -> Verdict {
+fn verdict(claim: &str) -> TestVerdict {
     Spec::parse(&expecting(claim), "p").unwrap().test(Group::DEFAULT_BUDGET).remove(0).verdict
 }
 
@@ -31,7 +31,7 @@ fn true_expectations_pass() {
         "does_not_hold = ['red', 'green', 'brown']",
         "does_not_hold = { red = 'green', green = 'red', R = 'R', G = 'G' }",
     ] {
-        assert_eq!(verdict(claim), Verdict::Passed, "{claim}");
+        assert_eq!(verdict(claim), TestVerdict::Passed, "{claim}");
     }
 }
 
@@ -50,7 +50,7 @@ fn false_expectations_fail_with_a_witness_or_a_tuple() {
     ] {
         let verdict = verdict(claim);
         assert!(
-            matches!(&verdict, Verdict::Failed(text) if text.contains(why)),
+            matches!(&verdict, TestVerdict::Failed(text) if text.contains(why)),
             "{claim}: {verdict:?}"
         );
     }
@@ -97,6 +97,15 @@ fn folders_are_searched_and_the_worst_result_is_the_exit_code() {
         .exits(2)
         .says("s/broken.toml: line 1")
         .says("1 passed, 1 failed, 1 broken");
+}
+
+#[test]
+fn a_mistake_in_a_grammar_fails_the_test_but_leaves_the_lexicon_usable() {
+    let spec = "types.hue = ['red', 'blue']\ngrammar.rules.s = '{heu}'\nexpect = { order = 2 }";
+    let folder = Folder::with(&[("l.toml", spec), ("s/g.toml", "grammar.rules.s = '{'")]);
+    folder.run("test l.toml").exits(2).says("line 2").says("did you mean `hue`");
+    folder.run("test s").exits(2).says("no partner");
+    folder.run("symmetries l.toml").exits(0).says("order: 2");
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod expectations;
 #[cfg(feature = "z3")]
 mod explain;
 mod formats;
+mod fuzzed;
 mod grammar;
 mod grammar_induction;
 mod help;
@@ -35,6 +36,9 @@ mod report;
 #[cfg(unix)]
 mod safety;
 mod sampling;
+mod spec_limits;
+mod spec_text;
+mod stored_specs;
 mod symmetries;
 mod terms;
 mod verify;
