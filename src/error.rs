@@ -50,7 +50,7 @@ impl Error {
     }
 
     /// Whether the reader of our output went away, which is no fault.
-    pub fn is_closed_pipe(&self) -> bool {
+    pub(crate) fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
     }
 }
@@ -92,6 +92,18 @@ impl InputError {
             excerpt: Some(excerpt(text, start..end)),
             ..Self::at_line(file, line_of(text, start), cause)
         }
+    }
+
+    /// Makes this the refusal of something that a later release stored.
+    pub(crate) fn newer(
+        self,
+        what: &str,
+        version: impl fmt::Display,
+        known: impl fmt::Display,
+    ) -> Self {
+        let cause =
+            format!("the {what} has version {version}, and this lexsym reads up to {known}");
+        Self { cause, help: Some("upgrade lexsym".to_owned()), ..self }
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {

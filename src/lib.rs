@@ -24,6 +24,9 @@
 //!
 //! [`Dataset`] and [`Writer`] read and write data files, and [`Augmenter::run`] does a whole one.
 
+// A library's users should be able to print whatever it gives them.
+#![warn(missing_debug_implementations)]
+
 mod align;
 mod augment;
 mod automaton;
@@ -67,3 +70,7 @@ pub use report::{Report, ReportOptions};
 pub use spec::Spec;
 pub use symmetry::{Count, Group};
 pub use verify::{Refinement, Verdicts, VerifyOptions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct TheManualsExamplesRun;

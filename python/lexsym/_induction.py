@@ -38,6 +38,11 @@ class Induction:
         """Each source word that is in no type, and why."""
         return dict(self._native.left_alone())
 
+    @property
+    def notes(self) -> list[str]:
+        """What the command would say about the learning, such as rows too long to learn from."""
+        return self._native.notes()
+
     def meanings(self, word: str) -> list[str]:
         """The target symbols that go with a source word."""
         return self._native.meanings(word)

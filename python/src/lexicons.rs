@@ -91,6 +91,10 @@ impl Induction {
         Lexicon(Arc::new(self.0.lexicon().clone()))
     }
 
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+
     fn types(&self) -> Vec<&[String]> {
         self.0.types().collect()
     }

@@ -18,6 +18,8 @@ pub struct Ibm1;
 pub struct Ibm2;
 
 const MOST_CELLS: usize = 150_000_000;
+/// Each takes about 50 bytes.
+const MOST_DISTINCT_PAIRS: usize = 20_000_000;
 const ROUNDS_PER_MODEL: usize = 5;
 
 impl Aligner for Ibm1 {
@@ -48,8 +50,13 @@ fn align(model: usize, pairs: &[TokenPair<'_>]) -> Result<Vec<Links>> {
     let pairs = numbered.pairs();
     let reversed: Vec<NumberPair<'_>> =
         pairs.iter().map(|&(source, target)| (target, source)).collect();
-    let (forward, backward) =
-        rayon::join(|| Model::new(&pairs).train(model), || Model::new(&reversed).train(model));
+    let train = |pairs| Some(Model::new(pairs)?.train(model));
+    let (Some(forward), Some(backward)) = rayon::join(|| train(&pairs), || train(&reversed)) else {
+        return Err(Error::Usage(format!(
+            "{name} takes up to {} of words, but there are more\n  help: `hmm` takes any number",
+            counted(MOST_DISTINCT_PAIRS, "distinct pair")
+        )));
+    };
     let agreed = |(sources, targets): (Vec<Option<usize>>, Vec<Option<usize>>)| {
         let links = sources.into_iter().enumerate().filter_map(|(j, i)| Some((i?, j)));
         links.filter(|&(i, j)| targets[i] == Some(j)).collect()
@@ -79,7 +86,8 @@ struct Shape {
 }
 
 impl Model {
-    fn new(pairs: &[NumberPair<'_>]) -> Self {
+    /// `None` if there are too many distinct pairs.
+    fn new(pairs: &[NumberPair<'_>]) -> Option<Self> {
         let (mut shapes, mut cells, mut given, mut position) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut entries: FxHashMap<(u32, u32), u32> = FxHashMap::default();
@@ -96,13 +104,16 @@ impl Model {
                     }));
                 }
             }
+            if given.len() > MOST_DISTINCT_PAIRS {
+                return None;
+            }
             let first_position = *by_lengths.entry((width, target.len())).or_insert_with(|| {
                 position.resize(position.len() + width * target.len(), 1.0);
                 position.len() - width * target.len()
             });
             shapes.push(Shape { width, cells: start..cells.len(), first_position });
         }
-        Self { shapes, cells, translation: vec![1.0; given.len()], given, position }
+        Some(Self { shapes, cells, translation: vec![1.0; given.len()], given, position })
     }
 
     /// For each target token of each pair, the source token that most likely produced it.

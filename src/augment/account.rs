@@ -16,7 +16,7 @@ impl Summary {
     }
 
     /// Whether examples were asked for, and none was made.
-    pub fn is_fruitless(&self) -> bool {
+    pub(crate) fn is_fruitless(&self) -> bool {
         self.made == 0 && self.wanted != Some(0)
     }
 }

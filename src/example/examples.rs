@@ -148,6 +148,7 @@ impl<'a> Example<'a> {
     }
 
     /// A hash of the texts, by which repeats are told. It ignores spacing, and how accents are encoded.
+    /// Another release may give other numbers, so do not store them.
     pub fn fingerprint(self) -> u64 {
         fingerprint(self.texts())
     }

@@ -108,13 +108,11 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
 
 /// Whether the token at byte `start` is the first word of a sentence.
 pub(crate) fn starts_sentence(text: &str, start: usize) -> bool {
-    let before = text[..start].chars().rev();
-    for c in before.take_while(|c| !c.is_alphanumeric()) {
-        if matches!(c, '.' | '!' | '?' | '…' | '。' | '\n' | '¿' | '¡') {
-            return true;
-        }
-    }
-    !text[..start].chars().rev().any(char::is_alphanumeric)
+    // A longer run of punctuation would be read again for each of its tokens.
+    const REACH: usize = 200;
+    let ends_sentence = |c| matches!(c, '.' | '!' | '?' | '…' | '。' | '\n' | '¿' | '¡');
+    let mut before = text[..start].chars().rev().take(REACH);
+    before.find(|&c| c.is_alphanumeric() || ends_sentence(c)).is_none_or(ends_sentence)
 }
 
 /// How many tokens back the word stands that introduces a value, given the tokens before the value,

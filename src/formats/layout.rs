@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table::Kind;
 use super::{Dataset, Format, escape};
+use crate::example::CODES;
 
 /// The default is TSV.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -10,13 +12,22 @@ pub(crate) struct Layout {
     format: String,
     /// The column or key of each text, if they had names.
     names: Vec<String>,
+    /// The position of the codes, if they were a JSON array and not a string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    array: Option<usize>,
 }
 
 impl Layout {
     pub(crate) fn of(data: &Dataset) -> Self {
         let format = if data.is_parallel() { Format::Tsv } else { data.table.format };
         let names = data.columns.iter().filter_map(|&column| data.table.names.get(column));
-        Self { format: format.name().to_owned(), names: names.cloned().collect() }
+        let grid = &data.table.grid;
+        let is_array = |&column: &usize| {
+            let cell = grid.records.first().and_then(|first| grid.cell(first, column));
+            cell.is_some_and(|cell| cell.kind == Kind::JsonNested)
+        };
+        let array = data.columns.iter().position(is_array);
+        Self { format: format.name().to_owned(), names: names.cloned().collect(), array }
     }
 
     /// A file of one row, with a text for each field.
@@ -39,7 +50,11 @@ impl Layout {
                 (format, format!("{}\n{}", Vec::from_iter(names).join(","), row(",")))
             }
             (Format::Json | Format::JsonLines, _) => {
-                let members = Vec::from_iter(names.map(|name| format!("{name}: \"x\""))).join(", ");
+                let member = |(at, name)| match self.array == Some(at) && fields[at] == CODES {
+                    true => format!("{name}: [0]"),
+                    false => format!("{name}: \"x\""),
+                };
+                let members = Vec::from_iter(names.enumerate().map(member)).join(", ");
                 let (open, close) = if format == Format::Json { ("[", "]") } else { ("", "") };
                 (format, format!("{open}{{{members}}}{close}"))
             }

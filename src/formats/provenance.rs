@@ -86,9 +86,7 @@ pub(crate) fn read_claims(path: &Path, rows: usize) -> Result<Vec<Option<Claim>>
         };
         let Versioned { version } = serde_json::from_str(line).map_err(not_provenance)?;
         if version > VERSION {
-            let cause =
-                format!("the record has version {version}, and this lexsym reads up to {VERSION}");
-            return Err(fault(cause).with_help("upgrade lexsym".to_owned()).into());
+            return Err(fault(String::new()).newer("record", version, VERSION).into());
         }
         let Stored { row, parent, map, trust } =
             serde_json::from_str(line).map_err(not_provenance)?;

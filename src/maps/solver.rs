@@ -17,8 +17,8 @@ pub(crate) fn require() -> Result<()> {
 
 fn missing() -> Error {
     Error::Usage(
-        "this needs z3, and this lexsym was built without it\n  help: `./x install`, in lexsym's \
-         source folder, gets z3 and builds with it"
+        "this needs z3, and this lexsym was built without it\n  help: install z3 and build with the \
+         default features; `./x install`, in lexsym's source folder, does both"
             .to_owned(),
     )
 }

@@ -15,6 +15,7 @@ use crate::{
 };
 
 const VERSION: u64 = 1;
+/// A change to what the cache holds or means needs a new version of the crate.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
@@ -122,9 +123,7 @@ fn read(text: &str, name: &str) -> Result<Stored<String>, InputError> {
     };
     let Versioned { version } = serde_json::from_str(text).map_err(no_model)?;
     if version.get() > VERSION {
-        let cause =
-            format!("the model has version {version}, and this lexsym reads up to {VERSION}");
-        return Err(InputError::in_file(name, cause).with_help("upgrade lexsym".to_owned()));
+        return Err(InputError::in_file(name, "").newer("model", version, VERSION));
     }
     serde_json::from_str(text).map_err(no_model)
 }

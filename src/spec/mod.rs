@@ -71,14 +71,7 @@ impl<'a> Source<'a> {
         match version {
             1..=VERSION => Ok(()),
             ..=0 => Err(self.fault(span, "versions start at 1")),
-            _ => Err(self
-                .fault(
-                    span,
-                    format!(
-                        "the file has version {version}, and this lexsym reads up to {VERSION}"
-                    ),
-                )
-                .with_help("upgrade lexsym".to_owned())),
+            _ => Err(self.fault(span, "").newer("file", version, VERSION)),
         }
     }
 }

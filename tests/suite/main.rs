@@ -23,6 +23,7 @@ mod grammar_induction;
 mod help;
 mod induce;
 mod kernel;
+mod layers;
 mod lean;
 mod lexicon_files;
 mod long_rows;

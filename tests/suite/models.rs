@@ -63,6 +63,17 @@ fn models_that_map_symbols_open() {
 }
 
 #[test]
+fn codes_that_were_an_array_are_generated_as_one() {
+    let lexicon = "fields.codes.split = 'words'\nfields.source.split = 'words'\n\
+        types.colour = ['red', 'blue']\nmeanings = { red = [1], blue = [3] }";
+    let row = r#"{"question": "Is it red?", "codes": [0, 1, 1], "answer": "yes"}"#;
+    let folder = Folder::with(&[("l.toml", lexicon), ("d.jsonl", row)]);
+    let direct = folder.run("augment d.jsonl --lexicon l.toml").exits(0).says("[0, 3, 3]").out;
+    folder.run("fit d.jsonl --lexicon l.toml -o m.json").exits(0);
+    assert_eq!(folder.run("generate m.json").exits(0).out, direct);
+}
+
+#[test]
 fn models_that_build_rows_open() {
     for kind in ["archer", "geca", "subs", "scfg"] {
         let mut made = pairs(Folder::with(&[("m", &model(kind))]).run("generate m --count 20"));

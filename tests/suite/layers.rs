@@ -1,0 +1,48 @@
+//! Imports point one way: down the table in `docs/architecture.md`, read line by line.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+/// The names that follow `crate::`, alone or in braces, outside comments.
+fn imports(code: &str) -> Vec<String> {
+    let code = String::from_iter(code.lines().filter(|line| !line.trim().starts_with("//")));
+    let names = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+        Some(list) => Vec::from_iter(words(list.split('}').next().unwrap())),
+        None => Vec::from_iter(words(rest).next()),
+    });
+    names.map(str::to_owned).collect()
+}
+
+#[test]
+fn a_folder_imports_only_those_after_it() {
+    let page = include_str!("../../docs/architecture.md");
+    let rows = page.lines().skip_while(|line| !line.starts_with("| `cli/`"));
+    let cells = rows.map_while(|line| line.split('|').nth(1));
+    let order = Vec::from_iter(cells.flat_map(words));
+    let exports = Vec::from_iter(include_str!("../../src/lib.rs").split("\npub use ").skip(1));
+    let rank = |name: &str| {
+        let export =
+            exports.iter().find(|it| words(it.split(';').next().unwrap()).any(|w| w == name));
+        let home = export.and_then(|it| words(it).next()).unwrap_or(name);
+        order.iter().position(|&folder| folder == home)
+    };
+    let mut checked = 0;
+    for file in files_in(Path::new("src")).iter().filter(|file| file.iter().count() > 2) {
+        let folder = file.iter().nth(1).unwrap().to_str().unwrap();
+        let own = rank(folder).unwrap_or_else(|| panic!("the table lacks {folder}/"));
+        for name in imports(&fs::read_to_string(file).unwrap()) {
+            checked += usize::from(rank(&name).is_some());
+            assert!(rank(&name).is_none_or(|other| other >= own), "{file:?} imports {name}");
+        }
+    }
+    assert!(checked > 500, "{checked}");
+}
