@@ -1,6 +1,11 @@
 """The manual's examples, run as written. That of Ray is in test_ray.py."""
 
+import re
+import shlex
 import shutil
+
+from lexsym._experiment.command import _parser as experiment_parser
+from lexsym.neural.__main__ import _parser as neural_parser
 
 
 def test_the_examples_run_in_order(manual, root, tmp_path, script):
@@ -8,3 +13,14 @@ def test_the_examples_run_in_order(manual, root, tmp_path, script):
     blocks = [block for block in manual if "lexsym.ray" not in block]
     assert len(blocks) == len(manual) - 1 > 5
     assert script("\n".join(blocks)).startswith("jump twice JUMP JUMP\n")
+
+
+def test_the_commands_that_train_are_spelled_rightly(root):
+    """They take hours as written; the other tests run them on little data."""
+    pages = "\n".join(it.read_text("utf-8") for it in [root / "README.md", *root.glob("docs/*.md")])
+    parsers = {"lexsym-experiment": experiment_parser(), "python -m lexsym.neural": neural_parser()}
+    for command, parser in parsers.items():
+        lines = re.findall(rf"(?m)(?:^|[`']){re.escape(command)} ([^`'#\n]+)", pages)
+        assert len(lines) > 1
+        for line in lines:
+            parser.parse_args(shlex.split(line))

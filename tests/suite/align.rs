@@ -170,7 +170,7 @@ fn a_column_is_used_only_on_request_and_a_bad_link_names_its_line() {
         .says("a.csv: line 3: the link 5-1 is out of range: the source has 2 tokens");
     let skipping = folder.run("align a.csv --links column --skip-bad").exits(0);
     assert_eq!(skipping.says("a.csv: line 3: the link 5-1").out, "0-0 2-1\n");
-    folder.run("fit a.csv --method scfg --skip-bad").exits(0).says("on 1 row");
+    folder.run("fit a.csv --method scfg --skip-bad").exits(3).says("from 0 (skipped)");
     folder.run("align c.tsv --links column").exits(2).says("found no column of links");
     folder.run("align c.tsv --no-target").exits(2).says("each example has 1 text");
     folder.run("align b.csv --links c.tsv -o c.tsv").exits(2).says("would overwrite");

@@ -43,7 +43,7 @@ l: line 4: `teus` is in no type, and is not a meaning
 
 #[test]
 fn another_kind_of_file_is_called_what_it_is() {
-    assert_fault(include_str!("../stored/model-1.json"), &["this is a model"]);
+    assert_fault(include_str!("../stored/model-swap-1.json"), &["this is a model"]);
     let message = Lexicon::parse("walk\tWALK", "train.tsv").unwrap_err().to_string();
     assert!(message.contains("`lexsym induce"), "{message}");
 }

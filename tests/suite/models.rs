@@ -64,7 +64,7 @@ fn models_that_map_symbols_open() {
 
 #[test]
 fn codes_that_were_an_array_are_generated_as_one() {
-    let lexicon = "fields.codes.split = 'words'\nfields.source.split = 'words'\n\
+    let lexicon = "meanings_in = 'codes'\nfields.codes.split = 'words'\n\
         types.colour = ['red', 'blue']\nmeanings = { red = [1], blue = [3] }";
     let row = r#"{"question": "Is it red?", "codes": [0, 1, 1], "answer": "yes"}"#;
     let folder = Folder::with(&[("l.toml", lexicon), ("d.jsonl", row)]);

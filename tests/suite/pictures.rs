@@ -9,7 +9,7 @@ use crate::common::scenes::{SIZE, json_lines, read_png, scenes, write_png};
 use crate::common::{Folder, sorted};
 
 const SCENES: usize = 120;
-const GREY: [f32; 3] = [120.0; 3];
+pub(crate) const GREY: [f32; 3] = [120.0; 3];
 
 fn rows(key: &str, folder: &str) -> Vec<Value> {
     let mut rows = Vec::new();
@@ -25,12 +25,29 @@ fn rows(key: &str, folder: &str) -> Vec<Value> {
 }
 
 fn on(backdrop: [f32; 3]) -> Folder {
-    let text = String::from_iter(rows("image", "in/").iter().map(|row| format!("{row}\n")));
-    let folder = Folder::with(&[("data/train.jsonl", &text)]);
-    for (nth, scene) in scenes(SCENES).iter().enumerate() {
-        write_png(&folder.path(&format!("data/in/{nth}.png")), SIZE, &scene.pixels(backdrop));
-    }
+    let folder = Folder::with(&[]);
+    add_scenes(&folder, "data/", "in/", backdrop);
     folder
+}
+
+/// Writes `train.jsonl` at `place`, and its pictures in the folder `pictures` beside it.
+pub(crate) fn add_scenes(folder: &Folder, place: &str, pictures: &str, backdrop: [f32; 3]) {
+    let text = String::from_iter(rows("image", pictures).iter().map(|row| format!("{row}\n")));
+    folder.write(&format!("{place}train.jsonl"), &text);
+    for (nth, scene) in scenes(SCENES).iter().enumerate() {
+        write_png(
+            &folder.path(&format!("{place}{pictures}{nth}.png")),
+            SIZE,
+            &scene.pixels(backdrop),
+        );
+    }
+}
+
+/// The same rows as CLEVR publishes its questions.
+pub(crate) fn published_questions() -> String {
+    let mut rows = rows("image_filename", "");
+    rows.iter_mut().for_each(|row| row["program"] = json!([{"value_inputs": ["dax"]}]));
+    json!({"info": {"split": "train"}, "questions": rows}).to_string()
 }
 
 fn picture_of(folder: &Folder, row: &Value) -> Vec<u8> {
@@ -140,9 +157,8 @@ fn no_input_and_no_other_file_is_overwritten() {
 
 #[test]
 fn a_published_questions_file_loads_and_its_programs_are_dropped() {
-    let (folder, mut rows) = (on(GREY), rows("image_filename", ""));
-    rows.iter_mut().for_each(|row| row["program"] = json!([{"value_inputs": ["dax"]}]));
-    folder.write("q.json", &json!({"info": {"split": "train"}, "questions": rows}).to_string());
+    let folder = on(GREY);
+    folder.write("q.json", &published_questions());
     folder.run("augment q.json -o out.json").exits(2).says("line 1: row 1: ").says("--images");
     folder
         .run("augment q.json --images data/in -o out.jsonl")
