@@ -8,7 +8,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::encoding::{self, Decoded};
 use super::format::is_standard_stream;
-use super::limits::{FILE_BYTES, STREAM_BYTES, over};
+use super::limits::{FILE_BYTES, ROWS, STREAM_BYTES, over, too_many_rows};
 use crate::error::line_of;
 use crate::{Error, InputError, Result};
 
@@ -26,7 +26,12 @@ pub(super) fn read_decoded(path: &Path) -> Result<Decoded> {
     if bytes.starts_with(GZIP_MAGIC) {
         bytes = unpack(&bytes, STREAM_BYTES, &name)?;
     }
-    encoding::decode(bytes, &name)
+    let decoded = encoding::decode(bytes, &name)?;
+    let last = decoded.text.len().saturating_sub(1);
+    if last >= ROWS && line_of(&decoded.text, last) > ROWS {
+        return Err(InputError::in_file(name, too_many_rows("line")).into());
+    }
+    Ok(decoded)
 }
 
 pub(crate) fn input_name(path: &Path) -> String {

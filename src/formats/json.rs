@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use indicatif::HumanCount;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
@@ -52,6 +52,15 @@ pub(super) fn picture_records(text: &str) -> Option<String> {
         serde_json::from_str::<Object<'_>>(text).ok()?.into_values().find(names_pictures)?.get();
     let before = &text[..list.as_ptr().addr() - text.as_ptr().addr()];
     Some("\n".repeat(before.matches('\n').count()) + list)
+}
+
+/// Counting them takes no memory.
+fn has_too_many_records(text: &str, format: Format) -> bool {
+    let count = || match format {
+        Format::Json => serde_json::from_str::<Vec<IgnoredAny>>(text).map_or(0, |all| all.len()),
+        _ => Deserializer::from_str(text).into_iter::<IgnoredAny>().map_while(Result::ok).count(),
+    };
+    text.len() > 2 * limits::ROWS && count() > limits::ROWS
 }
 
 /// Whether records are spread over several lines, as pretty-printers leave them.
@@ -104,6 +113,8 @@ impl<'a> Rows<'a> {
                     Err(error) => log.bad_row(line, syntax_cause(&error))?,
                 }
             }
+        } else if has_too_many_records(text, format) {
+            return Err(InputError::in_file(log.file(), limits::too_many_rows("record")).into());
         } else {
             let records: serde_json::Result<Vec<&RawValue>> = match format {
                 Format::Json => serde_json::from_str(text),

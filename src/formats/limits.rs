@@ -1,11 +1,15 @@
 //! The most that a file may hold. `docs/limits.md` lists these.
 
+use crate::wording::counted;
+
 const MB: usize = 1_000_000;
 
 /// A file whose size is known before it is read.
 pub(super) const FILE_BYTES: u64 = 4000 * MB as u64;
 /// Gzip data and pipes, which must be read this far to be refused.
 pub(super) const STREAM_BYTES: u64 = 1000 * MB as u64;
+/// The lines of a file, or the records of JSON. Short rows cost far more memory than their bytes.
+pub(super) const ROWS: usize = 50_000_000;
 /// A line, or a record of JSON, which may share its line with all the others.
 pub(super) const ROW_BYTES: usize = 16 * MB;
 /// One text of an example.
@@ -18,5 +22,9 @@ pub(super) fn over(bytes: u64) -> String {
 }
 
 pub(super) fn too_many_columns() -> String {
-    format!("the row is over the limit of {}", crate::wording::counted(COLUMNS, "column"))
+    format!("the row is over the limit of {}", counted(COLUMNS, "column"))
+}
+
+pub(super) fn too_many_rows(noun: &str) -> String {
+    format!("the file is over the limit of {}", counted(ROWS, noun))
 }

@@ -128,7 +128,7 @@ impl Link {
         let _ = self.requests.as_ref().ok_or("was ended after an earlier failure")?.send(request);
         let reply = match self.receive(timeout) {
             Ok(reply) if reply.len() as u64 >= MOST_REPLY_BYTES => {
-                return Err(format!("sent a line of over {} MB", MOST_REPLY_BYTES >> 20));
+                return Err(format!("sent a line of over {} MiB", MOST_REPLY_BYTES >> 20));
             }
             Ok(reply) => reply,
             Err(RecvTimeoutError::Timeout) => {

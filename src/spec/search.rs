@@ -7,6 +7,7 @@ use toml::de::DeTable;
 
 use super::bundled;
 use super::composition::SECTIONS;
+use super::syntax::MAX_BYTES;
 use crate::formats::read_text;
 use crate::{Error, Result};
 
@@ -40,8 +41,9 @@ pub(crate) fn specs_at(path: &Path) -> Result<Vec<PathBuf>> {
 fn may_be_spec(path: &Path) -> bool {
     let is_foreign = |text: String| {
         let mut sections = ["types", "meanings", "relations", "expect"].iter().chain(SECTIONS);
-        DeTable::parse(&text)
-            .is_ok_and(|table| sections.all(|&key| !table.get_ref().contains_key(key)))
+        text.len() <= MAX_BYTES
+            && DeTable::parse(&text)
+                .is_ok_and(|table| sections.all(|&key| !table.get_ref().contains_key(key)))
     };
     let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
     name.strip_suffix(b".gz").unwrap_or(&name).ends_with(b".toml")

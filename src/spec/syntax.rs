@@ -7,10 +7,19 @@ use toml::de::{DeTable, DeValue};
 
 use super::Source;
 use super::node::Checked;
+use crate::InputError;
 use crate::example::composed;
+
+/// Parsed, TOML takes many times its size.
+pub(super) const MAX_BYTES: usize = 100_000_000;
 
 /// The top table, with all accents composed, so that a name is the same however it was typed.
 pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
+    if source.text.len() > MAX_BYTES {
+        let cause = format!("the spec is over the limit of {} MB", MAX_BYTES / 1_000_000);
+        let help = "a JSON lexicon may be larger".to_owned();
+        return Err(InputError::in_file(source.name, cause).with_help(help));
+    }
     let table = DeTable::parse(source.text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let help = advice(source, span.start).map(str::to_owned);

@@ -69,3 +69,9 @@ fn a_file_over_the_limit_is_not_read() {
     std::fs::File::create(folder.path("a.tsv")).unwrap().set_len(4_000_000_001).unwrap();
     folder.run("augment a.tsv").exits(2).says("a.tsv: the file is over the limit of 4,000 MB");
 }
+
+#[test]
+fn a_file_with_too_many_lines_is_refused() {
+    let folder = Folder::with(&[("a.tsv", &"\n".repeat(50_000_001))]);
+    folder.run("augment a.tsv").exits(2).says("over the limit of 50,000,000 lines");
+}

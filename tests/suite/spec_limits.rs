@@ -86,3 +86,9 @@ fn a_huge_unknown_name_is_not_compared_letter_by_letter() {
     let message = Lexicon::parse(&text, "l").unwrap_err().to_string();
     assert!(message.ends_with("add it to a list under [types]"));
 }
+
+#[test]
+fn a_toml_file_has_up_to_100_mb() {
+    let error = lexsym::Lexicon::parse(&"a".repeat(100_000_001), "l.toml").unwrap_err();
+    assert!(error.to_string().starts_with("l.toml: the spec is over the limit of 100 MB"));
+}
