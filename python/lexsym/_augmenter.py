@@ -121,7 +121,7 @@ class Augmenter(Pickled):
         augmenter._inputs = inputs_of(data, lexicon, composition, links)
         return augmenter
 
-    def __call__(self, example: Sequence[str], index: int, *, epoch: int = 0) -> Example:
+    def __call__(self, example: Sequence[str], index: int, epoch: int = 0) -> Example:
         """A new example in place of this one, or the example itself when nothing applies.
 
         A method that maps symbols changes the example. Any other draws a sample in its place.

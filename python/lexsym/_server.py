@@ -12,7 +12,7 @@ from lexsym import _adapters
 from lexsym._picture import Picture
 
 VERSION = 1
-# A reply may have 64 MB, and a link takes about 10 bytes.
+# A reply may have 64 MiB, and a link takes about 10 bytes.
 LINKS_PER_REPLY = 2_000_000
 
 

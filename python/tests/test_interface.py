@@ -58,7 +58,8 @@ def test_optional_arguments_are_keywords(public):
         if parameter.default is not parameter.empty and parameter.kind != parameter.KEYWORD_ONLY
     }
     # `map` passes a `Transform` its indices by position.
-    exceptions = {"Augmenter.generate", "InputError.__init__", "Transform.__call__"}
+    exceptions = {"InputError.__init__", "Transform.__call__"}
+    exceptions |= {"Augmenter.__call__", "Augmenter.generate"}
     assert {name for name in positional if not re.search(r"\._[a-z]", name)} == exceptions
 
 

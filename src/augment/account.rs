@@ -127,7 +127,7 @@ fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
         }
         (0, Some(_)) => {
-            "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon"
+            "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon; if fixed rules compose the data, --method grammar needs fewer"
         }
         _ if summary.with_symbols == 0 && !summary.doubtful_words.is_empty() => {
             "every example was left alone"

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::print::tell;
-use super::program;
+use super::program::CommandLine;
 use crate::{Aligner, Dataset, Hmm, Ibm1, Ibm2, InputError, Result, SpanLinks};
 
 /// In place of a file, this names the data's own column.
@@ -18,7 +18,7 @@ pub(super) struct AlignerArguments {
 
     /// A program to find them instead, which speaks JSON Lines, such as 'python3 aligner.py'
     #[arg(long, value_name = "COMMAND", conflicts_with = "aligner", help_heading = "Links")]
-    aligner_program: Option<String>,
+    aligner_program: Option<CommandLine>,
 
     /// Links that you have: a Pharaoh or GIZA++ file, what `align --tokens` printed, or `column` for those in DATA
     #[arg(long, value_name = "FILE", conflicts_with_all = ["aligner", "aligner_program"], help_heading = "Links")]
@@ -37,22 +37,28 @@ enum AlignerName {
 
 impl AlignerArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.links.as_deref().into_iter().filter(|&path| path.as_os_str() != COLUMN)
+        self.links_file()
+            .into_iter()
+            .chain(self.aligner_program.iter().flat_map(CommandLine::files))
+    }
+
+    pub(super) fn links_file(&self) -> Option<&Path> {
+        self.links.as_deref().filter(|&path| path.as_os_str() != COLUMN)
     }
 
     pub(super) fn names_column(&self) -> bool {
-        self.links.is_some() && self.files().next().is_none()
+        self.links.is_some() && self.links_file().is_none()
     }
 
     /// Whether no flag names another origin of links than the data's own column.
     pub(super) fn may_use_column(&self) -> bool {
-        self.aligner.is_none() && self.aligner_program.is_none() && self.files().next().is_none()
+        self.aligner.is_none() && self.aligner_program.is_none() && self.links_file().is_none()
     }
 
     /// The aligner that a flag names, if one does.
     pub(super) fn open(&self, seed: u64, timeout: Duration) -> Result<Option<Box<dyn Aligner>>> {
         if let Some(line) = &self.aligner_program {
-            return Ok(Some(Box::new(program::start("--aligner-program", line, timeout)?)));
+            return Ok(Some(Box::new(line.start(timeout)?)));
         }
         Ok(self.aligner.map(|name| -> Box<dyn Aligner> {
             match name {
@@ -72,7 +78,7 @@ impl AlignerArguments {
     }
 
     pub(super) fn named_links(&self, data: &Dataset) -> Result<Option<Vec<SpanLinks>>> {
-        if let Some(path) = self.files().next() {
+        if let Some(path) = self.links_file() {
             return data.read_links(path).map(Some);
         }
         let none = || {

@@ -36,9 +36,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { rows, fitting, sampling, composition, pictures, data } = arguments;
-    rows.check_files(
-        data.files().chain(fitting.files()).chain(composition.composition.as_deref()),
-    )?;
+    let inputs = data.files().chain(fitting.files()).chain(sampling.files());
+    rows.check_files(inputs.chain(composition.files()).chain(pictures.files()))?;
     let timeout = composition.timeout.duration();
     let mut options = fitting.options(timeout)?;
     sampling.check(options.method)?;

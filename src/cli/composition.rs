@@ -1,19 +1,19 @@
 //! The arguments that choose a composition procedure.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::program::{Timeout, start};
+use super::program::{CommandLine, Timeout};
 use crate::{Composition, Examples, Lexicon, Procedure, Program, Result};
 
 #[derive(clap::Args)]
 pub(super) struct CompositionArguments {
     /// What decides whether an example is correct: a spec file, or the name of a bundled one
     #[arg(long, value_name = "C", help_heading = "Checking")]
-    pub(super) composition: Option<PathBuf>,
+    composition: Option<PathBuf>,
 
     /// A program to decide instead, which speaks JSON Lines, such as 'python3 judge.py'
     #[arg(long, value_name = "COMMAND", conflicts_with = "composition", help_heading = "Checking")]
-    composition_program: Option<String>,
+    composition_program: Option<CommandLine>,
 
     #[command(flatten)]
     pub(super) timeout: Timeout,
@@ -25,6 +25,11 @@ pub(super) enum Judge {
 }
 
 impl CompositionArguments {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        let of_program = self.composition_program.iter().flat_map(CommandLine::files);
+        self.composition.as_deref().into_iter().chain(of_program)
+    }
+
     pub(super) fn open(&self) -> Result<Option<Judge>> {
         let Some(line) = &self.composition_program else {
             return self
@@ -33,7 +38,7 @@ impl CompositionArguments {
                 .map(|path| Ok(Judge::Spec(Box::new(Procedure::read(path)?))))
                 .transpose();
         };
-        let program = start("--composition-program", line, self.timeout.duration())?;
+        let program = line.start(self.timeout.duration())?;
         Ok(Some(Judge::Program(program)))
     }
 }

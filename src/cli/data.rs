@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::print::tell;
+use super::print::{note, tell};
 use crate::example::{IMAGE, SOURCE, TARGET};
+use crate::formats::is_standard_stream;
 use crate::{Dataset, Format, Lexicon, ReadOptions, Result};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = None::<&str>)]
 pub(super) struct DataArguments {
     /// The examples: TSV, CSV, JSON Lines, `IN: … OUT: …`, `source ||| target` or plain sentences; `-` is standard input
     #[arg(value_name = "DATA")]
@@ -74,6 +76,12 @@ impl DataArguments {
         data.examples().refuse_pictures("this command").map(|()| data)
     }
 
+    /// As [`Self::read`], when the flags may be meant for the training set alone.
+    pub(super) fn read_output(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+        let data = self.reading.read_output(&self.path, lexicon)?;
+        data.examples().refuse_pictures("this command").map(|()| data)
+    }
+
     pub(super) fn read_with_pictures(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
         self.reading.read(&self.path, lexicon)
     }
@@ -84,9 +92,14 @@ impl ReadingArguments {
         self.targets.as_deref()
     }
 
-    /// Whether a flag is given that holds for DATA alone, and for no other file.
-    pub(super) fn describes_file(&self) -> bool {
-        self.targets.is_some() || self.format.is_some() || self.header || self.no_header
+    /// Reads new examples, which may lack the columns that the flags name in the training set.
+    pub(super) fn read_output(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+        let is_described =
+            self.targets.is_some() || self.format.is_some() || self.header || self.no_header;
+        match is_described || is_standard_stream(path) {
+            true => self.read(path, lexicon),
+            false => self.read_other(path, lexicon),
+        }
     }
 
     /// Flags choose the columns, or else the lexicon does if it says.
@@ -107,7 +120,15 @@ impl ReadingArguments {
         let data = Dataset::read(path, &alike).or_else(|error| match alike.fields.is_empty() {
             true => Err(error),
             false => {
-                Dataset::read(path, &ReadOptions { fields: Vec::new(), ..alike }).map_err(|_| error)
+                let own = ReadOptions { fields: Vec::new(), ..alike };
+                let data = Dataset::read(path, &own).map_err(|_| error)?;
+                if !self.source.is_empty() || !self.target.is_empty() {
+                    note(format_args!(
+                        "note: {}: --source and --target do not fit it, so it is read without them",
+                        data.name()
+                    ));
+                }
+                Ok(data)
             }
         });
         data.inspect(tell_notices)

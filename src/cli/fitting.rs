@@ -48,7 +48,7 @@ impl FittingArguments {
         only_for(Setting::Archer, self.method, [("--rank", self.rank.is_some())])?;
         let aligner = self.aligner.open(self.seed, timeout)?;
         let flags =
-            [("an aligner", aligner.is_some()), ("--links", self.aligner.files().count() > 0)];
+            [("an aligner", aligner.is_some()), ("--links", self.aligner.links_file().is_some())];
         only_for(Setting::Links, self.method, flags)?;
         Ok(AugmentOptions {
             aligner,

@@ -46,8 +46,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { model, against, seed, rows, sampling, composition, reading } = arguments;
-    let inputs = [Some(model), against.as_ref(), composition.composition.as_ref()];
-    rows.check_files(inputs.into_iter().flatten().map(PathBuf::as_path).chain(reading.targets()))?;
+    let inputs = against.iter().chain([model]).map(PathBuf::as_path).chain(reading.targets());
+    rows.check_files(inputs.chain(sampling.files()).chain(composition.files()))?;
     let (text, name) = (file_or_bundled(model)?, input_name(model));
     let mut judge = composition.open()?;
     let mut options = AugmentOptions { seed: *seed, ..AugmentOptions::default() };

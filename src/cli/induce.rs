@@ -73,7 +73,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         .data
         .files()
         .chain(arguments.tags.as_deref())
-        .chain(arguments.composition.composition.as_deref())
+        .chain(arguments.composition.files())
+        .chain(arguments.pictures.files())
         .collect();
     refuse_overwrite(&inputs, output.as_slice())?;
     let lexicon_takes_stdout = output.is_some_and(is_standard_stream);

@@ -1,9 +1,10 @@
 //! The arguments of the commands that look at pictures.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::print::tell;
-use super::program::start;
+use super::program::CommandLine;
 use crate::example::IMAGE;
 use crate::{Album, Dataset, Error, KMeans, Quantiser, Result};
 
@@ -11,10 +12,14 @@ use crate::{Album, Dataset, Error, KMeans, Quantiser, Result};
 pub(super) struct PictureArguments {
     /// A program that turns pictures into codes, and applies maps of codes [default: k-means over colours]
     #[arg(long, value_name = "COMMAND", help_heading = "Pictures")]
-    quantiser_program: Option<String>,
+    quantiser_program: Option<CommandLine>,
 }
 
 impl PictureArguments {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.quantiser_program.iter().flat_map(CommandLine::files)
+    }
+
     /// If the rows name pictures, puts their codes in their place.
     pub(super) fn quantise(
         &self,
@@ -34,7 +39,7 @@ impl PictureArguments {
             data.examples().refuse_pictures("a composition")?;
         }
         let quantiser: Box<dyn Quantiser> = match &self.quantiser_program {
-            Some(line) => Box::new(start("--quantiser-program", line, timeout)?),
+            Some(line) => Box::new(line.start(timeout)?),
             None => Box::new(KMeans::default()),
         };
         let told = data.notices().len();

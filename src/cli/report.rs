@@ -81,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         Some(test) => test.categories(arguments.category.as_deref())?,
         None => None,
     };
-    let outputs = arguments.paths.iter().map(|path| arguments.read_output(path, layout));
+    let outputs = arguments.paths.iter().map(|path| arguments.reading.read_output(path, layout));
     let mut outputs = outputs.collect::<Result<Vec<Dataset>>>()?;
     // `--images` is the training set's folder.
     outputs.iter_mut().for_each(Dataset::find_pictures_beside);
@@ -138,10 +138,11 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others = [&self.test, &self.lexicon, &self.composition.composition];
+        let others = [&self.test, &self.lexicon];
         let mut inputs: Vec<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         inputs.extend(self.reading.targets().into_iter().chain([self.against.as_path()]));
         inputs.extend(others.into_iter().filter_map(Option::as_deref));
+        inputs.extend(self.composition.files().chain(self.pictures.files()));
         let fault = if self.paths.len() > 1 && self.reading.targets().is_some() {
             "--targets goes with one DATA file, not several"
         } else if self.json && self.prints_html() {
@@ -152,13 +153,5 @@ impl Arguments {
             return refuse_overwrite(&inputs, self.html.as_deref().as_slice());
         };
         Err(Error::Usage(fault.to_owned()))
-    }
-
-    /// Another tool's output may lack the columns that the flags name in TRAIN.
-    fn read_output(&self, path: &Path, layout: Option<&Lexicon>) -> Result<Dataset> {
-        match self.reading.describes_file() || is_standard_stream(path) {
-            true => self.reading.read(path, layout),
-            false => self.reading.read_other(path, layout),
-        }
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct RowArguments {
     #[arg(long, value_name = "FILE")]
     targets_out: Option<PathBuf>,
 
-    /// How many examples to write [default: as many as there are training rows]
+    /// How many examples to write [default: as many as there are training rows, or with none 1000]
     #[arg(long, value_name = "N")]
     count: Option<usize>,
 

@@ -1,10 +1,11 @@
 //! The arguments that shape samples, for `augment` and `generate`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::composition::Judge;
 use super::fitting::only_for;
-use super::program::start;
+use super::program::CommandLine;
 use crate::{AugmentOptions, Lengthening, Method, Result, SequenceKind, Setting};
 
 #[derive(clap::Args)]
@@ -30,11 +31,11 @@ struct ArcherArguments {
 
     /// A program to be that model instead, which speaks JSON Lines
     #[arg(long, value_name = "COMMAND", conflicts_with = "sequences")]
-    sequences_program: Option<String>,
+    sequences_program: Option<CommandLine>,
 
     /// A program to put the symbols in order, which speaks JSON Lines
     #[arg(long, value_name = "COMMAND")]
-    reorderer_program: Option<String>,
+    reorderer_program: Option<CommandLine>,
 
     /// Draw each bi-symbol from the K likeliest [default: 50]
     #[arg(long, value_name = "K")]
@@ -90,6 +91,11 @@ struct ArcherArguments {
 }
 
 impl SamplingArguments {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        let ArcherArguments { sequences_program, reorderer_program, .. } = &self.archer;
+        sequences_program.iter().chain(reorderer_program).flat_map(CommandLine::files)
+    }
+
     pub(super) fn check(&self, method: Method) -> Result<()> {
         only_for(Setting::Concatenate, method, [("--concatenate", self.concatenate.is_some())])?;
         let tunes_archer = self.archer != ArcherArguments::default();
@@ -108,10 +114,10 @@ impl SamplingArguments {
         options.procedure = judge.and_then(Judge::procedure).cloned();
         let (given, archer) = (&self.archer, &mut options.archer);
         if let Some(line) = &given.sequences_program {
-            archer.sequence_model = Some(Box::new(start("--sequences-program", line, timeout)?));
+            archer.sequence_model = Some(Box::new(line.start(timeout)?));
         }
         if let Some(line) = &given.reorderer_program {
-            archer.reorderer = Some(Box::new(start("--reorderer-program", line, timeout)?));
+            archer.reorderer = Some(Box::new(line.start(timeout)?));
         }
         archer.sequences = given.sequences.unwrap_or(archer.sequences);
         archer.top_k = given.top_k.unwrap_or(archer.top_k);

@@ -62,13 +62,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
     let (mut judge, lexicon) =
         (arguments.composition.open()?, arguments.lexicon.as_ref().map(Lexicon::read).transpose()?);
-    let data = arguments.data.read(layout(lexicon.as_ref(), judge.as_ref()))?;
+    let columns = layout(lexicon.as_ref(), judge.as_ref());
+    let data = match arguments.against {
+        Some(_) => arguments.data.read_output(columns)?,
+        None => arguments.data.read(columns)?,
+    };
     let train = arguments
         .against
         .as_deref()
-        .map(|path| {
-            arguments.data.reading.read_other(path, layout(lexicon.as_ref(), judge.as_ref()))
-        })
+        .map(|path| arguments.data.reading.read_other(path, columns))
         .transpose()?;
     let against = train.as_ref().map(Dataset::examples);
     judge.iter_mut().try_for_each(|judge| judge.prepare(against))?;
@@ -111,10 +113,13 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others =
-            [&self.against, &self.lexicon, &self.provenance, &self.composition.composition];
-        let inputs: Vec<&Path> =
-            self.data.files().chain(others.into_iter().filter_map(Option::as_deref)).collect();
+        let others = [&self.against, &self.lexicon, &self.provenance];
+        let inputs: Vec<&Path> = self
+            .data
+            .files()
+            .chain(others.into_iter().filter_map(Option::as_deref))
+            .chain(self.composition.files())
+            .collect();
         if self.outputs().any(|(_, path)| is_standard_stream(path)) {
             return Err(Error::Usage(
                 "the report goes to standard output, so rows need a file".to_owned(),

@@ -15,7 +15,7 @@ pub(super) fn choose(
     options: &ReadOptions,
     log: &mut Log,
 ) -> Result<Vec<(String, usize)>> {
-    let mut chooser = Chooser { table, file: log.file(), chosen: Vec::new() };
+    let mut chooser = Chooser { table, file: log.file(), chosen: Vec::new(), guessed: Vec::new() };
     for (field, columns) in &options.fields {
         for column in columns {
             chooser.take(field, chooser.find(column)?)?;
@@ -33,7 +33,11 @@ pub(super) fn choose(
         let is_target_given = options.fields.iter().any(|(field, _)| field == TARGET);
         chooser.complete(if is_target_given { &[SOURCE] } else { &[SOURCE, TARGET] })?;
     }
-    let chosen = chooser.chosen;
+    let Chooser { chosen, guessed, .. } = chooser;
+    let could_be_text = |name: &&String| !is_id(name) && !is_alignment(name);
+    if !guessed.is_empty() && table.names.iter().filter(could_be_text).count() > chosen.len() {
+        log.note(format!("read {}; --source and --target choose others", guessed.join(" and ")));
+    }
     if options.fields.is_empty() && chosen.first().is_some_and(|&(_, at)| holds_numbers(table, at))
     {
         log.note("the source column holds only numbers; --source and --target choose others");
@@ -48,13 +52,15 @@ fn is_usual(field: &str) -> bool {
 
 /// The column that the user means by a name or a number from 1.
 pub(super) fn find(table: &Table, file: &str, given: &str) -> Result<usize> {
-    Chooser { table, file, chosen: Vec::new() }.find(given)
+    Chooser { table, file, chosen: Vec::new(), guessed: Vec::new() }.find(given)
 }
 
 struct Chooser<'a> {
     table: &'a Table,
     file: &'a str,
     chosen: Vec<(String, usize)>,
+    /// The choices that were made by position alone, in words.
+    guessed: Vec<String>,
 }
 
 impl Chooser<'_> {
@@ -63,7 +69,10 @@ impl Chooser<'_> {
         let names: Vec<String> = self.table.names.iter().map(|name| folded(name)).collect();
         for (&field, usual) in wanted.iter().zip([SOURCES, TARGETS]) {
             let free = |name| (0..names.len()).find(|&at| names[at] == name && self.is_free(at));
-            if let Some(column) = usual.split(' ').find_map(free).filter(|_| !self.has(field)) {
+            // An empty `input` may stand beside a full `instruction`.
+            let best =
+                usual.split(' ').filter_map(free).min_by_key(|&at| !self.could_hold(field, at));
+            if let Some(column) = best.filter(|_| !self.has(field)) {
                 self.take(field, self.unambiguous(column)?)?;
             }
         }
@@ -82,7 +91,14 @@ impl Chooser<'_> {
         }
         for &field in wanted {
             let fits = |&column: &usize| self.is_free(column) && self.could_hold(field, column);
-            if let Some(column) = (0..self.table.width).find(fits).filter(|_| !self.has(field)) {
+            // A date that follows the source may be its answer.
+            let follows_source =
+                |column| self.chosen.iter().any(|it| it.0 == SOURCE && it.1 < column);
+            let is_stamp = |column| !follows_source(column) && holds_dates(self.table, column);
+            let mut fitting = (0..self.table.width).filter(fits);
+            let first = fitting.clone().find(|&it| !is_stamp(it)).or_else(|| fitting.next());
+            if let Some(column) = first.filter(|_| !self.has(field)) {
+                self.guessed.push(format!("{} as the {field}", self.table.label(column)));
                 self.take(field, column)?;
             }
         }
@@ -178,6 +194,19 @@ fn wrapped_list(table: &Table) -> Option<usize> {
         |raw: &str| raw.strip_prefix('[').is_some_and(|raw| raw.trim().starts_with('{'));
     let mut lists = table.grid.cells(record).iter().filter(|cell| cell.kind == Kind::JsonNested);
     lists.find(|cell| is_records(&table.text[cell.span.clone()])).map(|cell| cell.column)
+}
+
+/// Such as `2026-03-01 09:30` or `1.3.2026`, under a header and beside other columns.
+fn holds_dates(table: &Table, column: usize) -> bool {
+    let is_date = |value: &str| {
+        let day = value.split([' ', 'T']).next().unwrap_or_default();
+        let parts = Vec::from_iter(day.split(['-', '.', '/']));
+        parts.len() == 3
+            && parts.iter().all(|part| part.parse::<u16>().is_ok())
+            && value[day.len()..].chars().all(|c| c.is_ascii_digit() || " :.+-TZAMP".contains(c))
+    };
+    let mut sample = table.grid.records.iter().take(SAMPLE);
+    table.width > 2 && !table.names.is_empty() && sample.all(|it| is_date(&table.value(it, column)))
 }
 
 fn holds_numbers(table: &Table, column: usize) -> bool {

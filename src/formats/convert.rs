@@ -76,7 +76,10 @@ impl Conversion {
                 out.push_str(": ");
                 escape::push_json(value, out);
             } else if self.format == Format::Csv {
-                if escape::becomes_formula(value, &held) {
+                if escape::becomes_formula(
+                    value,
+                    if is_padded(table, record, column) { "" } else { &held },
+                ) {
                     escape::push_csv(&format!(" {value}"), b',', out);
                 } else {
                     escape::push_csv(value, b',', out);
@@ -98,4 +101,11 @@ fn carried<'a>(table: &'a Table, record: &Record, column: usize) -> Option<Cow<'
     let value = cell.value(&table.text)?;
     let is_spread = cell.kind == Kind::JsonNested && value.contains('\n');
     Some(if is_spread { escape::on_one_line(&value).into() } else { value })
+}
+
+/// Whether the cell's text has a space before it, which may be all that keeps it from being a formula.
+fn is_padded(table: &Table, record: &Record, column: usize) -> bool {
+    table.grid.cell(record, column).is_some_and(|cell| {
+        table.text[cell.span.start..cell.content(&table.text).start].ends_with(char::is_whitespace)
+    })
 }

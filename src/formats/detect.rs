@@ -42,6 +42,10 @@ pub(super) fn format(
     } else {
         if labelled + barred + tabbed > 0 {
             log.note("read as plain sentences, as few lines have columns; --format says otherwise");
+        } else if count(|line| [" -> ", " => ", "   "].iter().any(|gap| line.trim().contains(gap)))
+            >= half
+        {
+            log.note("read as sentences with no targets; a tab or ` ||| ` would part a target from its source");
         }
         named.unwrap_or(Format::Plain)
     }

@@ -45,11 +45,9 @@ pub(super) fn needs_quotes(text: &str, delimiter: u8) -> bool {
     memchr2(delimiter, b'"', bytes).is_some() || memchr2(b'\n', b'\r', bytes).is_some()
 }
 
-/// Whether a spreadsheet would run `text` as a formula, although it would not have run `held`.
+/// Whether a spreadsheet would run `text` as a formula, and it is not what the cell `held`.
 pub(super) fn becomes_formula(text: &str, held: &str) -> bool {
-    let is_formula =
-        |text: &str| text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    is_formula(text) && !is_formula(held)
+    text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() && text != held
 }
 
 /// Appends the text as it is written between CSV's quotes.

@@ -98,3 +98,15 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
 pub(crate) fn is_named_json(path: &Path) -> bool {
     Format::of_path(path) == Some(Format::Json)
 }
+
+/// Text under such a name would open in no program.
+pub(super) fn refuse_foreign_extension(output: &Path) -> Result<(), Error> {
+    const FOREIGN: &str = "arrow bz2 feather ods parquet pickle pkl xls xlsx xz zip zst";
+    let extension = output.extension().unwrap_or_default();
+    FOREIGN.split(' ').find(|it| extension.eq_ignore_ascii_case(it)).map_or(Ok(()), |it| {
+        Err(Error::Usage(format!(
+            "{}: cannot write .{it} files\n  help: use .tsv, .csv, .jsonl or .json, with .gz to compress",
+            output.display()
+        )))
+    })
+}

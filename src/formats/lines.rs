@@ -51,7 +51,8 @@ pub(super) fn separated(text: &str, separator: &str) -> Grid {
     grid
 }
 
-/// TSV has no quoting, unless the program that saved it put quotes around every text.
+/// TSV has no quoting, unless the program that saved it put quotes around every text, or around
+/// those that hold a quote, as spreadsheets do.
 pub(super) fn tabbed(text: &str) -> Grid {
     let mut grid = separated(text, "\t");
     let raw = |cell: &Cell| text[cell.span.clone()].trim();
@@ -60,7 +61,11 @@ pub(super) fn tabbed(text: &str) -> Grid {
         inside.is_some_and(|inside| inside.split("\"\"").all(|part| !part.contains('"')))
     };
     let is_text = |raw: &&str| !raw.is_empty() && raw.parse::<f64>().is_err();
-    if grid.cells.iter().map(raw).filter(is_text).all(is_quoted) {
+    let with_quotes = || grid.cells.iter().map(raw).filter(|raw| raw.contains('"'));
+    let doubles_quotes = memmem::find(text.as_bytes(), b"\"\"").is_some()
+        && with_quotes().all(is_quoted)
+        && with_quotes().any(|raw| raw.matches('"').count() > 2);
+    if doubles_quotes || grid.cells.iter().map(raw).filter(is_text).all(is_quoted) {
         for cell in grid.cells.iter_mut().filter(|cell| is_quoted(raw(cell))) {
             cell.kind = Kind::Quoted;
         }

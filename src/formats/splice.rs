@@ -56,8 +56,9 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
     if !is_csv && !table.format.is_json() {
         escape::obstacle(table.format, new, held).map_or(Ok(()), Err)?;
     }
-    let adds_quotes =
-        is_csv && cell.kind == Kind::Bare && escape::needs_quotes(new, table.delimiter);
+    let adds_quotes = cell.kind == Kind::Bare
+        && (is_csv && escape::needs_quotes(new, table.delimiter)
+            || table.has_quoted_tabs && new.contains('"'));
     if adds_quotes {
         out.push('"');
     }

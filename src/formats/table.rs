@@ -129,6 +129,8 @@ pub(super) struct Table {
     pub(super) format: Format,
     /// What separates the cells of a CSV file.
     pub(super) delimiter: u8,
+    /// Whether it is TSV that uses CSV's quoting.
+    pub(super) has_quoted_tabs: bool,
     pub(super) grid: Grid,
     pub(super) header: Option<Record>,
     /// From the header or the JSON keys; empty if there are neither.
@@ -142,7 +144,18 @@ pub(super) const SAMPLE: usize = 200;
 
 impl Table {
     pub(super) fn new(text: String, format: Format, grid: Grid) -> Self {
-        Self { text, format, delimiter: b',', grid, header: None, names: Vec::new(), width: 0 }
+        let has_quoted_tabs =
+            format == Format::Tsv && grid.cells.iter().any(|cell| cell.kind == Kind::Quoted);
+        Self {
+            text,
+            format,
+            delimiter: b',',
+            has_quoted_tabs,
+            grid,
+            header: None,
+            names: Vec::new(),
+            width: 0,
+        }
     }
 
     /// A cell's value, or nothing where the record has none.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::convert::Conversion;
 use super::escape::{self, Obstacle};
-use super::format::is_standard_stream;
+use super::format::{is_standard_stream, refuse_foreign_extension};
 use super::links::{self, Fate};
 use super::splice::{Edit, splice};
 use super::table::{Kind, Record};
@@ -270,6 +270,7 @@ fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
     }
     let inputs: Vec<&Path> = data.paths.iter().map(PathBuf::as_path).collect();
     let outputs = options.path.iter().chain(&options.targets_path).map(PathBuf::as_path);
+    outputs.clone().try_for_each(refuse_foreign_extension)?;
     refuse_overwrite(&inputs, &outputs.collect::<Vec<_>>())
 }
 

@@ -45,9 +45,25 @@ fn caseless(side: &Side, source: &Side) -> Vec<Option<Unit>> {
 fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
     let Corpus { source, target, .. } = corpus;
     let (source_key, target_key) = (caseless(source, source), caseless(target, source));
-    let may_join = |unit: Unit| {
-        target.is_word(unit)
-            || matches!(target.text(unit), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@")
+    let is_copy = |word: Unit, symbol: Unit| {
+        source_key[word as usize] == target_key[symbol as usize]
+            && (target.is_word(symbol)
+                || matches!(target.text(symbol), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@"))
+    };
+    // A quoted name has its apostrophe doubled, as in SQL, or after a backslash.
+    let is_escape = |symbols: &[Unit]| matches!(symbols, &[mark, next, ..] if matches!(target.text(mark), "'" | "\\") && target.text(next) == "'");
+    // How many units of each make the longest copy that they start with, and that ends in a word.
+    let common = |words: &[Unit], symbols: &[Unit]| {
+        let (mut lengths, mut at) = ((0, 0), 0);
+        for (length, &word) in (1..=LONGEST + 1).zip(words) {
+            at += usize::from(is_escape(&symbols[at..]));
+            let Some(&symbol) = symbols.get(at).filter(|&&it| is_copy(word, it)) else { break };
+            at += 1;
+            if target.is_word(symbol) {
+                lengths = (length, at);
+            }
+        }
+        lengths
     };
     let (mut in_source, mut in_target) = (Phrases::new(), Phrases::new());
     let mut last_row = vec![usize::MAX; source.size()];
@@ -67,28 +83,18 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
             else {
                 continue;
             };
-            if !rest.get(1).is_some_and(|&next| is_shared(next)) {
+            if !rest.get(1).is_some_and(|&next| is_shared(next)) && !is_escape(&rest[1..]) {
                 copied_alone[key as usize] = true;
                 continue;
             }
-            let common = |start: usize| {
-                let pairs = sentence[start..].iter().zip(rest).take(LONGEST + 1);
-                let run = pairs.take_while(|&(&s, &t)| {
-                    source_key[s as usize] == target_key[t as usize] && may_join(t)
-                });
-                rest[..run.count()]
-                    .iter()
-                    .rposition(|&unit| target.is_word(unit))
-                    .map_or(0, |last| last + 1)
-            };
-            let (length, start) =
-                (0..sentence.len()).map(|start| (common(start), start)).max().unwrap_or((0, 0));
+            let copies = (0..sentence.len()).map(|start| (common(&sentence[start..], rest), start));
+            let ((length, in_meaning), start) = copies.max().unwrap_or_default();
             if (2..=LONGEST).contains(&length) {
                 record(&mut in_source, &sentence[start..start + length], row);
-                record(&mut in_target, &rest[..length], row);
+                record(&mut in_target, &rest[..in_meaning], row);
             }
             copied_alone[key as usize] |= length == 1;
-            at += length.saturating_sub(1);
+            at += in_meaning.saturating_sub(1);
         }
     }
     // Single characters recombine in all names.

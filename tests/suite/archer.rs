@@ -299,3 +299,16 @@ fn unsuitable_targets_and_links_are_refused_with_advice() {
         .exits(2)
         .says("no memory");
 }
+
+#[test]
+fn no_sample_gives_a_training_source_another_target() {
+    let train = "tea\tTEA\nmilk\tMILK\njam\tJAM\ntea twice\tTEA TEA\nmilk twice\tMILK MILK\n\
+        tea after milk\tMILK TEA\njam after tea\tTEA JAM\nmilk after jam twice\tJAM JAM MILK\n\
+        tea twice after jam\tJAM TEA TEA\n";
+    let folder = Folder::with(&[("d.tsv", train)]);
+    let run = folder.run("augment d.tsv --method archer --count 30 --any-word-order");
+    let source = |row: &str| row.split('\t').next().unwrap().to_owned();
+    let known = Vec::from_iter(train.lines().map(source));
+    let rows = run.says("contradiction (").rows();
+    assert!(rows.iter().all(|row| !known.contains(&source(row))), "{rows:?}");
+}

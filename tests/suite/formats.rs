@@ -129,6 +129,11 @@ fn every_layout_gives_the_same_examples() {
         ("a.csv", format!("Tea, second draft\nSource,Target\n{comma}")),
         ("a.csv", format!("Tea\nSaved,Friday,by me\n\nSource,Target\n{comma}")),
         ("a.tsv", format!("Saved:\t2026-01-01\ninput\toutput\n{TEA}")),
+        (
+            "a.csv",
+            "Datum;Frage;Sinn\n1.3.2026;pour the thé;pour(TEA)\n2.3.2026;stir it;stir()".into(),
+        ),
+        ("a.csv", "instruction,input,output\npour the thé,,pour(TEA)\nstir it,,stir()".into()),
         ("a.csv", ",Logical Form,UTTERANCE\n0,pour(TEA),pour the thé\n1,stir(),\"stir it\"".into()),
         ("a.csv", "row_id,asked,done\n1,pour the thé,pour(TEA)\n2,stir it,stir()".into()),
         ("a", format!("src,tgt\n{comma}")),
@@ -163,6 +168,31 @@ fn every_encoding_gives_the_same_examples() {
     let western = read("a.tsv", TEA.chars().map(|c| c as u8).collect::<Vec<_>>());
     assert_eq!(rows(&western), TEA_ROWS);
     assert!(western.notices()[0].contains("Windows-1252"));
+}
+
+#[test]
+fn a_spreadsheet_quotes_only_the_cells_of_a_tsv_that_hold_quotes() {
+    let saved = "tea\t\"f(\"\"tea\"\")\"\nstop\tg()\n";
+    assert_eq!(rows(&read("a.tsv", saved)), ["tea => f(\"tea\")", "stop => g()"]);
+    let written = rewritten("a.tsv", saved, "b.tsv", &[("g()", "g(\"x\")")]);
+    assert_eq!(rows(&read("b.tsv", written))[1], "stop => g(\"x\")");
+    assert_eq!(rows(&read("a.tsv", "say\t\"tea\"\nnone\tf(\"\")"))[0], "say => \"tea\"");
+}
+
+#[test]
+fn a_guess_at_the_columns_gets_a_notice() {
+    let notices = |name, content| read(name, content).notices().join("\n");
+    let guess = notices("a.jsonl", r#"{"a": "stir it", "b": "stir()", "c": "fine"}"#);
+    assert!(guess.contains("read key `a` as the source and key `b` as the target"), "{guess}");
+    assert_eq!(notices("a.jsonl", r#"{"id": "7", "a": "stir it", "b": "stir()"}"#), "");
+    assert!(notices("a.txt", "stir it -> stir()").contains("sentences with no targets"));
+}
+
+#[test]
+fn an_output_is_not_named_for_a_format_that_it_does_not_have() {
+    for name in ["b.xlsx", "b.PARQUET", "b.tsv.zst"] {
+        assert_fails(write(&read("a.tsv", TEA), &Folder::new().to(name), &[]), &["cannot write"]);
+    }
 }
 
 #[test]
@@ -295,6 +325,9 @@ fn new_text_is_escaped() {
     let csv = |to| rewritten("a.csv", "x, tea \n", "b.csv", &[("tea", to)]);
     assert_eq!(csv("a,\"b\""), "x,\" a,\"\"b\"\" \"\n");
     assert_eq!(rewritten("a.csv", "x,tea\n", "b.csv", &[("tea", "=A1")]), "x, =A1\n");
+    assert_eq!(rewritten("a.csv", "=tea,=1\n", "b.csv", &[("tea", "A1")]), " =A1,=1\n");
+    let converted = rewritten("a.tsv", "=tea\t =1\t-1\n", "b.csv", &[("tea", "A1")]);
+    assert_eq!(converted, "source,target,column_3\n =A1, =1,-1\n");
     let json = |to| rewritten("a.jsonl", r#"{"text":"x","answer":3}"#, "b", &[("3", to)]);
     assert_eq!(json("-4.5"), "{\"text\":\"x\",\"answer\":-4.5}\n");
     assert_eq!(json("4\x01\\"), "{\"text\":\"x\",\"answer\":\"4\\u0001\\\\\"}\n");

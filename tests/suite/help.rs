@@ -15,6 +15,7 @@ fn every_subcommand_has_examples_that_run() {
     let folder = with_usual_files();
     for name in subcommands(&folder) {
         let help = folder.run(&format!("{name} --help")).exits(0).out;
+        assert!(help.contains("\nArguments:\n"), "{help}");
         let examples = help.split("\nExample").nth(1).unwrap_or_else(|| panic!("none in {name}"));
         for line in examples.lines().skip(1) {
             assert!(line.contains(&format!("lexsym {name} ")), "{line}");

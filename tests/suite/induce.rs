@@ -261,3 +261,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_name_whose_apostrophe_is_escaped_in_the_target_moves_whole() {
+    for escaped in ["O''Fallon", "O\\'Fallon"] {
+        let cities = [("Rome", "Rome"), ("Paris", "Paris"), ("O'Fallon", escaped)];
+        let row = |(column, (said, meant))| format!("{column} of {said}\tget {column} '{meant}'");
+        let all = ["area", "mayor", "size"].map(|column| cities.map(|city| row((column, city))));
+        let (new, given) = all.as_flattened().split_last().unwrap();
+        let folder = Folder::with(&[("d.tsv", &given.join("\n"))]);
+        assert_eq!(folder.run("augment d.tsv --all").rows(), [new.as_str()]);
+    }
+}

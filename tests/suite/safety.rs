@@ -107,6 +107,22 @@ fn a_file_that_is_redirected_to_standard_input_is_not_overwritten() {
 }
 
 #[test]
+fn a_programs_script_is_not_overwritten() {
+    let folder = folder("kept");
+    for (job, flag) in [
+        ("augment d.tsv -o", "composition"),
+        ("augment d.tsv --method archer -o", "reorderer"),
+        ("align d.tsv -o", "aligner"),
+        ("induce d.tsv -o", "quantiser"),
+        ("verify d.tsv --valid-out", "composition"),
+    ] {
+        let line = format!("{job} judge.sh --{flag}-program");
+        let run = folder.run_with(&Vec::from_iter(line.split(' ').chain(["sh judge.sh"])));
+        run.exits(2).says("would overwrite the input judge.sh");
+    }
+}
+
+#[test]
 fn a_job_that_makes_nothing_prints_no_header() {
     let folder = Folder::with(&[("a.csv", "source,target\nwalk on,WALK\n")]);
     assert_eq!(folder.run("augment a.csv").exits(3).out, "");

@@ -242,3 +242,12 @@ fn a_difference_is_marked_however_late_it_comes() {
     let folder = Folder::with(&[("g.toml", &spec), ("d.tsv", &format!("go\t{start}C\n"))]);
     folder.run("verify d.tsv --composition g.toml").exits(1).says("A [[B]]").says("A [[C]]");
 }
+
+#[test]
+fn flags_that_name_the_training_columns_do_not_keep_a_converted_output_from_being_read() {
+    let rows = HOME.lines().map(|row| format!("x;{}\n", row.replace('\t', ";")));
+    let folder = Folder::with(&[("d.csv", &format!("a;b;c\n{}", String::from_iter(rows)))]);
+    folder.run("augment d.csv --source b --target c -o new.tsv").exits(0);
+    let run = folder.run("verify new.tsv --against d.csv --source b --target c");
+    run.exits(0).says("20 valid").says("new.tsv: --source and --target do not fit it");
+}

@@ -1,9 +1,13 @@
 //! The filters that drop the least probable samples, and the measure of a reorderer's liberties.
 
+use rustc_hash::FxHashSet;
+
 use super::ArcherOptions;
 use super::corpus::Corpus;
+use crate::Examples;
 use crate::automaton::{NGram, Walk};
 use crate::example::Vocabulary;
+use crate::example::fingerprint;
 use crate::reorder::BiSymbol;
 
 /// Scores are for each symbol, so that a long sample is not unlikely for its length alone.
@@ -68,4 +72,24 @@ pub(super) fn deviation(row: &[BiSymbol], mut in_target: Vec<&str>) -> usize {
             .is_none()
     };
     symbols.filter(is_lost).count().max(in_target.len())
+}
+
+/// The training rows, by their fingerprints.
+pub(super) struct Precedents {
+    sources: FxHashSet<u64>,
+    pairs: FxHashSet<u64>,
+}
+
+impl Precedents {
+    pub(super) fn of(examples: &Examples) -> Self {
+        let prints =
+            |texts| examples.iter().map(|it| fingerprint(it.texts().take(texts))).collect();
+        Self { sources: prints(1), pairs: prints(2) }
+    }
+
+    /// Whether training has this source, but only with other targets.
+    pub(super) fn contradict(&self, source: &str, target: &str) -> bool {
+        self.sources.contains(&fingerprint([source].into_iter()))
+            && !self.pairs.contains(&fingerprint([source, target].into_iter()))
+    }
 }

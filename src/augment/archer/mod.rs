@@ -26,7 +26,7 @@ use crate::{Error, Examples, Reorderer, Result, SequenceModel, TreeSearch};
 use company::Company;
 use corpus::Corpus;
 use endings::Endings;
-use filters::{Probabilities, deviation};
+use filters::{Precedents, Probabilities, deviation};
 use merit::Seams;
 
 const LIMITS: Limits = Limits { words: 200, symbols: MOST_SYMBOLS };
@@ -55,6 +55,7 @@ pub(super) struct Archer {
     spread: f32,
     seams: Seams,
     company: Company,
+    precedents: Precedents,
     note: String,
 }
 
@@ -117,6 +118,7 @@ impl Archer {
         let trial = walker.walk(&mut Vec::from_iter(trial))?;
         let is_plain = Vec::from_iter(corpus.samples().map(|(_, symbol)| symbol.is_empty()));
         Ok(Self {
+            precedents: Precedents::of(examples),
             company: Company::new(&corpus.sequences, &is_plain),
             seams: Seams::new(&corpus.sequences, &notation, rows.iter().map(|row| row.target)),
             endings: archer.word_order.then(|| endings(&corpus, &search)),
@@ -156,6 +158,9 @@ impl Archer {
             let (source, target) = (bisymbols::sentence(row), target?);
             if source.is_empty() {
                 return Err("no words");
+            }
+            if self.precedents.contradict(&source, &target) {
+                return Err("contradiction");
             }
             let merit = self.seams.merit(&self.notation, &target, risk);
             Ok(Proposal { texts: vec![source, target], parent: None, merit })
