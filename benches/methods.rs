@@ -29,7 +29,7 @@ fn main() {
             let cells = measure(method, judge, &train, &test);
             println!(
                 "| {name} | `{method}` | {} |",
-                cells.unwrap_or("makes none | | | | | |".into())
+                cells.unwrap_or("declines | | | | | |".into())
             );
         }
     }
