@@ -1,6 +1,6 @@
 //! Data files.
 //!
-//! Reading goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
+//! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
 //! (`lines`, `csv`, `json`), whose `header` and `columns` say where a `dataset`'s examples are.
 //! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
 //! another format (`convert`), and sends it to an `output` that appears whole or not at all.
@@ -29,6 +29,7 @@ mod overwrite;
 mod picture_column;
 mod picture_folder;
 mod provenance;
+mod reader;
 mod splice;
 mod table;
 mod tags;

@@ -58,7 +58,11 @@ struct Links {
 }
 
 impl<'a> Writer<'a> {
-    /// Opens the output. It fails if that would overwrite one of the dataset's own files.
+    /// Opens the output.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened, or is one of the dataset's own files.
     pub fn create(data: &'a Dataset, options: &WriteOptions) -> Result<Self> {
         check_outputs(data, options)?;
         let (path, targets_path) = (options.path.as_deref(), options.targets_path.as_deref());
