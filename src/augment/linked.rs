@@ -9,7 +9,7 @@ use crate::compose::{Node, Notation};
 use crate::example::{Token, TokenKind, tokens};
 use crate::{Error, Examples, Hmm, Links, Result, SpanLinks};
 
-/// No longer row is aligned.
+/// The longest row that is aligned.
 pub(super) const ALIGNED: Limits = Limits { words: 500, symbols: 500 };
 
 pub(super) struct Linked<'a> {
