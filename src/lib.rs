@@ -27,49 +27,34 @@
 // A library's users should be able to print whatever it gives them.
 #![warn(missing_debug_implementations)]
 
-mod align;
 mod augment;
-mod automaton;
+mod check;
 mod cli;
-mod compose;
+mod data;
 mod error;
-mod example;
-mod formats;
-mod induce;
+mod learn;
 mod lexicon;
-mod maps;
-mod model;
-mod picture;
 mod plugin;
-mod regress;
-mod reorder;
-mod report;
-mod spec;
-mod symmetry;
-mod verify;
+mod semantics;
 mod wording;
 
-pub use align::{Aligner, Hmm, Ibm1, Ibm2, Links, SimpleAligner, SpanLinks, TokenPair};
 pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions, Summary, Trust};
 pub use augment::{ArcherOptions, SequenceKind, Setting};
-pub use automaton::{Lengthening, Prefix, SequenceModel};
+pub use augment::{BiSymbol, Lengthening, Prefix, Reorderer, SequenceModel, TreeSearch};
+pub use check::{Change, Edit, GroupDiff, NamedFact, Spec, TestOutcome, TestVerdict};
+pub use check::{Refinement, Report, ReportOptions, Verdicts, VerifyOptions};
 pub use cli::run_command;
-pub use compose::{Composition, Finding, Judgement, Procedure};
+pub use data::{Album, CodeGrid, CodeMap, KMeans, Picture, Quantiser};
+pub use data::{Dataset, Example, Examples, Format, Links, ReadOptions, SpanLinks};
+pub use data::{WriteOptions, Writer};
 pub use error::{Error, InputError, Result};
-pub use example::{Example, Examples};
-pub use formats::{Album, Dataset, Format, ReadOptions, WriteOptions, Writer};
-pub use induce::{InducedGrammar, Induction, PaperRecipe, Reason};
-pub use lexicon::{Hom, Lexicon, Symbol, Violation};
-pub use maps::{ExplainOptions, Explanation, Obstacle, Statement};
-pub use maps::{ListEnd, MapCount, MapList, MapOptions};
-pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
+pub use learn::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
+pub use learn::{InducedGrammar, Induction, PaperRecipe, Reason};
+pub use lexicon::{Count, Group, Hom, Lexicon, Symbol, Violation};
+pub use lexicon::{ExplainOptions, Explanation, Obstacle, Statement};
+pub use lexicon::{ListEnd, MapCount, MapList, MapOptions};
 pub use plugin::Program;
-pub use regress::{Change, Edit, GroupDiff, NamedFact, TestOutcome, TestVerdict};
-pub use reorder::{BiSymbol, Reorderer, TreeSearch};
-pub use report::{Report, ReportOptions};
-pub use spec::Spec;
-pub use symmetry::{Count, Group};
-pub use verify::{Refinement, Verdicts, VerifyOptions};
+pub use semantics::{Composition, Finding, Judgement, Procedure};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

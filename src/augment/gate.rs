@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Origin, RunOptions, Summary};
-use crate::compose::judge_all;
-use crate::example::{Example, Examples, fingerprint};
-use crate::{Composition, Judgement, Result};
+use crate::Result;
+use crate::data::{Example, Examples, fingerprint};
+use crate::semantics::{Composition, Judgement, judge_all};
 
 /// Examples that are judged at once.
 const BATCH: usize = 2048;

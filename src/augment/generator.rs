@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use super::choice::{Merit, Written};
 use super::gate::{Gate, Write};
 use super::{Amount, Augmenter, Made, Origin, Random, Summary, random};
-use crate::example::fingerprint;
-use crate::{Error, Examples, Result};
+use crate::data::{Examples, fingerprint};
+use crate::{Error, Result};
 
 const BATCH: u64 = 2048;
 /// Drawing stops when this many batches in a row give under one new row each, on average.

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::Random;
 use super::generator::{Draw, Generator, MOST_LISTED, Proposal};
-use crate::compose::Refuters;
-use crate::compose::grammar::Sampler;
-use crate::{Error, Examples, Judgement, Procedure, Result};
+use crate::data::Examples;
+use crate::semantics::grammar::Sampler;
+use crate::semantics::{Judgement, Procedure, Refuters};
+use crate::{Error, Result};
 
 pub(super) struct Samples {
     sampler: Sampler,

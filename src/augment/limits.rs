@@ -1,7 +1,9 @@
 //! The longest rows that a method builds from.
 
+use crate::augment::Method;
+use crate::data::Example;
 use crate::wording::counted;
-use crate::{Error, Example, Method, Result};
+use crate::{Error, Result};
 
 /// Thousands of proposals are held at once, and each is about as long as a row.
 const MOST_BYTES: usize = 20_000;

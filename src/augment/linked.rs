@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::limits::Limits;
 use super::{AugmentOptions, Learned};
-use crate::align::align_all;
-use crate::compose::{Node, Notation};
-use crate::example::{Token, TokenKind, tokens};
-use crate::{Error, Examples, Hmm, Links, Result, SpanLinks};
+use crate::data::tree::{Node, Notation};
+use crate::data::{Examples, Links, SpanLinks, Token, TokenKind, tokens};
+use crate::learn::Hmm;
+use crate::learn::align::align_all;
+use crate::{Error, Result};
 
 /// The longest row that is aligned.
 pub(super) const ALIGNED: Limits = Limits { words: 500, symbols: 500 };

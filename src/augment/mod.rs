@@ -5,47 +5,45 @@
 
 mod account;
 mod archer;
-mod batch;
+mod baselines;
 mod choice;
-mod doubts;
+mod fit;
 mod gate;
-mod geca;
-mod geca_index;
 mod generator;
 mod grammar;
-mod group;
 mod limits;
 mod linked;
-mod local;
-mod mapper;
+mod maps;
 mod method;
+mod model;
 mod online;
 mod options;
 mod origin;
+mod pictures;
 mod prepare;
-mod scfg;
-mod scfg_entities;
-mod spans;
-mod splice;
-mod strategy;
-mod subs;
-mod subs_flat;
-mod swap;
+mod provenance;
 
 use rand::SeedableRng;
 use xxhash_rust::xxh3::xxh3_128;
 
+pub use archer::automaton::{Lengthening, Prefix, SequenceModel};
+pub use archer::reorder::{BiSymbol, Reorderer, TreeSearch};
 pub use archer::{ArcherOptions, SequenceKind};
 pub use method::{Method, Setting, Trust};
 pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
-use crate::{Composition, Example, Examples, Induction, Lexicon, Result};
+use crate::Result;
+use crate::data::{Example, Examples};
+use crate::learn::Induction;
+use crate::lexicon::Lexicon;
+use crate::semantics::Composition;
 pub(crate) use archer::Fitted;
-pub(crate) use doubts::Doubts;
 use generator::Generator;
-pub(crate) use mapper::Mapper;
+pub(crate) use maps::{Doubts, Mapper};
+pub(crate) use model::Model;
 pub(crate) use prepare::Learned;
+pub(crate) use provenance::{Claim, ProvenanceFile, read_claims};
 
 type Random = rand_pcg::Pcg64Mcg;
 /// The texts of a new example, and where it came from.

@@ -4,8 +4,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::{Augmenter, Engine, Made, Origin, generator, random};
-use crate::compose::judge_all;
-use crate::{Composition, Error, Examples, Judgement, Result};
+use crate::data::Examples;
+use crate::semantics::{Composition, Judgement, judge_all};
+use crate::{Error, Result};
 
 /// An example is left as it is when the composition has refuted this many draws.
 const TRIES: u64 = 16;

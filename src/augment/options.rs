@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{ArcherOptions, Method};
-use crate::{Aligner, Composition, Error, Examples, Lexicon, Procedure, Result, SpanLinks};
+use crate::data::{Examples, SpanLinks};
+use crate::learn::Aligner;
+use crate::lexicon::Lexicon;
+use crate::semantics::{Composition, Procedure};
+use crate::{Error, Result};
 
 /// How to fit an [`Augmenter`](super::Augmenter). A method ignores what is not meant for it.
 #[derive(Default)]

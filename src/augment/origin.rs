@@ -1,8 +1,8 @@
 //! Where a new example came from.
 
 use super::Trust;
-use super::strategy::Change;
-use crate::Symbol;
+use super::maps::Change;
+use crate::lexicon::Symbol;
 
 /// Where a new example came from.
 #[derive(Debug, Clone, PartialEq, Eq)]

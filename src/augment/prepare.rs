@@ -1,13 +1,11 @@
 //! Fitting each method.
 
 use super::archer::{Archer, Fitted};
-use super::geca::Geca;
+use super::baselines::{Corpus, Geca, Scfg, Subs};
 use super::grammar::Samples;
-use super::scfg::Scfg;
-use super::spans::Corpus;
-use super::subs::Subs;
 use super::{AugmentOptions, Engine, Mapper, Method};
-use crate::{Examples, Result, SpanLinks};
+use crate::Result;
+use crate::data::{Examples, SpanLinks};
 
 /// What a fit keeps beside its examples and lexicon.
 #[derive(Debug, Default)]

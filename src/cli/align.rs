@@ -11,10 +11,12 @@ use super::aligner::{AlignerArguments, skip_bad_links};
 use super::data::DataArguments;
 use super::print::{counted, note};
 use super::program::Timeout;
-use crate::align::{align_all, token_links, word_spans};
-use crate::compose::Notation;
-use crate::formats::{OutputFile, refuse_overwrite};
-use crate::{Error, Hmm, Links, Result, TokenPair};
+use crate::data::files::{OutputFile, refuse_overwrite};
+use crate::data::tree::Notation;
+use crate::data::{Links, word_spans};
+use crate::learn::align::{align_all, token_links};
+use crate::learn::{Hmm, TokenPair};
+use crate::{Error, Result};
 
 /// Link the words of each source to the tokens of its target
 #[derive(clap::Args)]

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::print::tell;
 use super::program::CommandLine;
-use crate::{Aligner, Dataset, Hmm, Ibm1, Ibm2, InputError, Result, SpanLinks};
+use crate::data::{Dataset, SpanLinks};
+use crate::learn::{Aligner, Hmm, Ibm1, Ibm2};
+use crate::{InputError, Result};
 
 /// In place of a file, this names the data's own column.
 const COLUMN: &str = "column";

@@ -6,7 +6,9 @@ use clap_complete::Shell;
 
 use super::Exit;
 use super::print::print;
-use crate::{Format, Method, Result};
+use crate::Result;
+use crate::augment::Method;
+use crate::data::Format;
 
 /// Print the script with which a shell completes subcommands and flags
 #[derive(clap::Args)]

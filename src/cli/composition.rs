@@ -3,7 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::program::{CommandLine, Timeout};
-use crate::{Composition, Examples, Lexicon, Procedure, Program, Result};
+use crate::Result;
+use crate::data::Examples;
+use crate::lexicon::Lexicon;
+use crate::plugin::Program;
+use crate::semantics::{Composition, Procedure};
 
 #[derive(clap::Args)]
 pub(super) struct CompositionArguments {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::print::{note, tell};
-use crate::example::{IMAGE, SOURCE, TARGET};
-use crate::formats::is_standard_stream;
-use crate::{Dataset, Format, Lexicon, ReadOptions, Result};
+use crate::Result;
+use crate::data::files::is_standard_stream;
+use crate::data::{Dataset, Format, IMAGE, ReadOptions, SOURCE, TARGET};
+use crate::lexicon::Lexicon;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = None::<&str>)]

@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::Exit;
 use super::print::{note, print, to_json};
-use crate::{Change, Group, GroupDiff, Lexicon, Result};
+use crate::Result;
+use crate::check::{Change, GroupDiff};
+use crate::lexicon::{Group, Lexicon};
 
 /// Name the symmetries that an edit gained or lost, and the tuple that did it
 #[derive(clap::Args)]

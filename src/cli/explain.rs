@@ -8,9 +8,10 @@ use serde_json::json;
 use super::Exit;
 use super::maps::find_symbol;
 use super::print::{counted, note, print, some_of, to_json};
-use crate::maps::{DEFAULT_BUDGET, require_solver};
-use crate::symmetry::cycles;
-use crate::{ExplainOptions, Explanation, Lexicon, Obstacle, Result, Statement};
+use crate::Result;
+use crate::lexicon::maps::{DEFAULT_BUDGET, require_solver};
+use crate::lexicon::symmetry::cycles;
+use crate::lexicon::{ExplainOptions, Explanation, Lexicon, Obstacle, Statement};
 
 /// Show a symmetry that takes one symbol to another, or the facts that forbid one
 #[derive(clap::Args)]

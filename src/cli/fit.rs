@@ -8,8 +8,8 @@ use super::fitting::FittingArguments;
 use super::print::{counted, note};
 use super::program::Timeout;
 use crate::Result;
-use crate::formats::{Layout, OutputFile, refuse_overwrite};
-use crate::model::Model;
+use crate::augment::Model;
+use crate::data::files::{Layout, OutputFile, refuse_overwrite};
 
 /// Learn a model once, for many runs of `generate`
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     fitting.skip_bad_links(&mut dataset)?;
     let mut file = OutputFile::create(output.as_deref())?;
     let augmenter = fitting.fit(&dataset, options)?;
-    let wants_json = output.as_deref().is_some_and(crate::formats::is_named_json);
+    let wants_json = output.as_deref().is_some_and(crate::data::files::is_named_json);
     let text = match augmenter.grammar() {
         Some(spec) if !wants_json => spec.to_owned(),
         _ => Model::json(&augmenter, Layout::of(&dataset)),

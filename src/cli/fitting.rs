@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use super::aligner::{AlignerArguments, skip_bad_links};
 use super::print::{counted, note, tell};
-use crate::{ArcherOptions, AugmentOptions, Augmenter, Dataset, Lexicon, Method, Result, Setting};
+use crate::Result;
+use crate::augment::{ArcherOptions, AugmentOptions, Augmenter, Method, Setting};
+use crate::data::Dataset;
+use crate::lexicon::Lexicon;
 
 #[derive(clap::Args)]
 pub(super) struct FittingArguments {

@@ -8,10 +8,12 @@ use super::data::ReadingArguments;
 use super::print::tell;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
-use crate::formats::{Layout, input_name};
-use crate::model::Model;
-use crate::spec::file_or_bundled;
-use crate::{AugmentOptions, Augmenter, Dataset, Error, Examples, Method, Procedure, Result};
+use crate::augment::{AugmentOptions, Augmenter, Method, Model};
+use crate::data::files::{Layout, input_name};
+use crate::data::{Dataset, Examples};
+use crate::lexicon::spec::file_or_bundled;
+use crate::semantics::Procedure;
+use crate::{Error, Result};
 
 /// Write new examples from a model that `fit` wrote, or from a spec's grammar
 #[derive(clap::Args)]

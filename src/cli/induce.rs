@@ -11,10 +11,11 @@ use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::pictures::PictureArguments;
 use super::print::{counted, note, print};
-use crate::formats::{is_standard_stream, read_tags, refuse_overwrite};
-use crate::{
-    Aligner, Error, Examples, Ibm2, Induction, PaperRecipe, Refinement, Result, SimpleAligner,
-};
+use crate::check::Refinement;
+use crate::data::Examples;
+use crate::data::files::{is_standard_stream, read_tags, refuse_overwrite};
+use crate::learn::{Aligner, Ibm2, Induction, PaperRecipe, SimpleAligner};
+use crate::{Error, Result};
 
 /// Learn a lexicon: each word's meaning, and which words are interchangeable
 #[derive(clap::Args)]

@@ -9,9 +9,10 @@ use serde_json::json;
 use super::Exit;
 use super::print::{counted, note, print, some_of, to_json};
 use crate::error::suggest;
-use crate::maps::{DEFAULT_BUDGET, unshared_relations};
-use crate::symmetry::cycles;
-use crate::{Count, Error, Lexicon, ListEnd, MapCount, MapList, MapOptions, Result, Symbol};
+use crate::lexicon::maps::{DEFAULT_BUDGET, unshared_relations};
+use crate::lexicon::symmetry::cycles;
+use crate::lexicon::{Count, Lexicon, ListEnd, MapCount, MapList, MapOptions, Symbol};
+use crate::{Error, Result};
 
 /// List or count the maps that preserve a lexicon's relations, under constraints
 #[derive(clap::Args)]

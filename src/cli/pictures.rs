@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::print::tell;
 use super::program::CommandLine;
-use crate::example::IMAGE;
-use crate::{Album, Dataset, Error, KMeans, Quantiser, Result};
+use crate::data::{Album, Dataset, IMAGE, KMeans, Quantiser};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct PictureArguments {

@@ -5,7 +5,8 @@ use std::process::Command;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::{Program, Result};
+use crate::Result;
+use crate::plugin::Program;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = None::<&str>)]

@@ -8,8 +8,11 @@ use super::data::ReadingArguments;
 use super::pictures::PictureArguments;
 use super::print::print;
 use super::report_pictures;
-use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
-use crate::{Dataset, Error, Lexicon, Report, ReportOptions, Result};
+use crate::check::{Report, ReportOptions};
+use crate::data::Dataset;
+use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::lexicon::Lexicon;
+use crate::{Error, Result};
 
 /// Compare any tool's new examples with the training set: novelty, diversity, coverage, correctness
 #[derive(clap::Args)]

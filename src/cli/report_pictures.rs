@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::example::{CODES, IMAGE};
-use crate::report::{Encode, Gallery, Illustrated, PICTURE_FILE};
-use crate::{Album, Dataset, Error, Examples, Induction, Lexicon, Report, ReportOptions, Result};
+use crate::check::report::{Encode, Gallery, Illustrated, PICTURE_FILE};
+use crate::check::{Report, ReportOptions};
+use crate::data::{Album, CODES, Dataset, Examples, IMAGE};
+use crate::learn::Induction;
+use crate::lexicon::Lexicon;
+use crate::{Error, Result};
 
 /// The figures, and with `draws` the contact sheet. `train` has its codes from `album`.
 pub(super) fn report(

@@ -8,12 +8,11 @@ use super::Exit;
 use super::composition::Judge;
 use super::data::ReadingArguments;
 use super::print::{counted, note, tell};
-use crate::formats::{
-    OutputFile, PictureFolder, ProvenanceFile, is_standard_stream, refuse_overwrite,
-};
-use crate::{
-    Album, Amount, Augmenter, Dataset, Error, Lexicon, Result, RunOptions, WriteOptions, Writer,
-};
+use crate::augment::{Amount, Augmenter, ProvenanceFile, RunOptions};
+use crate::data::files::{OutputFile, PictureFolder, is_standard_stream, refuse_overwrite};
+use crate::data::{Album, Dataset, WriteOptions, Writer};
+use crate::lexicon::Lexicon;
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct RowArguments {
@@ -64,7 +63,7 @@ impl RowArguments {
 
     /// Fails before any picture is read, if there would be nowhere to put the new ones.
     pub(super) fn check_room_for_pictures(&self, data: &Dataset) -> Result<()> {
-        let image = data.examples().position_of(crate::example::IMAGE);
+        let image = data.examples().position_of(crate::data::IMAGE);
         image.map_or(Ok(()), |_| PictureFolder::path_for(self.output.as_deref()).map(drop))
     }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::composition::Judge;
 use super::fitting::only_for;
 use super::program::CommandLine;
-use crate::{AugmentOptions, Lengthening, Method, Result, SequenceKind, Setting};
+use crate::Result;
+use crate::augment::{AugmentOptions, Lengthening, Method, SequenceKind, Setting};
 
 #[derive(clap::Args)]
 pub(super) struct SamplingArguments {

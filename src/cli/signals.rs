@@ -1,6 +1,6 @@
 //! Ending on a signal with no temporary file and no child process left behind.
 
-use crate::formats::discard_unfinished;
+use crate::data::files::discard_unfinished;
 use crate::plugin::kill_programs;
 
 fn end(signal: i32) -> ! {

@@ -8,8 +8,10 @@ use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::print::{counted, print};
-use crate::verify::{Counterexample, Soundness, findings};
-use crate::{Error, Induction, Lexicon, Result};
+use crate::check::verify::{Counterexample, Soundness, findings};
+use crate::learn::Induction;
+use crate::lexicon::Lexicon;
+use crate::{Error, Result};
 
 /// Is a lexicon sound for a task? Prove it, or look for a smallest counterexample
 #[derive(clap::Args)]

@@ -6,8 +6,9 @@ use serde::{Serialize, Serializer};
 
 use super::Exit;
 use super::print::{note, print, to_json};
-use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
-use crate::{Count, Group, Hom, Lexicon, Result};
+use crate::Result;
+use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::lexicon::{Count, Group, Hom, Lexicon};
 
 /// Find a lexicon's group of symmetries: its exact order, structure, generators and orbits
 #[derive(clap::Args)]

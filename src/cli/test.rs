@@ -6,10 +6,11 @@ use indexmap::IndexSet;
 
 use super::Exit;
 use super::print::{counted, note, print};
-use crate::formats::{OutputFile, is_standard_stream, refuse_overwrite};
-use crate::regress::{FileResult, junit};
-use crate::spec::specs_at;
-use crate::{Group, Result, Spec, TestOutcome, TestVerdict};
+use crate::Result;
+use crate::check::regress::{FileResult, junit, specs_at};
+use crate::check::{Spec, TestOutcome, TestVerdict};
+use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::lexicon::Group;
 
 /// Check the expectations that specs state about their symmetries
 #[derive(clap::Args)]

@@ -6,8 +6,12 @@ use super::Exit;
 use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, print, tell};
-use crate::formats::{OutputFile, is_standard_stream, read_claims, refuse_overwrite};
-use crate::{Dataset, Error, Lexicon, Result, Verdicts, VerifyOptions, WriteOptions, Writer};
+use crate::augment::read_claims;
+use crate::check::{Verdicts, VerifyOptions};
+use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
+use crate::data::{Dataset, WriteOptions, Writer};
+use crate::lexicon::Lexicon;
+use crate::{Error, Result};
 
 /// Say which examples are right, which are wrong and why, and which cannot be told
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::places::{Lines, Places, Stated, Written};
 use super::structure::Relation;
 use super::{Lexicon, Settings, Structure, Symbol};
-use crate::example::{Vocabulary, composed};
+use crate::data::{Vocabulary, composed};
 
 /// How a symbol shows in an example.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builder, Lexicon, MEANS, Settings, Sign, Symbol};
-use crate::example::{CODES, SOURCE, TARGET, composed};
+use crate::data::{CODES, SOURCE, TARGET, composed};
 
 /// Words that may replace each other.
 #[derive(Debug, Clone, Default, PartialEq)]

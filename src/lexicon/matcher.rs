@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol};
-use crate::example::{CODES, Case, Split, Token, Vocabulary, composed, lower_first, tokens};
+use crate::data::{CODES, Case, Split, Token, Vocabulary, composed, lower_first, tokens};
 
 /// A run of tokens that the lexicon lists.
 pub(super) struct Match<'a> {

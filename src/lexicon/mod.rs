@@ -3,11 +3,14 @@
 mod builder;
 mod entries;
 mod kernel;
+pub(crate) mod maps;
 mod matcher;
 mod places;
 mod reader;
 mod reading;
+pub(crate) mod spec;
 mod structure;
+pub(crate) mod symmetry;
 mod words;
 
 use serde::{Deserialize, Serialize};
@@ -15,14 +18,18 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builder::{Builder, Sign};
 pub(crate) use entries::{Entries, EntryOffsets, WordType};
 pub use kernel::{Hom, Violation};
+pub use maps::{
+    ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle, Statement,
+};
 pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
 pub use structure::Symbol;
 pub(crate) use structure::{Fact, Relation, Structure};
+pub use symmetry::{Count, Group};
 pub(crate) use words::Words;
 
-use crate::example::{CODES, Split, Vocabulary};
+use crate::data::{CODES, Split, Vocabulary};
 
 /// The relation between a word and its meanings.
 pub(crate) const MEANS: &str = "means";
@@ -87,7 +94,7 @@ impl Lexicon {
     /// A name is the symbol's text. In a spec, a meaning that is spelled like a word is named
     /// `text@field`, and a sense `text#head`.
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.names.find(&crate::example::composed(name)).map(Symbol)
+        self.names.find(&crate::data::composed(name)).map(Symbol)
     }
 
     /// The name of one of this lexicon's symbols.

@@ -81,7 +81,7 @@ impl Places {
 
 #[cfg(test)]
 mod tests {
-    use crate::Lexicon;
+    use crate::lexicon::Lexicon;
 
     fn line(lexicon: &Lexicon, relation: &str, tuple: &[&str]) -> Option<usize> {
         let relations = lexicon.structure().relations();

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::matcher::{Match, Matcher};
 use super::reading::{Mention, Reading};
 use super::{Lexicon, Symbol, Words};
-use crate::example::{
+use crate::data::{
     Case, Example, Examples, Split, Token, composed, governor, starts_sentence, tokens,
 };
 

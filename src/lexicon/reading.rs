@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::{Lexicon, Symbol, Words};
-use crate::example::{Case, Example, Examples, composed};
+use crate::data::{Case, Example, Examples, composed};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]

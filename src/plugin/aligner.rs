@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Program;
-use crate::align::fault;
-use crate::{Aligner, Links, Result, TokenPair};
+use crate::Result;
+use crate::data::Links;
+use crate::learn::align::fault;
+use crate::learn::{Aligner, TokenPair};
 
 /// An aligner learns from the whole corpus, so that goes in one request. A reply has a limit on its
 /// size, so it may hold only the first pairs' links, and we ask for the rest.

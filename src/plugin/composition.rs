@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Program;
-use crate::{Composition, Examples, Finding, Judgement, Result};
+use crate::Result;
+use crate::data::Examples;
+use crate::semantics::{Composition, Finding, Judgement};
 
 const BATCH: usize = 256;
 

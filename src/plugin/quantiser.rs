@@ -6,7 +6,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::Program;
-use crate::{CodeGrid, CodeMap, Picture, Quantiser, Result};
+use crate::Result;
+use crate::data::{CodeGrid, CodeMap, Picture, Quantiser};
 
 /// A reply about this many pixels fits in a line.
 const REQUEST_PIXELS: usize = 12 << 20;

@@ -5,7 +5,8 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::Program;
-use crate::{BiSymbol, Prefix, Reorderer, Result, SequenceModel};
+use crate::Result;
+use crate::augment::{BiSymbol, Prefix, Reorderer, SequenceModel};
 
 impl SequenceModel for Program {
     fn fit(&mut self, alphabet: &[String], sequences: &[Vec<u32>]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Imports point one way: down the table in `docs/architecture.md`, read line by line.
+//! Imports point one way: down the table in `docs/architecture.md`, and name their folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,20 +28,20 @@ fn a_folder_imports_only_those_after_it() {
     let rows = page.lines().skip_while(|line| !line.starts_with("| `cli/`"));
     let cells = rows.map_while(|line| line.split('|').nth(1));
     let order = Vec::from_iter(cells.flat_map(words));
-    let exports = Vec::from_iter(include_str!("../../src/lib.rs").split("\npub use ").skip(1));
-    let rank = |name: &str| {
-        let export =
-            exports.iter().find(|it| words(it.split(';').next().unwrap()).any(|w| w == name));
-        let home = export.and_then(|it| words(it).next()).unwrap_or(name);
-        order.iter().position(|&folder| folder == home)
-    };
+    assert_eq!(order.len(), 8);
+    let rank = |name: &str| order.iter().position(|&folder| folder == name);
+    // What every folder may use without naming one.
+    let shared = ["Error", "InputError", "Result", "error", "wording"];
     let mut checked = 0;
     for file in files_in(Path::new("src")).iter().filter(|file| file.iter().count() > 2) {
         let folder = file.iter().nth(1).unwrap().to_str().unwrap();
         let own = rank(folder).unwrap_or_else(|| panic!("the table lacks {folder}/"));
         for name in imports(&fs::read_to_string(file).unwrap()) {
-            checked += usize::from(rank(&name).is_some());
-            assert!(rank(&name).is_none_or(|other| other >= own), "{file:?} imports {name}");
+            if !shared.contains(&name.as_str()) {
+                let other = rank(&name).unwrap_or_else(|| panic!("{file:?}: {name} is no folder"));
+                assert!(other >= own, "{file:?} imports {name}");
+                checked += 1;
+            }
         }
     }
     assert!(checked > 500, "{checked}");

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::corpus::Corpus;
-use crate::automaton::END;
-use crate::reorder::key;
+use crate::augment::archer::automaton::END;
+use crate::augment::archer::reorder::key;
 
 /// The units that are compared, each with each.
 const MOST_COMPARED: usize = 400;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::augment::BiSymbol;
 use crate::augment::linked::Linked;
-use crate::compose::subtree_ends;
-use crate::example::TokenKind;
-use crate::reorder::BiSymbol;
+use crate::data::TokenKind;
+use crate::data::tree::subtree_ends;
 
 /// A run of words and a node of the target. The run is empty, or the node absent, but not both.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -117,8 +117,8 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::compose::Notation;
-    use crate::example::{Split, tokens};
+    use crate::data::tree::Notation;
+    use crate::data::{Split, tokens};
 
     fn linked<'a>(source: &'a str, target: &'a str, links: &[(usize, usize)]) -> Linked<'a> {
         let nodes = Notation::learn([target].into_iter()).tree(target).unwrap();

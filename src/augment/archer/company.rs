@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::automaton::END;
+use crate::augment::archer::automaton::END;
 
 const MOST_ROWS: usize = 5000;
 /// The risk of a pair that is surely out of its company.

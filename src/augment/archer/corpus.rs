@@ -6,10 +6,9 @@ use rand::seq::IndexedRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bisymbols::{Step, is_spelled_leaf, spell, steps};
-use crate::augment::Random;
 use crate::augment::linked::Linked;
-use crate::compose::Notation;
-use crate::reorder::BiSymbol;
+use crate::augment::{BiSymbol, Random};
+use crate::data::tree::Notation;
 
 /// Fewer names than this are no kind, and fewer rows than this do not tie a name to a word.
 const FEW: usize = 3;

@@ -4,11 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::ArcherOptions;
 use super::corpus::Corpus;
-use crate::Examples;
-use crate::automaton::{NGram, Walk};
-use crate::example::Vocabulary;
-use crate::example::fingerprint;
-use crate::reorder::BiSymbol;
+use crate::augment::BiSymbol;
+use crate::augment::archer::automaton::{NGram, Walk};
+use crate::data::{Examples, Vocabulary, fingerprint};
 
 /// Scores are for each symbol, so that a long sample is not unlikely for its length alone.
 pub(super) struct Probabilities {

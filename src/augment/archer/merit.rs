@@ -4,10 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bisymbols::stutters;
+use crate::augment::BiSymbol;
+use crate::augment::archer::automaton::END;
+use crate::augment::archer::reorder::key;
 use crate::augment::choice::Merit;
-use crate::automaton::END;
-use crate::compose::{Notation, parents};
-use crate::reorder::{BiSymbol, key};
+use crate::data::tree::{Notation, parents};
 
 /// The risk of a word that is said twice in a row, as in `salt lake city city`.
 const STUTTER: f32 = 10.0;

@@ -2,6 +2,7 @@
 //! and put the symbols in order. `docs/archer.md` says where this departs from the paper.
 
 mod analogies;
+pub(super) mod automaton;
 mod bisymbols;
 mod company;
 mod corpus;
@@ -9,6 +10,7 @@ mod endings;
 mod filters;
 mod merit;
 mod options;
+pub(super) mod reorder;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,10 +21,12 @@ use super::generator::{Draw, Generator, Proposal};
 use super::limits::Limits;
 use super::linked::link;
 use super::{AugmentOptions, Learned, Random, random};
-use crate::automaton::{Automaton, Factors, Mixture, NGram, Support, Walker};
-use crate::compose::Notation;
-use crate::reorder::{BiSymbol, MOST_SYMBOLS, Weights};
-use crate::{Error, Examples, Reorderer, Result, SequenceModel, TreeSearch};
+use crate::augment::archer::automaton::{Automaton, Factors, Mixture, NGram, Support, Walker};
+use crate::augment::archer::reorder::{MOST_SYMBOLS, Weights};
+use crate::augment::{BiSymbol, Reorderer, SequenceModel, TreeSearch};
+use crate::data::Examples;
+use crate::data::tree::Notation;
+use crate::{Error, Result};
 use company::Company;
 use corpus::Corpus;
 use endings::Endings;

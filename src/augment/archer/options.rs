@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::automaton::MOST_STATES;
-use crate::{Error, Lengthening, Reorderer, SequenceModel};
+use crate::Error;
+use crate::augment::archer::automaton::MOST_STATES;
+use crate::augment::{Lengthening, Reorderer, SequenceModel};
 
 /// The built-in models of sequences.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

@@ -1,0 +1,187 @@
+//! Augmenting a whole data set: each new example once, in an order that threads do not affect.
+
+use std::ops::ControlFlow;
+
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::Mapper;
+use super::strategy::Change;
+use crate::Result;
+use crate::augment::gate::{Gate, Write};
+use crate::augment::{Amount, Origin, RunOptions, Summary};
+use crate::data::{Example, Examples, fingerprint};
+use crate::lexicon::Reading;
+
+/// An example stops being drawn from when this many draws in a row give nothing new.
+const PATIENCE: u8 = 6;
+const PARENTS_PER_JOB: usize = 128;
+const JOBS_PER_WAVE: usize = 16;
+
+impl Mapper {
+    pub(crate) fn run(
+        &self,
+        examples: &Examples,
+        options: RunOptions<'_>,
+        write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
+    ) -> Result<Summary> {
+        let readings = self.read_all(examples);
+        let parents: Vec<usize> =
+            (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
+        let mut gate = Gate::new(examples, options, write);
+        gate.summary.with_symbols = parents.len();
+        gate.summary.with_lone_words = readings
+            .iter()
+            .filter(|reading| reading.has_lone_word(self.lexicon(), &self.view.words))
+            .count();
+        for word in readings.iter().filter_map(Reading::doubt) {
+            *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
+        }
+        let job = Job { mapper: self, examples, readings };
+        if options.amount != Amount::All {
+            job.sample(&parents, &mut gate)?;
+        }
+        job.enumerate(&parents, &mut gate)?;
+        gate.judge()?;
+        Ok(Summary { exhausted: !gate.is_closed(), ..gate.summary })
+    }
+
+    /// An upper bound on the rows that [`Amount::All`] makes. It counts repeats too.
+    pub(crate) fn at_most(&self, examples: &Examples) -> u64 {
+        let bounds = (0..examples.len())
+            .into_par_iter()
+            .map(|at| self.strategy.at_most(&self.view, &self.read(examples.at(at))));
+        bounds.reduce(|| 0, u64::saturating_add)
+    }
+
+    fn read_all(&self, examples: &Examples) -> Vec<Reading> {
+        (0..examples.len()).into_par_iter().map(|at| self.read(examples.at(at))).collect()
+    }
+}
+
+struct Job<'a> {
+    mapper: &'a Mapper,
+    examples: &'a Examples,
+    readings: Vec<Reading>,
+}
+
+/// One draw for each of some parents, of which those that succeeded are in `made`.
+struct Draws {
+    made: Examples,
+    origins: Vec<Option<(Origin, u64)>>,
+}
+
+impl Job<'_> {
+    /// Draws from each parent in turn, epoch after epoch, for as long as that is fruitful.
+    fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
+        let mut live: Vec<(usize, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
+        let mut epoch = 0;
+        while !live.is_empty() && !gate.is_closed() {
+            // An epoch that may be cut short must not favour the top of the file.
+            if gate.room() < live.len() {
+                live.shuffle(&mut self.mapper.random(u64::MAX, epoch));
+            }
+            let mut rest = live.as_mut_slice();
+            while !rest.is_empty() && !gate.is_closed() {
+                let (chosen, others) = rest.split_at_mut(gate.room().min(rest.len()));
+                // Memory is read much faster in order.
+                chosen.sort_unstable();
+                self.draw_all(chosen, epoch, gate)?;
+                rest = others;
+            }
+            live.retain(|&(_, patience)| patience > 0);
+            epoch += 1;
+        }
+        Ok(())
+    }
+
+    /// Other threads draw each wave while this one writes the wave before.
+    fn draw_all<W: Write>(
+        &self,
+        parents: &mut [(usize, u8)],
+        epoch: u64,
+        gate: &mut Gate<'_, W>,
+    ) -> Result<()> {
+        let (mut ready, mut drawn): (&mut [(usize, u8)], Vec<Draws>) = (&mut [], Vec::new());
+        for wave in parents.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
+            let mut next = Vec::new();
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    next = wave
+                        .par_chunks(PARENTS_PER_JOB)
+                        .map(|job| self.draw_each(job, epoch))
+                        .collect()
+                });
+                offer_all(gate, ready, &drawn)
+            })?;
+            (ready, drawn) = (wave, next);
+        }
+        offer_all(gate, ready, &drawn)
+    }
+
+    fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
+        let mut made = self.mapper.no_examples();
+        made.reserve_like(self.examples, parents.len());
+        let draw = |&(parent, _): &(usize, u8)| {
+            let change = self.mapper.draw(&self.readings[parent], parent, epoch)?;
+            let print = self.render(parent, &change, &mut made);
+            Some((Origin::image(parent, change), print))
+        };
+        let origins = parents.iter().map(draw).collect();
+        Draws { made, origins }
+    }
+
+    /// Offers every change of every parent.
+    fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
+        let Mapper { strategy, view, .. } = self.mapper;
+        let (mut made, mut outcome) = (self.mapper.no_examples(), Ok(false));
+        let mut done = FxHashSet::default();
+        let mut distinct = parents
+            .iter()
+            .filter(|&&parent| done.insert(fingerprint(self.examples.at(parent).texts())));
+        if !gate.is_closed() {
+            let _ = distinct.try_for_each(|&parent| {
+                strategy.each(view, &self.readings[parent], &mut |change| {
+                    made.clear();
+                    let print = self.render(parent, &change, &mut made);
+                    outcome = gate.offer(made.at(0), print, &Origin::image(parent, change));
+                    if outcome.is_err() || gate.is_closed() {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                })
+            });
+        }
+        outcome.map(drop)
+    }
+
+    /// Adds the new example to `made`, and gives its fingerprint.
+    fn render(&self, parent: usize, change: &Change, made: &mut Examples) -> u64 {
+        let (lexicon, example) = (self.mapper.lexicon(), self.examples.at(parent));
+        self.readings[parent].write_image(lexicon, example, change.moves(), made);
+        fingerprint(made.at(made.len() - 1).texts())
+    }
+}
+
+/// Offers what was drawn from these parents, and updates their patience.
+fn offer_all<W: Write>(
+    gate: &mut Gate<'_, W>,
+    parents: &mut [(usize, u8)],
+    drawn: &[Draws],
+) -> Result<()> {
+    for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
+        let mut made = draws.made.iter();
+        for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
+            *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
+                Some(((origin, print), example)) if gate.offer(example, *print, origin)? => {
+                    PATIENCE
+                }
+                Some(_) => *patience - 1,
+                None => 0,
+            };
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! A lexicon and a strategy, fitted to some examples.
+
+use std::ops::ControlFlow;
+
+use super::strategy::{self, Change, Strategy, View};
+use super::{Doubts, swap};
+use crate::augment::{AugmentOptions, Made, Method, Origin, Random, random};
+use crate::data::{Example, Examples};
+use crate::learn::Induction;
+use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub(crate) struct Mapper {
+    pub(super) view: View,
+    reader: Reader,
+    doubts: Doubts,
+    pub(super) strategy: Box<dyn Strategy>,
+    fields: Vec<String>,
+    seed: u64,
+    induction: Option<Induction>,
+}
+
+impl Mapper {
+    pub(crate) fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
+        Self::fit_with(examples, options, true)
+    }
+
+    /// As [`Self::fit`], but with a lexicon's types as they stand, even if it has none.
+    pub(crate) fn fit_as_written(examples: &Examples, options: AugmentOptions) -> Result<Self> {
+        Self::fit_with(examples, options, false)
+    }
+
+    fn fit_with(
+        examples: &Examples,
+        options: AugmentOptions,
+        may_learn_types: bool,
+    ) -> Result<Self> {
+        let AugmentOptions { method, lexicon, seed, keep, .. } = options;
+        let (lexicon, induction) = match lexicon {
+            Some(lexicon) => (lexicon, None),
+            None => Induction::learn(examples)
+                .map(|learned| (learned.lexicon().clone(), Some(learned)))?,
+        };
+        let mut words = Words::of(&lexicon);
+        if may_learn_types && !words.is_typed() && !words.types().is_empty() {
+            split_by_use(&mut words, &lexicon, examples);
+        }
+        if examples.codes_position().is_some() {
+            check_grounded(&lexicon, &words)?;
+        }
+        let reader = Reader::new(&lexicon, examples, &keep);
+        let doubts =
+            Doubts::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
+        let view = View { lexicon, words };
+        let strategy = strategy::prepare(method, &view, &reader, examples);
+        Ok(Self {
+            view,
+            reader,
+            doubts,
+            strategy,
+            fields: examples.fields().to_vec(),
+            seed,
+            induction,
+        })
+    }
+
+    pub(crate) fn lexicon(&self) -> &Lexicon {
+        &self.view.lexicon
+    }
+
+    /// What was learned, if no lexicon was given.
+    pub(crate) fn induction(&self) -> Option<&Induction> {
+        self.induction.as_ref()
+    }
+
+    /// What the user should know of the lexicon, and of how the method applies to it.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let learning = self.induction.iter().flat_map(Induction::notes);
+        learning.chain(self.strategy.caveat().map(str::to_owned)).collect()
+    }
+
+    /// The sets of words that swaps exchange.
+    pub(crate) fn types(&self) -> impl ExactSizeIterator<Item = &[Symbol]> {
+        self.view.words.types().iter().map(Vec::as_slice)
+    }
+
+    /// One changed copy of an example, or `None` if nothing applies to it.
+    pub(crate) fn apply(&self, example: Example<'_>, index: usize, epoch: u64) -> Option<Made> {
+        let (reading, mut made) = (self.read(example), self.no_examples());
+        let change = self.draw(&reading, index, epoch)?;
+        reading.write_image(self.lexicon(), example, change.moves(), &mut made);
+        Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
+    }
+
+    /// Adds the example's image to `out` if the kernel allows these moves there, and gives those that applied.
+    pub(crate) fn map_into(
+        &self,
+        example: Example<'_>,
+        moves: &[(Symbol, Symbol)],
+        out: &mut Examples,
+    ) -> Option<Vec<(Symbol, Symbol)>> {
+        let reading = self.read(example);
+        let change = self.view.check(&reading, moves)?;
+        reading.write_image(self.lexicon(), example, change.moves(), out);
+        Some(change.moves().to_vec())
+    }
+
+    /// Adds the example to `out` with `word` swapped for each peer that it lacks, and gives those peers.
+    pub(crate) fn replace_into(
+        &self,
+        example: Example<'_>,
+        word: Symbol,
+        peers: &[Symbol],
+        out: &mut Examples,
+    ) -> Vec<Symbol> {
+        let reading = self.read(example);
+        let replace = |&peer: &Symbol| {
+            let change = swap::exchange(&self.view, &reading, word, peer)?;
+            reading.write_image(self.lexicon(), example, change.moves(), out);
+            Some(peer)
+        };
+        peers.iter().filter(|&&peer| !reading.holds(peer)).filter_map(replace).collect()
+    }
+
+    pub(super) fn no_examples(&self) -> Examples {
+        Examples::new(&self.fields)
+    }
+
+    pub(super) fn read(&self, example: Example<'_>) -> Reading {
+        let reading = self.reader.read(&self.view.lexicon, &self.view.words, example);
+        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
+    }
+
+    /// `None` only if the example has no change at all.
+    pub(super) fn draw(&self, reading: &Reading, index: usize, epoch: u64) -> Option<Change> {
+        const TRIES: usize = 16;
+        let mut random = self.random(index as u64, epoch);
+        let lucky = (0..TRIES).find_map(|_| self.strategy.draw(&self.view, reading, &mut random));
+        lucky.or_else(|| {
+            let mut first = None;
+            let _ = self.strategy.each(&self.view, reading, &mut |change| {
+                first = Some(change);
+                ControlFlow::Break(())
+            });
+            first
+        })
+    }
+
+    pub(super) fn random(&self, index: u64, epoch: u64) -> Random {
+        random(self.seed, epoch, index)
+    }
+}
+
+/// A word that moved without its pixels would contradict the picture.
+fn check_grounded(lexicon: &Lexicon, words: &Words) -> Result<()> {
+    let has_codes = |word: Symbol| words.meanings(word).iter().any(|&it| lexicon.is_code(it));
+    words.types().iter().flatten().find(|&&word| !has_codes(word)).map_or(Ok(()), |&word| {
+        Err(Error::Usage(format!(
+            "the lexicon gives `{}` no codes, so it would be swapped without its pixels\n  help: list them under [meanings], with `meanings_in = \"codes\"`; `lexsym induce DATA -o FILE` writes such a lexicon",
+            lexicon.text(word)
+        )))
+    })
+}
+
+/// A lexicon of meanings alone would let `walk` become `left`. If the data shows several types
+/// among its words, those are used.
+fn split_by_use(words: &mut Words, lexicon: &Lexicon, examples: &Examples) {
+    let Ok(learned) = Induction::learn(examples) else { return };
+    let listed = |text: &String| lexicon.symbol(text).filter(|&word| words.type_of(word).is_some());
+    let types = learned.types().map(|texts| texts.iter().filter_map(listed).collect::<Vec<_>>());
+    let types: Vec<Vec<Symbol>> = types.filter(|members| members.len() > 1).collect();
+    if types.len() > 1 {
+        words.set_types(types);
+    }
+}

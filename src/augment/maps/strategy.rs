@@ -1,0 +1,90 @@
+//! What each method that maps symbols provides.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::group::Symmetries;
+use super::local::LocalMaps;
+use super::swap::{self, Swaps};
+use crate::augment::{Method, Random, Trust};
+use crate::data::Examples;
+use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
+
+pub(super) type Moves = SmallVec<[(Symbol, Symbol); 4]>;
+
+/// A map of one example's symbols that moves at least one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Change {
+    Checked(Hom),
+    /// Sorted.
+    Unchecked(Moves),
+}
+
+impl Change {
+    pub(crate) fn moves(&self) -> &[(Symbol, Symbol)] {
+        match self {
+            Self::Checked(hom) => hom.moves(),
+            Self::Unchecked(moves) => moves,
+        }
+    }
+
+    pub(crate) fn trust(&self) -> Trust {
+        match self {
+            Self::Checked(_) => Trust::PreservesLexicon,
+            Self::Unchecked(_) => Trust::Sampled,
+        }
+    }
+}
+
+/// A lexicon, with its words.
+#[derive(Debug)]
+pub(super) struct View {
+    pub(super) lexicon: Lexicon,
+    pub(super) words: Words,
+}
+
+impl View {
+    /// The moves as a change of this example, if they touch nothing pinned and the kernel agrees.
+    pub(super) fn check(&self, reading: &Reading, moves: &[(Symbol, Symbol)]) -> Option<Change> {
+        let hom = self.lexicon.check_local(reading.symbols(), moves).ok()?;
+        (!hom.moves().is_empty() && reading.allows(hom.moves())).then_some(Change::Checked(hom))
+    }
+}
+
+pub(super) type Visit<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
+
+pub(super) trait Strategy: fmt::Debug + Send + Sync {
+    /// One try at a random change.
+    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change>;
+
+    /// Visits every change, perhaps more than once.
+    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()>;
+
+    /// No fewer than the changes that there are.
+    fn at_most(&self, view: &View, reading: &Reading) -> u64;
+
+    fn caveat(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A bound on all maps, as one on those that are not the identity. One that overflowed stays so.
+pub(super) fn but_one(maps: u64) -> u64 {
+    maps - u64::from(maps < u64::MAX)
+}
+
+pub(super) fn prepare(
+    method: Method,
+    view: &View,
+    reader: &Reader,
+    examples: &Examples,
+) -> Box<dyn Strategy> {
+    match method {
+        Method::Group => Box::new(Symmetries::new(view, reader)),
+        Method::Local => Box::new(LocalMaps::new(&view.lexicon)),
+        Method::Substitute => Box::new(Swaps::new(view, reader, examples, swap::substitute)),
+        _ => Box::new(Swaps::new(view, reader, examples, swap::exchange)),
+    }
+}

@@ -1,0 +1,80 @@
+//! A spec with its expectations.
+
+use std::path::Path;
+
+use super::expect_tables::read;
+use super::runner::test;
+use super::{Expectation, TestOutcome};
+use crate::Result;
+use crate::data::files::input_name;
+use crate::lexicon::Lexicon;
+use crate::lexicon::spec::{Source, expect_tables, file_or_bundled};
+use crate::semantics::{has_procedure, read_procedure};
+
+/// A lexicon, and what its file expects of it.
+///
+/// ```
+/// use lexsym::{Group, Spec, TestVerdict};
+///
+/// let text = "types.side = ['left', 'right']\nexpect = [{ order = 2 }]";
+/// let outcomes = Spec::parse(text, "sides.toml")?.test(Group::DEFAULT_BUDGET);
+/// assert_eq!(outcomes[0].verdict, TestVerdict::Passed);
+/// # Ok::<(), lexsym::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Spec {
+    lexicon: Lexicon,
+    expectations: Vec<Expectation>,
+}
+
+impl Spec {
+    /// Reads whatever [`Lexicon::read`] does. Only a TOML spec can hold expectations. Its
+    /// composition procedure, if it has one, is checked for mistakes too.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a mistake, or passes a limit.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(&file_or_bundled(path)?, &input_name(path))
+    }
+
+    /// As [`Self::read`], from text. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the text has a mistake, or passes a limit.
+    pub fn parse(text: &str, name: &str) -> Result<Self> {
+        let source = Source::new(name, text);
+        if source.is_json() {
+            return Ok(Self { lexicon: source.lexicon()?, expectations: Vec::new() });
+        }
+        Ok(source.read_toml(|root, builder| {
+            let expectations = read(&expect_tables(root)?, &builder)?;
+            let mut lexicon = source.finish(builder);
+            if has_procedure(root) {
+                lexicon = read_procedure(root, lexicon)?.lexicon;
+            }
+            Ok(Self { lexicon, expectations })
+        })?)
+    }
+
+    /// The text of the file, or else of the bundled spec with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is neither, or the file cannot be read.
+    pub fn text_of(path: impl AsRef<Path>) -> Result<String> {
+        Ok(file_or_bundled(path.as_ref())?.into_owned())
+    }
+
+    /// The lexicon that the spec describes.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// Checks each expectation, in the file's order. The search for the group gets `budget` steps.
+    pub fn test(&self, budget: u64) -> Vec<TestOutcome> {
+        test(&self.lexicon, &self.expectations, budget)
+    }
+}

@@ -1,0 +1,181 @@
+//! Verification with no composition procedure: a row is valid if it is the image of a trusted row.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use crate::augment::{Claim, Doubts, Trust};
+use crate::data::{Example, Examples, fingerprint};
+use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
+use crate::semantics::{Finding, Judgement};
+
+/// The parents that are tried for one row. Only pinned symbols can make the first one fail.
+const MOST_PARENTS: usize = 64;
+
+/// Why a row is valid: it is the image of a trusted row under a map that the kernel checked.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Witness {
+    /// The index of the trusted row.
+    pub(super) parent: usize,
+    /// An injective local map of that row's symbols.
+    pub(super) map: Hom,
+}
+
+/// Trusted rows, and a lexicon whose maps give others.
+#[derive(Debug)]
+pub(super) struct Parents<'a> {
+    examples: &'a Examples,
+    lexicon: &'a Lexicon,
+    words: Words,
+    reader: Reader,
+    doubts: Doubts,
+}
+
+/// All that an injective local map leaves as it is: the text around the symbols, and the facts among them.
+#[derive(PartialEq, Eq, Hash)]
+struct Pattern {
+    frame: String,
+    facts: Vec<Vec<u32>>,
+}
+
+impl<'a> Parents<'a> {
+    /// Takes these examples to be correct.
+    pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Self {
+        Self {
+            examples,
+            lexicon,
+            words: Words::of(lexicon),
+            reader: Reader::new(lexicon, examples, &[]),
+            doubts: Doubts::new(lexicon, examples, false),
+        }
+    }
+
+    /// For each row, a witness if it is an image. One that is not may still be correct.
+    ///
+    /// Maps that merge symbols do not count, since real lexicons leave equality out.
+    pub(super) fn witnesses(&self, rows: &Examples) -> Result<Vec<Option<Witness>>> {
+        rows.check_fields(self.examples.fields())?;
+        let patterns: Vec<_> = (0..self.examples.len())
+            .into_par_iter()
+            .map(|at| self.pattern(self.examples.at(at)))
+            .collect();
+        let mut by_pattern: FxHashMap<&Pattern, Vec<usize>> = FxHashMap::default();
+        for (parent, (pattern, _, _)) in patterns.iter().enumerate() {
+            by_pattern.entry(pattern).or_default().push(parent);
+        }
+        let identical: FxHashMap<_, usize> = patterns
+            .iter()
+            .zip(0..)
+            .map(|((pattern, symbols, _), parent)| ((pattern, symbols), parent))
+            .collect();
+        let witness = |at: usize| {
+            let (pattern, images, _) = self.pattern(rows.at(at));
+            let alike = by_pattern.get(&pattern)?.iter().take(MOST_PARENTS);
+            identical.get(&(&pattern, &images)).into_iter().chain(alike).find_map(|&parent| {
+                let (_, symbols, reading) = &patterns[parent];
+                let moves: Vec<(Symbol, Symbol)> =
+                    symbols.iter().copied().zip(images.iter().copied()).collect();
+                let map = self.lexicon.check_local(reading.symbols(), &moves).ok()?;
+                let structure = self.lexicon.structure();
+                let keeps_roles = map
+                    .moves()
+                    .iter()
+                    .all(|&(from, to)| structure.roles(from) == structure.roles(to));
+                (keeps_roles && reading.allows(map.moves())).then_some(Witness { parent, map })
+            })
+        };
+        Ok((0..rows.len()).into_par_iter().map(witness).collect())
+    }
+
+    /// The example's pattern, its symbols in the pattern's order, and its reading.
+    fn pattern(&self, example: Example<'_>) -> (Pattern, Vec<Symbol>, Reading) {
+        let (reading, structure) = (self.read(example), self.lexicon.structure());
+        let (frame, symbols) = reading.frame(example);
+        let mut facts: Vec<Vec<u32>> = Vec::new();
+        for &symbol in &symbols {
+            for &fact in structure
+                .facts_of(symbol)
+                .iter()
+                .filter(|&&fact| structure.tuple(fact)[0] == symbol)
+            {
+                let numbers = structure
+                    .tuple(fact)
+                    .iter()
+                    .map(|member| symbols.get_index_of(member).map(|at| at as u32));
+                facts.extend(
+                    std::iter::once(Some(fact.relation))
+                        .chain(numbers)
+                        .collect::<Option<Vec<u32>>>(),
+                );
+            }
+        }
+        facts.sort_unstable();
+        (Pattern { frame, facts }, symbols.into_iter().collect(), reading)
+    }
+
+    fn read(&self, example: Example<'_>) -> Reading {
+        let reading = self.reader.read(self.lexicon, &self.words, example);
+        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
+    }
+
+    /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
+    /// true but the map is no homomorphism and was not said to be one.
+    pub(super) fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
+        let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
+        let parent = self
+            .examples
+            .get(claim.parent)
+            .ok_or_else(|| Judgement::Invalid(refuted("there is no such parent")))?;
+        let symbol = |name: &String| {
+            self.lexicon.symbol(name).ok_or_else(|| {
+                Judgement::Unknown(
+                    Finding::new("the map has a symbol that the lexicon lacks").with_detail(name),
+                )
+            })
+        };
+        let mut moves = claim
+            .map
+            .iter()
+            .map(|(from, to)| Ok((symbol(from)?, symbol(to)?)))
+            .collect::<Result<Vec<_>, Judgement>>()?;
+        moves.sort_unstable();
+
+        let (reading, mut image) = (self.read(parent), Examples::new(self.examples.fields()));
+        reading.write_image(self.lexicon, parent, &moves, &mut image);
+        let differs = |(_, (made, given)): &(usize, (&str, &str))| {
+            fingerprint([*made].into_iter()) != fingerprint([*given].into_iter())
+        };
+        if let Some((text, (made, _))) =
+            image.at(0).texts().zip(row.texts()).enumerate().find(differs)
+        {
+            return Err(Judgement::Invalid(Finding {
+                text: Some(text),
+                ..refuted("the map gives another row").expecting(made)
+            }));
+        }
+        let is_injective = |map: &Hom| {
+            // The codes of one word may merge when they move, as they do in a swap.
+            let is_counted = |&&it: &&Symbol| !self.lexicon.is_code(it) || map.apply(it) == it;
+            let counted = || reading.symbols().iter().filter(is_counted);
+            let images: rustc_hash::FxHashSet<Symbol> =
+                counted().map(|&it| map.apply(it)).collect();
+            let mut others = reading.symbols().iter().filter(|it| !is_counted(it));
+            images.len() == counted().count() && others.all(|&it| !images.contains(&map.apply(it)))
+        };
+        let fault = match self.lexicon.check_local(reading.symbols(), &moves) {
+            Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
+                return Ok(Witness { parent: claim.parent, map });
+            }
+            Ok(_) => "it merges two symbols, or moves one that must stay".to_owned(),
+            Err(violation) => violation.to_string(),
+        };
+        Err(match claim.trust {
+            Trust::PreservesLexicon => {
+                Judgement::Invalid(refuted("the kernel refuses the map").with_detail(fault))
+            }
+            _ => Judgement::Unknown(
+                Finding::new("the map does not preserve the lexicon").with_detail(fault),
+            ),
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! Is a lexicon sound for a task? Looking for a valid example with an invalid image.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::augment::{Amount, AugmentOptions, Mapper, Method, RunOptions};
+use crate::data::Examples;
+use crate::lexicon::{Lexicon, Symbol};
+use crate::semantics::{Composition, Finding, Judgement, judge_all};
+
+/// The counterexamples that are shrunk, of which the smallest is kept.
+const SHRUNK: usize = 8;
+/// Shrinking tries every run of words, so it starts only from sentences of up to these.
+const MOST_WORDS: usize = 60;
+
+/// A correct example, and a map that the kernel accepts, which turns it into a wrong one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Counterexample {
+    /// The texts of the example, which the composition does not refute.
+    pub(crate) example: Vec<String>,
+    /// Each symbol that moves, and its image.
+    pub(crate) map: Vec<(Symbol, Symbol)>,
+    /// The texts of its image.
+    pub(crate) image: Vec<String>,
+    /// Why the image is invalid.
+    pub(crate) finding: Finding,
+}
+
+/// What a search for a counterexample found. With none, the lexicon is tested, not proved.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Soundness {
+    /// The smallest one that was found.
+    pub(crate) counterexample: Option<Counterexample>,
+    /// The images that were found valid.
+    pub(crate) valid: usize,
+    /// The images that the composition could not judge.
+    pub(crate) unknown: usize,
+    /// Whether those are all the new images of the examples.
+    pub(crate) exhausted: bool,
+}
+
+impl Soundness {
+    /// Judges up to `count` swaps of the examples that are not invalid, and then as many other local maps.
+    pub(crate) fn test(
+        lexicon: &Lexicon,
+        composition: &dyn Composition,
+        examples: &Examples,
+        count: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        let (parents, _) = unrefuted(examples, composition)?;
+        let mut result = Self { exhausted: true, ..Self::default() };
+        for method in [Method::Swap, Method::Local] {
+            let options = AugmentOptions {
+                method,
+                lexicon: Some(lexicon.clone()),
+                seed,
+                ..AugmentOptions::default()
+            };
+            let mapper = Mapper::fit_as_written(&parents, options)?;
+            let Images { rows, origins, exhausted } = Images::sample(&mapper, &parents, count)?;
+            let judgements = judge_all(composition, &rows)?;
+            result.exhausted &= exhausted;
+            result.valid +=
+                judgements.iter().filter(|judgement| **judgement == Judgement::Valid).count();
+            result.unknown += judgements
+                .iter()
+                .filter(|judgement| matches!(judgement, Judgement::Unknown(_)))
+                .count();
+
+            let failures = rows.iter().zip(&origins).zip(judgements).filter_map(
+                |((image, (parent, map)), judgement)| {
+                    let Judgement::Invalid(finding) = judgement else { return None };
+                    let example = parents.at(*parent).texts().map(str::to_owned).collect();
+                    Some(Counterexample {
+                        example,
+                        map: map.clone(),
+                        image: image.texts().map(str::to_owned).collect(),
+                        finding,
+                    })
+                },
+            );
+            let mut failures: Vec<Counterexample> = failures.collect();
+            failures.sort_by_cached_key(Counterexample::size);
+            let shrinker = Shrinker { mapper: &mapper, composition, fields: parents.fields() };
+            let shrunk: Vec<Counterexample> = failures
+                .into_iter()
+                .take(SHRUNK)
+                .map(|found| shrinker.shrink(found))
+                .collect::<Result<_>>()?;
+            result.counterexample = shrunk.into_iter().min_by_key(Counterexample::size);
+            if result.counterexample.is_some() {
+                break;
+            }
+        }
+        Ok(result)
+    }
+}
+
+impl Counterexample {
+    fn size(&self) -> (usize, usize, usize) {
+        let words = |text: &String| text.split_whitespace().count();
+        (
+            self.example.first().map_or(0, words),
+            self.map.len(),
+            self.example.iter().map(words).sum(),
+        )
+    }
+}
+
+/// The examples that are not invalid, and whether each is valid.
+pub(super) fn unrefuted(
+    examples: &Examples,
+    composition: &dyn Composition,
+) -> Result<(Examples, Vec<bool>)> {
+    let (mut kept, mut is_valid) = (Examples::new(examples.fields()), Vec::new());
+    for (example, judgement) in examples.iter().zip(judge_all(composition, examples)?) {
+        if !matches!(judgement, Judgement::Invalid(_)) {
+            kept.push_example(example);
+            is_valid.push(judgement == Judgement::Valid);
+        }
+    }
+    Ok((kept, is_valid))
+}
+
+/// New examples, held in memory.
+pub(super) struct Images {
+    pub(super) rows: Examples,
+    /// For each row, its parent and the map.
+    pub(super) origins: Vec<(usize, Vec<(Symbol, Symbol)>)>,
+    pub(super) exhausted: bool,
+}
+
+impl Images {
+    pub(super) fn sample(mapper: &Mapper, parents: &Examples, count: usize) -> Result<Self> {
+        let (mut rows, mut origins) = (Examples::new(parents.fields()), Vec::new());
+        let summary = mapper.run(
+            parents,
+            RunOptions { amount: Amount::Count(count), ..RunOptions::default() },
+            |example, origin| {
+                rows.push_example(example);
+                origins.extend(origin.parent().zip(origin.moves().map(<[_]>::to_vec)));
+                Ok(())
+            },
+        )?;
+        Ok(Self { rows, origins, exhausted: summary.exhausted })
+    }
+}
+
+struct Shrinker<'a> {
+    mapper: &'a Mapper,
+    composition: &'a dyn Composition,
+    fields: &'a [String],
+}
+
+impl Shrinker<'_> {
+    /// Leaves out runs of words for as long as a counterexample remains.
+    fn shrink(&self, mut found: Counterexample) -> Result<Counterexample> {
+        while let Some(smaller) =
+            self.smallest_of(&found, &self.shorter_examples(&found.example)?)?
+        {
+            found = smaller;
+        }
+        Ok(found)
+    }
+
+    /// The valid examples whose source lacks one run of words. The composition says what each one means.
+    fn shorter_examples(&self, example: &[String]) -> Result<Examples> {
+        let words: Vec<&str> =
+            example.first().map(|source| source.split_whitespace().collect()).unwrap_or_default();
+        let count = if words.len() <= MOST_WORDS { words.len() } else { 0 };
+        let runs = (0..count)
+            .flat_map(|start| (start + 1..=count).map(move |end| start..end))
+            .filter(|run| run.len() < count);
+        let without =
+            |run: Range<usize>| [&words[..run.start], &words[run.end..]].concat().join(" ");
+        let (mut trials, mut mended, mut valid) =
+            (Examples::new(self.fields), Examples::new(self.fields), Examples::new(self.fields));
+        for source in runs.map(without) {
+            trials.push(&[&[source], &example[1..]].concat())?;
+        }
+        for (trial, judgement) in trials.iter().zip(judge_all(self.composition, &trials)?) {
+            let mut texts: Vec<&str> = trial.texts().collect();
+            match judgement.finding() {
+                None => {}
+                Some(Finding { expected: Some(expected), text, .. }) => {
+                    match texts.get_mut(text.unwrap_or(self.fields.len() - 1)) {
+                        Some(text) => *text = expected,
+                        None => continue,
+                    }
+                }
+                Some(_) => continue,
+            }
+            mended.push(&texts)?;
+        }
+        let judged = mended.iter().zip(judge_all(self.composition, &mended)?);
+        judged
+            .filter(|(_, judgement)| *judgement == Judgement::Valid)
+            .for_each(|(example, _)| valid.push_example(example));
+        Ok(valid)
+    }
+
+    fn smallest_of(
+        &self,
+        found: &Counterexample,
+        examples: &Examples,
+    ) -> Result<Option<Counterexample>> {
+        let mut images = Examples::new(self.fields);
+        let mapped: Vec<_> = examples
+            .iter()
+            .filter_map(|example| {
+                Some((example, self.mapper.map_into(example, &found.map, &mut images)?))
+            })
+            .collect();
+        let judged =
+            mapped.into_iter().zip(images.iter()).zip(judge_all(self.composition, &images)?);
+        let failures = judged.filter_map(|(((example, map), image), judgement)| {
+            let Judgement::Invalid(finding) = judgement else { return None };
+            Some(Counterexample {
+                example: example.texts().map(str::to_owned).collect(),
+                map,
+                image: image.texts().map(str::to_owned).collect(),
+                finding,
+            })
+        });
+        Ok(failures
+            .filter(|smaller| smaller.size() < found.size())
+            .min_by_key(Counterexample::size))
+    }
+}

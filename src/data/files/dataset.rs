@@ -1,0 +1,189 @@
+//! A data file's examples, with enough of the file kept to write more like them.
+
+use std::path::{Path, PathBuf};
+
+use super::layout::Layout;
+use super::log::Log;
+use super::reader::{extract, no_examples, parse_table, read_parallel, read_table};
+use super::table::Table;
+use super::{Format, columns, input_name};
+use crate::data::Examples;
+use crate::{InputError, Result};
+
+/// How to read a data file. The default finds everything out from the file.
+#[derive(Debug, Default, Clone)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// A parallel file, with the target of each line.
+    pub targets: Option<PathBuf>,
+    /// The format, whatever the extension and the content suggest.
+    pub format: Option<Format>,
+    /// Whether the first row names the columns.
+    pub header: Option<bool>,
+    /// Each field with its columns, as header names, JSON keys or numbers from 1.
+    ///
+    /// Unless other fields are listed, a `source` or `target` that is left out is found
+    /// automatically, and so is a column of pictures (the field `image`) or of their `codes`. A
+    /// `target` or an `image` with no columns says that there is none.
+    pub fields: Vec<(String, Vec<String>)>,
+    /// Leave bad rows out, with a notice, rather than fail.
+    pub skip_bad: bool,
+    /// The folder that the paths of pictures start from. By default it is the file's own.
+    pub images: Option<PathBuf>,
+}
+
+/// The examples of a data file.
+#[derive(Debug)]
+pub struct Dataset {
+    name: String,
+    pub(super) examples: Examples,
+    notices: Vec<String>,
+    /// The lines of the bad rows that were left out.
+    pub(super) skipped_lines: Vec<usize>,
+    /// The file, and the file of targets if there is one.
+    pub(super) paths: Vec<PathBuf>,
+    /// It has one record for each example.
+    pub(super) table: Table,
+    /// The column of each of an example's texts.
+    pub(super) columns: Vec<usize>,
+    pub(super) skip_bad: bool,
+    /// Where the paths of pictures start from.
+    pub(super) images: PathBuf,
+}
+
+impl Dataset {
+    /// Reads a file, or standard input for `-`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, has a bad row that is not to be skipped, passes a limit, or has no example.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let name = input_name(path);
+        let mut log = Log::new(&name, options.skip_bad);
+        let mut table = match &options.targets {
+            Some(targets) => read_parallel(path, targets, options, &mut log)?,
+            None => read_table(path, options, &mut log)?,
+        };
+        if table.grid.records.is_empty() {
+            return Err(no_examples(&table, log));
+        }
+        let chosen = columns::choose(&table, options, &mut log)?;
+        let examples = extract(&mut table, &chosen, &mut log)?;
+        if examples.is_empty() {
+            return Err(no_examples(&table, log));
+        }
+        Ok(Self {
+            name,
+            examples,
+            skipped_lines: log.skipped_lines().to_vec(),
+            notices: log.into_notices(),
+            paths: [path.to_owned()].into_iter().chain(options.targets.clone()).collect(),
+            table,
+            columns: chosen.into_iter().map(|(_, column)| column).collect(),
+            skip_bad: options.skip_bad,
+            images: options.images.as_deref().or(path.parent()).unwrap_or(Path::new("")).to_owned(),
+        })
+    }
+
+    /// The examples, in the order of the file. Their texts have no spaces around them.
+    pub fn examples(&self) -> &Examples {
+        &self.examples
+    }
+
+    /// The line, from 1, on which example `index` starts; 0 if there is no such example.
+    pub fn line(&self, index: usize) -> usize {
+        self.table.grid.records.get(index).map_or(0, |record| record.line)
+    }
+
+    /// The [`Self::line`] of each example.
+    pub fn lines(&self) -> Vec<usize> {
+        self.table.grid.records.iter().map(|record| record.line).collect()
+    }
+
+    /// The name of each of the file's columns, which is empty if it has none.
+    pub fn column_names(&self) -> Vec<&str> {
+        let name = |column| self.table.names.get(column).map_or("", String::as_str);
+        (0..self.table.width).map(name).collect()
+    }
+
+    /// Each example's value in the column with this name, or this number from 1.
+    pub fn column(&self, name: &str) -> Result<Vec<String>> {
+        Ok(self.column_at(columns::find(&self.table, &self.name, name)?))
+    }
+
+    /// The same by position, from 0. A row that has no such cell gives an empty text.
+    pub fn column_at(&self, position: usize) -> Vec<String> {
+        let records = self.table.grid.records.iter();
+        records.map(|record| self.table.value(record, position).into_owned()).collect()
+    }
+
+    /// What the user should know about how the file was read, such as the rows that were skipped.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The file, as messages name it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether this only stands for a file's layout, and has none of its rows.
+    pub(super) fn is_stand_in(&self) -> bool {
+        self.paths.is_empty()
+    }
+
+    /// A dataset with one row of placeholders, for writing rows when there is no file to follow.
+    pub(crate) fn stand_in(name: &str, layout: &Layout, fields: &[String]) -> Result<Self> {
+        let mut log = Log::new(name, false);
+        let (format, text) = layout.placeholders(fields);
+        let options = ReadOptions {
+            format: Some(format),
+            header: Some(format == Format::Csv),
+            ..ReadOptions::default()
+        };
+        let mut table = parse_table(text, format, &options, &mut log)?;
+        let chosen: Vec<(String, usize)> = fields.iter().cloned().zip(0..).collect();
+        let examples = extract(&mut table, &chosen, &mut log)?;
+        table.grid.records.iter_mut().for_each(|record| record.line = 0);
+        let (name, columns) = (name.to_owned(), (0..fields.len()).collect());
+        Ok(Self {
+            name,
+            examples,
+            notices: Vec::new(),
+            skipped_lines: Vec::new(),
+            paths: Vec::new(),
+            table,
+            columns,
+            skip_bad: false,
+            images: PathBuf::new(),
+        })
+    }
+
+    /// Fails at the first of these rows, which are in order, or leaves them out if bad rows are skipped.
+    pub(super) fn reject_rows(&mut self, faults: Vec<(usize, InputError)>) -> Result<()> {
+        let (mut log, mut keeps) =
+            (Log::new(&self.name, self.skip_bad), vec![true; self.examples.len()]);
+        for (row, fault) in faults {
+            log.reject(fault)?;
+            keeps[row] = false;
+        }
+        if !keeps.contains(&true) {
+            return Err(no_examples(&self.table, log));
+        }
+        let mut examples = Examples::new(self.examples.fields());
+        let kept = self.examples.iter().zip(&keeps).filter(|&(_, &keeps)| keeps);
+        kept.for_each(|(example, _)| examples.push_example(example));
+        self.examples = examples;
+        let mut keeps = keeps.into_iter();
+        self.table.grid.records.retain(|_| keeps.next().unwrap_or(true));
+        self.skipped_lines.extend(log.skipped_lines());
+        self.skipped_lines.sort_unstable();
+        self.notices.extend(log.into_notices());
+        Ok(())
+    }
+
+    pub(super) fn is_parallel(&self) -> bool {
+        self.paths.len() > 1
+    }
+}

@@ -1,0 +1,47 @@
+//! Data files.
+//!
+//! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
+//! (`lines`, `csv`, `json`), whose `header` and `columns` say where a `dataset`'s examples are.
+//! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
+//! another format (`convert`), and sends it to an `output` that appears whole or not at all.
+
+mod album;
+mod categories;
+mod columns;
+mod convert;
+mod csv;
+mod dataset;
+mod detect;
+mod encoding;
+mod escape;
+mod format;
+mod header;
+mod input;
+mod json;
+mod layout;
+mod limits;
+mod lines;
+mod links;
+mod log;
+mod names;
+mod output;
+mod overwrite;
+mod picture_column;
+mod picture_folder;
+mod reader;
+mod splice;
+mod table;
+mod tags;
+mod writer;
+
+pub use album::Album;
+pub use dataset::{Dataset, ReadOptions};
+pub use format::Format;
+pub(crate) use format::{is_named_json, is_standard_stream};
+pub(crate) use input::{input_name, read_text};
+pub(crate) use layout::Layout;
+pub(crate) use output::{OutputFile, discard_unfinished};
+pub(crate) use overwrite::refuse_overwrite;
+pub(crate) use picture_folder::PictureFolder;
+pub(crate) use tags::read_tags;
+pub use writer::{WriteOptions, Writer};

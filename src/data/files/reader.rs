@@ -1,0 +1,158 @@
+//! The steps from a path to a table, and from its records to examples.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::format::is_standard_stream;
+use super::input::{input_name, read_decoded};
+use super::limits::{self, TEXT_BYTES};
+use super::log::Log;
+use super::picture_column::is_numbers;
+use super::table::{Kind, Record, Table};
+use super::{Format, ReadOptions, csv, detect, header, json, lines};
+use crate::data::{CODES, Examples, SOURCE, TARGET};
+use crate::{Error, InputError, Result};
+
+fn read_noting(path: &Path, log: &mut Log) -> Result<String> {
+    let decoded = read_decoded(path)?;
+    log.add(decoded.notice);
+    if decoded.text.trim_start().is_empty() {
+        return Err(InputError::in_file(input_name(path), "the file is empty").into());
+    }
+    Ok(decoded.text)
+}
+
+pub(super) fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
+    let text = read_noting(path, log)?;
+    let named = Format::of_path(path);
+    if !options.format.or(named).map_or_else(|| detect::is_json(&text), Format::is_json) {
+        lines::refuse_long(&text, log.file())?;
+    }
+    let detected = || detect::format(&text, named, options, log);
+    let format = options.format.unwrap_or_else(detected);
+    parse_table(text, format, options, log)
+}
+
+pub(super) fn parse_table(
+    text: String,
+    format: Format,
+    options: &ReadOptions,
+    log: &mut Log,
+) -> Result<Table> {
+    let (mut delimiter, mut names) = (b',', Vec::new());
+    let (text, format) = match format.is_json().then(|| json::picture_records(&text)).flatten() {
+        Some(list) => (list, Format::Json),
+        None => (text, format),
+    };
+    let grid = match format {
+        Format::Tsv => lines::tabbed(&text),
+        Format::Bitext => lines::separated(&text, lines::BARS),
+        Format::Scan => lines::labelled(&text, log)?,
+        Format::Plain => lines::plain(&text),
+        Format::Csv => {
+            delimiter = detect::delimiter(&text, options);
+            csv::parse(&text, delimiter, usize::MAX, log)?
+        }
+        Format::Json | Format::JsonLines => {
+            let grid;
+            (grid, names) = json::parse(&text, format, log)?;
+            grid
+        }
+    };
+    let mut table = Table { delimiter, names, ..Table::new(text, format, grid) };
+    if format.is_json() {
+        table.width = table.grid.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(0);
+    } else {
+        header::settle(&mut table, options, log)?;
+    }
+    Ok(table)
+}
+
+pub(super) fn read_parallel(
+    path: &Path,
+    targets: &Path,
+    options: &ReadOptions,
+    log: &mut Log,
+) -> Result<Table> {
+    if options.format.is_some_and(|format| format != Format::Plain) {
+        return Err(Error::Usage("with --targets, both files are plain: drop --format".into()));
+    }
+    if is_standard_stream(path) && is_standard_stream(targets) {
+        return Err(Error::Usage("only one of the two files can be standard input".into()));
+    }
+    let (sources, target_text) = (read_noting(path, log)?, read_noting(targets, log)?);
+    lines::refuse_long(&sources, log.file())?;
+    lines::refuse_long(&target_text, &input_name(targets))?;
+    let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;
+    let mut table = Table::new(sources + &target_text, Format::Plain, grid);
+    header::settle(&mut table, options, log)?;
+    Ok(table)
+}
+
+/// Collects the examples, and drops the records that hold none.
+pub(super) fn extract(
+    table: &mut Table,
+    chosen: &[(String, usize)],
+    log: &mut Log,
+) -> Result<Examples> {
+    let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
+    let records = std::mem::take(&mut table.grid.records);
+    let mut kept = Vec::with_capacity(records.len());
+    let mut texts = Vec::new();
+    for record in records {
+        texts.clear();
+        let fault = chosen.iter().find_map(|(field, column)| {
+            let fault = text(table, &record, field, *column).map(|text| texts.push(text)).err()?;
+            Some((field, fault))
+        });
+        if let Some((field, cause)) = fault {
+            let is_untargeted = field == TARGET && kept.is_empty();
+            let help = is_untargeted.then(|| "--no-target reads the sources alone".to_owned());
+            log.reject(InputError::at_line(log.file(), record.line, cause).with_help(help))?;
+        } else {
+            texts.iter().for_each(|text| examples.push_text(text));
+            kept.push(record);
+        }
+    }
+    table.grid.records = kept;
+    Ok(examples)
+}
+
+/// The text of a field, or why the record has none.
+fn text<'a>(
+    table: &'a Table,
+    record: &Record,
+    field: &str,
+    column: usize,
+) -> Result<Cow<'a, str>, String> {
+    let fault = |state: &str| format!("the {field} ({}) is {state}", table.label(column));
+    let cell = table.grid.cell(record, column).ok_or_else(|| fault("missing"))?;
+    let namesakes = table.grid.cells(record).iter().filter(|other| other.column == column);
+    match cell.kind {
+        Kind::JsonNull => return Err(fault("null, not a string")),
+        Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span.clone()]) => {}
+        Kind::JsonNested if field == CODES => return Err(fault("not a list of whole numbers")),
+        Kind::JsonNested => return Err(fault("a list or an object, not a string")),
+        Kind::JsonScalar if field == SOURCE => {
+            return Err(fault("a number or a truth value, not a string"));
+        }
+        _ if table.format.is_json() && namesakes.count() > 1 => return Err(fault("given twice")),
+        _ => {}
+    }
+    match cell.value(&table.text) {
+        None => Err(fault("not valid Unicode: it has half of a surrogate pair")),
+        Some(text) if text.trim_start().is_empty() => Err(fault("empty")),
+        Some(text) if text.len() > TEXT_BYTES => Err(fault(&limits::over(TEXT_BYTES as u64))),
+        Some(text) => Ok(text),
+    }
+}
+
+pub(super) fn no_examples(table: &Table, log: Log) -> Error {
+    let cause = match (log.skipped(), &table.header) {
+        (0, Some(_)) => "the file has a header, but no examples",
+        (0, None) => "the file has no examples",
+        _ => "every row is bad, so no examples are left",
+    };
+    let help = (log.skipped() > 0).then(|| "run without --skip-bad to see why".to_owned());
+    InputError::in_file(log.file(), cause).with_help(help).into()
+}

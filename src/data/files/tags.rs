@@ -1,0 +1,42 @@
+//! Files of part-of-speech tags.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use super::read_text;
+use crate::data::composed;
+use crate::{InputError, Result};
+
+/// Reads lines of a word and its tag. A word that is on several lines, as in a tagger's output for
+/// a whole corpus, gets its commonest tag.
+pub(crate) fn read_tags(path: &Path) -> Result<HashMap<String, String>> {
+    let text = read_text(path)?;
+    let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let cells: Vec<&str> = line.split_whitespace().collect();
+        let entry = match cells[..] {
+            [word, tag, ..] => Some((word, tag)),
+            [joined] => joined
+                .rsplit_once([',', ';'])
+                .filter(|(word, tag)| !word.is_empty() && !tag.is_empty()),
+            [] => None,
+        };
+        let entry = entry.ok_or_else(|| {
+            InputError::at_line(path.display(), number, "expected a word and its tag")
+        })?;
+        *counts.entry((unquoted(entry.0), unquoted(entry.1))).or_default() += 1;
+    }
+    if counts.is_empty() {
+        return Err(InputError::in_file(path.display(), "there are no tags").into());
+    }
+    let mut entries: Vec<_> = counts.into_iter().collect();
+    entries.sort_by_key(|&(_, count)| count);
+    Ok(entries
+        .into_iter()
+        .map(|((word, tag), _)| (composed(word).into_owned(), tag.to_owned()))
+        .collect())
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
+}

@@ -1,0 +1,78 @@
+//! Words and meanings of several tokens, such as `abu dhabi`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pattern::{Pattern, Token};
+use super::words::RARE;
+use crate::data::{Split, Vocabulary, tokens};
+
+/// Two tokens are one if they are together in this share of the uses of each.
+const TOGETHER: f64 = 0.9;
+const MAX_TOKENS: usize = 6;
+
+/// Makes one token of each run of words that are not seen apart.
+pub(super) fn join(pairs: &mut [Pattern], vocabulary: &mut Vocabulary, splits: [Split; 2]) {
+    let is_word: Vec<bool> = (0..vocabulary.len() as Token)
+        .map(|token| vocabulary.text(token).starts_with(char::is_alphanumeric))
+        .collect();
+    let short = || pairs.iter().filter(|pair| !pair.is_long());
+    let word_counts = counts(short().map(|pair| &pair.source[..]), is_word.len());
+    let token_counts = counts(short().map(|pair| &pair.target[..]), is_word.len());
+    // Rare tokens meet by chance, unless there is just one rare word to account for them.
+    let has_one_rare_word = |pair: &Pattern| {
+        pair.source.iter().filter(|&&word| word_counts[word as usize] <= RARE).count() == 1
+    };
+    let words = bonds(short().map(|it| (&it.source[..], false)), &word_counts, &is_word);
+    let meanings =
+        bonds(short().map(|it| (&it.target[..], has_one_rare_word(it))), &token_counts, &is_word);
+    for pair in pairs {
+        for (text, bonds, split) in
+            [(&mut pair.source, &words, splits[0]), (&mut pair.target, &meanings, splits[1])]
+        {
+            if !bonds.is_empty() {
+                let runs = text
+                    .chunk_by(|&a, &b| bonds.contains(&[a, b]))
+                    .flat_map(|run| run.chunks(MAX_TOKENS));
+                *text = runs.map(|run| compound(run, vocabulary, split)).collect();
+            }
+        }
+    }
+}
+
+fn counts<'a>(texts: impl Iterator<Item = &'a [Token]>, size: usize) -> Vec<usize> {
+    let mut counts = vec![0; size];
+    texts.flatten().for_each(|&token| counts[token as usize] += 1);
+    counts
+}
+
+/// The neighbours that belong together. With each text comes whether its rare tokens may.
+fn bonds<'a>(
+    texts: impl Iterator<Item = (&'a [Token], bool)>,
+    counts: &[usize],
+    is_word: &[bool],
+) -> FxHashSet<[Token; 2]> {
+    let count = |token: Token| counts[token as usize];
+    let mut together = FxHashMap::<[Token; 2], usize>::default();
+    for (text, rare_too) in texts {
+        for (&a, &b) in text.iter().zip(text.iter().skip(1)) {
+            if a != b && is_word[a as usize] && is_word[b as usize] && (rare_too || count(a) > RARE)
+            {
+                *together.entry([a, b]).or_default() += 1;
+            }
+        }
+    }
+    let is_bound = |&([a, b], both): &([Token; 2], usize)| {
+        both as f64 >= TOGETHER * count(a).max(count(b)) as f64
+    };
+    together.into_iter().filter(is_bound).map(|(pair, _)| pair).collect()
+}
+
+fn compound(run: &[Token], vocabulary: &mut Vocabulary, split: Split) -> Token {
+    if let [only] = *run {
+        return only;
+    }
+    let texts: Vec<&str> = run.iter().map(|&token| vocabulary.text(token)).collect();
+    let is_unspaced = tokens(&texts.concat(), split).count() == run.len();
+    let text = texts.join(if is_unspaced { "" } else { " " });
+    vocabulary.intern(&text)
+}

@@ -1,0 +1,141 @@
+//! Learning a typed synchronous grammar from pairs alone. `docs/grammar-induction.md` gives the method.
+//!
+//! `words` finds the words that stand for a target token, `rules` the patterns around them, and
+//! `derivations` how each row is made of those. That is a `model`, which `senses` narrows, and
+//! `classes`, `slots` and `guesses` widen. `assess` measures it, and `outline` names its parts.
+
+mod assess;
+mod chart;
+mod classes;
+mod compounds;
+mod corpus;
+mod derivations;
+mod guesses;
+mod model;
+mod outline;
+mod pattern;
+mod rules;
+mod senses;
+mod slots;
+mod spacing;
+mod words;
+mod write;
+
+use rustc_hash::FxHashSet;
+
+use crate::data::Examples;
+use crate::wording::counted;
+use crate::{Error, Result};
+use assess::Assessment;
+use corpus::Corpus;
+use model::Model;
+pub(crate) use outline::{Outline, WrittenRule};
+use pattern::MAX_LENGTHS;
+
+/// A grammar that was learned from pairs, with a measure of how well that went.
+///
+/// ```
+/// use lexsym::{Examples, InducedGrammar};
+///
+/// let mut pairs = Vec::new();
+/// for (verb, action) in [("walk", "W"), ("run", "R"), ("jump", "J"), ("look", "L")] {
+///     pairs.push((verb.to_owned(), action.to_owned()));
+///     pairs.push((format!("{verb} twice"), format!("{action} {action}")));
+/// }
+/// pairs.pop();
+/// let grammar = InducedGrammar::learn(&Examples::from_pairs(pairs), 0)?;
+/// assert_eq!(grammar.objection(), None);
+/// assert!(grammar.to_toml().contains(r#"source = "{a:like_jump} twice", target = "{a} {a}""#));
+/// # Ok::<(), lexsym::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct InducedGrammar {
+    pub(crate) outline: Outline,
+    rows: usize,
+    /// Those that were too long to learn from.
+    long_rows: usize,
+    unexplained: Vec<usize>,
+    assessment: Assessment,
+}
+
+impl InducedGrammar {
+    /// Learns from examples with a source and a target. The seed only chooses the rows that are
+    /// held out and the samples that are checked: the grammar is learned from all rows.
+    ///
+    /// A poor grammar is no error. Ask [`Self::objection`] before using it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if there are no examples, or they have other fields.
+    pub fn learn(examples: &Examples, seed: u64) -> Result<Self> {
+        let fields = examples.fields();
+        if !matches!(fields, [source, target] if source != target) {
+            return Err(Error::Usage(format!(
+                "a grammar is learned from one source and one target, but the texts are: {}",
+                fields.join(", ")
+            )));
+        }
+        if examples.is_empty() {
+            return Err(Error::Usage("there are no examples to learn a grammar from".to_owned()));
+        }
+        let corpus = Corpus::of(examples);
+        let model = Model::fit(&corpus, corpus.pairs.iter().collect());
+        let derived: FxHashSet<_> = model.derived_rows().collect();
+        let is_explained: Vec<bool> = (corpus.pairs.iter())
+            .map(|pair| derived.contains(pair) || model.readings(pair).is_some_and(|(own, _)| own))
+            .collect();
+        Ok(Self {
+            outline: Outline::of(&model, &corpus, examples),
+            rows: examples.len(),
+            long_rows: corpus.pair_of.iter().filter(|&&at| corpus.pairs[at].is_long()).count(),
+            unexplained: (0..examples.len())
+                .filter(|&at| !is_explained[corpus.pair_of[at]])
+                .collect(),
+            assessment: Assessment::of(&model, &corpus, seed),
+        })
+    }
+
+    /// The indices of the training rows that it cannot derive. Often their targets are wrong.
+    pub fn unexplained(&self) -> &[usize] {
+        &self.unexplained
+    }
+
+    /// How many held-out rows a grammar from the other rows gave their target and no other, and how
+    /// many were held out.
+    pub fn held_out(&self) -> (usize, usize) {
+        (self.assessment.right, self.assessment.held_out)
+    }
+
+    /// Why the grammar should not be used, and which method to use instead.
+    pub fn objection(&self) -> Option<String> {
+        let (fault, over_generates) = self.assessment.fault()?;
+        let fault = Vec::from_iter(self.length_note().into_iter().chain([fault])).join("; ");
+        Some(match over_generates {
+            true => format!("{fault}; use `--method swap`, which keeps the structure of each row"),
+            false => format!(
+                "{fault}; use `--method swap` for new words, or `--method archer` for new structure"
+            ),
+        })
+    }
+
+    /// A few lines that say what was learned, and how well.
+    pub fn notes(&self) -> Vec<String> {
+        let Outline { types, meanings, rule_count, .. } = &self.outline;
+        let learned = format!(
+            "{}, and {} in {}, derive {} of {}",
+            counted(*rule_count, "rule"),
+            counted(meanings.len(), "word"),
+            counted(types.len(), "type"),
+            self.rows - self.unexplained.len(),
+            counted(self.rows, "row"),
+        );
+        [learned].into_iter().chain(self.length_note()).chain(self.assessment.notes()).collect()
+    }
+
+    fn length_note(&self) -> Option<String> {
+        let (rows, (words, tokens)) = (counted(self.long_rows, "row"), MAX_LENGTHS);
+        let tokens = counted(tokens, "target token");
+        (self.long_rows > 0)
+            .then(|| format!("nothing is learned from {rows} of over {words} words or {tokens}"))
+    }
+}

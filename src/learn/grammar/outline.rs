@@ -1,0 +1,292 @@
+//! A model as people read it: named types of words, and named phrases with their rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
+
+use super::chart::{Filler, START, Slot};
+use super::corpus::Corpus;
+use super::model::Model;
+use super::pattern::{Pattern, Token, number_of};
+use super::spacing::{Piece, Spacing};
+use crate::data::{Examples, Split};
+
+/// The most tokens of an example that go into a name.
+const NAME_LENGTH: usize = 5;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Outline {
+    /// How sources and targets are cut.
+    pub(crate) splits: [Split; 2],
+    pub(crate) has_capitals: bool,
+    pub(crate) types: Vec<(String, Vec<String>)>,
+    pub(crate) meanings: BTreeMap<String, String>,
+    /// The first is the start. There are none if nothing was learned.
+    pub(crate) phrases: Vec<(String, Vec<WrittenRule>)>,
+    /// The rules that do more than name a type or a phrase.
+    pub(super) rule_count: usize,
+}
+
+/// A rule in the notation of specs.
+#[derive(Debug, Clone)]
+pub(crate) struct WrittenRule {
+    pub(crate) source: String,
+    /// `None` if the source is one phrase, whose meaning is kept.
+    pub(crate) target: Option<String>,
+    /// A source and a target, and the number of times that the rule was used.
+    pub(crate) example: Option<([String; 2], usize)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Member {
+    Type(usize),
+    Rule(u32),
+}
+
+type Members = BTreeSet<Member>;
+
+struct Writer<'a> {
+    model: &'a Model<'a>,
+    corpus: &'a Corpus,
+    spacing: [Spacing; 2],
+    /// How often each word and rule was used.
+    counts: BTreeMap<Filler, usize>,
+    examples: BTreeMap<u32, Pattern>,
+    /// What each slot takes.
+    members: Vec<Members>,
+    names: IndexMap<Members, String>,
+}
+
+impl Outline {
+    pub(super) fn of(model: &Model<'_>, corpus: &Corpus, examples: &Examples) -> Self {
+        let mut counts = BTreeMap::new();
+        for (&filler, rows) in model.slots.iter().flatten() {
+            *counts.entry(filler).or_default() += rows.len();
+        }
+        let mut types = IndexSet::<BTreeSet<Token>>::new();
+        let mut members = vec![Members::new(); model.slots.len()];
+        for (slot, uses) in model.slots.iter().enumerate() {
+            let mut words = BTreeSet::new();
+            for &filler in uses.keys() {
+                match filler {
+                    Filler::Word(word) => words.insert(word),
+                    Filler::Rule(rule) => members[slot].insert(Member::Rule(rule)),
+                };
+            }
+            members[slot]
+                .extend((!words.is_empty()).then(|| Member::Type(types.insert_full(words).0)));
+        }
+        let spacing = [0, 1].map(|side| Spacing::of(examples, side, corpus.splits[side]));
+        let (examples, names) = (examples_of_rules(model), IndexMap::new());
+        let mut writer = Writer { model, corpus, spacing, counts, examples, members, names };
+
+        let mut taken = FxHashSet::default();
+        let types = (types.iter().enumerate())
+            .map(|(nth, words)| writer.word_type(nth, words, &mut taken))
+            .collect();
+        let sets = phrase_sets(&writer.members);
+        let parts: Vec<_> = sets.iter().map(|set| parts(set, &sets)).collect();
+        let mut phrase_names = Vec::new();
+        for (set, (_, own)) in sets.iter().zip(&parts) {
+            let name = match phrase_names.is_empty() {
+                true => "sentence".to_owned(),
+                false => writer.phrase_name(set, own, &mut taken),
+            };
+            writer.names.entry(set.clone()).or_insert(name.clone());
+            phrase_names.push(name);
+        }
+        let phrases = phrase_names.into_iter().zip(&parts).map(|(name, (inner, own))| {
+            let alias = |set: &&Members| WrittenRule {
+                source: format!("{{{}}}", writer.names[*set]),
+                target: None,
+                example: None,
+            };
+            (name, inner.iter().map(alias).chain(own.iter().map(|&it| writer.rule(it))).collect())
+        });
+        let meanings = writer.counts.keys().filter_map(|filler| match *filler {
+            Filler::Word(word) => {
+                Some([word, model.meanings.of(word)?].map(|it| corpus.text(it).to_owned()).into())
+            }
+            Filler::Rule(_) => None,
+        });
+        Self {
+            splits: corpus.splits,
+            has_capitals: corpus.has_capitals,
+            types,
+            meanings: meanings.collect(),
+            phrases: phrases.collect(),
+            rule_count: writer.examples.len(),
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn word_type(
+        &mut self,
+        nth: usize,
+        words: &BTreeSet<Token>,
+        taken: &mut FxHashSet<String>,
+    ) -> (String, Vec<String>) {
+        let mut words: Vec<Token> = words.iter().copied().collect();
+        words.sort_by_key(|&word| {
+            (usize::MAX - self.counts[&Filler::Word(word)], self.corpus.text(word))
+        });
+        let name =
+            fresh(words.iter().map(|&word| self.name_after("like", &[word])).collect(), taken);
+        self.names.insert(Members::from([Member::Type(nth)]), name.clone());
+        (name, words.iter().map(|&word| self.corpus.text(word).to_owned()).collect())
+    }
+
+    /// After an example of its commonest rule, preferring those that it does not share.
+    fn phrase_name(&self, set: &Members, own: &[Member], taken: &mut FxHashSet<String>) -> String {
+        let mut rules: Vec<u32> = (set.iter())
+            .filter_map(|member| if let Member::Rule(rule) = *member { Some(rule) } else { None })
+            .collect();
+        rules.sort_by_key(|&it| {
+            (!own.contains(&Member::Rule(it)), usize::MAX - self.counts[&Filler::Rule(it)])
+        });
+        let examples = rules.iter().filter_map(|rule| self.examples.get(rule));
+        fresh(examples.map(|example| self.name_after("as_in", &example.source)).collect(), taken)
+    }
+
+    fn name_after(&self, prefix: &str, tokens: &[Token]) -> String {
+        let letters =
+            |&token: &Token| self.corpus.text(token).replace(|c: char| !c.is_alphanumeric(), "");
+        let words = tokens.iter().map(letters).filter(|word| !word.is_empty()).take(NAME_LENGTH);
+        words.fold(prefix.to_owned(), |name, word| format!("{name}_{word}"))
+    }
+
+    fn rule(&self, member: Member) -> WrittenRule {
+        let Member::Rule(rule) = member else {
+            let hole = format!("{{{}}}", self.names[&Members::from([member])]);
+            return WrittenRule { source: hole.clone(), target: Some(hole), example: None };
+        };
+        let slots: Vec<Slot> = self.model.rules.slots(rule).collect();
+        let letter = |nth: usize| match u8::try_from(nth) {
+            Ok(nth @ 0..26) => char::from(b'a' + nth).to_string(),
+            _ => format!("x{nth}"),
+        };
+        let hole = |side, nth: usize| match side {
+            0 => format!("{{{}:{}}}", letter(nth), self.names[&self.members[slots[nth]]]),
+            _ => format!("{{{}}}", letter(nth)),
+        };
+        let write = |pattern: &Pattern, spell: fn(&str) -> String| {
+            [(0, &pattern.source), (1, &pattern.target)].map(|(side, tokens)| {
+                let piece = |&token: &Token| match number_of(token) {
+                    Some(nth) => Piece::Hole(hole(side, nth), self.edges(slots[nth], side)),
+                    None => Piece::Literal(self.corpus.text(token)),
+                };
+                self.spacing[side].join(&tokens.iter().map(piece).collect::<Vec<_>>(), spell)
+            })
+        };
+        let pattern = &self.model.rules.patterns[rule as usize];
+        let [source, target] = write(pattern, |text| text.replace('{', "{{").replace('}', "}}"));
+        let example = self
+            .examples
+            .get(&rule)
+            .map(|it| (write(it, str::to_owned), self.counts[&Filler::Rule(rule)]));
+        WrittenRule { source, target: Some(target), example }
+    }
+
+    /// The literal that all of a slot's fillers start with on one side, and the one that they end with.
+    fn edges(&self, slot: Slot, side: usize) -> [Option<&str>; 2] {
+        [<[Token]>::first, <[Token]>::last].map(|edge| {
+            let mut edges = self.members[slot].iter().map(|member| {
+                let Member::Rule(rule) = *member else { return None };
+                let Pattern { source, target } = &self.model.rules.patterns[rule as usize];
+                edge([source, target][side]).copied().filter(|&it| number_of(it).is_none())
+            });
+            let token = edges.next()??;
+            edges.all(|other| other == Some(token)).then(|| self.corpus.text(token))
+        })
+    }
+}
+
+/// The first of the names that is free, or else the first with a number.
+fn fresh(names: Vec<String>, taken: &mut FxHashSet<String>) -> String {
+    let stem = names.first().cloned().unwrap_or_default();
+    let mut names = names.into_iter().chain((2..).map(|count| format!("{stem}_{count}")));
+    names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+}
+
+/// The sets that become phrases: the start's, each slot's, and what two of those share, so that a
+/// rule is written once. After the start, the larger come first.
+fn phrase_sets(members: &[Members]) -> Vec<Members> {
+    let has_rules = |set: &Members| matches!(set.last(), Some(Member::Rule(_)));
+    let mut sets: IndexSet<Members> = members.iter().filter(|it| has_rules(it)).cloned().collect();
+    if !members[START].is_empty() {
+        sets.shift_insert(0, members[START].clone());
+    }
+    let mut by_holders = BTreeMap::<Vec<usize>, Members>::new();
+    for &member in sets.iter().flatten().collect::<BTreeSet<_>>() {
+        let holders = (0..sets.len()).filter(|&at| sets[at].contains(&member)).collect();
+        by_holders.entry(holders).or_default().insert(member);
+    }
+    for (holders, group) in by_holders.into_iter().filter(|(_, group)| has_rules(group)) {
+        let is_least =
+            |&one: &usize| holders.iter().all(|&other| sets[one].is_subset(&sets[other]));
+        if !holders.iter().any(is_least) {
+            sets.insert(group);
+        }
+    }
+    let mut sets: Vec<Members> = sets.into_iter().collect();
+    sets.get_mut(1..).unwrap_or_default().sort_by_key(|set| usize::MAX - set.len());
+    sets
+}
+
+/// The smaller phrases that a phrase includes, and the members that are left.
+fn parts<'a>(set: &Members, sets: &'a [Members]) -> (Vec<&'a Members>, Vec<Member>) {
+    let (mut inner, mut rest) = (Vec::new(), set.clone());
+    for other in sets
+        .iter()
+        .filter(|other| other.len() < set.len() && matches!(other.last(), Some(Member::Rule(_))))
+    {
+        if other.is_subset(&rest) {
+            rest.retain(|member| !other.contains(member));
+            inner.push(other);
+        }
+    }
+    (inner, rest.into_iter().collect())
+}
+
+/// A short phrase for each rule, of fillers that were often seen in its slots.
+fn examples_of_rules(model: &Model<'_>) -> BTreeMap<u32, Pattern> {
+    /// Copying can double a target with each rule.
+    const MAX_LENGTH: usize = 200;
+    let mut examples = BTreeMap::<u32, Pattern>::new();
+    loop {
+        let mut found = Vec::new();
+        for (rule, pattern) in
+            (0..).zip(&model.rules.patterns).filter(|it| !examples.contains_key(&it.0))
+        {
+            let mut chosen: Vec<Pattern> = Vec::new();
+            for slot in model.rules.slots(rule) {
+                let options = model.slots[slot].iter().filter_map(|(&filler, rows)| {
+                    let example = match filler {
+                        Filler::Word(it) => {
+                            Pattern { source: vec![it], target: vec![model.meanings.of(it)?] }
+                        }
+                        Filler::Rule(rule) => examples.get(&rule)?.clone(),
+                    };
+                    Some((
+                        (rows.is_empty(), chosen.contains(&example), usize::MAX - rows.len()),
+                        example,
+                    ))
+                });
+                chosen.extend(options.min().map(|(_, example)| example));
+            }
+            let is_used = || model.slots.iter().any(|uses| uses.contains_key(&Filler::Rule(rule)));
+            if chosen.len() == pattern.arity() && is_used() {
+                let mut example = pattern.filled_with(&chosen);
+                example.source.truncate(MAX_LENGTH);
+                example.target.truncate(MAX_LENGTH);
+                found.push((rule, example));
+            }
+        }
+        if found.is_empty() {
+            return examples;
+        }
+        examples.extend(found);
+    }
+}

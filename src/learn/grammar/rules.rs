@@ -1,0 +1,211 @@
+//! Rules without types, found by shortening the list of templates.
+//!
+//! A constituent is worth a rule if other things stand in its contexts too: then putting a variable
+//! in its place makes several templates one. The best is taken, all templates are rewritten, and so
+//! on while a rule saves more templates than the one that it costs.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::corpus::Role;
+use super::pattern::{Cut, Pattern};
+use crate::data::mix;
+
+const MAX_RULES: usize = 200;
+/// Only templates of up to so many source and target tokens are cut.
+const MAX_LENGTHS: (usize, usize) = (32, 160);
+/// The most cuts that are held at one time. The commonest templates come first.
+const MAX_CUTS: usize = 300_000;
+/// The most cuts that are weighed, over all rounds.
+const STEPS: usize = 3_000_000;
+/// The least share of a constituent's rows in which something else could stand for it.
+const PURITY: f64 = 1.0 / 3.0;
+
+/// A template vouches for one with up to this many times its rows. So a few wrong rows cannot make
+/// a common template look shared.
+const VOUCHING: usize = 10;
+
+struct Template {
+    rows: usize,
+    /// If it is a rule, the round that found it. Rules are cut and rewritten like the others.
+    round: Option<usize>,
+    /// Each cut, after the hashes of its constituent and its context.
+    cuts: Option<Vec<(u64, u64, Cut)>>,
+}
+
+type Pool = IndexMap<Pattern, Template, FxBuildHasher>;
+
+pub(super) struct Found {
+    /// The constituents in the order in which they were found, and then the templates that are left.
+    pub(super) rules: Vec<Pattern>,
+    pub(super) constituents: usize,
+}
+
+/// Takes linear templates with their numbers of rows, and gives rules that `least_rows` rows use.
+pub(super) fn learn(
+    mut templates: Vec<(Pattern, usize)>,
+    roles: &[Role],
+    least_rows: usize,
+) -> Found {
+    templates.sort_by_key(|(template, rows)| (usize::MAX - rows, template.source.len()));
+    let mut pool: Pool = (templates.into_iter())
+        .filter(|(it, _)| it.source.len() <= MAX_LENGTHS.0 && it.target.len() <= MAX_LENGTHS.1)
+        .map(|(template, rows)| (template, Template { rows, round: None, cuts: None }))
+        .collect();
+    let mut steps = 0;
+    for round in 0..MAX_RULES {
+        steps += find_cuts(&mut pool, roles) + pool.len();
+        let Some((rule, rows)) = best_constituent(&pool, least_rows) else { break };
+        let old =
+            pool.shift_insert(0, rule.clone(), Template { rows, round: Some(round), cuts: None });
+        pool[0].rows += old.map_or(0, |old| old.rows);
+        let mut fresh = vec![rule];
+        while let Some(rule) = fresh.pop() {
+            steps += pool.len();
+            pool = rewrite(pool, &rule, &mut fresh);
+        }
+        if steps > STEPS {
+            break;
+        }
+    }
+    pool.retain(|it, template| {
+        !it.is_identity() && (template.round.is_some() || template.rows >= least_rows)
+    });
+    pool.sort_by_cached_key(|_, it| (it.round.unwrap_or(usize::MAX), usize::MAX - it.rows));
+    let constituents = pool.values().filter(|template| template.round.is_some()).count();
+    Found { rules: pool.into_keys().take(constituents + MAX_RULES).collect(), constituents }
+}
+
+fn hash(pattern: &Pattern) -> u64 {
+    let tokens = pattern.source.iter().chain(&pattern.target);
+    tokens.fold(pattern.source.len() as u64, |hash, &token| mix(hash, token))
+}
+
+/// Returns how many there are.
+fn find_cuts(pool: &mut Pool, roles: &[Role]) -> usize {
+    let (mut part, mut total) = (Pattern::default(), 0);
+    for (pattern, template) in pool {
+        if total >= MAX_CUTS {
+            template.cuts = None;
+            continue;
+        }
+        let cuts = template.cuts.get_or_insert_with(|| {
+            let mut cuts = Vec::new();
+            pattern.each_cut(roles, |cut, context| {
+                pattern.constituent(cut, &mut part);
+                cuts.push((hash(&part), hash(context), cut.clone()));
+            });
+            cuts
+        });
+        total += cuts.len();
+    }
+    total
+}
+
+/// What speaks for one constituent.
+struct Case<'a> {
+    /// The templates that it would save. A context that several templates give has to be paid for
+    /// once, and they share that cost.
+    saved: f64,
+    rows: usize,
+    shared_rows: usize,
+    /// Whether it is all that some sentence says, within a known frame such as a full stop.
+    is_framed: bool,
+    place: (&'a Pattern, &'a Cut),
+}
+
+/// The templates that give one context, or are it.
+#[derive(Default)]
+struct Givers {
+    count: usize,
+    rows: usize,
+    last: Option<usize>,
+    is_template: bool,
+}
+
+fn best_constituent(pool: &Pool, least_rows: usize) -> Option<(Pattern, usize)> {
+    let cuts = || {
+        pool.iter().enumerate().flat_map(|(nth, (pattern, template))| {
+            template.cuts.iter().flatten().map(move |cut| (nth, pattern, template.rows, cut))
+        })
+    };
+    let mut contexts = FxHashMap::<u64, Givers>::default();
+    for (pattern, template) in pool {
+        contexts.insert(
+            hash(pattern),
+            Givers { rows: template.rows, is_template: true, ..Givers::default() },
+        );
+    }
+    for (nth, _, rows, (_, context, _)) in cuts() {
+        let givers = contexts.entry(*context).or_default();
+        if givers.last.replace(nth) != Some(nth) {
+            givers.count += 1;
+            givers.rows += rows;
+        }
+    }
+    let mut cases = IndexMap::<u64, Case<'_>, FxBuildHasher>::default();
+    for (nth, pattern, rows, (part, context, cut)) in cuts() {
+        let place = (pattern, cut);
+        let case = cases.entry(*part).or_insert(Case {
+            saved: 0.0,
+            rows: 0,
+            shared_rows: 0,
+            is_framed: false,
+            place,
+        });
+        let givers = &contexts[context];
+        case.saved += if givers.is_template { 1.0 } else { 1.0 - 1.0 / givers.count as f64 };
+        case.is_framed |= givers.is_template
+            && pool[nth].round.is_none()
+            && cut.target.len() == pattern.target.len();
+        case.rows += rows;
+        case.shared_rows += rows.min(VOUCHING * (givers.rows - rows));
+    }
+    let purity = |case: &Case<'_>| case.shared_rows as f64 / case.rows as f64;
+    let score = |case: &Case<'_>| case.saved * purity(case);
+    let size = |case: &Case<'_>| case.place.1.source.len() + case.place.1.target.len();
+    let best = (cases.values())
+        .filter(|case| {
+            (case.saved > 1.0 || case.is_framed)
+                && purity(case) >= PURITY
+                && case.shared_rows >= least_rows
+        })
+        .max_by(|a, b| score(a).total_cmp(&score(b)).then(size(b).cmp(&size(a))))?;
+    let mut rule = Pattern::default();
+    best.place.0.constituent(best.place.1, &mut rule);
+    Some((rule, best.rows))
+}
+
+/// Applies a rule, and after it any that then fit. A rule that this changes is added to `fresh`.
+fn rewrite(pool: Pool, rule: &Pattern, fresh: &mut Vec<Pattern>) -> Pool {
+    if pool.get(rule).is_none_or(|template| template.round.is_none()) {
+        return pool;
+    }
+    let mut rules: Vec<(usize, Pattern)> =
+        pool.iter().filter_map(|(it, template)| Some((template.round?, it.clone()))).collect();
+    rules.sort_unstable();
+    let mut rewritten = Pool::default();
+    for (mut pattern, mut template) in pool {
+        // A rule keeps its last literal: without one it would fit anywhere.
+        let is_rule = template.round.is_some();
+        let is_fit = |reduced: &Pattern| !is_rule || !reduced.is_unary() || reduced.is_identity();
+        if let Some(reduced) = pattern.reduced_by(rule).filter(is_fit).filter(|_| pattern != *rule)
+        {
+            (pattern, template.cuts) = (reduced, None);
+            // Every step makes the pattern shorter, since no rule is the identity.
+            while let Some(reduced) =
+                rules.iter().find_map(|(_, rule)| pattern.reduced_by(rule).filter(is_fit))
+            {
+                pattern = reduced;
+            }
+            template.round.take_if(|_| pattern.is_identity());
+            fresh.extend(template.round.map(|_| pattern.clone()));
+        }
+        let (rows, round) = (template.rows, template.round);
+        let merge = |same: &mut Template| {
+            (same.rows, same.round) = (same.rows + rows, same.round.or(round))
+        };
+        rewritten.entry(pattern).and_modify(merge).or_insert(template);
+    }
+    rewritten
+}

@@ -1,0 +1,221 @@
+//! Examples as interned units: tokens at first, and phrases once those are known.
+
+use rustc_hash::FxHashSet;
+
+use crate::data::{
+    Examples, Split, TokenKind, Vocabulary, composed, fingerprint, lower_first, starts_sentence,
+    tokens,
+};
+use crate::wording::counted;
+
+/// A token or phrase of one [`Side`].
+pub(super) type Unit = u32;
+
+/// Nothing is learned from a longer source or target.
+pub(super) const MOST_TOKENS: usize = 10_000;
+/// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
+const MOST_DISTINCT: usize = 1000;
+
+/// The distinct examples, with the first field as the source and all others as the target.
+pub(super) struct Corpus {
+    pub(super) source: Side,
+    pub(super) target: Side,
+    /// The index in the input of each row.
+    pub(super) origins: Vec<usize>,
+    /// Which rows were too long, if any were.
+    pub(super) note: Option<String>,
+}
+
+impl Corpus {
+    pub(super) fn of(examples: &Examples, most_tokens: usize) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut origins: Vec<usize> = (0..examples.len())
+            .filter(|&at| seen.insert(fingerprint(examples.at(at).texts())))
+            .collect();
+        let fields = examples.fields();
+        let (sources, targets): (Vec<usize>, Vec<usize>) =
+            (0..fields.len()).partition(|&at| fields[at] == fields[0]);
+        let [sources, targets] = [sources, targets].map(|positions| Texts::at(examples, positions));
+        origins.retain(|&row| {
+            let sizes = [&sources, &targets].map(|texts| texts.size_unless_short(row, most_tokens));
+            sizes.iter().flatten().all(|&(all, _)| all <= most_tokens)
+                && sizes.iter().any(|size| size.is_none_or(|(_, kinds)| kinds <= MOST_DISTINCT))
+        });
+        let note = (origins.len() < seen.len()).then(|| {
+            let (rows, most) =
+                (counted(seen.len() - origins.len(), "row"), counted(most_tokens, "token"));
+            let varied = format!(", or {} on both", counted(MOST_DISTINCT, "different token"));
+            let varied = if most_tokens > MOST_DISTINCT { &*varied } else { "" };
+            format!("the lexicon is not learned from {rows} of over {most} on one side{varied}")
+        });
+        let (source, target) =
+            rayon::join(|| Side::of(&sources, &origins), || Side::of(&targets, &origins));
+        Self { source, target, origins, note }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.origins.len()
+    }
+}
+
+/// The texts that make one side.
+struct Texts<'a> {
+    examples: &'a Examples,
+    positions: Vec<usize>,
+    split: Split,
+}
+
+impl<'a> Texts<'a> {
+    fn at(examples: &'a Examples, positions: Vec<usize>) -> Self {
+        let split = positions.first().map(|&at| examples.split_of(&examples.fields()[at]));
+        Self { examples, positions, split: split.unwrap_or_default() }
+    }
+
+    fn of(&self, row: usize) -> impl Iterator<Item = &'a str> {
+        self.positions.iter().map(move |&position| self.examples.at(row).text(position))
+    }
+
+    /// The tokens of a row and the distinct ones, unless its bytes show that it is within the limits.
+    fn size_unless_short(&self, row: usize, most_tokens: usize) -> Option<(usize, usize)> {
+        // One token parts each text from the next.
+        let boundaries = self.positions.len().saturating_sub(1);
+        let bytes = self.of(row).map(str::len).sum::<usize>() + boundaries;
+        (bytes > most_tokens.min(MOST_DISTINCT)).then(|| {
+            let all = self.of(row).flat_map(|text| tokens(text, self.split)).map(|it| it.text);
+            let all = Vec::from_iter(all.take(most_tokens + 1));
+            (all.len() + boundaries, FxHashSet::from_iter(all).len())
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Side {
+    pub(super) split: Split,
+    vocabulary: Vocabulary,
+    kinds: Vec<TokenKind>,
+    /// Whether each unit was seen anywhere but at the start of a sentence.
+    seen_inside: Vec<bool>,
+    units: Vec<Unit>,
+    starts: Vec<usize>,
+}
+
+impl Side {
+    fn of(texts: &Texts<'_>, rows: &[usize]) -> Self {
+        let split = texts.split;
+        let mut side = Self { split, starts: vec![0], ..Self::default() };
+        // Most tokens of a logical form are one byte long.
+        let mut single_bytes = [None; 256];
+        for &row in rows {
+            for (nth, text) in texts.of(row).enumerate() {
+                if nth > 0 {
+                    let boundary = side.intern(";", TokenKind::Punctuation);
+                    side.units.push(boundary);
+                }
+                for token in tokens(text, split) {
+                    let unit = match *token.text.as_bytes() {
+                        [byte] => *single_bytes[usize::from(byte)]
+                            .get_or_insert_with(|| side.intern(token.text, token.kind)),
+                        _ => side.intern(&composed(token.text), token.kind),
+                    };
+                    let inside = &mut side.seen_inside[unit as usize];
+                    *inside = *inside || !starts_sentence(text, token.start);
+                    side.units.push(unit);
+                }
+            }
+            side.starts.push(side.units.len());
+        }
+        side
+    }
+
+    /// Reads `The` as `the`, where the data has both and the capital only ever starts a sentence.
+    pub(super) fn fold_sentence_capitals(&mut self) {
+        let fold = |unit: Unit| {
+            let lower = lower_first(self.text(unit)).filter(|_| !self.is_seen_inside(unit));
+            lower.and_then(|text| self.vocabulary.find(&text)).unwrap_or(unit)
+        };
+        let folded: Vec<Unit> = self.all_units().map(fold).collect();
+        self.units.iter_mut().for_each(|unit| *unit = folded[*unit as usize]);
+    }
+
+    pub(super) fn intern(&mut self, text: &str, kind: TokenKind) -> Unit {
+        let unit = self.vocabulary.intern(text);
+        if unit as usize == self.kinds.len() {
+            self.kinds.push(kind);
+            self.seen_inside.push(false);
+        }
+        unit
+    }
+
+    /// Replaces runs of units: `phrase_at` gives the length and the unit of a phrase that starts a slice.
+    pub(super) fn merge(&mut self, phrase_at: impl Fn(&[Unit]) -> Option<(usize, Unit)>) {
+        let (mut read, mut written) = (0, 0);
+        for row in 1..self.starts.len() {
+            let end = self.starts[row];
+            while read < end {
+                let first = self.units[read];
+                let (length, unit) = phrase_at(&self.units[read..end]).unwrap_or((1, first));
+                self.seen_inside[unit as usize] |= self.seen_inside[first as usize];
+                self.units[written] = unit;
+                (read, written) = (read + length, written + 1);
+            }
+            self.starts[row] = written;
+        }
+        self.units.truncate(written);
+    }
+
+    pub(super) fn row(&self, row: usize) -> &[Unit] {
+        &self.units[self.starts[row]..self.starts[row + 1]]
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[Unit]> {
+        self.starts.windows(2).map(|bounds| &self.units[bounds[0]..bounds[1]])
+    }
+
+    /// The number of distinct units.
+    pub(super) fn size(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub(super) fn all_units(&self) -> std::ops::Range<Unit> {
+        0..self.size() as Unit
+    }
+
+    pub(super) fn find(&self, text: &str) -> Option<Unit> {
+        self.vocabulary.find(text)
+    }
+
+    pub(super) fn text(&self, unit: Unit) -> &str {
+        self.vocabulary.text(unit)
+    }
+
+    pub(super) fn kind(&self, unit: Unit) -> TokenKind {
+        self.kinds[unit as usize]
+    }
+
+    pub(super) fn is_word(&self, unit: Unit) -> bool {
+        self.kind(unit) == TokenKind::Word
+    }
+
+    pub(super) fn is_seen_inside(&self, unit: Unit) -> bool {
+        self.seen_inside[unit as usize]
+    }
+
+    /// For each word, the rows that hold it, in order.
+    pub(super) fn postings(&self) -> Vec<Vec<u32>> {
+        let mut postings = vec![Vec::new(); self.size()];
+        for (row, units) in (0..).zip(self.rows()) {
+            for &unit in units.iter().filter(|&&unit| self.is_word(unit)) {
+                let rows: &mut Vec<u32> = &mut postings[unit as usize];
+                if rows.last() != Some(&row) {
+                    rows.push(row);
+                }
+            }
+        }
+        postings
+    }
+}
+
+/// What is left of a text that is copied with changes of case and punctuation: `St. Paul`, `st_paul`.
+pub(super) fn skeleton(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

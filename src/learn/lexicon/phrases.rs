@@ -1,0 +1,242 @@
+//! Runs of tokens that act as one word, such as `new york`.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::corpus::{Corpus, Side, Unit};
+use crate::data::{Examples, Split, TokenKind, composed, tokens};
+
+/// A longer copy is quoted text rather than a name.
+pub(super) const LONGEST: usize = 12;
+
+/// Phrases, each with a row that holds it.
+pub(super) type Phrases = IndexMap<Vec<Unit>, usize>;
+
+/// Makes one unit of each phrase that is copied to the target, or whose words never part.
+pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
+    let (mut in_source, mut in_target) = copied_phrases(corpus);
+    add_joined_names(corpus, &mut in_source);
+    add_inseparable(&corpus.source, &mut in_source);
+    add_inseparable(&corpus.target, &mut in_target);
+    merge_in_source(corpus, &in_source, examples);
+    merge(&mut corpus.target, &in_target, |row| {
+        examples.at(corpus.origins[row]).texts().rev().collect()
+    });
+}
+
+pub(super) fn merge_in_source(corpus: &mut Corpus, phrases: &Phrases, examples: &Examples) {
+    merge(&mut corpus.source, phrases, |row| examples.at(corpus.origins[row]).texts().collect());
+}
+
+fn record(phrases: &mut Phrases, units: &[Unit], row: usize) {
+    if !phrases.contains_key(units) {
+        phrases.insert(units.to_vec(), row);
+    }
+}
+
+/// For each unit of `side`, a unit of `source` that stands for all with the same letters.
+fn caseless(side: &Side, source: &Side) -> Vec<Option<Unit>> {
+    let by_letters: FxHashMap<String, Unit> =
+        source.all_units().map(|unit| (source.text(unit).to_lowercase(), unit)).collect();
+    side.all_units().map(|unit| by_letters.get(&side.text(unit).to_lowercase()).copied()).collect()
+}
+
+/// The longest runs that a row has on both sides, as the source and the target spell them.
+fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
+    let Corpus { source, target, .. } = corpus;
+    let (source_key, target_key) = (caseless(source, source), caseless(target, source));
+    let is_copy = |word: Unit, symbol: Unit| {
+        source_key[word as usize] == target_key[symbol as usize]
+            && (target.is_word(symbol)
+                || matches!(target.text(symbol), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@"))
+    };
+    // A quoted name has its apostrophe doubled, as in SQL, or after a backslash.
+    let is_escape = |symbols: &[Unit]| matches!(symbols, &[mark, next, ..] if matches!(target.text(mark), "'" | "\\") && target.text(next) == "'");
+    // How many units of each make the longest copy that they start with, and that ends in a word.
+    let common = |words: &[Unit], symbols: &[Unit]| {
+        let (mut lengths, mut at) = ((0, 0), 0);
+        for (length, &word) in (1..=LONGEST + 1).zip(words) {
+            at += usize::from(is_escape(&symbols[at..]));
+            let Some(&symbol) = symbols.get(at).filter(|&&it| is_copy(word, it)) else { break };
+            at += 1;
+            if target.is_word(symbol) {
+                lengths = (length, at);
+            }
+        }
+        lengths
+    };
+    let (mut in_source, mut in_target) = (Phrases::new(), Phrases::new());
+    let mut last_row = vec![usize::MAX; source.size()];
+    let mut copied_alone = vec![false; source.size()];
+    for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
+        for key in sentence.iter().filter_map(|&unit| source_key[unit as usize]) {
+            last_row[key as usize] = row;
+        }
+        let is_shared =
+            |unit: Unit| target_key[unit as usize].is_some_and(|key| last_row[key as usize] == row);
+        let mut at = 0;
+        while at < meaning.len() {
+            let rest = &meaning[at..];
+            at += 1;
+            let Some(key) = target_key[rest[0] as usize]
+                .filter(|_| is_shared(rest[0]) && target.is_word(rest[0]))
+            else {
+                continue;
+            };
+            if !rest.get(1).is_some_and(|&next| is_shared(next)) && !is_escape(&rest[1..]) {
+                copied_alone[key as usize] = true;
+                continue;
+            }
+            let copies = (0..sentence.len()).map(|start| (common(&sentence[start..], rest), start));
+            let ((length, in_meaning), start) = copies.max().unwrap_or_default();
+            if (2..=LONGEST).contains(&length) {
+                record(&mut in_source, &sentence[start..start + length], row);
+                record(&mut in_target, &rest[..in_meaning], row);
+            }
+            copied_alone[key as usize] |= length == 1;
+            at += in_meaning.saturating_sub(1);
+        }
+    }
+    // Single characters recombine in all names.
+    if source.split == Split::Unspaced {
+        return (in_source, in_target);
+    }
+    for (phrases, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
+        drop_productive(phrases, |unit| {
+            keys[unit as usize].is_some_and(|key| copied_alone[key as usize])
+        });
+    }
+    (in_source, in_target)
+}
+
+/// `red cube`, `red ball` and `blue cube` are two words each. A few such runs among many names are
+/// chance (`north dakota`, `south carolina`), so this acts only when they are the rule.
+fn drop_productive(phrases: &mut Phrases, is_copied_alone: impl Fn(Unit) -> bool) {
+    let (mut heads, mut tails) =
+        (FxHashMap::<&[Unit], usize>::default(), FxHashMap::<&[Unit], usize>::default());
+    for (head, tail) in
+        phrases.keys().flat_map(|units| (1..units.len()).map(|at| units.split_at(at)))
+    {
+        *heads.entry(head).or_default() += 1;
+        *tails.entry(tail).or_default() += 1;
+    }
+    let is_free =
+        |part: &[Unit], runs: usize| runs > 1 || matches!(part, &[unit] if is_copied_alone(unit));
+    let recombines = |units: &[Unit]| {
+        (1..units.len())
+            .map(|at| units.split_at(at))
+            .any(|(head, tail)| is_free(head, heads[head]) && is_free(tail, tails[tail]))
+    };
+    let productive: FxHashSet<Vec<Unit>> =
+        phrases.keys().filter(|units| recombines(units)).cloned().collect();
+    if 2 * productive.len() > phrases.len() {
+        phrases.retain(|units, _| !productive.contains(units));
+    }
+}
+
+/// Source phrases that the target joins into one token: `st. paul` for `st_paul`.
+fn add_joined_names(corpus: &Corpus, phrases: &mut Phrases) {
+    let Corpus { source, target, .. } = corpus;
+    let lower: Vec<String> =
+        source.all_units().map(|unit| source.text(unit).to_lowercase()).collect();
+    let known: FxHashSet<&str> = lower.iter().map(String::as_str).collect();
+    let parts_of = |unit: Unit| {
+        let parts: Vec<String> = target.text(unit).split('_').map(str::to_lowercase).collect();
+        (parts.len() > 1 && parts.iter().all(|part| known.contains(part.as_str()))).then_some(parts)
+    };
+    let parts: Vec<Option<Vec<String>>> = target.all_units().map(parts_of).collect();
+    if parts.iter().all(Option::is_none) {
+        return;
+    }
+    for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
+        let words: Vec<usize> =
+            (0..sentence.len()).filter(|&at| source.is_word(sentence[at])).collect();
+        for parts in meaning.iter().filter_map(|&unit| parts[unit as usize].as_ref()) {
+            let spells =
+                |run: &&[usize]| run.iter().map(|&at| &lower[sentence[at] as usize]).eq(parts);
+            if let Some(run) = words.windows(parts.len()).find(spells) {
+                record(phrases, &sentence[run[0]..=run[run.len() - 1]], row);
+            }
+        }
+    }
+}
+
+/// Words that were seen more than once, and never without each other.
+fn add_inseparable(side: &Side, phrases: &mut Phrases) {
+    #[derive(Clone, Copy, Default)]
+    struct Use {
+        count: usize,
+        first_row: usize,
+        /// The unit that has followed it every time.
+        next: Option<Unit>,
+    }
+    let mut uses = vec![Use::default(); side.size()];
+    for (row, units) in side.rows().enumerate() {
+        for (at, &unit) in units.iter().enumerate() {
+            let (seen, next) = (&mut uses[unit as usize], units.get(at + 1).copied());
+            if seen.count == 0 {
+                (seen.first_row, seen.next) = (row, next);
+            } else if seen.next != next {
+                seen.next = None;
+            }
+            seen.count += 1;
+        }
+    }
+    let bound_next = |&unit: &Unit| {
+        let Use { count, next, .. } = uses[unit as usize];
+        next.filter(|&next| {
+            count > 1
+                && uses[next as usize].count == count
+                && side.is_word(unit)
+                && side.is_word(next)
+        })
+    };
+    let followers: FxHashSet<Unit> =
+        side.all_units().filter_map(|unit| bound_next(&unit)).collect();
+    for first in
+        side.all_units().filter(|unit| bound_next(unit).is_some() && !followers.contains(unit))
+    {
+        let chain: Vec<Unit> =
+            std::iter::successors(Some(first), bound_next).take(LONGEST + 1).collect();
+        if chain.len() <= LONGEST {
+            record(phrases, &chain, uses[first as usize].first_row);
+        }
+    }
+}
+
+fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec<&'a str>) {
+    let mut units: FxHashMap<&[Unit], Unit> = FxHashMap::default();
+    let mut longest_from = vec![0; side.size()];
+    for (phrase, &row) in phrases {
+        if let Some(text) = texts_of(row).into_iter().find_map(|text| spelling(side, phrase, text))
+        {
+            units.insert(phrase, side.intern(&text, TokenKind::Word));
+            let longest = &mut longest_from[phrase[0] as usize];
+            *longest = phrase.len().max(*longest);
+        }
+    }
+    if !units.is_empty() {
+        side.merge(|rest| {
+            let mut lengths = (2..rest.len().min(longest_from[rest[0] as usize]) + 1).rev();
+            lengths.find_map(|length| Some((length, *units.get(&rest[..length])?)))
+        });
+    }
+}
+
+/// The phrase with spaces where `text` has them.
+fn spelling(side: &Side, phrase: &[Unit], text: &str) -> Option<String> {
+    let cut: Vec<_> = tokens(text, side.split).collect();
+    let same = |a: &str, b: &str| a == b || composed(a).to_lowercase() == b.to_lowercase();
+    // The phrase's units may be phrases themselves.
+    let parts: Vec<_> =
+        phrase.iter().flat_map(|&unit| tokens(side.text(unit), side.split)).collect();
+    let run = cut
+        .windows(parts.len().max(1))
+        .find(|run| run.iter().zip(&parts).all(|(a, b)| same(a.text, b.text)))?;
+    let mut spelled = parts.first()?.text.to_owned();
+    for (pair, token) in run.windows(2).zip(&parts[1..]) {
+        spelled.extend((pair[0].end() < pair[1].start).then_some(' '));
+        spelled.push_str(token.text);
+    }
+    Some(spelled)
+}

@@ -1,0 +1,129 @@
+//! Writing learned entries as a spec.
+
+use std::path::Path;
+
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use super::Induction;
+use crate::Result;
+use crate::data::files::{OutputFile, is_named_json};
+use crate::lexicon::Entries;
+use crate::lexicon::spec::VERSION;
+
+const WIDTH: usize = 100;
+
+impl Induction {
+    /// The lexicon as a TOML spec, which a person can read and edit.
+    pub fn to_toml(&self) -> String {
+        spec(&self.entries)
+    }
+
+    /// Writes the lexicon: as JSON if the name ends in `.json`, and otherwise as a TOML spec.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let is_json = is_named_json(path.as_ref());
+        let text = if is_json { self.lexicon().to_json() } else { self.to_toml() };
+        OutputFile::write_whole(Some(path.as_ref()), &text)
+    }
+}
+
+fn spec(entries: &Entries) -> String {
+    let mut lines = vec![
+        "# Learned by `lexsym induce`. Edit it, and pass it to `lexsym augment --lexicon`."
+            .to_owned(),
+        format!("version = {VERSION}"),
+    ];
+    lines.extend(entries.words_in.iter().map(|field| format!("words_in = {}", quoted(field))));
+    lines
+        .extend(entries.meanings_in.iter().map(|field| format!("meanings_in = {}", quoted(field))));
+    if entries.settings.paired {
+        lines.push(
+            "\n# A word moves only in examples that hold its meaning too.\npaired = true"
+                .to_owned(),
+        );
+    }
+    if !entries.fixed.is_empty() {
+        let comment = "# These have a meaning but no peer. Move one to a type to have it swapped.";
+        lines.push(format!("\n{comment}\nfixed = {}", list(&entries.fixed)));
+    }
+
+    lines.push("\n[fields]".to_owned());
+    for (name, field) in &entries.settings.fields {
+        lines.extend(
+            field
+                .split
+                .map(|split| format!("{}.split = {}", name.to_toml_key(), quoted(split.name()))),
+        );
+    }
+    lines.push("\n# The words of one type are swapped with each other.".to_owned());
+    if entries.types.iter().any(|word_type| !word_type.after.is_empty()) {
+        lines.push(
+            "# With `after`, that is so only where the meaning follows one of those words."
+                .to_owned(),
+        );
+    }
+    lines.push("[types]".to_owned());
+    for word_type in &entries.types {
+        let (name, words) = (word_type.name.to_toml_key(), list(&word_type.words));
+        lines.push(match word_type.after.is_empty() {
+            true => format!("{name} = {words}"),
+            false => format!("{name}.after = {}\n{name}.words = {words}", list(&word_type.after)),
+        });
+    }
+    lines.push("\n[meanings]".to_owned());
+    for (word, meanings) in &entries.meanings {
+        let value = if let [only] = &meanings[..] { quoted(only) } else { list(meanings) };
+        lines.push(format!("{} = {value}", word.to_toml_key()));
+    }
+    lines.join("\n") + "\n"
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+pub(crate) fn list(texts: &[String]) -> String {
+    let mut lines = vec![String::new()];
+    for item in texts.iter().map(|text| quoted(text)) {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = item,
+            Some(line) if line.chars().count() + item.chars().count() + 5 <= WIDTH => {
+                *line += &format!(", {item}")
+            }
+            _ => lines.push(item),
+        }
+    }
+    match &lines[..] {
+        [short] if short.len() <= WIDTH * 2 / 3 => format!("[{short}]"),
+        _ => format!("[\n  {},\n]", lines.join(",\n  ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::{Lexicon, WordType};
+
+    #[test]
+    fn any_text_survives() {
+        let odd = ["\"", "'''", "\\", "<&>", "]]>", "a\nb", "a\rb", "\0", "\x1b\x7f", "#", "a.b"];
+        let texts = |prefix: &str| odd.map(|text| format!("{prefix}{text}")).to_vec();
+        let word_type = |name: String| WordType { name, words: texts(""), after: texts("after") };
+        let entries = Entries {
+            types: texts("type").into_iter().map(word_type).collect(),
+            meanings: texts("")
+                .into_iter()
+                .zip(texts("m").into_iter().map(|it| vec![it]))
+                .collect(),
+            fixed: texts("fixed"),
+            ..Entries::default()
+        };
+        let json = entries.to_lexicon().to_json();
+        for text in [spec(&entries), json.clone()] {
+            assert_eq!(Lexicon::parse(&text, "written").unwrap().to_json(), json);
+        }
+    }
+}

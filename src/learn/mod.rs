@@ -1,0 +1,9 @@
+//! What is learned from examples: word alignments, lexicons and grammars.
+
+pub(crate) mod align;
+mod grammar;
+mod lexicon;
+
+pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
+pub use grammar::InducedGrammar;
+pub use lexicon::{Induction, PaperRecipe, Reason};

@@ -1,0 +1,155 @@
+//! Finding a small unsatisfiable core of facts.
+//!
+//! The solver is only asked whether a set of facts can be kept. Its own cores differ from version
+//! to version, and are not minimal.
+//!
+//! A linked core always exists. If the facts linked to each symbol had a counterpart around the
+//! other, the two parts would be isomorphic, and that extends to a symmetry.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::nearby::nearby;
+use super::pattern::Replacement;
+use crate::Result;
+use crate::lexicon::Fact;
+use crate::lexicon::maps::budget::{Budget, Searched, Stop};
+
+/// The search by size takes its facts from this many around each symbol.
+const NEAREST: usize = 48;
+const MOST_TRIALS: usize = 3_000;
+const MOST_TRIAL_STEPS: u64 = 5_000_000;
+
+pub(super) struct Core<'a> {
+    pub(super) replacement: Replacement<'a>,
+    pub(super) facts: Vec<Fact>,
+    pub(super) is_minimal: bool,
+}
+
+type Ways<'a> = [Replacement<'a>; 2];
+
+/// The smallest core found, for a replacement or for its inverse.
+pub(super) fn find<'a>(ways: Ways<'a>, budget: &mut Budget) -> Result<Option<Core<'a>>> {
+    let mut cores = Vec::new();
+    for strategy in [by_size, by_counting, by_doubling] {
+        if cores.is_empty() {
+            cores = unless_stopped(strategy(ways, budget))?.unwrap_or_default();
+        }
+    }
+    for core in &mut cores {
+        core.is_minimal = unless_stopped(minimise(core, budget))?.is_some();
+    }
+    Ok(cores.into_iter().min_by_key(|core| core.facts.len()))
+}
+
+fn unless_stopped<T>(searched: Searched<T>) -> Result<Option<T>> {
+    match searched {
+        Ok(found) => Ok(Some(found)),
+        Err(Stop::Budget | Stop::TooLarge) => Ok(None),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}
+
+fn core(replacement: Replacement, facts: Vec<Fact>) -> Core {
+    Core { replacement, facts, is_minimal: false }
+}
+
+/// Tries each single fact, then each linked pair, and so on, for a while.
+fn by_size<'a>(ways: Ways<'a>, budget: &mut Budget) -> Searched<Vec<Core<'a>>> {
+    let nearest = ways.map(|way| Vec::from_iter(nearby(way.structure, way.from).take(NEAREST)));
+    // Sets of places in `nearest`, each with the number of its way.
+    let mut sets: BTreeSet<(usize, Vec<usize>)> = [(0, Vec::new()), (1, Vec::new())].into();
+    let mut trials = 0;
+    while !sets.is_empty() {
+        let mut larger = BTreeSet::new();
+        for (number, set) in sets {
+            let (way, nearest) = (ways[number], &nearest[number]);
+            let facts: Vec<Fact> = set.iter().map(|&at| nearest[at]).collect();
+            trials += 1;
+            if trials > MOST_TRIALS || budget.own_steps() > MOST_TRIAL_STEPS {
+                return Ok(Vec::new());
+            }
+            if way.is_forbidden_by(&facts, budget)? {
+                return Ok(vec![core(way, facts)]);
+            }
+            let members = facts.iter().flat_map(|&fact| way.structure.tuple(fact));
+            let held: FxHashSet<_> = members.chain([&way.from]).collect();
+            for (at, &fact) in nearest.iter().enumerate() {
+                if let Err(place) = set.binary_search(&at)
+                    && way.structure.tuple(fact).iter().any(|symbol| held.contains(symbol))
+                {
+                    larger.insert((number, [&set[..place], &[at], &set[place..]].concat()));
+                }
+            }
+        }
+        sets = larger;
+    }
+    Ok(Vec::new())
+}
+
+/// Where one symbol fills a role more often than the other, one fact more than the other has.
+fn by_counting<'a>(ways: Ways<'a>, _: &mut Budget) -> Searched<Vec<Core<'a>>> {
+    let cores = ways.into_iter().flat_map(|way| {
+        let structure = way.structure;
+        let runs = structure.facts_of(way.from).chunk_by(|a, b| a.relation == b.relation);
+        let roles =
+            runs.flat_map(|run| (0..structure.relation(run[0]).arity).map(|at| (run[0], at)));
+        roles.filter_map(move |(example, at)| {
+            let in_role = |symbol| {
+                let facts = structure.facts_in(example.relation, symbol).iter().copied();
+                facts.filter(move |&fact| structure.tuple(fact)[at] == symbol)
+            };
+            let too_many = in_role(way.to).count() + 1;
+            let facts: Vec<Fact> = in_role(way.from).take(too_many).collect();
+            (facts.len() == too_many).then(|| core(way, facts))
+        })
+    });
+    Ok(cores.min_by_key(|core| core.facts.len()).into_iter().collect())
+}
+
+/// Takes in twice as many facts around each symbol, until they cannot be kept.
+fn by_doubling<'a>(ways: Ways<'a>, budget: &mut Budget) -> Searched<Vec<Core<'a>>> {
+    let mut growing = ways.map(|way| (way, nearby(way.structure, way.from), Vec::new()));
+    loop {
+        let (mut cores, mut grew) = (Vec::new(), false);
+        for (way, further, facts) in &mut growing {
+            let before = facts.len();
+            facts.extend(further.take(before.max(1)));
+            if facts.len() > before {
+                match way.is_forbidden_by(facts, budget) {
+                    Ok(true) => cores.push(core(*way, facts.clone())),
+                    Ok(false) => grew = true,
+                    // The other way may still have an answer.
+                    Err(Stop::Budget | Stop::TooLarge) => {}
+                    Err(failed) => return Err(failed),
+                }
+            }
+        }
+        if !cores.is_empty() || !grew {
+            return Ok(cores);
+        }
+    }
+}
+
+/// Drops ever smaller runs of facts, the furthest first. Wherever it stops, a core is left.
+fn minimise(core: &mut Core, budget: &mut Budget) -> Searched<()> {
+    let way = core.replacement;
+    let mut run = core.facts.len();
+    loop {
+        run = run.div_ceil(2).min(core.facts.len()).max(1);
+        for dropped in core.facts.clone().rchunks(run) {
+            let dropped: FxHashSet<&Fact> = dropped.iter().collect();
+            let mut rest = core.facts.clone();
+            rest.retain(|fact| !dropped.contains(fact));
+            budget.spend(core.facts.len())?;
+            if rest.len() < core.facts.len() && way.is_forbidden_by(&rest, budget)? {
+                let linked: FxHashSet<Fact> = way.linked(&rest).into_iter().collect();
+                core.facts.retain(|fact| linked.contains(fact));
+            }
+        }
+        if run == 1 {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The specs of `specs/`, which are built in and work by name.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use crate::data::files::read_text;
+use crate::error::suggest;
+use crate::{Error, InputError, Result};
+
+const BUNDLED: [(&str, &str); 8] = [
+    ("alchemy", include_str!("../../../specs/alchemy.toml")),
+    ("arithmetic", include_str!("../../../specs/arithmetic.toml")),
+    ("clevr", include_str!("../../../specs/clevr.toml")),
+    ("cogs", include_str!("../../../specs/cogs.toml")),
+    ("funql", include_str!("../../../specs/funql.toml")),
+    ("kinship", include_str!("../../../specs/kinship.toml")),
+    ("scan", include_str!("../../../specs/scan.toml")),
+    ("weekdays", include_str!("../../../specs/weekdays.toml")),
+];
+
+pub(crate) fn find(name: &Path) -> Option<&'static str> {
+    BUNDLED.iter().find(|(other, _)| name.as_os_str() == *other).map(|&(_, text)| text)
+}
+
+/// The text of the file, or else of the bundled spec. A folder does not hide a spec, since a data
+/// set's folder often has its name.
+pub(crate) fn file_or_bundled(path: &Path) -> Result<Cow<'static, str>> {
+    if let Some(text) = find(path).filter(|_| !path.exists() || path.is_dir()) {
+        return Ok(text.into());
+    }
+    match read_text(path) {
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
+            let names = BUNDLED.map(|(name, _)| name);
+            let stem = path.file_stem().filter(|_| path.components().count() == 1);
+            let help = match stem.and_then(|stem| suggest(&stem.to_string_lossy(), names)) {
+                Some(nearest) => nearest,
+                None => format!("the bundled specs are {}", names.join(", ")),
+            };
+            let error =
+                InputError::in_file(path.display(), "there is no such file or bundled spec");
+            Err(error.with_help(help).into())
+        }
+        text => text.map(Cow::Owned),
+    }
+}

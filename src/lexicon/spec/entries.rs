@@ -1,0 +1,119 @@
+//! The sections of a spec that give its words: fields, types and meanings.
+
+use indexmap::IndexMap;
+use indicatif::HumanCount;
+
+use super::node::{Checked, Entry, Node};
+use crate::data::{SOURCE, Split, TARGET};
+use crate::lexicon::{Builder, Column, Entries, EntryOffsets, Field, MEANS, Settings, WordType};
+
+/// The most numbers that all ranges of a spec may span.
+const MAX_NUMBERS: u64 = 1_000_000;
+
+pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
+    let fields = root
+        .section("fields")?
+        .iter()
+        .map(|entry| Ok((entry.key.to_owned(), field(entry.value)?)))
+        .collect::<Checked<Vec<_>>>()?;
+    let mut names: Vec<&str> = fields.iter().map(|(name, _)| name.as_str()).collect();
+    names.extend(
+        [SOURCE, TARGET].into_iter().filter(|usual| fields.iter().all(|(name, _)| name != usual)),
+    );
+    let field_name =
+        |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
+    let mut offsets = EntryOffsets::default();
+    let (mut types, mut numbers_left) = (Vec::new(), MAX_NUMBERS);
+    for entry in root.section("types")? {
+        let (word_type, starts) = word_type(&entry, &mut numbers_left)?;
+        types.push(word_type);
+        offsets.types.push(starts);
+    }
+    let mut meanings = IndexMap::new();
+    for entry in root.section("meanings")? {
+        let word = entry.key.trim();
+        if meanings.insert(word.to_owned(), entry.value.words()?).is_some() {
+            return Err(entry.fault(format!("`{word}` has its meanings already")));
+        }
+        offsets.meanings.push(entry.key_span.start);
+    }
+    offsets
+        .fixed
+        .extend(root.get("fixed").into_iter().flat_map(Node::one_or_more).map(Node::start));
+    let entries = Entries {
+        words_in: field_name("words_in")?,
+        meanings_in: field_name("meanings_in")?,
+        types,
+        meanings,
+        fixed: root.optional("fixed", Node::words)?.unwrap_or_default(),
+        settings: Settings {
+            ambiguous: root.optional("ambiguous", Node::words)?.unwrap_or_default(),
+            paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
+            fields,
+        },
+    };
+    Ok(entries.to_builder(&offsets))
+}
+
+fn field(node: Node<'_>) -> Checked<Field> {
+    let column = |node: Node<'_>| match node.is_integer() {
+        true => usize::try_from(node.integer()?)
+            .ok()
+            .filter(|&number| number > 0)
+            .map(Column::Number)
+            .ok_or_else(|| node.fault("columns count from 1")),
+        false => node.word().map(Column::Name),
+    };
+    let node = node.with_keys(&["columns", "split"])?;
+    Ok(Field {
+        columns: node
+            .get("columns")
+            .into_iter()
+            .flat_map(Node::one_or_more)
+            .map(column)
+            .collect::<Checked<_>>()?,
+        split: node.optional("split", |split| {
+            Ok(Split::ALL[split.choice("way to split named", &Split::ALL.map(Split::name))?])
+        })?,
+    })
+}
+
+/// A type, and the byte at which each of its words is given.
+fn word_type(entry: &Entry<'_>, numbers_left: &mut u64) -> Checked<(WordType, Vec<usize>)> {
+    if entry.key == MEANS {
+        return Err(entry.fault(format!(
+            "`{MEANS}` is the relation that [meanings] makes, and cannot name a type"
+        )));
+    }
+    let (name, node) = (entry.key.to_owned(), entry.value);
+    if !node.is_table() {
+        let (words, starts) = word_list(node)?;
+        return Ok((WordType { name, words, after: Vec::new() }, starts));
+    }
+    let node = node.with_keys(&["words", "from", "to", "after"])?;
+    let (mut words, mut starts) = node.optional("words", word_list)?.unwrap_or_default();
+    if node.get("words").is_none() && node.get("from").is_none() {
+        return Err(entry.fault(format!("the type `{name}` needs `words`, or `from` and `to`")));
+    }
+    if node.get("from").is_some() || node.get("to").is_some() {
+        let (from, to) = (node.require("from")?.integer()?, node.require("to")?.integer()?);
+        if from > to {
+            return Err(node.require("to")?.fault("a range counts up, but this is below `from`"));
+        }
+        if from.abs_diff(to) >= *numbers_left {
+            let limit = HumanCount(MAX_NUMBERS);
+            let cause = format!("a spec's ranges span at most {limit} numbers in all");
+            return Err(node.require("to")?.fault(cause));
+        }
+        *numbers_left -= from.abs_diff(to) + 1;
+        words.extend((from..=to).map(|number| number.to_string()));
+        starts.resize(words.len(), node.require("from")?.start());
+    }
+    let after = node.optional("after", Node::words)?.unwrap_or_default();
+    Ok((WordType { name, words, after }, starts))
+}
+
+/// A list, because `"red, blue"` would quietly be one phrase.
+fn word_list(node: Node<'_>) -> Checked<(Vec<String>, Vec<usize>)> {
+    node.items()?.into_iter().map(|item| Ok((item.word()?, item.start()))).collect()
+}

@@ -1,0 +1,105 @@
+//! Lexicon files: TOML specs for people, JSON for programs, and the LexSym authors' dictionaries.
+
+mod authors;
+pub(crate) mod bundled;
+mod condition;
+mod entries;
+pub(crate) mod excerpt;
+mod json;
+pub(crate) mod node;
+pub(crate) mod relations;
+mod spec_file;
+pub(crate) mod syntax;
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::data::files::{OutputFile, input_name, is_named_json};
+use crate::lexicon::{Builder, Lexicon};
+use crate::{InputError, Result};
+pub(crate) use bundled::file_or_bundled;
+pub(crate) use spec_file::{EXPECT_KEYS, expect_tables};
+
+/// The version of both formats that this release writes, and the newest that it reads.
+pub(crate) const VERSION: i64 = 1;
+/// The most members that a tuple may have.
+const MAX_ARITY: usize = 64;
+
+/// A file's name and text, for errors that point into it.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Source<'a> {
+    /// Text that a caller read may still have its byte-order mark.
+    pub(crate) fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text: text.trim_start_matches('\u{feff}') }
+    }
+
+    pub(crate) fn is_json(self) -> bool {
+        self.text.trim_start().starts_with('{') || is_named_json(Path::new(self.name))
+    }
+
+    /// A lexicon stays usable while an expectation or a rule names a word that is gone.
+    pub(crate) fn lexicon(self) -> Result<Lexicon, InputError> {
+        if self.is_json() {
+            return json::read(self);
+        }
+        self.read_toml(|_, builder| Ok(self.finish(builder)))
+    }
+
+    pub(crate) fn finish(self, builder: Builder) -> Lexicon {
+        builder.finish_from(self.name, self.text)
+    }
+
+    pub(crate) fn fault(self, span: Range<usize>, cause: impl Into<String>) -> InputError {
+        InputError::at_span(self.name, self.text, span, cause)
+    }
+
+    fn check_version(self, version: i64, span: Range<usize>) -> Result<(), InputError> {
+        match version {
+            1..=VERSION => Ok(()),
+            ..=0 => Err(self.fault(span, "versions start at 1")),
+            _ => Err(self.fault(span, "").newer("file", version, VERSION)),
+        }
+    }
+}
+
+impl Lexicon {
+    /// Reads a TOML spec, a JSON lexicon, or a dictionary in the format of the LexSym authors.
+    ///
+    /// If there is no such file, `path` may be the name of a bundled spec, such as `weekdays`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a mistake, or passes a limit.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
+    }
+
+    /// As [`Self::read`], from text. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the text has a mistake, or passes a limit.
+    pub fn parse(text: &str, name: &str) -> Result<Self> {
+        Ok(Source::new(name, text).lexicon()?)
+    }
+
+    /// The lexicon in the JSON format.
+    pub fn to_json(&self) -> String {
+        json::write(self)
+    }
+
+    /// Writes [`Self::to_json`], whole or not at all.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        OutputFile::write_whole(Some(path.as_ref()), &self.to_json())
+    }
+}

@@ -1,0 +1,102 @@
+//! The `[relations]` of a spec.
+
+use super::MAX_ARITY;
+use super::condition::{self, Allowance, Mistake};
+use super::node::{Checked, Entry, Node};
+use crate::error::suggest;
+use crate::lexicon::{Builder, Stated, Symbol};
+
+/// A relation's arity, its tuples end to end, and where they are stated.
+type Tuples = (usize, Vec<Symbol>, Stated);
+
+pub(super) fn add_all(builder: &mut Builder, entries: &[Entry<'_>]) -> Checked<()> {
+    let names: Vec<&str> = entries.iter().map(|entry| entry.key).collect();
+    let mut allowance = Allowance::default();
+    for (index, entry) in entries.iter().enumerate() {
+        let (arity, members, stated) = match entry.value.is_table() {
+            true => defined(builder, entry.value, &names[index..], &mut allowance)?,
+            false => listed(builder, entry)?,
+        };
+        let taken = || entry.fault(format!("`{}` already names a type or the meanings", entry.key));
+        builder.add_relation(entry.key, arity, members, stated).ok_or_else(taken)?;
+    }
+    Ok(())
+}
+
+fn listed(builder: &Builder, entry: &Entry<'_>) -> Checked<Tuples> {
+    let tuples = entry.value.items()?;
+    let arity = tuples.first().map_or(1, |tuple| tuple.one_or_more().len());
+    let offsets = tuples.iter().map(|tuple| tuple.start()).collect();
+    let mut members = Vec::new();
+    for tuple in tuples {
+        let nodes = tuple.one_or_more();
+        if !(1..=MAX_ARITY).contains(&nodes.len()) {
+            return Err(tuple.fault(format!("a tuple has from 1 to {MAX_ARITY} members")));
+        }
+        if nodes.len() != arity {
+            return Err(tuple.fault(format!(
+                "this tuple has {} members, but the first of `{}` has {arity}",
+                nodes.len(),
+                entry.key
+            )));
+        }
+        for node in nodes {
+            members.push(symbol(builder, node)?);
+        }
+    }
+    Ok((arity, members, Stated::Apart(offsets)))
+}
+
+fn defined(
+    builder: &Builder,
+    table: Node<'_>,
+    unread: &[&str],
+    allowance: &mut Allowance,
+) -> Checked<Tuples> {
+    let table = table.with_keys(&["over", "where"])?;
+    let (over, condition) = (table.require("over")?, table.require("where")?);
+    let example =
+        || r#"name each member and its type: over = { a = "digit", b = "digit" }"#.to_owned();
+    let entries = over.entries().map_err(|error| error.with_help(example()))?;
+    if !(1..=MAX_ARITY).contains(&entries.len()) {
+        return Err(over
+            .fault(format!("a relation is over 1 to {MAX_ARITY} variables"))
+            .with_help(example()));
+    }
+    let variables: Vec<_> =
+        entries.iter().map(|entry| variable(builder, entry)).collect::<Checked<_>>()?;
+    let members = condition::tuples(condition.text()?, &variables, builder, unread, allowance)
+        .map_err(|Mistake { span, cause, help }| {
+            let span = condition.locate(span.start)..condition.locate(span.end);
+            condition.source.fault(span, cause).with_help(help)
+        })?;
+    Ok((variables.len(), members, Stated::Together(condition.start())))
+}
+
+/// A variable's name, and the words of its type.
+fn variable<'a>(builder: &'a Builder, entry: &Entry<'a>) -> Checked<(&'a str, &'a [Symbol])> {
+    if !condition::is_variable_name(entry.key) {
+        let help = "use letters, digits and `_`, but not a number, `and`, `or` or `not`";
+        return Err(entry
+            .fault(format!("`{}` cannot name a variable", entry.key))
+            .with_help(help.to_owned()));
+    }
+    let types: Vec<_> = builder.relations().iter().filter(|relation| relation.arity == 1).collect();
+    let names: Vec<&str> = types.iter().map(|relation| relation.name.as_str()).collect();
+    Ok((entry.key, &types[entry.value.choice("type", &names)?].members))
+}
+
+pub(crate) fn symbol(builder: &Builder, node: Node<'_>) -> Checked<Symbol> {
+    let name = node.word()?;
+    builder
+        .find(&name)
+        .ok_or_else(|| node.fault(unknown(&name)).with_help(how_to_declare(builder, &name)))
+}
+
+pub(crate) fn unknown(name: &str) -> String {
+    format!("`{name}` is in no type, and is not a meaning")
+}
+
+pub(crate) fn how_to_declare(builder: &Builder, name: &str) -> String {
+    suggest(name, builder.names()).unwrap_or_else(|| "add it to a list under [types]".to_owned())
+}

@@ -1,0 +1,90 @@
+//! A TOML spec as a whole. `docs/specs.md` describes the format.
+
+use super::node::{Checked, Entry, Node};
+use super::{Source, entries, relations, syntax};
+use crate::InputError;
+use crate::lexicon::Builder;
+
+const KEYS: &[&str] = &[
+    "version",
+    "description",
+    "words_in",
+    "meanings_in",
+    "paired",
+    "ambiguous",
+    "fixed",
+    "fields",
+    "types",
+    "meanings",
+    "spellings",
+    "relations",
+    "grammar",
+    "signatures",
+    "transitions",
+    "equations",
+    "expect",
+];
+
+impl Source<'_> {
+    /// Reads the lexicon of a TOML spec, and hands it to `more` with the file's top table.
+    pub(crate) fn read_toml<T>(
+        self,
+        more: impl FnOnce(Node<'_>, Builder) -> Checked<T>,
+    ) -> Checked<T> {
+        let root = syntax::parse(self)?;
+        let root = Node::new(self, &root);
+        root.optional("version", |version| self.check_version(version.integer()?, version.span()))?;
+        if root.with_keys(KEYS)?.entries()?.is_empty() {
+            return Err(InputError::in_file(self.name, "the spec is empty"));
+        }
+        root.optional("description", Node::text)?;
+        let mut builder = entries::read(root)?;
+        add_spellings(&mut builder, &root.section("spellings")?)?;
+        relations::add_all(&mut builder, &root.section("relations")?)?;
+        expect_tables(root)?;
+        more(root, builder)
+    }
+}
+
+pub(crate) const EXPECT_KEYS: [&str; 8] = [
+    "name",
+    "order",
+    "homomorphisms",
+    "orbit",
+    "symmetric",
+    "not_symmetric",
+    "holds",
+    "does_not_hold",
+];
+
+/// The tables, with their keys checked. Every reader does that much, since a relation that is added
+/// at the end of a file lands in the last of them.
+pub(crate) fn expect_tables(root: Node<'_>) -> Checked<Vec<Node<'_>>> {
+    let tables = root.get("expect").map(Node::one_or_more).unwrap_or_default();
+    for table in &tables {
+        let entries = table.entries()?;
+        if let Some(stray) = entries.iter().find(|entry| KEYS.contains(&entry.key)) {
+            return Err(stray
+                .fault(format!("`{}` is no part of an expectation", stray.key))
+                .with_help("move it above the file's first table".to_owned()));
+        }
+        table.with_keys(&EXPECT_KEYS)?;
+    }
+    Ok(tables)
+}
+
+/// A key is a symbol's name, or else a word that has senses.
+fn add_spellings(builder: &mut Builder, entries: &[Entry<'_>]) -> Checked<()> {
+    let senses = if entries.is_empty() { Default::default() } else { builder.senses() };
+    for entry in entries {
+        let named = builder.find(entry.key).map(|symbol| vec![symbol]);
+        let symbols = named.or_else(|| senses.get(entry.key).cloned()).ok_or_else(|| {
+            entry
+                .fault(relations::unknown(entry.key))
+                .with_help(relations::how_to_declare(builder, entry.key))
+        })?;
+        let spellings: Box<[String]> = entry.value.words()?.into();
+        symbols.into_iter().for_each(|it| builder.sign_mut(it).spellings = spellings.clone());
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! From the text of a spec to TOML values.
+
+use std::borrow::Cow;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Source;
+use super::node::Checked;
+use crate::InputError;
+use crate::data::composed;
+
+/// Parsed, TOML takes many times its size.
+pub(crate) const MAX_BYTES: usize = 100_000_000;
+
+/// The top table, with all accents composed, so that a name is the same however it was typed.
+pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
+    if source.text.len() > MAX_BYTES {
+        let cause = format!("the spec is over the limit of {} MB", MAX_BYTES / 1_000_000);
+        let help = "a JSON lexicon may be larger".to_owned();
+        return Err(InputError::in_file(source.name, cause).with_help(help));
+    }
+    let table = DeTable::parse(source.text).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let help = advice(source, span.start).map(str::to_owned);
+        source.fault(span, error.message()).with_help(help)
+    })?;
+    let mut root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+    compose_accents(source, root.get_mut())?;
+    Ok(root)
+}
+
+/// For the slips of people who know words better than TOML.
+fn advice(source: Source<'_>, at: usize) -> Option<&'static str> {
+    let name = source.name.to_lowercase();
+    if [".tsv", ".csv"].iter().any(|extension| name.ends_with(extension)) {
+        return Some("a lexicon is wanted here: `lexsym induce DATA -o FILE` learns one from data");
+    }
+    let (before, rest) = source.text.split_at_checked(at)?;
+    let (before, rest) = (before.rsplit('\n').next()?, rest.lines().next()?);
+    if rest.starts_with(['“', '”', '„', '‘', '’', '«']) {
+        return Some("quotes must be straight: \"like these\"");
+    }
+    let is_in_key = !before.trim().is_empty() && !before.contains(['=', '"', '\'', '[', '{']);
+    (is_in_key && rest.contains('='))
+        .then_some("a key goes in quotes unless it has only A to Z, a to z, digits, `-` and `_`")
+}
+
+/// The parser bounds the depth of this recursion.
+fn compose_accents(source: Source<'_>, value: &mut DeValue<'_>) -> Checked<()> {
+    match value {
+        DeValue::String(text) => compose(text),
+        DeValue::Array(items) => {
+            items.iter_mut().try_for_each(|item| compose_accents(source, item.get_mut()))?;
+        }
+        DeValue::Table(table) => {
+            for (mut key, mut value) in std::mem::take(table) {
+                compose(key.get_mut());
+                compose_accents(source, value.get_mut())?;
+                let span = key.span();
+                if table.insert(key, value).is_some() {
+                    return Err(source.fault(span, "duplicate key"));
+                }
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn compose(text: &mut Cow<'_, str>) {
+    if let Cow::Owned(changed) = composed(text) {
+        *text = changed.into();
+    }
+}

@@ -1,0 +1,291 @@
+//! Finding the group: take the structure apart where that is possible, and otherwise fix a vertex,
+//! find its stabiliser, and see which other vertices could have stood in its place.
+
+use std::sync::OnceLock;
+
+use indexmap::IndexMap;
+use petgraph::unionfind::UnionFind;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::compare::Correspondence;
+use super::components::{Component, Pieces, Shape, Splitter};
+use super::partition::Cell;
+use super::refine::Refiner;
+use super::tree::{Branch, Family, Permutation, Product, Tree};
+use crate::data::mix;
+use crate::lexicon::{Structure, Symbol};
+
+/// Branches within branches. To pass this, a structure needs millions of tuples.
+const MOST_DEPTH: usize = 1500;
+const STACK_BYTES: usize = 64 << 20;
+
+#[derive(Debug)]
+pub(super) struct Found {
+    pub(super) product: Product,
+    /// The vertex at each position.
+    pub(super) layout: Vec<Symbol>,
+    /// If not, the product is a subgroup.
+    pub(super) is_complete: bool,
+}
+
+/// The automorphisms of a graph that respect the colours.
+pub(super) fn search(structure: &Structure, colours: &[u32], budget: u64) -> Found {
+    let run = || {
+        let size = colours.len();
+        let mut search = Search {
+            refiner: Refiner::new(structure, colours),
+            splitter: Splitter::new(size),
+            correspondence: Correspondence::identity(size),
+            positions: vec![0; size],
+            budget,
+            depth: 0,
+            gave_up: false,
+        };
+        let whole = Component {
+            vertices: (0..size as u32).map(Symbol).collect(),
+            facts: structure.facts().collect(),
+        };
+        let mut layout = Vec::with_capacity(size);
+        let product = search.product(&whole, &mut layout);
+        Found { product, layout, is_complete: !search.gave_up }
+    };
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => run(),
+        }
+    })
+}
+
+pub(super) struct Search<'a> {
+    pub(super) refiner: Refiner<'a>,
+    pub(super) splitter: Splitter,
+    pub(super) correspondence: Correspondence,
+    /// Scratch space: the position of each vertex in the branch at hand.
+    positions: Vec<u32>,
+    budget: u64,
+    depth: usize,
+    gave_up: bool,
+}
+
+impl Search<'_> {
+    /// Once this holds, comparisons fail and parts count as rigid, which leaves a subgroup.
+    pub(super) fn gives_up(&mut self) -> bool {
+        self.gave_up |= self.refiner.steps > self.budget || self.depth > MOST_DEPTH;
+        self.gave_up
+    }
+
+    /// The group of `whole`, which has its cells to itself. Adds its vertices to `layout`.
+    fn product(&mut self, whole: &Component, layout: &mut Vec<Symbol>) -> Product {
+        let Pieces { fixed, settled, components } = self.splitter.split(&mut self.refiner, whole);
+        let partition = &self.refiner.partition;
+        let mut by_shape: IndexMap<Shape, Vec<Component>, FxBuildHasher> = IndexMap::default();
+        for component in components {
+            by_shape.entry(component.shape(partition)).or_default().push(component);
+        }
+        let mut shared_cells: Vec<Cell> = Vec::new();
+        if !by_shape.keys().all(|shape| shape.is_isolated(partition)) {
+            shared_cells
+                .extend(by_shape.keys().flat_map(|shape| &shape.cells).map(|&(cell, _)| cell));
+            shared_cells.sort_unstable();
+            shared_cells.dedup();
+        }
+        layout.extend(&fixed);
+        let fixed = fixed.into_iter().map(|vertex| (vertex, partition.cell_of(vertex))).collect();
+
+        let mut families = Vec::new();
+        for (shape, alike) in by_shape {
+            families.extend(self.families(&shape, &alike));
+        }
+        families.iter().for_each(|family| layout.extend(&family.layout));
+        Product { fixed, families, settled, shared_cells }
+    }
+
+    /// Sorts components of one shape into isomorphic ones.
+    fn families(&mut self, shape: &Shape, alike: &[Component]) -> Vec<Family> {
+        // Past these, trying each family in turn would take quadratic time.
+        const TRIED_BLINDLY: usize = 3;
+        let mut families: Vec<Family> = Vec::new();
+        let mut by_invariant: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        for component in alike {
+            let mark = self.refiner.partition.mark();
+            component.isolate(shape, &mut self.refiner.partition);
+            if !families.iter_mut().take(TRIED_BLINDLY).any(|family| self.joins(family)) {
+                let peers = (families.len() >= TRIED_BLINDLY)
+                    .then(|| by_invariant.entry(self.invariant(component)).or_default());
+                if !peers
+                    .as_ref()
+                    .is_some_and(|peers| peers.iter().any(|&peer| self.joins(&mut families[peer])))
+                {
+                    peers.into_iter().for_each(|peers| peers.push(families.len()));
+                    let mut layout = Vec::with_capacity(component.vertices.len());
+                    let tree = match self.refiner.partition.mark() == mark {
+                        true => self.connected(component, &mut layout),
+                        false => Tree::Product(self.product(component, &mut layout)),
+                    };
+                    families.push(Family {
+                        tree,
+                        shape: shape.clone(),
+                        size: layout.len() as u32,
+                        layout,
+                    });
+                }
+            }
+            self.refiner.partition.undo(mark);
+        }
+        families
+    }
+
+    /// Adds the component that was just isolated to the family, if it is a copy.
+    fn joins(&mut self, family: &mut Family) -> bool {
+        let is_copy = self.matches(&family.tree, &mut family.layout);
+        self.correspondence.reset();
+        is_copy
+    }
+
+    /// A hash that isomorphic components share, which sees one step further than refinement.
+    fn invariant(&mut self, component: &Component) -> u64 {
+        let (target, mark) = (self.target_cell(component), self.refiner.partition.mark());
+        let mut sum = 0u64;
+        for vertex in self.refiner.partition.members(target).to_vec() {
+            if !self.gives_up() {
+                sum = sum.wrapping_add(self.refiner.individualise(vertex).into_iter().fold(0, mix));
+                self.refiner.partition.undo(mark);
+            }
+        }
+        sum
+    }
+
+    fn connected(&mut self, component: &Component, layout: &mut Vec<Symbol>) -> Tree {
+        if self.gives_up() {
+            layout.extend_from_slice(&component.vertices);
+            let fixed = component
+                .vertices
+                .iter()
+                .map(|&vertex| (vertex, self.refiner.partition.cell_of(vertex)));
+            return Tree::Product(Product { fixed: fixed.collect(), ..Product::default() });
+        }
+        Tree::Branch(Box::new(self.branch(component, layout)))
+    }
+
+    /// The group of a component that has its cells to itself. `layout` starts empty.
+    pub(super) fn branch(&mut self, component: &Component, layout: &mut Vec<Symbol>) -> Branch {
+        let (started, mark) = (self.refiner.steps, self.refiner.partition.mark());
+        let target = self.target_cell(component);
+        let mut candidates = self.refiner.partition.members(target).to_vec();
+        candidates.sort_unstable();
+        let base = candidates[0];
+        let trace = self.refiner.individualise(base);
+        self.depth += 1;
+        let stabiliser = self.product(component, layout);
+        self.refiner.partition.undo(mark);
+
+        let mut orbits = Orbits::of(&stabiliser);
+        self.place(layout);
+        let candidates: Vec<(Symbol, u32)> =
+            candidates.into_iter().map(|vertex| (vertex, self.positions[vertex.index()])).collect();
+        let base_position = candidates[0].1;
+        let (mut generators, mut images) = (Vec::new(), Vec::new());
+        for &(vertex, position) in &candidates {
+            if orbits.is_decided(position, base_position) {
+                continue;
+            }
+            images.clear();
+            let found = !self.gives_up()
+                && self.refiner.individualise_like(vertex, &trace)
+                && self.matches_product(&stabiliser, &mut images);
+            self.correspondence.reset();
+            self.refiner.partition.undo(mark);
+            if found {
+                self.place(layout);
+                let moves = (0..).zip(images.iter().map(|vertex| self.positions[vertex.index()]));
+                let generator: Permutation = moves.filter(|(from, to)| from != to).collect();
+                generator.iter().for_each(|&(from, to)| orbits.join(from, to));
+                generators.push(generator);
+            } else {
+                orbits.refute(position);
+            }
+        }
+        self.depth -= 1;
+
+        let orbits = orbits.joined.into_labeling();
+        let mut cells: Vec<Cell> = component
+            .vertices
+            .iter()
+            .map(|&vertex| self.refiner.partition.cell_of(vertex))
+            .collect();
+        cells.dedup();
+        Branch {
+            base,
+            base_position,
+            target,
+            cells,
+            trace,
+            stabiliser,
+            generators,
+            orbit_size: orbits
+                .iter()
+                .filter(|&&orbit| orbit == orbits[base_position as usize])
+                .count(),
+            orbits,
+            cost: self.refiner.steps - started,
+            transversal: OnceLock::new(),
+        }
+    }
+
+    fn place(&mut self, layout: &[Symbol]) {
+        (0..).zip(layout).for_each(|(position, vertex)| self.positions[vertex.index()] = position);
+    }
+
+    /// The largest cell among the best connected. Fixing hubs first lets the rest fall apart.
+    fn target_cell(&self, component: &Component) -> Cell {
+        let Refiner { structure, partition, .. } = &self.refiner;
+        let mut memberships: FxHashMap<Cell, usize> =
+            component.vertices.iter().map(|&vertex| (partition.cell_of(vertex), 0)).collect();
+        for vertex in component.facts.iter().flat_map(|&fact| structure.tuple(fact)) {
+            memberships.entry(partition.cell_of(*vertex)).and_modify(|count| *count += 1);
+        }
+        let degree = |cell: &Cell| memberships[cell] / partition.size(*cell);
+        let free = || memberships.keys().copied().filter(|&cell| partition.size(cell) > 1);
+        let highest = free().map(|cell| degree(&cell)).max().unwrap_or(0);
+        let best = free()
+            .filter(|cell| 2 * degree(cell) >= highest)
+            .max_by_key(|&cell| (partition.size(cell), cell));
+        best.unwrap_or_else(|| partition.cell_of(component.vertices[0]))
+    }
+}
+
+/// The orbits known so far, and which of them the base is known not to be in.
+struct Orbits {
+    joined: UnionFind<u32>,
+    refuted: Vec<bool>,
+}
+
+impl Orbits {
+    fn of(stabiliser: &Product) -> Self {
+        let mut labels = Vec::new();
+        stabiliser.orbits(&mut labels);
+        let mut joined = UnionFind::new(labels.len());
+        (0..).zip(&labels).for_each(|(position, &label)| _ = joined.union(label, position));
+        Self { joined, refuted: vec![false; labels.len()] }
+    }
+
+    fn is_refuted(&mut self, position: u32) -> bool {
+        self.refuted[self.joined.find_mut(position) as usize]
+    }
+
+    fn is_decided(&mut self, position: u32, base: u32) -> bool {
+        self.is_refuted(position) || self.joined.equiv(position, base)
+    }
+
+    fn refute(&mut self, position: u32) {
+        self.refuted[self.joined.find_mut(position) as usize] = true;
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let refuted = self.is_refuted(a) || self.is_refuted(b);
+        if self.joined.union(a, b) && refuted {
+            self.refute(a);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Equality of meanings under a spec's equations.
+//!
+//! The e-graph holds the classes of equal terms. The arguments of a commutative operator are kept
+//! sorted, and those of an associative one flat, since rules for that would grow it exponentially.
+
+mod graph;
+mod matching;
+mod saturation;
+mod snapshot;
+pub(super) mod spec;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Finding, Judgement};
+use crate::data::tree::{Term, TermFault};
+use crate::data::{Split, composed, tokens};
+use graph::{Class, Graph};
+
+/// An operator or a constant.
+pub(crate) type Name = Arc<str>;
+
+/// The name's tokens, with a space between two words only, so that spacing makes no difference.
+pub(crate) fn name_of(text: &str) -> Name {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut name = String::new();
+    for token in tokens(&composed(text), Split::Words) {
+        if name.ends_with(is_word) && token.text.starts_with(is_word) {
+            name.push(' ');
+        }
+        name.push_str(token.text);
+    }
+    name.into()
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Equations {
+    pub(crate) laws: Laws,
+    /// An equation that holds both ways is two of these.
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) max_steps: usize,
+    pub(crate) max_nodes: usize,
+}
+
+/// What may be done to an operator's arguments.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Law {
+    Fixed,
+    Commutative,
+    AssociativeCommutative,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Laws(pub(crate) BTreeMap<Name, Law>);
+
+impl Laws {
+    pub(crate) fn of(&self, name: &str, arity: usize) -> Law {
+        self.0.get(name).copied().filter(|_| arity >= 2).unwrap_or(Law::Fixed)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Rule {
+    pub(crate) name: String,
+    pub(crate) from: Pattern,
+    pub(crate) to: Pattern,
+    /// Whether the spec asks for the other direction too.
+    pub(crate) two_way: bool,
+}
+
+/// One side of a rule. The spec's reader bounds its size, so it is safe to recurse on.
+#[derive(Debug, Clone)]
+pub(crate) enum Pattern {
+    Variable(usize),
+    Apply(Name, Vec<Pattern>),
+}
+
+/// Why two meanings were not shown to be equal.
+#[derive(Debug)]
+enum Apart {
+    /// No rule adds anything more, or one of them is no term.
+    Different,
+    /// The search ended without an answer, for this reason.
+    Undecided(&'static str),
+}
+
+impl Equations {
+    /// Valid if the meanings are equal, and invalid with `difference` if they are shown to differ.
+    pub(super) fn judge(&self, derived: &str, target: &str, difference: Finding) -> Judgement {
+        match self.join(derived, target) {
+            Ok(_) => Judgement::Valid,
+            Err(Apart::Different) => Judgement::Invalid(difference),
+            Err(Apart::Undecided(why)) => {
+                Judgement::Unknown(Finding::new("equations undecided").with_detail(why))
+            }
+        }
+    }
+
+    /// If the meanings are equal, the first of them and then one line for each rewrite.
+    pub(super) fn steps(&self, derived: &str, target: &str) -> Option<Vec<String>> {
+        self.join(derived, target).ok().map(|(graph, from, to)| graph.steps(from, to))
+    }
+
+    fn join(&self, derived: &str, target: &str) -> Result<(Graph<'_>, Class, Class), Apart> {
+        let mut graph = Graph::new(self);
+        let (from, to) = (add_text(&mut graph, derived)?, add_text(&mut graph, target)?);
+        saturation::run(self, &mut graph, from, to)?;
+        Ok((graph, from, to))
+    }
+}
+
+fn add_text(graph: &mut Graph<'_>, text: &str) -> Result<Class, Apart> {
+    let term = Term::parse(text).map_err(|fault| match fault {
+        TermFault::Syntax(..) => Apart::Different,
+        TermFault::TooLong => Apart::Undecided("a meaning is too long"),
+        TermFault::TooDeep => Apart::Undecided("a meaning is too deeply nested"),
+    })?;
+    let root = term.fold(|node, arguments| graph.build(&name_of(node.name), &arguments))?;
+    root.map(|value| value.class).ok_or(Apart::Different)
+}

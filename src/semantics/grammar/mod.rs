@@ -1,0 +1,202 @@
+//! Typed grammars whose rules build a meaning. `docs/grammars.md` describes them.
+//!
+//! A source is cut into the tokens of the `dictionary` and parsed into a `chart`, from which its
+//! `meaning`s are built. `learn` fills the open classes, and `proof` decides whether a lexicon's
+//! maps keep every valid row valid. `sample` runs a grammar forwards.
+
+mod chart;
+mod conditions;
+mod dictionary;
+mod learn;
+mod limits;
+mod meaning;
+mod proof;
+mod rule;
+mod sample;
+pub(super) mod spec;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::data::tree::MAX_BYTES;
+use crate::data::{Example, Split, composed, lower_first, tokens};
+use crate::lexicon::Lexicon;
+use crate::semantics::{Finding, Judgement};
+use chart::{NEW_WORD, Sentence};
+pub(crate) use dictionary::Dictionary;
+use limits::{Limit, MAX_TOKENS};
+use meaning::Meaning;
+pub(crate) use rule::{
+    Alternation, Category, Condition, Element, Kind, Piece, Rule, TARGET_PART, Template,
+};
+pub(crate) use sample::{Odometer, Sampler};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Grammar {
+    pub(crate) categories: Vec<Category>,
+    pub(crate) start: usize,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules_by_first: FxHashMap<Element, Vec<usize>>,
+    /// For each part of a meaning, what stands between its items, with a space on each side.
+    pub(crate) joiners: Vec<String>,
+    pub(crate) alternations: Vec<Alternation>,
+    /// The words that the spec gives.
+    pub(crate) listed: Dictionary,
+    /// Those, and the words of the open classes.
+    pub(crate) learned: Option<Dictionary>,
+    /// The source's and the target's field, each with the way that it is cut.
+    pub(crate) fields: [(String, Split); 2],
+    /// Whether sampled sources of several tokens start with a capital.
+    pub(crate) capitalises: bool,
+}
+
+impl Grammar {
+    pub(super) fn needs_examples(&self) -> bool {
+        self.learned.is_none() && self.has_open_classes()
+    }
+
+    /// The fields of the rows that it derives: the source, and the target if a sentence can have one.
+    pub(crate) fn row_fields(&self) -> Vec<String> {
+        let mut sentences = self.rules.iter().filter(|rule| rule.category == self.start);
+        let has_target = sentences.any(|rule| rule.parts[TARGET_PART].is_some());
+        self.fields.iter().take(1 + usize::from(has_target)).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// `compare` judges a derived meaning against the row's target.
+    pub(super) fn judge(
+        &self,
+        lexicon: &Lexicon,
+        example: Example<'_>,
+        compare: impl Fn(&str, &str) -> Judgement,
+    ) -> Judgement {
+        let unknown = |cause: &str| Judgement::Unknown(Finding::new(cause));
+        let mut texts = example.texts();
+        let (Some(source), target, None) = (texts.next(), texts.next(), texts.next()) else {
+            return unknown("a grammar judges one source and one target");
+        };
+        if example.texts().any(|text| text.len() > MAX_BYTES) {
+            return Judgement::Unknown(Limit::Bytes.finding());
+        }
+        let meanings = match self.meanings(lexicon, source) {
+            Ok(meanings) => meanings,
+            Err(judgement) => return *judgement,
+        };
+        let derived: Vec<&str> = meanings.iter().filter_map(Meaning::target).collect();
+        let is_statement = derived.len() < meanings.len();
+        match target {
+            None if is_statement => Judgement::Valid,
+            None => unknown("well formed, but the row has no target"),
+            Some(target) => match self.best_match(&derived, target, compare) {
+                Some(Judgement::Valid) => Judgement::Valid,
+                Some(judgement) if !is_statement => judgement,
+                _ => unknown("well formed, but its rule has no target"),
+            },
+        }
+    }
+
+    /// Whether two meanings differ in nothing but spacing and the encoding of accents.
+    pub(super) fn same_tokens(&self, one: &str, other: &str) -> bool {
+        one == other || self.target_tokens(one).eq(self.target_tokens(other))
+    }
+
+    /// One meaning or more, or else the judgement on a source that has none.
+    fn meanings(&self, lexicon: &Lexicon, source: &str) -> Result<Vec<Meaning>, Box<Judgement>> {
+        let over = |limit: Limit| Judgement::Unknown(limit.finding());
+        let source = composed(source);
+        let (sentence, words) = read(self.dictionary(), &source).map_err(over)?;
+        let unknown = |word| Judgement::Unknown(Finding::new("unknown word").with_detail(word));
+        if let Some(at) = sentence.tokens.iter().position(|&token| token == NEW_WORD) {
+            return Err(unknown(words[at]).into());
+        }
+        let derived = meaning::derive(self, lexicon, self.dictionary(), &sentence).map_err(over)?;
+        if !derived.meanings.is_empty() {
+            return Ok(derived.meanings.into_iter().collect());
+        }
+        if let Some(&first) = words.first().filter(|first| self.may_be_a_new_name(first)) {
+            return Err(unknown(first).into());
+        }
+        Err(Box::new(Judgement::Invalid(match derived.false_condition {
+            Some(fact) => {
+                Finding::new("false condition").with_detail(format!("{fact} does not hold"))
+            }
+            None => Finding::new("no parse"),
+        })))
+    }
+
+    /// Whether a first word is known only as a learned word without its capital. Having seen
+    /// `baker` says nothing of `Baker`.
+    fn may_be_a_new_name(&self, word: &str) -> bool {
+        self.dictionary().tokens.find(word).is_none()
+            && lower_first(word).is_some_and(|lowered| self.listed.tokens.find(&lowered).is_none())
+    }
+
+    /// Valid if any meaning is, and invalid, with the nearest one expected, only if all are.
+    fn best_match(
+        &self,
+        derived: &[&str],
+        target: &str,
+        compare: impl Fn(&str, &str) -> Judgement,
+    ) -> Option<Judgement> {
+        let (mut unknown, mut refuted) = (None, Vec::new());
+        for &meaning in derived {
+            match compare(meaning, target) {
+                Judgement::Valid => return Some(Judgement::Valid),
+                Judgement::Invalid(finding) => refuted.push((meaning, finding)),
+                undecided => unknown = unknown.or(Some(undecided)),
+            }
+        }
+        if refuted.len() > 1 {
+            let target: Vec<_> = self.target_tokens(target).collect();
+            refuted.sort_by_cached_key(|(meaning, _)| {
+                distance(&self.target_tokens(meaning).collect::<Vec<_>>(), &target)
+            });
+        }
+        let nearest = refuted.into_iter().next();
+        unknown
+            .or(nearest
+                .map(|(meaning, finding)| Judgement::Invalid(finding.expecting(meaning.trim()))))
+    }
+
+    fn target_tokens<'a>(&self, text: &'a str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        tokens(text, self.fields[1].1).map(|token| composed(token.text))
+    }
+
+    fn dictionary(&self) -> &Dictionary {
+        self.learned.as_ref().unwrap_or(&self.listed)
+    }
+
+    fn has_open_classes(&self) -> bool {
+        self.categories.iter().any(|category| category.kind == Kind::Open)
+    }
+
+    fn rules_from(&self, first: Element) -> impl Iterator<Item = &Rule> {
+        self.rules_by_first.get(&first).into_iter().flatten().map(|&rule| &self.rules[rule])
+    }
+}
+
+/// The sentence, and the text of each token. The first may owe its capital to the sentence.
+fn read<'a>(dictionary: &Dictionary, source: &'a str) -> Result<(Sentence, Vec<&'a str>), Limit> {
+    let words: Vec<&str> =
+        tokens(source, dictionary.split).take(MAX_TOKENS + 1).map(|token| token.text).collect();
+    if words.len() > MAX_TOKENS {
+        return Err(Limit::Tokens);
+    }
+    let find = |word: &str| dictionary.tokens.find(word);
+    let mut tokens: Vec<u32> = words.iter().map(|word| find(word).unwrap_or(NEW_WORD)).collect();
+    let mut lowered = words.first().and_then(|word| find(&lower_first(word)?));
+    if let Some(first) = tokens.first_mut().filter(|first| **first == NEW_WORD) {
+        *first = lowered.take().unwrap_or(NEW_WORD);
+    }
+    Ok((Sentence { tokens, lowered }, words))
+}
+
+/// The tokens that are left when the common start and end are taken off, and how many of those
+/// differ in place. Unlike edit distance it takes linear time.
+fn distance<T: PartialEq>(one: &[T], other: &[T]) -> (usize, usize) {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let (one, other) = (&one[start..], &other[start..]);
+    let end = one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
+    let unequal = one.iter().zip(other).filter(|(a, b)| a != b).count();
+    (one.len().max(other.len()) - end, unequal)
+}

@@ -1,0 +1,19 @@
+//! Composition procedures, which decide whether an example is correct.
+
+mod equations;
+pub(crate) mod grammar;
+mod judgement;
+mod procedure;
+mod refuters;
+mod signatures;
+mod spec;
+mod transitions;
+
+pub(crate) use equations::Equations;
+pub(crate) use judgement::judge_all;
+pub use judgement::{Composition, Finding, Judgement};
+pub use procedure::Procedure;
+pub(crate) use refuters::Refuters;
+pub(crate) use signatures::{Signatures, Sorts};
+pub(crate) use spec::{SECTIONS, has_procedure, read_procedure};
+pub(crate) use transitions::Transitions;
