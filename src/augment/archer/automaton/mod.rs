@@ -6,6 +6,7 @@ mod mixture;
 mod ngram;
 mod spectral;
 mod support;
+mod svd;
 mod walk;
 
 pub(crate) use mixture::Mixture;

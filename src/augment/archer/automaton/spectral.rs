@@ -3,14 +3,13 @@
 //! With the Hankel matrix `H ≈ U Σ Vᵀ`, and `Hσ` the same with `σ` between prefix and suffix, the
 //! transition of `σ` is `Σ⁻¹ Uᵀ Hσ V`. The automaton then gives a string's expected count.
 
-use faer::Mat;
-use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::hankel::{Basis, Entry, START, bracketed};
 use super::matrix::{Matrix, add_scaled, dot};
+use super::svd::Sparse;
 use super::{Prefix, SequenceModel, likelihood};
-use crate::{Error, Result};
+use crate::Result;
 
 /// The longest prefix and suffix, so that substrings of up to 7 symbols are counted.
 const REACH: usize = 3;
@@ -63,7 +62,7 @@ impl Factors {
         rank: Option<usize>,
     ) -> Result<Self> {
         let rank = rank.map_or_else(|| best_rank(symbols, sequences), Ok)?;
-        Self::decompose(&bracketed(sequences), REACH, rank)
+        Ok(Self::decompose(&bracketed(sequences), REACH, rank))
     }
 
     pub(crate) fn rank(&self) -> usize {
@@ -84,9 +83,7 @@ impl Factors {
             && is_side(suffixes, &self.right)
     }
 
-    /// A randomised truncated SVD (Halko et al. 2011). Singular values of 0 are left out.
-    fn decompose(texts: &[Vec<u32>], reach: usize, rank: usize) -> Result<Self> {
-        const POWER_STEPS: usize = 2;
+    fn decompose(texts: &[Vec<u32>], reach: usize, rank: usize) -> Self {
         let basis = Basis::choose(texts, reach, MOST_BASIS);
         let (block, rows, columns) =
             (basis.block(texts), basis.prefixes.len(), basis.suffixes.len());
@@ -104,42 +101,20 @@ impl Factors {
             let (row, column) = (row as usize, column as usize);
             (row, column, f64::from(count) * row_scales[row] * column_scales[column])
         });
-        let forward: Vec<(usize, usize, f64)> = scaled.collect();
-        let backward: Vec<_> = forward.iter().map(|&(row, column, it)| (column, row, it)).collect();
-
-        let width = rank.saturating_add(10).min(rows).min(columns);
-        let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(0);
-        let probe = Mat::from_fn(columns, width, |_, _| random.random_range(-1.0..1.0));
-        let mut range = times(&forward, rows, &probe).qr().compute_thin_Q();
-        for _ in 0..POWER_STEPS {
-            let there_and_back = times(&forward, rows, &times(&backward, columns, &range));
-            range = there_and_back.qr().compute_thin_Q();
-        }
-        let svd = times(&backward, columns, &range).thin_svd().map_err(|_| {
-            Error::Usage("the automaton's decomposition failed; try another --rank".to_owned())
-        })?;
-        let (u, values, v) = (&range * svd.V(), svd.S().column_vector(), svd.U());
-        let rank = (0..width.min(rank)).take_while(|&at| values[at] > 1e-7 * values[0]).count();
-        let left = |row, at: usize| (u[(row, at)] * row_scales[row] / values[at]) as f32;
-        let right = |column, at: usize| (v[(column, at)] * column_scales[column]) as f32;
-        let (left, right) =
-            (Matrix::from_fn(rows, rank, left), Matrix::from_fn(columns, rank, right));
-        Ok(Self { basis, left, right })
+        let svd = Sparse { rows, columns, entries: scaled.collect() }.truncated_svd(rank);
+        let left = Matrix::from_fn(rows, svd.len(), |row, at| {
+            (svd[at].left[row] * row_scales[row] / svd[at].value) as f32
+        });
+        let right = Matrix::from_fn(columns, svd.len(), |column, at| {
+            (svd[at].right[column] * column_scales[column]) as f32
+        });
+        Self { basis, left, right }
     }
 
     fn truncated(&self, rank: usize) -> Self {
         let (left, right) = (self.left.first_columns(rank), self.right.first_columns(rank));
         Self { basis: self.basis.clone(), left, right }
     }
-}
-
-fn times(sparse: &[(usize, usize, f64)], rows: usize, dense: &Mat<f64>) -> Mat<f64> {
-    let mut product = Mat::zeros(rows, dense.ncols());
-    for at in 0..dense.ncols() {
-        let (from, to) = (dense.col_as_slice(at), product.col_as_slice_mut(at));
-        sparse.iter().for_each(|&(row, column, value)| to[row] += value * from[column]);
-    }
-    product
 }
 
 fn best_rank(symbols: usize, sequences: &[Vec<u32>]) -> Result<usize> {
@@ -155,7 +130,7 @@ fn best_rank(symbols: usize, sequences: &[Vec<u32>]) -> Result<usize> {
     if held_out.is_empty() {
         return Ok(highest);
     }
-    let factors = Factors::decompose(&texts, REACH, highest)?;
+    let factors = Factors::decompose(&texts, REACH, highest);
     let blocks = factors.basis.shifted_blocks(&texts);
     // A clipped weight is 0, and one such symbol must not decide.
     let smooth = |chance: f32| 0.95 * chance + 0.05 / symbols as f32;
@@ -295,7 +270,7 @@ mod tests {
             sequences in vec(vec(1..5_u32, 1..6), 1..12),
             other in vec(1..5_u32, 1..6),
         ) {
-            let factors = Factors::decompose(&bracketed(&sequences), 7, usize::MAX).unwrap();
+            let factors = Factors::decompose(&bracketed(&sequences), 7, usize::MAX);
             let automaton = Automaton::new(factors, 5, &sequences);
             for sequence in sequences.iter().chain([&other]) {
                 let state = sequence.iter().fold(automaton.start.clone(), |state, &symbol| {
