@@ -46,7 +46,7 @@ pub use check::{Refinement, Report, ReportOptions, Verdicts, VerifyOptions};
 pub use cli::run_command;
 pub use data::{Album, CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub use data::{Dataset, Example, Examples, Format, Links, ReadOptions, SpanLinks};
-pub use data::{WriteOptions, Writer};
+pub use data::{Encoding, ScopeChoice, WriteOptions, Writer};
 pub use error::{Error, InputError, Result};
 pub use learn::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use learn::{InducedGrammar, Induction, PaperRecipe, Reason};

@@ -1,6 +1,9 @@
 //! A run, told in sentences.
 
+use std::collections::BTreeMap;
+
 use super::{Augmenter, Mapper, Method, Summary, Trust};
+use crate::data::kinds::Fate;
 use crate::wording::{counted, some_of};
 
 impl Summary {
@@ -67,6 +70,7 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
         },
         trust,
     ));
+    lines.extend(fates(augmenter, summary));
     let has_targets = augmenter.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
     if summary.with_lone_words > 0 && has_targets && augmenter.method() != Method::Group {
         lines.push(format!(
@@ -77,6 +81,39 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
     if summary.wanted.is_some_and(|wanted| summary.made < wanted) {
         lines.push(format!("that is fewer than asked for: {}", why_fewer(augmenter, summary)));
     }
+}
+
+/// What became of the columns besides the texts.
+fn fates(augmenter: &Augmenter, summary: &Summary) -> Option<String> {
+    const SHOWN: usize = 12;
+    let mut by_fate = BTreeMap::<Fate, Vec<String>>::new();
+    for (name, fate, emptied) in &summary.columns {
+        let fate = if *emptied == summary.made && *emptied > 0 { Fate::Emptied } else { *fate };
+        by_fate.entry(fate).or_default().push(name.clone());
+        if fate != Fate::Emptied && *emptied > 0 {
+            by_fate
+                .entry(Fate::Emptied)
+                .or_default()
+                .push(format!("{name} in {}", counted(*emptied, "row")));
+        }
+    }
+    let fates =
+        by_fate.iter().map(|(fate, names)| format!("{fate}: {}", some_of(names.iter(), SHOWN)));
+    let mut line = format!("other columns, {}", Vec::from_iter(fates).join("; "));
+    if by_fate.contains_key(&Fate::Emptied)
+        && !matches!(augmenter.method(), Method::Archer | Method::Grammar)
+    {
+        line += " (--carry COLUMN keeps one)";
+    }
+    let (examples, is_learned) =
+        (augmenter.examples(), augmenter.lexicon().is_none_or(|it| it.settings().scope.is_some()));
+    if let Some(scope) = examples.scope().filter(|_| is_learned) {
+        line += &format!(
+            "\nscope: no word moves from one value of {} to another",
+            examples.columns()[scope].label()
+        );
+    }
+    (!by_fate.is_empty()).then_some(line)
 }
 
 fn why_fewer(augmenter: &Augmenter, summary: &Summary) -> &'static str {
@@ -123,6 +160,7 @@ fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
             "the composition refutes all that were tried\n  help: `lexsym soundness` gives a smallest counterexample"
         }
         _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
+        _ if !summary.filtered.is_empty() => "every change was removed by a filter",
         _ if summary.repeats > 0 => {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
         }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Origin, RunOptions, Summary};
+use super::{Origin, Pipeline, RunOptions, Summary};
 use crate::Result;
+use crate::data::kinds::{Ids, Refusal};
 use crate::data::{Example, Examples, fingerprint};
 use crate::semantics::{Composition, Judgement, judge_all};
 
@@ -25,12 +26,45 @@ pub(super) struct Gate<'a, W> {
     their_bytes: usize,
     refuted: usize,
     wanted: usize,
-    write: W,
+    exit: Exit<'a, W>,
     pub(super) summary: Summary,
 }
 
+/// Where a row goes once it has passed.
+struct Exit<'a, W> {
+    parents: &'a Examples,
+    ids: Ids,
+    write: W,
+}
+
+impl<W: Write> Exit<'_, W> {
+    fn write(
+        &mut self,
+        example: Example<'_>,
+        origin: &Origin,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        for (column, _) in example.cells().filter(|(_, cell)| cell.is_blank()) {
+            let before = origin.parent().and_then(|parent| self.parents.at(parent).cell(column));
+            summary.columns[column].2 += usize::from(before.is_some_and(|cell| !cell.is_blank()));
+        }
+        (self.write)(self.ids.renew(example), origin)?;
+        summary.made += 1;
+        Ok(())
+    }
+}
+
 impl<'a, W: Write> Gate<'a, W> {
-    pub(super) fn new(examples: &Examples, options: RunOptions<'a>, write: W) -> Self {
+    pub(super) fn new(
+        examples: &'a Examples,
+        pipeline: &Pipeline,
+        options: RunOptions<'a>,
+        write: W,
+    ) -> Self {
+        let columns = examples.columns().iter().enumerate();
+        let columns = columns
+            .map(|(at, column)| (column.label(), pipeline.schema.fate(at, pipeline.rebuilds), 0))
+            .collect();
         let (wanted, was_judged) = (options.amount.count(examples), options.composition.is_some());
         let sources = options
             .exclude
@@ -40,19 +74,24 @@ impl<'a, W: Write> Gate<'a, W> {
             seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
             excluded_sources: sources.collect(),
             composition: options.composition,
-            unjudged: Examples::new(examples.fields()),
+            unjudged: examples.like(),
             their_origins: Vec::new(),
             their_bytes: 0,
             refuted: 0,
             wanted: wanted.unwrap_or(usize::MAX),
-            write,
-            summary: Summary { wanted, was_judged, ..Summary::default() },
+            exit: Exit { parents: examples, ids: Ids::after(examples, &pipeline.schema), write },
+            summary: Summary { wanted, was_judged, columns, ..Summary::default() },
         }
     }
 
     /// These too are not new.
     pub(super) fn forbid(&mut self, examples: &Examples) {
         self.seen.extend(examples.iter().map(|example| fingerprint(example.texts())));
+    }
+
+    /// Counts a draw that never became a row.
+    pub(super) fn count(&mut self, refusal: Refusal) {
+        *self.summary.filtered.entry(refusal.to_owned()).or_default() += 1;
     }
 
     /// How many more may be offered before some must be judged.
@@ -85,8 +124,7 @@ impl<'a, W: Write> Gate<'a, W> {
             return Ok(false);
         }
         if self.composition.is_none() {
-            (self.write)(example, origin)?;
-            self.summary.made += 1;
+            self.exit.write(example, origin, &mut self.summary)?;
             return Ok(true);
         }
         self.unjudged.push_example(example);
@@ -118,8 +156,7 @@ impl<'a, W: Write> Gate<'a, W> {
                     continue;
                 }
             }
-            (self.write)(example, &origin)?;
-            self.summary.made += 1;
+            self.exit.write(example, &origin, &mut self.summary)?;
         }
         self.unjudged.clear();
         self.their_bytes = 0;

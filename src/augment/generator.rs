@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::choice::{Merit, Written};
 use super::gate::{Gate, Write};
-use super::{Amount, Augmenter, Made, Origin, Random, Summary, random};
-use crate::data::{Examples, fingerprint};
+use super::{Amount, Augmenter, Made, Origin, Pipeline, Random, Summary, random};
+use crate::data::fingerprint;
 use crate::{Error, Result};
 
 const BATCH: u64 = 2048;
@@ -56,6 +56,7 @@ pub(super) trait Generator: Send + Sync {
 pub(super) fn one_each(
     generator: &dyn Generator,
     streams: Vec<Random>,
+    mut is_right: impl FnMut(&Proposal) -> bool,
 ) -> Result<Vec<Option<Made>>> {
     let mut made = vec![None; streams.len()];
     let mut waiting = Vec::from_iter(streams.into_iter().enumerate());
@@ -66,7 +67,7 @@ pub(super) fn one_each(
                 randoms.extend((0..tries).map(|_| Random::from_seed(stream.random())));
             }
             for (nth, draw) in generator.draw(randoms)?.into_iter().enumerate() {
-                if let Ok(Proposal { texts, parent, .. }) = draw {
+                if let Some(Proposal { texts, parent, .. }) = draw.ok().filter(&mut is_right) {
                     made[some[nth / tries].0].get_or_insert((texts, Origin::sample(parent)));
                 }
             }
@@ -79,14 +80,20 @@ pub(super) fn one_each(
 /// Draws for as long as that is fruitful, and then lists what is left, if it can be listed.
 pub(super) fn run<W: Write>(
     generator: &dyn Generator,
+    pipeline: &Pipeline,
     augmenter: &Augmenter,
     amount: Amount,
     mut gate: Gate<'_, W>,
 ) -> Result<Summary> {
-    let mut row = Examples::new(augmenter.examples.fields());
+    let mut row = augmenter.examples.like();
     let mut offer = |gate: &mut Gate<'_, W>, proposal: &Proposal| {
         row.clear();
-        row.push(&proposal.texts)?;
+        if let Err(refusal) =
+            pipeline.rebuild(&augmenter.examples, proposal.parent, &proposal.texts, &mut row)
+        {
+            gate.count(refusal);
+            return Ok(false);
+        }
         gate.offer(row.at(0), fingerprint(row.at(0).texts()), &Origin::sample(proposal.parent))
     };
     let mut yields: Vec<usize> = Vec::new();
@@ -101,7 +108,7 @@ pub(super) fn run<W: Write>(
         for draw in generator.draw(randoms.collect())? {
             match draw {
                 Ok(proposal) => proposals.push(proposal),
-                Err(filter) => *gate.summary.filtered.entry(filter.to_owned()).or_default() += 1,
+                Err(filter) => gate.count(filter),
             }
         }
         let (wanted, mut new) = ((proposals.len() as f32 / generator.spread()).ceil() as usize, 0);
@@ -110,7 +117,7 @@ pub(super) fn run<W: Write>(
         }
         for proposal in &proposals {
             if new == wanted && !gate.is_closed() {
-                *gate.summary.filtered.entry("spread".to_owned()).or_default() += 1;
+                gate.count("spread");
             } else if !gate.is_closed() && offer(&mut gate, proposal)? {
                 written.add(&proposal.merit);
                 new += 1;

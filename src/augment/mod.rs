@@ -1,7 +1,7 @@
 //! Making new examples from old ones.
 //!
-//! A method is either a `mapper`, which changes the symbols of one example, or a `generator`, which
-//! builds rows from parts of many. What either proposes goes through the `gate`.
+//! A method either `maps` the symbols of one example, or is a `generator`, which builds texts from
+//! parts of many. Either way the `pipeline` makes a whole row of that, which must pass the `gate`.
 
 mod account;
 mod archer;
@@ -20,8 +20,10 @@ mod online;
 mod options;
 mod origin;
 mod pictures;
+mod pipeline;
 mod prepare;
 mod provenance;
+mod worlds;
 
 use rand::SeedableRng;
 use xxhash_rust::xxh3::xxh3_128;
@@ -42,6 +44,7 @@ pub(crate) use archer::Fitted;
 use generator::Generator;
 pub(crate) use maps::{Doubts, Mapper};
 pub(crate) use model::Model;
+pub(crate) use pipeline::Pipeline;
 pub(crate) use prepare::Learned;
 pub(crate) use provenance::{Claim, ProvenanceFile, read_claims};
 
@@ -67,7 +70,7 @@ pub struct Augmenter {
 
 enum Engine {
     Maps(Box<Mapper>),
-    Generates(Box<dyn Generator>),
+    Generates(Box<dyn Generator>, Box<Pipeline>),
 }
 
 impl Augmenter {
@@ -116,7 +119,7 @@ impl Augmenter {
     pub fn notes(&self) -> Vec<String> {
         let of_engine = match &self.engine {
             Engine::Maps(mapper) => mapper.notes(),
-            Engine::Generates(generator) => generator.notes(),
+            Engine::Generates(generator, _) => generator.notes(),
         };
         [self.learned.notes.clone(), of_engine].concat()
     }
@@ -139,10 +142,16 @@ impl Augmenter {
         let options = RunOptions { composition: self.unless_own(options.composition), ..options };
         match &self.engine {
             Engine::Maps(mapper) => mapper.run(examples, options, write),
-            Engine::Generates(generator) => {
-                let mut gate = gate::Gate::new(examples, options, write);
-                gate.forbid(&self.examples);
-                generator::run(&**generator, self, options.amount, gate)
+            Engine::Generates(generator, pipeline) => {
+                let amount = options.amount.count(examples).map_or(Amount::All, Amount::Count);
+                let mut gate = gate::Gate::new(
+                    &self.examples,
+                    pipeline,
+                    RunOptions { amount, ..options },
+                    write,
+                );
+                gate.forbid(examples);
+                generator::run(&**generator, pipeline, self, amount, gate)
             }
         }
     }
@@ -161,7 +170,7 @@ impl Augmenter {
     pub(crate) fn mapper(&self) -> Option<&Mapper> {
         match &self.engine {
             Engine::Maps(mapper) => Some(mapper),
-            Engine::Generates(_) => None,
+            Engine::Generates(..) => None,
         }
     }
 

@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::augment::{AugmentOptions, Augmenter, Fitted, Learned, Method};
+use crate::data::Encoding;
 use crate::data::files::{Layout, OutputFile, input_name, read_text};
-use crate::data::{Examples, SpanLinks};
+use crate::data::{Examples, Records, SpanLinks};
 use crate::lexicon::Lexicon;
 use crate::{Error, InputError, Result};
 
-const VERSION: u64 = 1;
+/// Version 2 added the columns besides the texts. A model with none is written as version 1.
+const VERSION: u64 = 2;
 /// A change to what the cache holds or means needs a new version of the crate.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -26,6 +28,8 @@ struct Stored<Text> {
     layout: Option<Layout>,
     fields: Vec<String>,
     examples: Vec<Vec<Text>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    records: Option<Records>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lexicon: Option<Box<RawValue>>,
     learned: StoredLearning,
@@ -64,8 +68,9 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn parse(text: &str, name: &str, mut options: AugmentOptions) -> Result<Self> {
-        let Stored { method, layout, fields, examples: rows, lexicon, learned, cache, .. } =
-            read(text, name)?;
+        let Stored {
+            method, layout, fields, examples: rows, records, lexicon, learned, cache, ..
+        } = read(text, name)?;
         let damaged =
             |cause: String| InputError::in_file(name, format!("the model is damaged: {cause}"));
         options.method = method.parse().map_err(|error: Error| {
@@ -79,6 +84,7 @@ impl Model {
         for texts in rows {
             examples.push(&texts).map_err(|error| damaged(error.to_string()))?;
         }
+        records.map_or(Ok(()), |records| examples.restore(records)).map_err(damaged)?;
         options.lexicon = lexicon.map(|json| Lexicon::parse(json.get(), name)).transpose()?;
         options.keep.extend(learned.keep);
         options.archer.rank = learned.rank;
@@ -156,8 +162,11 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
         links.iter().map(|(from, to)| [from.start, from.end, to.start, to.end]).collect()
     };
     let content = archer.as_ref().and_then(|it| serde_json::value::to_raw_value(it).ok());
+    let records = examples.records();
+    let has_records = records.is_some() || layout.as_ref().is_some_and(Layout::has_rows);
     let stored = Stored {
-        version: VERSION,
+        version: if has_records { VERSION } else { 1 },
+        records,
         method: augmenter.method().name(),
         layout,
         fields: examples.fields().to_vec(),
@@ -184,7 +193,11 @@ impl Augmenter {
     ///
     /// [`Error::Io`] if the file cannot be read, and those of [`Self::parse`].
     pub fn read(path: impl AsRef<Path>, options: AugmentOptions) -> Result<Self> {
-        Self::parse(&read_text(path.as_ref())?, &input_name(path.as_ref()), options)
+        Self::parse(
+            &read_text(path.as_ref(), Encoding::default())?,
+            &input_name(path.as_ref()),
+            options,
+        )
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.

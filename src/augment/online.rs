@@ -1,5 +1,7 @@
 //! One new example in place of each old one, as a data loader wants.
 
+use std::borrow::Cow;
+
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -35,8 +37,8 @@ impl Augmenter {
         given.push(texts)?;
         match &self.engine {
             _ if self.leaves(index, epoch) => Ok(None),
-            Engine::Maps(mapper) => Ok(mapper.apply(given.at(0), index, epoch)),
-            Engine::Generates(_) => Ok(self.draw(&given, &[(0, index)], epoch)?.pop().flatten()),
+            Engine::Maps(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, epoch)),
+            Engine::Generates(..) => Ok(self.draw(&given, &[(0, index)], epoch)?.pop().flatten()),
         }
     }
 
@@ -61,7 +63,7 @@ impl Augmenter {
                 "there are {indices} indices for {examples} examples"
             )));
         }
-        let mut made = vec![None; examples.len()];
+        let (examples, mut made) = (&*self.whole(examples), vec![None; examples.len()]);
         let mut waiting = Vec::from_iter(indices.iter().copied().enumerate());
         waiting.retain(|&(_, index)| !self.leaves(index, epoch));
         for attempt in 0..TRIES {
@@ -80,6 +82,14 @@ impl Augmenter {
         Ok(made)
     }
 
+    /// The examples with the columns that it was fitted on, by which a row has a scope and a label.
+    fn whole<'a>(&self, examples: &'a Examples) -> Cow<'a, Examples> {
+        match self.mapper().filter(|_| examples.columns() != self.examples.columns()) {
+            Some(mapper) => Cow::Owned(mapper.pipeline.complete(&self.examples, examples)),
+            None => Cow::Borrowed(examples),
+        }
+    }
+
     fn leaves(&self, index: usize, epoch: u64) -> bool {
         self.leave > 0.0 && random(self.seed ^ LEAVING, epoch, index as u64).random_bool(self.leave)
     }
@@ -96,10 +106,16 @@ impl Augmenter {
                 let wanted = wanted.par_iter().with_min_len(JOB);
                 Ok(wanted.map(|&(at, index)| mapper.apply(examples.at(at), index, epoch)).collect())
             }
-            Engine::Generates(generator) => {
+            Engine::Generates(generator, pipeline) => {
                 let streams =
                     wanted.iter().map(|&(_, index)| random(self.seed, epoch, index as u64));
-                generator::one_each(&**generator, streams.collect())
+                let mut rows = self.examples.like();
+                generator::one_each(&**generator, streams.collect(), |proposal| {
+                    rows.clear();
+                    pipeline
+                        .rebuild(&self.examples, proposal.parent, &proposal.texts, &mut rows)
+                        .is_ok()
+                })
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{ArcherOptions, Method};
+use crate::data::kinds::Fate;
 use crate::data::{Examples, SpanLinks};
 use crate::learn::Aligner;
 use crate::lexicon::Lexicon;
@@ -24,6 +25,8 @@ pub struct AugmentOptions {
     pub lexicon: Option<Lexicon>,
     /// For methods that map symbols: words and phrases that must never change.
     pub keep: Vec<String>,
+    /// Columns that keep the parent's value where they would be emptied, by name or by number from 1.
+    pub carry: Vec<String>,
     /// Its signatures are `archer`'s types, and its grammar is the one that `grammar` samples from.
     pub procedure: Option<Procedure>,
     /// For `archer`, `subs` and `scfg`: the links of each example.
@@ -44,6 +47,12 @@ impl AugmentOptions {
         let Self { method, leave, .. } = self;
         if !(0.0..=1.0).contains(leave) {
             return Err(Error::Usage(format!("`leave` is a probability, and cannot be {leave}")));
+        }
+        if !self.carry.is_empty() && matches!(method, Method::Archer | Method::Grammar) {
+            return Err(Error::Usage(format!(
+                "--carry has no effect on `{}`, whose rows have no parent",
+                method.name()
+            )));
         }
         examples.refuse_pictures("an augmenter of texts")?;
         let keeps_pictures = matches!(method, Method::Swap | Method::Substitute);
@@ -125,7 +134,8 @@ pub struct Summary {
     pub exhausted: bool,
     /// The distinct results that were left out because of [`RunOptions::exclude`].
     pub excluded: usize,
-    /// The draws that the method's own filters removed, by filter.
+    /// The draws that were removed by the method's own filters, or because a column could not follow or
+    /// an invariant would break, by cause.
     pub filtered: BTreeMap<String, usize>,
     /// The results that the composition refuted, by cause.
     pub refuted: BTreeMap<String, usize>,
@@ -141,6 +151,8 @@ pub struct Summary {
     pub(crate) with_symbols: usize,
     /// The examples in which a word may move although none of its meanings is there.
     pub(crate) with_lone_words: usize,
+    /// Each column besides the texts, its fate, and the rows in which it was emptied.
+    pub(crate) columns: Vec<(String, Fate, usize)>,
     /// Each ambiguous or misspelt word that made examples be left alone, and how many.
     pub doubtful_words: BTreeMap<String, usize>,
 }

@@ -23,7 +23,7 @@ impl Album {
     }
 
     /// The file that a new example's picture is made from, and the map that makes it.
-    pub(crate) fn recipe(&self, lexicon: &Lexicon, origin: &Origin) -> Result<(usize, CodeMap)> {
+    fn recipe(&self, lexicon: &Lexicon, origin: &Origin) -> Result<(usize, CodeMap)> {
         let file = origin.parent().and_then(|parent| self.of_row.get(parent));
         let (&file, moves) = file.zip(origin.moves()).ok_or_else(|| {
             Error::Usage(format!("the example is no image of a row of {}", self.name))

@@ -3,7 +3,7 @@
 use super::archer::{Archer, Fitted};
 use super::baselines::{Corpus, Geca, Scfg, Subs};
 use super::grammar::Samples;
-use super::{AugmentOptions, Engine, Mapper, Method};
+use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline};
 use crate::Result;
 use crate::data::{Examples, SpanLinks};
 
@@ -28,7 +28,8 @@ pub(super) fn prepare(
     learned: &mut Learned,
     options: AugmentOptions,
 ) -> Result<Engine> {
-    Ok(Engine::Generates(match options.method {
+    let carry = options.carry.clone();
+    let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);
             return Ok(Engine::Maps(Box::new(Mapper::fit(examples, options)?)));
@@ -44,5 +45,6 @@ pub(super) fn prepare(
             let corpus = Corpus::new(examples, learned, &options)?;
             Box::new(Scfg::new(corpus, examples, options.concatenate)?)
         }
-    }))
+    };
+    Ok(Engine::Generates(generator, Box::new(Pipeline::for_samples(examples, &carry)?)))
 }

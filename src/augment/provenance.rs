@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::augment::{Augmenter, Origin, Trust};
 use crate::data::Dataset;
+use crate::data::Encoding;
 use crate::data::files::{OutputFile, input_name, read_text};
 use crate::{Error, InputError, Result};
 
@@ -87,7 +88,7 @@ pub(crate) fn read_claims(path: &Path, rows: usize) -> Result<Vec<Option<Claim>>
         map: Option<IndexMap<String, String>>,
         trust: Trust,
     }
-    let (text, mut claims) = (read_text(path)?, Vec::new());
+    let (text, mut claims) = (read_text(path, Encoding::default())?, Vec::new());
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let fault = |cause: String| InputError::at_line(input_name(path), number, cause);
         let not_provenance = |error: serde_json::Error| {

@@ -39,9 +39,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let inputs = data.files().chain(fitting.files()).chain(sampling.files());
     rows.check_files(inputs.chain(composition.files()).chain(pictures.files()))?;
     let timeout = composition.timeout.duration();
-    let mut options = fitting.options(timeout)?;
+    let mut options = fitting.options(data.reading.encoding, timeout)?;
+    options.carry = rows.carry.clone();
     sampling.check(options.method)?;
-    let mut judge = composition.open()?;
+    let mut judge = composition.open(data.reading.encoding)?;
     let columns = layout(options.lexicon.as_ref(), judge.as_ref());
     let mut dataset = data.read_with_pictures(columns)?;
     fitting.skip_bad_links(&mut dataset)?;
@@ -49,12 +50,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut album = pictures.quantise(&mut dataset, judge.is_some(), timeout)?;
     let excluded = rows.read_excluded(&data.reading, columns)?;
     judge.iter_mut().try_for_each(|judge| judge.learn(dataset.examples()))?;
-    let folder = album.as_ref().map(|album| rows.picture_folder(album, &dataset)).transpose()?;
-    let writer = rows.open(&dataset)?;
+    album.iter().try_for_each(|album| rows.check_files(album.paths()))?;
+    let mut writer = rows.open(&dataset)?;
     sampling.fill(&mut options, judge.as_ref(), timeout)?;
     let augmenter = fitting.fit(&dataset, options)?;
     if let Some((album, lexicon)) = album.as_mut().zip(augmenter.lexicon()) {
         album.follow(lexicon)?;
     }
-    rows.write(&augmenter, &dataset, writer, album.as_ref().zip(folder), &excluded, judge.as_ref())
+    album.iter().try_for_each(|album| rows.add_pictures(album, &mut writer))?;
+    rows.write(&augmenter, &dataset, writer, &excluded, judge.as_ref())
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::encoding::EncodingArgument;
 use super::program::{CommandLine, Timeout};
 use crate::Result;
 use crate::data::Examples;
@@ -34,12 +35,12 @@ impl CompositionArguments {
         self.composition.as_deref().into_iter().chain(of_program)
     }
 
-    pub(super) fn open(&self) -> Result<Option<Judge>> {
+    pub(super) fn open(&self, encoding: EncodingArgument) -> Result<Option<Judge>> {
         let Some(line) = &self.composition_program else {
             return self
                 .composition
                 .as_ref()
-                .map(|path| Ok(Judge::Spec(Box::new(Procedure::read(path)?))))
+                .map(|path| Ok(Judge::Spec(Box::new(encoding.read(path, Procedure::parse)?))))
                 .transpose();
         };
         let program = line.start(self.timeout.duration())?;

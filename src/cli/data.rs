@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::encoding::EncodingArgument;
 use super::print::{note, tell};
 use crate::Result;
 use crate::data::files::is_standard_stream;
-use crate::data::{Dataset, Format, IMAGE, ReadOptions, SOURCE, TARGET};
+use crate::data::{Dataset, Format, IMAGE, ReadOptions, SOURCE, ScopeChoice, TARGET};
 use crate::lexicon::Lexicon;
 
 #[derive(clap::Args)]
@@ -60,6 +61,17 @@ pub(super) struct ReadingArguments {
     /// The first row is an example
     #[arg(long, conflicts_with = "header", help_heading = "Reading")]
     no_header: bool,
+
+    /// The column that parts the rows into worlds, between which no word moves [default: found from the data]
+    #[arg(long, value_name = "COLUMN", help_heading = "Reading")]
+    scope: Option<String>,
+
+    /// Let words move between all rows
+    #[arg(long, conflicts_with = "scope", help_heading = "Reading")]
+    no_scope: bool,
+
+    #[command(flatten)]
+    pub(super) encoding: EncodingArgument,
 
     /// Go on without rows that cannot be read
     #[arg(long, help_heading = "Reading")]
@@ -118,10 +130,10 @@ impl ReadingArguments {
     /// Reads a second file, such as a test set. It may have the data's columns, or a layout of its own.
     pub(super) fn read_other(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
         let alike = self.options(lexicon);
-        let data = Dataset::read(path, &alike).or_else(|error| match alike.fields.is_empty() {
+        let data = Dataset::read(path, &alike).or_else(|error| match alike.fields.is_empty() && self.scope.is_none() {
             true => Err(error),
             false => {
-                let own = ReadOptions { fields: Vec::new(), ..alike };
+                let own = ReadOptions { fields: Vec::new(), scope: ScopeChoice::Found, ..alike };
                 let data = Dataset::read(path, &own).map_err(|_| error)?;
                 if !self.source.is_empty() || !self.target.is_empty() {
                     note(format_args!(
@@ -149,7 +161,19 @@ impl ReadingArguments {
             fields.push((IMAGE.to_owned(), Vec::from_iter(self.image.clone())));
         }
         let images = self.images.clone();
-        ReadOptions { fields, images, skip_bad: self.skip_bad, ..ReadOptions::default() }
+        let scope = match self.scope.as_ref() {
+            Some(column) => ScopeChoice::Column(column.clone()),
+            None if self.no_scope => ScopeChoice::Absent,
+            None => ScopeChoice::Found,
+        };
+        ReadOptions {
+            fields,
+            images,
+            scope,
+            encoding: self.encoding.get(),
+            skip_bad: self.skip_bad,
+            ..ReadOptions::default()
+        }
     }
 }
 

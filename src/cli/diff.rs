@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Exit;
+use super::encoding::EncodingArgument;
 use super::print::{note, print, to_json};
 use crate::Result;
 use crate::check::{Change, GroupDiff};
@@ -31,10 +32,16 @@ pub(super) struct Arguments {
     /// The steps that the search for each group may take
     #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
     budget: u64,
+
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let (old, new) = (Lexicon::read(&arguments.old)?, Lexicon::read(&arguments.new)?);
+    let (old, new) = (
+        arguments.encoding.read(&arguments.old, Lexicon::parse)?,
+        arguments.encoding.read(&arguments.new, Lexicon::parse)?,
+    );
     let diff = GroupDiff::between(&old, &new, arguments.budget);
     print(if arguments.json { as_json(&diff) } else { as_text(&diff) })?;
     if !diff.is_complete {

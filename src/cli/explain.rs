@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::Exit;
+use super::encoding::EncodingArgument;
 use super::maps::find_symbol;
 use super::print::{counted, note, print, some_of, to_json};
 use crate::Result;
@@ -39,10 +40,13 @@ pub(super) struct Arguments {
     /// Stop after this many steps, with what is known so far
     #[arg(long, value_name = "STEPS", default_value_t = DEFAULT_BUDGET)]
     budget: u64,
+
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let lexicon = Lexicon::read(&arguments.lexicon)?;
+    let lexicon = arguments.encoding.read(&arguments.lexicon, Lexicon::parse)?;
     let (from, to) =
         (find_symbol(&lexicon, &arguments.from)?, find_symbol(&lexicon, &arguments.to)?);
     let answer = lexicon.explain(from, to, &ExplainOptions { budget: arguments.budget })?;

@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { output, fitting, timeout, data } = arguments;
     let inputs: Vec<&Path> = data.files().chain(fitting.files()).collect();
     refuse_overwrite(&inputs, output.as_deref().as_slice())?;
-    let options = fitting.options(timeout.duration())?;
+    let options = fitting.options(data.reading.encoding, timeout.duration())?;
     let mut dataset = data.read(options.lexicon.as_ref())?;
     fitting.skip_bad_links(&mut dataset)?;
     let mut file = OutputFile::create(output.as_deref())?;

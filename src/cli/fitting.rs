@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::aligner::{AlignerArguments, skip_bad_links};
+use super::encoding::EncodingArgument;
 use super::print::{counted, note, tell};
 use crate::Result;
 use crate::augment::{ArcherOptions, AugmentOptions, Augmenter, Method, Setting};
 use crate::data::Dataset;
-use crate::lexicon::Lexicon;
 
 #[derive(clap::Args)]
 pub(super) struct FittingArguments {
@@ -42,7 +42,11 @@ impl FittingArguments {
     }
 
     /// The options that do not depend on the data.
-    pub(super) fn options(&self, timeout: Duration) -> Result<AugmentOptions> {
+    pub(super) fn options(
+        &self,
+        encoding: EncodingArgument,
+        timeout: Duration,
+    ) -> Result<AugmentOptions> {
         only_for(
             Setting::Lexicon,
             self.method,
@@ -58,7 +62,7 @@ impl FittingArguments {
             archer: ArcherOptions { rank: self.rank, ..ArcherOptions::default() },
             method: self.method,
             seed: self.seed,
-            lexicon: self.lexicon.as_ref().map(Lexicon::read).transpose()?,
+            lexicon: encoding.lexicon(self.lexicon.as_deref())?,
             keep: self.keep.clone(),
             ..AugmentOptions::default()
         })

@@ -50,9 +50,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { model, against, seed, rows, sampling, composition, reading } = arguments;
     let inputs = against.iter().chain([model]).map(PathBuf::as_path).chain(reading.targets());
     rows.check_files(inputs.chain(sampling.files()).chain(composition.files()))?;
-    let (text, name) = (file_or_bundled(model)?, input_name(model));
-    let mut judge = composition.open()?;
-    let mut options = AugmentOptions { seed: *seed, ..AugmentOptions::default() };
+    let (text, name) = (file_or_bundled(model, reading.encoding.get())?, input_name(model));
+    let mut judge = composition.open(reading.encoding)?;
+    let mut options =
+        AugmentOptions { seed: *seed, carry: rows.carry.clone(), ..AugmentOptions::default() };
     sampling.fill(&mut options, judge.as_ref(), composition.timeout.duration())?;
 
     let (augmenter, data) = if text.trim_start().starts_with('{') {
@@ -64,7 +65,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         // A model samples from its own grammar, and the composition only judges.
         options.procedure.iter_mut().for_each(|procedure| procedure.grammar = None);
         let Model { augmenter, layout } = Model::parse(&text, &name, options)?;
-        let data = Dataset::stand_in(&name, &layout, augmenter.examples().fields())?;
+        let data = Dataset::stand_in(&name, &layout, augmenter.examples())?;
         (augmenter, data)
     } else {
         from_spec(arguments, Procedure::parse(&text, &name)?, options)?
@@ -73,7 +74,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     tell(&augmenter.notes());
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
     let excluded = rows.read_excluded(reading, None)?;
-    rows.write(&augmenter, &data, rows.open(&data)?, None, &excluded, judge.as_ref())
+    rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref())
 }
 
 fn from_spec(
@@ -97,8 +98,8 @@ fn from_spec(
             )));
         }
         None => {
-            let fields = grammar.row_fields();
-            (Dataset::stand_in(&name, &Layout::default(), &fields)?, Examples::new(fields))
+            let examples = Examples::new(grammar.row_fields());
+            (Dataset::stand_in(&name, &Layout::default(), &examples)?, examples)
         }
     };
     if procedure.needs_examples() {

@@ -83,7 +83,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         return Err(Error::Usage("only one output can go to standard output".to_owned()));
     }
 
-    let judge = arguments.composition.open()?;
+    let judge = arguments.composition.open(arguments.data.reading.encoding)?;
     let mut data = arguments.data.read_with_pictures(layout(None, judge.as_ref()))?;
     let timeout = arguments.composition.timeout.duration();
     if let Some(album) = arguments.pictures.quantise(&mut data, judge.is_some(), timeout)? {
@@ -136,8 +136,12 @@ impl Arguments {
             Some(AlignerName::Ibm2) | None => &Ibm2,
             Some(AlignerName::Simple) => &SimpleAligner,
         };
-        let tags: HashMap<String, String> =
-            self.tags.as_deref().map(read_tags).transpose()?.unwrap_or_default();
+        let tags: HashMap<String, String> = self
+            .tags
+            .as_deref()
+            .map(|path| read_tags(path, self.data.reading.encoding.get()))
+            .transpose()?
+            .unwrap_or_default();
         Induction::by_paper_recipe(
             examples,
             &PaperRecipe { aligner, window: self.window.unwrap_or(1), tags },

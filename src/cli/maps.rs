@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Exit;
+use super::encoding::EncodingArgument;
 use super::print::{counted, note, print, some_of, to_json};
 use crate::error::suggest;
 use crate::lexicon::maps::{DEFAULT_BUDGET, unshared_relations};
@@ -66,11 +67,14 @@ pub(super) struct Arguments {
     /// Stop after this many steps, with what is known so far
     #[arg(long, value_name = "STEPS", default_value_t = DEFAULT_BUDGET)]
     budget: u64,
+
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let source = &Lexicon::read(&arguments.source)?;
-    let other = arguments.target.as_ref().map(Lexicon::read).transpose()?;
+    let source = &arguments.encoding.read(&arguments.source, Lexicon::parse)?;
+    let other = arguments.encoding.lexicon(arguments.target.as_deref())?;
     let other = other.as_ref();
     let options = arguments.options(source, other.unwrap_or(source))?;
     if let Some(target) = other {

@@ -7,6 +7,7 @@ mod completions;
 mod composition;
 mod data;
 mod diff;
+mod encoding;
 mod explain;
 mod fit;
 mod fitting;

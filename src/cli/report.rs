@@ -11,7 +11,6 @@ use super::report_pictures;
 use crate::check::{Report, ReportOptions};
 use crate::data::Dataset;
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
-use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 
 /// Compare any tool's new examples with the training set: novelty, diversity, coverage, correctness
@@ -72,8 +71,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
-    let mut judge = arguments.composition.open()?;
-    let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
+    let mut judge = arguments.composition.open(arguments.reading.encoding)?;
+    let lexicon = arguments.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
     let layout = layout(lexicon.as_ref(), judge.as_ref());
     let read_other = |path: &Path| arguments.reading.read_other(path, layout);
     let mut train = read_other(&arguments.against)?;

@@ -36,6 +36,10 @@ pub(super) struct RowArguments {
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
 
+    /// Keep the parent's value in this column wherever it would be emptied; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    pub(super) carry: Vec<String>,
+
     /// Write each new example's parent, map and trust label here, as JSON Lines
     #[arg(long, value_name = "FILE")]
     provenance: Option<PathBuf>,
@@ -67,9 +71,8 @@ impl RowArguments {
         image.map_or(Ok(()), |_| PictureFolder::path_for(self.output.as_deref()).map(drop))
     }
 
-    pub(super) fn picture_folder(&self, album: &Album, data: &Dataset) -> Result<PictureFolder> {
-        self.check_files(album.paths())?;
-        let folder = PictureFolder::beside(self.output.as_deref(), album, data.examples())?;
+    pub(super) fn add_pictures<'a>(&self, album: &'a Album, writer: &mut Writer<'a>) -> Result<()> {
+        let folder = writer.paint_with(album, self.output.as_deref())?;
         let is_inside = |path: &Path| {
             path.ancestors()
                 .any(|it| same_file::is_same_file(it, folder.path()).unwrap_or(it == folder.path()))
@@ -79,7 +82,7 @@ impl RowArguments {
                 "{}: the folder of new pictures goes there",
                 path.display()
             ))),
-            None => Ok(folder),
+            None => Ok(()),
         }
     }
 
@@ -95,7 +98,6 @@ impl RowArguments {
         augmenter: &Augmenter,
         data: &Dataset,
         mut writer: Writer<'_>,
-        mut pictures: Option<(&Album, PictureFolder)>,
         excluded: &[Dataset],
         judge: Option<&Judge>,
     ) -> Result<Exit> {
@@ -113,16 +115,7 @@ impl RowArguments {
             if rows % 1024 == 0 {
                 bar.set_position(rows);
             }
-            let example = match pictures.as_mut().zip(augmenter.lexicon()) {
-                Some(((album, folder), lexicon)) => {
-                    folder.place(example, album.recipe(lexicon, origin)?)
-                }
-                None => example,
-            };
-            match (origin.parent(), origin.moves()) {
-                (Some(parent), Some(_)) => writer.write(parent, example)?,
-                (parent, _) => writer.write_new(parent, example)?,
-            }
+            writer.write_new(origin.parent(), example)?;
             provenance.as_mut().map_or(Ok(()), |file| file.write(origin))
         });
         bar.finish_and_clear();
@@ -132,19 +125,19 @@ impl RowArguments {
             note(summary.describe(augmenter));
             return Ok(Exit::Unknown);
         }
-        let files = writer.into_files()?.into_iter().chain(provenance.map(|it| it.file));
-        let painted = pictures.as_ref().map(|(album, folder)| {
-            let bar = ProgressBar::new(folder.len() as u64).with_finish(ProgressFinish::AndClear);
-            folder.paint(album, |count| bar.inc(count as u64))
-        });
-        OutputFile::commit_with(painted.transpose()?, files)?;
+        let pictures = writer.pictures().map(|folder| (folder.len(), folder.path().to_owned()));
+        let bar = pictures
+            .as_ref()
+            .map_or_else(ProgressBar::hidden, |(count, _)| ProgressBar::new(*count as u64));
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        let painted = writer.paint(move |count| bar.inc(count as u64))?;
+        OutputFile::commit_with(
+            painted,
+            writer.into_files()?.into_iter().chain(provenance.map(|it| it.file)),
+        )?;
         note(summary.describe(augmenter));
-        if let Some((_, folder)) = pictures {
-            note(format_args!(
-                "wrote {} to {}",
-                counted(folder.len(), "picture"),
-                folder.path().display()
-            ));
+        if let Some((count, path)) = pictures {
+            note(format_args!("wrote {} to {}", counted(count, "picture"), path.display()));
         }
         Ok(Exit::Done)
     }

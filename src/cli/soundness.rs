@@ -43,10 +43,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let mut judge = arguments.composition.open()?.ok_or_else(|| {
-        Error::Usage("name the task with --composition or --composition-program".to_owned())
-    })?;
-    let lexicon = arguments.lexicon.as_ref().map(Lexicon::read).transpose()?;
+    let mut judge =
+        arguments.composition.open(arguments.data.reading.encoding)?.ok_or_else(|| {
+            Error::Usage("name the task with --composition or --composition-program".to_owned())
+        })?;
+    let lexicon = arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
     let data = arguments.data.read(layout(lexicon.as_ref(), Some(&judge)))?;
     let lexicon = Induction::unless_given(lexicon, data.examples())?;
     judge.learn(data.examples())?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 
 use super::Exit;
+use super::encoding::EncodingArgument;
 use super::print::{note, print, to_json};
 use crate::Result;
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -29,12 +30,15 @@ pub(super) struct Arguments {
     /// Stop after this many steps, with what is known so far
     #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
     budget: u64,
+
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let dot = arguments.dot.as_deref();
     refuse_overwrite(&[&arguments.lexicon], dot.as_slice())?;
-    let lexicon = Lexicon::read(&arguments.lexicon)?;
+    let lexicon = arguments.encoding.read(&arguments.lexicon, Lexicon::parse)?;
     let group = Group::within(&lexicon, arguments.budget);
     if let Some(path) = dot {
         OutputFile::write_whole(Some(path), &group.to_dot(&lexicon))?;

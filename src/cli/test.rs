@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 
 use super::Exit;
+use super::encoding::EncodingArgument;
 use super::print::{counted, note, print};
 use crate::Result;
 use crate::check::regress::{FileResult, junit, specs_at};
@@ -27,6 +28,9 @@ pub(super) struct Arguments {
     /// The steps that the search for each group may take
     #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
     budget: u64,
+
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
@@ -41,7 +45,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 
     let mut results = Vec::new();
     for path in &files {
-        let outcomes = Spec::read(path).map(|spec| spec.test(arguments.budget));
+        let outcomes =
+            arguments.encoding.read(path, Spec::parse).map(|spec| spec.test(arguments.budget));
         let file = path.display().to_string();
         match &outcomes {
             Ok(outcomes) => show(as_text(&file, outcomes))?,

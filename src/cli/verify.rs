@@ -10,7 +10,6 @@ use crate::augment::read_claims;
 use crate::check::{Verdicts, VerifyOptions};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::data::{Dataset, WriteOptions, Writer};
-use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 
 /// Say which examples are right, which are wrong and why, and which cannot be told
@@ -64,8 +63,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
-    let (mut judge, lexicon) =
-        (arguments.composition.open()?, arguments.lexicon.as_ref().map(Lexicon::read).transpose()?);
+    let (mut judge, lexicon) = (
+        arguments.composition.open(arguments.data.reading.encoding)?,
+        arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?,
+    );
     let columns = layout(lexicon.as_ref(), judge.as_ref());
     let data = match arguments.against {
         Some(_) => arguments.data.read_output(columns)?,

@@ -1,5 +1,7 @@
 //! Capitals that belong to the sentence rather than to the word.
 
+use std::borrow::Cow;
+
 /// How a mention differs from the spelling that the lexicon lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Case {
@@ -32,4 +34,10 @@ pub(crate) fn lower_first(text: &str) -> Option<String> {
     let mut letters = text.chars();
     let first = letters.next().filter(|first| first.is_uppercase())?;
     Some(first.to_lowercase().chain(letters).collect())
+}
+
+/// A token as it is compared in any case. A short one keeps its own: `IN` is a code, and `in` is not.
+pub(crate) fn caseless(token: &str) -> Cow<'_, str> {
+    let is_folded = token.chars().nth(2).is_some() && token.contains(char::is_uppercase);
+    if is_folded { token.to_lowercase().into() } else { token.into() }
 }

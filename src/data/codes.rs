@@ -54,7 +54,7 @@ impl Examples {
         let mut rest = Self::new(self.fields().iter().filter(|name| *name != field));
         let texts = self.iter().flat_map(|example| example.texts().zip(self.fields()));
         texts.filter(|(_, name)| *name != field).for_each(|(text, _)| rest.push_text(text));
-        rest
+        rest.with_cells_of(self)
     }
 
     /// Fails if the examples name pictures, of which `job` would see only the paths.

@@ -1,8 +1,12 @@
 //! A table of examples, with no memory of the file that it came from.
 
+use std::sync::Arc;
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Split;
+use super::record::Cells;
+use super::tree::Syntax;
+use super::{Columns, Split};
 use crate::{Error, Result};
 
 /// The field that holds an example's input, unless a lexicon names others.
@@ -13,13 +17,16 @@ pub(crate) const TARGET: &str = "target";
 /// Examples that each have the same number of texts.
 ///
 /// Each text belongs to a *field*, such as `source` or `target`. Several texts may share a field:
-/// a premise and a hypothesis are both sources.
+/// a premise and a hypothesis are both sources. Examples that were read from a file also have its other
+/// columns, which follow the texts when new examples are made.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Examples {
     fields: Vec<String>,
     text: String,
     /// Where each text starts, and where the last one ends.
     bounds: Vec<usize>,
+    pub(super) columns: Arc<Columns>,
+    pub(super) cells: Cells,
 }
 
 impl Examples {
@@ -29,7 +36,14 @@ impl Examples {
             fields: fields.into_iter().map(Into::into).collect(),
             text: String::new(),
             bounds: vec![0],
+            columns: Arc::default(),
+            cells: Cells::default(),
         }
+    }
+
+    /// An empty table with the same fields and columns.
+    pub fn like(&self) -> Self {
+        Self { columns: Arc::clone(&self.columns), ..Self::new(&self.fields) }
     }
 
     /// Examples with a `source` and a `target`.
@@ -61,9 +75,21 @@ impl Examples {
         self.bounds.push(self.text.len());
     }
 
-    /// Adds an example of a table with the same fields.
+    /// Adds an example of a table with the same fields, and its cells if the columns are the same too.
     pub(crate) fn push_example(&mut self, example: Example<'_>) {
         example.texts().for_each(|text| self.push_text(text));
+        if self.has_columns_of(example) {
+            example.cells().for_each(|(column, cell)| self.push_cell(column, cell));
+        }
+    }
+
+    /// Adds a row of another table, with its other columns if this table is [`Self::like`] that one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if that table has other fields.
+    pub fn push_row(&mut self, example: Example<'_>) -> Result<()> {
+        example.table.check_fields(&self.fields).map(|()| self.push_example(example))
     }
 
     pub(crate) fn check_fields(&self, expected: &[String]) -> Result<()> {
@@ -87,8 +113,13 @@ impl Examples {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.text.clear();
-        self.bounds.truncate(1);
+        self.truncate(0);
+    }
+
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.bounds.truncate(rows * self.fields.len() + 1);
+        self.text.truncate(self.bounds.last().copied().unwrap_or(0));
+        self.cells.truncate(rows);
     }
 
     /// The field of each text.
@@ -123,6 +154,23 @@ impl Examples {
         fields.find_map(|field| Split::detect(self.texts_in(field))).unwrap_or_default()
     }
 
+    /// How the trees at this position are written, if its texts are trees.
+    pub(crate) fn syntax_of(&self, position: usize) -> Option<Syntax> {
+        const SAMPLE: usize = 300;
+        let pairs =
+            Vec::from_iter(self.sample(SAMPLE).map(|row| [row.text(0), row.text(position)]));
+        (self.fields[position] != self.fields[0]).then(|| Syntax::detect(&pairs))?
+    }
+
+    /// At most this many examples, from all over the table. They come in runs, since like rows do.
+    pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = Example<'_>> {
+        const RUN: usize = 10;
+        let step = RUN * self.len().div_ceil(most.max(1)).max(1);
+        let rows =
+            (0..self.len()).step_by(step).flat_map(|first| first..self.len().min(first + RUN));
+        rows.take(most).map(|row| self.at(row))
+    }
+
     fn texts_in<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a str> {
         let texts = self.iter().flat_map(|example| example.texts().zip(&self.fields));
         texts.filter(move |(_, name)| *name == field).map(|(text, _)| text)
@@ -130,21 +178,26 @@ impl Examples {
 
     pub(crate) fn at(&self, index: usize) -> Example<'_> {
         let width = self.fields.len();
-        Example { text: &self.text, bounds: &self.bounds[index * width..=(index + 1) * width] }
+        Example {
+            table: self,
+            row: index,
+            bounds: &self.bounds[index * width..=(index + 1) * width],
+        }
     }
 }
 
 /// One row of [`Examples`].
 #[derive(Clone, Copy)]
 pub struct Example<'a> {
-    text: &'a str,
+    pub(super) table: &'a Examples,
+    pub(super) row: usize,
     bounds: &'a [usize],
 }
 
 impl<'a> Example<'a> {
     /// The texts, in the order of [`Examples::fields`].
     pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> + DoubleEndedIterator {
-        self.bounds.windows(2).map(move |at| &self.text[at[0]..at[1]])
+        self.bounds.windows(2).map(move |at| &self.table.text[at[0]..at[1]])
     }
 
     /// A hash of the texts, by which repeats are told. It ignores spacing, and how accents are encoded.
@@ -154,7 +207,7 @@ impl<'a> Example<'a> {
     }
 
     pub(crate) fn text(self, position: usize) -> &'a str {
-        &self.text[self.bounds[position]..self.bounds[position + 1]]
+        &self.table.text[self.bounds[position]..self.bounds[position + 1]]
     }
 }
 

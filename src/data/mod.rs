@@ -2,25 +2,30 @@
 
 mod case;
 mod codes;
+mod edit;
 mod examples;
 pub(crate) mod files;
 mod hash;
+pub(crate) mod kinds;
 mod links;
 pub(crate) mod picture;
 mod quotes;
+mod record;
 mod token;
 pub(crate) mod tree;
 mod vocabulary;
 
-pub(crate) use case::{Case, lower_first};
+pub(crate) use case::{Case, caseless, lower_first};
 pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
+pub(crate) use edit::{Edit, Replacement, Shifts, edited, edits_in};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
-pub use files::{Album, Dataset, Format, ReadOptions, WriteOptions, Writer};
+pub use files::{Album, Dataset, Encoding, Format, ReadOptions, ScopeChoice, WriteOptions, Writer};
 pub(crate) use hash::mix;
 pub(crate) use links::word_spans;
 pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub(crate) use quotes::with_curled_quotes;
+pub(crate) use record::{Cell, Column, Columns, Records};
 pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

@@ -2,6 +2,7 @@
 
 pub(crate) mod align;
 mod grammar;
+pub(crate) mod invariants;
 mod lexicon;
 
 pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};

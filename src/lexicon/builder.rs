@@ -18,6 +18,8 @@ pub(crate) struct Sign {
     pub(crate) field: Option<Box<str>>,
     /// If not empty, the text stands for this symbol only after one of these words.
     pub(crate) after: Arc<[String]>,
+    /// If given, the symbol is only in rows that have this value in the scope's column.
+    pub(crate) within: Option<Arc<str>>,
     /// Other texts that are read as this symbol.
     pub(crate) spellings: Box<[String]>,
 }

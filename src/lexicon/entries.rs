@@ -30,6 +30,8 @@ pub(crate) struct Entries {
     /// The field that meanings are tied to.
     pub(crate) meanings_in: Option<String>,
     pub(crate) settings: Settings,
+    /// The types, meanings and fixed words of each world, by its value in the scope's column.
+    pub(crate) within: IndexMap<String, Entries>,
 }
 
 /// The bytes of a file at which it gives its entries, in their order. Empty if there is no file.
@@ -39,6 +41,7 @@ pub(crate) struct EntryOffsets {
     pub(crate) types: Vec<Vec<usize>>,
     pub(crate) meanings: Vec<usize>,
     pub(crate) fixed: Vec<usize>,
+    pub(crate) within: Vec<EntryOffsets>,
 }
 
 impl Entries {
@@ -47,26 +50,60 @@ impl Entries {
     }
 
     pub(crate) fn to_builder(&self, offsets: &EntryOffsets) -> Builder {
-        let mut compiler = Compiler::new(self, &offsets.meanings);
+        let mut builder = Builder::default();
+        builder.settings = self.settings.clone();
+        let none = EntryOffsets::default();
+        for (nth, (world, entries)) in self.worlds().enumerate() {
+            let offsets =
+                nth.checked_sub(1).map_or(offsets, |at| offsets.within.get(at).unwrap_or(&none));
+            entries.compile(
+                Compiler::new(self, world, entries, &offsets.meanings, &mut builder),
+                offsets,
+            );
+        }
+        builder
+    }
+
+    /// The entries that hold everywhere, and then those of each world.
+    pub(crate) fn worlds(&self) -> impl Iterator<Item = (Option<&str>, &Self)> {
+        std::iter::once((None, self))
+            .chain(self.within.iter().map(|(world, it)| (Some(world.as_str()), it)))
+    }
+
+    fn compile<'a>(&'a self, mut compiler: Compiler<'a>, offsets: &EntryOffsets) {
         let mut listed = FxHashSet::default();
         for (index, word_type) in self.types.iter().enumerate() {
             let sense = compiler.senses.insert_full(word_type.after.as_slice().into()).0;
             let members = word_type.words.iter().map(|word| compiler.member(word, sense));
             let members: Vec<Symbol> = members.collect();
             let at = offsets.types.get(index).map_or(&[][..], Vec::as_slice);
-            compiler.builder.relate(&word_type.name, 1, &members, at);
+            compiler.builder.relate(
+                &name_within(compiler.world.as_deref(), &word_type.name),
+                1,
+                &members,
+                at,
+            );
             listed.extend(&word_type.words);
         }
         for (index, word) in self.fixed.iter().enumerate() {
             let symbol = compiler.member(word, PLAIN);
             let at = offsets.fixed.get(index).copied();
-            compiler.builder.relate(&format!("fixed {word}"), 1, &[symbol], at.as_slice());
+            compiler.builder.relate(
+                &name_within(compiler.world.as_deref(), &format!("fixed {word}")),
+                1,
+                &[symbol],
+                at.as_slice(),
+            );
         }
         for word in self.meanings.keys().filter(|word| !listed.contains(word)) {
             compiler.member(word, PLAIN);
         }
-        compiler.builder
     }
+}
+
+/// The name of a symbol or a relation that may be of one world: `zoo/otter`.
+pub(crate) fn name_within(world: Option<&str>, name: &str) -> String {
+    world.map_or_else(|| name.to_owned(), |world| format!("{world}/{name}"))
 }
 
 /// What tells a symbol from all others: its text, field and sense.
@@ -84,27 +121,34 @@ struct Compiler<'a> {
     /// The `after` of each sense, which all its symbols share.
     senses: IndexSet<Arc<[String]>>,
     symbols: FxHashMap<Identity<'a>, Symbol>,
-    builder: Builder,
+    world: Option<Arc<str>>,
+    builder: &'a mut Builder,
 }
 
 impl<'a> Compiler<'a> {
-    fn new(entries: &'a Entries, meaning_offsets: &'a [usize]) -> Self {
+    /// `whole` says which fields the `entries` of a world are tied to.
+    fn new(
+        whole: &'a Entries,
+        world: Option<&str>,
+        entries: &'a Entries,
+        meaning_offsets: &'a [usize],
+        builder: &'a mut Builder,
+    ) -> Self {
         let all_meanings: FxHashSet<&str> =
             entries.meanings.values().flatten().map(String::as_str).collect();
         // The word `eat` and the predicate `eat` must be two symbols, or no swap is a function.
         let clash = entries.meanings.keys().any(|word| all_meanings.contains(word.as_str()));
         // Words of any field may mean codes, which no word is mistaken for.
-        let clash = clash && entries.meanings_in.as_deref() != Some(CODES);
-        let mut builder = Builder::default();
-        builder.settings = entries.settings.clone();
+        let clash = clash && whole.meanings_in.as_deref() != Some(CODES);
         Self {
             entries,
             meaning_offsets,
-            words_in: entries.words_in.as_deref().or(clash.then_some(SOURCE)),
-            meanings_in: entries.meanings_in.as_deref().or(clash.then_some(TARGET)),
+            words_in: whole.words_in.as_deref().or(clash.then_some(SOURCE)),
+            meanings_in: whole.meanings_in.as_deref().or(clash.then_some(TARGET)),
             all_meanings,
             senses: IndexSet::from([Arc::default()]),
             symbols: FxHashMap::default(),
+            world: world.map(Arc::from),
             builder,
         }
     }
@@ -128,7 +172,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn symbol(&mut self, text: &str, field: Option<&'a str>, sense: usize, after: usize) -> Symbol {
-        let (builder, senses) = (&mut self.builder, &self.senses);
+        let (builder, senses, world) = (&mut *self.builder, &self.senses, &self.world);
         // A word keeps the plain name, whichever comes first.
         let yields_to_word = field != self.words_in && self.entries.meanings.contains_key(text);
         let tied = |name: &str| format!("{name}@{}", field.unwrap_or("any"));
@@ -136,6 +180,7 @@ impl<'a> Compiler<'a> {
         *self.symbols.entry(identity).or_insert_with(|| {
             let mut name =
                 senses[sense].first().map_or(text.to_owned(), |head| format!("{text}#{head}"));
+            name = name_within(world.as_deref(), &name);
             if yields_to_word {
                 name = tied(&name);
             }
@@ -144,6 +189,7 @@ impl<'a> Compiler<'a> {
                     text: (name != text).then(|| text.into()),
                     field: field.map(Into::into),
                     after: Arc::clone(&senses[after]),
+                    within: world.clone(),
                     ..Sign::default()
                 };
                 if let Some(symbol) = builder.declare(&name, sign) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol};
-use crate::data::{CODES, Case, Split, Token, Vocabulary, composed, lower_first, tokens};
+use crate::data::{CODES, Case, Split, Token, Vocabulary, caseless, composed, lower_first, tokens};
 
 /// A run of tokens that the lexicon lists.
 pub(super) struct Match<'a> {
@@ -19,7 +19,9 @@ pub(super) struct Match<'a> {
 /// A trie of phrases, by token.
 #[derive(Debug, Clone)]
 pub(super) struct Matcher {
-    pub(super) split: Split,
+    /// Whether a phrase is found in any case.
+    is_caseless: bool,
+    split: Split,
     tokens: Vocabulary,
     edges: FxHashMap<(u32, u32), u32>,
     /// The symbols whose phrase ends at each node. Node 0 is the root.
@@ -29,8 +31,16 @@ pub(super) struct Matcher {
 }
 
 impl Matcher {
-    pub(super) fn new(lexicon: &Lexicon, field: &str, split: Split) -> Self {
+    /// It finds those of the `symbols` that may be in this field.
+    pub(super) fn new(
+        lexicon: &Lexicon,
+        symbols: &[Symbol],
+        field: &str,
+        split: Split,
+        is_caseless: bool,
+    ) -> Self {
         let mut matcher = Self {
+            is_caseless,
             split,
             tokens: Vocabulary::default(),
             edges: FxHashMap::default(),
@@ -38,8 +48,8 @@ impl Matcher {
             first_bytes: std::array::from_fn(|byte| byte >= 0x80),
         };
         // The word `3` is not the code 3.
-        let holds_codes = field == CODES && lexicon.symbols().any(|symbol| lexicon.is_code(symbol));
-        for symbol in lexicon.symbols() {
+        let holds_codes = field == CODES && symbols.iter().any(|&symbol| lexicon.is_code(symbol));
+        for &symbol in symbols {
             let sign = lexicon.sign(symbol);
             if sign.field.as_deref().map_or(!holds_codes, |tied| tied == field) {
                 matcher.insert(lexicon.text(symbol), symbol);
@@ -55,8 +65,9 @@ impl Matcher {
             if node == 0 {
                 self.allow_start(token.text);
             }
+            let key = if self.is_caseless { caseless(token.text) } else { token.text.into() };
             let fresh = self.ends.len() as u32;
-            node = *self.edges.entry((node, self.tokens.intern(token.text))).or_insert(fresh);
+            node = *self.edges.entry((node, self.tokens.intern(&key))).or_insert(fresh);
             if node == fresh {
                 self.ends.push(SmallVec::new());
             }
@@ -70,7 +81,7 @@ impl Matcher {
         // A decomposed accent starts with its plain letter.
         let plain = unicode_normalization::UnicodeNormalization::nfd(token).next();
         if let Some(letter) = plain.filter(char::is_ascii) {
-            self.first_bytes[letter as usize] = true;
+            self.first_bytes[letter.to_ascii_lowercase() as usize] = true;
             self.first_bytes[letter.to_ascii_uppercase() as usize] = true;
         }
     }
@@ -100,6 +111,10 @@ impl Matcher {
             return None;
         }
         let listed = |text: &str| self.tokens.find(&composed(text));
+        if self.is_caseless {
+            let (length, symbols) = self.longest(tokens, |text| listed(&caseless(text)))?;
+            return Some((length, symbols, Case::Listed));
+        }
         if let Some((length, symbols)) = self.longest(tokens, listed) {
             return Some((length, symbols, Case::Listed));
         }

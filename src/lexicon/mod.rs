@@ -16,7 +16,7 @@ mod words;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::{Builder, Sign};
-pub(crate) use entries::{Entries, EntryOffsets, WordType};
+pub(crate) use entries::{Entries, EntryOffsets, WordType, name_within};
 pub use kernel::{Hom, Violation};
 pub use maps::{
     ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle, Statement,
@@ -29,6 +29,7 @@ pub(crate) use structure::{Fact, Relation, Structure};
 pub use symmetry::{Count, Group};
 pub(crate) use words::Words;
 
+use crate::data::tree::Syntax;
 use crate::data::{CODES, Split, Vocabulary};
 
 /// The relation between a word and its meanings.
@@ -54,6 +55,8 @@ pub(crate) struct Settings {
     pub(crate) paired: bool,
     /// Phrases that may stand for several symbols. An example that has one is left alone.
     pub(crate) ambiguous: Vec<String>,
+    /// The column that says which world a row is of.
+    pub(crate) scope: Option<String>,
 }
 
 /// Where a field is in a data file, and how it is cut into tokens.
@@ -64,6 +67,9 @@ pub(crate) struct Field {
     pub(crate) columns: Vec<Column>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) split: Option<Split>,
+    /// If given, its texts are read as trees: markup is no symbol, and a value has a place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) syntax: Option<Syntax>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -163,6 +169,10 @@ impl Lexicon {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub(crate) fn syntax_of(&self, field: &str) -> Option<Syntax> {
+        self.settings.fields.iter().find(|(name, _)| name == field)?.1.syntax
     }
 
     pub(crate) fn split_of(&self, field: &str) -> Option<Split> {

@@ -1,12 +1,15 @@
 //! Finding an example's symbols, choosing their senses, and deciding which must stay.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::matcher::{Match, Matcher};
 use super::reading::{Mention, Reading};
 use super::{Lexicon, Symbol, Words};
+use crate::data::tree::{Part, Quoting, Role, Syntax};
 use crate::data::{
     Case, Example, Examples, Split, Token, composed, governor, starts_sentence, tokens,
 };
@@ -15,9 +18,13 @@ use crate::data::{
 #[derive(Debug, Clone)]
 pub(crate) struct Reader {
     /// One for each text of an example.
+    texts: Vec<Text>,
+    /// For rows of no world that the lexicon knows: a matcher for each text.
     matchers: Vec<Matcher>,
-    /// Whether each text is in the first field, where people write sentences.
-    prose: Vec<bool>,
+    /// The same for each world.
+    within: FxHashMap<Arc<str>, Vec<Matcher>>,
+    /// Whether a word that opens a sentence gets a capital. A parse that repeats the words would not.
+    capitalises: bool,
     paired: bool,
     /// In lower case.
     keep: Vec<String>,
@@ -25,19 +32,53 @@ pub(crate) struct Reader {
     kept: Vec<Symbol>,
 }
 
+#[derive(Debug, Clone)]
+struct Text {
+    split: Split,
+    syntax: Option<Syntax>,
+    /// Whether it is in the first field, where people write sentences.
+    is_prose: bool,
+}
+
+/// The mentions whose sense depends on the rest of the example, with their senses.
+type Undecided = Vec<(Mention, SmallVec<[Symbol; 2]>)>;
+
 impl Reader {
     /// Mentions that overlap a text of `keep` are pinned.
     pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, keep: &[String]) -> Self {
         let fields = examples.fields();
-        let matcher = |field: &String| {
-            let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
-            Matcher::new(lexicon, field, split)
+        let text = |field: &String| Text {
+            split: lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field)),
+            syntax: lexicon.syntax_of(field),
+            is_prose: *field == fields[0],
         };
+        let texts = Vec::from_iter(fields.iter().map(text));
+        let has = |syntax| texts.iter().any(|text| text.syntax == Some(syntax));
+        // A literal or an argument shows that the word is meant, however the sentence spells it.
+        let is_caseless = lexicon.settings().paired && (has(Syntax::Sql) || has(Syntax::Json));
+        let matchers = |symbols: &[Symbol]| {
+            let matcher = |(field, text): (&String, &Text)| {
+                Matcher::new(lexicon, symbols, field, text.split, is_caseless && text.is_prose)
+            };
+            fields.iter().zip(&texts).map(matcher).collect()
+        };
+        let (mut everywhere, mut within) =
+            (Vec::new(), FxHashMap::<Arc<str>, Vec<Symbol>>::default());
+        for symbol in lexicon.symbols() {
+            match &lexicon.sign(symbol).within {
+                Some(world) => within.entry(world.clone()).or_default().push(symbol),
+                None => everywhere.push(symbol),
+            }
+        }
         let keep: Vec<String> =
             keep.iter().map(|text| composed(text.trim()).to_lowercase()).collect();
         Self {
-            matchers: fields.iter().map(matcher).collect(),
-            prose: fields.iter().map(|field| *field == fields[0]).collect(),
+            matchers: matchers(&everywhere),
+            within: within
+                .into_iter()
+                .map(|(world, own)| (world, matchers(&[&everywhere[..], &own].concat())))
+                .collect(),
+            capitalises: !has(Syntax::Brackets),
             paired: lexicon.settings().paired && fields.iter().any(|field| *field != fields[0]),
             kept: lexicon
                 .symbols()
@@ -46,6 +87,7 @@ impl Reader {
                 })
                 .collect(),
             keep,
+            texts,
         }
     }
 
@@ -56,43 +98,63 @@ impl Reader {
 
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
         let mut reading = Reading { pinned: self.kept.clone(), ..Reading::default() };
-        let mut undecided: Vec<(Mention, SmallVec<[Symbol; 2]>)> = Vec::new();
-        let mut cut: Vec<Token<'_>> = Vec::with_capacity(64);
-        for (position, (text, matcher)) in example.texts().zip(&self.matchers).enumerate() {
-            cut.clear();
-            cut.extend(tokens(text, matcher.split));
-            let kept = self.kept_tokens(&cut, matcher.split);
-            for found in matcher.matches(&cut) {
-                let bytes = cut[found.tokens.start].start..cut[found.tokens.end - 1].end();
-                let senses = senses_here(lexicon, &found, &cut);
-                let frozen = senses.is_empty()
-                    || kept
+        let (mut undecided, mut cut) = (Undecided::new(), Vec::with_capacity(64));
+        let world = lexicon
+            .settings()
+            .scope
+            .as_deref()
+            .and_then(|column| self.within.get(example.column(column)?));
+        for (position, (text, matcher)) in
+            example.texts().zip(world.unwrap_or(&self.matchers)).enumerate()
+        {
+            let Text { split, syntax, .. } = self.texts[position];
+            let mut read = |cut: &[Token<'_>], run: Range<usize>, part: Option<&Part<'_>>| {
+                let kept = self.kept_tokens(&cut[run.clone()], split);
+                for mut found in matcher.matches(&cut[run.clone()]) {
+                    let is_kept = kept
                         .iter()
-                        .any(|run| run.start < found.tokens.end && found.tokens.start < run.end)
-                    || !self.trusts_case(position, text, bytes.start, found.case);
-                if frozen {
-                    reading.symbols.extend(found.symbols);
+                        .any(|it| it.start < found.tokens.end && found.tokens.start < it.end);
+                    let is_partial = syntax.is_some_and(Syntax::has_atomic_values)
+                        && found.tokens.len() < run.len();
+                    found.tokens = run.start + found.tokens.start..run.start + found.tokens.end;
+                    let bytes = cut[found.tokens.start].start..cut[found.tokens.end - 1].end();
+                    let bytes = part.map_or(bytes.clone(), |part| part.locate(text, bytes));
+                    let senses = senses_here(lexicon, &found, cut);
+                    let frozen = senses.is_empty()
+                        || is_kept
+                        || is_partial
+                        || !self.trusts_case(position, text, bytes.start, found.case);
+                    if frozen {
+                        reading.symbols.extend(found.symbols);
+                    }
+                    // A homograph of what is here must not come in: the text would not tell them apart.
+                    reading.pinned.extend(
+                        found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol)),
+                    );
+                    let Some(&symbol) = senses.first() else { continue };
+                    let case = self.case_of(position, text, bytes.start, found.case);
+                    let quoting = part.map_or(Quoting::Plain, |part| part.quoting);
+                    let mention = Mention { text: position, bytes, symbol, case, quoting };
+                    if senses.len() == 1 {
+                        reading.symbols.push(symbol);
+                        reading.mentions.push(mention);
+                    } else {
+                        undecided.push((mention, senses));
+                    }
                 }
-                // A homograph of what is here must not come in: the text would not tell them apart.
-                reading.pinned.extend(
-                    found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol)),
-                );
-                let Some(&symbol) = senses.first() else { continue };
-                // A name that starts a sentence may be replaced by a common word.
-                let opens = self.prose[position]
-                    && text[bytes.start..].starts_with(char::is_uppercase)
-                    && starts_sentence(text, bytes.start);
-                let case = if opens && found.case == Case::Listed {
-                    Case::Capitalised
-                } else {
-                    found.case
-                };
-                let mention = Mention { text: position, bytes, symbol, case };
-                if senses.len() == 1 {
-                    reading.symbols.push(symbol);
-                    reading.mentions.push(mention);
-                } else {
-                    undecided.push((mention, senses));
+            };
+            let Some(syntax) = syntax else {
+                cut.clear();
+                cut.extend(tokens(text, split));
+                read(&cut, 0..cut.len(), None);
+                continue;
+            };
+            let (parts, mut cut) = (syntax.parts(text), Vec::with_capacity(64));
+            for part in &parts {
+                let start = cut.len();
+                cut.extend(part.tokens(split));
+                if matches!(part.role, Role::Value | Role::Operator) {
+                    read(&cut, start..cut.len(), Some(part));
                 }
             }
         }
@@ -110,8 +172,17 @@ impl Reader {
     /// Whether `Red` or `RED` is surely the word `red`. Elsewhere it may be a name or a keyword.
     fn trusts_case(&self, position: usize, text: &str, start: usize, case: Case) -> bool {
         case == Case::Listed
-            || self.prose[position] && !self.paired
-            || case == Case::Capitalised && starts_sentence(text, start)
+            || self.texts[position].is_prose && !self.paired
+            || case == Case::Capitalised && self.capitalises && starts_sentence(text, start)
+    }
+
+    /// A name that starts a sentence may be replaced by a common word.
+    fn case_of(&self, position: usize, text: &str, start: usize, found: Case) -> Case {
+        let opens = self.capitalises
+            && self.texts[position].is_prose
+            && text[start..].starts_with(char::is_uppercase)
+            && starts_sentence(text, start);
+        if opens && found == Case::Listed { Case::Capitalised } else { found }
     }
 
     fn kept_tokens(&self, cut: &[Token<'_>], split: Split) -> Vec<Range<usize>> {
@@ -151,11 +222,7 @@ fn senses_here(lexicon: &Lexicon, found: &Match<'_>, cut: &[Token<'_>]) -> Small
 }
 
 /// A word with several senses has the one whose meaning is in the example.
-fn choose_senses(
-    reading: &mut Reading,
-    words: &Words,
-    undecided: Vec<(Mention, SmallVec<[Symbol; 2]>)>,
-) {
+fn choose_senses(reading: &mut Reading, words: &Words, undecided: Undecided) {
     let certain = reading.symbols.clone();
     let is_meant = |sense: &Symbol| {
         words.meanings(*sense).iter().any(|meaning| certain.binary_search(meaning).is_ok())

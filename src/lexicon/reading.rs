@@ -1,11 +1,15 @@
 //! An example as a lexicon sees it: which symbols it holds, where, and which may move.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol, Words};
-use crate::data::{Case, Example, Examples, composed};
+use crate::data::kinds::{self, Sighting};
+use crate::data::tree::Quoting;
+use crate::data::{Case, Edit, Example, Replacement, composed};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
@@ -14,6 +18,7 @@ pub(super) struct Mention {
     pub(super) bytes: Range<usize>,
     pub(super) symbol: Symbol,
     pub(super) case: Case,
+    pub(super) quoting: Quoting,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -98,27 +103,57 @@ impl Reading {
         (frame, symbols)
     }
 
-    /// Adds the example to `out` with each symbol replaced by its image. Other bytes are kept.
-    pub(crate) fn write_image(
+    /// The edits that replace each symbol by its image, unless one cannot be written in its place.
+    /// `moves` are sorted.
+    pub(crate) fn edits<'a>(
         &self,
-        lexicon: &Lexicon,
-        example: Example<'_>,
+        lexicon: &'a Lexicon,
+        words: &Words,
         moves: &[(Symbol, Symbol)],
-        out: &mut Examples,
-    ) {
-        let mut mentions = self.mentions.iter().peekable();
-        for (position, text) in example.texts().enumerate() {
-            out.push_with(|buffer| {
-                let mut copied = 0;
-                while let Some(mention) = mentions.next_if(|mention| mention.text == position) {
-                    if let Ok(at) = moves.binary_search_by_key(&mention.symbol, |&(from, _)| from) {
-                        buffer.push_str(&text[copied..mention.bytes.start]);
-                        mention.case.write(lexicon.text(moves[at].1), buffer);
-                        copied = mention.bytes.end;
-                    }
-                }
-                buffer.push_str(&text[copied..]);
+    ) -> Option<SmallVec<[Edit<'a>; 6]>> {
+        let mut edits = SmallVec::new();
+        for &Mention { text, ref bytes, symbol, case, quoting } in &self.mentions {
+            let Ok(at) = moves.binary_search_by_key(&symbol, |&(from, _)| from) else { continue };
+            let word = Replacement {
+                old: lexicon.text(symbol),
+                new: lexicon.text(moves[at].1),
+                word_type: word_type(words, symbol),
+            };
+            let mut new = Cow::from(word.new);
+            if case != Case::Listed {
+                new = Cow::Owned(String::new());
+                case.write(word.new, new.to_mut());
+            }
+            edits.push(Edit {
+                text,
+                bytes: bytes.clone(),
+                new: quoting.write(new)?,
+                word: Some(word),
             });
         }
+        Some(edits)
     }
+
+    /// The words that may move, and their meanings. A learned lexicon also lists some that never do.
+    pub(crate) fn sighting<'a>(&self, lexicon: &'a Lexicon, words: &Words) -> Sighting<'a> {
+        let is_typed = |symbol: Symbol| words.type_of(symbol).is_some();
+        let may_move = |symbol: Symbol| {
+            let is_meant =
+                || words.meant_by(symbol).iter().any(|&word| is_typed(word) && self.holds(word));
+            !self.pins(symbol) && (!lexicon.settings().paired || is_typed(symbol) || is_meant())
+        };
+        let mentions =
+            self.mentions.iter().filter(|it| may_move(it.symbol)).map(|it| kinds::Mention {
+                text: it.text,
+                bytes: it.bytes.clone(),
+                word: lexicon.text(it.symbol),
+                word_type: word_type(words, it.symbol),
+            });
+        Sighting { mentions: mentions.collect() }
+    }
+}
+
+/// The words that have no type count as one more.
+fn word_type(words: &Words, symbol: Symbol) -> Option<usize> {
+    words.type_of(symbol).or_else(|| words.meant_by(symbol).is_empty().then(|| words.types().len()))
 }

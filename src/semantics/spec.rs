@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{equations, grammar, signatures, transitions};
+use crate::data::Encoding;
 use crate::data::files::input_name;
 use crate::lexicon::Lexicon;
 use crate::lexicon::spec::node::{Checked, Node};
@@ -21,7 +22,7 @@ impl Procedure {
     /// If the file cannot be read, has a mistake, or describes no procedure.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(&file_or_bundled(path)?, &input_name(path))
+        Self::parse(&file_or_bundled(path, Encoding::default())?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.

@@ -10,8 +10,9 @@ use super::Mapper;
 use super::strategy::Change;
 use crate::Result;
 use crate::augment::gate::{Gate, Write};
-use crate::augment::{Amount, Origin, RunOptions, Summary};
-use crate::data::{Example, Examples, fingerprint};
+use crate::augment::{Amount, Origin, Pipeline, RunOptions, Summary};
+use crate::data::kinds::Refusal;
+use crate::data::{Example, Examples};
 use crate::lexicon::Reading;
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
@@ -29,7 +30,9 @@ impl Mapper {
         let readings = self.read_all(examples);
         let parents: Vec<usize> =
             (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
-        let mut gate = Gate::new(examples, options, write);
+        let other = self.pipeline_for(examples)?;
+        let pipeline = other.as_ref().unwrap_or(&self.pipeline);
+        let mut gate = Gate::new(examples, pipeline, options, write);
         gate.summary.with_symbols = parents.len();
         gate.summary.with_lone_words = readings
             .iter()
@@ -38,7 +41,7 @@ impl Mapper {
         for word in readings.iter().filter_map(Reading::doubt) {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
         }
-        let job = Job { mapper: self, examples, readings };
+        let job = Job { mapper: self, pipeline, examples, readings };
         if options.amount != Amount::All {
             job.sample(&parents, &mut gate)?;
         }
@@ -62,6 +65,7 @@ impl Mapper {
 
 struct Job<'a> {
     mapper: &'a Mapper,
+    pipeline: &'a Pipeline,
     examples: &'a Examples,
     readings: Vec<Reading>,
 }
@@ -70,6 +74,8 @@ struct Job<'a> {
 struct Draws {
     made: Examples,
     origins: Vec<Option<(Origin, u64)>>,
+    /// Why a parent's first change was refused, if it was.
+    refusals: Vec<Refusal>,
 }
 
 impl Job<'_> {
@@ -121,47 +127,68 @@ impl Job<'_> {
     }
 
     fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
-        let mut made = self.mapper.no_examples();
+        let (mut made, mut refusals) = (self.examples.like(), Vec::new());
         made.reserve_like(self.examples, parents.len());
         let draw = |&(parent, _): &(usize, u8)| {
-            let change = self.mapper.draw(&self.readings[parent], parent, epoch)?;
-            let print = self.render(parent, &change, &mut made);
-            Some((Origin::image(parent, change), print))
+            let (mut print, mut refusal) = (0, None);
+            let make = |change: &Change| {
+                self.make(parent, change, &mut made)
+                    .map(|it| print = it)
+                    .map_err(|it| refusal = refusal.or(Some(it)))
+                    .is_ok()
+            };
+            let change = self.mapper.draw(&self.readings[parent], parent, epoch, make);
+            refusals.extend(refusal);
+            Some((Origin::image(parent, change?), print))
         };
         let origins = parents.iter().map(draw).collect();
-        Draws { made, origins }
+        Draws { made, origins, refusals }
     }
 
     /// Offers every change of every parent.
     fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
-        let Mapper { strategy, view, .. } = self.mapper;
-        let (mut made, mut outcome) = (self.mapper.no_examples(), Ok(false));
-        let mut done = FxHashSet::default();
-        let mut distinct = parents
-            .iter()
-            .filter(|&&parent| done.insert(fingerprint(self.examples.at(parent).texts())));
-        if !gate.is_closed() {
-            let _ = distinct.try_for_each(|&parent| {
-                strategy.each(view, &self.readings[parent], &mut |change| {
-                    made.clear();
-                    let print = self.render(parent, &change, &mut made);
-                    outcome = gate.offer(made.at(0), print, &Origin::image(parent, change));
-                    if outcome.is_err() || gate.is_closed() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                })
+        let (mut made, mut done) = (self.examples.like(), FxHashSet::default());
+        for &parent in parents {
+            if gate.is_closed() {
+                break;
+            }
+            let example = self.examples.at(parent);
+            if !done.insert((
+                example.fingerprint(),
+                self.examples.scope().and_then(|it| example.cell(it)),
+            )) {
+                continue;
+            }
+            let mut outcome = Ok(false);
+            self.mapper.each(&self.readings[parent], |change| {
+                made.clear();
+                let Ok(print) =
+                    self.make(parent, &change, &mut made).map_err(|refusal| gate.count(refusal))
+                else {
+                    return ControlFlow::Continue(false);
+                };
+                outcome = gate.offer(made.at(0), print, &Origin::image(parent, change));
+                if outcome.is_err() || gate.is_closed() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(true)
+                }
             });
+            outcome?;
         }
-        outcome.map(drop)
+        Ok(())
     }
 
     /// Adds the new example to `made`, and gives its fingerprint.
-    fn render(&self, parent: usize, change: &Change, made: &mut Examples) -> u64 {
-        let (lexicon, example) = (self.mapper.lexicon(), self.examples.at(parent));
-        self.readings[parent].write_image(lexicon, example, change.moves(), made);
-        fingerprint(made.at(made.len() - 1).texts())
+    fn make(&self, parent: usize, change: &Change, made: &mut Examples) -> Result<u64, Refusal> {
+        self.mapper.make(
+            self.pipeline,
+            self.examples.at(parent),
+            &self.readings[parent],
+            change,
+            made,
+        )?;
+        Ok(made.at(made.len() - 1).fingerprint())
     }
 }
 
@@ -172,6 +199,7 @@ fn offer_all<W: Write>(
     drawn: &[Draws],
 ) -> Result<()> {
     for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
+        draws.refusals.iter().for_each(|refusal| gate.count(refusal));
         let mut made = draws.made.iter();
         for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
             *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::strategy::{self, Change, Strategy, View};
 use super::{Doubts, swap};
-use crate::augment::{AugmentOptions, Made, Method, Origin, Random, random};
+use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
+use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
 use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
@@ -16,7 +17,10 @@ pub(crate) struct Mapper {
     reader: Reader,
     doubts: Doubts,
     pub(super) strategy: Box<dyn Strategy>,
-    fields: Vec<String>,
+    pub(crate) pipeline: Pipeline,
+    /// A table with no rows, like the examples.
+    blank: Examples,
+    carry: Vec<String>,
     seed: u64,
     induction: Option<Induction>,
 }
@@ -36,7 +40,7 @@ impl Mapper {
         options: AugmentOptions,
         may_learn_types: bool,
     ) -> Result<Self> {
-        let AugmentOptions { method, lexicon, seed, keep, .. } = options;
+        let AugmentOptions { method, lexicon, seed, keep, carry, .. } = options;
         let (lexicon, induction) = match lexicon {
             Some(lexicon) => (lexicon, None),
             None => Induction::learn(examples)
@@ -52,6 +56,7 @@ impl Mapper {
         let reader = Reader::new(&lexicon, examples, &keep);
         let doubts =
             Doubts::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
+        let pipeline = Pipeline::for_maps(examples, &lexicon, &words, &reader, &carry)?;
         let view = View { lexicon, words };
         let strategy = strategy::prepare(method, &view, &reader, examples);
         Ok(Self {
@@ -59,7 +64,9 @@ impl Mapper {
             reader,
             doubts,
             strategy,
-            fields: examples.fields().to_vec(),
+            pipeline,
+            blank: examples.like(),
+            carry,
             seed,
             induction,
         })
@@ -87,9 +94,11 @@ impl Mapper {
 
     /// One changed copy of an example, or `None` if nothing applies to it.
     pub(crate) fn apply(&self, example: Example<'_>, index: usize, epoch: u64) -> Option<Made> {
-        let (reading, mut made) = (self.read(example), self.no_examples());
-        let change = self.draw(&reading, index, epoch)?;
-        reading.write_image(self.lexicon(), example, change.moves(), &mut made);
+        let (reading, mut made) = (self.read(example), self.blank.like());
+        let make = |change: &Change| {
+            self.make(&self.pipeline, example, &reading, change, &mut made).is_ok()
+        };
+        let change = self.draw(&reading, index, epoch, make)?;
         Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
     }
 
@@ -102,7 +111,7 @@ impl Mapper {
     ) -> Option<Vec<(Symbol, Symbol)>> {
         let reading = self.read(example);
         let change = self.view.check(&reading, moves)?;
-        reading.write_image(self.lexicon(), example, change.moves(), out);
+        out.push_edited(example, &reading.edits(self.lexicon(), &self.view.words, change.moves())?);
         Some(change.moves().to_vec())
     }
 
@@ -117,14 +126,35 @@ impl Mapper {
         let reading = self.read(example);
         let replace = |&peer: &Symbol| {
             let change = swap::exchange(&self.view, &reading, word, peer)?;
-            reading.write_image(self.lexicon(), example, change.moves(), out);
+            out.push_edited(
+                example,
+                &reading.edits(self.lexicon(), &self.view.words, change.moves())?,
+            );
             Some(peer)
         };
         peers.iter().filter(|&&peer| !reading.holds(peer)).filter_map(replace).collect()
     }
 
-    pub(super) fn no_examples(&self) -> Examples {
-        Examples::new(&self.fields)
+    /// A pipeline for examples that have other columns than those it was fitted on.
+    pub(super) fn pipeline_for(&self, examples: &Examples) -> Result<Option<Pipeline>> {
+        let View { lexicon, words } = &self.view;
+        let is_other = examples.columns() != self.blank.columns();
+        is_other
+            .then(|| Pipeline::for_maps(examples, lexicon, words, &self.reader, &self.carry))
+            .transpose()
+    }
+
+    /// Adds the whole row that a change makes of `parent` to `out`.
+    pub(super) fn make(
+        &self,
+        pipeline: &Pipeline,
+        parent: Example<'_>,
+        reading: &Reading,
+        change: &Change,
+        out: &mut Examples,
+    ) -> Result<(), Refusal> {
+        let edits = reading.edits(self.lexicon(), &self.view.words, change.moves());
+        pipeline.make(parent, &edits.ok_or("a value that cannot be written in its place")?, out)
     }
 
     pub(super) fn read(&self, example: Example<'_>) -> Reading {
@@ -132,19 +162,40 @@ impl Mapper {
         self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
     }
 
-    /// `None` only if the example has no change at all.
-    pub(super) fn draw(&self, reading: &Reading, index: usize, epoch: u64) -> Option<Change> {
+    /// Visits the example's changes until `visit` breaks, or has refused very many in a row.
+    pub(super) fn each(
+        &self,
+        reading: &Reading,
+        mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
+    ) {
+        // An orbit may be vast, and a row whose columns contradict it refuses all of it.
+        const MOST_REFUSED: usize = 10_000;
+        let mut refused = 0;
+        let _ = self.strategy.each(&self.view, reading, &mut |change| {
+            refused = if visit(change)? { 0 } else { refused + 1 };
+            if refused < MOST_REFUSED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+    }
+
+    /// A change that `make` takes. `None` only if the example has none.
+    pub(super) fn draw(
+        &self,
+        reading: &Reading,
+        index: usize,
+        epoch: u64,
+        mut make: impl FnMut(&Change) -> bool,
+    ) -> Option<Change> {
         const TRIES: usize = 16;
         let mut random = self.random(index as u64, epoch);
-        let lucky = (0..TRIES).find_map(|_| self.strategy.draw(&self.view, reading, &mut random));
-        lucky.or_else(|| {
-            let mut first = None;
-            let _ = self.strategy.each(&self.view, reading, &mut |change| {
-                first = Some(change);
-                ControlFlow::Break(())
+        let mut found = (0..TRIES)
+            .find_map(|_| self.strategy.draw(&self.view, reading, &mut random).filter(&mut make));
+        if found.is_none() {
+            self.each(reading, |change| {
+                found = Some(change).filter(&mut make);
+                if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(false) }
             });
-            first
-        })
+        }
+        found
     }
 
     pub(super) fn random(&self, index: u64, epoch: u64) -> Random {

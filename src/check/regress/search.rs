@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
 
+use crate::data::Encoding;
 use crate::data::files::read_text;
 use crate::lexicon::spec::bundled;
 use crate::lexicon::spec::syntax::MAX_BYTES;
@@ -48,5 +49,5 @@ fn may_be_spec(path: &Path) -> bool {
     let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
     name.strip_suffix(b".gz").unwrap_or(&name).ends_with(b".toml")
         && path.is_file()
-        && !read_text(path).is_ok_and(is_foreign)
+        && !read_text(path, Encoding::default()).is_ok_and(is_foreign)
 }

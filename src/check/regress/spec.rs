@@ -6,6 +6,7 @@ use super::expect_tables::read;
 use super::runner::test;
 use super::{Expectation, TestOutcome};
 use crate::Result;
+use crate::data::Encoding;
 use crate::data::files::input_name;
 use crate::lexicon::Lexicon;
 use crate::lexicon::spec::{Source, expect_tables, file_or_bundled};
@@ -36,7 +37,7 @@ impl Spec {
     /// If the file cannot be read, has a mistake, or passes a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(&file_or_bundled(path)?, &input_name(path))
+        Self::parse(&file_or_bundled(path, Encoding::default())?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.
@@ -65,7 +66,16 @@ impl Spec {
     ///
     /// If there is neither, or the file cannot be read.
     pub fn text_of(path: impl AsRef<Path>) -> Result<String> {
-        Ok(file_or_bundled(path.as_ref())?.into_owned())
+        Self::text_in(path, Encoding::default())
+    }
+
+    /// As [`Self::text_of`], for a file that may not be UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// Also if the file is in neither that encoding nor UTF-8.
+    pub fn text_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<String> {
+        Ok(file_or_bundled(path.as_ref(), encoding)?.into_owned())
     }
 
     /// The lexicon that the spec describes.

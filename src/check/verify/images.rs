@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::records::{Records, Untraced};
 use crate::Result;
-use crate::augment::{Claim, Doubts, Trust};
+use crate::augment::{Claim, Doubts, Pipeline, Trust};
 use crate::data::{Example, Examples, fingerprint};
 use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
@@ -29,6 +30,7 @@ pub(super) struct Parents<'a> {
     words: Words,
     reader: Reader,
     doubts: Doubts,
+    pipeline: Pipeline,
 }
 
 /// All that an injective local map leaves as it is: the text around the symbols, and the facts among them.
@@ -40,21 +42,30 @@ struct Pattern {
 
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
-    pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Self {
-        Self {
+    pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Result<Self> {
+        let (words, reader) = (Words::of(lexicon), Reader::new(lexicon, examples, &[]));
+        let pipeline = Pipeline::for_maps(examples, lexicon, &words, &reader, &[])?;
+        Ok(Self {
             examples,
             lexicon,
-            words: Words::of(lexicon),
-            reader: Reader::new(lexicon, examples, &[]),
+            words,
+            reader,
             doubts: Doubts::new(lexicon, examples, false),
-        }
+            pipeline,
+        })
     }
 
-    /// For each row, a witness if it is an image. One that is not may still be correct.
+    /// Compares the other columns of `rows` with those of the trusted rows' images.
+    pub(super) fn columns_of(&self, rows: &Examples) -> Records<'_> {
+        Records::new(self.examples, &self.pipeline, rows)
+    }
+
+    /// For each row, a witness if it is an image in every column. One that is not may still be correct.
     ///
     /// Maps that merge symbols do not count, since real lexicons leave equality out.
-    pub(super) fn witnesses(&self, rows: &Examples) -> Result<Vec<Option<Witness>>> {
+    pub(super) fn witnesses(&self, rows: &Examples) -> Result<Vec<Result<Witness, Untraced>>> {
         rows.check_fields(self.examples.fields())?;
+        let records = self.columns_of(rows);
         let patterns: Vec<_> = (0..self.examples.len())
             .into_par_iter()
             .map(|at| self.pattern(self.examples.at(at)))
@@ -70,19 +81,29 @@ impl<'a> Parents<'a> {
             .collect();
         let witness = |at: usize| {
             let (pattern, images, _) = self.pattern(rows.at(at));
-            let alike = by_pattern.get(&pattern)?.iter().take(MOST_PARENTS);
-            identical.get(&(&pattern, &images)).into_iter().chain(alike).find_map(|&parent| {
-                let (_, symbols, reading) = &patterns[parent];
-                let moves: Vec<(Symbol, Symbol)> =
-                    symbols.iter().copied().zip(images.iter().copied()).collect();
-                let map = self.lexicon.check_local(reading.symbols(), &moves).ok()?;
-                let structure = self.lexicon.structure();
-                let keeps_roles = map
-                    .moves()
-                    .iter()
-                    .all(|&(from, to)| structure.roles(from) == structure.roles(to));
-                (keeps_roles && reading.allows(map.moves())).then_some(Witness { parent, map })
-            })
+            let alike = by_pattern.get(&pattern).into_iter().flatten().take(MOST_PARENTS);
+            let mut untraced = Untraced::NoImage;
+            let found =
+                identical.get(&(&pattern, &images)).into_iter().chain(alike).find_map(|&parent| {
+                    let (_, symbols, reading) = &patterns[parent];
+                    let moves: Vec<(Symbol, Symbol)> =
+                        symbols.iter().copied().zip(images.iter().copied()).collect();
+                    let map = self.lexicon.check_local(reading.symbols(), &moves).ok()?;
+                    let structure = self.lexicon.structure();
+                    let keeps_roles = map
+                        .moves()
+                        .iter()
+                        .all(|&(from, to)| structure.roles(from) == structure.roles(to));
+                    (keeps_roles && reading.allows(map.moves())).then_some(())?;
+                    let edits = reading.edits(self.lexicon, &self.words, map.moves())?;
+                    match records.compare(parent, &edits, rows.at(at)) {
+                        Ok(()) => return Some(Witness { parent, map }),
+                        Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
+                        Err(_) => {}
+                    }
+                    None
+                });
+            found.ok_or(untraced)
         };
         Ok((0..rows.len()).into_par_iter().map(witness).collect())
     }
@@ -120,7 +141,12 @@ impl<'a> Parents<'a> {
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
     /// true but the map is no homomorphism and was not said to be one.
-    pub(super) fn replay(&self, row: Example<'_>, claim: &Claim) -> Result<Witness, Judgement> {
+    pub(super) fn replay(
+        &self,
+        row: Example<'_>,
+        claim: &Claim,
+        records: &Records<'_>,
+    ) -> Result<Witness, Judgement> {
         let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
         let parent = self
             .examples
@@ -141,7 +167,11 @@ impl<'a> Parents<'a> {
         moves.sort_unstable();
 
         let (reading, mut image) = (self.read(parent), Examples::new(self.examples.fields()));
-        reading.write_image(self.lexicon, parent, &moves, &mut image);
+        let edits = reading.edits(self.lexicon, &self.words, &moves);
+        let edits = edits.ok_or_else(|| {
+            Judgement::Invalid(refuted("the map gives a value that cannot be written"))
+        })?;
+        image.push_edited(parent, &edits);
         let differs = |(_, (made, given)): &(usize, (&str, &str))| {
             fingerprint([*made].into_iter()) != fingerprint([*given].into_iter())
         };
@@ -164,6 +194,7 @@ impl<'a> Parents<'a> {
         };
         let fault = match self.lexicon.check_local(reading.symbols(), &moves) {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
+                records.compare(claim.parent, &edits, row).map_err(Untraced::judgement)?;
                 return Ok(Witness { parent: claim.parent, map });
             }
             Ok(_) => "it merges two symbols, or moves one that must stay".to_owned(),

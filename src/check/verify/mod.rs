@@ -2,6 +2,7 @@
 
 pub(crate) mod findings;
 mod images;
+mod records;
 mod refine;
 mod soundness;
 mod tally;

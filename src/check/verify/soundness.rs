@@ -113,7 +113,7 @@ pub(super) fn unrefuted(
     examples: &Examples,
     composition: &dyn Composition,
 ) -> Result<(Examples, Vec<bool>)> {
-    let (mut kept, mut is_valid) = (Examples::new(examples.fields()), Vec::new());
+    let (mut kept, mut is_valid) = (examples.like(), Vec::new());
     for (example, judgement) in examples.iter().zip(judge_all(composition, examples)?) {
         if !matches!(judgement, Judgement::Invalid(_)) {
             kept.push_example(example);

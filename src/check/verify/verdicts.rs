@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::images::{Parents, Witness};
+use super::records::Untraced;
 use crate::augment::Claim;
-use crate::data::Examples;
+use crate::data::{Example, Examples};
 use crate::learn::Induction;
 use crate::lexicon::Lexicon;
 use crate::semantics::{Composition, Finding, Judgement, judge_all};
@@ -82,10 +83,21 @@ impl<'a> Verdicts<'a> {
         }
         let (judgements, witnesses, steps) = Default::default();
         let mut verdicts = Self { rows, options, judgements, witnesses, steps, unconfirmed: 0 };
-        if let Some(train) = against.filter(|_| composition.is_none() || claims.is_some()) {
-            verdicts.trace(train, &Induction::unless_given(lexicon.cloned(), train)?)?;
+        // A composition sees only the texts.
+        let is_traced = composition.is_none() || claims.is_some();
+        let mut stale = Vec::new();
+        if let Some(train) = against.filter(|_| is_traced || has_rich_columns(rows)) {
+            stale = verdicts.trace(train, &Induction::unless_given(lexicon.cloned(), train)?)?;
+        }
+        if !is_traced {
+            (verdicts.judgements, verdicts.witnesses) = Default::default();
         }
         composition.map_or(Ok(()), |composition| verdicts.judge(composition))?;
+        for (row, finding) in stale {
+            if verdicts.judgements[row] == Judgement::Valid {
+                verdicts.judgements[row] = Judgement::Unknown(finding);
+            }
+        }
         Ok(verdicts)
     }
 
@@ -105,19 +117,37 @@ impl<'a> Verdicts<'a> {
         self.witnesses.iter().map(|(row, parent, map)| (*row, *parent, map.as_slice()))
     }
 
-    /// Finds each row's parent, or replays the one that is claimed.
-    fn trace(&mut self, train: &Examples, lexicon: &Lexicon) -> Result<()> {
-        let (rows, parents) = (self.rows, Parents::new(train, lexicon));
+    /// Finds each row's parent, or replays the one that is claimed. Gives the rows that have a stale column.
+    fn trace(&mut self, train: &Examples, lexicon: &Lexicon) -> Result<Vec<(usize, Finding)>> {
+        let (rows, parents) = (self.rows, Parents::new(train, lexicon)?);
         rows.check_fields(train.fields())?;
-        let no_parent = || Judgement::Unknown(Finding::new("not the image of a trusted row"));
+        let (records, mut stale) = (parents.columns_of(rows), Vec::new());
+        let has_columns = !rows.columns().is_empty();
+        let mut found = if self.options.claims.is_none() || has_columns {
+            parents.witnesses(rows)?
+        } else {
+            Vec::new()
+        };
+        for (row, outcome) in found.iter().enumerate().filter(|_| has_columns) {
+            stale.extend(match outcome {
+                Ok(_) => None,
+                Err(Untraced::Stale(finding)) => Some((row, finding.clone())),
+                Err(_) => records.misfit(rows.at(row)).map(|finding| (row, finding)),
+            });
+        }
         let traced: Vec<Result<Witness, Judgement>> = match self.options.claims {
             Some(claims) => (rows.iter().zip(claims))
-                .map(|(row, claim)| parents.replay(row, claim.as_ref().ok_or_else(no_parent)?))
+                .map(|(row, claim)| {
+                    parents.replay(
+                        row,
+                        claim.as_ref().ok_or_else(|| Untraced::NoImage.judgement())?,
+                        &records,
+                    )
+                })
                 .collect(),
-            None => (parents.witnesses(rows)?.into_iter())
-                .map(|witness| witness.ok_or_else(no_parent))
-                .collect(),
+            None => found.drain(..).map(|outcome| outcome.map_err(Untraced::judgement)).collect(),
         };
+        stale.retain(|&(row, _)| traced[row].is_err());
         let name = |symbol| lexicon.name(symbol).to_owned();
         for (row, outcome) in traced.into_iter().enumerate() {
             if let Ok(Witness { parent, map }) = &outcome {
@@ -126,7 +156,7 @@ impl<'a> Verdicts<'a> {
             }
             self.judgements.push(outcome.err().unwrap_or(Judgement::Valid));
         }
-        Ok(())
+        Ok(stale)
     }
 
     /// The composition decides, except that a false claim stays a failure.
@@ -147,4 +177,13 @@ impl<'a> Verdicts<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a column may be derived from the texts, so that it is worth a lexicon to find out.
+/// Labels of one word are not.
+fn has_rich_columns(rows: &Examples) -> bool {
+    let mut cells = rows.iter().flat_map(Example::cells);
+    cells.any(|(_, cell)| {
+        !cell.text.chars().all(|c| c.is_alphabetic() || c == '_') && !cell.is_blank()
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::log::Log;
 use super::names::{SOURCES, TARGETS, folded, is_alignment, is_id};
+use super::reader::is_annotation;
 use super::table::{Kind, SAMPLE, Table};
 use super::{ReadOptions, picture_column};
 use crate::data::{IMAGE, SOURCE, TARGET};
@@ -70,8 +71,11 @@ impl Chooser<'_> {
         for (&field, usual) in wanted.iter().zip([SOURCES, TARGETS]) {
             let free = |name| (0..names.len()).find(|&at| names[at] == name && self.is_free(at));
             // An empty `input` may stand beside a full `instruction`.
-            let best =
-                usual.split(' ').filter_map(free).min_by_key(|&at| !self.could_hold(field, at));
+            let named = usual
+                .split(' ')
+                .filter_map(free)
+                .filter(|&at| field == SOURCE || !self.is_markup(at));
+            let best = named.min_by_key(|&at| !self.could_hold(field, at));
             if let Some(column) = best.filter(|_| !self.has(field)) {
                 self.take(field, self.unambiguous(column)?)?;
             }
@@ -80,14 +84,6 @@ impl Chooser<'_> {
             let cause = format!("the records are inside {}", self.table.label(list));
             let help = "save that list alone, as a JSON array or as JSON Lines";
             return Err(self.fault(cause, help.into()).into());
-        }
-        if let Some((object, key)) = split_target(self.table)
-            .filter(|_| self.has(SOURCE) && !self.has(TARGET) && wanted.len() > 1)
-        {
-            let help = format!("save it as a string; or, if one key is the target, --target {key}");
-            return Err(self
-                .fault(format!("the target, `{object}`, is an object and not a text"), help)
-                .into());
         }
         for &field in wanted {
             let fits = |&column: &usize| self.is_free(column) && self.could_hold(field, column);
@@ -111,6 +107,14 @@ impl Chooser<'_> {
         }
         self.chosen.sort_by_key(|(field, _)| (field != SOURCE, field == TARGET));
         Ok(())
+    }
+
+    /// Whether the column is a list or an object that only marks up the texts, and so is no target.
+    fn is_markup(&self, column: usize) -> bool {
+        let grid = &self.table.grid;
+        let mut cells = grid.records.iter().take(SAMPLE).filter_map(|row| grid.cell(row, column));
+        cells.any(|cell| cell.kind == Kind::JsonNested)
+            && is_annotation(self.table, &self.chosen, column)
     }
 
     fn could_hold(&self, field: &str, column: usize) -> bool {
@@ -212,13 +216,4 @@ fn holds_dates(table: &Table, column: usize) -> bool {
 fn holds_numbers(table: &Table, column: usize) -> bool {
     let mut sample = table.grid.records.iter().take(SAMPLE);
     table.width > 2 && sample.all(|record| table.value(record, column).parse::<u64>().is_ok())
-}
-
-/// A JSON object with a target's usual name and several keys, and the first of those.
-fn split_target(table: &Table) -> Option<(&str, &str)> {
-    let nested =
-        table.names.iter().filter_map(|name| Some((name.split_once('.')?.0, name.as_str())));
-    let mut keys = nested.filter(|(object, _)| TARGETS.split(' ').any(|it| it == folded(object)));
-    let first = keys.next().filter(|_| table.format.is_json())?;
-    keys.any(|other| other.0 == first.0).then_some(first)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::escape::{self, Obstacle};
-use super::splice::Edit;
+use super::splice::Fill;
 use super::table::{Kind, Record, Table};
 use super::{Dataset, Format};
 
@@ -52,7 +52,7 @@ impl Conversion {
         &self,
         table: &Table,
         record: &Record,
-        edit: impl Fn(usize) -> Edit<'a>,
+        fill: impl Fn(usize) -> Fill<'a>,
         out: &mut String,
     ) -> Result<(), Obstacle> {
         let (open, separator, close) = match self.format {
@@ -65,10 +65,15 @@ impl Conversion {
         for (at, &(column, ref name)) in self.columns.iter().enumerate() {
             let held = carried(table, record, column)
                 .ok_or(Obstacle { column, what: "half of a surrogate pair" })?;
-            let value = match edit(column) {
-                Edit::Keep => &held,
-                Edit::Drop => "",
-                Edit::Replace(new) => new,
+            let is_nested =
+                table.grid.cell(record, column).is_some_and(|it| it.kind == Kind::JsonNested);
+            let value: &str = &match fill(column) {
+                Fill::Keep => Cow::from(&*held),
+                Fill::Json("null") => "".into(),
+                Fill::Replace(new) | Fill::Json(new) if is_nested => {
+                    escape::on_one_line(new).into()
+                }
+                Fill::Replace(new) | Fill::Json(new) => new.into(),
             };
             out.push_str(if at == 0 { "" } else { separator });
             if self.format.is_json() {

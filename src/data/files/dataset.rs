@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::layout::Layout;
 use super::log::Log;
-use super::reader::{extract, no_examples, parse_table, read_parallel, read_table};
+use super::reader::{extract, no_examples, read_parallel, read_table};
 use super::table::Table;
-use super::{Format, columns, input_name};
+use super::{Encoding, Format, columns, input_name};
+use crate::data::Columns;
 use crate::data::Examples;
+use crate::data::kinds::scope;
 use crate::{InputError, Result};
 
 /// How to read a data file. The default finds everything out from the file.
@@ -30,6 +32,23 @@ pub struct ReadOptions {
     pub skip_bad: bool,
     /// The folder that the paths of pictures start from. By default it is the file's own.
     pub images: Option<PathBuf>,
+    /// The encoding of files that are not UTF-8 and have no byte-order mark.
+    pub encoding: Encoding,
+    /// The column that parts the rows into worlds with their own names.
+    pub scope: ScopeChoice,
+}
+
+/// Which column parts the rows into worlds, between which no word moves.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScopeChoice {
+    /// The one that the rows show to do so, if any.
+    #[default]
+    Found,
+    /// The one with this name, or this number from 1.
+    Column(String),
+    /// None.
+    Absent,
 }
 
 /// The examples of a data file.
@@ -49,6 +68,9 @@ pub struct Dataset {
     pub(super) skip_bad: bool,
     /// Where the paths of pictures start from.
     pub(super) images: PathBuf,
+    pub(super) encoding: Encoding,
+    /// Whether its one row only shows a layout.
+    pub(super) is_placeholder: bool,
 }
 
 impl Dataset {
@@ -69,10 +91,33 @@ impl Dataset {
             return Err(no_examples(&table, log));
         }
         let chosen = columns::choose(&table, options, &mut log)?;
-        let examples = extract(&mut table, &chosen, &mut log)?;
+        let mut examples = extract(&mut table, &chosen, &mut log)?;
         if examples.is_empty() {
             return Err(no_examples(&table, log));
         }
+        let scope = match &options.scope {
+            ScopeChoice::Found => scope::find(&examples),
+            ScopeChoice::Absent => None,
+            ScopeChoice::Column(given) => {
+                let number = columns::find(&table, &name, given)? + 1;
+                let is_text = || {
+                    InputError::in_file(
+                        &name,
+                        format!(
+                            "`{given}` holds a text of the examples, so it cannot be their scope"
+                        ),
+                    )
+                };
+                Some(
+                    examples
+                        .columns()
+                        .iter()
+                        .position(|it| it.number == number)
+                        .ok_or_else(is_text)?,
+                )
+            }
+        };
+        examples.set_columns(Columns { scope, ..(*examples.columns).clone() });
         Ok(Self {
             name,
             examples,
@@ -83,6 +128,8 @@ impl Dataset {
             columns: chosen.into_iter().map(|(_, column)| column).collect(),
             skip_bad: options.skip_bad,
             images: options.images.as_deref().or(path.parent()).unwrap_or(Path::new("")).to_owned(),
+            encoding: options.encoding,
+            is_placeholder: false,
         })
     }
 
@@ -128,27 +175,25 @@ impl Dataset {
         &self.name
     }
 
-    /// Whether this only stands for a file's layout, and has none of its rows.
-    pub(super) fn is_stand_in(&self) -> bool {
-        self.paths.is_empty()
-    }
-
-    /// A dataset with one row of placeholders, for writing rows when there is no file to follow.
-    pub(crate) fn stand_in(name: &str, layout: &Layout, fields: &[String]) -> Result<Self> {
+    /// A dataset for writing rows like `like` when their file is gone. It has the layout's own rows, or
+    /// else one of placeholders.
+    pub(crate) fn stand_in(name: &str, layout: &Layout, like: &Examples) -> Result<Self> {
         let mut log = Log::new(name, false);
-        let (format, text) = layout.placeholders(fields);
-        let options = ReadOptions {
-            format: Some(format),
-            header: Some(format == Format::Csv),
-            ..ReadOptions::default()
-        };
-        let mut table = parse_table(text, format, &options, &mut log)?;
-        let chosen: Vec<(String, usize)> = fields.iter().cloned().zip(0..).collect();
+        let (mut table, columns) = layout.table(like.fields(), &mut log)?;
+        let chosen: Vec<(String, usize)> =
+            like.fields().iter().cloned().zip(columns.clone()).collect();
         let examples = extract(&mut table, &chosen, &mut log)?;
+        let is_placeholder = !layout.has_rows();
+        if columns.len() != like.fields().len() || !is_placeholder && examples.len() != like.len() {
+            return Err(InputError::in_file(
+                name,
+                "the model is damaged: its layout has other rows",
+            )
+            .into());
+        }
         table.grid.records.iter_mut().for_each(|record| record.line = 0);
-        let (name, columns) = (name.to_owned(), (0..fields.len()).collect());
         Ok(Self {
-            name,
+            name: name.to_owned(),
             examples,
             notices: Vec::new(),
             skipped_lines: Vec::new(),
@@ -157,6 +202,8 @@ impl Dataset {
             columns,
             skip_bad: false,
             images: PathBuf::new(),
+            encoding: Encoding::default(),
+            is_placeholder,
         })
     }
 
@@ -171,7 +218,7 @@ impl Dataset {
         if !keeps.contains(&true) {
             return Err(no_examples(&self.table, log));
         }
-        let mut examples = Examples::new(self.examples.fields());
+        let mut examples = self.examples.like();
         let kept = self.examples.iter().zip(&keeps).filter(|&(_, &keeps)| keeps);
         kept.for_each(|(example, _)| examples.push_example(example));
         self.examples = examples;

@@ -99,13 +99,6 @@ pub(super) fn push_json(text: &str, out: &mut String) {
     out.push('"');
 }
 
-/// Whether the text can stand in JSON as a number, `true` or `false`.
-pub(super) fn is_json_scalar(text: &str) -> bool {
-    matches!(text, "true" | "false")
-        || (text.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-            && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok())
-}
-
 /// Joins the lines of JSON text. Its strings hold no raw line breaks, so they are safe.
 pub(super) fn on_one_line(json: &str) -> String {
     json.lines().map(str::trim).collect::<Vec<_>>().join(" ")

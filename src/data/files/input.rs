@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::encoding::{self, Decoded};
+use super::encoding::{Encoding, decode};
 use super::format::is_standard_stream;
 use super::limits::{FILE_BYTES, ROWS, STREAM_BYTES, over, too_many_rows};
 use crate::error::line_of;
@@ -15,23 +15,18 @@ use crate::{Error, InputError, Result};
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// The file's text, unpacked, in UTF-8, with LF line ends and no byte-order mark.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(read_decoded(path)?.text)
-}
-
-/// As [`read_text`], with a notice if the encoding was a guess.
-pub(super) fn read_decoded(path: &Path) -> Result<Decoded> {
+pub(crate) fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
     let name = input_name(path);
     let mut bytes = read_bytes(path, &name)?;
     if bytes.starts_with(GZIP_MAGIC) {
         bytes = unpack(&bytes, STREAM_BYTES, &name)?;
     }
-    let decoded = encoding::decode(bytes, &name)?;
-    let last = decoded.text.len().saturating_sub(1);
-    if last >= ROWS && line_of(&decoded.text, last) > ROWS {
+    let text = decode(bytes, encoding, &name)?;
+    let last = text.len().saturating_sub(1);
+    if last >= ROWS && line_of(&text, last) > ROWS {
         return Err(InputError::in_file(name, too_many_rows("line")).into());
     }
-    Ok(decoded)
+    Ok(text)
 }
 
 pub(crate) fn input_name(path: &Path) -> String {

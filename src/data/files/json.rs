@@ -24,9 +24,15 @@ const MAX_KEY_DEPTH: usize = 4;
 /// With more keys than this, an object is a dictionary of data rather than a group of columns.
 const MAX_NESTED_KEYS: usize = 1000;
 
-/// The grid, and the name of each column. Keys of nested objects are joined: `pair.en`.
-pub(super) fn parse(text: &str, format: Format, log: &mut Log) -> Result<(Grid, Vec<String>)> {
-    let mut dictionaries = FxHashSet::default();
+/// The grid, and the name of each column. Keys of nested objects are joined: `pair.en`. But the
+/// object under a key of `whole` is one column.
+pub(super) fn parse(
+    text: &str,
+    format: Format,
+    whole: &[String],
+    log: &mut Log,
+) -> Result<(Grid, Vec<String>)> {
+    let mut dictionaries = FxHashSet::from_iter(whole.iter().cloned());
     loop {
         let (mut rows, mut attempt) = (Rows { text, dictionaries, ..Rows::default() }, log.clone());
         let known = rows.dictionaries.len();
@@ -77,18 +83,6 @@ fn syntax_cause(error: &serde_json::Error) -> String {
     format!("not valid JSON: {cause} (column {})", error.column())
 }
 
-/// Where the key starts that belongs to the value at `value_start`, if it has one.
-pub(super) fn key_start(text: &str, value_start: usize) -> Option<usize> {
-    let mut before = text[..value_start].trim_end().strip_suffix(':')?.trim_end();
-    before = before.strip_suffix('"')?;
-    loop {
-        before = &before[..before.rfind('"')?];
-        if !before.ends_with('\\') {
-            return Some(before.len());
-        }
-    }
-}
-
 #[derive(Default)]
 struct Rows<'a> {
     text: &'a str,
@@ -96,7 +90,7 @@ struct Rows<'a> {
     names: IndexSet<String>,
     /// How many columns each key of the records holds within it.
     nested: FxHashMap<String, usize>,
-    /// The keys that hold too many, and are read as one value each.
+    /// The keys that are read as one value each, such as those that hold too many.
     dictionaries: FxHashSet<String>,
     /// The name of the column being read, kept to save allocations.
     path: String,

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::table::Kind;
-use super::{Dataset, Format, escape};
+use super::log::Log;
+use super::reader::parse_table;
+use super::table::{Kind, Table};
+use super::{Dataset, Format, ReadOptions, escape};
+use crate::Result;
 use crate::data::CODES;
 
 /// The default is TSV.
@@ -15,6 +18,37 @@ pub(crate) struct Layout {
     /// The position of the codes, if they were a JSON array and not a string.
     #[serde(skip_serializing_if = "Option::is_none")]
     array: Option<usize>,
+    /// The rows as they were written, if they hold more than plain texts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Rows>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Rows {
+    text: String,
+    has_header: bool,
+    /// The column of each text, from 0.
+    columns: Vec<usize>,
+    /// The keys of JSON whose objects are one column each.
+    whole: Vec<String>,
+}
+
+impl Rows {
+    fn of(data: &Dataset) -> Self {
+        let table = &data.table;
+        let rows =
+            table.header.iter().chain(&table.grid.records).map(|row| &table.text[row.span.clone()]);
+        let text = match table.format {
+            Format::Json => format!("[{}]", Vec::from_iter(rows).join(",\n")),
+            _ => Vec::from_iter(rows).join("\n"),
+        };
+        Self {
+            text,
+            has_header: table.header.is_some(),
+            columns: data.columns.clone(),
+            whole: table.whole.clone(),
+        }
+    }
 }
 
 impl Layout {
@@ -27,11 +61,34 @@ impl Layout {
             cell.is_some_and(|cell| cell.kind == Kind::JsonNested)
         };
         let array = data.columns.iter().position(is_array);
-        Self { format: format.name().to_owned(), names: names.cloned().collect(), array }
+        let is_plain = data.examples().columns().is_empty()
+            && array.is_none_or(|at| Some(at) == data.examples().codes_position());
+        let rows = (!is_plain).then(|| Rows::of(data));
+        Self { format: format.name().to_owned(), names: names.cloned().collect(), array, rows }
+    }
+
+    pub(crate) fn has_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    /// The rows, or else placeholders, and the column of each text.
+    pub(super) fn table(&self, fields: &[String], log: &mut Log) -> Result<(Table, Vec<usize>)> {
+        let (format, text) = self.placeholders(fields);
+        let plain = Rows {
+            text,
+            has_header: format == Format::Csv,
+            columns: (0..fields.len()).collect(),
+            whole: Vec::new(),
+        };
+        let format = if self.has_rows() { self.format.parse()? } else { format };
+        let rows = self.rows.as_ref().unwrap_or(&plain);
+        let options = ReadOptions { header: Some(rows.has_header), ..ReadOptions::default() };
+        let table = parse_table(rows.text.clone(), format, &options, Some(&rows.whole), log)?;
+        Ok((table, rows.columns.clone()))
     }
 
     /// A file of one row, with a text for each field.
-    pub(super) fn placeholders(&self, fields: &[String]) -> (Format, String) {
+    fn placeholders(&self, fields: &[String]) -> (Format, String) {
         let format = self.format.parse().unwrap_or(Format::Tsv);
         let given = if self.names.len() == fields.len() { &self.names } else { fields };
         let names = given.iter().enumerate().map(|(at, name)| {

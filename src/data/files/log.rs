@@ -35,11 +35,6 @@ impl Log {
         self.notices.push(format!("{}: {notice}", self.file));
     }
 
-    /// Adds a notice that names its own file.
-    pub(super) fn add(&mut self, notice: Option<String>) {
-        self.notices.extend(notice);
-    }
-
     /// Fails, unless the user asked to go on without bad rows.
     pub(super) fn bad_row(&mut self, line: usize, cause: impl Into<String>) -> Result<()> {
         self.reject(InputError::at_line(&self.file, line, cause))

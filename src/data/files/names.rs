@@ -7,7 +7,7 @@ pub(super) const SOURCES: &str = "source src sourcetext sourcesentence srctext i
 
 pub(super) const TARGETS: &str = "target tgt trg targets targettext targetsentence tgttext output \
     outputs outputtext mr meaningrepresentation logicalform lf answer parse semanticparse meaning \
-    program sql query action actions translation completion response label";
+    program sql query action actions translation completion response answers calls toolcalls label";
 
 const IMAGES: &str = "image img picture photo imagepath imgpath imagefile imgfile imagefilename \
     imagename";
@@ -20,7 +20,7 @@ const OTHERS: &str = "alignment alignments links split category type class note 
     english german french spanish italian portuguese dutch russian chinese japanese korean arabic";
 
 /// `Logical Form` and `logical_form` are one name.
-pub(super) fn folded(name: &str) -> String {
+pub(in crate::data) fn folded(name: &str) -> String {
     let name = crate::data::composed(name);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -34,7 +34,7 @@ pub(super) fn is_usual(name: &str) -> bool {
 }
 
 /// Whether a column of this name numbers the rows. Tables saved with their index leave it unnamed.
-pub(super) fn is_id(name: &str) -> bool {
+pub(in crate::data) fn is_id(name: &str) -> bool {
     let lower = name.to_lowercase();
     let folded = folded(name);
     folded.is_empty()
@@ -47,7 +47,7 @@ pub(super) fn is_image(name: &str) -> bool {
     holds(IMAGES, &folded(name))
 }
 
-pub(super) fn is_alignment(name: &str) -> bool {
+pub(in crate::data) fn is_alignment(name: &str) -> bool {
     let folded = folded(name);
     folded.contains("align") || holds("link links wordlinks pharaoh", &folded)
 }

@@ -64,7 +64,8 @@ impl Dataset {
                 examples.push_text(if position == at { new.unwrap_or_default() } else { old });
             }
         }
-        let old = std::mem::replace(&mut self.examples, examples);
+        let new = examples.with_cells_of(&self.examples);
+        let old = std::mem::replace(&mut self.examples, new);
         self.reject_rows(faults).inspect_err(|_| self.examples = old)
     }
 

@@ -9,32 +9,32 @@ use rayon::prelude::*;
 use super::Album;
 use super::format::{is_gzip, is_standard_stream};
 use super::output::{OutputFolder, folder};
+use crate::data::CodeMap;
+use crate::data::kinds::picture::code_map;
 use crate::data::picture::to_png;
-use crate::data::{CODES, CodeMap, Example, Examples};
 use crate::{Error, Result};
 
 /// By this start of its name, a picture is known to be of an earlier run.
 const PREFIX: &str = "lexsym-";
 
-pub(crate) struct PictureFolder {
+pub(crate) struct PictureFolder<'a> {
+    album: &'a Album,
     path: PathBuf,
     /// The last part of the path.
     name: String,
     /// For each new picture, its parent's file and its map. Rows share a picture where they can.
     recipes: IndexSet<(usize, CodeMap)>,
-    row: Examples,
 }
 
-impl PictureFolder {
+impl<'a> PictureFolder<'a> {
     /// The folder of `out.jsonl` is `out.images`. It fails unless that is free, or an earlier run's.
-    pub(crate) fn beside(output: Option<&Path>, album: &Album, like: &Examples) -> Result<Self> {
+    pub(super) fn beside(output: Option<&Path>, album: &'a Album) -> Result<Self> {
         let path = Self::path_for(output)?;
         let name = path.file_name().and_then(|name| name.to_str());
         let name =
             name.ok_or_else(|| Error::Usage(format!("{}: the name is not UTF-8", path.display())))?;
         check_replaceable(&path, album)?;
-        let (name, row) = (name.to_owned(), Examples::new(like.fields()));
-        Ok(Self { path, name, recipes: IndexSet::new(), row })
+        Ok(Self { album, name: name.to_owned(), path, recipes: IndexSet::new() })
     }
 
     pub(crate) fn path_for(output: Option<&Path>) -> Result<PathBuf> {
@@ -50,15 +50,10 @@ impl PictureFolder {
             .with_extension("images"))
     }
 
-    /// The example with the path that its picture will have in place of its codes.
-    pub(crate) fn place(&mut self, example: Example<'_>, recipe: (usize, CodeMap)) -> Example<'_> {
-        let (nth, _) = self.recipes.insert_full(recipe);
-        let (path, at) = (format!("{}/{}", self.name, file_name(nth)), self.row.position_of(CODES));
-        self.row.clear();
-        for (position, text) in example.texts().enumerate() {
-            self.row.push_text(if Some(position) == at { &path } else { text });
-        }
-        self.row.at(0)
+    /// The path that the picture with the `new` codes will have. Row `parent` has the `old` ones.
+    pub(super) fn place(&mut self, parent: usize, old: &str, new: &str) -> String {
+        let (nth, _) = self.recipes.insert_full((self.album.of_row[parent], code_map(old, new)));
+        format!("{}/{}", self.name, file_name(nth))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -70,7 +65,8 @@ impl PictureFolder {
     }
 
     /// Makes the pictures, and tells `progress` how many more are done. A parent is decoded once.
-    pub(crate) fn paint(&self, album: &Album, progress: impl Fn(usize)) -> Result<OutputFolder> {
+    pub(super) fn paint(&self, progress: impl Fn(usize)) -> Result<OutputFolder> {
+        let album = self.album;
         let output = OutputFolder::create(&self.path)?;
         let mut order = Vec::from_iter(0..self.recipes.len());
         order.sort_by_key(|&nth| self.recipes[nth].0);

@@ -4,42 +4,44 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::format::is_standard_stream;
-use super::input::{input_name, read_decoded};
+use super::input::{input_name, read_text};
 use super::limits::{self, TEXT_BYTES};
 use super::log::Log;
 use super::picture_column::is_numbers;
-use super::table::{Kind, Record, Table};
-use super::{Format, ReadOptions, csv, detect, header, json, lines};
-use crate::data::{CODES, Examples, SOURCE, TARGET};
+use super::table::{Kind, Record, SAMPLE, Table};
+use super::{Format, ReadOptions, csv, detect, header, json, lines, objects};
+use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
-fn read_noting(path: &Path, log: &mut Log) -> Result<String> {
-    let decoded = read_decoded(path)?;
-    log.add(decoded.notice);
-    if decoded.text.trim_start().is_empty() {
+fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> {
+    let text = read_text(path, options.encoding)?;
+    if text.trim_start().is_empty() {
         return Err(InputError::in_file(input_name(path), "the file is empty").into());
     }
-    Ok(decoded.text)
+    Ok(text)
 }
 
 pub(super) fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
-    let text = read_noting(path, log)?;
+    let text = read_filled(path, options)?;
     let named = Format::of_path(path);
     if !options.format.or(named).map_or_else(|| detect::is_json(&text), Format::is_json) {
         lines::refuse_long(&text, log.file())?;
     }
     let detected = || detect::format(&text, named, options, log);
     let format = options.format.unwrap_or_else(detected);
-    parse_table(text, format, options, log)
+    parse_table(text, format, options, None, log)
 }
 
+/// `whole` names the objects of JSON that are one column each, if that is known.
 pub(super) fn parse_table(
     text: String,
     format: Format,
     options: &ReadOptions,
+    whole: Option<&[String]>,
     log: &mut Log,
 ) -> Result<Table> {
-    let (mut delimiter, mut names) = (b',', Vec::new());
+    let (mut delimiter, mut names, mut objects) =
+        (b',', Vec::new(), whole.unwrap_or_default().to_vec());
     let (text, format) = match format.is_json().then(|| json::picture_records(&text)).flatten() {
         Some(list) => (list, Format::Json),
         None => (text, format),
@@ -54,12 +56,20 @@ pub(super) fn parse_table(
             csv::parse(&text, delimiter, usize::MAX, log)?
         }
         Format::Json | Format::JsonLines => {
-            let grid;
-            (grid, names) = json::parse(&text, format, log)?;
+            let before = log.clone();
+            let mut grid;
+            (grid, names) = json::parse(&text, format, &objects, log)?;
+            if whole.is_none() {
+                objects = objects::whole(&text, &grid, &names, options);
+                if !objects.is_empty() {
+                    *log = before;
+                    (grid, names) = json::parse(&text, format, &objects, log)?;
+                }
+            }
             grid
         }
     };
-    let mut table = Table { delimiter, names, ..Table::new(text, format, grid) };
+    let mut table = Table { delimiter, names, whole: objects, ..Table::new(text, format, grid) };
     if format.is_json() {
         table.width = table.grid.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(0);
     } else {
@@ -80,7 +90,7 @@ pub(super) fn read_parallel(
     if is_standard_stream(path) && is_standard_stream(targets) {
         return Err(Error::Usage("only one of the two files can be standard input".into()));
     }
-    let (sources, target_text) = (read_noting(path, log)?, read_noting(targets, log)?);
+    let (sources, target_text) = (read_filled(path, options)?, read_filled(targets, options)?);
     lines::refuse_long(&sources, log.file())?;
     lines::refuse_long(&target_text, &input_name(targets))?;
     let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;
@@ -95,7 +105,7 @@ pub(super) fn extract(
     chosen: &[(String, usize)],
     log: &mut Log,
 ) -> Result<Examples> {
-    let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
+    let (mut examples, others) = no_rows(table, chosen);
     let records = std::mem::take(&mut table.grid.records);
     let mut kept = Vec::with_capacity(records.len());
     let mut texts = Vec::new();
@@ -111,11 +121,47 @@ pub(super) fn extract(
             log.reject(InputError::at_line(log.file(), record.line, cause).with_help(help))?;
         } else {
             texts.iter().for_each(|text| examples.push_text(text));
+            push_cells(table, &record, &others, &mut examples);
             kept.push(record);
         }
     }
     table.grid.records = kept;
     Ok(examples)
+}
+
+/// A table for these texts and all other columns, and which of its columns each of the file's is.
+fn no_rows(table: &Table, chosen: &[(String, usize)]) -> (Examples, Vec<Option<usize>>) {
+    let mut list = Vec::new();
+    let mut add = |at: usize| {
+        let name = table.names.get(at).cloned().unwrap_or_else(|| (at + 1).to_string());
+        list.push(Column { name, number: at + 1 });
+        list.len() - 1
+    };
+    let others =
+        (0..table.width).map(|at| chosen.iter().all(|it| it.1 != at).then(|| add(at))).collect();
+    let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
+    examples.set_columns(Columns { list, scope: None, is_typed: table.format.is_json() });
+    (examples, others)
+}
+
+fn push_cells(table: &Table, record: &Record, others: &[Option<usize>], examples: &mut Examples) {
+    for cell in table.grid.cells(record) {
+        let Some(&Some(column)) = others.get(cell.column) else { continue };
+        let is_json = matches!(cell.kind, Kind::JsonScalar | Kind::JsonNull | Kind::JsonNested);
+        let raw = || table.text[cell.content(&table.text)].into();
+        let text = cell.value(&table.text).filter(|_| !is_json).unwrap_or_else(raw);
+        examples.push_cell(column, Cell { text: &text, is_json });
+    }
+}
+
+/// Whether a column only marks up the texts that are `chosen`, as tokens, tags and spans do.
+pub(super) fn is_annotation(table: &Table, chosen: &[(String, usize)], column: usize) -> bool {
+    let (mut examples, others) = no_rows(table, chosen);
+    for record in table.grid.records.iter().take(SAMPLE).filter(|_| !chosen.is_empty()) {
+        chosen.iter().for_each(|&(_, at)| examples.push_text(&table.value(record, at)));
+        push_cells(table, record, &others, &mut examples);
+    }
+    others[column].is_some_and(|column| kinds::is_annotation(&examples, column))
 }
 
 /// The text of a field, or why the record has none.
@@ -132,6 +178,7 @@ fn text<'a>(
         Kind::JsonNull => return Err(fault("null, not a string")),
         Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span.clone()]) => {}
         Kind::JsonNested if field == CODES => return Err(fault("not a list of whole numbers")),
+        Kind::JsonNested if field == TARGET => {}
         Kind::JsonNested => return Err(fault("a list or an object, not a string")),
         Kind::JsonScalar if field == SOURCE => {
             return Err(fault("a number or a truth value, not a string"));

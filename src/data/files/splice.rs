@@ -1,45 +1,40 @@
 //! A row in the input's own format: the parent's bytes, with only the changed cells replaced.
 
+use super::Format;
 use super::escape::{self, Obstacle};
 use super::table::{Cell, Kind, Record, Table};
-use super::{Format, json};
+use crate::data::tree::is_scalar;
 
 /// What becomes of one cell of the parent.
-pub(super) enum Edit<'a> {
+pub(super) enum Fill<'a> {
     Keep,
-    Drop,
     Replace(&'a str),
+    /// A value that is spelled as JSON already.
+    Json(&'a str),
 }
 
-/// Appends the record, with each cell edited as `edit` says for its column.
+/// Appends the record, with each cell as `fill` says for its column.
 pub(super) fn splice<'a>(
     table: &Table,
     record: &Record,
-    edit: impl Fn(usize) -> Edit<'a>,
+    fill: impl Fn(usize) -> Fill<'a>,
     out: &mut String,
 ) -> Result<(), Obstacle> {
     let text = table.text.as_str();
-    let cells = table.grid.cells(record);
     let mut copied = record.span.start;
-    let mut has_kept_a_cell = false;
-    for (at, cell) in cells.iter().enumerate() {
-        match edit(cell.column) {
-            Edit::Keep => has_kept_a_cell = true,
-            Edit::Replace(new) => {
-                has_kept_a_cell = true;
+    for cell in table.grid.cells(record) {
+        match fill(cell.column) {
+            Fill::Keep => continue,
+            Fill::Json(new) if table.format.is_json() => {
+                out.extend([&text[copied..cell.span.start], new])
+            }
+            Fill::Replace(new) | Fill::Json(new) => {
                 out.push_str(&text[copied..cell.span.start]);
                 replace(table, cell, new, out)
                     .map_err(|what| Obstacle { column: cell.column, what })?;
-                copied = cell.span.end;
             }
-            Edit::Drop if table.format.is_json() => copied = drop_member(text, cell, copied, out),
-            // A cell takes one delimiter with it: the one before it, unless it comes first.
-            Edit::Drop if has_kept_a_cell => {
-                out.push_str(&text[copied..cells[at - 1].span.end]);
-                copied = cell.span.end;
-            }
-            Edit::Drop => copied = cells.get(at + 1).map_or(cell.span.end, |next| next.span.start),
         }
+        copied = cell.span.end;
     }
     out.push_str(&text[copied..record.span.end]);
     Ok(())
@@ -77,8 +72,8 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
             }
         }
         Kind::JsonString => escape::push_json_content(new, out),
-        Kind::JsonScalar if escape::is_json_scalar(new) => out.push_str(new),
-        Kind::JsonNested if is_array_of_codes(new) => out.push_str(new),
+        Kind::JsonScalar if is_scalar(new) => out.push_str(new),
+        Kind::JsonNested if is_nested(new) => out.push_str(new),
         Kind::JsonScalar | Kind::JsonNull | Kind::JsonNested => escape::push_json(new, out),
     }
     out.push_str(after);
@@ -88,22 +83,6 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
     Ok(())
 }
 
-fn is_array_of_codes(text: &str) -> bool {
-    text.starts_with('[')
-        && super::picture_column::is_numbers(text)
-        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
-}
-
-/// Copies up to a JSON member, and returns where to go on without it and one of its commas.
-fn drop_member(text: &str, cell: &Cell, copied: usize, out: &mut String) -> usize {
-    let start = json::key_start(text, cell.span.start).unwrap_or(cell.span.start);
-    out.push_str(&text[copied..start]);
-    if let Some(kept) = out.trim_end().strip_suffix(',') {
-        out.truncate(kept.len());
-        return cell.span.end;
-    }
-    match text[cell.span.end..].trim_start().strip_prefix(',') {
-        Some(rest) => text.len() - rest.trim_start().len(),
-        None => cell.span.end,
-    }
+fn is_nested(text: &str) -> bool {
+    text.starts_with(['[', '{']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }

@@ -135,6 +135,8 @@ pub(super) struct Table {
     pub(super) header: Option<Record>,
     /// From the header or the JSON keys; empty if there are neither.
     pub(super) names: Vec<String>,
+    /// The keys of JSON whose objects are one column each.
+    pub(super) whole: Vec<String>,
     /// The number of columns.
     pub(super) width: usize,
 }
@@ -154,6 +156,7 @@ impl Table {
             grid,
             header: None,
             names: Vec::new(),
+            whole: Vec::new(),
             width: 0,
         }
     }
@@ -166,17 +169,6 @@ impl Table {
     pub(super) fn values(&self, record: &Record) -> Vec<Cow<'_, str>> {
         let cells = self.grid.cells(record).iter();
         cells.map(|cell| cell.value(&self.text).unwrap_or_default()).collect()
-    }
-
-    /// Whether there are several records, and all have one value in this column.
-    pub(super) fn is_constant(&self, column: usize) -> bool {
-        let mut values = self.grid.records.iter().map(|record| self.value(record, column));
-        let first = values.next().filter(|first| !first.is_empty() || self.has_everywhere(column));
-        values.len() > 0 && first.is_some_and(|first| values.all(|value| value == first))
-    }
-
-    fn has_everywhere(&self, column: usize) -> bool {
-        self.grid.records.iter().all(|record| self.grid.cell(record, column).is_some())
     }
 
     /// The column as a message names it.

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::read_text;
+use super::{Encoding, read_text};
 use crate::data::composed;
 use crate::{InputError, Result};
 
 /// Reads lines of a word and its tag. A word that is on several lines, as in a tagger's output for
 /// a whole corpus, gets its commonest tag.
-pub(crate) fn read_tags(path: &Path) -> Result<HashMap<String, String>> {
-    let text = read_text(path)?;
+pub(crate) fn read_tags(path: &Path, encoding: Encoding) -> Result<HashMap<String, String>> {
+    let text = read_text(path, encoding)?;
     let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let cells: Vec<&str> = line.split_whitespace().collect();

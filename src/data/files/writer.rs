@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::convert::Conversion;
 use super::escape::{self, Obstacle};
 use super::format::{is_standard_stream, refuse_foreign_extension};
-use super::links::{self, Fate};
-use super::splice::{Edit, splice};
-use super::table::{Kind, Record};
-use super::{Dataset, Format, OutputFile, refuse_overwrite};
+use super::output::OutputFolder;
+use super::splice::{Fill, splice};
+use super::table::Record;
+use super::{Album, Dataset, Format, OutputFile, PictureFolder, refuse_overwrite};
 use crate::data::Example;
+use crate::data::kinds::{Ids, Schema, Sighting};
+use crate::data::{Cell, Edit, Examples};
 use crate::{Error, InputError, Result};
 
 /// Where to write. The default is standard output, in the input's format.
@@ -22,7 +24,7 @@ pub struct WriteOptions {
     pub targets_path: Option<PathBuf>,
 }
 
-/// Writes examples with the layout and the other columns of their parents.
+/// Writes examples in the layout of their parents.
 ///
 /// No file appears or changes until [`Self::finish`].
 pub struct Writer<'a> {
@@ -32,8 +34,9 @@ pub struct Writer<'a> {
     conversion: Option<Conversion>,
     /// One for each column of the dataset.
     roles: Vec<Role>,
-    /// Each column of links, and its value for the row in hand if that is not the parent's.
-    links: Vec<Links>,
+    /// For examples that come without their other columns. It is made when the first one does.
+    filler: Option<(Schema, Ids)>,
+    pictures: Option<PictureFolder<'a>>,
     output: OutputFile,
     targets: Option<OutputFile>,
     row: String,
@@ -43,19 +46,10 @@ pub struct Writer<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    Carried,
-    /// Carried, and the same in every row.
-    Constant,
-    Dropped,
     /// The example's text at this position.
     Text(usize),
-    /// This one of the writer's `links`.
-    Links(usize),
-}
-
-struct Links {
-    column: usize,
-    rewritten: Option<String>,
+    /// This one of its other columns.
+    Cell(usize),
 }
 
 impl<'a> Writer<'a> {
@@ -72,18 +66,35 @@ impl<'a> Writer<'a> {
             format: output_format(data, options),
             conversion: None,
             roles: Vec::new(),
-            links: Vec::new(),
+            filler: None,
+            pictures: None,
             output: OutputFile::create(path)?,
             targets: targets_path.map(|path| OutputFile::create(Some(path))).transpose()?,
             row: String::new(),
             has_rows: false,
             notices: Vec::new(),
         };
-        writer.roles = (0..data.table.width).map(|column| writer.role(column)).collect();
+        writer.roles = vec![Role::Text(0); data.table.width];
+        (0..).zip(&data.columns).for_each(|(at, &column)| writer.roles[column] = Role::Text(at));
+        let mut kept = data.columns.clone();
+        for (at, column) in data.examples().columns().iter().enumerate() {
+            writer.roles[column.number - 1] = Role::Cell(at);
+            match targets_path {
+                None => kept.push(column.number - 1),
+                Some(_) => writer.notices.push(format!(
+                    "{}: {} is dropped: parallel files hold only sources and targets",
+                    data.name(),
+                    data.table.label(column.number - 1)
+                )),
+            }
+        }
+        kept.sort_unstable();
         let (from, to) = (data.table.format, writer.format);
-        if data.is_parallel() || !(from == to || (from.is_json() && to.is_json())) {
-            let kept = (0..data.table.width).filter(|&at| writer.roles[at] != Role::Dropped);
-            writer.conversion = Some(Conversion::new(data, to, kept.collect()));
+        if data.is_parallel()
+            || targets_path.is_some()
+            || !(from == to || (from.is_json() && to.is_json()))
+        {
+            writer.conversion = Some(Conversion::new(data, to, kept));
         }
         Ok(writer)
     }
@@ -93,55 +104,80 @@ impl<'a> Writer<'a> {
         &self.notices
     }
 
-    /// Writes a row like example `parent` of the dataset, with these texts in place of its own.
-    pub fn write(&mut self, parent: usize, example: Example<'_>) -> Result<()> {
-        let (original, record) = self.model(parent, example)?;
-        for Links { column, rewritten } in &mut self.links {
-            *rewritten = links::rewrite(&self.data.table.value(record, *column), original, example);
-        }
-        let is_parents = |at| !self.data.is_stand_in() && example.text(at) == original.text(at);
-        self.write_over(record, example, is_parents, true)
-    }
-
-    /// Writes a row that has no links, since it is no image of another. Its other columns are those
-    /// of example `parent`. With no parent they are empty, unless all rows agree on them.
-    pub fn write_new(&mut self, parent: Option<usize>, example: Example<'_>) -> Result<()> {
-        let (_, record) = self.model(parent.unwrap_or(0), example)?;
-        self.links.iter_mut().for_each(|links| links.rewritten = Some(String::new()));
-        self.write_over(record, example, |_| false, parent.is_some())
-    }
-
-    /// The example and record that a new row is to be like.
-    fn model(&self, parent: usize, like: Example<'_>) -> Result<(Example<'a>, &'a Record)> {
-        let parent = if self.data.is_stand_in() { 0 } else { parent };
-        let original = self.data.examples().get(parent);
-        let Some(original) = original.filter(|it| it.texts().len() == like.texts().len()) else {
-            let name = self.data.name();
-            return Err(Error::Usage(format!("{name} has no example {parent} with as many texts")));
-        };
-        Ok((original, &self.data.table.grid.records[parent]))
-    }
-
-    fn write_over(
+    /// Has each new row's picture made from its codes, in a folder beside the output.
+    pub(crate) fn paint_with(
         &mut self,
-        record: &Record,
-        example: Example<'_>,
-        keeps_text: impl Fn(usize) -> bool,
-        carries: bool,
-    ) -> Result<()> {
+        album: &'a Album,
+        output: Option<&Path>,
+    ) -> Result<&PictureFolder<'a>> {
+        Ok(self.pictures.insert(PictureFolder::beside(output, album)?))
+    }
+
+    /// Writes a row in the layout of example `parent` of the dataset.
+    ///
+    /// An example that an [`Augmenter`](crate::Augmenter) made of this dataset's has all its columns. For
+    /// bare texts, those that may depend on the texts are emptied.
+    pub fn write(&mut self, parent: usize, example: Example<'_>) -> Result<()> {
+        self.write_new(Some(parent), example)
+    }
+
+    /// As [`Self::write`], for a row that may have no parent.
+    pub fn write_new(&mut self, parent: Option<usize>, example: Example<'_>) -> Result<()> {
+        let (data, parent) = (self.data, parent.filter(|_| !self.data.is_placeholder).unwrap_or(0));
+        let original =
+            data.examples().get(parent).filter(|it| it.texts().len() == example.texts().len());
+        let original = original.ok_or_else(|| {
+            Error::Usage(format!("{} has no example {parent} with as many texts", data.name()))
+        })?;
+        let record = &data.table.grid.records[parent];
+        if original.columns().is_empty() || data.examples().has_columns_of(example) {
+            return self.write_over(parent, record, example);
+        }
+        if original.texts().eq(example.texts()) {
+            return self.write_over(parent, record, original);
+        }
+        let (schema, mut ids) = self.filler.take().unwrap_or_else(|| {
+            let schema = Schema::find(data.examples(), &|_| Sighting::default());
+            let ids = Ids::after(data.examples(), &schema);
+            (schema, ids)
+        });
+        let mut whole = data.examples().like();
+        let filled = schema.follow(original, &Edit::whole(original, example.texts()), &mut whole);
+        filled.map_err(|cause| {
+            InputError::at_line(data.name(), record.line, format!("the row has {cause}"))
+        })?;
+        self.write_over(parent, record, ids.renew(whole.at(0)))?;
+        self.filler = Some((schema, ids));
+        Ok(())
+    }
+
+    fn write_over(&mut self, parent: usize, record: &Record, example: Example<'_>) -> Result<()> {
         if !self.has_rows {
             self.write_header()?;
         }
-        let table = &self.data.table;
+        let (table, original) = (&self.data.table, self.data.examples().at(parent));
+        let codes = self.data.examples().codes_position();
+        let picture = self
+            .pictures
+            .as_mut()
+            .zip(codes)
+            .map(|(folder, at)| folder.place(parent, original.text(at), example.text(at)));
         let edit = |column: usize| match self.roles.get(column) {
-            Some(&Role::Text(at)) if !keeps_text(at) => Edit::Replace(example.text(at)),
-            Some(&Role::Links(at)) => {
-                self.links[at].rewritten.as_deref().map_or(Edit::Keep, Edit::Replace)
+            Some(&Role::Text(at)) => match picture.as_deref().filter(|_| Some(at) == codes) {
+                None if !self.data.is_placeholder && example.text(at) == original.text(at) => {
+                    Fill::Keep
+                }
+                path => Fill::Replace(path.unwrap_or(example.text(at))),
+            },
+            Some(&Role::Cell(at)) => {
+                match example.cell(at).or(original.cell(at).map(Cell::emptied)) {
+                    Some(cell) if Some(cell) == original.cell(at) => Fill::Keep,
+                    Some(Cell { text, is_json: true }) => Fill::Json(text),
+                    Some(Cell { text, .. }) => Fill::Replace(text),
+                    None => Fill::Keep,
+                }
             }
-            Some(Role::Carried) if !carries && table.format.is_json() => Edit::Drop,
-            Some(Role::Carried) if !carries => Edit::Replace(""),
-            Some(Role::Dropped) => Edit::Drop,
-            _ => Edit::Keep,
+            None => Fill::Keep,
         };
         self.row.clear();
         if self.format == Format::Json {
@@ -164,6 +200,15 @@ impl<'a> Writer<'a> {
         OutputFile::commit_all(self.into_files()?)
     }
 
+    /// Makes the pictures of the rows so far. They appear when the folder is committed with the files.
+    pub(crate) fn paint(&self, progress: impl Fn(usize)) -> Result<Option<OutputFolder>> {
+        self.pictures.as_ref().map(|folder| folder.paint(progress)).transpose()
+    }
+
+    pub(crate) fn pictures(&self) -> Option<&PictureFolder<'a>> {
+        self.pictures.as_ref()
+    }
+
     /// The complete output, for committing together with other files.
     pub(crate) fn into_files(mut self) -> Result<Vec<OutputFile>> {
         if !self.has_rows {
@@ -175,49 +220,11 @@ impl<'a> Writer<'a> {
         Ok(std::iter::once(self.output).chain(self.targets).collect())
     }
 
-    fn role(&mut self, column: usize) -> Role {
-        if let Some(position) = self.data.columns.iter().position(|&chosen| chosen == column) {
-            return Role::Text(position);
-        }
-        let fate = match self.targets {
-            Some(_) => Some(Fate::Dropped("parallel files hold only sources and targets".into())),
-            None if self.may_describe_picture(column) => {
-                Some(Fate::Dropped("it may describe the old picture or question".into()))
-            }
-            None => links::fate(self.data, column),
-        };
-        match fate {
-            None if self.data.table.is_constant(column) => Role::Constant,
-            None => Role::Carried,
-            Some(Fate::Rewritten) => {
-                self.links.push(Links { column, rewritten: None });
-                Role::Links(self.links.len() - 1)
-            }
-            Some(Fate::Dropped(reason)) => {
-                let (name, label) = (self.data.name(), self.data.table.label(column));
-                self.notices.push(format!("{name}: {label} is dropped: {reason}"));
-                Role::Dropped
-            }
-        }
-    }
-
-    /// Programs and scene graphs come as lists of objects, and would still name the old colours.
-    fn may_describe_picture(&self, column: usize) -> bool {
-        let Dataset { table, .. } = self.data;
-        let mut cells = table.grid.records.iter().filter_map(|it| table.grid.cell(it, column));
-        self.data.examples().codes_position().is_some()
-            && cells
-                .any(|it| it.kind == Kind::JsonNested && table.text[it.span.clone()].contains('{'))
-    }
-
     /// It waits for the first row, so that a job that fails prints nothing.
     fn write_header(&mut self) -> Result<()> {
         self.row.clear();
         let table = &self.data.table;
-        let edit = |column| match self.roles.get(column) {
-            Some(Role::Dropped) => Edit::Drop,
-            _ => Edit::Keep,
-        };
+        let edit = |_| Fill::Keep;
         let keeps_parallel = self.data.is_parallel() && self.targets.is_some();
         match (&self.conversion, &table.header) {
             (Some(conversion), Some(header)) if keeps_parallel => {
@@ -296,10 +303,10 @@ fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
     }
 }
 
-impl crate::data::Examples {
+impl Examples {
     /// Writes them, whole or not at all, in the format that the extension names, or else as TSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let layout = Dataset::stand_in("the examples", &super::Layout::default(), self.fields())?;
+        let layout = Dataset::stand_in("the examples", &super::Layout::default(), self)?;
         let options = WriteOptions { path: Some(path.as_ref().to_owned()), targets_path: None };
         let mut writer = Writer::create(&layout, &options)?;
         self.iter().try_for_each(|example| writer.write_new(None, example))?;

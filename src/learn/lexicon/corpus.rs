@@ -2,15 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::data::tree::{Role, Syntax};
 use crate::data::{
-    Examples, Split, TokenKind, Vocabulary, composed, fingerprint, lower_first, starts_sentence,
-    tokens,
+    Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, lower_first,
+    starts_sentence, tokens,
 };
 use crate::wording::counted;
 
 /// A token or phrase of one [`Side`].
 pub(super) type Unit = u32;
 
+/// Ends the unit of a key or a label.
+const PLACE: char = '=';
 /// Nothing is learned from a longer source or target.
 pub(super) const MOST_TOKENS: usize = 10_000;
 /// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
@@ -27,9 +30,17 @@ pub(super) struct Corpus {
 }
 
 impl Corpus {
-    pub(super) fn of(examples: &Examples, most_tokens: usize) -> Self {
+    /// The target is read as a tree if it has a `syntax`.
+    pub(super) fn of(
+        examples: &Examples,
+        rows: &[usize],
+        syntax: Option<Syntax>,
+        most_tokens: usize,
+    ) -> Self {
         let mut seen = FxHashSet::default();
-        let mut origins: Vec<usize> = (0..examples.len())
+        let mut origins: Vec<usize> = rows
+            .iter()
+            .copied()
             .filter(|&at| seen.insert(fingerprint(examples.at(at).texts())))
             .collect();
         let fields = examples.fields();
@@ -48,8 +59,10 @@ impl Corpus {
             let varied = if most_tokens > MOST_DISTINCT { &*varied } else { "" };
             format!("the lexicon is not learned from {rows} of over {most} on one side{varied}")
         });
-        let (source, target) =
-            rayon::join(|| Side::of(&sources, &origins), || Side::of(&targets, &origins));
+        let (source, target) = rayon::join(
+            || Side::of(&sources, None, &origins),
+            || Side::of(&targets, syntax, &origins),
+        );
         Self { source, target, origins, note }
     }
 
@@ -91,8 +104,11 @@ impl<'a> Texts<'a> {
 #[derive(Default)]
 pub(super) struct Side {
     pub(super) split: Split,
+    pub(super) syntax: Option<Syntax>,
     vocabulary: Vocabulary,
     kinds: Vec<TokenKind>,
+    /// A unit that is ever a value is one.
+    roles: Vec<Role>,
     /// Whether each unit was seen anywhere but at the start of a sentence.
     seen_inside: Vec<bool>,
     units: Vec<Unit>,
@@ -100,26 +116,47 @@ pub(super) struct Side {
 }
 
 impl Side {
-    fn of(texts: &Texts<'_>, rows: &[usize]) -> Self {
+    fn of(texts: &Texts<'_>, syntax: Option<Syntax>, rows: &[usize]) -> Self {
         let split = texts.split;
-        let mut side = Self { split, starts: vec![0], ..Self::default() };
+        let mut side = Self { split, syntax, starts: vec![0], ..Self::default() };
         // Most tokens of a logical form are one byte long.
         let mut single_bytes = [None; 256];
+        let mut add = |side: &mut Self,
+                       token: Token<'_>,
+                       role: Role,
+                       is_inside: &dyn Fn() -> bool| {
+            let unit = match *token.text.as_bytes() {
+                // The sign keeps a place apart from a value that is spelled like it.
+                _ if role == Role::Place => {
+                    side.intern_as(&format!("{}{PLACE}", composed(token.text)), token.kind, role)
+                }
+                [byte] => *single_bytes[usize::from(byte)]
+                    .get_or_insert_with(|| side.intern_as(token.text, token.kind, role)),
+                _ => side.intern_as(&composed(token.text), token.kind, role),
+            } as usize;
+            if role == Role::Value {
+                side.roles[unit] = role;
+            }
+            side.seen_inside[unit] = side.seen_inside[unit] || is_inside();
+            side.units.push(unit as Unit);
+        };
         for &row in rows {
             for (nth, text) in texts.of(row).enumerate() {
                 if nth > 0 {
                     let boundary = side.intern(";", TokenKind::Punctuation);
                     side.units.push(boundary);
                 }
-                for token in tokens(text, split) {
-                    let unit = match *token.text.as_bytes() {
-                        [byte] => *single_bytes[usize::from(byte)]
-                            .get_or_insert_with(|| side.intern(token.text, token.kind)),
-                        _ => side.intern(&composed(token.text), token.kind),
-                    };
-                    let inside = &mut side.seen_inside[unit as usize];
-                    *inside = *inside || !starts_sentence(text, token.start);
-                    side.units.push(unit);
+                let Some(syntax) = syntax else {
+                    tokens(text, split).for_each(|it| {
+                        add(&mut side, it, Role::Value, &|| !starts_sentence(text, it.start))
+                    });
+                    continue;
+                };
+                for part in syntax.parts(text) {
+                    let opens =
+                        || part.role != Role::Place && starts_sentence(text, part.bytes.start);
+                    part.tokens(split)
+                        .for_each(|it| add(&mut side, it, part.role, &|| it.start > 0 || !opens()));
                 }
             }
             side.starts.push(side.units.len());
@@ -138,9 +175,14 @@ impl Side {
     }
 
     pub(super) fn intern(&mut self, text: &str, kind: TokenKind) -> Unit {
+        self.intern_as(text, kind, Role::Value)
+    }
+
+    fn intern_as(&mut self, text: &str, kind: TokenKind, role: Role) -> Unit {
         let unit = self.vocabulary.intern(text);
         if unit as usize == self.kinds.len() {
             self.kinds.push(kind);
+            self.roles.push(role);
             self.seen_inside.push(false);
         }
         unit
@@ -193,7 +235,17 @@ impl Side {
     }
 
     pub(super) fn is_word(&self, unit: Unit) -> bool {
-        self.kind(unit) == TokenKind::Word
+        self.kind(unit) == TokenKind::Word && self.roles[unit as usize] != Role::Place
+    }
+
+    /// An operator may be what a word means, but it is no copy of it however it is spelled.
+    pub(super) fn may_be_copy(&self, unit: Unit) -> bool {
+        self.roles[unit as usize] == Role::Value
+    }
+
+    /// The name of a key or a label, if the unit is one.
+    pub(super) fn place(&self, unit: Unit) -> Option<&str> {
+        self.text(unit).strip_suffix(PLACE).filter(|_| self.roles[unit as usize] == Role::Place)
     }
 
     pub(super) fn is_seen_inside(&self, unit: Unit) -> bool {

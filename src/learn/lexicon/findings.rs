@@ -5,7 +5,6 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::Induction;
 use super::corpus::{Corpus, Side, Unit};
 use crate::data::{lower_first, tokens};
 use crate::lexicon::{Entries, Field, WordType};
@@ -25,6 +24,8 @@ pub enum Reason {
     Refuted,
     /// No codes of the pictures come and go with this word alone.
     NoCodes,
+    /// It is no value of the target, whose other parts must stay as they are.
+    NoValue,
 }
 
 impl fmt::Display for Reason {
@@ -32,6 +33,7 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::NoMeaning => "no one target symbol comes and goes with them",
             Self::NoCodes => "no part of the pictures comes and goes with them alone",
+            Self::NoValue => "they are not values that a target repeats",
             Self::Refuted => "the composition refutes their exchange with their former peers",
             Self::NoPeer => "no other word is seen to be used in the same way",
             Self::FitsSeveralTypes => {
@@ -39,6 +41,14 @@ impl fmt::Display for Reason {
             }
         })
     }
+}
+
+/// A lexicon before it is compiled, and an account of the words that are not in its types.
+#[derive(Default)]
+pub(super) struct Learned {
+    pub(super) entries: Entries,
+    pub(super) left_alone: Vec<(String, Reason)>,
+    pub(super) note: Option<String>,
 }
 
 pub(super) struct FoundType {
@@ -60,7 +70,7 @@ pub(super) struct Findings {
 
 impl Findings {
     /// `fields` are those of the examples.
-    pub(super) fn spell_out(self, corpus: &Corpus, fields: &[String]) -> Induction {
+    pub(super) fn spell_out(self, corpus: &Corpus, fields: &[String]) -> Learned {
         let Corpus { source, target, .. } = corpus;
         let spellings = self.spellings(source);
         let spell = |word: Unit| {
@@ -85,7 +95,8 @@ impl Findings {
                     .after
                     .iter()
                     .filter_map(|&head| {
-                        Some(tokens(target.text(head), target.split).last()?.text.to_owned())
+                        let last = || Some(tokens(target.text(head), target.split).last()?.text);
+                        Some(target.place(head).or_else(last)?.to_owned())
                     })
                     .collect(),
             });
@@ -122,7 +133,7 @@ impl Findings {
                 entries.meanings.insert(spell(word), texts(symbols));
             }
         }
-        Induction { lexicon: entries.to_lexicon(), entries, left_alone, note: corpus.note.clone() }
+        Learned { entries, left_alone, note: corpus.note.clone() }
     }
 
     /// A word that was only ever seen starting a sentence has a capital only if its peers do.
@@ -145,13 +156,13 @@ impl Findings {
     }
 }
 
-fn empty_entries(corpus: &Corpus, fields: &[String], paired: bool) -> Entries {
+pub(super) fn empty_entries(corpus: &Corpus, fields: &[String], paired: bool) -> Entries {
     let words_in = fields.first().cloned();
     let meanings_in = fields.iter().find(|&field| Some(field) != words_in.as_ref()).cloned();
     let mut entries = Entries::default();
     entries.settings.paired = paired;
     for (name, side) in [(&words_in, &corpus.source), (&meanings_in, &corpus.target)] {
-        let field = Field { split: Some(side.split), ..Field::default() };
+        let field = Field { split: Some(side.split), syntax: side.syntax, ..Field::default() };
         entries.settings.fields.extend(name.clone().map(|name| (name, field)));
     }
     Entries { words_in, meanings_in, ..entries }

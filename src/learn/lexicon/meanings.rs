@@ -118,6 +118,7 @@ fn claims_by_symbol(
             let spelled = &skeletons[symbol as usize];
             // A word may be copied only now and then, but most of the symbol's uses must be copies.
             let is_copy = !letters.is_empty()
+                && target.may_be_copy(symbol)
                 && *spelled == letters
                 && 2 * shared_rows >= symbol_rows[symbol as usize].len();
             let is_reliable = nearly_all(shared_rows, rows.len());

@@ -17,6 +17,7 @@ mod sentences;
 mod slots;
 mod text;
 mod uses;
+mod values;
 pub(super) mod write;
 
 use indexmap::IndexMap;
@@ -26,9 +27,12 @@ pub use findings::Reason;
 pub use paper::PaperRecipe;
 
 use crate::data::Examples;
-use crate::lexicon::{Entries, Lexicon, Symbol, WordType};
+use crate::data::tree::Syntax;
+use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
 use corpus::Corpus;
+use findings::Learned;
+use rayon::prelude::*;
 
 /// A learned lexicon, and an account of the words that are not in its types.
 #[derive(Debug, Clone)]
@@ -52,12 +56,69 @@ impl Induction {
         if let Some(at) = examples.codes_position() {
             return Ok(pictures::learn(examples, at));
         }
-        let mut corpus = Corpus::of(examples, corpus::MOST_TOKENS);
-        let findings = match has_targets(examples)? {
-            true => pairs::learn(&mut corpus, examples),
-            false => sentences::learn(&mut corpus),
+        let has_targets = has_targets(examples)?;
+        let syntax =
+            examples.fields().len().checked_sub(1).and_then(|last| examples.syntax_of(last));
+        Self::in_each_scope(examples, |rows| {
+            let mut corpus = Corpus::of(examples, rows, syntax, corpus::MOST_TOKENS);
+            let mut values = syntax
+                .filter(|it| it.names_places())
+                .map(|it| values::learn(&corpus, examples, it));
+            let findings = match has_targets {
+                true if syntax.is_some_and(Syntax::has_atomic_values) => {
+                    return Ok(values.unwrap_or_default());
+                }
+                true => pairs::learn(&mut corpus, examples),
+                false => sentences::learn(&mut corpus),
+            };
+            let learned = findings.spell_out(&corpus, examples.fields());
+            Ok(match values.take() {
+                Some(mut values) => {
+                    values.complete_with(learned);
+                    values
+                }
+                None => learned,
+            })
+        })
+    }
+
+    /// Each world has its own words, and its own types of them.
+    fn in_each_scope(
+        examples: &Examples,
+        learn: impl Fn(&[usize]) -> Result<Learned> + Sync,
+    ) -> Result<Self> {
+        let Some(scope) = examples.scope().map(|column| &examples.columns()[column]) else {
+            return learn(&Vec::from_iter(0..examples.len())).map(Self::compile);
         };
-        Ok(findings.spell_out(&corpus, examples.fields()))
+        let worlds = Vec::from_iter(examples.by_scope());
+        let parts: Vec<Learned> =
+            worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
+        let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
+        for ((world, _), Learned { entries, left_alone: alone, note }) in worlds.iter().zip(parts) {
+            let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
+            (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
+                (words_in, meanings_in, settings);
+            if types.iter().any(|it| it.words.len() > 1) {
+                whole.entries.within.insert(
+                    world.to_string(),
+                    Entries { types, meanings, fixed, ..Entries::default() },
+                );
+            }
+            left_alone.extend(alone);
+            whole.note = whole.note.or(note);
+        }
+        let types =
+            whole.entries.within.values().flat_map(|it| &it.types).filter(|it| it.words.len() > 1);
+        let exchanged = FxHashSet::from_iter(types.flat_map(|it| &it.words));
+        whole.left_alone =
+            left_alone.into_iter().filter(|(word, _)| !exchanged.contains(word)).collect();
+        whole.entries.settings.scope =
+            Some(if scope.name.is_empty() { scope.number.to_string() } else { scope.name.clone() });
+        Ok(Self::compile(whole))
+    }
+
+    fn compile(Learned { entries, left_alone, note }: Learned) -> Self {
+        Self { lexicon: entries.to_lexicon(), entries, left_alone, note }
     }
 
     /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.
@@ -75,47 +136,48 @@ impl Induction {
         if !has_targets(examples)? {
             return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
         }
-        let corpus = Corpus::of(examples, crate::learn::align::MOST_COMPARED);
-        Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
+        Self::in_each_scope(examples, |rows| {
+            let corpus = Corpus::of(examples, rows, None, crate::learn::align::MOST_COMPARED);
+            Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
+        })
     }
 
     /// Divides each type by the part that each of its symbols is in.
     pub(crate) fn split_types(&mut self, part_of: impl Fn(Symbol) -> Option<usize>) {
-        let mut names: FxHashSet<String> =
-            self.entries.types.iter().map(|old| old.name.clone()).collect();
-        for old in std::mem::take(&mut self.entries.types) {
-            let relations = self
-                .lexicon
-                .structure()
-                .relations()
-                .iter()
-                .filter(|relation| relation.name == old.name);
-            let symbols: FxHashMap<&str, Symbol> = relations
-                .flat_map(|relation| &relation.members)
-                .map(|&symbol| (self.lexicon.text(symbol), symbol))
-                .collect();
-            let mut parts: IndexMap<Option<usize>, Vec<String>> = IndexMap::new();
-            for word in &old.words {
-                parts
-                    .entry(symbols.get(word.as_str()).and_then(|&symbol| part_of(symbol)))
-                    .or_default()
-                    .push(word.clone());
-            }
-            for (nth, words) in parts.into_values().enumerate() {
-                let stem = format!("like_{}", words[0].replace(' ', "_"));
-                let mut fresh = std::iter::once(stem.clone())
-                    .chain((2..).map(|count| format!("{stem} {count}")));
-                let name =
-                    if nth == 0 { None } else { fresh.find(|name| names.insert(name.clone())) };
-                self.left_alone.extend(
-                    (words.len() == 1 && old.words.len() > 1)
-                        .then(|| (words[0].clone(), Reason::Refuted)),
+        let Entries { types, within, .. } = &mut self.entries;
+        let worlds = within.iter_mut().map(|(world, it)| (Some(world.as_str()), &mut it.types));
+        let relations =
+            FxHashMap::from_iter(self.lexicon.structure().types().map(|it| (it.name.as_str(), it)));
+        for (world, types) in worlds.chain([(None, types)]) {
+            let mut names = FxHashSet::from_iter(types.iter().map(|old| old.name.clone()));
+            for old in std::mem::take(types) {
+                let members = relations
+                    .get(&*name_within(world, &old.name))
+                    .into_iter()
+                    .flat_map(|it| &it.members);
+                let symbols = FxHashMap::from_iter(
+                    members.map(|&symbol| (self.lexicon.text(symbol), symbol)),
                 );
-                self.entries.types.push(WordType {
-                    name: name.unwrap_or_else(|| old.name.clone()),
-                    words,
-                    ..old.clone()
-                });
+                let mut parts: IndexMap<Option<usize>, Vec<String>> = IndexMap::new();
+                for word in &old.words {
+                    let part = symbols.get(word.as_str()).and_then(|&symbol| part_of(symbol));
+                    parts.entry(part).or_default().push(word.clone());
+                }
+                for (nth, words) in parts.into_values().enumerate() {
+                    let stem = format!("like_{}", words[0].replace(' ', "_"));
+                    let mut fresh = std::iter::once(stem.clone())
+                        .chain((2..).map(|count| format!("{stem} {count}")));
+                    let name =
+                        if nth == 0 { None } else { fresh.find(|name| names.insert(name.clone())) };
+                    if words.len() == 1 && old.words.len() > 1 {
+                        self.left_alone.push((words[0].clone(), Reason::Refuted));
+                    }
+                    types.push(WordType {
+                        name: name.unwrap_or_else(|| old.name.clone()),
+                        words,
+                        ..old.clone()
+                    });
+                }
             }
         }
         self.lexicon = self.entries.to_lexicon();
@@ -134,15 +196,15 @@ impl Induction {
     /// The sets of source words that are exchanged. A word with several senses may be in several.
     pub fn types(&self) -> impl Iterator<Item = &[String]> {
         self.entries
-            .types
-            .iter()
+            .worlds()
+            .flat_map(|(_, entries)| &entries.types)
             .map(|word_type| word_type.words.as_slice())
             .filter(|words| words.len() > 1)
     }
 
     /// The target symbols that go with a source word.
     pub fn meanings(&self, word: &str) -> &[String] {
-        self.entries.meanings.get(word).map_or(&[], Vec::as_slice)
+        self.entries.worlds().find_map(|(_, it)| it.meanings.get(word)).map_or(&[], Vec::as_slice)
     }
 
     /// What the user should know of the learning, as sentences: that rows were too long for it.

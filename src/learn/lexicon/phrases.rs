@@ -47,7 +47,7 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
     let (source_key, target_key) = (caseless(source, source), caseless(target, source));
     let is_copy = |word: Unit, symbol: Unit| {
         source_key[word as usize] == target_key[symbol as usize]
-            && (target.is_word(symbol)
+            && (target.is_word(symbol) && target.may_be_copy(symbol)
                 || matches!(target.text(symbol), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@"))
     };
     // A quoted name has its apostrophe doubled, as in SQL, or after a backslash.

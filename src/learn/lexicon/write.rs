@@ -45,6 +45,10 @@ fn spec(entries: &Entries) -> String {
                 .to_owned(),
         );
     }
+    if let Some(column) = &entries.settings.scope {
+        let comment = "# A row has only the words that are listed within its value in this column.";
+        lines.push(format!("\n{comment}\nscope = {}", quoted(column)));
+    }
     if !entries.fixed.is_empty() {
         let comment = "# These have a meaning but no peer. Move one to a type to have it swapped.";
         lines.push(format!("\n{comment}\nfixed = {}", list(&entries.fixed)));
@@ -57,15 +61,33 @@ fn spec(entries: &Entries) -> String {
                 .split
                 .map(|split| format!("{}.split = {}", name.to_toml_key(), quoted(split.name()))),
         );
+        lines.extend(
+            field.syntax.map(|it| format!("{}.syntax = {}", name.to_toml_key(), quoted(it.name()))),
+        );
     }
     lines.push("\n# The words of one type are swapped with each other.".to_owned());
-    if entries.types.iter().any(|word_type| !word_type.after.is_empty()) {
+    if entries.worlds().flat_map(|it| &it.1.types).any(|word_type| !word_type.after.is_empty()) {
         lines.push(
             "# With `after`, that is so only where the meaning follows one of those words."
                 .to_owned(),
         );
     }
-    lines.push("[types]".to_owned());
+    if entries.within.is_empty() {
+        push_words(entries, "", &mut lines);
+    }
+    for (world, entries) in &entries.within {
+        let table = format!("within.{}", world.to_toml_key());
+        lines.push(format!("\n[{table}]"));
+        lines.extend(
+            (!entries.fixed.is_empty()).then(|| format!("fixed = {}", list(&entries.fixed))),
+        );
+        push_words(entries, &format!("{table}."), &mut lines);
+    }
+    lines.join("\n") + "\n"
+}
+
+fn push_words(entries: &Entries, table: &str, lines: &mut Vec<String>) {
+    lines.push(format!("[{table}types]"));
     for word_type in &entries.types {
         let (name, words) = (word_type.name.to_toml_key(), list(&word_type.words));
         lines.push(match word_type.after.is_empty() {
@@ -73,12 +95,11 @@ fn spec(entries: &Entries) -> String {
             false => format!("{name}.after = {}\n{name}.words = {words}", list(&word_type.after)),
         });
     }
-    lines.push("\n[meanings]".to_owned());
+    lines.push(format!("\n[{table}meanings]"));
     for (word, meanings) in &entries.meanings {
         let value = if let [only] = &meanings[..] { quoted(only) } else { list(meanings) };
         lines.push(format!("{} = {value}", word.to_toml_key()));
     }
-    lines.join("\n") + "\n"
 }
 
 pub(crate) fn quoted(text: &str) -> String {

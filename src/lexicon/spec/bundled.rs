@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use crate::data::Encoding;
 use crate::data::files::read_text;
 use crate::error::suggest;
 use crate::{Error, InputError, Result};
@@ -25,11 +26,11 @@ pub(crate) fn find(name: &Path) -> Option<&'static str> {
 
 /// The text of the file, or else of the bundled spec. A folder does not hide a spec, since a data
 /// set's folder often has its name.
-pub(crate) fn file_or_bundled(path: &Path) -> Result<Cow<'static, str>> {
+pub(crate) fn file_or_bundled(path: &Path, encoding: Encoding) -> Result<Cow<'static, str>> {
     if let Some(text) = find(path).filter(|_| !path.exists() || path.is_dir()) {
         return Ok(text.into());
     }
-    match read_text(path) {
+    match read_text(path, encoding) {
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
             let names = BUNDLED.map(|(name, _)| name);
             let stem = path.file_stem().filter(|_| path.components().count() == 1);

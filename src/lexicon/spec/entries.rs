@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use indicatif::HumanCount;
 
 use super::node::{Checked, Entry, Node};
+use crate::data::tree::Syntax;
 use crate::data::{SOURCE, Split, TARGET};
 use crate::lexicon::{Builder, Column, Entries, EntryOffsets, Field, MEANS, Settings, WordType};
 
@@ -22,10 +23,40 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     );
     let field_name =
         |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
+    let mut numbers_left = MAX_NUMBERS;
+    let (words, mut offsets) = read_words(root, &mut numbers_left)?;
+    let (scope, mut within) = (root.optional("scope", Node::word)?, IndexMap::new());
+    for world in root.section("within")? {
+        if scope.is_none() {
+            return Err(world
+                .fault("no column says which rows these words are for")
+                .with_help("name it at the top of the file: scope = \"db_id\"".to_owned()));
+        }
+        let (entries, starts) =
+            read_words(world.value.with_keys(&["types", "meanings", "fixed"])?, &mut numbers_left)?;
+        within.insert(world.key.to_owned(), entries);
+        offsets.within.push(starts);
+    }
+    let entries = Entries {
+        words_in: field_name("words_in")?,
+        meanings_in: field_name("meanings_in")?,
+        within,
+        settings: Settings {
+            ambiguous: root.optional("ambiguous", Node::words)?.unwrap_or_default(),
+            paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
+            fields,
+            scope,
+        },
+        ..words
+    };
+    Ok(entries.to_builder(&offsets))
+}
+
+fn read_words(root: Node<'_>, numbers_left: &mut u64) -> Checked<(Entries, EntryOffsets)> {
     let mut offsets = EntryOffsets::default();
-    let (mut types, mut numbers_left) = (Vec::new(), MAX_NUMBERS);
+    let mut types = Vec::new();
     for entry in root.section("types")? {
-        let (word_type, starts) = word_type(&entry, &mut numbers_left)?;
+        let (word_type, starts) = word_type(&entry, numbers_left)?;
         types.push(word_type);
         offsets.types.push(starts);
     }
@@ -40,19 +71,8 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     offsets
         .fixed
         .extend(root.get("fixed").into_iter().flat_map(Node::one_or_more).map(Node::start));
-    let entries = Entries {
-        words_in: field_name("words_in")?,
-        meanings_in: field_name("meanings_in")?,
-        types,
-        meanings,
-        fixed: root.optional("fixed", Node::words)?.unwrap_or_default(),
-        settings: Settings {
-            ambiguous: root.optional("ambiguous", Node::words)?.unwrap_or_default(),
-            paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
-            fields,
-        },
-    };
-    Ok(entries.to_builder(&offsets))
+    let fixed = root.optional("fixed", Node::words)?.unwrap_or_default();
+    Ok((Entries { types, meanings, fixed, ..Entries::default() }, offsets))
 }
 
 fn field(node: Node<'_>) -> Checked<Field> {
@@ -64,7 +84,7 @@ fn field(node: Node<'_>) -> Checked<Field> {
             .ok_or_else(|| node.fault("columns count from 1")),
         false => node.word().map(Column::Name),
     };
-    let node = node.with_keys(&["columns", "split"])?;
+    let node = node.with_keys(&["columns", "split", "syntax"])?;
     Ok(Field {
         columns: node
             .get("columns")
@@ -72,6 +92,9 @@ fn field(node: Node<'_>) -> Checked<Field> {
             .flat_map(Node::one_or_more)
             .map(column)
             .collect::<Checked<_>>()?,
+        syntax: node.optional("syntax", |it| {
+            Ok(Syntax::ALL[it.choice("syntax named", &Syntax::ALL.map(Syntax::name))?])
+        })?,
         split: node.optional("split", |split| {
             Ok(Split::ALL[split.choice("way to split named", &Split::ALL.map(Split::name))?])
         })?,

@@ -28,6 +28,7 @@ struct File<'a> {
     paired: bool,
     #[serde(default)]
     ambiguous: Vec<String>,
+    scope: Option<String>,
     #[serde(default)]
     fields: IndexMap<String, Field>,
     symbols: Vec<&'a RawValue>,
@@ -53,6 +54,8 @@ struct Described {
     field: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     after: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     spellings: Vec<String>,
 }
@@ -87,6 +90,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
         fields: file.fields.into_iter().collect(),
         paired: file.paired,
         ambiguous: file.ambiguous,
+        scope: file.scope,
     };
     builder.reserve(file.symbols.len());
     for raw in file.symbols {
@@ -138,9 +142,12 @@ fn symbol<'a>(source: Source<'_>, raw: &'a RawValue) -> Result<(Cow<'a, str>, Si
     if raw.get().starts_with('"') {
         return Ok((string(source, raw)?, Sign::default()));
     }
-    let Described { name, text, field, after, spellings } = parse(source, raw)?;
+    let Described { name, text, field, after, within, spellings } = parse(source, raw)?;
     let after = after.iter().map(|word| composed(word).into_owned()).collect();
-    Ok((name.into(), Sign { text, field, after, spellings: spellings.into() }))
+    Ok((
+        name.into(),
+        Sign { text, field, after, within: within.map(Into::into), spellings: spellings.into() },
+    ))
 }
 
 fn add_relation(
@@ -219,11 +226,12 @@ fn fault(source: Source<'_>, offset: usize, part: &str, error: &serde_json::Erro
 pub(super) fn write(lexicon: &Lexicon) -> String {
     let symbol = |symbol: Symbol| match lexicon.sign(symbol).clone() {
         sign if sign == Sign::default() => json(lexicon.name(symbol)),
-        Sign { text, field, after, spellings } => json(&Described {
+        Sign { text, field, after, within, spellings } => json(&Described {
             name: lexicon.name(symbol).to_owned(),
             text,
             field,
             after: after.to_vec(),
+            within: within.map(|it| it.to_string()),
             spellings: spellings.into(),
         }),
     };
@@ -238,8 +246,8 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             block(tuples, 3)
         )
     });
-    let Settings { fields, paired, ambiguous } = lexicon.settings();
-    let members = [
+    let Settings { fields, paired, ambiguous, scope } = lexicon.settings();
+    let mut members = vec![
         format!("\"version\": {VERSION}"),
         format!("\"paired\": {paired}"),
         format!("\"ambiguous\": {}", json(ambiguous)),
@@ -247,6 +255,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
         format!("\"symbols\": [{}]", block(lexicon.symbols().map(symbol), 2)),
         format!("\"relations\": {{{}}}", block(relations, 2)),
     ];
+    scope.iter().for_each(|column| members.insert(3, format!("\"scope\": {}", json(column))));
     format!("{{{}}}\n", block(members.into_iter(), 1))
 }
 

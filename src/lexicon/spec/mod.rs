@@ -14,6 +14,7 @@ pub(crate) mod syntax;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::data::Encoding;
 use crate::data::files::{OutputFile, input_name, is_named_json};
 use crate::lexicon::{Builder, Lexicon};
 use crate::{InputError, Result};
@@ -77,7 +78,7 @@ impl Lexicon {
     /// If the file cannot be read, has a mistake, or passes a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(&bundled::file_or_bundled(path)?, &input_name(path))
+        Self::parse(&bundled::file_or_bundled(path, Encoding::default())?, &input_name(path))
     }
 
     /// As [`Self::read`], from text. Errors call the text `name`.

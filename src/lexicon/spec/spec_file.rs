@@ -13,6 +13,8 @@ const KEYS: &[&str] = &[
     "paired",
     "ambiguous",
     "fixed",
+    "scope",
+    "within",
     "fields",
     "types",
     "meanings",

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::cells::{self, Style};
+use super::super::table::SAMPLE;
 use super::{locate, word_pairs};
+use crate::data::kinds::links::{self as cells, Style};
 use crate::data::{Dataset, Examples, Links, SOURCE, SpanLinks, TARGET, word_spans};
 use crate::wording::counted;
 use crate::{Error, InputError, Result};
@@ -33,8 +34,18 @@ impl Dataset {
     }
 
     fn links_or_faults(&self) -> Result<Option<Vec<Result<SpanLinks, String>>>> {
-        let mut others = (0..self.table.width).filter(|column| !self.columns.contains(column));
-        let Some((column, style)) = others.find_map(|at| Some((at, cells::style(self, at)?)))
+        // A column that starts later is no column of links, and a file may have thousands like it.
+        const SEARCHED_ROWS: usize = 10_000;
+        let mut samples = vec![Vec::new(); self.examples.columns().len()];
+        for row in self.examples.iter().take(SEARCHED_ROWS) {
+            for (column, cell) in row.cells().filter(|(_, cell)| !cell.is_blank()) {
+                let has_room = samples[column].len() < SAMPLE;
+                samples[column].extend(has_room.then_some((row, cell.text)));
+            }
+        }
+        let mut columns = self.examples.columns().iter().zip(&samples);
+        let Some((column, style)) =
+            columns.find_map(|(it, sample)| Some((it.number - 1, cells::style(&it.name, sample)?)))
         else {
             return Ok(None);
         };

@@ -152,7 +152,7 @@ fn all_images_are_valid(procedure: &Procedure, lexicon: &Lexicon, rows: &Example
         for mut moves in local_maps(lexicon, reading.symbols()) {
             moves.retain(|(from, to)| from != to);
             if reading.allows(&moves) {
-                reading.write_image(lexicon, row, &moves, &mut images);
+                images.push_edited(row, &reading.edits(lexicon, &words, &moves).unwrap());
             }
         }
     }

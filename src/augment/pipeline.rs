@@ -1,0 +1,118 @@
+//! The one way from a method's edits to a whole new row: the columns follow, and the invariants hold.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::worlds::Worlds;
+use crate::Result;
+use crate::data::kinds::{Refusal, Schema, Sighting};
+use crate::data::{Edit, Example, Examples};
+use crate::learn::invariants::{self, Invariant};
+use crate::lexicon::{Lexicon, Reader, Words};
+
+#[derive(Debug)]
+pub(crate) struct Pipeline {
+    pub(crate) schema: Schema,
+    invariants: Vec<Box<dyn Invariant>>,
+    /// Whether its rows are built anew, and are no images of their parents.
+    pub(super) rebuilds: bool,
+    worlds: OnceLock<Worlds>,
+    /// The row that has each fingerprint.
+    rows: OnceLock<FxHashMap<u64, usize>>,
+}
+
+impl Pipeline {
+    /// For images of these examples under the maps of a lexicon.
+    pub(crate) fn for_maps(
+        examples: &Examples,
+        lexicon: &Lexicon,
+        words: &Words,
+        reader: &Reader,
+        carry: &[String],
+    ) -> Result<Self> {
+        let sight = |row| reader.read(lexicon, words, row).sighting(lexicon, words);
+        let this = Self::new(examples, Schema::find(examples, &sight), carry)?;
+        Ok(Self { invariants: invariants::learn(examples, lexicon), rebuilds: false, ..this })
+    }
+
+    /// For rows that are built from parts of these examples.
+    pub(super) fn for_samples(examples: &Examples, carry: &[String]) -> Result<Self> {
+        Self::new(examples, Schema::find(examples, &|_| Sighting::default()), carry)
+    }
+
+    fn new(examples: &Examples, mut schema: Schema, carry: &[String]) -> Result<Self> {
+        schema.carry(examples, carry)?;
+        Ok(Self {
+            schema,
+            invariants: Vec::new(),
+            rebuilds: true,
+            worlds: OnceLock::new(),
+            rows: OnceLock::new(),
+        })
+    }
+
+    /// Adds the row that these edits make of `parent` to `out`, or nothing if it would be wrong.
+    pub(crate) fn make(
+        &self,
+        parent: Example<'_>,
+        edits: &[Edit<'_>],
+        out: &mut Examples,
+    ) -> Result<(), Refusal> {
+        let row = out.len();
+        self.schema.follow(parent, edits, out)?;
+        let checked =
+            self.invariants.iter().try_for_each(|it| it.check(parent, edits, out.at(row)));
+        checked.inspect_err(|_| out.truncate(row))
+    }
+
+    /// As [`Self::make`], for texts that were built from the `examples` that this was made for.
+    pub(super) fn rebuild(
+        &self,
+        examples: &Examples,
+        parent: Option<usize>,
+        texts: &[String],
+        out: &mut Examples,
+    ) -> Result<(), Refusal> {
+        if examples.columns().is_empty() {
+            return out.push(texts).map_err(|_| "another number of texts");
+        }
+        let like = match examples.scope() {
+            Some(_) => self
+                .worlds(examples)
+                .home(texts.last().map_or("", String::as_str), parent)
+                .ok_or("names of several scopes")?,
+            None => parent.unwrap_or(0),
+        };
+        let like = examples.at(like);
+        self.make(like, &Edit::whole(like, texts.iter().map(String::as_str)), out)
+    }
+
+    /// Bare texts with the other columns of the training row that has them. Any others get the scope
+    /// that their names are of, if only one has them all.
+    pub(super) fn complete(&self, training: &Examples, bare: &Examples) -> Examples {
+        let rows =
+            self.rows.get_or_init(|| training.iter().map(Example::fingerprint).zip(0..).collect());
+        let mut whole = training.like();
+        for example in bare.iter() {
+            example.texts().for_each(|text| whole.push_text(text));
+            let known = rows.get(&example.fingerprint()).map(|&row| training.at(row));
+            let home = || self.worlds(training).home(example.texts().next_back()?, None);
+            match (known, training.scope()) {
+                (Some(row), _) => {
+                    row.cells().for_each(|(column, cell)| whole.push_cell(column, cell))
+                }
+                (None, Some(scope)) => home()
+                    .and_then(|row| training.at(row).cell(scope))
+                    .into_iter()
+                    .for_each(|it| whole.push_cell(scope, it)),
+                (None, None) => {}
+            }
+        }
+        whole
+    }
+
+    fn worlds(&self, examples: &Examples) -> &Worlds {
+        self.worlds.get_or_init(|| Worlds::of(examples))
+    }
+}

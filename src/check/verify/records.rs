@@ -1,0 +1,109 @@
+//! Whether the other columns of a row are those that the image of a trusted row has.
+
+use crate::augment::Pipeline;
+use crate::data::kinds::Fate;
+use crate::data::{Cell, Edit, Example, Examples};
+use crate::semantics::{Finding, Judgement};
+
+/// Why a row has no witness.
+pub(super) enum Untraced {
+    NoImage,
+    /// Its texts are an image, but a column is not derived from them as the parent's is.
+    Stale(Finding),
+    /// Its texts are an image, and nothing tells whether some column is right.
+    Unsure(Finding),
+}
+
+impl Untraced {
+    /// The lexicon may be a guess, so none of these shows that the row is wrong.
+    pub(super) fn judgement(self) -> Judgement {
+        Judgement::Unknown(match self {
+            Self::NoImage => Finding::new("not the image of a trusted row"),
+            Self::Stale(finding) | Self::Unsure(finding) => finding,
+        })
+    }
+}
+
+pub(super) struct Records<'a> {
+    trusted: &'a Examples,
+    pipeline: &'a Pipeline,
+    /// For each column of the rows, the trusted rows' of that name.
+    counterparts: Vec<Option<usize>>,
+    /// Whether each has one value throughout, as a note of the tool that made the file has.
+    is_constant: Vec<bool>,
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(trusted: &'a Examples, pipeline: &'a Pipeline, rows: &Examples) -> Self {
+        let named =
+            rustc_hash::FxHashMap::from_iter(trusted.columns().iter().map(|it| &it.name).zip(0..));
+        // A file that was converted from one with no header names its columns `column_3`.
+        let by_number = |name: &str| named.get(&name.strip_prefix("column_")?.to_owned());
+        let counterparts = rows
+            .columns()
+            .iter()
+            .map(|it| named.get(&it.name).or_else(|| by_number(&it.name)).copied());
+        let (mut first, mut is_constant) =
+            (vec![None; rows.columns().len()], vec![rows.len() > 1; rows.columns().len()]);
+        for (column, cell) in rows.iter().flat_map(Example::cells) {
+            is_constant[column] &= *first[column].get_or_insert(cell) == cell;
+        }
+        Self { trusted, pipeline, counterparts: counterparts.collect(), is_constant }
+    }
+
+    /// Compares `row` with what these edits make of a trusted row. A column that it lacks is not stale.
+    pub(super) fn compare(
+        &self,
+        parent: usize,
+        edits: &[Edit<'_>],
+        row: Example<'_>,
+    ) -> Result<(), Untraced> {
+        let mut image = self.trusted.like();
+        let made = self.pipeline.make(self.trusted.at(parent), edits, &mut image);
+        made.map_err(|refusal| Untraced::Unsure(Finding::new(format!("an image with {refusal}"))))?;
+        let mut outcome = Ok(());
+        for (column, found) in row.cells() {
+            let name = row.columns()[column].label();
+            let unsure =
+                |cause: &str| Err(Untraced::Unsure(Finding::new(format!("{name} {cause}"))));
+            let Some(at) = self.counterparts[column] else {
+                if !found.is_blank() && !self.is_constant[column] {
+                    outcome = unsure("is in no trusted row");
+                }
+                continue;
+            };
+            let expected = image.at(0).cell(at).filter(|cell| !cell.is_blank());
+            match (self.pipeline.schema.fate(at, false), expected) {
+                (Fate::Renewed, _) => {}
+                (_, None) if found.is_blank() => {}
+                (_, Some(expected)) if is_same(expected, found) => {}
+                (_, None) => outcome = unsure("may depend on what moved, and cannot be worked out"),
+                (Fate::Follows, Some(expected)) => {
+                    let finding = Finding::new(format!("{name} does not follow the texts"));
+                    let shown = super::findings::abridged(expected.text);
+                    return Err(Untraced::Stale(finding.with_detail(format!("expected {shown}"))));
+                }
+                (_, Some(_)) if self.pipeline.schema.is_split(at) => {}
+                (_, Some(_)) => outcome = unsure("is not that of the trusted row"),
+            }
+        }
+        outcome
+    }
+
+    /// A finding if some column contradicts the row's own texts.
+    pub(super) fn misfit(&self, row: Example<'_>) -> Option<Finding> {
+        let mut alike = self.trusted.like();
+        row.texts().for_each(|text| alike.push_text(text));
+        row.cells().for_each(|(column, cell)| {
+            self.counterparts[column].into_iter().for_each(|at| alike.push_cell(at, cell))
+        });
+        let column = &self.trusted.columns()[self.pipeline.schema.misfit(alike.at(0))?];
+        Some(Finding::new(format!("{} does not follow the texts", column.label())))
+    }
+}
+
+/// Another program may space JSON otherwise, or escape other letters.
+fn is_same(a: Cell<'_>, b: Cell<'_>) -> bool {
+    let json = |cell: Cell<'_>| serde_json::from_str::<serde_json::Value>(cell.text).ok();
+    a.text == b.text || json(a).is_some_and(|a| Some(a) == json(b))
+}

@@ -1,0 +1,57 @@
+//! Which objects of JSON are one value, and not a group of columns.
+
+use indexmap::IndexMap;
+
+use super::ReadOptions;
+use super::names::{SOURCES, TARGETS, folded};
+use super::table::{Grid, Kind};
+use crate::data::{SOURCE, TARGET};
+
+/// What the columns under one key hold.
+#[derive(Default)]
+struct Members {
+    count: usize,
+    has_text: bool,
+    has_tree: bool,
+}
+
+/// The keys whose objects are a target, such as a tool call, or a tree with no text of its own.
+pub(super) fn whole(
+    text: &str,
+    grid: &Grid,
+    names: &[String],
+    options: &ReadOptions,
+) -> Vec<String> {
+    let keys = Vec::from_iter(names.iter().map(|name| name.split_once('.').map(|it| it.0)));
+    let mut objects = IndexMap::<&str, Members>::new();
+    keys.iter().flatten().for_each(|key| objects.entry(key).or_default().count += 1);
+    if objects.is_empty() {
+        return Vec::new();
+    }
+    for (cell, key) in grid.cells.iter().filter_map(|cell| Some((cell, keys[cell.column]?))) {
+        let members = &mut objects[key];
+        members.has_text |= cell.kind == Kind::JsonString;
+        members.has_tree |= cell.kind == Kind::JsonNested
+            && text[cell.span.start + 1..].trim_start().starts_with(['[', '{']);
+    }
+    let asked = || options.fields.iter().flat_map(|(_, columns)| columns);
+    let is_given = |field: &str| options.fields.iter().any(|it| it.0 == field);
+    let is_usual = |usual: &str, name: &str| usual.split(' ').any(|it| it == folded(name));
+    // The source too is inside `{"translation": {"en": …, "de": …}}`.
+    let seeks_target =
+        !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| is_usual(SOURCES, name)));
+    let is_whole = |key: &str, members: &Members| {
+        let is_opened =
+            asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));
+        let is_target = seeks_target && members.count > 1 && is_usual(TARGETS, key);
+        !is_opened
+            && (asked().any(|name| name == key)
+                || is_target
+                || members.has_tree && !members.has_text)
+    };
+    objects
+        .iter()
+        .filter(|(key, members)| is_whole(key, members))
+        .map(|(key, _)| key.to_string())
+        .collect()
+}

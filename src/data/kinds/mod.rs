@@ -1,0 +1,119 @@
+//! The kinds of column, and what becomes of each when a row's texts are edited.
+//!
+//! A kind is one file with a `find`, which knows its columns by what they hold in a `survey` of the
+//! rows, and a [`Kind`], which fills them in the `draft` of a new row. A column that no kind takes is
+//! emptied.
+
+mod category;
+mod constant;
+mod declaration;
+mod draft;
+mod grain;
+mod id;
+mod labels;
+pub(super) mod links;
+mod list;
+mod mentions;
+pub(super) mod picture;
+mod schema;
+pub(super) mod scope;
+mod spans;
+mod survey;
+mod tags;
+mod text;
+mod thresholds;
+mod tokens;
+
+use std::fmt;
+
+use super::Example;
+use draft::{Anchor, Draft};
+pub(crate) use id::Ids;
+pub(crate) use schema::Schema;
+use survey::Survey;
+pub(crate) use survey::{Mention, Sighting};
+
+/// What becomes of a column in a new row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fate {
+    /// It is derived from a text, or mentions what moved.
+    Follows,
+    /// Nothing that moved bears on it.
+    Kept,
+    /// It is an id.
+    Renewed,
+    /// It may depend on what moved, and cannot be worked out.
+    Emptied,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Follows => "follows",
+            Self::Kept => "kept",
+            Self::Renewed => "renewed",
+            Self::Emptied => "emptied",
+        })
+    }
+}
+
+/// Why a row cannot be made, in a few words that all such rows share.
+pub(crate) type Refusal = &'static str;
+
+trait Kind: fmt::Debug + Send + Sync {
+    /// Its columns, if there are more than the one that it was found in.
+    fn other_columns(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// The fate of its columns when words are replaced.
+    fn fate(&self) -> Fate;
+
+    /// Whether its columns are of use in a row that is built anew. Otherwise they are emptied there.
+    fn survives_rebuilding(&self) -> bool {
+        false
+    }
+
+    /// Whether any value is as right as any other, whatever the row says.
+    fn is_split(&self) -> bool {
+        false
+    }
+
+    /// Whether other kinds may be anchored in its column, and so must come after it.
+    fn is_anchor(&self) -> bool {
+        false
+    }
+
+    /// Whether its columns agree with the rest of this row, as far as that can be told.
+    fn fits(&self, _row: Example<'_>) -> bool {
+        true
+    }
+
+    /// Changes or empties its cells. Those that it leaves are kept.
+    fn follow(&self, _draft: &mut Draft<'_>) -> Result<(), Refusal> {
+        Ok(())
+    }
+}
+
+type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
+
+/// The first that knows a column has it, so those that can prove their case come first.
+const KINDS: [Find; 10] = [
+    links::find,
+    tokens::find,
+    spans::find,
+    tags::find,
+    id::find,
+    constant::find,
+    picture::find,
+    declaration::find,
+    text::find,
+    category::find,
+];
+
+/// Whether a column of this name, beside these sources, only marks up their text.
+pub(super) fn is_annotation(examples: &super::Examples, column: usize) -> bool {
+    let survey = Survey::new(examples, &|_| Sighting::default());
+    [tokens::find, spans::find].iter().any(|find| find(&survey, column).is_some())
+        || tags::marks_chunks(&survey, column)
+}

@@ -1,0 +1,90 @@
+//! The column that parts a table into worlds with their own names, as `db_id` does.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::thresholds::{CONFINED, at_least};
+use super::{Sighting, Survey, constant, mentions};
+use crate::data::Examples;
+use crate::data::tree::{Role, Syntax, tables_of};
+
+/// Names that settle it where the rows are too few to show it.
+const NAMES: [&str; 8] =
+    ["dbid", "db", "dbname", "database", "databaseid", "databasename", "tableid", "scope"];
+
+pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
+    let survey = Survey::new(examples, &|_| Sighting::default());
+    let worlds = |column: usize| {
+        let mut sizes = FxHashMap::<&str, usize>::default();
+        survey.cells(column).for_each(|(_, cell)| *sizes.entry(cell.text).or_default() += 1);
+        sizes
+    };
+    let is_named =
+        |&column: &usize| NAMES.contains(&&*survey.name(column)) && worlds(column).len() > 1;
+    let all = 0..examples.columns().len();
+    all.clone().find(is_named).or_else(|| {
+        // One value in nearly all rows confines every name.
+        let parts_rows = |&column: &usize| {
+            let (sizes, rows) = (worlds(column), survey.cells(column).len());
+            (2..=rows / 2).contains(&sizes.len())
+                && 2 * rows > examples.len().min(super::thresholds::SURVEYED)
+                && sizes.values().all(|&size| !at_least(CONFINED, size, rows))
+                && !constant::is_split(&survey, column)
+                && !survey.is_named_as_result(column)
+        };
+        let candidates = Vec::from_iter(all.filter(parts_rows));
+        let syntax =
+            (!candidates.is_empty()).then(|| examples.syntax_of(examples.fields().len() - 1))?;
+        let confines = |&column: &usize| {
+            let tables =
+                |text: &str| if syntax == Some(Syntax::Sql) { tables_of(text) } else { Vec::new() };
+            confines(&survey, column, tables, 1)
+                || confines(&survey, column, |text| values(syntax, text), 2)
+        };
+        // The finest, and of those a short name rather than the text of a schema.
+        let length = |column| worlds(column).keys().map(|value| value.len()).sum::<usize>();
+        candidates
+            .into_iter()
+            .filter(confines)
+            .min_by_key(|&column| (std::cmp::Reverse(worlds(column).len()), length(column)))
+    })
+}
+
+/// The names in a target: its values, or its words if it is no tree.
+fn values(syntax: Option<Syntax>, target: &str) -> Vec<String> {
+    let mut names: Vec<String> = match syntax {
+        Some(syntax) => syntax
+            .parts(target)
+            .iter()
+            .filter(|it| it.role == Role::Value)
+            .map(|it| it.text.to_lowercase())
+            .collect(),
+        None => mentions::words(target).collect(),
+    };
+    names.retain(|name| !mentions::is_number(name));
+    names
+}
+
+/// Whether nearly every name that is in several targets keeps to one world, and worlds have `least` such.
+fn confines(
+    survey: &Survey<'_>,
+    column: usize,
+    names: impl Fn(&str) -> Vec<String>,
+    least: usize,
+) -> bool {
+    let (mut uses, mut distinct) =
+        (FxHashMap::<String, (usize, FxHashSet<&str>)>::default(), FxHashSet::default());
+    for (row, cell) in survey.cells(column) {
+        let target = row.example.texts().next_back().unwrap_or_default();
+        for name in FxHashSet::from_iter(
+            distinct.insert((target, cell.text)).then(|| names(target)).unwrap_or_default(),
+        ) {
+            let (count, worlds) = uses.entry(name).or_default();
+            *count += 1;
+            worlds.insert(cell.text);
+        }
+    }
+    uses.retain(|_, (count, _)| *count > 1);
+    let confined = Vec::from_iter(uses.values().filter(|it| it.1.len() == 1).flat_map(|it| &it.1));
+    let worlds = FxHashSet::from_iter(&confined).len();
+    worlds > 1 && confined.len() >= least * worlds && at_least(CONFINED, confined.len(), uses.len())
+}

@@ -1,0 +1,198 @@
+//! Offsets into a text, with the values and labels beside them: in a list of objects or tuples, in
+//! parallel lists, or in columns of their own.
+
+mod leaves;
+mod offset;
+mod search;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::labels::Labels;
+use super::{Anchor, Draft, Fate, Kind, Refusal};
+use crate::data::{Edit, Example, Shifts};
+use leaves::{Leaf, Leaves, Path};
+use offset::{Side, Unit};
+pub(super) use search::find;
+
+const MISFIT: Refusal = "a span that does not fit its text";
+
+#[derive(Debug)]
+struct Spans {
+    columns: Vec<usize>,
+    families: Vec<Family>,
+    /// They may count tokens that are cut in some other way.
+    has_unknown_numbers: bool,
+}
+
+/// Spans that are written alike. Each path has one leaf for each span.
+#[derive(Debug)]
+struct Family {
+    anchor: Anchor,
+    start: Path,
+    unit: Unit,
+    extent: Extent,
+    /// Everything that is said of a span, its start and extent too.
+    parts: Vec<(Path, Role)>,
+}
+
+/// What says where a span ends.
+#[derive(Debug, Clone)]
+enum Extent {
+    Value(Path),
+    Offset(Path, Side),
+}
+
+#[derive(Debug)]
+enum Role {
+    /// The span's text.
+    Value,
+    Offset(Unit, Side),
+    /// With the labels that several words have.
+    Label(Labels, FxHashSet<String>),
+}
+
+impl Family {
+    /// The bytes of each span, unless one does not fit.
+    fn spans(&self, row: Example<'_>, leaves: &Leaves<'_>) -> Option<Vec<Range<usize>>> {
+        let (text, starts) = (self.anchor.text(row), leaves.at(&self.start));
+        let (Extent::Value(path) | Extent::Offset(path, _)) = &self.extent;
+        let ruler = self.unit.ruler(text, |grain| grain.cut(row))?;
+        let span = |(start, other): (&Leaf<'_>, &Leaf<'_>)| {
+            let first = ruler.start(start.number()?)?;
+            Some(match self.extent {
+                Extent::Value(_) => (!other.text.is_empty()
+                    && text[first..].starts_with(&*other.text))
+                .then(|| first..first + other.text.len())?,
+                Extent::Offset(_, side) => {
+                    first..ruler.end(start.number()?, side, other.number()?)?
+                }
+            })
+        };
+        (starts.len() == leaves.at(path).len())
+            .then(|| starts.iter().zip(leaves.at(path)).map(span).collect())?
+    }
+
+    /// The edits of each path's column.
+    fn follow(
+        &self,
+        draft: &Draft<'_>,
+        leaves: &Leaves<'_>,
+    ) -> Result<Vec<(usize, Edit<'static>)>, Refusal> {
+        let (old_text, old) =
+            (self.anchor.text(draft.parent), self.spans(draft.parent, leaves).ok_or(MISFIT)?);
+        let (text, edits) =
+            draft.new_text(self.anchor).zip(draft.edits_of(self.anchor)).ok_or(MISFIT)?;
+        let shifts = Shifts::of(edits);
+        let new: Vec<_> = old
+            .iter()
+            .map(|span| shifts.range(span))
+            .collect::<Option<_>>()
+            .ok_or("a word that lies across the end of a span")?;
+        let mut changes = Vec::new();
+        for (path, role) in &self.parts {
+            let ruler = match role {
+                Role::Offset(unit, _) => {
+                    Some(unit.ruler(&text, |grain| Some(grain.recut(draft)?.new)).ok_or(MISFIT)?)
+                }
+                _ => None,
+            };
+            for (leaf, (old, new)) in leaves.at(path).iter().zip(old.iter().zip(&new)) {
+                let (words, is_same) =
+                    (&text[new.clone()], text[new.clone()] == old_text[old.clone()]);
+                let written = match (role, &ruler) {
+                    (Role::Offset(_, side), Some(ruler)) => {
+                        format!(
+                            "{}{}",
+                            ruler.measure(new, *side),
+                            if leaf.text.ends_with(".0") { ".0" } else { "" }
+                        )
+                    }
+                    _ if is_same => continue,
+                    (Role::Label(labels, general), _)
+                        if general.contains(&*leaf.text) && labels.allows(words, &leaf.text) =>
+                    {
+                        continue;
+                    }
+                    (Role::Label(..), _) => {
+                        return Err("a span's label that does not suit the new word");
+                    }
+                    _ => leaf.quoting.write(words.into()).ok_or(MISFIT)?.into_owned(),
+                };
+                changes.push((path.0, Edit::new(leaf.bytes.clone(), written)));
+            }
+        }
+        Ok(changes)
+    }
+}
+
+impl Role {
+    /// Whether these leaves say what this role would of the spans.
+    fn holds(
+        &self,
+        anchor: Anchor,
+        row: Example<'_>,
+        spans: &[Range<usize>],
+        leaves: &[Leaf<'_>],
+    ) -> bool {
+        let (text, mut pairs) = (anchor.text(row), leaves.iter().zip(spans));
+        match self {
+            Self::Label(..) => true,
+            _ if leaves.len() != spans.len() => false,
+            Self::Value => pairs.all(|(leaf, span)| leaf.text == text[span.clone()]),
+            Self::Offset(unit, side) => {
+                unit.ruler(text, |grain| grain.cut(row)).is_some_and(|ruler| {
+                    pairs.all(|(leaf, span)| leaf.number() == Some(ruler.measure(span, *side)))
+                })
+            }
+        }
+    }
+}
+
+impl Kind for Spans {
+    fn other_columns(&self) -> Vec<usize> {
+        self.columns.clone()
+    }
+
+    fn fate(&self) -> Fate {
+        Fate::Follows
+    }
+
+    fn fits(&self, row: Example<'_>) -> bool {
+        let leaves = Leaves::of(row, &self.columns);
+        self.families.iter().all(|family| {
+            let holds = |spans: Vec<_>| {
+                family
+                    .parts
+                    .iter()
+                    .all(|(path, role)| role.holds(family.anchor, row, &spans, leaves.at(path)))
+            };
+            leaves.at(&family.start).is_empty() || family.spans(row, &leaves).is_some_and(holds)
+        })
+    }
+
+    fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
+        if self.families.iter().any(|family| draft.edits_of(family.anchor).is_none()) {
+            self.columns.iter().for_each(|&column| draft.set(column, None));
+            return Ok(());
+        }
+        let keeps_words = |it: crate::data::Replacement<'_>| {
+            it.old.split_whitespace().count() == it.new.split_whitespace().count()
+        };
+        if !self.fits(draft.parent)
+            || self.has_unknown_numbers && !draft.replacements().all(keeps_words)
+        {
+            return Err(MISFIT);
+        }
+        let (leaves, mut changes) = (Leaves::of(draft.parent, &self.columns), Vec::new());
+        for family in self.families.iter().filter(|family| !leaves.at(&family.start).is_empty()) {
+            changes.extend(family.follow(draft, &leaves)?);
+        }
+        changes.sort_by_key(|(column, edit)| (*column, edit.bytes.start));
+        for of_column in changes.chunk_by(|a, b| a.0 == b.0) {
+            draft.set(of_column[0].0, Some(of_column.iter().map(|it| it.1.clone()).collect()));
+        }
+        Ok(())
+    }
+}

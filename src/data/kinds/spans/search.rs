@@ -1,0 +1,198 @@
+//! Finding spans by what they hold, whatever their keys are.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::super::grain::Grain;
+use super::super::labels::Labels;
+use super::super::thresholds::{TRIED, nearly_all_of};
+use super::super::{Anchor, Kind, Survey};
+use super::leaves::{Leaves, Path};
+use super::offset::{Side, Unit};
+use super::{Extent, Family, Role, Spans};
+use crate::data::{Example, is_unspaced};
+
+/// Columns further apart than this are not of one span, and no span has more paths.
+const NEAR: usize = 16;
+const MOST_PATHS: usize = 64;
+
+type Rows<'a> = [(Example<'a>, Leaves<'a>)];
+
+pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    survey
+        .some_cells(column)
+        .any(|(_, cell)| cell.text.contains(|c: char| c.is_ascii_digit()))
+        .then_some(())?;
+    let object = |at: usize| survey.examples.columns()[at].name.rsplit_once('.').map(|it| it.0);
+    let near = column.saturating_sub(NEAR)..survey.taken.len().min(column + NEAR);
+    let columns =
+        Vec::from_iter(near.filter(|&at| !survey.taken[at] && object(at) == object(column)));
+    // Only other letters than ASCII's tell the units apart.
+    let wide = survey
+        .cells(column)
+        .filter(|(row, _)| !row.example.texts().all(str::is_ascii))
+        .take(TRIED / 4);
+    let rows = survey
+        .some_cells(column)
+        .chain(wide)
+        .map(|(row, _)| (row.example, Leaves::of(row.example, &columns)));
+    let rows = Vec::from_iter(rows);
+    let mut free = IndexSet::<Path>::from_iter(rows.iter().flat_map(|row| row.1.0.keys()).cloned());
+    free.truncate(MOST_PATHS);
+    let is_numbers = |path: &Path| {
+        rows.iter().all(|row| row.1.at(path).iter().all(|leaf| leaf.number().is_some()))
+    };
+    let starts =
+        Vec::from_iter(free.iter().filter(|path| path.0 == column && is_numbers(path)).cloned());
+    let grains = if starts.is_empty() { Vec::new() } else { Grain::all(survey, column) };
+
+    let mut families = Vec::new();
+    for start in starts {
+        let Some(mut family) =
+            free.contains(&start).then(|| primary(&rows, &start, &free, &grains)).flatten()
+        else {
+            continue;
+        };
+        let spans = Vec::from_iter(
+            rows.iter().map(|(row, leaves)| family.spans(*row, leaves).unwrap_or_default()),
+        );
+        free.retain(|path| {
+            let role = role(&rows, &spans, &family, path, &grains);
+            let is_free = role.is_none();
+            family.parts.extend(role.map(|role| (path.clone(), role)));
+            is_free
+        });
+        families.push(family);
+    }
+    let mut columns =
+        Vec::from_iter(families.iter().flat_map(|it| &it.parts).map(|(path, _)| path.0));
+    columns.sort_unstable();
+    columns.dedup();
+    free.retain(|path| columns.contains(&path.0));
+    let has_unknown_numbers = free.iter().any(is_numbers);
+    for family in &mut families {
+        add_labels(survey, &columns, family, free.iter().filter(|path| !is_numbers(path)));
+    }
+    (!families.is_empty()).then(|| Box::new(Spans { columns, families, has_unknown_numbers }) as _)
+}
+
+fn units(anchor: Anchor, grains: &[Grain]) -> impl Iterator<Item = Unit> {
+    let tokens =
+        grains.iter().filter(move |grain| grain.anchor == anchor).cloned().map(Unit::Tokens);
+    [Unit::Characters, Unit::Utf16, Unit::Bytes].into_iter().chain(tokens)
+}
+
+/// The spans that start at these numbers. They spell a value beside them, or else whole words.
+fn primary(
+    rows: &Rows<'_>,
+    start: &Path,
+    free: &IndexSet<Path>,
+    grains: &[Grain],
+) -> Option<Family> {
+    let rows = Vec::from_iter(rows.iter().filter(|row| !row.1.at(start).is_empty()));
+    let is_parallel = |path: &&Path| {
+        *path != start
+            && nearly_all_of(rows.iter().map(|it| it.1.at(path).len() == it.1.at(start).len()))
+    };
+    let values = free.iter().filter(is_parallel).map(|path| Extent::Value(path.clone()));
+    let sides = [Side::End, Side::Last, Side::Length];
+    let ends = free
+        .iter()
+        .filter(is_parallel)
+        .flat_map(|path| sides.map(|side| Extent::Offset(path.clone(), side)));
+    let mut anchors = Vec::from_iter(grains.iter().map(|grain| grain.anchor));
+    anchors.dedup();
+    for extent in values.chain(ends) {
+        for &anchor in &anchors {
+            let holds = |family: &Family, (row, leaves): &(Example<'_>, Leaves<'_>)| {
+                let text = anchor.text(*row);
+                let is_sure = |span: &Range<usize>| {
+                    matches!(extent, Extent::Value(_)) || is_words(text, span)
+                };
+                family.spans(*row, leaves).is_some_and(|spans| spans.iter().all(is_sure))
+            };
+            // Any two small numbers would count whole tokens.
+            let units = units(anchor, grains)
+                .filter(|it| matches!(extent, Extent::Value(_)) || !matches!(it, Unit::Tokens(_)));
+            let families = units.map(|unit| Family {
+                anchor,
+                start: start.clone(),
+                unit,
+                extent: extent.clone(),
+                parts: Vec::new(),
+            });
+            let fitting =
+                families.filter(|family| nearly_all_of(rows.iter().map(|row| holds(family, row))));
+            let best =
+                fitting.min_by_key(|family| rows.iter().filter(|row| !holds(family, row)).count());
+            if best.is_some() {
+                return best;
+            }
+        }
+    }
+    None
+}
+
+fn is_words(text: &str, span: &Range<usize>) -> bool {
+    let is_inside_word = |at: usize| {
+        let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+        text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter)
+    };
+    let words = &text[span.clone()];
+    !is_inside_word(span.start) && !is_inside_word(span.end) && words.trim() == words
+}
+
+/// What the leaves at `path` say of the family's `spans`, if they can be worked out from them.
+fn role(
+    rows: &Rows<'_>,
+    spans: &[Vec<Range<usize>>],
+    family: &Family,
+    path: &Path,
+    grains: &[Grain],
+) -> Option<Role> {
+    let rows = Vec::from_iter(rows.iter().zip(spans).filter(|(_, spans)| !spans.is_empty()));
+    let holds =
+        |role: &Role, ((row, leaves), spans): &(&(Example<'_>, Leaves<'_>), &Vec<Range<usize>>)| {
+            role.holds(family.anchor, *row, spans, leaves.at(path))
+        };
+    let sides = [Side::Start, Side::End, Side::Last, Side::Length];
+    let offsets = units(family.anchor, grains)
+        .flat_map(|unit| sides.map(|side| Role::Offset(unit.clone(), side)));
+    let fitting = [Role::Value]
+        .into_iter()
+        .chain(offsets)
+        .filter(|role| nearly_all_of(rows.iter().map(|row| holds(role, row))));
+    fitting.min_by_key(|role| rows.iter().filter(|row| !holds(role, row)).count())
+}
+
+/// A string beside each span is its label if other words have it too, and else says which word it is.
+fn add_labels<'p>(
+    survey: &Survey<'_>,
+    columns: &[usize],
+    family: &mut Family,
+    paths: impl Iterator<Item = &'p Path>,
+) {
+    let mut found =
+        Vec::from_iter(paths.map(|path| {
+            (path, Labels::default(), FxHashMap::<String, FxHashSet<&str>>::default())
+        }));
+    for (row, _) in survey.cells(family.start.0) {
+        let (leaves, text) = (Leaves::of(row.example, columns), family.anchor.text(row.example));
+        let spans = family.spans(row.example, &leaves).unwrap_or_default();
+        for (path, labels, words) in
+            found.iter_mut().filter(|it| leaves.at(it.0).len() == spans.len())
+        {
+            for (leaf, span) in leaves.at(path).iter().zip(&spans) {
+                labels.record(&text[span.clone()], &leaf.text);
+                words.entry(leaf.text.to_string()).or_default().insert(&text[span.clone()]);
+            }
+        }
+    }
+    for (path, labels, words) in found.into_iter().filter(|it| !it.2.is_empty()) {
+        let general =
+            words.into_iter().filter(|(_, words)| words.len() > 1).map(|(label, _)| label);
+        family.parts.push((path.clone(), Role::Label(labels, general.collect())));
+    }
+}

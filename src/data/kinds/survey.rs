@@ -1,0 +1,192 @@
+//! A sample of a table's rows, with the words in them that may move.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+
+use super::Anchor;
+use super::thresholds::{SURVEYED, TRIED};
+use crate::data::files::folded;
+use crate::data::{Cell, Example, Examples, fingerprint, mix};
+
+/// Each is tried against each column.
+const MOST_ANCHORS: usize = 8;
+
+/// What a lexicon sees in one row.
+#[derive(Debug, Default)]
+pub(crate) struct Sighting<'a> {
+    /// Of the symbols that may move, in the order of the texts.
+    pub(crate) mentions: Vec<Mention<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mention<'a> {
+    pub(crate) text: usize,
+    pub(crate) bytes: Range<usize>,
+    /// As the lexicon spells it.
+    pub(crate) word: &'a str,
+    /// A meaning has none.
+    pub(crate) word_type: Option<usize>,
+}
+
+pub(super) struct Row<'a> {
+    pub(super) example: Example<'a>,
+    pub(super) mentions: Vec<Mention<'a>>,
+    /// Hashes of the texts with those words masked: of all, and of the last alone if it has any.
+    frames: [Option<u64>; 2],
+    /// A hash of the words.
+    pub(super) words: u64,
+}
+
+/// A surveyed row, and its cell in some column.
+pub(super) type Seen<'s, 'a> = (&'s Row<'a>, Cell<'a>);
+
+pub(super) struct Survey<'a> {
+    pub(super) examples: &'a Examples,
+    sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
+    rows: Vec<Row<'a>>,
+    /// For each column, the surveyed rows where it is not blank.
+    filled: Vec<Vec<(usize, Cell<'a>)>>,
+    /// The first few columns that hold phrases.
+    prose: Vec<usize>,
+    is_ever_filled: OnceCell<Vec<bool>>,
+    /// Whether a kind has taken each column.
+    pub(super) taken: Vec<bool>,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(
+        examples: &'a Examples,
+        sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
+    ) -> Self {
+        let width = examples.columns().len();
+        let (mut rows, mut filled) = (Vec::new(), vec![Vec::new(); width]);
+        for example in examples.sample(if width == 0 { 0 } else { SURVEYED }) {
+            for (column, cell) in example.cells().filter(|(_, cell)| !cell.is_blank()) {
+                filled[column].push((rows.len(), cell));
+            }
+            rows.push(Row::new(example, sight(example), examples.codes_position()));
+        }
+        let is_prose = |&column: &usize| {
+            filled[column]
+                .iter()
+                .any(|(_, it): &(_, Cell<'_>)| !it.is_json && it.text.contains(' '))
+        };
+        let prose = (0..width).filter(is_prose).take(MOST_ANCHORS).collect();
+        Self {
+            examples,
+            sight,
+            rows,
+            filled,
+            prose,
+            is_ever_filled: OnceCell::new(),
+            taken: vec![false; width],
+        }
+    }
+
+    /// Whether no row of the table has anything in the column.
+    pub(super) fn is_blank(&self, column: usize) -> bool {
+        let mark = || {
+            let mut is_filled = vec![false; self.filled.len()];
+            self.examples
+                .iter()
+                .flat_map(Example::cells)
+                .for_each(|(at, cell)| is_filled[at] |= !cell.is_blank());
+            is_filled
+        };
+        self.filled[column].is_empty() && !self.is_ever_filled.get_or_init(mark)[column]
+    }
+
+    pub(super) fn cells(
+        &self,
+        column: usize,
+    ) -> impl ExactSizeIterator<Item = Seen<'_, 'a>> + Clone {
+        self.filled[column].iter().map(|&(row, cell)| (&self.rows[row], cell))
+    }
+
+    /// Enough of them to show a structure.
+    pub(super) fn some_cells(
+        &self,
+        column: usize,
+    ) -> impl ExactSizeIterator<Item = Seen<'_, 'a>> + Clone {
+        self.cells(column).step_by(self.filled[column].len().div_ceil(TRIED).max(1))
+    }
+
+    /// Those in rows where something may move.
+    pub(super) fn cells_beside_words(&self, column: usize) -> Vec<Seen<'_, 'a>> {
+        self.cells(column).filter(|(row, _)| !row.mentions.is_empty()).collect()
+    }
+
+    /// Every row of the table, for what a sample would miss.
+    pub(super) fn all_rows(&self) -> impl Iterator<Item = (Example<'a>, Sighting<'a>)> {
+        self.examples
+            .iter()
+            .map(self.sight)
+            .zip(self.examples.iter())
+            .map(|(seen, row)| (row, seen))
+    }
+
+    /// The column's name without the objects that it is in, its case and its punctuation.
+    pub(super) fn name(&self, column: usize) -> String {
+        folded(self.examples.columns()[column].name.rsplit('.').next().unwrap_or_default())
+    }
+
+    /// Whether the name says that the column was worked out from the row, as a query's result is.
+    pub(super) fn is_named_as_result(&self, column: usize) -> bool {
+        const RESULTS: [&str; 8] =
+            ["result", "answer", "denotation", "response", "reply", "output", "solution", "rows"];
+        let name = folded(&self.examples.columns()[column].name);
+        RESULTS.iter().any(|result| name.contains(result))
+    }
+
+    /// The texts that a column may be derived from: the example's own, and the first few others.
+    pub(super) fn anchors(&self, of: usize) -> Vec<Anchor> {
+        let columns =
+            self.prose.iter().copied().filter(|&column| column != of && !self.taken[column]);
+        let texts = (0..self.examples.fields().len()).map(Anchor::Text);
+        texts.chain(columns.map(Anchor::Cell)).collect()
+    }
+
+    /// Rows that differ only in words that may move. They show what those words do to a column.
+    pub(super) fn minimal_pairs(&self, column: usize) -> Vec<[Seen<'_, 'a>; 2]> {
+        self.pairs(column, 0)
+    }
+
+    /// Rows whose targets differ only so, whatever their sources are.
+    pub(super) fn pairs_by_target(&self, column: usize) -> Vec<[Seen<'_, 'a>; 2]> {
+        self.pairs(column, 1)
+    }
+
+    fn pairs<'s>(&'s self, column: usize, frame: usize) -> Vec<[Seen<'s, 'a>; 2]> {
+        let mut last: IndexMap<u64, Seen<'_, 'a>> = IndexMap::new();
+        let pair = |seen: Seen<'s, 'a>| {
+            last.insert(seen.0.frames[frame]?, seen).map(|before| [before, seen])
+        };
+        self.cells(column).filter_map(pair).filter(|[a, b]| a.0.words != b.0.words).collect()
+    }
+}
+
+impl<'a> Row<'a> {
+    /// A picture's `codes` differ in every row, so they are no part of a frame.
+    fn new(
+        example: Example<'a>,
+        Sighting { mut mentions }: Sighting<'a>,
+        codes: Option<usize>,
+    ) -> Self {
+        mentions.retain(|mention| Some(mention.text) != codes);
+        let frame = |position: usize| {
+            let (text, mut read) = (example.text(position), 0);
+            let here = mentions.iter().filter(|mention| mention.text == position);
+            let between =
+                here.map(|it| &text[std::mem::replace(&mut read, it.bytes.end)..it.bytes.start]);
+            mix(fingerprint(between), fingerprint([&text[read..]].into_iter()))
+        };
+        let positions = (0..example.texts().len()).filter(|&at| Some(at) != codes);
+        let last =
+            positions.clone().next_back().filter(|&at| mentions.iter().any(|it| it.text == at));
+        let frames = [Some(positions.map(frame).fold(0, mix)), last.map(frame)];
+        let words = fingerprint(mentions.iter().map(|mention| mention.word));
+        Self { example, mentions, frames, words }
+    }
+}

@@ -1,0 +1,340 @@
+//! A further text or tree that mentions the row's words: a note, a passage, choices, a second parse.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mentions::{self, Renaming, is_number, words};
+use super::survey::Seen;
+use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
+use super::{Draft, Fate, Kind, Refusal, Survey};
+use crate::data::tree::json::{Json, Step};
+use crate::data::tree::{Part, Quoting, Role, Syntax};
+use crate::data::{Cell, Edit, Split, edited, tokens};
+
+#[derive(Debug)]
+pub(super) struct Text {
+    column: usize,
+    form: Form,
+    /// A cell that mentions nothing that moved is not about it. In a translation it may well be.
+    trusts_silence: bool,
+    mentions_words: bool,
+}
+
+#[derive(Debug)]
+enum Form {
+    /// If it joins the words of a name with `_`.
+    Prose {
+        joins: bool,
+    },
+    Tree(Syntax),
+    /// With the places whose numbers are the row's own. Others may be positions in a schema.
+    Json(FxHashSet<String>),
+}
+
+pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    let rows = survey.cells_beside_words(column);
+    let form = Form::of(survey, column, &rows);
+    let mentioning = rows.iter().filter(|seen| form.rest(seen).1).count();
+    // A count is the number in its question now and then.
+    let is_numbers = rows.iter().all(|(_, cell)| is_number(cell.text));
+    let mentions_words = if is_numbers {
+        nearly_all(mentioning, rows.len())
+    } else {
+        at_least(MENTIONING, mentioning, rows.len())
+    };
+    let is_known = match mentions_words {
+        true => !says_more(survey, column, &form, &rows),
+        false => !survey.is_named_as_result(column) && is_delexicalised(&rows),
+    };
+    let trusts_silence = !mentions_words || !is_numbers && is_same_language(survey, column);
+    is_known.then(|| Box::new(Text { column, form, trusts_silence, mentions_words }) as _)
+}
+
+/// Whether the column also says what the words stand for, as `There are 4 shops in Northby` does.
+fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '_>]) -> bool {
+    // For each word of the column, the words that it was first seen beside, unless also beside others.
+    let mut beside: FxHashMap<String, Option<u64>> = FxHashMap::default();
+    for seen in rows {
+        for word in form.rest(seen).0 {
+            beside
+                .entry(word)
+                .and_modify(|it| *it = it.filter(|&it| it == seen.0.words))
+                .or_insert(Some(seen.0.words));
+        }
+    }
+    let is_result = survey.is_named_as_result(column);
+    let differs = |pair: &&[Seen<'_, '_>; 2]| {
+        let [a, b] = pair.each_ref().map(|seen| FxHashSet::from_iter(form.rest(seen).0));
+        // People word one thing in many ways, but with words that they use elsewhere too.
+        let is_fact =
+            |word: &String| is_number(word) || beside.get(word).is_some_and(Option::is_some);
+        let [mine, theirs] = [(&a, &b), (&b, &a)].map(|(a, b)| a.difference(b).any(is_fact));
+        if is_result { a != b } else { mine && theirs }
+    };
+    // A passage differs from row to row whatever is asked of it.
+    let holds_target = |(row, cell): &Seen<'_, '_>| {
+        row.example
+            .texts()
+            .skip(1)
+            .any(|it| cell.text.len() > 2 * it.len() && cell.text.contains(it))
+    };
+    if !is_result && nearly_all_of(rows.iter().map(holds_target)) {
+        return false;
+    }
+    let pairs = survey.minimal_pairs(column);
+    let agreeing = pairs.len() - pairs.iter().filter(differs).count();
+    let is_bare = || {
+        rows.iter().all(|seen| {
+            seen.0
+                .mentions
+                .iter()
+                .all(|it| it.word_type.is_none() || mentions::holds(seen.1.text, it.word))
+                && form.rest(seen).0.is_empty()
+        })
+    };
+    if pairs.is_empty() { is_result && !is_bare() } else { !nearly_all(agreeing, pairs.len()) }
+}
+
+/// Whether the column is a text with placeholders for its values: `where town = value`.
+fn is_delexicalised(rows: &[Seen<'_, '_>]) -> bool {
+    let (mut own, mut foreign, mut placeholders) =
+        (0, 0, FxHashMap::<String, FxHashSet<u64>>::default());
+    for (row, cell) in rows {
+        let known = FxHashSet::from_iter(row.example.texts().flat_map(words));
+        for word in words(cell.text) {
+            match known.contains(&word) {
+                true => own += 1,
+                false => {
+                    foreign += 1;
+                    placeholders.entry(word).or_default().insert(row.words);
+                }
+            }
+        }
+    }
+    let general = placeholders.values().filter(|words| words.len() > 1).count();
+    own > foreign
+        && own > rows.len()
+        && (placeholders.is_empty() || nearly_all(general, placeholders.len()))
+}
+
+/// Whether a third of the column's words are the texts' too, besides the words that move.
+fn is_same_language(survey: &Survey<'_>, column: usize) -> bool {
+    let known = FxHashSet::from_iter(
+        survey.cells(column).flat_map(|(row, _)| row.example.texts().flat_map(words)),
+    );
+    let plain = Form::Prose { joins: false };
+    let all = Vec::from_iter(survey.some_cells(column).flat_map(|seen| plain.rest(&seen).0));
+    3 * all.iter().filter(|word| known.contains(*word)).count() >= all.len().max(1)
+}
+
+/// Where a number is in JSON: under which key, and at which positions in the items of its list.
+fn place(steps: &[Step<'_>]) -> String {
+    let from = steps.iter().rposition(|step| matches!(step, Step::Key(_)));
+    let key = if let Some(Step::Key(key)) = from.map(|at| steps[at]) { key } else { "" };
+    let positions = steps[from.map_or(0, |at| at + 1)..].iter().skip(1);
+    positions.fold(key.to_owned(), |place, step| {
+        if let Step::Item(at, _) = step { format!("{place}#{at}") } else { place }
+    })
+}
+
+impl Form {
+    fn of(survey: &Survey<'_>, column: usize, rows: &[Seen<'_, '_>]) -> Self {
+        let pairs = Vec::from_iter(
+            survey.some_cells(column).map(|(row, cell)| [row.example.text(0), cell.text]),
+        );
+        if survey.some_cells(column).any(|(_, cell)| cell.is_json)
+            || nearly_all_of(pairs.iter().map(|it| Json::parse_nested(it[1]).is_some()))
+        {
+            return Self::Json(own_numbers(survey, column));
+        }
+        let is_joined = |(row, cell): &Seen<'_, '_>| {
+            row.mentions
+                .iter()
+                .any(|it| it.word.contains(' ') && cell.text.contains(&it.word.replace(' ', "_")))
+        };
+        match Syntax::detect(&pairs) {
+            Some(syntax) if !rows.iter().any(is_joined) => Self::Tree(syntax),
+            _ => Self::Prose { joins: rows.iter().any(is_joined) },
+        }
+    }
+
+    /// The words of a cell but for the row's own, and whether it has any of those.
+    fn rest(&self, (row, cell): &Seen<'_, '_>) -> (Vec<String>, bool) {
+        let own = Vec::from_iter(row.mentions.iter().map(|mention| mention.word));
+        let (mut rest, mut mentions_any) = (Vec::new(), false);
+        let mut read = |text: &str, may_mention: bool| {
+            let cut = Vec::from_iter(tokens(text, Split::Unspaced));
+            let is_own_number =
+                |word: &&str| is_number(word) && word.parse::<f64>().ok() == text.parse().ok();
+            let mut places = Vec::from_iter(
+                own.iter().filter(|_| may_mention).flat_map(|word| mentions::places(&cut, word)),
+            );
+            places.extend((may_mention && own.iter().any(is_own_number)).then_some(0..text.len()));
+            mentions_any |= !places.is_empty();
+            let outside =
+                cut.iter().filter(|token| !places.iter().any(|place| place.contains(&token.start)));
+            rest.extend(outside.flat_map(|token| words(token.text)));
+        };
+        match (self, Json::parse(cell.text)) {
+            (Self::Json(numbers), Some(json)) => json.each_leaf(&mut |steps, leaf| {
+                leaf.leaf().inspect(|(text, quoting)| {
+                    read(text, *quoting != Quoting::Scalar || numbers.contains(&place(steps)))
+                });
+            }),
+            _ => read(cell.text, true),
+        }
+        (rest, mentions_any)
+    }
+}
+
+/// The places of a JSON column that nearly always hold a number that the row's texts have.
+fn own_numbers(survey: &Survey<'_>, column: usize) -> FxHashSet<String> {
+    let mut counts = FxHashMap::<String, (usize, usize)>::default();
+    for (row, cell) in survey.cells(column) {
+        let own = Vec::from_iter(
+            row.example.texts().flat_map(words).filter_map(|word| word.parse::<f64>().ok()),
+        );
+        Json::parse(cell.text).inspect(|json| {
+            json.each_leaf(&mut |steps, leaf| {
+                if let Some(number) = leaf
+                    .leaf()
+                    .filter(|it| it.1 == Quoting::Scalar)
+                    .and_then(|it| it.0.parse().ok())
+                {
+                    let (said, all) = counts.entry(place(steps)).or_default();
+                    (*said, *all) = (*said + usize::from(own.contains(&number)), *all + 1);
+                }
+            })
+        });
+    }
+    counts
+        .into_iter()
+        .filter(|(_, (said, all))| nearly_all(*said, *all))
+        .map(|(place, _)| place)
+        .collect()
+}
+
+impl Text {
+    /// For a cell of another kind that may mention a word all the same.
+    pub(super) fn prose(column: usize) -> Self {
+        Self {
+            column,
+            form: Form::Prose { joins: false },
+            trusts_silence: true,
+            mentions_words: false,
+        }
+    }
+
+    /// `None` if the cell cannot follow.
+    fn edits(&self, cell: Cell<'_>, renaming: &Renaming<'_>) -> Option<Vec<Edit<'static>>> {
+        let rewrite = |part: &Part<'_>| {
+            let edits = renaming.edits(&part.text, true)?;
+            let new =
+                (!edits.is_empty()).then(|| part.quoting.write(edited(&part.text, &edits).into()));
+            new.map_or(Some(None), |new| {
+                Some(Some(Edit::new(part.bytes.clone(), new?.into_owned())))
+            })
+        };
+        match (&self.form, Json::parse(cell.text)) {
+            (Form::Json(numbers), Some(json)) => {
+                let mut edits = Vec::new();
+                json.each_leaf(&mut |steps, leaf| match leaf.leaf() {
+                    Some((text, Quoting::Scalar)) => {
+                        let new = text
+                            .parse()
+                            .ok()
+                            .filter(|_| numbers.contains(&place(steps)))
+                            .and_then(|it| renaming.of_number(it));
+                        let point = |new: &str| {
+                            if text.contains('.') && !new.contains('.') { ".0" } else { "" }
+                        };
+                        let written = new.map(|new| {
+                            Quoting::Scalar.write(format!("{new}{}", point(new)).into())
+                        });
+                        edits.extend(written.map(|new| {
+                            Some(Some(Edit::new(leaf.bytes.clone(), new?.into_owned())))
+                        }));
+                    }
+                    Some((text, quoting)) => edits.push(rewrite(&Part {
+                        role: Role::Value,
+                        text: text.into(),
+                        bytes: leaf.bytes.clone(),
+                        quoting,
+                    })),
+                    None => {}
+                });
+                Some(edits.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+            }
+            (Form::Tree(syntax), _)
+                if syntax.has_atomic_values() && *syntax == Syntax::Sql
+                    || !syntax.names_places() =>
+            {
+                let parts = Some(syntax.parts(cell.text))
+                    .filter(|parts| !parts.is_empty() || *syntax == Syntax::Sql)?;
+                let symbols =
+                    parts.iter().filter(|part| matches!(part.role, Role::Value | Role::Operator));
+                Some(
+                    symbols
+                        .map(rewrite)
+                        .collect::<Option<Vec<_>>>()?
+                        .into_iter()
+                        .flatten()
+                        .collect(),
+                )
+            }
+            (Form::Tree(syntax), _) => {
+                // Words outside the brackets are the sentence's too, but a label is not.
+                let edits = renaming.edits(cell.text, false)?;
+                let is_label = |edit: &Edit<'_>| {
+                    let (before, after) =
+                        (&cell.text[..edit.bytes.start], &cell.text[edit.bytes.end..]);
+                    before.ends_with(':')
+                        || before.ends_with("](")
+                        || before.ends_with('[') && after.starts_with(" : ")
+                };
+                let edits = Vec::from_iter(edits.into_iter().filter(|edit| !is_label(edit)));
+                (syntax.parts(&edited(cell.text, &edits)).len() == syntax.parts(cell.text).len())
+                    .then_some(edits)
+            }
+            (form, _) => {
+                let mut edits = renaming.edits(cell.text, false).filter(|_| !cell.is_json)?;
+                let is_joined = |edit: &&mut Edit<'_>| {
+                    matches!(form, Form::Prose { joins: true })
+                        && !cell.text[edit.bytes.clone()].contains(' ')
+                };
+                edits
+                    .iter_mut()
+                    .filter(is_joined)
+                    .for_each(|edit| edit.new = edit.new.replace(' ', "_").into());
+                Some(edits)
+            }
+        }
+    }
+}
+
+impl Kind for Text {
+    fn fate(&self) -> Fate {
+        if self.mentions_words { Fate::Follows } else { Fate::Kept }
+    }
+
+    fn is_anchor(&self) -> bool {
+        true
+    }
+
+    fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
+        let Some(cell) = draft.cell(self.column).filter(|_| !draft.edits.is_empty()) else {
+            return Ok(());
+        };
+        let edits = self.edits(cell, &Renaming::of(draft.replacements()));
+        // A small number that is there more often than in the row has some other job too.
+        let is_digit =
+            |edit: &&Edit<'_>| edit.bytes.len() == 1 && is_number(&cell.text[edit.bytes.clone()]);
+        let is_sure = |edits: &Vec<Edit<'_>>| match edits.is_empty() {
+            true => self.trusts_silence,
+            false => {
+                self.mentions_words && edits.iter().filter(is_digit).count() <= draft.edits.len()
+            }
+        };
+        draft.set(self.column, edits.filter(is_sure));
+        Ok(())
+    }
+}

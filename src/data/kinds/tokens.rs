@@ -1,0 +1,70 @@
+//! The tokens of a text, as a list or between spaces.
+
+use super::grain::Grain;
+use super::list::List;
+use super::{Draft, Fate, Kind, Refusal, Survey};
+use crate::data::Example;
+
+#[derive(Debug)]
+struct Tokens {
+    column: usize,
+    grain: Grain,
+    is_lower_case: bool,
+    /// Whether the grain's rules alone give every surveyed list, and so may cut a new text.
+    is_predictable: bool,
+}
+
+pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    let grain = Grain::listed_in(survey, column)?;
+    let rows = || survey.cells(column).map(|(row, cell)| (grain.anchor.text(row.example), cell));
+    let has_capital = |text: &str| text.contains(char::is_uppercase);
+    let is_lower_case = rows().any(|(text, _)| has_capital(text))
+        && rows()
+            .filter_map(|(_, cell)| List::read(cell))
+            .all(|list| !list.items.iter().any(|it| has_capital(it)));
+    let mut tokens = Tokens { column, grain: grain.clone(), is_lower_case, is_predictable: false };
+    tokens.is_predictable = rows().all(|(text, cell)| {
+        List::read(cell).is_some_and(|list| {
+            tokens.spell(text, &grain.split(text, 0..text.len(), |_| true)) == list.items
+        })
+    });
+    Some(Box::new(tokens))
+}
+
+impl Tokens {
+    fn spell(&self, text: &str, tokens: &[std::ops::Range<usize>]) -> Vec<String> {
+        let spell =
+            |token: &str| if self.is_lower_case { token.to_lowercase() } else { token.to_owned() };
+        tokens.iter().map(|token| spell(&text[token.clone()])).collect()
+    }
+}
+
+impl Kind for Tokens {
+    fn fate(&self) -> Fate {
+        Fate::Follows
+    }
+
+    fn survives_rebuilding(&self) -> bool {
+        self.is_predictable
+    }
+
+    fn fits(&self, row: Example<'_>) -> bool {
+        row.cell(self.column).is_none_or(|cell| cell.is_blank()) || self.grain.cut(row).is_some()
+    }
+
+    fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
+        const MISFIT: Refusal = "tokens that do not spell their text";
+        let Some(cell) = draft.cell(self.column) else { return Ok(()) };
+        if draft.edits_of(self.grain.anchor).is_none() {
+            draft.set(self.column, None);
+            return Ok(());
+        }
+        let (list, recut) = List::read(cell).zip(self.grain.recut(draft)).ok_or(MISFIT)?;
+        let edits = recut
+            .runs
+            .iter()
+            .map(|[old, new]| list.edit(old, &self.spell(&recut.text, &recut.new[new.clone()])));
+        draft.set(self.column, Some(edits.collect::<Option<_>>().ok_or(MISFIT)?));
+        Ok(())
+    }
+}

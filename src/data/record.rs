@@ -1,0 +1,240 @@
+//! The columns of a row besides its texts.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::folded;
+use super::{Example, Examples};
+use crate::{Error, Result};
+
+/// The other columns of a table.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub(crate) list: Vec<Column>,
+    /// The one that parts the rows into worlds with their own names.
+    pub(crate) scope: Option<usize>,
+    /// Whether the file tells a number from a text of digits, as JSON does.
+    pub(crate) is_typed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Column {
+    /// Its name in the file, or its number if the file has no header.
+    pub(crate) name: String,
+    /// Its place in the file, from 1.
+    pub(crate) number: usize,
+}
+
+impl Column {
+    /// Whether the user means this column, or an object that it is in.
+    pub(crate) fn answers_to(&self, given: &str) -> bool {
+        let is_member = self.name.strip_prefix(given).is_some_and(|rest| rest.starts_with('.'));
+        is_member
+            || self.name == given
+            || !self.name.is_empty() && folded(&self.name) == folded(given)
+            || given.parse() == Ok(self.number)
+    }
+
+    /// The name as messages give it.
+    pub(crate) fn label(&self) -> String {
+        match self.name.is_empty() || self.name == self.number.to_string() {
+            true => format!("column {}", self.number),
+            false => self.name.replace(char::is_control, " "),
+        }
+    }
+}
+
+/// One row's value in one of those columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Cell<'a> {
+    pub(crate) text: &'a str,
+    /// Whether the text is JSON's own spelling of a number, list, object, truth value or null.
+    pub(crate) is_json: bool,
+}
+
+impl Cell<'_> {
+    pub(crate) fn is_blank(self) -> bool {
+        self.text.is_empty() || self.is_json && self.text == "null"
+    }
+
+    /// What stands for "not known". An empty list would say that there is nothing.
+    pub(crate) fn emptied(self) -> Cell<'static> {
+        Cell { text: if self.is_json { "null" } else { "" }, is_json: self.is_json }
+    }
+}
+
+/// The cells of a table, row by row. Records of JSON may each have few of many keys.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Cells {
+    text: String,
+    slots: Vec<Slot>,
+    /// Where each row's slots start, up to the last row that has any.
+    starts: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Slot {
+    end: usize,
+    column: u32,
+    is_json: bool,
+}
+
+impl Cells {
+    /// No later row has a cell yet.
+    pub(super) fn push(&mut self, row: usize, column: usize, cell: Cell<'_>) {
+        self.starts.resize(row + 1, self.slots.len());
+        self.text.push_str(cell.text);
+        self.slots.push(Slot {
+            end: self.text.len(),
+            column: column as u32,
+            is_json: cell.is_json,
+        });
+    }
+
+    pub(super) fn truncate(&mut self, rows: usize) {
+        self.slots.truncate(self.start(rows));
+        self.starts.truncate(rows);
+        self.text.truncate(self.slots.last().map_or(0, |slot| slot.end));
+    }
+
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, Cell<'_>)> {
+        (self.start(row)..self.start(row + 1)).map(|at| self.at(at))
+    }
+
+    pub(super) fn get(&self, row: usize, column: usize) -> Option<Cell<'_>> {
+        let (start, end) = (self.start(row), self.start(row + 1));
+        // Most tables have every cell, in order.
+        let mut likeliest_first =
+            std::iter::once(start + column).filter(|&at| at < end).chain(start..end);
+        likeliest_first.find(|&at| self.slots[at].column as usize == column).map(|at| self.at(at).1)
+    }
+
+    fn start(&self, row: usize) -> usize {
+        self.starts.get(row).copied().unwrap_or(self.slots.len())
+    }
+
+    fn at(&self, at: usize) -> (usize, Cell<'_>) {
+        let Slot { end, column, is_json } = self.slots[at];
+        let start = at.checked_sub(1).map_or(0, |before| self.slots[before].end);
+        (column as usize, Cell { text: &self.text[start..end], is_json })
+    }
+}
+
+impl Examples {
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns.list
+    }
+
+    pub(crate) fn scope(&self) -> Option<usize> {
+        self.columns.scope
+    }
+
+    pub(crate) fn has_typed_cells(&self) -> bool {
+        self.columns.is_typed
+    }
+
+    pub(crate) fn has_columns_of(&self, example: Example<'_>) -> bool {
+        Arc::ptr_eq(&self.columns, &example.table.columns) || self.columns() == example.columns()
+    }
+
+    /// The columns are those that the cells have, or will have.
+    pub(crate) fn set_columns(&mut self, columns: Columns) {
+        self.columns = Arc::new(columns);
+    }
+
+    /// These examples with the cells of as many others.
+    pub(crate) fn with_cells_of(mut self, other: &Self) -> Self {
+        (self.columns, self.cells) = (Arc::clone(&other.columns), other.cells.clone());
+        self
+    }
+
+    /// Adds a cell to the last example.
+    pub(crate) fn push_cell(&mut self, column: usize, cell: Cell<'_>) {
+        self.cells.push(self.len() - 1, column, cell);
+    }
+
+    /// The examples of each world, after its name. With no scope there is one, which has none.
+    pub(crate) fn by_scope(&self) -> indexmap::IndexMap<&str, Vec<usize>> {
+        let mut worlds = indexmap::IndexMap::<_, Vec<_>>::new();
+        for example in self.iter() {
+            let name =
+                self.scope().and_then(|scope| example.cell(scope)).map_or("", |cell| cell.text);
+            worlds.entry(name).or_default().push(example.row);
+        }
+        worlds
+    }
+
+    /// The columns besides the texts, if there are any.
+    pub(crate) fn records(&self) -> Option<Records> {
+        let stored =
+            |(column, cell): (usize, Cell<'_>)| (column, cell.text.to_owned(), cell.is_json);
+        let cells = || self.iter().map(|example| example.cells().map(stored).collect()).collect();
+        (!self.columns().is_empty())
+            .then(|| Records { columns: (*self.columns).clone(), cells: cells() })
+    }
+
+    /// Gives examples that have only texts the columns that [`Self::records`] gave.
+    pub(crate) fn restore(&mut self, Records { columns, cells }: Records) -> Result<(), String> {
+        let used = cells.iter().flatten().map(|cell| cell.0).chain(columns.scope);
+        if cells.len() != self.len() || used.max().is_some_and(|last| last >= columns.list.len()) {
+            return Err("the other columns do not fit the examples".to_owned());
+        }
+        self.cells = Cells::default();
+        for (row, cells) in cells.iter().enumerate() {
+            for (column, text, is_json) in cells {
+                self.cells.push(row, *column, Cell { text, is_json: *is_json });
+            }
+        }
+        self.set_columns(columns);
+        Ok(())
+    }
+
+    /// The columns besides the texts, as JSON for [`Self::with_columns`], if there are any.
+    pub fn columns_to_json(&self) -> Option<String> {
+        serde_json::to_string(&self.records()?).ok()
+    }
+
+    /// These examples with the columns that [`Self::columns_to_json`] gave for the same ones.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if the text is not that.
+    pub fn with_columns(mut self, json: &str) -> Result<Self> {
+        let records = serde_json::from_str(json).map_err(|error| error.to_string());
+        records.and_then(|records| self.restore(records)).map_err(Error::Usage)?;
+        Ok(self)
+    }
+}
+
+/// A table's other columns, as models and pickles store them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Records {
+    columns: Columns,
+    /// For each row and cell: its column, its text, and whether that is JSON.
+    cells: Vec<Vec<(usize, String, bool)>>,
+}
+
+impl<'a> Example<'a> {
+    /// The value in one of the file's other columns, by name or by number from 1. A list or an
+    /// object is given as JSON, and a missing value or null as an empty text.
+    pub fn column(self, name: &str) -> Option<&'a str> {
+        let columns = || self.columns().iter();
+        let column = columns()
+            .position(|it| it.name == name)
+            .or_else(|| columns().position(|it| it.answers_to(name)))?;
+        Some(self.cell(column).filter(|cell| !cell.is_blank()).map_or("", |cell| cell.text))
+    }
+
+    pub(crate) fn columns(self) -> &'a [Column] {
+        self.table.columns()
+    }
+
+    pub(crate) fn cell(self, column: usize) -> Option<Cell<'a>> {
+        self.table.cells.get(self.row, column)
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = (usize, Cell<'a>)> {
+        self.table.cells.row(self.row)
+    }
+}

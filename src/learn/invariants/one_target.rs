@@ -1,0 +1,47 @@
+//! A training source has its own target, and no other.
+
+use rustc_hash::FxHashMap;
+
+use super::Invariant;
+use crate::data::kinds::Refusal;
+use crate::data::{Edit, Example, Examples, TARGET, fingerprint};
+use crate::lexicon::Lexicon;
+
+#[derive(Debug)]
+struct OneTarget {
+    /// The position of the target.
+    at: usize,
+    scope: Option<usize>,
+    /// From the hash of each source to that of its target.
+    targets: FxHashMap<u64, u64>,
+}
+
+/// Only with a lexicon that is paired, as a learned one is. A written one may list several meanings.
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
+    let at = examples.position_of(TARGET).filter(|_| lexicon.settings().paired)?;
+    let mut this = OneTarget { at, scope: examples.scope(), targets: FxHashMap::default() };
+    this.targets = examples.iter().map(|row| (this.source(row), this.target(row))).collect();
+    Some(Box::new(this))
+}
+
+impl OneTarget {
+    fn source(&self, row: Example<'_>) -> u64 {
+        let texts = row.texts().enumerate().filter(|&(at, _)| at != self.at).map(|(_, text)| text);
+        fingerprint(texts.chain(self.scope.and_then(|scope| Some(row.cell(scope)?.text))))
+    }
+
+    fn target(&self, row: Example<'_>) -> u64 {
+        fingerprint(std::iter::once(row.text(self.at)))
+    }
+}
+
+impl Invariant for OneTarget {
+    fn check(&self, _: Example<'_>, _: &[Edit<'_>], new: Example<'_>) -> Result<(), Refusal> {
+        match self.targets.get(&self.source(new)) {
+            Some(&target) if target != self.target(new) => {
+                Err("a training source with another target")
+            }
+            _ => Ok(()),
+        }
+    }
+}
