@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
 
     seed: int
     leave: float
+    carry: Sequence[str] | None
     composition: _adapters.CompositionLike | None
     max_depth: int | None
     concatenate: int | None
@@ -91,6 +92,7 @@ class Augmenter(Pickled):
             rank: The number of states of ARCHER's automaton.
             seed: All randomness comes from this. The default is 0.
             leave: The probability that a call leaves its example as it is. The default is 0.
+            carry: Columns that keep the parent's value where `generate` would empty them.
             composition: What it refutes is never given out.
             options: The others are the command's flags of the same names.
 

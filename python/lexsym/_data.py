@@ -60,10 +60,15 @@ class Dataset(Pickled, Sequence[Example]):
         return tuple(self._rows.fields())
 
     def column(self, name: str | int) -> list[str]:
-        """Each example's value in any column of its file, by name or by number from 1."""
-        if self._file is None:
-            raise UsageError("these examples were not read from a file, so they have no columns")
-        return self._kept(self._file.column(str(name)))
+        """Each example's value in any column of its file, by name or by number from 1.
+
+        New examples have the other columns of the file that they were made from.
+        """
+        if self._file is not None:
+            return self._kept(self._file.column(str(name)))
+        if (values := self._rows.column(str(name))) is None:
+            raise UsageError(f"these examples were not read from a file with a column `{name}`")
+        return values
 
     def image_paths(self) -> list[str]:
         """The file of each example's picture. The field `image` has the path as it was written."""
@@ -75,8 +80,8 @@ class Dataset(Pickled, Sequence[Example]):
     def select(self, indices: Iterable[SupportsIndex]) -> "Dataset":
         """These rows, in this order, with their links and their other columns."""
         positions = [range(len(self))[operator.index(index)] for index in indices]
-        part = Dataset(map(self._rows.row, positions), fields=self.fields)
-        part._file, part._images, part._inputs = self._file, self._images, self._inputs
+        part = Dataset._wrap(self._rows.select(positions), self._inputs)
+        part._file, part._images = self._file, self._images
         part._chosen = positions if self._chosen is None else [self._chosen[at] for at in positions]
         return part
 
@@ -122,10 +127,11 @@ class Dataset(Pickled, Sequence[Example]):
     def _state(self) -> dict[str, Any]:
         file = None if self._file is None else snapshot(self._file, self._kept)
         rows = {"fields": self.fields, "examples": list(self)}
-        return rows | {"images": self._images, "file": file}
+        return rows | {"images": self._images, "file": file, "columns": self._rows.columns()}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._hold(_lexsym.Rows(state["fields"], state["examples"]))
+        rows, columns = _lexsym.Rows(state["fields"], state["examples"]), state.get("columns")
+        self._hold(rows.with_columns(columns) if columns else rows)
         self._images = state["images"]
         self._file = state["file"] and Snapshot(state["file"])
 
@@ -149,6 +155,8 @@ def read(
     images: StrPath | None = None,
     format: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    scope: Columns | None = None,
     skip_bad: bool = False,
 ) -> Dataset:
     """Reads a data file in any format that the command reads.
@@ -162,6 +170,9 @@ def read(
         images: The folder that those paths start from, if it is not the file's own.
         format: `tsv`, `csv`, `jsonl`, `json`, `scan`, `bitext` or `plain`, if the guess is wrong.
         header: Whether the first row names the columns, if the guess is wrong.
+        encoding: That of a file that is not UTF-8, such as `windows-1252`.
+        scope: The column between whose values no word moves. By default it is found. With `()`,
+            there is none.
         skip_bad: Leave out rows that cannot be read, with a warning.
     """
     given = {"source": source, "target": target}
@@ -170,7 +181,8 @@ def read(
         fields = layout._native.columns()
     if image is not None:
         fields.append(("image", _spelled(image)))
-    file = _lexsym.File(path, fields, targets, format, header, skip_bad)
+    worlds = None if scope is None else _spelled(scope)
+    file = _lexsym.File(path, fields, targets, (format, encoding, header), worlds, skip_bad)
     for notice in file.notices():
         warnings.warn(f"{file.name()}: {notice}", stacklevel=2)
     data = Dataset._wrap(file.rows(), inputs_of(path, targets, lexicon))

@@ -20,7 +20,7 @@ Inputs: TypeAlias = tuple[str, ...]
 
 
 def read_text(path: StrPath) -> str:
-    """As the command reads it, whatever its encoding and line ends."""
+    """As the command reads it: packed or not, and with any line ends."""
     # Otherwise the name could be taken for a bundled spec's.
     if stat.S_ISDIR(os.stat(path).st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))

@@ -21,9 +21,9 @@ class Lexicon(Pickled):
         self._native = _lexsym.Lexicon(text, name)
 
     @staticmethod
-    def read(path: StrPath) -> "Lexicon":
+    def read(path: StrPath, *, encoding: str | None = None) -> "Lexicon":
         """Reads a file, or the bundled spec with this name."""
-        lexicon = Lexicon(_lexsym.text_of(path), name=os.fspath(path))
+        lexicon = Lexicon(_lexsym.text_of(path, encoding), name=os.fspath(path))
         lexicon._inputs = inputs_of(path)
         return lexicon
 
@@ -158,9 +158,9 @@ class Procedure(Pickled):
         self.name = name
 
     @staticmethod
-    def read(path: StrPath) -> "Procedure":
+    def read(path: StrPath, *, encoding: str | None = None) -> "Procedure":
         """Reads a file, or the bundled spec with this name."""
-        procedure = Procedure(_lexsym.text_of(path), name=os.fspath(path))
+        procedure = Procedure(_lexsym.text_of(path, encoding), name=os.fspath(path))
         procedure._inputs = inputs_of(path)
         return procedure
 

@@ -159,11 +159,11 @@ impl Augmenter {
                 if all { Amount::All } else { count.map_or(Amount::AsMany, Amount::Count) };
             options.exclude = &exclude;
             options.composition = fitted.judge.as_ref().map(Judge::composition);
-            let (mut rows, mut origins) = (Examples::new(examples.fields()), Vec::new());
+            let (mut rows, mut origins) = (examples.like(), Vec::new());
             let summary = fitted.engine.run(examples, options, |example, origin| {
                 abandoned.check()?;
                 origins.push(origin.clone());
-                rows.push(&Vec::from_iter(example.texts()))
+                rows.push_row(example)
             })?;
             Ok(Run { rows: Arc::new(rows), origins, summary, fitted })
         })

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lexsym::{Dataset, Examples, Links, ReadOptions, SpanLinks};
+use lexsym::{Dataset, Encoding, Example, Examples, Links, ReadOptions, ScopeChoice, SpanLinks};
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -23,6 +23,10 @@ fn spans(all: Vec<SpanLinks>) -> Spans {
 
 pub(crate) fn span_links(all: Spans) -> Vec<SpanLinks> {
     all.iter().map(|row| row.iter().map(|&(a, b, c, d)| (a..b, c..d)).collect()).collect()
+}
+
+pub(crate) fn encoding_of(label: Option<&str>) -> PyResult<Encoding> {
+    label.map_or(Ok(Encoding::default()), |label| label.parse().map_err(raise))
 }
 
 /// The texts of an example. A string is an example with one text.
@@ -58,11 +62,38 @@ pub(crate) fn collect(fields: &[String], rows: &Bound<'_, PyAny>) -> PyResult<Ex
 #[pyclass(frozen, module = "lexsym._lexsym")]
 pub(crate) struct Rows(pub(crate) Arc<Examples>);
 
+impl Rows {
+    fn get(&self, index: usize) -> PyResult<Example<'_>> {
+        self.0.get(index).ok_or_else(|| PyIndexError::new_err("there is no such row"))
+    }
+}
+
 #[pymethods]
 impl Rows {
     #[new]
     fn new(fields: Vec<String>, rows: &Bound<'_, PyAny>) -> PyResult<Self> {
         Ok(Self(Arc::new(collect(&fields, rows)?)))
+    }
+
+    /// These rows with the other columns that `columns` gave for them.
+    fn with_columns(&self, json: &str) -> PyResult<Self> {
+        Ok(Self(Arc::new((*self.0).clone().with_columns(json).map_err(raise)?)))
+    }
+
+    fn columns(&self) -> Option<String> {
+        self.0.columns_to_json()
+    }
+
+    fn column(&self, name: &str) -> Option<Vec<&str>> {
+        self.0.iter().map(|row| row.column(name)).collect()
+    }
+
+    fn select(&self, positions: Vec<usize>) -> PyResult<Self> {
+        let mut part = self.0.like();
+        for position in positions {
+            part.push_row(self.get(position)?).map_err(raise)?;
+        }
+        Ok(Self(Arc::new(part)))
     }
 
     fn __len__(&self) -> usize {
@@ -74,8 +105,7 @@ impl Rows {
     }
 
     fn row<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyTuple>> {
-        let row = self.0.get(index).ok_or_else(|| PyIndexError::new_err("there is no such row"))?;
-        PyTuple::new(py, row.texts())
+        PyTuple::new(py, self.get(index)?.texts())
     }
 
     fn fingerprints(&self, py: Python<'_>) -> Vec<u64> {
@@ -102,12 +132,19 @@ impl File {
         path: PathBuf,
         fields: Vec<(String, Vec<String>)>,
         targets: Option<PathBuf>,
-        format: Option<&str>,
-        header: Option<bool>,
+        layout: (Option<String>, Option<String>, Option<bool>),
+        scope: Option<Vec<String>>,
         skip_bad: bool,
     ) -> PyResult<Self> {
-        let mut options = ReadOptions::default();
-        options.format = format.map(str::parse).transpose().map_err(raise)?;
+        let ((format, encoding, header), mut options) = (layout, ReadOptions::default());
+        options.format = format.as_deref().map(str::parse).transpose().map_err(raise)?;
+        options.encoding = encoding_of(encoding.as_deref())?;
+        options.scope = match scope.as_deref() {
+            None => ScopeChoice::Found,
+            Some([]) => ScopeChoice::Absent,
+            Some([column]) => ScopeChoice::Column(column.clone()),
+            Some(_) => return Err(UsageError::new_err("the scope is one column")),
+        };
         (options.fields, options.targets) = (fields, targets);
         (options.header, options.skip_bad) = (header, skip_bad);
         long(py, move |_| Dataset::read(path, &options)).map(Self)

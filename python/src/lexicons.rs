@@ -7,15 +7,17 @@ use lexsym::{Count, Hom, Spec, Symbol};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
-use crate::data::Rows;
+use crate::data::{Rows, encoding_of};
 use crate::plugins::Judge;
 use crate::threads::{long, short};
 
 type NamedMap<'a> = Vec<(&'a str, &'a str)>;
 
 #[pyfunction]
-pub(crate) fn text_of(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    long(py, |_| Spec::text_of(path))
+#[pyo3(signature = (path, encoding = None))]
+pub(crate) fn text_of(py: Python<'_>, path: PathBuf, encoding: Option<&str>) -> PyResult<String> {
+    let encoding = encoding_of(encoding)?;
+    long(py, move |_| Spec::text_in(path, encoding))
 }
 
 #[pyclass(frozen, module = "lexsym._lexsym")]

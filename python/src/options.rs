@@ -63,6 +63,7 @@ fn set(
         "leave" => options.leave = value.extract()?,
         "lexicon" => options.lexicon = Some((*value.cast::<Lexicon>()?.get().0).clone()),
         "keep" => options.keep = value.extract()?,
+        "carry" => options.carry = value.extract()?,
         "links" => options.links = Some(span_links(value.extract()?)),
         // It needs the seed, so it is made last.
         "aligner" => {}
@@ -88,7 +89,7 @@ fn set(
         _ => return Err(PyTypeError::new_err("there is no such option")),
     }
     Ok(match key {
-        "method" | "seed" | "leave" => None,
+        "method" | "seed" | "leave" | "carry" => None,
         "lexicon" | "keep" => Some(Setting::Lexicon),
         "links" | "aligner" => Some(Setting::Links),
         "max_depth" => Some(Setting::MaxDepth),

@@ -119,7 +119,7 @@ impl Reader {
                     found.tokens = run.start + found.tokens.start..run.start + found.tokens.end;
                     let bytes = cut[found.tokens.start].start..cut[found.tokens.end - 1].end();
                     let bytes = part.map_or(bytes.clone(), |part| part.locate(text, bytes));
-                    let senses = senses_here(lexicon, &found, cut);
+                    let senses = senses_here(lexicon, &found, cut, part.is_some());
                     let frozen = senses.is_empty()
                         || is_kept
                         || is_partial
@@ -204,21 +204,32 @@ impl Reader {
 }
 
 /// The symbols that ask for the word before this match, or else those that ask for none.
-fn senses_here(lexicon: &Lexicon, found: &Match<'_>, cut: &[Token<'_>]) -> SmallVec<[Symbol; 2]> {
+fn senses_here(
+    lexicon: &Lexicon,
+    found: &Match<'_>,
+    cut: &[Token<'_>],
+    is_tree: bool,
+) -> SmallVec<[Symbol; 2]> {
     let symbols = || found.symbols.iter().copied();
     let anywhere = |&symbol: &Symbol| lexicon.sign(symbol).after.is_empty();
     if symbols().all(|symbol| anywhere(&symbol)) {
         return symbols().collect();
     }
     let before = cut[..found.tokens.start].iter().rev().map(|token| (token.text, token.kind));
-    let head = governor(before).map(|distance| composed(cut[found.tokens.start - distance].text));
-    let asks_for_head = |&symbol: &Symbol| {
-        lexicon.sign(symbol).after.iter().any(|word| Some(word.as_str()) == head.as_deref())
+    let head = governor(before).map(|distance| found.tokens.start - distance);
+    // In `on = the(table)`, the key is the table's too.
+    let key =
+        head.and_then(|at| at.checked_sub(2)).filter(|&at| is_tree && cut[at + 1].text == "=");
+    let asking = |at: usize| {
+        let head = composed(cut[at].text);
+        let senses =
+            symbols().filter(|&symbol| lexicon.sign(symbol).after.iter().any(|word| *word == head));
+        Some(SmallVec::from_iter(senses)).filter(|senses| !senses.is_empty())
     };
-    match symbols().any(|symbol| asks_for_head(&symbol)) {
-        true => symbols().filter(asks_for_head).collect(),
-        false => symbols().filter(anywhere).collect(),
-    }
+    head.into_iter()
+        .chain(key)
+        .find_map(asking)
+        .unwrap_or_else(|| symbols().filter(anywhere).collect())
 }
 
 /// A word with several senses has the one whose meaning is in the example.

@@ -12,6 +12,7 @@ mod conditions;
 mod data_limits;
 mod diff;
 mod docs;
+mod encodings;
 mod equations;
 mod expectations;
 #[cfg(feature = "z3")]
@@ -33,6 +34,7 @@ mod methods;
 mod models;
 mod online;
 mod pictures;
+mod records;
 mod report;
 #[cfg(unix)]
 mod safety;
@@ -42,6 +44,7 @@ mod spec_text;
 mod stored_specs;
 mod symmetries;
 mod terms;
+mod trees;
 mod verify;
 #[cfg(not(feature = "z3"))]
 mod without_z3;

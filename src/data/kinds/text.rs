@@ -123,7 +123,7 @@ fn is_same_language(survey: &Survey<'_>, column: usize) -> bool {
     );
     let plain = Form::Prose { joins: false };
     let all = Vec::from_iter(survey.some_cells(column).flat_map(|seen| plain.rest(&seen).0));
-    3 * all.iter().filter(|word| known.contains(*word)).count() >= all.len().max(1)
+    3 * all.iter().filter(|word| known.contains(*word)).count() >= all.len()
 }
 
 /// Where a number is in JSON: under which key, and at which positions in the items of its list.

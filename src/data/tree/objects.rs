@@ -1,7 +1,7 @@
 //! Trees as JSON: tool calls, records and lists, or terms that nest.
 
 use super::json::{Json, Value};
-use super::{NOWHERE, Part, Quoting, Role};
+use super::{Part, Quoting, Role};
 
 /// Keys that say what an object is. `name` may also be a person's.
 const OPERATORS: [&str; 14] = [
@@ -90,6 +90,10 @@ fn term<'a>(text: &'a str, json: &Json<'a>, parts: &mut Vec<Part<'a>>) {
             }
         }
         Value::List(items) => arguments.extend(items.iter().map(|item| (None, item))),
+        // A flag is a feature of its term, which other notations write as a sign.
+        Value::Scalar(flag) if flag.starts_with(char::is_alphabetic) => {
+            parts.push(Part::place(*flag))
+        }
         _ => parts
             .extend(json.leaf().map(|(_, quoting)| Part::value(text, json.bytes.clone(), quoting))),
     }
@@ -149,7 +153,7 @@ fn record<'a>(
         _ => {
             let value =
                 json.leaf().map(|(_, quoting)| Part::value(text, json.bytes.clone(), quoting));
-            let place = if place == NOWHERE || place.is_empty() { "item" } else { place };
+            let place = if place.is_empty() { "item" } else { place };
             parts.extend(value.into_iter().flat_map(|value| Part::placed(place.to_owned(), value)));
         }
     }

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Quoting, brackets, calls, lists, objects, sql};
@@ -169,10 +169,15 @@ pub(crate) fn placed_values<'p, 'a>(
     placed.map(|it| (&*it[0].text, &it[2]))
 }
 
-/// A value that is in several places is one thing, which must suit them all.
+/// A value that is in several places is one thing, which must suit them all. One that is spelled like
+/// a label, as `track` is beside `[SL:track`, may be what chose that label, and must not move.
 fn join_places(mut parts: Vec<Part<'_>>) -> Vec<Part<'_>> {
     // A list of more is data, and each of its values would get a very long name.
     const MOST_PLACES: usize = 8;
+    let labels = parts.iter().filter(|part| part.role == Role::Place);
+    let labels = FxHashSet::from_iter(
+        labels.filter_map(|it| it.text.rsplit([':', '.']).next()).map(str::to_lowercase),
+    );
     let mut places: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for (place, value) in placed_values(&parts) {
         places.entry(&value.text).or_default().push(place);
@@ -180,9 +185,11 @@ fn join_places(mut parts: Vec<Part<'_>>) -> Vec<Part<'_>> {
     let joined = places.into_iter().filter_map(|(value, mut places)| {
         places.sort_unstable();
         places.dedup();
-        let is_lost = places.contains(&NOWHERE) || places.len() > MOST_PLACES;
-        (places.len() > 1)
-            .then(|| (value.to_owned(), if is_lost { NOWHERE.into() } else { places.join(AND) }))
+        let is_lost = places.contains(&NOWHERE)
+            || places.len() > MOST_PLACES
+            || labels.contains(&value.to_lowercase());
+        let place = || if is_lost { NOWHERE.into() } else { places.join(AND) };
+        (is_lost || places.len() > 1).then(|| (value.to_owned(), place()))
     });
     let joined = FxHashMap::<String, String>::from_iter(joined);
     for at in 2..parts.len() {
@@ -231,10 +238,7 @@ mod tests {
             Vec::from_iter(placed_values(&parts).map(|(place, it)| format!("{place}: {}", it.text)))
         };
         let top = "[IN:play play the [SL:kind track ] [SL:track blue moss ] ]";
-        assert_eq!(
-            values("play the track blue moss", top),
-            ["SL:kind: track", "SL:track: blue moss"]
-        );
+        assert_eq!(values("play the track blue moss", top), ["?: track", "SL:track: blue moss"]);
         assert_eq!(values("dim the hall", "dim the [room name : hall]"), ["room name: hall"]);
         assert_eq!(values("dim the red hall", "dim the [red hall](room)"), ["room: red hall"]);
         let call = r#"{"name": "dim", "arguments": {"name": "a\"b", "to": [3, 4]}}"#;

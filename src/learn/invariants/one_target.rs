@@ -1,6 +1,6 @@
 //! A training source has its own target, and no other.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Invariant;
 use crate::data::kinds::Refusal;
@@ -20,8 +20,15 @@ struct OneTarget {
 pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
     let at = examples.position_of(TARGET).filter(|_| lexicon.settings().paired)?;
     let mut this = OneTarget { at, scope: examples.scope(), targets: FxHashMap::default() };
-    this.targets = examples.iter().map(|row| (this.source(row), this.target(row))).collect();
-    Some(Box::new(this))
+    let mut ambiguous = FxHashSet::default();
+    for (source, target) in
+        Vec::from_iter(examples.iter().map(|row| (this.source(row), this.target(row))))
+    {
+        ambiguous
+            .extend((*this.targets.entry(source).or_insert(target) != target).then_some(source));
+    }
+    // One question may be asked of many passages.
+    (10 * ambiguous.len() <= this.targets.len()).then(|| Box::new(this) as _)
 }
 
 impl OneTarget {

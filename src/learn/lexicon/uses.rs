@@ -175,8 +175,13 @@ impl Observer<'_> {
         let target = &self.corpus.target;
         let distance =
             governor(before.iter().rev().map(|&unit| (target.text(unit), target.kind(unit))))?;
-        Some(before[before.len() - distance])
-            .filter(|&unit| !self.is_meaning[unit as usize] && !self.is_number[unit as usize])
+        let is_head =
+            |&unit: &Unit| !self.is_meaning[unit as usize] && !self.is_number[unit as usize];
+        let (outside, head) = before.split_at(before.len() - distance);
+        // In `on = the(table)`, the key is the table's too.
+        let key =
+            || outside.iter().rev().nth(1).copied().filter(|&unit| target.place(unit).is_some());
+        Some(head[0]).filter(is_head).or_else(key)
     }
 
     fn mask(&self, unit: Option<&Unit>, variable: &Variable, row: &Row) -> u64 {

@@ -19,6 +19,8 @@ type Values = IndexSet<String>;
 struct Place {
     /// Those that a sentence mentions.
     values: Values,
+    /// Those that one mentions letter for letter.
+    verbatim: FxHashSet<String>,
     mentioned: usize,
     uses: usize,
 }
@@ -29,6 +31,9 @@ pub(super) fn learn(corpus: &Corpus, examples: &Examples, syntax: Syntax) -> Lea
     places.retain(|_, place| {
         place.mentioned > 0 && (syntax != Syntax::Json || 2 * place.mentioned >= place.uses)
     });
+    if syntax == Syntax::Sql {
+        places.values_mut().for_each(Place::drop_misspelt);
+    }
     let mut entries = empty_entries(corpus, examples.fields(), true);
     let mut words = FxHashMap::default();
     for (value, spelling) in &spellings {
@@ -72,6 +77,29 @@ pub(super) fn learn(corpus: &Corpus, examples: &Examples, syntax: Syntax) -> Lea
     Learned { entries, left_alone, note: corpus.note.clone() }
 }
 
+impl Place {
+    /// A database compares letter for letter. So `'english'` is a slip in a column of `'Dutch'` and
+    /// `'French'`, unless its question spells it so too, and of two spellings one must be.
+    fn drop_misspelt(&mut self) {
+        let has_capital = |value: &&String| value.contains(char::is_uppercase);
+        let capitals = self.values.iter().filter(has_capital).count();
+        let lower = self
+            .values
+            .iter()
+            .filter(|it| it.contains(char::is_lowercase) && !has_capital(it))
+            .count();
+        let folded = FxHashSet::from_iter(
+            self.values.iter().filter(has_capital).map(|it| it.to_lowercase()),
+        );
+        let is_slip = |value: &String| {
+            let is_lower = value.contains(char::is_lowercase) && !has_capital(&value);
+            is_lower
+                && (folded.contains(value) || capitals > lower && !self.verbatim.contains(value))
+        };
+        self.values = self.values.iter().filter(|value| !is_slip(value)).cloned().collect();
+    }
+}
+
 /// Each place, and how sentences spell each value.
 fn survey(
     corpus: &Corpus,
@@ -102,6 +130,7 @@ fn survey(
                 place.values.insert(value.to_string());
                 let spelling = spellings.entry(value.to_string()).or_default();
                 let said = composed(&sentence[bytes.clone()]);
+                place.verbatim.extend((said == value).then(|| value.to_string()));
                 // The capital that opens a sentence is not the word's.
                 if !starts_sentence(sentence, bytes.start) && (spelling.is_none() || said == value)
                 {
