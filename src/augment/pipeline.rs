@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::worlds::Worlds;
 use crate::Result;
 use crate::data::kinds::{Refusal, Schema, Sighting};
+use crate::data::tree::Syntax;
+use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
 use crate::learn::invariants::{self, Invariant};
 use crate::lexicon::{Lexicon, Reader, Words};
@@ -17,6 +19,8 @@ pub(crate) struct Pipeline {
     invariants: Vec<Box<dyn Invariant>>,
     /// Whether its rows are built anew, and are no images of their parents.
     pub(super) rebuilds: bool,
+    /// Whether the targets are JSON, which no method that builds rows knows how to keep whole.
+    has_json: bool,
     worlds: OnceLock<Worlds>,
     /// The row that has each fingerprint.
     rows: OnceLock<FxHashMap<u64, usize>>,
@@ -38,7 +42,10 @@ impl Pipeline {
 
     /// For rows that are built from parts of these examples.
     pub(super) fn for_samples(examples: &Examples, carry: &[String]) -> Result<Self> {
-        Self::new(examples, Schema::find(examples, &|_| Sighting::default()), carry)
+        let syntax =
+            examples.fields().len().checked_sub(1).and_then(|last| examples.syntax_of(last));
+        let this = Self::new(examples, Schema::find(examples, &|_| Sighting::default()), carry)?;
+        Ok(Self { has_json: matches!(syntax, Some(Syntax::Json | Syntax::JsonTerms)), ..this })
     }
 
     fn new(examples: &Examples, mut schema: Schema, carry: &[String]) -> Result<Self> {
@@ -47,6 +54,7 @@ impl Pipeline {
             schema,
             invariants: Vec::new(),
             rebuilds: true,
+            has_json: false,
             worlds: OnceLock::new(),
             rows: OnceLock::new(),
         })
@@ -74,6 +82,9 @@ impl Pipeline {
         texts: &[String],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
+        if self.has_json && texts.last().is_some_and(|target| Json::parse(target).is_none()) {
+            return Err("a target that is no JSON");
+        }
         if examples.columns().is_empty() {
             return out.push(texts).map_err(|_| "another number of texts");
         }

@@ -12,6 +12,7 @@ mod groups;
 mod induced;
 mod links;
 mod pictures;
+mod records;
 mod refinement;
 mod reports;
 mod sampling;
@@ -87,6 +88,7 @@ fn main() -> ExitCode {
         &Arguments::from_args(),
         [
             swaps::TESTS,
+            records::TESTS,
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,

@@ -119,7 +119,7 @@ fn rows_with_no_parent_keep_the_layout_and_only_columns_that_never_vary() {
         Folder::with(&[("d.csv", &format!("id,NL,MR,language\n{}", String::from_iter(rows)))]);
     let run = folder.run("augment d.csv --method archer --count 1 --provenance p.jsonl").exits(0);
     assert!(
-        run.out.starts_with("id,NL,MR,language\n,") && run.out.ends_with("),en\n"),
+        run.out.starts_with("id,NL,MR,language\n24,") && run.out.ends_with("),en\n"),
         "{}",
         run.out
     );
@@ -127,9 +127,9 @@ fn rows_with_no_parent_keep_the_layout_and_only_columns_that_never_vary() {
         r#""parent":null,"parent_line":null,"method":"archer","map":null,"trust":"sampled""#
     ));
     folder.run("fit d.csv --method archer -o m.json").exits(0);
-    assert!(folder.run("generate m.json --count 1").out.starts_with("NL,MR\n"));
+    assert!(folder.run("generate m.json --count 1").out.starts_with("id,NL,MR,language\n24,"));
     folder.run("generate m.json --count 1 -o o.jsonl").exits(0);
-    assert!(folder.read("o.jsonl").starts_with("{\"NL\": "));
+    assert!(folder.read("o.jsonl").starts_with("{\"id\": \"24\", \"NL\": "));
 }
 
 #[test]
@@ -286,7 +286,7 @@ fn unsuitable_targets_and_links_are_refused_with_advice() {
         ("f.py", failing),
     ]);
     folder.run("augment c.tsv --method archer").exits(3).says("--method grammar");
-    folder.run("augment o.jsonl --method archer").exits(2).says("`output`, is an object");
+    folder.run("augment o.jsonl --method archer").exits(3).says("no new examples");
     folder.run("align d.tsv -o words.links").exits(0);
     folder.run("augment d.tsv --method archer --links words.links").exits(2).says("align --tokens");
     folder.run("align d.tsv --tokens -o symbols.links").exits(0);

@@ -100,7 +100,7 @@ fn three_texts_move_together() {
     let folder =
         Folder::with(&[("l.toml", COLOURS), ("d.csv", "p,h,y,note\nred car,it is red,RED,red\n")]);
     let made = folder.run("augment d.csv --lexicon l.toml --source p,h --target y").exits(0);
-    assert_eq!(made.out, "p,h,y,note\nblue car,it is blue,BLUE,red\n");
+    assert_eq!(made.out, "p,h,y,note\nblue car,it is blue,BLUE,blue\n");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn an_object_with_ever_new_keys_is_one_column() {
     let records = Vec::from_iter(ROWS.lines().enumerate().map(record));
     let folder = Folder::with(&[("a.jsonl", &records.concat())]);
     let expected = records[2].replace("walk", "jump").replace("WALK", "JUMP");
-    assert_eq!(folder.run("augment a.jsonl").exits(0).out, expected);
+    assert_eq!(folder.run("augment a.jsonl --carry n").exits(0).out, expected);
     folder.run("augment a.jsonl -o b.csv").exits(0);
     assert!(folder.read("b.csv").starts_with("n,pair.a,pair.b\n"));
 }

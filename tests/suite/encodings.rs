@@ -5,7 +5,8 @@ use std::fs;
 use crate::common::Folder;
 
 fn save(folder: &Folder, name: &str, text: &str, label: &str) {
-    let (bytes, _, is_lossy) = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text);
+    let (bytes, _, is_lossy) =
+        encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text);
     assert!(!is_lossy);
     fs::write(folder.path(name), bytes).unwrap();
 }
@@ -27,7 +28,11 @@ fn a_legacy_encoding_is_refused_until_it_is_named() {
     ] {
         let folder = Folder::with(&[]);
         save(&folder, "a.tsv", &rows(town), label);
-        folder.run("augment a.tsv").exits(2).says("a.tsv: line 2: this is not valid UTF-8").says("--encoding");
+        folder
+            .run("augment a.tsv")
+            .exits(2)
+            .says("a.tsv: line 2: this is not valid UTF-8")
+            .says("--encoding");
         let run = folder.run(&format!("augment a.tsv --encoding {label}")).exits(0);
         assert_eq!(run.out, format!("map of {town}\tmap({town})\n"));
     }
@@ -36,8 +41,15 @@ fn a_legacy_encoding_is_refused_until_it_is_named() {
 #[test]
 fn it_holds_for_specs_in_every_command() {
     let folder = Folder::with(&[("a.txt", "fly to oslo\n")]);
-    save(&folder, "l.toml", "[types]\ntown = ['oslo', 'Łódź']\n[[expect]]\norder = 2\n", "windows-1250");
-    for command in ["augment a.txt --lexicon l.toml", "symmetries l.toml", "test l.toml", "diff l.toml l.toml"] {
+    save(
+        &folder,
+        "l.toml",
+        "[types]\ntown = ['oslo', 'Łódź']\n[[expect]]\norder = 2\n",
+        "windows-1250",
+    );
+    for command in
+        ["augment a.txt --lexicon l.toml", "symmetries l.toml", "test l.toml", "diff l.toml l.toml"]
+    {
         folder.run(command).exits(2).says("l.toml: line 2").says("--encoding");
         folder.run(&format!("{command} --encoding cp1250")).exits(0);
     }

@@ -103,7 +103,7 @@ fn the_cache_of_another_release_is_not_read() {
 #[test]
 fn a_newer_model_asks_for_an_upgrade() {
     for kind in KINDS {
-        assert!(refusal(&changed(kind, "/version", json!(2))).contains("upgrade lexsym"));
+        assert!(refusal(&changed(kind, "/version", json!(3))).contains("upgrade lexsym"));
     }
     assert!(refusal(r#"{"version": 5000000000, "other": 1}"#).contains("upgrade lexsym"));
     assert!(refusal(&changed("geca", "/method", json!("novel"))).contains("upgrade lexsym"));

@@ -17,7 +17,7 @@ fn rows(key: &str, folder: &str) -> Vec<Value> {
         for (question, answer) in scene.questions(nth) {
             let image = format!("{folder}{nth}.png");
             rows.push(
-                json!({"id": rows.len(), key: image, "question": question, "answer": answer}),
+                json!({"id": format!("q{}", rows.len()), key: image, "question": question, "answer": answer}),
             );
         }
     }
@@ -46,8 +46,12 @@ pub(crate) fn add_scenes(folder: &Folder, place: &str, pictures: &str, backdrop:
 /// The same rows as CLEVR publishes its questions.
 pub(crate) fn published_questions() -> String {
     let mut rows = rows("image_filename", "");
-    rows.iter_mut().for_each(|row| row["program"] = json!([{"value_inputs": ["dax"]}]));
+    rows.iter_mut().for_each(|row| row["program"] = json!([{"value_inputs": [row["answer"]]}]));
     json!({"info": {"split": "train"}, "questions": rows}).to_string()
+}
+
+fn parent_of(row: &Value) -> usize {
+    row["id"].as_str().unwrap()[1..].split('~').next().unwrap().parse().unwrap()
 }
 
 fn picture_of(folder: &Folder, row: &Value) -> Vec<u8> {
@@ -67,8 +71,8 @@ fn new_pictures_look_as_if_drawn_in_the_new_colours() {
         let made = json_lines(&folder.read("out.jsonl"));
         assert_eq!(made.len(), 100);
         for (row, origin) in made.iter().zip(json_lines(&folder.read("p.jsonl"))) {
-            assert_eq!(row["id"], origin["parent"]);
-            let old = scenes[row["id"].as_u64().unwrap() as usize / 4];
+            assert_eq!(origin["parent"], parent_of(row));
+            let old = scenes[parent_of(row) / 4];
             let new = old.repainted(&origin["map"], method == "swap");
             let (before, ideal, after) =
                 (old.pixels(backdrop), new.pixels(backdrop), picture_of(&folder, row));
@@ -134,7 +138,7 @@ fn a_bad_picture_names_its_row_and_nothing_is_written() {
     folder.run("augment data/train.jsonl -o out.jsonl --skip-bad").exits(0).says("from 476 rows");
     // The rows after those that were skipped still have their own pictures.
     for row in json_lines(&folder.read("out.jsonl")) {
-        let parent = scenes(SCENES)[row["id"].as_u64().unwrap() as usize / 4].pixels(GREY);
+        let parent = scenes(SCENES)[parent_of(&row) / 4].pixels(GREY);
         let outline = |bytes: &[u8]| Vec::from_iter(bytes.chunks(3).map(|pixel| pixel == [120; 3]));
         assert_eq!(outline(&picture_of(&folder, &row)), outline(&parent));
     }
@@ -156,16 +160,13 @@ fn no_input_and_no_other_file_is_overwritten() {
 }
 
 #[test]
-fn a_published_questions_file_loads_and_its_programs_are_dropped() {
+fn a_published_questions_file_loads_and_its_programs_are_emptied() {
     let folder = on(GREY);
     folder.write("q.json", &published_questions());
     folder.run("augment q.json -o out.json").exits(2).says("line 1: row 1: ").says("--images");
-    folder
-        .run("augment q.json --images data/in -o out.jsonl")
-        .exits(0)
-        .says("`program` is dropped");
+    folder.run("augment q.json --images data/in -o out.jsonl").exits(0).says("emptied: program");
     let row = &json_lines(&folder.read("out.jsonl"))[0];
-    assert!(row.get("program").is_none());
+    assert!(row["program"].is_null());
     assert!(folder.path(row["image_filename"].as_str().unwrap()).is_file());
 }
 
@@ -199,11 +200,11 @@ fn the_contact_sheet_shows_claims_and_each_row_beside_its_parent() {
     assert_eq!(page.matches("<img ").count(), 4 * 2 * 2 + 3 * 2);
     assert!(page.contains(">dax <span") && !page.contains(">ball <span"));
     for row in json_lines(&folder.read("out.jsonl")) {
-        assert!(page.contains(&format!(">Row {}: ", row["id"].as_u64().unwrap() + 1)));
+        assert!(page.contains(&format!(">Row {}: ", parent_of(&row) + 1)));
     }
     let text = folder.run("report out.jsonl --against data/train.jsonl").exits(0).out;
     for (row, new) in (1..).zip(json_lines(&folder.read("out.jsonl"))) {
-        let parent = new["id"].as_u64().unwrap() + 1;
+        let parent = parent_of(&new) + 1;
         let caption = format!("row {row}, beside training row {parent}, which has another picture");
         assert!(text.contains(&caption), "{text}");
     }

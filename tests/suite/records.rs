@@ -22,11 +22,11 @@ fn trips(more: impl Fn(usize, &str, &str) -> Value) -> (Vec<Value>, Vec<Value>) 
     (given, missing)
 }
 
-pub fn lines(rows: &[Value]) -> String {
+pub(crate) fn lines(rows: &[Value]) -> String {
     rows.iter().map(|row| format!("{row}\n")).collect()
 }
 
-pub fn parsed(run: &Run) -> Vec<Value> {
+pub(crate) fn parsed(run: &Run) -> Vec<Value> {
     assert_eq!(run.code, 0, "{}", run.err);
     run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -84,7 +84,13 @@ fn tags_follow_in_every_scheme() {
         completes(|_, town, text| {
             let (start, length) = token_span(town, text);
             let tags = (0..text.split(' ').count()).map(|at| match at.checked_sub(start) {
-                Some(0) => if length == 1 { &lone } else { &first },
+                Some(0) => {
+                    if length == 1 {
+                        &lone
+                    } else {
+                        &first
+                    }
+                }
                 Some(at) if at + 1 == length => &last,
                 Some(at) if at < length => &inner,
                 _ => &outside,
@@ -138,7 +144,8 @@ fn notes_second_parses_and_choices_follow() {
             "town": town,
         })
     });
-    let (given, _) = trips(|_, town, _| json!({"choices": [town, TOWNS[(position(town) + 1) % 4]]}));
+    let (given, _) =
+        trips(|_, town, _| json!({"choices": [town, TOWNS[(position(town) + 1) % 4]]}));
     for row in parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all")) {
         assert!(row["text"].as_str().unwrap().contains(row["choices"][0].as_str().unwrap()));
         assert_ne!(row["choices"][0], row["choices"][1]);
@@ -152,32 +159,48 @@ fn what_nothing_bears_on_is_kept() {
         json!({"intent": (["go", "ask", "show"][nth]), "class": nth, "lang": "en", "tools": [tool]})
     });
     assert!(summary.contains("kept: class, intent, lang, tools"), "{summary}");
-    let (given, _) = trips(|nth, town, _| json!({"part": (["train", "dev"][(nth + position(town)) % 2])}));
+    let (given, _) =
+        trips(|nth, town, _| json!({"part": (["train", "dev"][(nth + position(town)) % 2])}));
     Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl").says("kept: part");
 }
 
 #[test]
 fn a_label_that_the_word_decides_follows_it() {
-    completes(|_, town, _| json!({"country": if town == "Åre" { "Sweden" } else if town == "Ely" { "Fens" } else { "England" }}));
+    completes(
+        |_, town, _| json!({"country": if town == "Åre" { "Sweden" } else if town == "Ely" { "Fens" } else { "England" }}),
+    );
 }
 
 #[test]
 fn what_cannot_be_worked_out_is_emptied_unless_carried() {
-    empties("count", |nth, town| json!(7 * position(town) * position(town) % 5 + 10 * nth * (position(town) + 3)));
+    empties("count", |nth, town| {
+        json!(7 * position(town) * position(town) % 5 + 10 * nth * (position(town) + 3))
+    });
     empties("found", |nth, town| json!((nth + position(town)) % 2 == 0));
     empties("rows", |nth, town| json!([[town, 31 * position(town) + nth]]));
-    empties("said", |nth, town| json!(format!("There are {} ways to {town}.", 31 * position(town) + nth + 10)));
+    empties("said", |nth, town| {
+        json!(format!("There are {} ways to {town}.", 31 * position(town) + nth + 10))
+    });
     empties("audio", |nth, town| json!(format!("clip-{nth}{}.wav", position(town))));
-    empties("welsh", |nth, town| json!(format!("{} {}", ["trenau i", "pa mor bell yw", "map o"][nth], ["Elai", "Llanifes", "Arw", "Casnewydd"][position(town)])));
+    empties("welsh", |nth, town| {
+        json!(format!(
+            "{} {}",
+            ["trenau i", "pa mor bell yw", "map o"][nth],
+            ["Elai", "Llanifes", "Arw", "Casnewydd"][position(town)]
+        ))
+    });
     let folder = Folder::with(&[("a.jsonl", &lines(&trips(|_, _, _| json!({"result": 1})).0))]);
     folder.run("augment a.jsonl --carry reslt").exits(2).says("did you mean `result`?");
 }
 
 #[test]
 fn a_note_that_has_the_word_in_another_form_is_emptied_in_that_row() {
-    let note = |nth, town: &str| if nth == 0 { format!("the {town}ites are near") } else { format!("the {town} map is far") };
+    let note = |nth, town: &str| {
+        if nth == 0 { format!("the {town}ites are near") } else { format!("the {town} map is far") }
+    };
     let (mut given, _) = trips(|nth, town, _| json!({"note": note(nth, town)}));
-    given.retain(|row| row["text"] != "trains to Ely today" && row["text"] != "trains to Åre today");
+    given
+        .retain(|row| row["text"] != "trains to Ely today" && row["text"] != "trains to Åre today");
     let run = Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all");
     for row in parsed(&run) {
         let town = TOWNS.iter().find(|it| row["text"].as_str().unwrap().contains(**it)).unwrap();
@@ -191,28 +214,67 @@ fn a_note_that_has_the_word_in_another_form_is_emptied_in_that_row() {
 fn ids_are_renewed_and_never_collide() {
     let (mut given, _) = trips(|_, _, _| json!({}));
     for (at, row) in given.iter_mut().enumerate() {
-        (row["id"], row["uid"]) = (json!(100 - 3 * at), json!(if at == 1 { "q0~1".to_owned() } else { format!("q{at}") }));
+        (row["id"], row["uid"]) = (
+            json!(100 - 3 * at),
+            json!(if at == 1 { "q0~1".to_owned() } else { format!("q{at}") }),
+        );
     }
     let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
-    let ids = Vec::from_iter(made.iter().map(|row| (row["id"].as_u64().unwrap(), row["uid"].as_str().unwrap())));
+    let ids = Vec::from_iter(
+        made.iter().map(|row| (row["id"].as_u64().unwrap(), row["uid"].as_str().unwrap())),
+    );
     assert_eq!(ids, [(101, "q0~2"), (102, "q3~1"), (103, "q6~1")]);
 }
 
 #[test]
 fn lists_that_pandas_put_into_cells_follow_too() {
     let row = |row: &Value| {
-        let words = Vec::from_iter(row["text"].as_str().unwrap().split(' ').map(|it| format!("'{it}'")));
-        format!("{},{},\"[{}]\"\n", row["text"].as_str().unwrap(), row["target"].as_str().unwrap(), words.join(", "))
+        let words =
+            Vec::from_iter(row["text"].as_str().unwrap().split(' ').map(|it| format!("'{it}'")));
+        format!(
+            "{},{},\"[{}]\"\n",
+            row["text"].as_str().unwrap(),
+            row["target"].as_str().unwrap(),
+            words.join(", ")
+        )
     };
     let (given, missing) = trips(|_, _, _| json!({}));
-    let [given, missing] = [given, missing].map(|rows| format!("text,target,tokens\n{}", String::from_iter(rows.iter().map(row))));
+    let [given, missing] = [given, missing]
+        .map(|rows| format!("text,target,tokens\n{}", String::from_iter(rows.iter().map(row))));
     assert_eq!(Folder::with(&[("a.csv", &given)]).run("augment a.csv --all").exits(0).out, missing);
 }
 
+/// The third column of each row that exchanging `san jose` and `rome` makes.
+fn third_columns(rows: &str) -> Vec<String> {
+    let lexicon =
+        "types.city = ['san jose', 'rome']\nmeanings = { 'san jose' = 'SJ', rome = 'RO ME' }";
+    let folder = Folder::with(&[("a.tsv", rows), ("l.toml", lexicon)]);
+    let run = folder.run("augment a.tsv --lexicon l.toml --all --no-header").exits(0);
+    run.out.lines().map(|row| row.split('\t').nth(2).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn links_follow_the_words() {
+    let rows = "from san jose to rome\tgo SJ RO ME\t0-0 1-1 2-1 4-2 4-3\nsee rome now\tsee RO ME\t0-0 1?1\n";
+    assert_eq!(third_columns(rows), ["0-0 1-1 1-2 3-3 4-3", "0-0 1?1 2?1"]);
+}
+
+#[test]
+fn links_that_cannot_follow_are_emptied() {
+    for links in ["('see', 'see'), ('rome', 'RO')", "0-0 1-7"] {
+        let rows = format!("see rome\tsee RO ME\t{links}\nsee rome now\tsee RO ME\t{links}\n");
+        assert_eq!(third_columns(&rows), ["", ""]);
+    }
+    assert_eq!(
+        third_columns("see rome\tsee RO ME\t3-1\nsee rome now\tsee RO ME\t3-1\n"),
+        ["3-1", "3-1"]
+    );
+}
+
 fn whole() -> (Folder, Vec<Value>) {
-    let (given, missing) = trips(|nth, town, text| {
-        json!({"tokens": Vec::from_iter(text.split(' ')), "intent": (["go", "ask", "show"][nth]), "note": format!("{town} is a town"), "result": position(town) * 7 + nth * 31})
-    });
+    let (given, missing) = trips(
+        |nth, town, text| json!({"tokens": Vec::from_iter(text.split(' ')), "intent": (["go", "ask", "show"][nth]), "note": format!("{town} is a town"), "result": position(town) * 7 + nth * 31}),
+    );
     (Folder::with(&[("a.jsonl", &lines(&given))]), missing)
 }
 
@@ -229,11 +291,17 @@ fn a_model_makes_the_same_whole_rows() {
 #[test]
 fn rows_that_are_built_anew_have_no_stale_column() {
     let (folder, _) = whole();
-    for method in ["geca", "grammar"] {
+    for method in ["geca", "subs"] {
         let run = folder.run(&format!("augment a.jsonl --method {method} --count 3"));
         for row in parsed(&run) {
-            assert_eq!(row["tokens"], json!(Vec::from_iter(row["text"].as_str().unwrap().split(' '))));
-            assert_eq!([&row["intent"], &row["note"], &row["result"]], [&json!(""), &json!(""), &Value::Null]);
+            assert_eq!(
+                row["tokens"],
+                json!(Vec::from_iter(row["text"].as_str().unwrap().split(' ')))
+            );
+            assert_eq!(
+                [&row["intent"], &row["note"], &row["result"]],
+                [&json!(""), &json!(""), &Value::Null]
+            );
         }
     }
 }
@@ -242,7 +310,9 @@ fn rows_that_are_built_anew_have_no_stale_column() {
 fn a_row_with_a_stale_column_is_never_valid() {
     let (folder, _) = whole();
     folder.run("augment a.jsonl --all -o b.jsonl --provenance p.jsonl").exits(0);
-    let made = Vec::from_iter(folder.read("b.jsonl").lines().map(|it| serde_json::from_str::<Value>(it).unwrap()));
+    let made = Vec::from_iter(
+        folder.read("b.jsonl").lines().map(|it| serde_json::from_str::<Value>(it).unwrap()),
+    );
     for flags in ["", "--provenance p.jsonl"] {
         folder.run(&format!("verify b.jsonl --against a.jsonl {flags}")).exits(0).says("3 valid");
         for (column, stale, cause) in [
@@ -256,7 +326,11 @@ fn a_row_with_a_stale_column_is_never_valid() {
             rows[0][column] = stale;
             rows[1]["extra"] = Value::Null;
             folder.write("c.jsonl", &lines(&rows));
-            folder.run(&format!("verify c.jsonl --against a.jsonl {flags}")).exits(3).says("2 valid").says(cause);
+            folder
+                .run(&format!("verify c.jsonl --against a.jsonl {flags}"))
+                .exits(3)
+                .says("2 valid")
+                .says(cause);
         }
     }
 }
@@ -264,8 +338,14 @@ fn a_row_with_a_stale_column_is_never_valid() {
 #[test]
 fn a_composition_does_not_vouch_for_a_stale_column() {
     let row = |source: &str, target: &str, tokens: &str| json!({"source": source, "target": target, "tokens": Vec::from_iter(tokens.split(' '))});
-    let trusted = [row("walk twice", "I_WALK I_WALK", "walk twice"), row("run thrice", "I_RUN I_RUN I_RUN", "run thrice")];
-    let new = [row("jump twice", "I_JUMP I_JUMP", "jump twice"), row("look twice", "I_LOOK I_LOOK", "walk twice")];
+    let trusted = [
+        row("walk twice", "I_WALK I_WALK", "walk twice"),
+        row("run thrice", "I_RUN I_RUN I_RUN", "run thrice"),
+    ];
+    let new = [
+        row("jump twice", "I_JUMP I_JUMP", "jump twice"),
+        row("look twice", "I_LOOK I_LOOK", "walk twice"),
+    ];
     let folder = Folder::with(&[("a.jsonl", &lines(&trusted)), ("b.jsonl", &lines(&new))]);
     let run = folder.run("verify b.jsonl --against a.jsonl --composition scan").exits(3);
     run.says("1 valid").says("tokens does not follow the texts");

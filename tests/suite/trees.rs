@@ -6,7 +6,8 @@ use crate::common::{Folder, sorted};
 use crate::records::{lines, parsed};
 
 fn all(rows: &[(&str, &str)]) -> Vec<String> {
-    let text = String::from_iter(rows.iter().map(|(source, target)| format!("{source}\t{target}\n")));
+    let text =
+        String::from_iter(rows.iter().map(|(source, target)| format!("{source}\t{target}\n")));
     let folder = Folder::with(&[("a.tsv", &text)]);
     let run = folder.run("augment a.tsv --all");
     assert!(matches!(run.code, 0 | 3), "{}", run.err);
@@ -26,15 +27,19 @@ fn a_literal_moves_within_its_column_and_is_quoted_for_its_place() {
         ("Where does O'Neil's meet?", "select room from Club where NAME = 'O''Neil''s'"),
         ("How big is Ely?", "SELECT a.area FROM town AS a WHERE a.name = 'Ely'"),
     ]);
-    assert_eq!(made, [
-        "Where does Night Owls meet?\tselect room from Club where NAME = 'Night Owls'",
-        "Who chairs the O'Neil's?\tSELECT a.chair FROM club a WHERE a.name = \"O'Neil's\"",
-    ]);
+    assert_eq!(
+        made,
+        [
+            "Where does Night Owls meet?\tselect room from Club where NAME = 'Night Owls'",
+            "Who chairs the O'Neil's?\tSELECT a.chair FROM club a WHERE a.name = \"O'Neil's\"",
+        ]
+    );
 }
 
 #[test]
 fn a_literal_stays_unless_it_is_mentioned_once_and_plainly() {
-    let peer = ("pets of kind ferret and over 40", "SELECT b FROM pet WHERE kind = 'ferret' AND age > 40");
+    let peer =
+        ("pets of kind ferret and over 40", "SELECT b FROM pet WHERE kind = 'ferret' AND age > 40");
     for (source, target) in [
         ("all the dogs", "SELECT a FROM pet WHERE kind = 'dog'"),
         ("dog pets and their dogs", "SELECT a FROM pet WHERE kind = 'dog'"),
@@ -72,13 +77,19 @@ fn a_slip_of_case_in_a_literal_is_not_passed_on() {
 fn markup_is_no_copy_of_a_word() {
     let made = all(&[
         ("Play the song dry rain", "[IN:play Play the [SL:kind song ] [SL:song dry rain ] ]"),
-        ("queue the album tin kites", "[IN:queue queue the [SL:kind album ] [SL:album tin kites ] ]"),
+        (
+            "queue the album tin kites",
+            "[IN:queue queue the [SL:kind album ] [SL:album tin kites ] ]",
+        ),
         ("old maps next", "[IN:queue [SL:song old maps ] next ]"),
     ]);
-    assert_eq!(made, [
-        "Play the song old maps\t[IN:play Play the [SL:kind song ] [SL:song old maps ] ]",
-        "dry rain next\t[IN:queue [SL:song dry rain ] next ]",
-    ]);
+    assert_eq!(
+        made,
+        [
+            "Play the song old maps\t[IN:play Play the [SL:kind song ] [SL:song old maps ] ]",
+            "dry rain next\t[IN:queue [SL:song dry rain ] next ]",
+        ]
+    );
 }
 
 #[test]
@@ -87,7 +98,13 @@ fn only_the_values_of_a_call_move() {
         let said = value.as_str().map_or(value.to_string(), str::to_owned);
         json!({"input": format!("{verb} it with {key} {said}"), "output": {"name": verb, "arguments": {key: value}}})
     };
-    let given = [call("open", "key", json!("a \"b\"")), call("open", "key", json!("brass")), call("shut", "key", json!("brass")), call("open", "force", json!(40)), call("shut", "speed", json!(7))];
+    let given = [
+        call("open", "key", json!("a \"b\"")),
+        call("open", "key", json!("brass")),
+        call("shut", "key", json!("brass")),
+        call("open", "force", json!(40)),
+        call("shut", "speed", json!(7)),
+    ];
     let run = Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all");
     assert_eq!(parsed(&run), [call("shut", "key", json!("a \"b\""))]);
 }
@@ -96,7 +113,10 @@ fn only_the_values_of_a_call_move() {
 fn a_list_is_a_target_too() {
     let row = |verb: &str, town: &str| json!({"question": format!("{verb} to {town}"), "answers": [format!("{verb}({town})")]});
     let given = [row("fly", "ely"), row("fly", "rye"), row("walk", "ely")];
-    assert_eq!(parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all")), [row("walk", "rye")]);
+    assert_eq!(
+        parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all")),
+        [row("walk", "rye")]
+    );
 }
 
 /// Two worlds with one schema, in each of which one row is missing.
@@ -139,7 +159,12 @@ fn no_word_moves_from_one_scope_to_another() {
 fn the_scope_can_be_named_or_turned_off() {
     // Each name is seen once, so nothing shows that the column confines it.
     let row = |shop: &str, field: &str, name: &str| json!({"shop": shop, "question": format!("the {field} of {name}"), "query": format!("SELECT {field} FROM staff WHERE name = '{name}'")});
-    let given = [row("a", "age", "Ada"), row("a", "pay", "Bob"), row("b", "town", "Cyd"), row("b", "rank", "Dee")];
+    let given = [
+        row("a", "age", "Ada"),
+        row("a", "pay", "Bob"),
+        row("b", "town", "Cyd"),
+        row("b", "rank", "Dee"),
+    ];
     let folder = Folder::with(&[("a.jsonl", &lines(&given))]);
     assert_eq!(parsed(&folder.run("augment a.jsonl --all --scope shop")).len(), 4);
     assert_eq!(parsed(&folder.run("augment a.jsonl --all --no-scope")).len(), 12);

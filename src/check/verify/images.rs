@@ -10,7 +10,7 @@ use crate::data::{Example, Examples, fingerprint};
 use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
 
-/// The parents that are tried for one row. Only pinned symbols can make the first one fail.
+/// The parents that are tried for one row. Only pinned symbols and other columns can make the first one fail.
 const MOST_PARENTS: usize = 64;
 
 /// Why a row is valid: it is the image of a trusted row under a map that the kernel checked.
@@ -71,8 +71,10 @@ impl<'a> Parents<'a> {
             .map(|at| self.pattern(self.examples.at(at)))
             .collect();
         let mut by_pattern: FxHashMap<&Pattern, Vec<usize>> = FxHashMap::default();
+        let mut by_labels: FxHashMap<(&Pattern, u64), Vec<usize>> = FxHashMap::default();
         for (parent, (pattern, _, _)) in patterns.iter().enumerate() {
             by_pattern.entry(pattern).or_default().push(parent);
+            by_labels.entry((pattern, records.labels_of_parent(parent))).or_default().push(parent);
         }
         let identical: FxHashMap<_, usize> = patterns
             .iter()
@@ -81,7 +83,9 @@ impl<'a> Parents<'a> {
             .collect();
         let witness = |at: usize| {
             let (pattern, images, _) = self.pattern(rows.at(at));
-            let alike = by_pattern.get(&pattern).into_iter().flatten().take(MOST_PARENTS);
+            let labelled = by_labels.get(&(&pattern, records.labels_of(rows.at(at))));
+            let alike =
+                labelled.or(by_pattern.get(&pattern)).into_iter().flatten().take(MOST_PARENTS);
             let mut untraced = Untraced::NoImage;
             let found =
                 identical.get(&(&pattern, &images)).into_iter().chain(alike).find_map(|&parent| {

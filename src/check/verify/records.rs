@@ -2,8 +2,11 @@
 
 use crate::augment::Pipeline;
 use crate::data::kinds::Fate;
-use crate::data::{Cell, Edit, Example, Examples};
+use crate::data::{Cell, Edit, Example, Examples, fingerprint};
 use crate::semantics::{Finding, Judgement};
+
+/// The columns that help to choose among the parents of one pattern.
+const MOST_LABELS: usize = 16;
 
 /// Why a row has no witness.
 pub(super) enum Untraced {
@@ -31,6 +34,8 @@ pub(super) struct Records<'a> {
     counterparts: Vec<Option<usize>>,
     /// Whether each has one value throughout, as a note of the tool that made the file has.
     is_constant: Vec<bool>,
+    /// The first few that are kept, with their counterparts.
+    kept: Vec<(usize, usize)>,
 }
 
 impl<'a> Records<'a> {
@@ -48,7 +53,35 @@ impl<'a> Records<'a> {
         for (column, cell) in rows.iter().flat_map(Example::cells) {
             is_constant[column] &= *first[column].get_or_insert(cell) == cell;
         }
-        Self { trusted, pipeline, counterparts: counterparts.collect(), is_constant }
+        let counterparts = Vec::from_iter(counterparts);
+        let kept =
+            counterparts.iter().enumerate().filter_map(|(column, at)| Some((column, (*at)?)));
+        let kept = kept.filter(|&(_, at)| {
+            pipeline.schema.fate(at, false) == Fate::Kept && !pipeline.schema.is_split(at)
+        });
+        Self {
+            trusted,
+            pipeline,
+            kept: kept.take(MOST_LABELS).collect(),
+            counterparts,
+            is_constant,
+        }
+    }
+
+    /// A hash of what a trusted row passes on to its images in the columns that the rows have.
+    pub(super) fn labels_of_parent(&self, parent: usize) -> u64 {
+        self.labels(|_, at| self.trusted.at(parent).cell(at))
+    }
+
+    /// The same for one of the rows.
+    pub(super) fn labels_of(&self, row: Example<'_>) -> u64 {
+        self.labels(|column, _| row.cell(column))
+    }
+
+    fn labels<'c>(&self, cell: impl Fn(usize, usize) -> Option<Cell<'c>>) -> u64 {
+        fingerprint(
+            self.kept.iter().map(|&(column, at)| cell(column, at).map_or("", |cell| cell.text)),
+        )
     }
 
     /// Compares `row` with what these edits make of a trusted row. A column that it lacks is not stale.

@@ -98,11 +98,15 @@ impl Dataset {
         }
     }
 
-    /// The columns that number the rows, by name.
+    /// The columns that number the rows, by name. A new row's text is its parent's, with a suffix.
     pub(crate) fn ids(&self) -> IndexMap<String, Vec<String>> {
         let names = self.table.names.iter().enumerate();
         let ids = names.filter(|(_, name)| is_id(name) || folded(name).ends_with("index"));
-        ids.map(|(column, name)| (name.clone(), self.column_at(column))).collect()
+        let stem = |id: String| id.rsplit_once('~').map(|it| it.0.to_owned()).unwrap_or(id);
+        ids.map(|(column, name)| {
+            (name.clone(), self.column_at(column).into_iter().map(stem).collect())
+        })
+        .collect()
     }
 }
 

@@ -140,7 +140,8 @@ fn no_rows(table: &Table, chosen: &[(String, usize)]) -> (Examples, Vec<Option<u
     let others =
         (0..table.width).map(|at| chosen.iter().all(|it| it.1 != at).then(|| add(at))).collect();
     let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
-    examples.set_columns(Columns { list, scope: None, is_typed: table.format.is_json() });
+    let is_typed = table.format.is_json() && !list.is_empty();
+    examples.set_columns(Columns { list, scope: None, is_typed });
     (examples, others)
 }
 

@@ -40,7 +40,9 @@ fn is_constant(survey: &Survey<'_>, column: usize) -> bool {
         *value == cell
     });
     let repeated = worlds.values().filter(|(.., is_repeated)| *is_repeated).count();
-    // A value that is seen in one row, or that names a word of its rows, may well be about that word.
+    let is_alone = survey.examples.len() == 1 && !survey.is_named_as_result(column);
+    let is_shown = 2 * repeated >= worlds.len() || is_alone;
+    // A value that names the only words that it is seen beside may well be about those.
     let is_about_word = || {
         let rows = survey.cells_beside_words(column);
         !rows.is_empty()
@@ -50,7 +52,7 @@ fn is_constant(survey: &Survey<'_>, column: usize) -> bool {
     if worlds.is_empty() {
         survey.is_blank(column)
     } else {
-        is_even && 2 * repeated >= worlds.len() && !is_about_word()
+        is_even && is_shown && !is_about_word()
     }
 }
 

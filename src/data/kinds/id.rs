@@ -25,14 +25,16 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         let Some(parts) = values.iter().map(|it| serial(it)).collect::<Option<Vec<_>>>() else {
             return false;
         };
-        let rises = |by: u128| {
-            parts
-                .windows(2)
-                .all(|it| it[0].0 == it[1].0 && (1..=by).contains(&it[1].1.wrapping_sub(it[0].1)))
+        let steps = || {
+            parts.windows(2).map(|it| it[1].1.checked_sub(it[0].1).filter(|_| it[0].0 == it[1].0))
         };
-        let has_prefix = parts.iter().all(|it| !it.0.is_empty() && it.0 == parts[0].0);
-        parts.len() > 2
-            && (rises(1) || parts.len() >= RISING && (has_prefix || rises(u128::from(u64::MAX))))
+        // `train-A17` and `train-9`. Numbers alone could be anything, unless they rise.
+        let has_prefix =
+            parts.iter().all(|it| it.0.get(..1).is_some_and(|first| parts[0].0.starts_with(first)));
+        let is_first = survey.examples.columns()[column].number == 1;
+        parts.len() > 2 && steps().all(|step| step == Some(1))
+            || has_prefix && (parts.len() >= RISING || is_first && parts.len() > 1)
+            || parts.len() >= RISING && steps().all(|step| step.is_some())
     };
     let is_hash = |value: &&str| {
         value.len() >= 16 && value.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
