@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # cargo, with z3 installed first if it is missing.
 #
-#   ./x run ARGUMENTS   build lexsym and run it
+#   ./x run ARGUMENTS   build lexsym quickly and run it, or run the optimised build if there is one
 #   ./x test            run the tests
-#   ./x install         install the command
+#   ./x install         install the command, optimised
 #   ./x OTHER ...       any other cargo command
 #
 # z3 comes from the system's package manager if that needs no password, and otherwise from PyPI,
@@ -72,7 +72,11 @@ provide_z3
 job="$1"
 shift
 case "$job" in
-run) exec cargo run --release --manifest-path "$root/Cargo.toml" -- "$@" ;;
+run)
+    profile=quick
+    if [ -e "${CARGO_TARGET_DIR:-$root/target}/release/lexsym" ]; then profile=release; fi
+    exec cargo run --profile "$profile" --manifest-path "$root/Cargo.toml" -- "$@"
+    ;;
 install) exec cargo install --locked --path "$root" "$@" ;;
 *) cd "$root" && exec cargo "$job" "$@" ;;
 esac
