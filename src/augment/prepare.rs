@@ -1,7 +1,7 @@
 //! Fitting each method.
 
 use super::archer::{Archer, Fitted};
-use super::baselines::{Corpus, Geca, Scfg, Subs};
+use super::baselines::{Geca, Scfg, SpanTrees, Subs};
 use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Mapper, Method};
 use crate::Result;
@@ -39,9 +39,11 @@ pub(super) fn prepare(
             Box::new(Samples::new(options.procedure, examples, options.max_depth)?)
         }
         Method::Geca => Box::new(Geca::new(examples)?),
-        Method::Subs => Box::new(Subs::new(Corpus::new(examples, learned, &options)?, examples)?),
+        Method::Subs => {
+            Box::new(Subs::new(SpanTrees::new(examples, learned, &options)?, examples)?)
+        }
         Method::Scfg => {
-            let corpus = Corpus::new(examples, learned, &options)?;
+            let corpus = SpanTrees::new(examples, learned, &options)?;
             Box::new(Scfg::new(corpus, examples, options.concatenate)?)
         }
     }))

@@ -2,18 +2,21 @@
 
 mod case;
 mod codes;
+mod corpus;
+mod detokenise;
 mod examples;
 pub(crate) mod files;
 mod hash;
 mod links;
 pub(crate) mod picture;
-mod quotes;
 mod token;
 pub(crate) mod tree;
 mod vocabulary;
 
 pub(crate) use case::{Case, lower_first};
 pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
+pub(crate) use corpus::Corpus;
+pub(crate) use detokenise::{Detokeniser, Piece, would_fuse};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
 pub use files::{Album, Dataset, Format, ReadOptions, WriteOptions, Writer};
@@ -21,6 +24,5 @@ pub(crate) use hash::mix;
 pub(crate) use links::word_spans;
 pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
-pub(crate) use quotes::with_curled_quotes;
 pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

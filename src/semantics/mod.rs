@@ -1,5 +1,6 @@
 //! Composition procedures, which decide whether an example is correct.
 
+pub(crate) mod chart;
 mod equations;
 pub(crate) mod grammar;
 mod judgement;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::corpus::Corpus;
+use super::units::Units;
 use crate::augment::archer::automaton::END;
 use crate::augment::archer::reorder::key;
 
@@ -17,11 +17,11 @@ type Sides = [BTreeSet<u32>; 2];
 ///
 /// It may also stand where a like unit does, if that joins two `kinds` of symbols for the first time:
 /// `largest area`, given `smallest area`. Other analogies would only add wordings, often wrong ones.
-pub(super) fn pairs(corpus: &Corpus, kinds: &[u32]) -> BTreeSet<(u32, u32)> {
+pub(super) fn pairs(units: &Units, kinds: &[u32]) -> BTreeSet<(u32, u32)> {
     let kind = |unit: u32| kinds[unit as usize];
-    let mut sides = vec![Sides::default(); corpus.len()];
+    let mut sides = vec![Sides::default(); units.len()];
     let mut joined = BTreeSet::new();
-    for sequence in &corpus.sequences {
+    for sequence in &units.sequences {
         for pair in [&[END], &sequence[..], &[END]].concat().windows(2) {
             sides[pair[1] as usize][0].insert(pair[0]);
             sides[pair[0] as usize][1].insert(pair[1]);
@@ -37,7 +37,7 @@ pub(super) fn pairs(corpus: &Corpus, kinds: &[u32]) -> BTreeSet<(u32, u32)> {
             .chain(after.iter().map(move |&next| (one, next)))
     };
 
-    let mut busiest = Vec::from_iter((0..corpus.len() as u32).filter(|&unit| kind(unit) != 0));
+    let mut busiest = Vec::from_iter((0..units.len() as u32).filter(|&unit| kind(unit) != 0));
     busiest.sort_by_key(|&unit| Reverse(of(unit).iter().map(BTreeSet::len).sum::<usize>()));
     busiest.truncate(MOST_COMPARED);
     let alike =
@@ -47,7 +47,7 @@ pub(super) fn pairs(corpus: &Corpus, kinds: &[u32]) -> BTreeSet<(u32, u32)> {
     };
 
     let mut twins: BTreeMap<(&str, &str), Vec<u32>> = BTreeMap::new();
-    for (unit, (words, symbol)) in (0..).zip(corpus.samples()).filter(|(_, it)| !it.0.is_empty()) {
+    for (unit, (words, symbol)) in (0..).zip(units.samples()).filter(|(_, it)| !it.0.is_empty()) {
         twins.entry((words, key(symbol).trim_end_matches('('))).or_default().push(unit);
     }
     let twins = twins.values().flat_map(|units| each_with_each(&units[..units.len().min(8)]));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::ArcherOptions;
-use super::corpus::Corpus;
+use super::units::Units;
 use crate::augment::BiSymbol;
 use crate::augment::archer::automaton::{NGram, Walk};
 use crate::data::{Examples, Vocabulary, fingerprint};
@@ -20,15 +20,15 @@ const NAMES: [&str; 3] = ["joint probability", "sentence probability", "meaning 
 
 impl Probabilities {
     /// The floors are set so that the wanted shares of the `trial` fall below them.
-    pub(super) fn new(corpus: &Corpus, options: &ArcherOptions, trial: &[Walk]) -> Self {
+    pub(super) fn new(units: &Units, options: &ArcherOptions, trial: &[Walk]) -> Self {
         let side = |is_words: bool| {
             let mut texts = Vocabulary::default();
-            let numbered = corpus.samples().map(|(words, symbol)| {
+            let numbered = units.samples().map(|(words, symbol)| {
                 let text = if is_words { words } else { symbol };
                 (!text.is_empty()).then(|| texts.intern(text) + 1)
             });
             let numbers: Vec<Option<u32>> = numbered.collect();
-            let projected = corpus.sequences.iter().map(|sequence| project(sequence, &numbers));
+            let projected = units.sequences.iter().map(|sequence| project(sequence, &numbers));
             let symbols = numbers.iter().flatten().max().map_or(1, |&last| last as usize + 1);
             (NGram::new(3, symbols, &Vec::from_iter(projected)), numbers)
         };

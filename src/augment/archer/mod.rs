@@ -5,12 +5,12 @@ mod analogies;
 pub(super) mod automaton;
 mod bisymbols;
 mod company;
-mod corpus;
 mod endings;
 mod filters;
 mod merit;
 mod options;
 pub(super) mod reorder;
+mod units;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -28,10 +28,10 @@ use crate::data::Examples;
 use crate::data::tree::Notation;
 use crate::{Error, Result};
 use company::Company;
-use corpus::Corpus;
 use endings::Endings;
 use filters::{Precedents, Probabilities, deviation};
 use merit::Seams;
+use units::Units;
 
 const LIMITS: Limits = Limits { words: 200, symbols: MOST_SYMBOLS };
 /// The samples on which the probability filters are set.
@@ -47,7 +47,7 @@ pub(crate) struct Fitted {
 }
 
 pub(super) struct Archer {
-    corpus: Corpus,
+    units: Units,
     notation: Notation,
     walker: Walker,
     probabilities: Probabilities,
@@ -74,7 +74,7 @@ impl Archer {
         if rows.is_empty() {
             return Err(Error::Declined("`archer` has no row to learn from".to_owned()));
         }
-        let (corpus, sequences) = Corpus::new(&notation, &rows);
+        let (units, sequences) = Units::new(&notation, &rows);
         let targets = rows.iter().map(|row| row.target.to_owned());
         let lessons: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
         if notation.is_flat() && options.archer.word_order {
@@ -84,7 +84,7 @@ impl Archer {
             Some(stored) => (stored.automaton, TreeSearch::learn(&lessons, Some(stored.reorderer))),
             None => {
                 let (automaton, search) = rayon::join(
-                    || Factors::learn(corpus.len(), &corpus.sequences, options.archer.rank),
+                    || Factors::learn(units.len(), &units.sequences, options.archer.rank),
                     || TreeSearch::learn(&lessons, None),
                 );
                 (automaton?, search)
@@ -94,44 +94,44 @@ impl Archer {
             Some(Fitted { automaton: automaton.clone(), reorderer: search.weights().clone() });
 
         let mut archer = options.archer;
-        let spread = archer.spread_for(corpus.sequences.len());
+        let spread = archer.spread_for(units.sequences.len());
         let note = format!(
             "{} bi-symbols, and an automaton of rank {}",
-            corpus.len() - 1,
+            units.len() - 1,
             automaton.rank()
         );
-        let model = sequence_model(&corpus, automaton, &mut archer)?;
+        let model = sequence_model(&units, automaton, &mut archer)?;
         archer.reorderer.iter_mut().try_for_each(|other| other.fit(&lessons))?;
         if archer.types {
             let declared =
                 options.procedure.as_ref().and_then(|it| it.refuters.signatures.as_ref());
             search.require_types(declared.filter(|it| it.field == examples.fields()[1]));
         }
-        let mut walker = walker(model, &corpus, &archer);
+        let mut walker = walker(model, &units, &archer);
         if archer.types
             && archer.word_order
             && let (kinds, Some(edges)) =
-                search.edges(&Vec::from_iter(corpus.samples().map(|it| it.1)))
+                search.edges(&Vec::from_iter(units.samples().map(|it| it.1)))
         {
-            walker.support.allow(&analogies::pairs(&corpus, &kinds));
-            walker.support.restrict(&kinds, &edges, &corpus.sequences);
+            walker.support.allow(&analogies::pairs(&units, &kinds));
+            walker.support.restrict(&kinds, &edges, &units.sequences);
         }
         let drops = archer.drop_joint + archer.drop_sentence + archer.drop_meaning > 0.0;
         let trial =
             (0..if drops { TRIAL } else { 0 }).map(|index| random(options.seed, u64::MAX, index));
         let trial = walker.walk(&mut Vec::from_iter(trial))?;
-        let is_plain = Vec::from_iter(corpus.samples().map(|(_, symbol)| symbol.is_empty()));
+        let is_plain = Vec::from_iter(units.samples().map(|(_, symbol)| symbol.is_empty()));
         Ok(Self {
             precedents: Precedents::of(examples),
-            company: Company::new(&corpus.sequences, &is_plain),
-            seams: Seams::new(&corpus.sequences, &notation, rows.iter().map(|row| row.target)),
-            endings: archer.word_order.then(|| endings(&corpus, &search)),
+            company: Company::new(&units.sequences, &is_plain),
+            seams: Seams::new(&units.sequences, &notation, rows.iter().map(|row| row.target)),
+            endings: archer.word_order.then(|| endings(&units, &search)),
             probabilities: Probabilities::new(
-                &corpus,
+                &units,
                 &archer,
                 &Vec::from_iter(trial.into_iter().flatten()),
             ),
-            corpus,
+            units,
             notation,
             walker,
             search,
@@ -150,7 +150,7 @@ impl Archer {
             if self.endings.as_ref().is_some_and(|endings| !endings.allow(&sequence)) {
                 return Err("word order");
             }
-            let row = self.corpus.fill(&sequence, random);
+            let row = self.units.fill(&sequence, random);
             let risk = self.seams.risk(&sequence, &row) + self.company.risk(&sequence);
             rows.push(row);
             Ok(risk)
@@ -236,17 +236,17 @@ fn check_mostly_spoken(lessons: &[(Vec<BiSymbol>, String)]) -> Result<()> {
 }
 
 fn sequence_model(
-    corpus: &Corpus,
+    units: &Units,
     factors: Factors,
     options: &mut ArcherOptions,
 ) -> Result<Box<dyn SequenceModel>> {
     if let Some(mut other) = options.sequence_model.take() {
-        let alphabet = corpus.samples().map(|(words, symbol)| format!("{words}\t{symbol}"));
-        other.fit(&Vec::from_iter(alphabet), &corpus.sequences)?;
+        let alphabet = units.samples().map(|(words, symbol)| format!("{words}\t{symbol}"));
+        other.fit(&Vec::from_iter(alphabet), &units.sequences)?;
         return Ok(other);
     }
-    let automaton = || Automaton::new(factors, corpus.len(), &corpus.sequences);
-    let trigrams = || NGram::new(3, corpus.len(), &corpus.sequences);
+    let automaton = || Automaton::new(factors, units.len(), &units.sequences);
+    let trigrams = || NGram::new(3, units.len(), &units.sequences);
     Ok(match options.sequences {
         SequenceKind::Automaton => Box::new(automaton()),
         SequenceKind::NGram => Box::new(trigrams()),
@@ -254,28 +254,28 @@ fn sequence_model(
     })
 }
 
-fn walker(model: Box<dyn SequenceModel>, corpus: &Corpus, options: &ArcherOptions) -> Walker {
-    let mut lengths: Vec<usize> = corpus.sequences.iter().map(Vec::len).collect();
+fn walker(model: Box<dyn SequenceModel>, units: &Units, options: &ArcherOptions) -> Walker {
+    let mut lengths: Vec<usize> = units.sequences.iter().map(Vec::len).collect();
     lengths.sort_unstable();
     let (quartile, longest) = (lengths[lengths.len() / 4], lengths[lengths.len() - 1]);
     let max_length = options.max_length.unwrap_or(2 * longest.max(options.min_length.unwrap_or(0)));
     let min_length = options.min_length.unwrap_or(quartile.min(max_length));
     let has_both = |(words, symbol): (&str, &str)| !words.is_empty() && !symbol.is_empty();
-    let is_placed = Vec::from_iter(corpus.samples().map(|it| options.word_order && has_both(it)));
+    let is_placed = Vec::from_iter(units.samples().map(|it| options.word_order && has_both(it)));
     Walker {
         model,
-        support: Support::new(options.window, &corpus.sequences, &is_placed, min_length),
+        support: Support::new(options.window, &units.sequences, &is_placed, min_length),
         top_k: options.top_k,
-        temperature: options.temperature_for(corpus.sequences.len()),
+        temperature: options.temperature_for(units.sequences.len()),
         min_length,
         max_length,
         lengthening: options.lengthening,
     }
 }
 
-fn endings(corpus: &Corpus, search: &TreeSearch) -> Endings {
-    let is_leaf = corpus.samples().map(|(_, symbol)| search.is_leaf(symbol));
+fn endings(units: &Units, search: &TreeSearch) -> Endings {
+    let is_leaf = units.samples().map(|(_, symbol)| search.is_leaf(symbol));
     let is_mark =
         |(words, symbol): (&str, &str)| symbol.is_empty() && !words.contains(char::is_alphanumeric);
-    Endings::new(&corpus.sequences, is_leaf.collect(), corpus.samples().map(is_mark).collect())
+    Endings::new(&units.sequences, is_leaf.collect(), units.samples().map(is_mark).collect())
 }

@@ -11,5 +11,5 @@ mod subs_flat;
 
 pub(super) use geca::Geca;
 pub(super) use scfg::Scfg;
-pub(super) use spans::Corpus;
+pub(super) use spans::SpanTrees;
 pub(super) use subs::Subs;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scfg_entities::{Entities, Mention};
-use super::spans::{Corpus, Edits, Place, Span};
+use super::spans::{Edits, Place, Span, SpanTrees};
 use crate::augment::Random;
 use crate::augment::generator::{Draw, Generator, MOST_LISTED, Proposal};
 use crate::data::Examples;
@@ -25,7 +25,7 @@ const MAX_CONCATENATED: usize = 100;
 type Opening = (usize, usize);
 
 pub(crate) struct Scfg {
-    corpus: Corpus,
+    trees: SpanTrees,
     entities: Entities,
     /// What each row means inside the symbol that wraps most targets, without its question words.
     phrases: Vec<Span>,
@@ -38,7 +38,7 @@ pub(crate) struct Scfg {
 
 impl Scfg {
     pub(crate) fn new(
-        corpus: Corpus,
+        trees: SpanTrees,
         examples: &Examples,
         concatenated: Option<usize>,
     ) -> Result<Self> {
@@ -48,16 +48,16 @@ impl Scfg {
                 "`scfg` concatenates from 1 to {MAX_CONCATENATED} rows"
             )));
         }
-        let entities = Entities::find(&corpus, examples);
-        let phrases = if entities.are_names { whole_phrases(&corpus) } else { Vec::new() };
-        let (fitting, openings) = openings(&corpus, &entities, &phrases);
+        let entities = Entities::find(&trees, examples);
+        let phrases = if entities.are_names { whole_phrases(&trees) } else { Vec::new() };
+        let (fitting, openings) = openings(&trees, &entities, &phrases);
         let can_vary = entities.members.iter().any(|all| all.len() > 1) || !fitting.is_empty();
-        if corpus.rows.is_empty() || !can_vary && concatenated == 1 {
+        if trees.rows.is_empty() || !can_vary && concatenated == 1 {
             let cause =
                 "the rows have no two entities of one type, so `scfg` has nothing to abstract";
             return Err(Error::Declined(cause.to_owned()));
         }
-        Ok(Self { corpus, entities, phrases, fitting, openings, concatenated })
+        Ok(Self { trees, entities, phrases, fitting, openings, concatenated })
     }
 
     /// `pick` is given the number of options at each choice.
@@ -72,7 +72,7 @@ impl Scfg {
     }
 
     fn derive_row(&self, pick: &mut impl FnMut(usize) -> usize) -> Proposal {
-        let row = pick(self.corpus.rows.len());
+        let row = pick(self.trees.rows.len());
         let (mentions, openings) = (&self.entities.mentions[row], &self.openings[row]);
         let opening =
             (!openings.is_empty() && pick(2) == 1).then(|| openings[pick(openings.len())]);
@@ -82,12 +82,12 @@ impl Scfg {
         if let Some((mention, set)) = opening {
             let phrase = &self.phrases[self.fitting[set][pick(self.fitting[set].len())]];
             let inside = self.entities.mentions[phrase.row].iter().filter(|it| holds(phrase, it));
-            let (text, symbols) = self.corpus.edit(phrase, self.replace(phrase.row, inside, pick));
+            let (text, symbols) = self.trees.edit(phrase, self.replace(phrase.row, inside, pick));
             let Mention { words, nodes, .. } = &mentions[mention];
             edits.words.push((words[0].clone(), Cow::Owned(text)));
             edits.nodes.push((nodes[0]..nodes[0] + 1, symbols));
         }
-        self.corpus.rewrite(row, edits)
+        self.trees.rewrite(row, edits)
     }
 
     fn replace<'a>(
@@ -101,9 +101,8 @@ impl Scfg {
             let members = &self.entities.members[*kind];
             let (text, symbol) = &members[pick(members.len())];
             edits.words.extend(words.iter().map(|words| (words.clone(), Cow::Borrowed(&**text))));
-            let renamed = |&at: &usize| {
-                (at..at + 1, vec![(&**symbol, self.corpus.rows[row].nodes[at].arity)])
-            };
+            let renamed =
+                |&at: &usize| (at..at + 1, vec![(&**symbol, self.trees.rows[row].nodes[at].arity)]);
             edits.nodes.extend(nodes.iter().map(renamed));
         }
         edits
@@ -127,7 +126,7 @@ impl Scfg {
                 * (1.0
                     + self.openings[row].iter().map(|&(at, set)| sets[set] / size(at)).sum::<f64>())
         };
-        (0..self.corpus.rows.len()).map(with_phrases).sum::<f64>().powi(self.concatenated as i32)
+        (0..self.trees.rows.len()).map(with_phrases).sum::<f64>().powi(self.concatenated as i32)
     }
 }
 
@@ -167,40 +166,39 @@ fn holds(span: &Span, mention: &Mention) -> bool {
 }
 
 /// Only where most targets have one root with one argument, which is then a phrase of its own.
-fn whole_phrases(corpus: &Corpus) -> Vec<Span> {
+fn whole_phrases(trees: &SpanTrees) -> Vec<Span> {
     let mut roots = FxHashMap::<&str, usize>::default();
-    for row in corpus.rows.iter().filter(|row| row.nodes[0].arity == 1) {
+    for row in trees.rows.iter().filter(|row| row.nodes[0].arity == 1) {
         *roots.entry(row.symbol(0)).or_default() += 1;
     }
-    let Some((root, _)) = roots.into_iter().find(|&(_, count)| 2 * count > corpus.rows.len())
-    else {
+    let Some((root, _)) = roots.into_iter().find(|&(_, count)| 2 * count > trees.rows.len()) else {
         return Vec::new();
     };
     let is_whole =
-        |span: &Span| span.nodes == (1..corpus.rows[span.row].nodes.len()) && span.words.start > 0;
+        |span: &Span| span.nodes == (1..trees.rows[span.row].nodes.len()) && span.words.start > 0;
     let spans =
-        corpus.subtrees().into_iter().filter(|(span, place)| place.0 == root && is_whole(span));
+        trees.subtrees().into_iter().filter(|(span, place)| place.0 == root && is_whole(span));
     spans.map(|(span, _)| span).collect()
 }
 
 /// The paper asks its database what type a phrase has. Here a phrase can stand for an entity if some
 /// target has the phrase's first symbol in the entity's place.
 fn openings(
-    corpus: &Corpus,
+    trees: &SpanTrees,
     entities: &Entities,
     phrases: &[Span],
 ) -> (Vec<Vec<usize>>, Vec<Vec<Opening>>) {
     let mut seen = FxHashSet::<(Place<'_>, &str)>::default();
-    for row in corpus.rows.iter().filter(|_| !phrases.is_empty()) {
+    for row in trees.rows.iter().filter(|_| !phrases.is_empty()) {
         seen.extend(
             row.places().into_iter().enumerate().map(|(node, place)| (place, row.symbol(node))),
         );
     }
-    let head = |phrase: usize| corpus.rows[phrases[phrase].row].symbol(phrases[phrase].nodes.start);
+    let head = |phrase: usize| trees.rows[phrases[phrase].row].symbol(phrases[phrase].nodes.start);
     let (mut sets, mut fitting) = (IndexMap::<Place<'_>, Option<usize>>::new(), Vec::new());
-    let mut openings = vec![Vec::new(); corpus.rows.len()];
+    let mut openings = vec![Vec::new(); trees.rows.len()];
     for (row, mentions) in entities.mentions.iter().enumerate().filter(|_| !phrases.is_empty()) {
-        let places = corpus.rows[row].places();
+        let places = trees.rows[row].places();
         for (at, mention) in mentions.iter().enumerate() {
             let &[node] = &mention.nodes[..] else { continue };
             let set = *sets.entry(places[node]).or_insert_with(|| {

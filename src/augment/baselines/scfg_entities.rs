@@ -9,7 +9,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::spans::{Corpus, Row};
+use super::spans::{Row, SpanTrees};
 use crate::data::{Examples, Split, TokenKind, tokens};
 use crate::learn::Induction;
 use crate::lexicon::Words;
@@ -33,23 +33,23 @@ pub(super) struct Entities {
 }
 
 impl Entities {
-    pub(super) fn find(corpus: &Corpus, examples: &Examples) -> Self {
+    pub(super) fn find(trees: &SpanTrees, examples: &Examples) -> Self {
         let mut kinds = IndexSet::new();
         let mut mentions: Vec<Vec<Mention>> = Vec::new();
-        if !corpus.notation.is_flat() {
-            mentions.extend(corpus.rows.iter().map(|row| names(row, &mut kinds)));
+        if !trees.notation.is_flat() {
+            mentions.extend(trees.rows.iter().map(|row| names(row, &mut kinds)));
         }
         let named = mentions.iter().filter(|mentions| !mentions.is_empty()).count();
-        let are_names = named > 0 && named * NAMED >= corpus.rows.len();
+        let are_names = named > 0 && named * NAMED >= trees.rows.len();
         if !are_names {
-            mentions = induced(corpus, examples);
+            mentions = induced(trees, examples);
         }
         let mut members: Vec<IndexSet<(String, String)>> = Vec::new();
         for (row, mentions) in mentions.iter().enumerate() {
             for Mention { words, nodes, kind } in mentions {
                 members.resize_with(members.len().max(kind + 1), IndexSet::new);
-                let symbol = corpus.rows[row].symbol(nodes[0]).to_owned();
-                members[*kind].insert((corpus.inner_text(row, &words[0]).into_owned(), symbol));
+                let symbol = trees.rows[row].symbol(nodes[0]).to_owned();
+                members[*kind].insert((trees.inner_text(row, &words[0]).into_owned(), symbol));
             }
         }
         Self { mentions, members: members.into_iter().map(Vec::from_iter).collect(), are_names }
@@ -88,7 +88,7 @@ fn names(row: &Row, kinds: &mut IndexSet<(String, bool)>) -> Vec<Mention> {
 }
 
 /// Each word of an induced type that has one meaning.
-fn induced(corpus: &Corpus, examples: &Examples) -> Vec<Vec<Mention>> {
+fn induced(trees: &SpanTrees, examples: &Examples) -> Vec<Vec<Mention>> {
     let induction = Induction::learn(examples).ok();
     let (mut kinds, mut meanings) = (FxHashMap::default(), FxHashMap::default());
     if let Some(lexicon) = induction.as_ref().map(Induction::lexicon) {
@@ -120,5 +120,5 @@ fn induced(corpus: &Corpus, examples: &Examples) -> Vec<Vec<Mention>> {
         };
         by_meaning.into_iter().filter_map(mention).collect()
     };
-    corpus.rows.iter().map(of_row).collect()
+    trees.rows.iter().map(of_row).collect()
 }

@@ -126,7 +126,7 @@ pub(super) struct Edits<'a> {
     pub(super) nodes: Vec<(Range<usize>, Vec<Symbol<'a>>)>,
 }
 
-pub(crate) struct Corpus {
+pub(crate) struct SpanTrees {
     pub(super) notation: Notation,
     pub(super) rows: Vec<Row>,
     split: Split,
@@ -134,7 +134,7 @@ pub(crate) struct Corpus {
     inner: FxHashSet<String>,
 }
 
-impl Corpus {
+impl SpanTrees {
     pub(crate) fn new(
         examples: &Examples,
         learned: &mut Learned,
@@ -155,16 +155,16 @@ impl Corpus {
         let inner: FxHashSet<&str> =
             rows.iter().flat_map(|row| (1..row.len()).map(|at| row.word(at))).collect();
         let inner = inner.into_iter().map(str::to_owned).collect();
-        let mut corpus =
+        let mut trees =
             Self { notation, rows, split: examples.split_of(&examples.fields()[0]), inner };
-        if !corpus.notation.is_flat() {
-            for row in &mut corpus.rows {
+        if !trees.notation.is_flat() {
+            for row in &mut trees.rows {
                 let links = std::mem::take(&mut row.links);
                 row.links = links.into_iter().filter(|&(_, node)| !row.is_key(node)).collect();
                 row.link_whole_names();
             }
         }
-        Ok(corpus)
+        Ok(trees)
     }
 
     /// Each subtree but the whole that a run of words expresses, with its place.

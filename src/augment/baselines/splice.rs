@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::data::{Examples, Split, fingerprint, tokens};
+use crate::data::{Examples, Split, fingerprint, would_fuse};
 
 /// The first example of each set of equal ones.
 pub(super) fn distinct_rows(examples: &Examples) -> Vec<usize> {
@@ -30,9 +30,7 @@ pub(super) fn splice(text: &str, mut edits: Vec<(Range<usize>, &str)>, split: Sp
 /// Adds a space where two words would run into one, as when a word replaces a bracket.
 fn push_apart(out: &mut String, next: &str, split: Split) {
     if let (Some(last), Some(first)) = (out.chars().next_back(), next.chars().next())
-        && !last.is_whitespace()
-        && !first.is_whitespace()
-        && tokens(&String::from_iter([last, first]), split).count() == 1
+        && would_fuse(last.encode_utf8(&mut [0; 4]), first.encode_utf8(&mut [0; 4]), split)
     {
         out.push(' ');
     }

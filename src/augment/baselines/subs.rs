@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::spans::{Corpus, Edits, Span};
+use super::spans::{Edits, Span, SpanTrees};
 use super::subs_flat::{flat_spans, has_own_numbers};
 use crate::augment::Random;
 use crate::augment::generator::{Draw, Generator, MOST_LISTED, Proposal};
@@ -23,7 +23,7 @@ const TRIALS: usize = 300_000;
 const TRIALS_EACH: usize = 16;
 
 pub(crate) struct Subs {
-    corpus: Corpus,
+    trees: SpanTrees,
     /// Each span that has a peer, with its function.
     sites: Vec<(Span, usize)>,
     /// The distinct spans of each function.
@@ -38,20 +38,20 @@ struct Vote {
 }
 
 impl Subs {
-    pub(crate) fn new(corpus: Corpus, examples: &Examples) -> Result<Self> {
-        let is_flat = corpus.notation.is_flat();
+    pub(crate) fn new(trees: SpanTrees, examples: &Examples) -> Result<Self> {
+        let is_flat = trees.notation.is_flat();
         if is_flat
-            && 2 * corpus.rows.iter().filter(|row| has_own_numbers(row)).count() > corpus.rows.len()
+            && 2 * trees.rows.iter().filter(|row| has_own_numbers(row)).count() > trees.rows.len()
         {
             return Err(Error::Declined(
                 "the targets are not trees, and have numbers that their sources lack, such as variables, which `subs` would not renumber".to_owned(),
             ));
         }
         let (sites, peers) = match is_flat {
-            true => group(&corpus, flat_spans(&corpus)),
-            false => group(&corpus, corpus.subtrees()),
+            true => group(&trees, flat_spans(&trees)),
+            false => group(&trees, trees.subtrees()),
         };
-        let mut subs = Self { corpus, sites, peers };
+        let mut subs = Self { trees, sites, peers };
         if is_flat {
             subs.drop_refuted(examples)?;
         }
@@ -85,7 +85,7 @@ impl Subs {
             let peer = (mix(0, number as u64) % self.peers[*function].len() as u64) as usize;
             let texts = self.substitute(old, &self.peers[*function][peer]).texts;
             let print = |count| fingerprint(texts.iter().take(count).map(String::as_str));
-            let own = examples.at(self.corpus.rows[old.row].parent).text(0);
+            let own = examples.at(self.trees.rows[old.row].parent).text(0);
             (sources.contains(&print(1)) && texts[0] != own).then(|| Vote {
                 site,
                 peer,
@@ -111,9 +111,9 @@ impl Subs {
     }
 
     fn substitute(&self, old: &Span, new: &Span) -> Proposal {
-        let symbols = self.corpus.rows[new.row].symbols(new.nodes.clone()).collect();
-        let words = vec![(old.words.clone(), self.corpus.inner_text(new.row, &new.words))];
-        self.corpus.rewrite(old.row, Edits { words, nodes: vec![(old.nodes.clone(), symbols)] })
+        let symbols = self.trees.rows[new.row].symbols(new.nodes.clone()).collect();
+        let words = vec![(old.words.clone(), self.trees.inner_text(new.row, &new.words))];
+        self.trees.rewrite(old.row, Edits { words, nodes: vec![(old.nodes.clone(), symbols)] })
     }
 }
 
@@ -136,12 +136,12 @@ impl Generator for Subs {
 
     fn notes(&self) -> Vec<String> {
         let flat = "the targets are not trees, so `subs` exchanges linked spans that stand between the same words";
-        Vec::from_iter(self.corpus.notation.is_flat().then(|| flat.to_owned()))
+        Vec::from_iter(self.trees.notation.is_flat().then(|| flat.to_owned()))
     }
 }
 
 fn group<F: std::hash::Hash + Eq>(
-    corpus: &Corpus,
+    trees: &SpanTrees,
     spans: Vec<(Span, F)>,
 ) -> (Vec<(Span, usize)>, Vec<Vec<Span>>) {
     let mut peers = IndexMap::<F, Vec<Span>>::new();
@@ -149,9 +149,8 @@ fn group<F: std::hash::Hash + Eq>(
     for (span, function) in spans {
         let entry = peers.entry(function);
         let symbols: Vec<&str> =
-            corpus.rows[span.row].symbols(span.nodes.clone()).map(|it| it.0).collect();
-        let is_new =
-            seen.insert((entry.index(), corpus.inner_text(span.row, &span.words), symbols));
+            trees.rows[span.row].symbols(span.nodes.clone()).map(|it| it.0).collect();
+        let is_new = seen.insert((entry.index(), trees.inner_text(span.row, &span.words), symbols));
         sites.push((span.clone(), entry.index()));
         entry.or_default().extend(is_new.then_some(span));
     }

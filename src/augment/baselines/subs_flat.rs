@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::spans::{Corpus, Row, Span};
+use super::spans::{Row, Span, SpanTrees};
 
 /// The most words in a span.
 const FLAT_WORDS: usize = 8;
@@ -18,17 +18,17 @@ pub(super) fn has_own_numbers(row: &Row) -> bool {
 }
 
 /// Runs of words that are linked to a run of symbols and to no others, with the words beside them.
-pub(super) fn flat_spans(corpus: &Corpus) -> Vec<(Span, [&str; 2])> {
+pub(super) fn flat_spans(trees: &SpanTrees) -> Vec<(Span, [&str; 2])> {
     // How many more of a word's uses are linked than not.
     let mut balance = FxHashMap::<&str, isize>::default();
-    for row in &corpus.rows {
+    for row in &trees.rows {
         for at in 0..row.len() {
             let is_linked = row.links.binary_search_by_key(&at, |link| link.0).is_ok();
             *balance.entry(row.word(at)).or_default() += if is_linked { 1 } else { -1 };
         }
     }
     let mut spans = Vec::new();
-    for (at, row) in corpus.rows.iter().enumerate() {
+    for (at, row) in trees.rows.iter().enumerate() {
         let word =
             |at: Option<usize>| at.filter(|&at| at < row.len()).map_or("", |at| row.word(at));
         for start in 0..row.len() {

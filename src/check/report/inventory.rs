@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::corpus::Corpus;
 use super::figures::{Coverage, FieldCoverage, Share, Variety};
+use super::rows::RowSet;
 use super::shapes::{Shape, Shaper};
 
 /// The rows whose shapes are held at once.
@@ -39,7 +39,7 @@ pub(super) struct Stock {
 impl Inventory {
     /// What `train` lacks counts as new.
     pub(super) fn new(
-        corpus: &Corpus<'_>,
+        set: &RowSet<'_>,
         rows: &[usize],
         shaper: &Shaper<'_>,
         train: Option<&Self>,
@@ -48,15 +48,15 @@ impl Inventory {
         let mut fields: Vec<_> = shaper.layouts.iter().map(|layout| empty(&layout.name)).collect();
         for batch in rows.chunks(BATCH) {
             let shapes: Vec<Vec<Shape>> =
-                batch.par_iter().map(|&row| shaper.shapes(corpus.examples.at(row))).collect();
+                batch.par_iter().map(|&row| shaper.shapes(set.examples.at(row))).collect();
             for (&row, shapes) in batch.iter().zip(shapes) {
                 for (at, shape) in shapes.into_iter().enumerate() {
                     let known = train.map(|train| &train.fields[at]);
-                    fields[at].add(&corpus.fields[at][row], shape, known);
+                    fields[at].add(set.field(row, at), shape, known);
                 }
             }
         }
-        Self { rows: rows.iter().map(|&row| corpus.keys[row]).collect(), fields }
+        Self { rows: rows.iter().map(|&row| set.keys[row]).collect(), fields }
     }
 
     pub(super) fn coverage(&self, test: &Self, train: &Self) -> Coverage {

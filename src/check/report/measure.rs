@@ -6,11 +6,11 @@ use indicatif::HumanCount;
 use rustc_hash::FxHashSet;
 
 use super::bleu::Index;
-use super::corpus::{Corpus, Layout};
 use super::figures::{Category, Cause, Correctness, Distribution, Diversity, Field, Figures};
 use super::figures::{Set, Share, Types, VERSION, rounded};
 use super::inventory::Inventory;
 use super::originals::Originals;
+use super::rows::{Layout, RowSet};
 use super::shapes::Shaper;
 use super::{ReportOptions, samples, types};
 use crate::Result;
@@ -43,23 +43,23 @@ pub(super) fn all(
     let (layouts, words) = (Layout::of_fields(train, lexicon), Words::of(lexicon));
     let shaper = Shaper::new(train, &layouts, lexicon, &words);
     let mut vocabulary = Vocabulary::default();
-    let train = Corpus::new(train, &layouts, &mut vocabulary);
+    let train = RowSet::new(train, &layouts, &mut vocabulary);
     let train_rows = train.distinct_rows();
     let known = Inventory::new(&train, &train_rows, &shaper, None);
     let test = options.test.map(|test| {
-        TestSet::new(&Corpus::new(test, &layouts, &mut vocabulary), options.categories, &shaper)
+        TestSet::new(&RowSet::new(test, &layouts, &mut vocabulary), options.categories, &shaper)
     });
     let baseline = Baseline { options, shaper, train, train_rows, known, test };
 
-    let overlap = |name: &str, corpus: &Corpus<'_>| baseline.test.as_ref()?.overlap(name, corpus);
+    let overlap = |name: &str, set: &RowSet<'_>| baseline.test.as_ref()?.overlap(name, set);
     warnings.extend(overlap("the training set", &baseline.train));
     let mut sets = Vec::new();
     for (nth, &(name, examples)) in outputs.iter().enumerate() {
-        let corpus = Corpus::new(examples, &layouts, &mut vocabulary);
-        warnings.extend(overlap(name, &corpus));
+        let set = RowSet::new(examples, &layouts, &mut vocabulary);
+        warnings.extend(overlap(name, &set));
         // The figures need none of an output's pictures, so one that is missing is no fault here.
         let original = |row| originals.and_then(|it| it.of(&it.gallery.outputs[nth], row).ok()?);
-        sets.push(baseline.output(name, &corpus, original)?);
+        sets.push(baseline.output(name, &set, original)?);
     }
     Ok(Figures {
         version: VERSION,
@@ -82,15 +82,15 @@ struct TestSet {
 }
 
 impl TestSet {
-    fn new(corpus: &Corpus<'_>, categories: Option<&[String]>, shaper: &Shaper<'_>) -> Self {
+    fn new(set: &RowSet<'_>, categories: Option<&[String]>, shaper: &Shaper<'_>) -> Self {
         let mut rows_of: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
         for (row, name) in categories.into_iter().flatten().enumerate() {
             rows_of.entry(name).or_default().push(row);
         }
-        let inventory = |rows: &[usize]| Inventory::new(corpus, rows, shaper, None);
+        let inventory = |rows: &[usize]| Inventory::new(set, rows, shaper, None);
         Self {
-            whole: inventory(&corpus.distinct_rows()),
-            sources: corpus.source_keys.iter().copied().collect(),
+            whole: inventory(&set.distinct_rows()),
+            sources: set.source_keys.iter().copied().collect(),
             categories: rows_of
                 .iter()
                 .map(|(&name, rows)| (name.clone(), inventory(rows)))
@@ -99,13 +99,13 @@ impl TestSet {
     }
 
     /// Refuted rows count here too: a model that trains on them has seen the test sentence.
-    fn overlap(&self, name: &str, corpus: &Corpus<'_>) -> Option<String> {
+    fn overlap(&self, name: &str, set: &RowSet<'_>) -> Option<String> {
         let shared = |keys: &[u64], test: &FxHashSet<u64>| {
             let found = FxHashSet::from_iter(keys.iter().filter(|key| test.contains(key)));
             HumanCount(found.len() as u64)
         };
-        let rows = shared(&corpus.keys, &self.whole.rows);
-        let sources = shared(&corpus.source_keys, &self.sources);
+        let rows = shared(&set.keys, &self.whole.rows);
+        let sources = shared(&set.source_keys, &self.sources);
         let all = HumanCount(self.whole.rows.len() as u64);
         let more = match sources.0 > rows.0 {
             true => format!(", and {sources} of their sources"),
@@ -121,7 +121,7 @@ impl TestSet {
 struct Baseline<'a> {
     options: &'a ReportOptions<'a>,
     shaper: Shaper<'a>,
-    train: Corpus<'a>,
+    train: RowSet<'a>,
     train_rows: Vec<usize>,
     known: Inventory,
     test: Option<TestSet>,
@@ -131,13 +131,13 @@ impl Baseline<'_> {
     fn output(
         &self,
         name: &str,
-        corpus: &Corpus<'_>,
+        set: &RowSet<'_>,
         original: impl Fn(usize) -> Option<usize>,
     ) -> Result<Set> {
-        let (rows, mut novel) = (corpus.keys.len(), corpus.distinct_rows());
+        let (rows, mut novel) = (set.keys.len(), set.distinct_rows());
         let distinct = novel.len();
-        novel.retain(|&row| !self.known.rows.contains(&corpus.keys[row]));
-        let judgements = self.judge(corpus, &novel)?;
+        novel.retain(|&row| !self.known.rows.contains(&set.keys[row]));
+        let judgements = self.judge(set, &novel)?;
         let judgement = |nth: usize| Some(&judgements.as_ref()?[nth]);
         let stands = |&nth: &usize| !matches!(judgement(nth), Some(Judgement::Invalid(_)));
         let measured: Vec<usize> = (0..novel.len()).filter(stands).map(|nth| novel[nth]).collect();
@@ -146,31 +146,31 @@ impl Baseline<'_> {
         shown.sort_unstable();
         let shown_rows: Vec<usize> = shown.iter().map(|&nth| novel[nth]).collect();
         let mut samples =
-            samples::compare(corpus, &shown_rows, &self.train, self.shaper.layouts, original);
+            samples::compare(set, &shown_rows, &self.train, self.shaper.layouts, original);
         for (sample, nth) in samples.iter_mut().zip(shown) {
             sample.verdict = judgement(nth).map(Judgement::verdict);
             sample.cause = judgement(nth).and_then(Judgement::finding).map(|it| it.cause.clone());
         }
-        let made = Inventory::new(corpus, &measured, &self.shaper, Some(&self.known));
+        let made = Inventory::new(set, &measured, &self.shaper, Some(&self.known));
         Ok(Set {
             duplicates: Share::new(rows - distinct, rows),
             in_training: Some(Share::new(distinct - novel.len(), rows)),
             novel: Some(Share::new(novel.len(), rows)),
             correctness: judgements.as_deref().map(correctness),
             samples,
-            ..self.set(name, corpus, &measured, Some(&made))
+            ..self.set(name, set, &measured, Some(&made))
         })
     }
 
-    fn judge(&self, corpus: &Corpus<'_>, rows: &[usize]) -> Result<Option<Vec<Judgement>>> {
+    fn judge(&self, set: &RowSet<'_>, rows: &[usize]) -> Result<Option<Vec<Judgement>>> {
         let Some(composition) = self.options.composition else { return Ok(None) };
-        let mut examples = Examples::new(corpus.examples.fields());
-        rows.iter().for_each(|&row| examples.push_example(corpus.examples.at(row)));
+        let mut examples = Examples::new(set.examples.fields());
+        rows.iter().for_each(|&row| examples.push_example(set.examples.at(row)));
         judge_all(composition, &examples).map(Some)
     }
 
     /// The figures that the training set has too. It is the set with no inventory of its own.
-    fn set(&self, name: &str, corpus: &Corpus<'_>, rows: &[usize], own: Option<&Inventory>) -> Set {
+    fn set(&self, name: &str, set: &RowSet<'_>, rows: &[usize], own: Option<&Inventory>) -> Set {
         let made = own.unwrap_or(&self.known);
         let field = |(at, layout): (usize, &Layout)| {
             let (made, known) = (&made.fields[at], own.map(|_| &self.known.fields[at]));
@@ -187,7 +187,7 @@ impl Baseline<'_> {
                     .variety(count, known.map(|it| &it.words_in_slots)),
                 templates: made.templates.variety(count, known.map(|it| &it.templates)),
                 chains: made.chains.variety(count, known.map(|it| &it.chains)),
-                diversity: self.diversity(&corpus.texts(at, rows), train.as_deref()),
+                diversity: self.diversity(&set.texts(at, rows), train.as_deref()),
             }
         };
         let category = |(name, test): &(String, Inventory)| Category {
@@ -196,8 +196,8 @@ impl Baseline<'_> {
         };
         Set {
             name: name.to_owned(),
-            rows: corpus.keys.len(),
-            duplicates: Share::new(corpus.keys.len() - rows.len(), corpus.keys.len()),
+            rows: set.keys.len(),
+            duplicates: Share::new(set.keys.len() - rows.len(), set.keys.len()),
             in_training: None,
             novel: None,
             correctness: None,

@@ -5,13 +5,13 @@
 
 mod bleu;
 mod contact;
-mod corpus;
 mod figures;
 mod html;
 mod inventory;
 mod measure;
 mod originals;
 mod plots;
+mod rows;
 mod samples;
 mod shapes;
 mod tables;

@@ -7,8 +7,8 @@ use rand::seq::SliceRandom;
 use similar::{Algorithm, DiffTag};
 
 use super::bleu::Index;
-use super::corpus::{Corpus, Layout};
 use super::figures::{Comparison, Piece, Sample};
+use super::rows::{Layout, RowSet};
 use crate::data::{Split, Token, tokens};
 
 /// A longer text is cut short, which also bounds the work of comparing it.
@@ -24,17 +24,16 @@ pub(super) fn draw(count: usize, most: usize, seed: u64) -> Vec<usize> {
 
 /// Each row beside its `original`, or if it has none, beside the training row nearest by BLEU.
 pub(super) fn compare(
-    corpus: &Corpus<'_>,
+    set: &RowSet<'_>,
     rows: &[usize],
-    train: &Corpus<'_>,
+    train: &RowSet<'_>,
     layouts: &[Layout],
     original: impl Fn(usize) -> Option<usize>,
 ) -> Vec<Sample> {
-    let shown: Vec<Vec<u32>> = rows.iter().map(|&row| corpus.whole(row)).collect();
-    let known: Vec<Vec<u32>> = (0..train.keys.len()).map(|row| train.whole(row)).collect();
-    let [shown, known] = [&shown, &known].map(|all| Vec::from_iter(all.iter().map(Vec::as_slice)));
+    let shown = Vec::from_iter(rows.iter().map(|&row| set.tokens.row(row)));
+    let known = Vec::from_iter(train.tokens.rows());
     let sample = |row: usize, nearest: usize| {
-        let (new, old) = (corpus.examples.at(row), train.examples.at(nearest));
+        let (new, old) = (set.examples.at(row), train.examples.at(nearest));
         let mut texts = Vec::new();
         for layout in layouts {
             for &at in &layout.texts {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::corpus::Layout;
+use super::rows::Layout;
 use super::types;
 use crate::data::tree::{Node, Notation};
 use crate::data::{Example, Examples, Split, composed, mix, tokens};

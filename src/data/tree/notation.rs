@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Term;
 use super::fusion::{fuse, fused_operators, is_spoken};
-use crate::data::{Split, tokens};
+use crate::data::{Detokeniser, Split, tokens};
 
 /// The targets that are looked at.
 const SAMPLE: usize = 20_000;
@@ -179,22 +179,13 @@ fn push_spaced(text: &mut String, piece: &str) {
     text.push_str(if text.ends_with(' ') { piece.trim_start() } else { piece });
 }
 
-/// The sign with the spaces that it most often has. Signs that end a text say nothing of what follows.
+/// The sign with the spaces that it most often has. What follows a closing bracket has its own.
 fn usual_spacing(texts: &[&str], sign: char) -> String {
-    let (mut all, mut before, mut after) = (0, 0, 0);
-    for text in texts {
-        for (at, _) in text.match_indices(sign) {
-            all += 1;
-            before += usize::from(text[..at].ends_with(' '));
-            after += usize::from(text[at + 1..].starts_with(' '));
-        }
-    }
-    let space = |count: usize| if 2 * count > all { " " } else { "" };
-    match (all, sign) {
-        (0, ',') => ", ".to_owned(),
-        (_, ')' | ']') => format!("{}{sign}", space(before)),
-        _ => format!("{}{sign}{}", space(before), space(after)),
-    }
+    let texts = Vec::from_iter(texts.iter().copied().filter(|text| text.contains(sign)));
+    let spaces = Detokeniser::learn(&texts, Split::Words).spaces_around(sign);
+    let [before, after] = spaces.unwrap_or([false, sign == ',']);
+    let space = |is_spaced| if is_spaced { " " } else { "" };
+    format!("{}{sign}{}", space(before), space(after && !matches!(sign, ')' | ']')))
 }
 
 /// The key of `key=value` becomes an operator of its own.

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::TokenPair;
+use crate::data::{Corpus, Vocabulary, composed};
 
 /// A source and a target as token numbers. Each side numbers its tokens from 0.
 pub(super) type NumberPair<'a> = (&'a [u32], &'a [u32]);
@@ -13,8 +13,8 @@ pub(super) type NumberPair<'a> = (&'a [u32], &'a [u32]);
 pub(super) struct Numbered([Side; 2]);
 
 struct Side {
-    texts: IndexSet<String, FxBuildHasher>,
-    rows: Vec<Vec<u32>>,
+    vocabulary: Vocabulary,
+    corpus: Corpus,
 }
 
 impl Numbered {
@@ -24,7 +24,7 @@ impl Numbered {
 
     /// `The` and `the` get one number.
     pub(super) fn caseless(pairs: &[TokenPair<'_>]) -> Self {
-        Self::by(pairs, |token| crate::data::composed(token).to_lowercase().into())
+        Self::by(pairs, |token| composed(token).to_lowercase().into())
     }
 
     fn by(pairs: &[TokenPair<'_>], key: fn(&str) -> Cow<'_, str>) -> Self {
@@ -37,29 +37,25 @@ impl Numbered {
 
     pub(super) fn pairs(&self) -> Vec<NumberPair<'_>> {
         let [sources, targets] = &self.0;
-        sources
-            .rows
-            .iter()
-            .zip(&targets.rows)
-            .map(|(source, target)| (&source[..], &target[..]))
-            .collect()
+        sources.corpus.rows().zip(targets.corpus.rows()).collect()
     }
 
     /// The tokens of the sources (0) or the targets (1), in the order of their numbers.
     pub(super) fn texts(&self, side: usize) -> impl Iterator<Item = &str> {
-        self.0[side].texts.iter().map(String::as_str)
+        let vocabulary = &self.0[side].vocabulary;
+        (0..vocabulary.len() as u32).map(|token| vocabulary.text(token))
     }
 }
 
 impl Side {
     fn of<'a>(rows: impl Iterator<Item = &'a [&'a str]>, key: fn(&str) -> Cow<'_, str>) -> Self {
-        let (mut texts, mut numbers) = (IndexSet::default(), FxHashMap::default());
+        let (mut vocabulary, mut corpus) = (Vocabulary::default(), Corpus::new(1));
+        // A key is made once for each spelling.
+        let mut numbers = FxHashMap::default();
         let mut number = |&token: &&'a str| {
-            *numbers
-                .entry(token)
-                .or_insert_with(|| texts.insert_full(key(token).into_owned()).0 as u32)
+            *numbers.entry(token).or_insert_with(|| vocabulary.intern(&key(token)))
         };
-        let rows = rows.map(|row| row.iter().map(&mut number).collect()).collect();
-        Self { texts, rows }
+        rows.for_each(|row| corpus.push_text(row.iter().map(&mut number)));
+        Self { vocabulary, corpus }
     }
 }

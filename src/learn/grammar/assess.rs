@@ -7,10 +7,10 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxBuildHasher;
 
-use super::chart::{Filler, START, Slot};
-use super::corpus::Corpus;
 use super::model::Model;
+use super::pairs::Pairs;
 use super::pattern::Pattern;
+use super::ruleset::{Filler, START, Slot};
 
 /// With up to so many distinct sources, each is held out by itself. With more, a tenth is.
 const FEW: usize = 40;
@@ -44,9 +44,9 @@ pub(super) struct Assessment {
 }
 
 impl Assessment {
-    pub(super) fn of(model: &Model<'_>, corpus: &Corpus, seed: u64) -> Self {
+    pub(super) fn of(model: &Model<'_>, pairs: &Pairs, seed: u64) -> Self {
         let (mut assessment, mut random) = (Self::default(), Pcg64Mcg::seed_from_u64(seed));
-        assessment.hold_out(corpus, &mut random);
+        assessment.hold_out(pairs, &mut random);
         let choices: Vec<_> = model.slots.iter().map(Choices::of).collect();
         let samples = (0..20 * SAMPLES)
             .filter_map(|_| sample(model, &choices, START, &mut { SAMPLE_LIMITS.0 }, &mut random));
@@ -60,9 +60,9 @@ impl Assessment {
     }
 
     /// Rows with one source are held out together.
-    fn hold_out(&mut self, corpus: &Corpus, random: &mut Pcg64Mcg) {
+    fn hold_out(&mut self, pairs: &Pairs, random: &mut Pcg64Mcg) {
         let mut sources = IndexMap::<_, Vec<&Pattern>, FxBuildHasher>::default();
-        corpus.pairs.iter().for_each(|pair| sources.entry(&pair.source).or_default().push(pair));
+        pairs.distinct.iter().for_each(|pair| sources.entry(&pair.source).or_default().push(pair));
         let mut groups: Vec<Vec<&Pattern>> = sources.into_values().collect();
         groups.shuffle(random);
         self.is_one_at_a_time = groups.len() <= FEW;
@@ -71,11 +71,11 @@ impl Assessment {
             let end = groups.len().min(start + size);
             let rest: Vec<&Pattern> =
                 groups[..start].iter().chain(&groups[end..]).flatten().copied().collect();
-            let mut is_known = vec![false; corpus.roles.len()];
+            let mut is_known = vec![false; pairs.roles.len()];
             rest.iter()
                 .flat_map(|row| &row.source)
                 .for_each(|&word| is_known[word as usize] = true);
-            let model = Model::fit(corpus, rest);
+            let model = Model::fit(pairs, rest);
             for row in groups[start..end].iter().flatten() {
                 let (has_own, has_other) = model.readings(row).unwrap_or((false, false));
                 self.held_out += 1;

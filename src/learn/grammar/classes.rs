@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chart::{Filler, Slot};
 use super::model::Model;
 use super::pattern::Token;
+use super::ruleset::{Filler, Slot};
 
 /// One class lies within another if that has the words for this share of its uses.
 const WITHIN: f64 = 0.8;

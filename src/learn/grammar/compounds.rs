@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::{Pattern, Token};
 use super::words::RARE;
-use crate::data::{Split, Vocabulary, tokens};
+use crate::data::{Split, Vocabulary, would_fuse};
 
 /// Two tokens are one if they are together in this share of the uses of each.
 const TOGETHER: f64 = 0.9;
@@ -72,7 +72,7 @@ fn compound(run: &[Token], vocabulary: &mut Vocabulary, split: Split) -> Token {
         return only;
     }
     let texts: Vec<&str> = run.iter().map(|&token| vocabulary.text(token)).collect();
-    let is_unspaced = tokens(&texts.concat(), split).count() == run.len();
-    let text = texts.join(if is_unspaced { "" } else { " " });
+    let needs_spaces = texts.windows(2).any(|pair| would_fuse(pair[0], pair[1], split));
+    let text = texts.join(if needs_spaces { " " } else { "" });
     vocabulary.intern(&text)
 }

@@ -7,8 +7,9 @@ use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
-use super::chart::{Chart, Filler, Licence, Rules, START, Slot};
+use super::forest::{Licence, Parses};
 use super::pattern::{Pattern, Token, is_variable};
+use super::ruleset::{Filler, Rules, START, Slot};
 use super::senses::Node;
 use super::words::Templates;
 
@@ -51,7 +52,7 @@ impl Licence for Untyped<'_> {
 
 /// All derivations of a template.
 struct Forest {
-    chart: Chart,
+    parses: Parses,
     /// Each item's rule, or the rough class of its word.
     kinds: Vec<Filler>,
     rows: f64,
@@ -75,18 +76,18 @@ pub(super) fn choose(
         if !template.source.iter().all(|&token| is_variable(token) || is_literal[token as usize]) {
             return None;
         }
-        let mut chart = Chart::parse(
+        let mut parses = Parses::parse(
             rules,
             &Untyped { target: &template.target, constituents },
             &template.source,
         )?;
-        chart.restrict_to(&template.target);
-        let kinds = chart.items.iter().map(|item| match item.filler {
+        parses.restrict_to(&template.target);
+        let kinds = parses.items.iter().map(|item| match item.filler {
             Filler::Word(_) => Filler::Word(classes.find(rows[members[0]].source[item.span.start])),
             rule => rule,
         });
         let (kinds, rows) = (kinds.collect(), members.len() as f64);
-        (!chart.roots.is_empty()).then_some(Forest { chart, kinds, rows })
+        (!parses.roots.is_empty()).then_some(Forest { parses, kinds, rows })
     };
     let mut order: Vec<usize> = (0..templates.len()).collect();
     order.sort_by_key(|&nth| usize::MAX - templates[nth].len());
@@ -146,15 +147,13 @@ struct Terms {
 impl Weights {
     fn fit(rules: &Rules, forests: &[&Forest]) -> Self {
         let mut edges = Edges::default();
-        let mut flatten = |Forest { chart, kinds, rows }: &Forest| {
+        let mut flatten = |Forest { parses, kinds, rows }: &Forest| {
             let mut link =
                 |(slot, item): (Slot, usize)| (edges.insert_full((slot, kinds[item])).0, item);
-            let mut terms: Vec<(usize, Vec<_>)> = (chart.ways.iter())
-                .map(|way| (way.0 as usize, chart.links(rules, way).map(&mut link).collect()))
+            let mut terms: Vec<(usize, Vec<_>)> = (parses.ways.iter())
+                .map(|way| (way.0, parses.links(rules, way).map(&mut link).collect()))
                 .collect();
-            terms.extend(
-                chart.roots.iter().map(|&it| (kinds.len(), vec![link((START, it as usize))])),
-            );
+            terms.extend(parses.roots.iter().map(|&it| (kinds.len(), vec![link((START, it))])));
             let leaves = kinds.iter().map(|kind| f64::from(matches!(kind, Filler::Word(_))));
             Terms { terms, leaves: leaves.chain([0.0]).collect(), rows: *rows }
         };
@@ -172,13 +171,13 @@ impl Weights {
         Self { edges, values: if inward.0 >= even.0 { inward.1 } else { even.1 } }
     }
 
-    fn best(&self, rules: &Rules, Forest { chart, kinds, .. }: &Forest) -> Vec<Step> {
+    fn best(&self, rules: &Rules, Forest { parses, kinds, .. }: &Forest) -> Vec<Step> {
         let weight = |slot, item: usize| {
             UNSEEN + self.edges.get_index_of(&(slot, kinds[item])).map_or(0.0, |at| self.values[at])
         };
-        let best = chart.best(rules, weight);
+        let best = parses.best(rules, weight);
         let whole = |root: usize| weight(START, root) * best[root].0;
-        let roots = chart.roots.iter().map(|&root| root as usize);
+        let roots = parses.roots.iter().copied();
         let root = roots.max_by(|&a, &b| whole(a).total_cmp(&whole(b)));
         let mut pending = Vec::from_iter(root.map(|root| (None, root)));
         let mut steps = Vec::new();
@@ -187,10 +186,9 @@ impl Weights {
                 Filler::Rule(rule) => Some(rule),
                 Filler::Word(_) => None,
             };
-            let children = best[item].1.into_iter().flat_map(|way| &chart.ways[way].1).enumerate();
-            pending
-                .extend(children.map(|(nth, &child)| (Some((steps.len(), nth)), child as usize)));
-            steps.push(Step { rule, start: chart.items[item].span.start, parent });
+            let children = best[item].1.into_iter().flat_map(|way| &parses.ways[way].1).enumerate();
+            pending.extend(children.map(|(nth, &child)| (Some((steps.len(), nth)), child)));
+            steps.push(Step { rule, start: parses.items[item].span.start, parent });
         }
         steps
     }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::chart::{Filler, Slot};
 use super::classes::{Class, classes};
 use super::model::Model;
 use super::pattern::Token;
+use super::ruleset::{Filler, Slot};
 
 /// A word with so many uses shows where its kind stands.
 const ATTESTED: usize = 4;

@@ -5,19 +5,19 @@
 //! `classes`, `slots` and `guesses` widen. `assess` measures it, and `outline` names its parts.
 
 mod assess;
-mod chart;
 mod classes;
 mod compounds;
-mod corpus;
 mod derivations;
+mod forest;
 mod guesses;
 mod model;
 mod outline;
+mod pairs;
 mod pattern;
 mod rules;
+mod ruleset;
 mod senses;
 mod slots;
-mod spacing;
 mod words;
 mod write;
 
@@ -27,10 +27,10 @@ use crate::data::Examples;
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
-use corpus::Corpus;
 use model::Model;
 pub(crate) use outline::{Outline, WrittenRule};
-use pattern::MAX_LENGTHS;
+use pairs::Pairs;
+use pattern::{MAX_LENGTHS, Pattern};
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
 ///
@@ -78,20 +78,20 @@ impl InducedGrammar {
         if examples.is_empty() {
             return Err(Error::Usage("there are no examples to learn a grammar from".to_owned()));
         }
-        let corpus = Corpus::of(examples);
-        let model = Model::fit(&corpus, corpus.pairs.iter().collect());
+        let pairs = Pairs::of(examples);
+        let model = Model::fit(&pairs, pairs.distinct.iter().collect());
         let derived: FxHashSet<_> = model.derived_rows().collect();
-        let is_explained: Vec<bool> = (corpus.pairs.iter())
-            .map(|pair| derived.contains(pair) || model.readings(pair).is_some_and(|(own, _)| own))
-            .collect();
+        let is_explained =
+            |pair: &&Pattern| derived.contains(pair) || model.readings(pair).is_some_and(|it| it.0);
+        let explained: FxHashSet<_> = pairs.distinct.iter().filter(is_explained).collect();
         Ok(Self {
-            outline: Outline::of(&model, &corpus, examples),
+            outline: Outline::of(&model, &pairs, examples),
             rows: examples.len(),
-            long_rows: corpus.pair_of.iter().filter(|&&at| corpus.pairs[at].is_long()).count(),
+            long_rows: (0..examples.len()).filter(|&at| pairs.of_example(at).is_long()).count(),
             unexplained: (0..examples.len())
-                .filter(|&at| !is_explained[corpus.pair_of[at]])
+                .filter(|&at| !explained.contains(pairs.of_example(at)))
                 .collect(),
-            assessment: Assessment::of(&model, &corpus, seed),
+            assessment: Assessment::of(&model, &pairs, seed),
         })
     }
 

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::chart::{Chart, Filler, Licence, Rules, START, Slot};
-use super::corpus::Corpus;
 use super::derivations;
+use super::forest::{Licence, Parses};
+use super::pairs::Pairs;
 use super::pattern::{Pattern, Token};
 use super::rules::Found;
+use super::ruleset::{Filler, Rules, START, Slot};
 use super::words::{Meanings, Templates};
 use super::{classes, guesses, rules, senses, slots};
 
@@ -38,23 +39,22 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// Each of its `rows` has a derivation.
-    pub(super) fn fit(corpus: &Corpus, mut rows: Vec<&'a Pattern>) -> Self {
+    pub(super) fn fit(pairs: &Pairs, mut rows: Vec<&'a Pattern>) -> Self {
         rows.retain(|row| !row.source.is_empty() && !row.target.is_empty() && !row.is_long());
         rows.sort_by_key(|row| row.source.len());
-        let mut meanings = Meanings::learn(corpus, &rows);
+        let mut meanings = Meanings::learn(pairs, &rows);
         if rows.len() / COMMON > LEAST_ROWS {
             let (templates, least_rows) = (meanings.templates(&rows), rows.len() / COMMON);
             let found =
-                rules::learn(undisputed(meanings.usable(&templates)), &corpus.roles, least_rows);
-            rows = Self::observe(corpus, found, &templates, meanings.clone(), rows)
+                rules::learn(undisputed(meanings.usable(&templates)), &pairs.roles, least_rows);
+            rows = Self::observe(pairs, found, &templates, meanings.clone(), rows)
                 .uncontradicted_rows();
         }
         let mut cleanings = 0..CLEANINGS;
         let mut model = loop {
             let templates = meanings.templates(&rows);
-            let found = rules::learn(meanings.usable(&templates), &corpus.roles, LEAST_ROWS);
-            let mut model =
-                Self::observe(corpus, found, &templates, meanings.clone(), rows.clone());
+            let found = rules::learn(meanings.usable(&templates), &pairs.roles, LEAST_ROWS);
+            let mut model = Self::observe(pairs, found, &templates, meanings.clone(), rows.clone());
             let (wrong, lone) = (model.outvoted_rows(), model.lone_words());
             model.forget(&wrong);
             // Where most rows are not derived, wrong ones are not the trouble.
@@ -79,7 +79,7 @@ impl<'a> Model<'a> {
 
     /// The grammar that allows in each slot just what the rows have there.
     fn observe(
-        corpus: &Corpus,
+        pairs: &Pairs,
         found: Found,
         templates: &Templates,
         meanings: Meanings,
@@ -87,7 +87,7 @@ impl<'a> Model<'a> {
     ) -> Self {
         let rules = Rules::new(found.rules);
         let mut nodes =
-            derivations::choose(&rules, found.constituents, templates, &rows, corpus.roles.len());
+            derivations::choose(&rules, found.constituents, templates, &rows, pairs.roles.len());
         let rules = senses::separate(rules.patterns, &mut nodes);
         let mut slots = vec![Uses::default(); rules.slot_count()];
         for node in &nodes {
@@ -125,17 +125,15 @@ impl<'a> Model<'a> {
     fn outvoted_rows(&self) -> FxHashSet<usize> {
         let totals: Vec<f64> = self.slots.iter().map(|uses| total(uses) as f64).collect();
         let is_outvoted = |row: &Pattern| {
-            let Some(chart) = Chart::parse(&self.rules, self, &row.source) else { return false };
+            let Some(parses) = Parses::parse(&self.rules, self, &row.source) else { return false };
             let weight = |slot: Slot, item: usize| {
-                self.slots[slot][&chart.items[item].filler].len() as f64 / totals[slot]
+                self.slots[slot][&parses.items[item].filler].len() as f64 / totals[slot]
             };
-            let best = chart.best(&self.rules, weight);
+            let best = parses.best(&self.rules, weight);
             let most = |is_own: bool| {
                 let roots =
-                    chart.roots.iter().filter(|&&it| (chart.meaning(it) == row.target) == is_own);
-                roots
-                    .map(|&it| weight(START, it as usize) * best[it as usize].0)
-                    .fold(0.0, f64::max)
+                    parses.roots.iter().filter(|&&it| (parses.meaning(it) == row.target) == is_own);
+                roots.map(|&it| weight(START, it) * best[it].0).fold(0.0, f64::max)
             };
             most(false) > OUTVOTED * most(true)
         };
@@ -184,9 +182,9 @@ impl<'a> Model<'a> {
 
     /// Whether the row's target is derived, and whether another is. `None` if the steps run out.
     pub(super) fn readings(&self, row: &Pattern) -> Option<(bool, bool)> {
-        let chart = Chart::parse(&self.rules, self, &row.source)?;
-        let own = chart.roots.iter().filter(|&&root| chart.meaning(root) == row.target).count();
-        Some((own > 0, own < chart.roots.len()))
+        let parses = Parses::parse(&self.rules, self, &row.source)?;
+        let own = parses.roots.iter().filter(|&&root| parses.meaning(root) == row.target).count();
+        Some((own > 0, own < parses.roots.len()))
     }
 
     /// Allows more fillers, unless that gives one of these rows a second meaning.

@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::chart::{Filler, START, Slot};
-use super::corpus::Corpus;
 use super::model::Model;
+use super::pairs::Pairs;
 use super::pattern::{Pattern, Token, number_of};
-use super::spacing::{Piece, Spacing};
-use crate::data::{Examples, Split};
+use super::ruleset::{Filler, START, Slot};
+use crate::data::{Detokeniser, Examples, Piece, Split};
 
 /// The most tokens of an example that go into a name.
 const NAME_LENGTH: usize = 5;
@@ -48,8 +47,8 @@ type Members = BTreeSet<Member>;
 
 struct Writer<'a> {
     model: &'a Model<'a>,
-    corpus: &'a Corpus,
-    spacing: [Spacing; 2],
+    pairs: &'a Pairs,
+    detokenisers: [Detokeniser; 2],
     /// How often each word and rule was used.
     counts: BTreeMap<Filler, usize>,
     examples: BTreeMap<u32, Pattern>,
@@ -59,7 +58,7 @@ struct Writer<'a> {
 }
 
 impl Outline {
-    pub(super) fn of(model: &Model<'_>, corpus: &Corpus, examples: &Examples) -> Self {
+    pub(super) fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples) -> Self {
         let mut counts = BTreeMap::new();
         for (&filler, rows) in model.slots.iter().flatten() {
             *counts.entry(filler).or_default() += rows.len();
@@ -77,9 +76,14 @@ impl Outline {
             members[slot]
                 .extend((!words.is_empty()).then(|| Member::Type(types.insert_full(words).0)));
         }
-        let spacing = [0, 1].map(|side| Spacing::of(examples, side, corpus.splits[side]));
+        let detokenisers = [0, 1].map(|side| {
+            let short =
+                examples.iter().enumerate().filter(|&(at, _)| !pairs.of_example(at).is_long());
+            let texts = Vec::from_iter(short.map(|(_, example)| example.text(side)));
+            Detokeniser::learn(&texts, pairs.splits[side])
+        });
         let (examples, names) = (examples_of_rules(model), IndexMap::new());
-        let mut writer = Writer { model, corpus, spacing, counts, examples, members, names };
+        let mut writer = Writer { model, pairs, detokenisers, counts, examples, members, names };
 
         let mut taken = FxHashSet::default();
         let types = (types.iter().enumerate())
@@ -106,13 +110,13 @@ impl Outline {
         });
         let meanings = writer.counts.keys().filter_map(|filler| match *filler {
             Filler::Word(word) => {
-                Some([word, model.meanings.of(word)?].map(|it| corpus.text(it).to_owned()).into())
+                Some([word, model.meanings.of(word)?].map(|it| pairs.text(it).to_owned()).into())
             }
             Filler::Rule(_) => None,
         });
         Self {
-            splits: corpus.splits,
-            has_capitals: corpus.has_capitals,
+            splits: pairs.splits,
+            has_capitals: pairs.has_capitals,
             types,
             meanings: meanings.collect(),
             phrases: phrases.collect(),
@@ -130,12 +134,12 @@ impl Writer<'_> {
     ) -> (String, Vec<String>) {
         let mut words: Vec<Token> = words.iter().copied().collect();
         words.sort_by_key(|&word| {
-            (usize::MAX - self.counts[&Filler::Word(word)], self.corpus.text(word))
+            (usize::MAX - self.counts[&Filler::Word(word)], self.pairs.text(word))
         });
         let name =
             fresh(words.iter().map(|&word| self.name_after("like", &[word])).collect(), taken);
         self.names.insert(Members::from([Member::Type(nth)]), name.clone());
-        (name, words.iter().map(|&word| self.corpus.text(word).to_owned()).collect())
+        (name, words.iter().map(|&word| self.pairs.text(word).to_owned()).collect())
     }
 
     /// After an example of its commonest rule, preferring those that it does not share.
@@ -152,7 +156,7 @@ impl Writer<'_> {
 
     fn name_after(&self, prefix: &str, tokens: &[Token]) -> String {
         let letters =
-            |&token: &Token| self.corpus.text(token).replace(|c: char| !c.is_alphanumeric(), "");
+            |&token: &Token| self.pairs.text(token).replace(|c: char| !c.is_alphanumeric(), "");
         let words = tokens.iter().map(letters).filter(|word| !word.is_empty()).take(NAME_LENGTH);
         words.fold(prefix.to_owned(), |name, word| format!("{name}_{word}"))
     }
@@ -175,9 +179,9 @@ impl Writer<'_> {
             [(0, &pattern.source), (1, &pattern.target)].map(|(side, tokens)| {
                 let piece = |&token: &Token| match number_of(token) {
                     Some(nth) => Piece::Hole(hole(side, nth), self.edges(slots[nth], side)),
-                    None => Piece::Literal(self.corpus.text(token)),
+                    None => Piece::Literal(self.pairs.text(token), spell(self.pairs.text(token))),
                 };
-                self.spacing[side].join(&tokens.iter().map(piece).collect::<Vec<_>>(), spell)
+                self.detokenisers[side].join(&Vec::from_iter(tokens.iter().map(piece)))
             })
         };
         let pattern = &self.model.rules.patterns[rule as usize];
@@ -198,7 +202,7 @@ impl Writer<'_> {
                 edge([source, target][side]).copied().filter(|&it| number_of(it).is_none())
             });
             let token = edges.next()??;
-            edges.all(|other| other == Some(token)).then(|| self.corpus.text(token))
+            edges.all(|other| other == Some(token)).then(|| self.pairs.text(token))
         })
     }
 }

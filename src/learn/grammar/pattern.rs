@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::corpus::Role;
+use super::pairs::Role;
 
 /// A number of the vocabulary, or a variable.
 pub(super) type Token = u32;

@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::corpus::Role;
+use super::pairs::Role;
 use super::pattern::{Cut, Pattern};
 use crate::data::mix;
 

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
-use super::chart::{Filler, Rules, START, Slot};
 use super::pattern::Pattern;
+use super::ruleset::{Filler, Rules, START, Slot};
 
 /// Two groups are apart if, without a dependence, so many uses would have joined them.
 const EXPECTED: usize = 5;

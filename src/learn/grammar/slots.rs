@@ -4,8 +4,8 @@ use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
 
-use super::chart::{Filler, START, Slot};
 use super::model::{Model, Uses, total};
+use super::ruleset::{Filler, START, Slot};
 
 /// A slot takes all of another's phrases if it has this share of them, or of their uses.
 const SUBSTANTIAL: f64 = 1.0 / 3.0;
@@ -53,7 +53,7 @@ pub(super) fn inherit(model: &mut Model<'_>) {
 /// What the heir would gain.
 fn legacy(model: &Model<'_>, (heir, donor, with_words): Proposal) -> Vec<(Slot, Filler)> {
     let rules = &model.rules;
-    let is_in_unary = rules.owner(heir).is_some_and(|rule| rules.is_unary(Filler::Rule(rule)));
+    let is_in_unary = rules.is_in_unary(heir);
     // A word that is a row by itself may be a dictionary's entry, and no phrase.
     let passes = |&filler: &Filler| match filler {
         Filler::Word(_) => with_words && donor != START,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::corpus::{Corpus, Role};
+use super::pairs::{Pairs, Role};
 use super::pattern::{Pattern, Token, is_variable, variable};
 
 /// A word and its meaning go together in this share of their rows. The rest may be wrong rows.
@@ -20,13 +20,13 @@ pub(super) type Templates = IndexMap<Pattern, Vec<usize>, FxBuildHasher>;
 pub(super) struct Meanings(Vec<Option<Token>>);
 
 impl Meanings {
-    pub(super) fn learn(corpus: &Corpus, rows: &[&Pattern]) -> Self {
-        let size = corpus.roles.len();
+    pub(super) fn learn(pairs: &Pairs, rows: &[&Pattern]) -> Self {
+        let size = pairs.roles.len();
         let with_word = index(size, rows.iter().map(|row| &row.source[..]));
         let with_token = index(size, rows.iter().map(|row| &row.target[..]));
         let mut meanings = Self(vec![None; size]);
         let mut claimed = vec![0; size];
-        for (word, token) in associations(corpus, rows, &with_word, &with_token) {
+        for (word, token) in associations(pairs, rows, &with_word, &with_token) {
             let own = &with_word[word as usize];
             let has_a_twin = || {
                 let mut others = rows[own[0]].source.iter().filter(|&&other| other != word);
@@ -182,7 +182,7 @@ fn index<'a>(size: usize, texts: impl Iterator<Item = &'a [Token]>) -> Vec<Vec<u
 
 /// The words with tokens that they predict, by falling Dice coefficient.
 fn associations(
-    corpus: &Corpus,
+    pairs: &Pairs,
     rows: &[&Pattern],
     with_word: &[Vec<usize>],
     with_token: &[Vec<usize>],
@@ -201,7 +201,7 @@ fn associations(
             .flat_map(|&row| &targets[row])
             .for_each(|&it| *together.entry(it).or_default() += 1);
         let is_predicted = |&(token, both): &(Token, usize)| {
-            let is_bracket = matches!(corpus.roles[token as usize], Role::Opens | Role::Closes);
+            let is_bracket = matches!(pairs.roles[token as usize], Role::Opens | Role::Closes);
             !is_bracket && both as f64 >= (AGREEMENT * own.len() as f64).floor().max(1.0)
         };
         let dice = |(token, both): (Token, usize)| {

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::chart::{NEW_WORD, Sentence};
+use super::forest::{NEW_WORD, Sentence};
 use super::meaning::{self, Meaning, blank_position};
 use super::{Grammar, read};
 use crate::data::tree::MAX_BYTES;

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::chart::{self, Derivation, Item, Sentence};
 use super::conditions::{self, Binding};
 use super::dictionary::{self, Dictionary, Entry};
+use super::forest::{self, Derivation, Item, Sentence};
 use super::limits::{Budget, Limit};
 use super::{Grammar, Piece, Rule, TARGET_PART, Template};
 use crate::data::tree::MAX_BYTES;
@@ -69,7 +69,7 @@ pub(super) fn derive(
     sentence: &Sentence,
 ) -> Result<Derived, Limit> {
     let mut budget = Budget::for_one_row();
-    let items = chart::parse(grammar, dictionary, sentence, &mut budget)?;
+    let items = forest::parse(grammar, dictionary, sentence, &mut budget)?;
     let is_whole =
         |item: &Item<'_>| item.category == grammar.start && item.span == (0..sentence.tokens.len());
     let Some(root) = items.iter().rposition(is_whole) else { return Ok(Derived::default()) };

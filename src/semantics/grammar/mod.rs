@@ -1,12 +1,12 @@
 //! Typed grammars whose rules build a meaning. `docs/grammars.md` describes them.
 //!
-//! A source is cut into the tokens of the `dictionary` and parsed into a `chart`, from which its
+//! A source is cut into the tokens of the `dictionary` and parsed into a `forest`, from which its
 //! `meaning`s are built. `learn` fills the open classes, and `proof` decides whether a lexicon's
 //! maps keep every valid row valid. `sample` runs a grammar forwards.
 
-mod chart;
 mod conditions;
 mod dictionary;
+mod forest;
 mod learn;
 mod limits;
 mod meaning;
@@ -22,14 +22,13 @@ use rustc_hash::FxHashMap;
 use crate::data::tree::MAX_BYTES;
 use crate::data::{Example, Split, composed, lower_first, tokens};
 use crate::lexicon::Lexicon;
+use crate::semantics::chart::Element;
 use crate::semantics::{Finding, Judgement};
-use chart::{NEW_WORD, Sentence};
 pub(crate) use dictionary::Dictionary;
+use forest::{NEW_WORD, Sentence};
 use limits::{Limit, MAX_TOKENS};
 use meaning::Meaning;
-pub(crate) use rule::{
-    Alternation, Category, Condition, Element, Kind, Piece, Rule, TARGET_PART, Template,
-};
+pub(crate) use rule::{Alternation, Category, Condition, Kind, Piece, Rule, TARGET_PART, Template};
 pub(crate) use sample::{Odometer, Sampler};
 
 #[derive(Debug, Clone)]
@@ -170,8 +169,8 @@ impl Grammar {
         self.categories.iter().any(|category| category.kind == Kind::Open)
     }
 
-    fn rules_from(&self, first: Element) -> impl Iterator<Item = &Rule> {
-        self.rules_by_first.get(&first).into_iter().flatten().map(|&rule| &self.rules[rule])
+    fn rules_from(&self, first: Element) -> &[usize] {
+        self.rules_by_first.get(&first).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a grammar is made of. Categories, parts and a rule's holes go by their numbers.
 
+use crate::semantics::chart::Element;
+
 /// The part of a meaning that a row's target is compared with, and the only one that a word has.
 pub(crate) const TARGET_PART: usize = 0;
 
@@ -24,7 +26,7 @@ pub(crate) enum Kind {
 #[derive(Debug, Clone)]
 pub(crate) struct Rule {
     pub(crate) category: usize,
-    /// Never empty.
+    /// Tokens of the dictionary, and holes with their categories. Never empty.
     pub(crate) pattern: Vec<Element>,
     /// For each part of the meaning, the templates that are joined to make it, if the rule has it.
     pub(crate) parts: Vec<Option<Vec<Template>>>,
@@ -48,14 +50,6 @@ impl Rule {
     pub(crate) fn templates(&self) -> impl Iterator<Item = &Template> {
         self.parts.iter().flatten().flatten()
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Element {
-    /// A token of the dictionary.
-    Token(u32),
-    /// A word or phrase of this category.
-    Hole(usize),
 }
 
 pub(crate) type Template = Vec<Piece>;

@@ -3,7 +3,7 @@
 //! Each *produced* token in turn picks a *producer* on the other side, or none. Its choice depends on
 //! the width of the jump from the last producer. *Place* 0 is the start, and place `i + 1` is producer `i`.
 
-use super::corpus::MOST_TOKENS;
+use super::pieces::MOST_TOKENS;
 
 /// Wider jumps share one weight.
 const WIDEST: usize = 7;

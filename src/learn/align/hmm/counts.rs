@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::chain::Jumps;
-use super::corpus::Piece;
 use super::fertility::Fertility;
+use super::pieces::Piece;
 use super::row::Row;
 use super::spelling::Spelling;
 use crate::learn::align::numbered::Numbered;

@@ -6,9 +6,9 @@
 //! word does not collect the symbols around it.
 
 mod chain;
-mod corpus;
 mod counts;
 mod fertility;
+mod pieces;
 mod repeats;
 mod row;
 mod spelling;
@@ -21,8 +21,8 @@ use rayon::prelude::*;
 use super::numbered::Numbered;
 use super::{Aligner, Links, TokenPair};
 use crate::Result;
-use corpus::{Piece, Pieces};
 use counts::Counts;
+use pieces::{Piece, Pieces};
 use row::{Row, Scratch, Stage};
 
 /// An HMM with fertility, trained in both directions and symmetrised. It learns how much word order

@@ -2,7 +2,7 @@
 //!
 //! The two directions can agree on only one of the repeats, since a word picks one symbol.
 
-use super::corpus::Piece;
+use super::pieces::Piece;
 use crate::data::Links;
 
 /// A symbol that has a link in this share of its rows comes from words, and is no mere syntax.

@@ -1,9 +1,9 @@
 //! What the model believes about one row.
 
 use super::chain::{Chain, Jumps};
-use super::corpus::Piece;
 use super::counts::Counts;
 use super::fertility::{self, Fertility};
+use super::pieces::Piece;
 use crate::data::Links;
 
 const LEAST_BELIEF: f32 = 0.4;

@@ -1,22 +1,15 @@
 //! Spaces and capitals, which a grammar does not judge. Samples follow the training rows in them,
 //! and the spec where those do not tell.
 
-use rustc_hash::FxHashMap;
-
 use super::super::{Element, Grammar, Rule};
 use super::language::Language;
 use super::tree::{Label, Tree};
-use crate::data::{Case, Examples, Split, Token, TokenKind, composed, tokens, with_curled_quotes};
-
-/// Spacing is learned from about this many rows.
-const ROWS: usize = 2000;
-/// A habit of spacing is followed if it is this many times as common as its opposite.
-const ODDS: usize = 9;
+use crate::data::{Case, Detokeniser, Examples, composed, tokens};
 
 pub(super) struct Spelling {
     /// For each rule, whether the spec has a space before each of its elements.
     spaces: Vec<Vec<bool>>,
-    spacing: [Spacing; 2],
+    detokenisers: [Detokeniser; 2],
     /// Whether a source of one token, and one of several, starts with a capital.
     capitals: [bool; 2],
 }
@@ -28,9 +21,9 @@ impl Spelling {
         parsed: &[(usize, Tree)],
     ) -> Self {
         let grammar = &language.grammar;
-        let spacing = [0, 1].map(|field| {
-            let rows = examples.iter().step_by(examples.len().div_ceil(ROWS).max(1));
-            Spacing::learn(rows.filter_map(|row| row.texts().nth(field)), grammar.fields[field].1)
+        let detokenisers = [0, 1].map(|field| {
+            let texts = Vec::from_iter(examples.iter().filter_map(|row| row.texts().nth(field)));
+            Detokeniser::learn(&texts, grammar.fields[field].1)
         });
         let mut votes = [0_isize; 2];
         for (row, tree) in parsed {
@@ -43,22 +36,23 @@ impl Spelling {
         let capitals = [votes[0] > 0, votes[1] > 0 || votes[1] == 0 && grammar.capitalises];
         Self {
             spaces: grammar.rules.iter().map(|rule| spaces(grammar, rule)).collect(),
-            spacing,
+            detokenisers,
             capitals,
         }
     }
 
     pub(super) fn source(&self, language: &Language, tree: &Tree) -> String {
+        let split = language.grammar.fields[0].1;
         let mut text = self.as_in_spec(language, tree, false);
         // Holes that touch in the spec may have run two words into one.
-        if tokens(&text, self.spacing[0].split).count() != tree.tokens() {
+        if tokens(&text, split).count() != tree.tokens() {
             text = self.as_in_spec(language, tree, true);
         }
-        let text = self.spacing[0].apply(&text);
+        let text = self.detokenisers[0].respace(&text);
         if !self.capitals[usize::from(tree.tokens() > 1)] {
             return text;
         }
-        let first = tokens(&text, self.spacing[0].split).next().map_or(0, |token| token.end());
+        let first = tokens(&text, split).next().map_or(0, |token| token.end());
         let mut capitalised = String::with_capacity(text.len());
         Case::Capitalised.write(&text[..first], &mut capitalised);
         // The capital of `ß` is not read back as `ß`.
@@ -69,7 +63,7 @@ impl Spelling {
     }
 
     pub(super) fn target(&self, meaning: &str) -> String {
-        self.spacing[1].apply(meaning)
+        self.detokenisers[1].respace(meaning)
     }
 
     fn as_in_spec(&self, language: &Language, tree: &Tree, is_all_spaced: bool) -> String {
@@ -129,66 +123,4 @@ fn spaces(grammar: &Grammar, rule: &Rule) -> Vec<bool> {
         is_spaced
     };
     rule.pattern.iter().map(is_spaced).collect()
-}
-
-/// Whether a space stands between two kinds of token.
-struct Spacing {
-    split: Split,
-    habits: FxHashMap<[char; 2], bool>,
-}
-
-impl Spacing {
-    fn learn<'a>(texts: impl Iterator<Item = &'a str>, split: Split) -> Self {
-        let mut counts = FxHashMap::<[char; 2], [usize; 2]>::default();
-        for text in texts {
-            for pair in with_kinds(text, split).windows(2) {
-                let ((left, first), (right, second)) = (pair[0], pair[1]);
-                counts.entry([first, second]).or_default()
-                    [usize::from(left.end() < right.start)] += 1;
-            }
-        }
-        counts.retain(|_, [joined, spaced]| *joined >= ODDS * *spaced || *spaced >= ODDS * *joined);
-        Self {
-            split,
-            habits: counts
-                .into_iter()
-                .map(|(pair, [joined, spaced])| (pair, spaced > joined))
-                .collect(),
-        }
-    }
-
-    /// The same tokens, with one space or none between them.
-    fn apply(&self, text: &str) -> String {
-        let (mut out, mut has_joined) = (String::with_capacity(text.len()), false);
-        let mut previous = None;
-        for (token, kind) in with_kinds(text, self.split) {
-            if let Some((left, left_kind)) = previous.replace((token, kind)) {
-                let was_spaced = left.end() < token.start;
-                match *self.habits.get(&[left_kind, kind]).unwrap_or(&was_spaced) {
-                    true => out.push(' '),
-                    false => has_joined |= was_spaced,
-                }
-            }
-            out.push_str(token.text);
-        }
-        // `3 . 5` must not become `3.5`.
-        match has_joined && tokens(&out, self.split).count() != tokens(text, self.split).count() {
-            true => text.split_whitespace().collect::<Vec<_>>().join(" "),
-            false => out,
-        }
-    }
-}
-
-/// A sign is its own kind. Words are of two, since some scripts have no spaces.
-fn with_kinds(text: &str, split: Split) -> Vec<(Token<'_>, char)> {
-    let mut all: Vec<_> = tokens(text, split).map(|token| (token, 'a')).collect();
-    let curled = with_curled_quotes(all.iter().map(|(token, _)| token.text));
-    for ((token, kind), text) in all.iter_mut().zip(curled) {
-        *kind = match token.kind {
-            TokenKind::Punctuation => text.chars().next().unwrap_or_default(),
-            TokenKind::Word if text.is_ascii() => 'a',
-            TokenKind::Word => 'é',
-        };
-    }
-    all
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::chart::{self, Derivation, Item, NEW_WORD};
+use super::super::forest::{self, Derivation, Item, NEW_WORD};
 use super::super::limits::Budget;
 use super::super::read;
 use super::language::Language;
@@ -54,7 +54,7 @@ fn derive(language: &Language, example: Example<'_>) -> Option<Tree> {
     if sentence.tokens.contains(&NEW_WORD) {
         return None;
     }
-    let items = chart::parse(grammar, dictionary, &sentence, &mut Budget::for_one_row()).ok()?;
+    let items = forest::parse(grammar, dictionary, &sentence, &mut Budget::for_one_row()).ok()?;
     let whole = 0..sentence.tokens.len();
     let root =
         items.iter().rposition(|item| item.category == grammar.start && item.span == whole)?;

@@ -13,16 +13,16 @@ use crate::data::tree::Notation;
 /// Fewer names than this are no kind, and fewer rows than this do not tie a name to a word.
 const FEW: usize = 3;
 
-pub(super) struct Corpus {
+pub(super) struct Units {
     /// For each unit, the bi-symbols that it stands for. Unit 0 is the end, and has none.
-    units: Vec<Vec<BiSymbol>>,
+    members: Vec<Vec<BiSymbol>>,
     pub(super) sequences: Vec<Vec<u32>>,
     /// A unit, the names that come next, and which of them were seen there.
     names_after: FxHashMap<(u32, u32), Vec<usize>>,
 }
 
-impl Corpus {
-    /// The corpus, and each row's own bi-symbols.
+impl Units {
+    /// The units, and each row's own bi-symbols.
     pub(super) fn new(notation: &Notation, rows: &[Linked<'_>]) -> (Self, Vec<Vec<BiSymbol>>) {
         let mut name_words = FxHashSet::default();
         for row in rows.iter().filter(|_| !notation.is_flat()) {
@@ -40,8 +40,8 @@ impl Corpus {
             kind.inspect(|kind| _ = kinds.entry(kind).or_default().insert(symbol));
         }
 
-        let mut corpus = Self {
-            units: vec![Vec::new()],
+        let mut units = Self {
+            members: vec![Vec::new()],
             sequences: Vec::new(),
             names_after: FxHashMap::default(),
         };
@@ -52,39 +52,39 @@ impl Corpus {
             for (bisymbol, kind) in row {
                 let kind = kind.filter(|kind| kinds[kind].len() >= FEW);
                 let unit = *unit_of.entry(kind.ok_or(bisymbol)).or_insert_with(|| {
-                    corpus.units.push(Vec::new());
-                    corpus.units.len() as u32 - 1
+                    units.members.push(Vec::new());
+                    units.members.len() as u32 - 1
                 });
-                let members = &mut corpus.units[unit as usize];
+                let members = &mut units.members[unit as usize];
                 let member = *member_of.entry((unit, bisymbol)).or_insert_with(|| {
                     members.push(bisymbol.clone());
                     members.len() - 1
                 });
                 if kind.is_some() {
                     let before = sequence.last().copied().unwrap_or(0);
-                    corpus.names_after.entry((before, unit)).or_default().push(member);
+                    units.names_after.entry((before, unit)).or_default().push(member);
                 }
                 sequence.push(unit);
             }
-            corpus.sequences.push(sequence);
+            units.sequences.push(sequence);
         }
-        corpus.names_after.retain(|_, seen| seen.len() >= FEW);
-        for seen in corpus.names_after.values_mut() {
+        units.names_after.retain(|_, seen| seen.len() >= FEW);
+        for seen in units.names_after.values_mut() {
             seen.sort_unstable();
             seen.dedup();
         }
         let own = |row: Vec<(BiSymbol, _)>| row.into_iter().map(|(bisymbol, _)| bisymbol).collect();
-        (corpus, described.into_iter().map(own).collect())
+        (units, described.into_iter().map(own).collect())
     }
 
     /// The number of units, with the end.
     pub(super) fn len(&self) -> usize {
-        self.units.len()
+        self.members.len()
     }
 
     /// One bi-symbol for each unit, which for a kind of names is its first.
     pub(super) fn samples(&self) -> impl Iterator<Item = (&str, &str)> {
-        let firsts = self.units.iter().map(|members| members.first());
+        let firsts = self.members.iter().map(|members| members.first());
         firsts.map(|first| first.map_or(("", ""), |(words, symbol)| (words.trim(), symbol)))
     }
 
@@ -93,7 +93,7 @@ impl Corpus {
     pub(super) fn fill(&self, sequence: &[u32], random: &mut Random) -> Vec<BiSymbol> {
         let mut row: Vec<BiSymbol> = Vec::with_capacity(sequence.len());
         for (at, &unit) in sequence.iter().enumerate() {
-            let members = &self.units[unit as usize];
+            let members = &self.members[unit as usize];
             let before = at.checked_sub(1).map_or(0, |before| sequence[before]);
             let mut draw = || match self.names_after.get(&(before, unit)) {
                 Some(seen) => seen.choose(random).map(|&member| &members[member]),

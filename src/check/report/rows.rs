@@ -1,9 +1,11 @@
-//! Examples as numbered tokens, field by field.
+//! A set's rows, field by field, and which of them are the same.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use crate::data::tree::Notation;
-use crate::data::{Examples, Split, Vocabulary, composed, mix, tokens};
+use crate::data::{Corpus, Examples, Split, Vocabulary, mix};
 use crate::lexicon::Lexicon;
 
 /// How the training set writes one field.
@@ -30,36 +32,32 @@ impl Layout {
     }
 }
 
-pub(super) struct Corpus<'a> {
+pub(super) struct RowSet<'a> {
     pub(super) examples: &'a Examples,
-    /// For each field, each row's tokens.
-    pub(super) fields: Vec<Vec<Box<[u32]>>>,
+    pub(super) tokens: Corpus,
+    /// The columns of `tokens` that each field has.
+    fields: Vec<Range<usize>>,
     /// Equal for rows with the same tokens, so that another tool's spacing makes no row new.
     pub(super) keys: Vec<u64>,
     /// The same for the first field alone.
     pub(super) source_keys: Vec<u64>,
 }
 
-impl<'a> Corpus<'a> {
+impl<'a> RowSet<'a> {
     pub(super) fn new(examples: &'a Examples, layouts: &[Layout], words: &mut Vocabulary) -> Self {
-        let mut fields = vec![Vec::with_capacity(examples.len()); layouts.len()];
-        let (mut keys, mut source_keys, mut ids) = (Vec::new(), Vec::new(), Vec::new());
-        for example in examples.iter() {
-            let mut key = 0;
-            for (nth, layout) in layouts.iter().enumerate() {
-                ids.clear();
-                for &at in &layout.texts {
-                    let start = ids.len();
-                    let cut = tokens(example.text(at), layout.split);
-                    ids.extend(cut.map(|token| words.intern(&composed(token.text))));
-                    key = ids[start..].iter().fold(mix(key, u64::MAX), |key, &id| mix(key, id));
-                }
-                fields[nth].push(ids.as_slice().into());
-                source_keys.extend((nth == 0).then_some(key));
-            }
-            keys.push(key);
+        let (mut columns, mut fields) = (Vec::new(), Vec::new());
+        for layout in layouts {
+            fields.push(columns.len()..columns.len() + layout.texts.len());
+            columns.extend(layout.texts.iter().map(|&at| (at, layout.split)));
         }
-        Self { examples, fields, keys, source_keys }
+        let tokens = Corpus::of(examples, &columns, words);
+        let add = |key, text: &[u32]| text.iter().fold(mix(key, u64::MAX), |key, &it| mix(key, it));
+        let keys = |width: usize| {
+            let key = |row| (0..width).map(|column| tokens.text(row, column)).fold(0, add);
+            Vec::from_iter((0..tokens.len()).map(key))
+        };
+        let (keys, source_keys) = (keys(columns.len()), keys(fields.first().map_or(0, Range::len)));
+        Self { examples, tokens, fields, keys, source_keys }
     }
 
     /// The rows that repeat no earlier one.
@@ -69,11 +67,10 @@ impl<'a> Corpus<'a> {
     }
 
     pub(super) fn texts(&self, field: usize, rows: &[usize]) -> Vec<&[u32]> {
-        rows.iter().map(|&row| &*self.fields[field][row]).collect()
+        rows.iter().map(|&row| self.field(row, field)).collect()
     }
 
-    /// The tokens of all fields, end to end.
-    pub(super) fn whole(&self, row: usize) -> Vec<u32> {
-        self.fields.iter().flat_map(|rows| rows[row].iter().copied()).collect()
+    pub(super) fn field(&self, row: usize, field: usize) -> &[u32] {
+        self.tokens.texts(row, self.fields[field].clone())
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::compounds;
 use super::pattern::{Pattern, Token};
-use crate::data::{Examples, Split, Vocabulary, composed, lower_first, tokens};
+use crate::data::{Corpus, Examples, Split, Vocabulary, lower_first};
 
 /// What a target token does to the nesting of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(super) enum Role {
     Plain,
 }
 
-pub(super) struct Corpus {
+pub(super) struct Pairs {
     pub(super) vocabulary: Vocabulary,
     /// The role of each token of the vocabulary.
     pub(super) roles: Vec<Role>,
@@ -24,25 +24,20 @@ pub(super) struct Corpus {
     /// Whether sentences start with a capital.
     pub(super) has_capitals: bool,
     /// A pair that is repeated is no more evidence for a rule than one that is not.
-    pub(super) pairs: Vec<Pattern>,
-    /// For each example, its place in `pairs`.
-    pub(super) pair_of: Vec<usize>,
+    pub(super) distinct: Vec<Pattern>,
+    /// For each example, its place in `distinct`.
+    pair_of: Vec<usize>,
 }
 
-impl Corpus {
+impl Pairs {
     /// The examples have two texts each.
     pub(super) fn of(examples: &Examples) -> Self {
         let splits = [0, 1].map(|side| examples.split_of(&examples.fields()[side]));
         let mut vocabulary = Vocabulary::default();
-        let mut cut = |text: &str, split| -> Vec<Token> {
-            tokens(&composed(text), split).map(|token| vocabulary.intern(token.text)).collect()
-        };
-        let mut rows: Vec<Pattern> = (examples.iter())
-            .map(|row| Pattern {
-                source: cut(row.text(0), splits[0]),
-                target: cut(row.text(1), splits[1]),
-            })
-            .collect();
+        let cut = Corpus::of(examples, &[(0, splits[0]), (1, splits[1])], &mut vocabulary);
+        let pair =
+            |row| Pattern { source: cut.text(row, 0).into(), target: cut.text(row, 1).into() };
+        let mut rows = Vec::from_iter((0..cut.len()).map(pair));
         let has_capitals = fold_capitals(&mut rows, &vocabulary);
         let mut pairs = IndexSet::<_, FxBuildHasher>::default();
         let pair_of = rows.into_iter().map(|row| pairs.insert_full(row).0).collect();
@@ -55,7 +50,11 @@ impl Corpus {
             _ => Role::Plain,
         };
         let roles = (0..vocabulary.len() as Token).map(role).collect();
-        Self { vocabulary, roles, splits, has_capitals, pairs, pair_of }
+        Self { vocabulary, roles, splits, has_capitals, distinct: pairs, pair_of }
+    }
+
+    pub(super) fn of_example(&self, at: usize) -> &Pattern {
+        &self.distinct[self.pair_of[at]]
     }
 
     pub(super) fn text(&self, token: Token) -> &str {
