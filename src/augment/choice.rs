@@ -6,7 +6,7 @@ use super::generator::Proposal;
 
 /// What a proposal would add. Shapes and parts are hashes.
 #[derive(Debug, Default)]
-pub(super) struct Merit {
+pub(super) struct Score {
     /// Grows with the chance that it is wrong.
     pub(super) risk: f32,
     pub(super) shape: u64,
@@ -25,22 +25,22 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub(super) fn add(&mut self, merit: &Merit) {
-        *self.shapes.entry(merit.shape).or_default() += 1;
-        self.parts.extend(&merit.parts);
+    pub(super) fn add(&mut self, score: &Score) {
+        *self.shapes.entry(score.shape).or_default() += 1;
+        self.parts.extend(&score.parts);
     }
 
     /// Each is weighed as if the safer ones had been written too.
     pub(super) fn best_first(&self, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
-        proposals.sort_by(|a, b| a.merit.risk.total_cmp(&b.merit.risk));
+        proposals.sort_by(|a, b| a.score.risk.total_cmp(&b.score.risk));
         let mut safer = Self::default();
         let weigh = |proposal: Proposal| {
-            let Merit { risk, shape, parts } = &proposal.merit;
+            let Score { risk, shape, parts } = &proposal.score;
             let earlier: u32 = [self, &safer].iter().filter_map(|it| it.shapes.get(shape)).sum();
             let is_new = |part| !self.parts.contains(part) && !safer.parts.contains(part);
             let cost = risk + RARITY * (earlier as f32 + 1.0).log2()
                 - NOVELTY * f32::from(parts.iter().any(is_new));
-            safer.add(&proposal.merit);
+            safer.add(&proposal.score);
             (cost, proposal)
         };
         let mut weighed = Vec::from_iter(proposals.into_iter().map(weigh));

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rand::{RngExt, SeedableRng};
 
-use super::choice::{Merit, Written};
+use super::choice::{Score, Written};
 use super::gate::{Gate, Write};
 use super::{Amount, Augmenter, Made, Origin, Random, Summary, random};
 use crate::data::{Examples, fingerprint};
@@ -20,12 +20,12 @@ pub(super) struct Proposal {
     pub(super) texts: Vec<String>,
     /// The row whose other columns it takes.
     pub(super) parent: Option<usize>,
-    pub(super) merit: Merit,
+    pub(super) score: Score,
 }
 
 impl Proposal {
     pub(super) fn new(texts: Vec<String>, parent: Option<usize>) -> Self {
-        Self { texts, parent, merit: Merit::default() }
+        Self { texts, parent, score: Score::default() }
     }
 }
 
@@ -41,7 +41,7 @@ pub(super) trait Generator: Send + Sync {
         None
     }
 
-    /// Of this many proposals one is wanted: that of most merit.
+    /// Of this many proposals one is wanted: that with the best score.
     fn spread(&self) -> f32 {
         1.0
     }
@@ -112,7 +112,7 @@ pub(super) fn run<W: Write>(
             if new == wanted && !gate.is_closed() {
                 *gate.summary.filtered.entry("spread".to_owned()).or_default() += 1;
             } else if !gate.is_closed() && offer(&mut gate, proposal)? {
-                written.add(&proposal.merit);
+                written.add(&proposal.score);
                 new += 1;
             }
         }

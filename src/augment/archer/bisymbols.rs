@@ -81,12 +81,12 @@ pub(super) fn sentence(bisymbols: &[BiSymbol]) -> String {
 }
 
 /// How often a bi-symbol starts with the word that the one before it ended with.
-pub(super) fn stutters(bisymbols: &[BiSymbol]) -> usize {
-    let is_stutter = |pair: &&[BiSymbol]| {
+pub(super) fn repetitions(bisymbols: &[BiSymbol]) -> usize {
+    let is_repetition = |pair: &&[BiSymbol]| {
         let last = pair[0].0.split_whitespace().next_back();
         last.is_some() && last == pair[1].0.split_whitespace().next()
     };
-    bisymbols.windows(2).filter(is_stutter).count()
+    bisymbols.windows(2).filter(is_repetition).count()
 }
 
 /// Whether the step is a leaf whose words begin by spelling it, as `boston` does `city(boston)`.

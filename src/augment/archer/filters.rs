@@ -73,12 +73,12 @@ pub(super) fn deviation(row: &[BiSymbol], mut in_target: Vec<&str>) -> usize {
 }
 
 /// The training rows, by their fingerprints.
-pub(super) struct Precedents {
+pub(super) struct TrainingPairs {
     sources: FxHashSet<u64>,
     pairs: FxHashSet<u64>,
 }
 
-impl Precedents {
+impl TrainingPairs {
     pub(super) fn of(examples: &Examples) -> Self {
         let prints =
             |texts| examples.iter().map(|it| fingerprint(it.texts().take(texts))).collect();

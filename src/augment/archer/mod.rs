@@ -4,12 +4,12 @@
 mod analogies;
 pub(super) mod automaton;
 mod bisymbols;
-mod company;
-mod endings;
+mod context;
 mod filters;
-mod merit;
 mod options;
+mod penalty;
 pub(super) mod reorder;
+mod triggers;
 mod units;
 
 use rayon::prelude::*;
@@ -27,10 +27,10 @@ use crate::augment::{BiSymbol, Reorderer, SequenceModel, TreeSearch};
 use crate::data::Examples;
 use crate::data::tree::Notation;
 use crate::{Error, Result};
-use company::Company;
-use endings::Endings;
-use filters::{Precedents, Probabilities, deviation};
-use merit::Seams;
+use context::ContextPenalty;
+use filters::{Probabilities, TrainingPairs, deviation};
+use penalty::NGramPenalty;
+use triggers::Triggers;
 use units::Units;
 
 const LIMITS: Limits = Limits { words: 200, symbols: MOST_SYMBOLS };
@@ -54,12 +54,12 @@ pub(super) struct Archer {
     search: TreeSearch,
     other_reorderer: Option<Box<dyn Reorderer>>,
     /// Absent if any word order will do.
-    endings: Option<Endings>,
+    triggers: Option<Triggers>,
     max_deviation: usize,
     spread: f32,
-    seams: Seams,
-    company: Company,
-    precedents: Precedents,
+    ngrams: NGramPenalty,
+    contexts: ContextPenalty,
+    training: TrainingPairs,
     note: String,
 }
 
@@ -76,16 +76,18 @@ impl Archer {
         }
         let (units, sequences) = Units::new(&notation, &rows);
         let targets = rows.iter().map(|row| row.target.to_owned());
-        let lessons: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
+        let instances: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
         if notation.is_flat() && options.archer.word_order {
-            check_mostly_spoken(&lessons)?;
+            check_mostly_spoken(&instances)?;
         }
         let (automaton, mut search) = match learned.archer.take() {
-            Some(stored) => (stored.automaton, TreeSearch::learn(&lessons, Some(stored.reorderer))),
+            Some(stored) => {
+                (stored.automaton, TreeSearch::learn(&instances, Some(stored.reorderer)))
+            }
             None => {
                 let (automaton, search) = rayon::join(
                     || Factors::learn(units.len(), &units.sequences, options.archer.rank),
-                    || TreeSearch::learn(&lessons, None),
+                    || TreeSearch::learn(&instances, None),
                 );
                 (automaton?, search)
             }
@@ -101,7 +103,7 @@ impl Archer {
             automaton.rank()
         );
         let model = sequence_model(&units, automaton, &mut archer)?;
-        archer.reorderer.iter_mut().try_for_each(|other| other.fit(&lessons))?;
+        archer.reorderer.iter_mut().try_for_each(|other| other.fit(&instances))?;
         if archer.types {
             let declared =
                 options.procedure.as_ref().and_then(|it| it.refuters.signatures.as_ref());
@@ -122,10 +124,14 @@ impl Archer {
         let trial = walker.walk(&mut Vec::from_iter(trial))?;
         let is_plain = Vec::from_iter(units.samples().map(|(_, symbol)| symbol.is_empty()));
         Ok(Self {
-            precedents: Precedents::of(examples),
-            company: Company::new(&units.sequences, &is_plain),
-            seams: Seams::new(&units.sequences, &notation, rows.iter().map(|row| row.target)),
-            endings: archer.word_order.then(|| endings(&units, &search)),
+            training: TrainingPairs::of(examples),
+            contexts: ContextPenalty::new(&units.sequences, &is_plain),
+            ngrams: NGramPenalty::new(
+                &units.sequences,
+                &notation,
+                rows.iter().map(|row| row.target),
+            ),
+            triggers: archer.word_order.then(|| triggers(&units, &search)),
             probabilities: Probabilities::new(
                 &units,
                 &archer,
@@ -145,17 +151,17 @@ impl Archer {
     fn draw_job(&self, randoms: &mut [Random]) -> Result<Vec<Draw>> {
         let walks = self.walker.walk(randoms)?;
         let mut rows = Vec::new();
-        let fates = walks.into_iter().zip(randoms).map(|(walk, random)| {
+        let risks = walks.into_iter().zip(randoms).map(|(walk, random)| {
             let sequence = self.probabilities.check(walk?)?.symbols;
-            if self.endings.as_ref().is_some_and(|endings| !endings.allow(&sequence)) {
+            if self.triggers.as_ref().is_some_and(|triggers| !triggers.allow(&sequence)) {
                 return Err("word order");
             }
             let row = self.units.fill(&sequence, random);
-            let risk = self.seams.risk(&sequence, &row) + self.company.risk(&sequence);
+            let risk = self.ngrams.risk(&sequence, &row) + self.contexts.risk(&sequence);
             rows.push(row);
             Ok(risk)
         });
-        let fates: Vec<Result<f32, &str>> = fates.collect();
+        let risks: Vec<Result<f32, &str>> = risks.collect();
         let mut targets = self.targets(&rows)?.into_iter().zip(&rows);
         let finish = |risk: Result<f32, &'static str>| {
             let (risk, (target, row)) = (risk?, targets.next().ok_or("no target")?);
@@ -163,18 +169,18 @@ impl Archer {
             if source.is_empty() {
                 return Err("no words");
             }
-            if self.precedents.contradict(&source, &target) {
+            if self.training.contradict(&source, &target) {
                 return Err("contradiction");
             }
-            let merit = self.seams.merit(&self.notation, &target, risk);
-            Ok(Proposal { texts: vec![source, target], parent: None, merit })
+            let score = self.ngrams.score(&self.notation, &target, risk);
+            Ok(Proposal { texts: vec![source, target], parent: None, score })
         };
-        Ok(fates.into_iter().map(finish).collect())
+        Ok(risks.into_iter().map(finish).collect())
     }
 
     fn targets(&self, rows: &[Vec<BiSymbol>]) -> Result<Vec<Result<String, &'static str>>> {
         let Some(other) = &self.other_reorderer else {
-            return Ok(self.search.targets(rows, self.endings.is_some()));
+            return Ok(self.search.targets(rows, self.triggers.is_some()));
         };
         let targets = other.reorder(rows)?;
         if targets.len() != rows.len() {
@@ -224,8 +230,8 @@ impl Fitted {
 }
 
 /// A target that repeats or numbers its words, and is no tree, is beyond a model of nearby symbols.
-fn check_mostly_spoken(lessons: &[(Vec<BiSymbol>, String)]) -> Result<()> {
-    let all = lessons.iter().flat_map(|(row, _)| row).filter(|(_, symbol)| !symbol.is_empty());
+fn check_mostly_spoken(instances: &[(Vec<BiSymbol>, String)]) -> Result<()> {
+    let all = instances.iter().flat_map(|(row, _)| row).filter(|(_, symbol)| !symbol.is_empty());
     let (silent, all) = (all.clone().filter(|(words, _)| words.is_empty()).count(), all.count());
     match 100 * silent / all.max(1) {
         ..=50 => Ok(()),
@@ -273,9 +279,9 @@ fn walker(model: Box<dyn SequenceModel>, units: &Units, options: &ArcherOptions)
     }
 }
 
-fn endings(units: &Units, search: &TreeSearch) -> Endings {
+fn triggers(units: &Units, search: &TreeSearch) -> Triggers {
     let is_leaf = units.samples().map(|(_, symbol)| search.is_leaf(symbol));
     let is_mark =
         |(words, symbol): (&str, &str)| symbol.is_empty() && !words.contains(char::is_alphanumeric);
-    Endings::new(&units.sequences, is_leaf.collect(), units.samples().map(is_mark).collect())
+    Triggers::new(&units.sequences, is_leaf.collect(), units.samples().map(is_mark).collect())
 }

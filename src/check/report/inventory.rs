@@ -23,15 +23,15 @@ pub(super) struct FieldInventory {
     pub(super) lengths: BTreeMap<usize, usize>,
     pub(super) depths: BTreeMap<usize, usize>,
     pub(super) not_trees: usize,
-    pub(super) tokens: Stock,
-    pub(super) words_in_slots: Stock,
-    pub(super) templates: Stock,
-    pub(super) chains: Stock,
+    pub(super) tokens: Distinct,
+    pub(super) words_in_slots: Distinct,
+    pub(super) templates: Distinct,
+    pub(super) chains: Distinct,
 }
 
 /// The things of one kind.
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct Distinct {
     items: FxHashSet<u64>,
     rows_with_new: usize,
 }
@@ -100,7 +100,7 @@ impl FieldInventory {
     }
 }
 
-impl Stock {
+impl Distinct {
     fn add(&mut self, row: impl IntoIterator<Item = u64>, known: Option<&Self>) {
         let mut has_new = false;
         for item in row {

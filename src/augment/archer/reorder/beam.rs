@@ -5,17 +5,17 @@
 
 use smallvec::SmallVec;
 
+use super::constraints::Constraints;
 use super::evidence::Evidence;
 use super::features::Weights;
-use super::habits::Habits;
 use super::types::Typer;
 
 pub(crate) const MOST_SYMBOLS: usize = 64;
 const WIDTH: usize = 16;
-/// Habits and types leave few rivals.
+/// Constraints and types leave few rivals.
 const STRICT_WIDTH: usize = 4;
 
-/// A symbol of the sentence. Its key and words are numbered by `Known`.
+/// A symbol of the sentence. Its key and words are numbered by `Inventory`.
 #[derive(Debug)]
 pub(super) struct Item<'a> {
     pub(super) symbol: &'a str,
@@ -56,7 +56,7 @@ pub(super) struct State {
 pub(super) struct Guide<'a> {
     pub(super) weights: &'a Weights,
     pub(super) evidence: &'a Evidence,
-    pub(super) habits: Option<&'a Habits>,
+    pub(super) constraints: Option<&'a Constraints>,
 }
 
 #[derive(Default)]
@@ -94,7 +94,8 @@ impl Search {
             return;
         }
         self.states.push(State { unused: u64::MAX >> (64 - items.len()), ..State::default() });
-        let (mut beam, width) = (0..1, if guide.habits.is_some() { STRICT_WIDTH } else { WIDTH });
+        let (mut beam, width) =
+            (0..1, if guide.constraints.is_some() { STRICT_WIDTH } else { WIDTH });
         for left in (0..items.len()).rev() {
             self.candidates.clear();
             for from in beam {
@@ -136,7 +137,7 @@ impl Search {
                 if arity > 0 {
                     let argument = &self.states[below as usize];
                     if guide
-                        .habits
+                        .constraints
                         .is_some_and(|it| !it.allow_edge(items, at, argument.item.into()))
                     {
                         break;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::known::{KeyedTree, Known};
+use super::inventory::{Inventory, KeyedTree};
 use super::types::Slots;
 use crate::data::tree::parents;
 
@@ -24,18 +24,19 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub(super) fn of<'a>(
-        known: &Known,
+        inventory: &Inventory,
         trees: impl Iterator<Item = &'a KeyedTree> + Clone,
     ) -> Self {
-        let mut evidence = Self { slots: Slots::learn(known, trees.clone()), ..Self::default() };
+        let mut evidence =
+            Self { slots: Slots::learn(inventory, trees.clone()), ..Self::default() };
         for tree in trees {
             let parents = parents(tree.iter().map(|node| node.1));
             let above = |at: usize| parents[at].map(|(parent, _)| parent);
             for (at, &(key, arity)) in tree.iter().enumerate() {
                 let [up, top] =
                     [above(at), above(at).and_then(above)].map(|it| it.map_or(0, |at| tree[at].0));
-                evidence.edges.insert((up, known.kind(key)));
-                evidence.chains.insert((top, up, known.kind(key)));
+                evidence.edges.insert((up, inventory.kind(key)));
+                evidence.chains.insert((top, up, inventory.kind(key)));
                 evidence.arities.insert((key, arity.min(2)));
             }
         }

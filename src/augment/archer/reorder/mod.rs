@@ -1,10 +1,10 @@
 //! Turning symbols that are in a sentence's order into a target.
 
 mod beam;
+mod constraints;
 mod evidence;
 mod features;
-mod habits;
-mod known;
+mod inventory;
 mod neighbours;
 mod train;
 mod types;
@@ -16,14 +16,14 @@ use crate::Result;
 use crate::data::tree::Notation;
 use crate::semantics::Signatures;
 use beam::{Guide, Item, Search};
+use constraints::Constraints;
 use evidence::Evidence;
-use habits::Habits;
-use known::Known;
+use inventory::Inventory;
 use types::{Typer, Types};
 
 pub(crate) use beam::MOST_SYMBOLS;
 pub(crate) use features::Weights;
-pub(crate) use known::key;
+pub(crate) use inventory::key;
 
 /// Words of a source, and the symbol of the target that they are aligned with. Either may be empty.
 pub type BiSymbol = (String, String);
@@ -51,9 +51,9 @@ pub trait Reorderer: Send + Sync {
 #[derive(Debug, Clone, Default)]
 pub struct TreeSearch {
     notation: Option<Notation>,
-    known: Known,
+    inventory: Inventory,
     weights: Weights,
-    habits: Habits,
+    constraints: Constraints,
     types: Types,
     evidence: Evidence,
 }
@@ -62,28 +62,36 @@ impl TreeSearch {
     /// `weights` from an earlier fit on the same rows spare most of the work.
     pub(crate) fn learn(rows: &[(Vec<BiSymbol>, String)], weights: Option<Weights>) -> Self {
         let notation = Notation::learn(rows.iter().map(|(_, target)| target.as_str()));
-        let mut known = Known::default();
+        let mut inventory = Inventory::default();
         let tree_of = |(row, target)| Some((row, train::tree_of(&notation, row, target)?));
         let trees = Vec::from_iter(
             rows.iter().map(|(row, target)| (&row[..], &target[..])).filter_map(tree_of),
         );
         let folds =
-            Vec::from_iter(trees.iter().map(|(row, tree)| train::fold(&known.add(row, tree))));
-        let lesson = |((row, tree), fold)| train::Lesson { items: known.items(row), tree, fold };
-        let mut lessons = Vec::from_iter(trees.into_iter().zip(folds).map(lesson));
+            Vec::from_iter(trees.iter().map(|(row, tree)| train::fold(&inventory.add(row, tree))));
+        let instance =
+            |((row, tree), fold)| train::Instance { items: inventory.items(row), tree, fold };
+        let mut instances = Vec::from_iter(trees.into_iter().zip(folds).map(instance));
         let mut shapes = FxHashSet::default();
-        lessons.retain(|lesson| shapes.insert(lesson.shape()));
-        let weights = weights.unwrap_or_else(|| train::weights(&known, &lessons));
-        let evidence = Evidence::of(&known, known.trees.iter());
-        let guide = Guide { weights: &weights, evidence: &evidence, habits: None };
-        let habits = train::habits(&known, guide, &lessons);
-        Self { notation: Some(notation), known, weights, habits, types: Types::Any, evidence }
+        instances.retain(|instance| shapes.insert(instance.shape()));
+        let weights = weights.unwrap_or_else(|| train::weights(&inventory, &instances));
+        let evidence = Evidence::of(&inventory, inventory.trees.iter());
+        let guide = Guide { weights: &weights, evidence: &evidence, constraints: None };
+        let constraints = train::constraints(&inventory, guide, &instances);
+        Self {
+            notation: Some(notation),
+            inventory,
+            weights,
+            constraints,
+            types: Types::Any,
+            evidence,
+        }
     }
 
     /// From now on it finds only trees that are well typed, by these signatures or by what it has seen.
     pub(crate) fn require_types(&mut self, declared: Option<&Signatures>) {
         // A signature's operator has its keywords inside its arguments' names.
-        self.types = match declared.filter(|_| !self.known.has_keywords()) {
+        self.types = match declared.filter(|_| !self.inventory.has_keywords()) {
             Some(signatures) => Types::Declared(Box::new(signatures.clone())),
             None => Types::Learned(self.evidence.slots.clone()),
         };
@@ -95,14 +103,14 @@ impl TreeSearch {
 
     pub(crate) fn is_leaf(&self, symbol: &str) -> bool {
         let row = [(String::new(), symbol.to_owned())];
-        self.known.items(&row).iter().any(|item| item.arities & 1 != 0)
+        self.inventory.items(&row).iter().any(|item| item.arities & 1 != 0)
     }
 
     /// Whether a tree of symbols and arities has the required types.
     pub(crate) fn is_well_typed(&self, tree: &[(&str, usize)]) -> bool {
         let row = Vec::from_iter(tree.iter().map(|node| (String::new(), node.0.to_owned())));
-        let (mut typer, mut stack) = (Typer::new(&self.types, &self.known), Vec::new());
-        self.known.items(&row).iter().zip(tree).enumerate().rev().all(|(at, (item, node))| {
+        let (mut typer, mut stack) = (Typer::new(&self.types, &self.inventory), Vec::new());
+        self.inventory.items(&row).iter().zip(tree).enumerate().rev().all(|(at, (item, node))| {
             let arguments = Vec::from_iter(stack.drain(stack.len().saturating_sub(node.1)..).rev());
             typer.apply(item, &arguments, at == 0).map(|sort| stack.push(sort)).is_some()
         })
@@ -115,16 +123,16 @@ impl TreeSearch {
         rows: &[Vec<BiSymbol>],
         is_strict: bool,
     ) -> Vec<Result<String, &'static str>> {
-        let mut typer = Typer::new(&self.types, &self.known);
+        let mut typer = Typer::new(&self.types, &self.inventory);
         let mut search = Search::default();
         let target = |row: &Vec<BiSymbol>| {
             let notation = self.notation.as_ref().ok_or("types")?;
-            let items: Vec<Item<'_>> = self.known.items(row);
-            let habits = is_strict.then_some(&self.habits);
-            let guide = Guide { weights: &self.weights, evidence: &self.evidence, habits };
+            let items: Vec<Item<'_>> = self.inventory.items(row);
+            let constraints = is_strict.then_some(&self.constraints);
+            let guide = Guide { weights: &self.weights, evidence: &self.evidence, constraints };
             search.run(&items, guide, &mut typer, |_, _, _| Some(0.0));
             let tree = search.result(&items).ok_or("types")?;
-            if habits.is_some_and(|habits| !habits.allow_words(&items, &tree)) {
+            if constraints.is_some_and(|constraints| !constraints.allow_words(&items, &tree)) {
                 return Err("word order");
             }
             Ok(notation.write(tree.iter().map(|&(at, arity)| (items[at].symbol, arity))))

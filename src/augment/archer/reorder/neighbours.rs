@@ -15,7 +15,7 @@ impl TreeSearch {
     /// first can take the second as an argument.
     pub(crate) fn edges(&self, symbols: &[&str]) -> (Vec<u32>, Option<BTreeSet<(u32, u32)>>) {
         let row = Vec::from_iter(symbols.iter().map(|&symbol| (String::new(), symbol.to_owned())));
-        let mut items = self.known.items(&row);
+        let mut items = self.inventory.items(&row);
         let mut keys = items.iter().map(|item| item.key);
         let kind = |symbol: &&str| if symbol.is_empty() { 0 } else { keys.next().unwrap_or(0) };
         let kinds = symbols.iter().map(kind).collect();
@@ -26,7 +26,7 @@ impl TreeSearch {
     }
 
     fn typed_edges(&self, items: &[Item<'_>]) -> BTreeSet<(u32, u32)> {
-        let mut typer = Typer::new(&self.types, &self.known);
+        let mut typer = Typer::new(&self.types, &self.inventory);
         let leaves = items.iter().filter(|item| item.arities & 1 != 0);
         let mut found: Vec<(u32, u32)> =
             leaves.filter_map(|item| Some((typer.apply(item, &[], false)?, item.key))).collect();

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::BiSymbol;
 use super::beam::{Guide, Item, MOST_SYMBOLS, Search};
+use super::constraints::{self, Constraints};
 use super::evidence::Evidence;
 use super::features::{self, Weights};
-use super::habits::{self, Habits};
-use super::known::{KeyedTree, Known};
+use super::inventory::{Inventory, KeyedTree};
 use super::types::{Typer, Types};
 use crate::data::tree::Notation;
 
@@ -22,14 +22,14 @@ const EPOCHS: usize = 5;
 const BUDGET: usize = 800_000;
 /// The start that a wrong step gets, so that the right one learns to win clearly.
 const MARGIN: f32 = 40.0;
-/// A lesson sees the evidence of the other folds, as a new row will see that of all.
+/// An instance sees the evidence of the other folds, as a new row will see that of all.
 const FOLDS: usize = 4;
 
 pub(super) fn fold(tree: &KeyedTree) -> usize {
     tree.iter().fold(0, |hash: usize, node| (hash * 31 + node.0 as usize) % 1009) % FOLDS
 }
 
-pub(super) struct Lesson<'a> {
+pub(super) struct Instance<'a> {
     pub(super) items: Vec<Item<'a>>,
     /// Symbols and arities, in the order of the target.
     pub(super) tree: Vec<(&'a str, usize)>,
@@ -52,7 +52,7 @@ pub(super) fn tree_of<'a>(
     (in_tree == symbols && tree.len() <= MOST_SYMBOLS).then_some(tree)
 }
 
-impl Lesson<'_> {
+impl Instance<'_> {
     /// What the search can see of it, which rows that differ only in a name share.
     pub(super) fn shape(&self) -> Vec<u32> {
         let place = |symbol| self.items.iter().position(|item| item.symbol == symbol).unwrap_or(0);
@@ -80,11 +80,13 @@ impl Lesson<'_> {
     }
 }
 
-/// The sum of several runs, each with the lessons in another order, since one run is a matter of luck.
-pub(super) fn weights(known: &Known, lessons: &[Lesson<'_>]) -> Weights {
-    let others = |own| Evidence::of(known, known.trees.iter().filter(move |it| fold(it) != own));
+/// The sum of several runs, each with the instances in another order, since one run is a matter of luck.
+pub(super) fn weights(inventory: &Inventory, instances: &[Instance<'_>]) -> Weights {
+    let others =
+        |own| Evidence::of(inventory, inventory.trees.iter().filter(move |it| fold(it) != own));
     let evidence: [Evidence; FOLDS] = std::array::from_fn(others);
-    let runs = (0..RUNS).into_par_iter().map(|run| perceptron(known, &evidence, lessons, run));
+    let runs =
+        (0..RUNS).into_par_iter().map(|run| perceptron(inventory, &evidence, instances, run));
     let mut sum = Weights::default();
     for (feature, weight) in runs.collect::<Vec<_>>().into_iter().flat_map(|run| run.0) {
         *sum.0.entry(feature).or_default() += weight;
@@ -93,39 +95,44 @@ pub(super) fn weights(known: &Known, lessons: &[Lesson<'_>]) -> Weights {
     sum
 }
 
-fn perceptron(known: &Known, evidence: &[Evidence], lessons: &[Lesson<'_>], seed: u64) -> Weights {
+fn perceptron(
+    inventory: &Inventory,
+    evidence: &[Evidence],
+    instances: &[Instance<'_>],
+    seed: u64,
+) -> Weights {
     let (mut weights, mut lags) = (Weights::default(), FxHashMap::<u64, f64>::default());
     let (mut found, mut right) = (Search::default(), Search::default());
-    let mut typer = Typer::new(&Types::Any, known);
-    let (mut lessons, mut random) =
-        (Vec::from_iter(lessons), rand_pcg::Pcg64Mcg::seed_from_u64(seed));
+    let mut typer = Typer::new(&Types::Any, inventory);
+    let (mut instances, mut random) =
+        (Vec::from_iter(instances), rand_pcg::Pcg64Mcg::seed_from_u64(seed));
     let (mut time, mut spent) = (0.0, 0);
     for _ in 0..EPOCHS {
-        lessons.shuffle(&mut random);
-        for lesson in &lessons {
-            spent += lesson.items.len().pow(2);
+        instances.shuffle(&mut random);
+        for instance in &instances {
+            spent += instance.items.len().pow(2);
             if spent > BUDGET {
                 break;
             }
             time += 1.0;
-            let evidence = &evidence[lesson.fold];
-            let guide = Guide { weights: &weights, evidence, habits: None };
-            found.run(&lesson.items, guide, &mut typer, |left, item, arity| {
-                Some(if lesson.tree[left] == (item.symbol, arity) { 0.0 } else { MARGIN })
+            let evidence = &evidence[instance.fold];
+            let guide = Guide { weights: &weights, evidence, constraints: None };
+            found.run(&instance.items, guide, &mut typer, |left, item, arity| {
+                Some(if instance.tree[left] == (item.symbol, arity) { 0.0 } else { MARGIN })
             });
-            if lesson.is_right(&found, lesson.tree.len()) {
+            if instance.is_right(&found, instance.tree.len()) {
                 continue;
             }
-            lesson.force(&mut right, guide, &mut typer);
+            instance.force(&mut right, guide, &mut typer);
             let score =
                 |search: &Search, step: usize| search.states[search.leaders[step] as usize].score;
             let steps = 0..found.leaders.len().min(right.leaders.len());
-            let wrong = steps.filter(|&step| !lesson.is_right(&found, step + 1));
+            let wrong = steps.filter(|&step| !instance.is_right(&found, step + 1));
             let lead = |&step: &usize| score(&found, step) - score(&right, step);
             let Some(worst) = wrong.max_by(|a, b| lead(a).total_cmp(&lead(b))) else { continue };
             for (search, change) in [(&right, 1.0), (&found, -1.0)] {
                 for state in search.path(search.leaders[worst]) {
-                    features::each(&search.states, state, &lesson.items, evidence, |feature| {
+                    features::each(&search.states, state, &instance.items, evidence, |feature| {
                         *weights.0.entry(feature).or_default() += change;
                         *lags.entry(feature).or_default() += time * f64::from(change);
                     });
@@ -138,11 +145,15 @@ fn perceptron(known: &Known, evidence: &[Evidence], lessons: &[Lesson<'_>], seed
     weights
 }
 
-pub(super) fn habits(known: &Known, guide: Guide<'_>, lessons: &[Lesson<'_>]) -> Habits {
-    let (mut search, mut typer) = (Search::default(), Typer::new(&Types::Any, known));
-    let of_lesson = |lesson: &Lesson<'_>| {
-        lesson.force(&mut search, guide, &mut typer);
-        search.result(&lesson.items).map(|tree| habits::of(&lesson.items, &tree))
+pub(super) fn constraints(
+    inventory: &Inventory,
+    guide: Guide<'_>,
+    instances: &[Instance<'_>],
+) -> Constraints {
+    let (mut search, mut typer) = (Search::default(), Typer::new(&Types::Any, inventory));
+    let of_instance = |instance: &Instance<'_>| {
+        instance.force(&mut search, guide, &mut typer);
+        search.result(&instance.items).map(|tree| constraints::moves(&instance.items, &tree))
     };
-    BTreeSet::from_iter(lessons.iter().filter_map(of_lesson).flatten()).into()
+    BTreeSet::from_iter(instances.iter().filter_map(of_instance).flatten()).into()
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::beam::Item;
-use super::known::{KeyedTree, Known};
+use super::inventory::{Inventory, KeyedTree};
 use crate::data::tree::parents;
 use crate::semantics::{Signatures, Sorts};
 
@@ -35,8 +35,11 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    pub(super) fn learn<'a>(known: &Known, trees: impl Iterator<Item = &'a KeyedTree>) -> Self {
-        let (kinds, variadic) = (known.kinds(), known.variadic());
+    pub(super) fn learn<'a>(
+        inventory: &Inventory,
+        trees: impl Iterator<Item = &'a KeyedTree>,
+    ) -> Self {
+        let (kinds, variadic) = (inventory.kinds(), inventory.variadic());
         // Each node with its slot, and the run of first arguments below it.
         let mut nodes: Vec<(Slot, &[(u32, usize)])> = Vec::new();
         for tree in trees {
@@ -58,7 +61,7 @@ impl Slots {
         };
         let clear: FxHashSet<u32> =
             around.iter().filter(|it| is_clear(it.1)).map(|it| *it.0).collect();
-        let keywords = (0..kinds.len() as u32).map(|key| known.is_keyword(key)).collect();
+        let keywords = (0..kinds.len() as u32).map(|key| inventory.is_keyword(key)).collect();
         let mut slots = Self { heads: FxHashSet::default(), clear, kinds, variadic, keywords };
         for (slot, below) in nodes {
             let spine = below.split_inclusive(|node| node.1 == 0).next().unwrap_or_default();
@@ -94,16 +97,16 @@ type Question = (u32, bool, SmallVec<[u32; 4]>);
 /// Applies types, and remembers its answers. A tree's type is a number that only this can read.
 pub(super) struct Typer<'a> {
     types: &'a Types,
-    known: &'a Known,
+    inventory: &'a Inventory,
     answers: FxHashMap<Question, Option<u32>>,
     sorts: IndexSet<Sorts, FxBuildHasher>,
     leaves: FxHashMap<String, Option<u32>>,
 }
 
 impl<'a> Typer<'a> {
-    pub(super) fn new(types: &'a Types, known: &'a Known) -> Self {
+    pub(super) fn new(types: &'a Types, inventory: &'a Inventory) -> Self {
         let (answers, sorts, leaves) = Default::default();
-        Self { types, known, answers, sorts, leaves }
+        Self { types, inventory, answers, sorts, leaves }
     }
 
     /// The type of the item over arguments of these types, if it takes them.
@@ -143,7 +146,7 @@ impl<'a> Typer<'a> {
             Types::Declared(signatures) => {
                 let given =
                     Vec::from_iter(arguments.iter().map(|&at| self.sorts[at as usize].clone()));
-                let sorts = signatures.apply(self.known.name(key)?, &given).ok()?;
+                let sorts = signatures.apply(self.inventory.name(key)?, &given).ok()?;
                 (!is_root || signatures.is_root(&sorts))
                     .then(|| self.sorts.insert_full(sorts).0 as u32)
             }

@@ -18,7 +18,7 @@ struct Members<'a> {
 
 /// What a map may make of an entry's meaning, once the word's image is chosen.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Fate<'a> {
+enum MeaningImage<'a> {
     /// The lexicon does not list it.
     Stays(&'a str),
     /// It is the word's own symbol.
@@ -41,9 +41,9 @@ impl<'a> Proof<'a> {
             let class = &self.grammar.categories[entry.class].name;
             let holds = |fault| format!("the class `{class}` holds {fault}");
             let word = self.source.read(&entry.text).map_err(holds)?;
-            let fate = self.fate(word, &entry.meaning).map_err(holds)?;
+            let mapped = self.meaning_image(word, &entry.meaning).map_err(holds)?;
             // A word that stays keeps its spelling, while its meaning may still move.
-            self.check_image(entry, word, &entry.text, &fate, &members)?;
+            self.check_image(entry, word, &entry.text, &mapped, &members)?;
             let Some(word) = word else { continue };
             check_capital(&entry.text).map_err(holds)?;
             let outline = |text: &str| {
@@ -51,13 +51,13 @@ impl<'a> Proof<'a> {
                 (edges(text), text.starts_with(char::is_uppercase), length)
             };
             let own_outline = outline(&entry.text);
-            let case = (entry.class, self.peers.group(word), self.key(&fate), own_outline);
+            let case = (entry.class, self.peers.group(word), self.key(&mapped), own_outline);
             if !checked.insert((case, edges(&entry.meaning))) {
                 continue;
             }
             for &image in self.peers.all(word) {
                 let text = self.lexicon.text(image);
-                self.check_image(entry, Some(image), text, &fate, &members)?;
+                self.check_image(entry, Some(image), text, &mapped, &members)?;
                 check_capital(text).map_err(holds)?;
                 if outline(text) != own_outline {
                     return Err(holds(format!(
@@ -82,13 +82,13 @@ impl<'a> Proof<'a> {
         }
     }
 
-    fn fate(&self, word: Option<Symbol>, text: &'a str) -> Proved<Fate<'a>> {
-        let Some(meaning) = self.target.read(text)? else { return Ok(Fate::Stays(text)) };
+    fn meaning_image(&self, word: Option<Symbol>, text: &'a str) -> Proved<MeaningImage<'a>> {
+        let Some(meaning) = self.target.read(text)? else { return Ok(MeaningImage::Stays(text)) };
         if composed(self.lexicon.text(meaning)) != composed(text) {
             return Err(format!("`{text}` as a meaning, which the lexicon spells otherwise"));
         }
         if word == Some(meaning) {
-            return Ok(Fate::Follows);
+            return Ok(MeaningImage::Follows);
         }
         let structure = self.lexicon.structure();
         let links = word.into_iter().flat_map(|word| {
@@ -96,13 +96,15 @@ impl<'a> Proof<'a> {
             facts.filter(move |&&fact| structure.tuple(fact) == [word, meaning])
         });
         let relations = links.map(|fact| fact.relation).collect();
-        Ok(Fate::Linked { peers: self.peers.all(meaning), relations })
+        Ok(MeaningImage::Linked { peers: self.peers.all(meaning), relations })
     }
 
-    /// The same fate with one peer standing for all, which is quicker to hash.
-    fn key(&self, fate: &Fate<'a>) -> Fate<'a> {
-        match fate.clone() {
-            Fate::Linked { peers, relations } => Fate::Linked { peers: &peers[..1], relations },
+    /// The same image with one peer standing for all, which is quicker to hash.
+    fn key(&self, mapped: &MeaningImage<'a>) -> MeaningImage<'a> {
+        match mapped.clone() {
+            MeaningImage::Linked { peers, relations } => {
+                MeaningImage::Linked { peers: &peers[..1], relations }
+            }
             other => other,
         }
     }
@@ -113,7 +115,7 @@ impl<'a> Proof<'a> {
         entry: &Entry,
         word: Option<Symbol>,
         text: &'a str,
-        fate: &Fate<'a>,
+        mapped: &MeaningImage<'a>,
         members: &Members<'a>,
     ) -> Proved {
         let (class, name) = (entry.class, &self.grammar.categories[entry.class].name);
@@ -124,7 +126,7 @@ impl<'a> Proof<'a> {
                 entry.text
             ));
         }
-        for meaning in self.meanings(word, fate) {
+        for meaning in self.meanings(word, mapped) {
             let fault = if !members.pairs.contains(&(class, composed(text), composed(meaning))) {
                 "which is not its meaning"
             } else if edges(meaning) != edges(&entry.meaning) {
@@ -141,12 +143,12 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn meanings(&self, word: Option<Symbol>, fate: &Fate<'a>) -> Vec<&'a str> {
+    fn meanings(&self, word: Option<Symbol>, mapped: &MeaningImage<'a>) -> Vec<&'a str> {
         let (lexicon, structure) = (self.lexicon, self.lexicon.structure());
-        let symbols: Vec<Symbol> = match (fate, word) {
-            (Fate::Stays(text), _) => return vec![text],
-            (Fate::Follows, _) => word.into_iter().collect(),
-            (Fate::Linked { peers, relations }, Some(word)) if !relations.is_empty() => {
+        let symbols: Vec<Symbol> = match (mapped, word) {
+            (MeaningImage::Stays(text), _) => return vec![text],
+            (MeaningImage::Follows, _) => word.into_iter().collect(),
+            (MeaningImage::Linked { peers, relations }, Some(word)) if !relations.is_empty() => {
                 let facts = structure.facts_in(relations[0], word).iter();
                 let is_linked = |other: &Symbol| {
                     peers.binary_search(other).is_ok()
@@ -154,7 +156,7 @@ impl<'a> Proof<'a> {
                 };
                 facts.map(|&fact| structure.tuple(fact)[1]).filter(is_linked).collect()
             }
-            (Fate::Linked { peers, .. }, _) => peers.to_vec(),
+            (MeaningImage::Linked { peers, .. }, _) => peers.to_vec(),
         };
         symbols.into_iter().map(|symbol| lexicon.text(symbol)).collect()
     }

@@ -47,13 +47,13 @@ pub(super) fn check_parts(
 /// For each category, a rule by which it may be without this part.
 fn lacking(part: usize, categories: usize, rules: &[Rule]) -> Vec<Option<&Rule>> {
     let mut lacking = vec![None; categories];
-    let mut heirs = vec![Vec::new(); categories];
+    let mut parents = vec![Vec::new(); categories];
     let mut pending = Vec::new();
     for rule in rules {
         match (&rule.parts[part], rule.pattern.as_slice()) {
             (None, _) => pending.push((rule.category, rule)),
             (Some(templates), &[Element::Hole(only)]) if takes(templates, part) => {
-                heirs[only].push(rule.category);
+                parents[only].push(rule.category);
             }
             _ => {}
         }
@@ -61,7 +61,7 @@ fn lacking(part: usize, categories: usize, rules: &[Rule]) -> Vec<Option<&Rule>>
     while let Some((category, rule)) = pending.pop() {
         if lacking[category].is_none() {
             lacking[category] = Some(rule);
-            pending.extend(heirs[category].iter().map(|&heir| (heir, rule)));
+            pending.extend(parents[category].iter().map(|&parent| (parent, rule)));
         }
     }
     lacking

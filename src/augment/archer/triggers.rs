@@ -1,4 +1,5 @@
-//! Words that promise a certain end to a sentence, as `does` and `through which` promise a verb.
+//! Triggers: words that call for a certain end to a sentence, as `does` and `through which` do
+//! for a verb.
 //!
 //! A model of a few symbols at a time forgets them, and writes `the states through which the ohio`.
 //! Most sentences end in a leaf of the tree; any other last unit is a *closer*.
@@ -8,32 +9,32 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A unit, or two in a row.
 type Cue = (u32, u32);
 
-/// How seldom chance alone may make a cue look like a promise.
+/// How seldom chance alone may make a cue look like a trigger.
 const CHANCE: f32 = 0.05;
 
-pub(super) struct Endings {
+pub(super) struct Triggers {
     is_leaf: Vec<bool>,
     /// Punctuation, which closes nothing.
     is_mark: Vec<bool>,
     /// The cues that were always followed by a closer.
-    promises: FxHashSet<Cue>,
-    /// For each closer that was always promised, by what.
-    promised_by: FxHashMap<u32, FxHashSet<Cue>>,
+    triggers: FxHashSet<Cue>,
+    /// For each closer that was always triggered, by what.
+    triggers_of: FxHashMap<u32, FxHashSet<Cue>>,
 }
 
-impl Endings {
+impl Triggers {
     pub(super) fn new(sequences: &[Vec<u32>], is_leaf: Vec<bool>, is_mark: Vec<bool>) -> Self {
         let distinct = FxHashSet::from_iter(sequences.iter().map(Vec::as_slice));
-        let mut endings = Self {
+        let mut learned = Self {
             is_leaf,
             is_mark,
-            promises: FxHashSet::default(),
-            promised_by: FxHashMap::default(),
+            triggers: FxHashSet::default(),
+            triggers_of: FxHashMap::default(),
         };
         let mut counts: FxHashMap<Cue, Option<i32>> = FxHashMap::default();
         let mut closed = Vec::new();
         for sequence in &distinct {
-            let closer = endings.closer(sequence);
+            let closer = learned.closer(sequence);
             closed.extend(closer.map(|closer| (closer, sequence)));
             for cue in cues(sequence) {
                 let count = counts.entry(cue).or_insert(Some(0));
@@ -41,26 +42,26 @@ impl Endings {
             }
         }
         let share = closed.len() as f32 / distinct.len() as f32;
-        let is_promise =
+        let is_trigger =
             |count: &Option<i32>| count.is_some_and(|count| share.powi(count) < CHANCE);
-        endings.promises = counts.iter().filter(|it| is_promise(it.1)).map(|it| *it.0).collect();
-        let mut unpromised = FxHashSet::default();
+        learned.triggers = counts.iter().filter(|it| is_trigger(it.1)).map(|it| *it.0).collect();
+        let mut untriggered = FxHashSet::default();
         for (closer, sequence) in closed {
-            let mut promises =
-                cues(sequence).filter(|cue| endings.promises.contains(cue)).peekable();
-            unpromised.extend(promises.peek().is_none().then_some(closer));
-            endings.promised_by.entry(closer).or_default().extend(promises);
+            let mut triggers =
+                cues(sequence).filter(|cue| learned.triggers.contains(cue)).peekable();
+            untriggered.extend(triggers.peek().is_none().then_some(closer));
+            learned.triggers_of.entry(closer).or_default().extend(triggers);
         }
-        endings.promised_by.retain(|closer, _| !unpromised.contains(closer));
-        endings
+        learned.triggers_of.retain(|closer, _| !untriggered.contains(closer));
+        learned
     }
 
-    /// Whether every promise is kept, and the closer was promised if it always has been.
+    /// Whether a trigger has its closer, and a closer its trigger if it always has had one.
     pub(super) fn allow(&self, sequence: &[u32]) -> bool {
-        match self.closer(sequence).map(|closer| self.promised_by.get(&closer)) {
-            None => !cues(sequence).any(|cue| self.promises.contains(&cue)),
+        match self.closer(sequence).map(|closer| self.triggers_of.get(&closer)) {
+            None => !cues(sequence).any(|cue| self.triggers.contains(&cue)),
             Some(None) => true,
-            Some(Some(promises)) => cues(sequence).any(|cue| promises.contains(&cue)),
+            Some(Some(triggers)) => cues(sequence).any(|cue| triggers.contains(&cue)),
         }
     }
 

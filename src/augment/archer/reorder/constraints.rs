@@ -1,7 +1,7 @@
-//! The ways in which training trees depart from the order of their words.
+//! Reordering constraints: the ways in which training trees depart from the order of their words.
 //!
 //! Some order of almost any symbols is well typed, but a tree that moves a symbol as no training tree
-//! does is not what its sentence says. So a strict search keeps to these habits.
+//! does is not what its sentence says. So a strict search keeps to the moves that were seen.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::data::tree::parents;
 
 /// What was seen of a word and the key of its symbol, or of two keys.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Habit {
+pub(super) enum Move {
     /// A word and key had an argument before it.
     LooksBack(u32, u32),
     /// A key had a key, or any with 0, as an argument this many symbols before it.
@@ -22,14 +22,14 @@ pub(super) enum Habit {
     /// A word and key was such an argument.
     IsSkippedTo(u32, u32),
     /// A word with no symbol stood between a symbol and one that was so related to it.
-    Joins(u32, Kinship),
+    Joins(u32, Dominance),
     /// A word and key had a leaf as its argument, and this word came next, or none with 0.
     IsClosedBy(u32, u32, u32),
 }
 
 /// What a symbol is to the next one in the sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Kinship {
+pub(super) enum Dominance {
     Above,
     Below,
     Apart,
@@ -38,18 +38,18 @@ pub(super) enum Kinship {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Habits {
-    seen: FxHashSet<Habit>,
+pub(super) struct Constraints {
+    seen: FxHashSet<Move>,
     /// The farthest that each key reaches back for each other.
     reach: FxHashMap<(u32, u32), usize>,
 }
 
-impl Habits {
+impl Constraints {
     /// Whether one item may be an argument of another.
     pub(super) fn allow_edge(&self, items: &[Item<'_>], parent: usize, child: usize) -> bool {
         let (up, down) = (&items[parent], &items[child]);
         if child < parent {
-            self.seen.contains(&Habit::LooksBack(up.word, up.key))
+            self.seen.contains(&Move::LooksBack(up.word, up.key))
                 && self
                     .reach
                     .get(&(up.key, down.key))
@@ -57,60 +57,59 @@ impl Habits {
                     .is_some_and(|&reach| parent - child <= reach)
         } else {
             child == parent + 1
-                || self.seen.contains(&Habit::SkipsAhead(up.word, up.key))
-                || self.seen.contains(&Habit::IsSkippedTo(down.word, down.key))
+                || self.seen.contains(&Move::SkipsAhead(up.word, up.key))
+                || self.seen.contains(&Move::IsSkippedTo(down.word, down.key))
         }
     }
 
     /// Whether the words that have no symbol stand where they have been seen to.
     pub(super) fn allow_words(&self, items: &[Item<'_>], tree: &Tree) -> bool {
-        let mut habits = of(items, tree).into_iter();
-        habits.all(|habit| match habit {
-            Habit::Joins(..) | Habit::IsClosedBy(..) => self.seen.contains(&habit),
+        moves(items, tree).into_iter().all(|it| match it {
+            Move::Joins(..) | Move::IsClosedBy(..) => self.seen.contains(&it),
             _ => true,
         })
     }
 }
 
-pub(super) fn of(items: &[Item<'_>], tree: &Tree) -> Vec<Habit> {
-    let mut habits = Vec::new();
+pub(super) fn moves(items: &[Item<'_>], tree: &Tree) -> Vec<Move> {
+    let mut moves = Vec::new();
     let mut parent_of = vec![None; items.len()];
     for (parent, &(child, arity)) in parents(tree.iter().map(|node| node.1)).into_iter().zip(tree) {
         let Some(parent) = parent.map(|(parent, _)| tree[parent].0) else { continue };
         parent_of[child] = Some(parent);
         let (up, down) = (&items[parent], &items[child]);
         if child < parent {
-            habits.push(Habit::LooksBack(up.word, up.key));
-            habits.push(Habit::Reaches(up.key, down.key, parent - child));
-            habits.push(Habit::Reaches(up.key, 0, parent - child));
+            moves.push(Move::LooksBack(up.word, up.key));
+            moves.push(Move::Reaches(up.key, down.key, parent - child));
+            moves.push(Move::Reaches(up.key, 0, parent - child));
         } else if child > parent + 1 {
-            habits.push(Habit::SkipsAhead(up.word, up.key));
-            habits.push(Habit::IsSkippedTo(down.word, down.key));
+            moves.push(Move::SkipsAhead(up.word, up.key));
+            moves.push(Move::IsSkippedTo(down.word, down.key));
         }
         if arity == 0 && child + 1 == items.len() {
-            habits.push(Habit::IsClosedBy(up.word, up.key, down.trail.last().map_or(0, |&it| it)));
+            moves.push(Move::IsClosedBy(up.word, up.key, down.trail.last().map_or(0, |&it| it)));
         }
     }
     let is_above = |one, other: usize| {
         std::iter::successors(parent_of[other], |&at| parent_of[at]).any(|at| at == one)
     };
     for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.trail.is_empty()) {
-        let kinship = match at + 1 {
-            next if next == items.len() => Kinship::Last,
-            next if is_above(at, next) => Kinship::Above,
-            next if is_above(next, at) => Kinship::Below,
-            _ => Kinship::Apart,
+        let dominance = match at + 1 {
+            next if next == items.len() => Dominance::Last,
+            next if is_above(at, next) => Dominance::Above,
+            next if is_above(next, at) => Dominance::Below,
+            _ => Dominance::Apart,
         };
-        habits.extend(item.trail.iter().map(|&word| Habit::Joins(word, kinship)));
+        moves.extend(item.trail.iter().map(|&word| Move::Joins(word, dominance)));
     }
-    habits
+    moves
 }
 
-impl From<BTreeSet<Habit>> for Habits {
-    fn from(seen: BTreeSet<Habit>) -> Self {
+impl From<BTreeSet<Move>> for Constraints {
+    fn from(seen: BTreeSet<Move>) -> Self {
         // The farthest comes last.
-        let reach = seen.iter().filter_map(|habit| match *habit {
-            Habit::Reaches(up, down, distance) => Some(((up, down), distance)),
+        let reach = seen.iter().filter_map(|it| match *it {
+            Move::Reaches(up, down, distance) => Some(((up, down), distance)),
             _ => None,
         });
         Self { reach: reach.collect(), seen: seen.into_iter().collect() }

@@ -15,7 +15,7 @@ type Names = IndexSet<String, FxBuildHasher>;
 pub(super) type KeyedTree = Vec<(u32, usize)>;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Known {
+pub(super) struct Inventory {
     /// The symbols, with all such as `city(boston)` as one.
     keys: Names,
     words: Names,
@@ -24,7 +24,7 @@ pub(super) struct Known {
     pub(super) trees: BTreeSet<KeyedTree>,
 }
 
-impl Known {
+impl Inventory {
     pub(super) fn add(&mut self, row: &[BiSymbol], tree: &[(&str, usize)]) -> KeyedTree {
         for (words, symbol) in row.iter().filter(|(words, _)| !words.trim().is_empty()) {
             self.words.insert(word_key(words, symbol).to_owned());
