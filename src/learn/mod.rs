@@ -3,6 +3,7 @@
 pub(crate) mod align;
 mod grammar;
 mod lexicon;
+mod thresholds;
 
 pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use grammar::InducedGrammar;

@@ -11,23 +11,10 @@ use super::model::Model;
 use super::pairs::Pairs;
 use super::pattern::Pattern;
 use super::ruleset::{Filler, START, Slot};
-
-/// With up to so many distinct sources, each is held out by itself. With more, a tenth is.
-const FEW: usize = 40;
-/// Further tenths are held out, in turn, until so many rows have been.
-const ENOUGH: usize = 200;
-/// The most sources that are held out.
-const MOST: usize = 2500;
-const SAMPLES: usize = 500;
-/// The most rules and words in a sample, and the most tokens in a target.
-const SAMPLE_LIMITS: (usize, usize) = (24, 2000);
-
-/// The share of held-out rows that must be exactly right, of those whose words were all seen.
-const LEAST_RIGHT: f64 = 0.6;
-/// The share that may get a wrong meaning, of those that get any. It leaves room for wrong rows.
-const MOST_WRONG: f64 = 0.15;
-/// The share of samples whose source may have a second meaning.
-const MOST_AMBIGUOUS: f64 = 0.05;
+use crate::learn::thresholds::grammar::{
+    ENOUGH_HELD_OUT, FEW_SOURCES, FOLDS, LARGEST_SAMPLE, LEAST_RIGHT, LONGEST_SAMPLED_TARGET,
+    MOST_AMBIGUOUS, MOST_WRONG, PLAIN_FAILURE, SAMPLE_DRAWS, SAMPLES,
+};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Assessment {
@@ -48,8 +35,8 @@ impl Assessment {
         let (mut assessment, mut random) = (Self::default(), Pcg64Mcg::seed_from_u64(seed));
         assessment.hold_out(pairs, &mut random);
         let choices: Vec<_> = model.slots.iter().map(Choices::of).collect();
-        let samples = (0..20 * SAMPLES)
-            .filter_map(|_| sample(model, &choices, START, &mut { SAMPLE_LIMITS.0 }, &mut random));
+        let samples = (0..SAMPLE_DRAWS)
+            .filter_map(|_| sample(model, &choices, START, &mut { LARGEST_SAMPLE }, &mut random));
         // A short source would come up again and again.
         let mut seen = rustc_hash::FxHashSet::default();
         for pair in samples.filter(|pair| seen.insert(pair.source.clone())).take(SAMPLES) {
@@ -65,9 +52,9 @@ impl Assessment {
         pairs.distinct.iter().for_each(|pair| sources.entry(&pair.source).or_default().push(pair));
         let mut groups: Vec<Vec<&Pattern>> = sources.into_values().collect();
         groups.shuffle(random);
-        self.is_one_at_a_time = groups.len() <= FEW;
-        let size = if self.is_one_at_a_time { 1 } else { (groups.len() / 10).min(MOST) };
-        for start in (0..groups.len().min(ENOUGH)).step_by(size) {
+        self.is_one_at_a_time = groups.len() <= FEW_SOURCES;
+        let size = if self.is_one_at_a_time { 1 } else { groups.len() / FOLDS };
+        for start in (0..groups.len().min(ENOUGH_HELD_OUT)).step_by(size) {
             let end = groups.len().min(start + size);
             let rest: Vec<&Pattern> =
                 groups[..start].iter().chain(&groups[end..]).flatten().copied().collect();
@@ -83,8 +70,9 @@ impl Assessment {
                 self.wrong += usize::from(has_other);
                 self.new_words += usize::from(row.source.iter().any(|&it| !is_known[it as usize]));
             }
-            // More rows would not save it.
-            if self.held_out >= FEW && self.right * 4 < self.held_out - self.new_words {
+            if self.held_out >= FEW_SOURCES
+                && self.right * PLAIN_FAILURE < self.held_out - self.new_words
+            {
                 break;
             }
         }
@@ -180,7 +168,52 @@ fn sample(
                 model.rules.slots(rule).map(|slot| sample(model, choices, slot, steps, random));
             let pair = model.rules.patterns[rule as usize]
                 .filled_with(&fillers.collect::<Option<Vec<_>>>()?);
-            (pair.target.len() <= SAMPLE_LIMITS.1).then_some(pair)
+            (pair.target.len() <= LONGEST_SAMPLED_TARGET).then_some(pair)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+
+    fn assessed(rows: &[String]) -> Assessment {
+        let pairs = Pairs::tiny(rows);
+        Assessment::of(&Model::fit(&pairs, pairs.rows()), &pairs, 0)
+    }
+
+    #[test]
+    fn held_out_rows_are_right_unless_they_have_a_new_word() {
+        let mut rows = with_each("a b c d", &["@ => @", "@ twice => @ @"]);
+        rows.push("e => E".to_owned());
+        let found = assessed(&rows);
+        assert_eq!((found.held_out, found.right, found.wrong, found.new_words), (9, 8, 0, 1));
+        assert_eq!(found.fault(), None);
+    }
+
+    #[test]
+    fn samples_show_a_second_meaning() {
+        let found =
+            assessed(&with_each("a b c d", &["@ => @", "@ again => @ @", "@ again => @ @ @"]));
+        assert_eq!((found.samples, found.ambiguous), (8, 4));
+    }
+
+    #[test]
+    fn each_floor_has_its_own_fault() {
+        let over_generates = |right, wrong, ambiguous| {
+            let found = Assessment {
+                held_out: 100,
+                right,
+                wrong,
+                samples: 100,
+                ambiguous,
+                ..Assessment::default()
+            };
+            found.fault().map(|(_, over_generates)| over_generates)
+        };
+        assert_eq!(over_generates(60, 10, 5), None);
+        assert_eq!(over_generates(59, 10, 5), Some(false));
+        assert_eq!([over_generates(60, 11, 5), over_generates(60, 10, 6)], [Some(true); 2]);
     }
 }

@@ -5,15 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::model::Model;
 use super::pattern::Token;
 use super::ruleset::{Filler, Slot};
-
-/// One class lies within another if that has the words for this share of its uses.
-const WITHIN: f64 = 0.8;
-/// The inner class must have the words for this share of the outer one's uses.
-const SUBSTANTIAL: f64 = 1.0 / 3.0;
-/// The most rows that are asked to refute one merge.
-const WITNESSES: usize = 200;
-/// The most merges that are tried, and the most slots that take part.
-const TRIALS: usize = 500;
+use crate::learn::thresholds::grammar::{
+    CLASS_OVERLAP, LEAST_WITHIN, MOST_CLASSES, WITHIN, WITNESSES,
+};
 
 /// Slots that take the same words, and how often each word was seen in them.
 pub(super) struct Class {
@@ -41,8 +35,8 @@ impl Class {
     fn likeness(&self, other: &Self) -> Option<f64> {
         let (one, two) = (self.covered_by(other), other.covered_by(self));
         let lies_within = |inner: &Self, outer: &Self, covered: f64, covers: f64| {
-            covered >= (WITHIN * outer.completeness()).max(0.5)
-                && covers >= SUBSTANTIAL * inner.completeness()
+            covered >= (WITHIN * outer.completeness()).max(LEAST_WITHIN)
+                && covers >= CLASS_OVERLAP * inner.completeness()
         };
         (lies_within(self, other, one, two) || lies_within(other, self, two, one))
             .then_some(one * two)
@@ -83,7 +77,7 @@ pub(super) fn classes(model: &Model<'_>) -> Vec<Class> {
     }
     let mut classes: Vec<Class> = classes.into_values().filter(|it| !it.words.is_empty()).collect();
     classes.sort_by(|a, b| b.uses().total_cmp(&a.uses()));
-    classes.truncate(TRIALS);
+    classes.truncate(MOST_CLASSES);
     classes
 }
 
@@ -96,7 +90,7 @@ pub(super) fn merge(model: &mut Model<'_>) {
         classes.range(..new).filter_map(likeness).collect()
     };
     let mut pairs: Vec<_> = classes.keys().flat_map(|&new| pairs_with(&classes, new)).collect();
-    for new in (classes.len()..).take(TRIALS) {
+    for new in (classes.len()..).take(MOST_CLASSES) {
         let best = (0..pairs.len()).max_by(|&a, &b| pairs[a].0.total_cmp(&pairs[b].0));
         let Some((_, one, other)) = best.map(|at| pairs.swap_remove(at)) else { break };
         if try_to_merge(model, &classes[&one], &classes[&other]) {
@@ -130,4 +124,41 @@ fn try_to_merge(model: &mut Model<'_>, one: &Class, other: &Class) -> bool {
         .copied()
         .collect();
     model.allow_unless_refuted(&more, &witnesses)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+    use crate::learn::grammar::pairs::Pairs;
+
+    /// Whether `row` is derived once the words after `x` and those after `y` may have been merged.
+    fn merged(after_x: &str, after_y: &str, row: &str) -> bool {
+        let rows =
+            [with_each(after_x, &["x @ => P @"]), with_each(after_y, &["y @ => Q @"])].concat();
+        // `eat_1` and `eat_2` both mean `EAT`.
+        let lemmas = |row: &String| row.replace("T_1", "T").replace("T_2", "T");
+        let pairs = Pairs::tiny(&Vec::from_iter(rows.iter().chain(&rows).map(lemmas)));
+        let mut model = pairs.observed(&["x $0 => P $0", "y $0 => Q $0"]);
+        assert!(!pairs.is_derived(&model, row));
+        merge(&mut model);
+        pairs.is_derived(&model, row)
+    }
+
+    #[test]
+    fn classes_that_share_most_of_their_words_are_merged() {
+        assert!(merged("a b c d e f", "a b c d e g", "y f => Q F"));
+        assert!(!merged("a b c d e f", "a b g h i j", "y f => Q F"));
+    }
+
+    #[test]
+    fn a_small_subclass_is_not() {
+        assert!(merged("a b c d e f g h", "a b c", "y h => Q H"));
+        assert!(!merged("a b c d e f g h", "a b", "y h => Q H"));
+    }
+
+    #[test]
+    fn nor_are_classes_that_have_their_own_forms_of_one_lemma() {
+        assert!(!merged("a b c d e eat_1", "a b c d e eat_2", "y eat_1 => Q EAT"));
+    }
 }

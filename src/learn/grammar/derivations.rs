@@ -7,17 +7,12 @@ use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
-use super::forest::{Licence, Parses};
+use super::forest::{Constraints, Parses};
 use super::pattern::{Pattern, Token, is_variable};
 use super::ruleset::{Filler, Rules, START, Slot};
-use super::senses::Node;
+use super::splitting::Node;
 use super::words::Templates;
-
-const ROUNDS: usize = 12;
-/// So many templates, the commonest, set the weights. The others only follow them.
-const SAMPLE: usize = 1500;
-/// The weight of a filler that the sample never has in a slot.
-const UNSEEN: f64 = 1e-6;
+use crate::learn::thresholds::grammar::{EM_ROUNDS, EM_TEMPLATES, OUTWARD_WEIGHT, UNSEEN_WEIGHT};
 
 /// One rule of a derivation, or else the word at `start`.
 #[derive(Clone, Copy)]
@@ -35,7 +30,7 @@ struct Untyped<'a> {
     constituents: usize,
 }
 
-impl Licence for Untyped<'_> {
+impl Constraints for Untyped<'_> {
     fn meaning(&self, word: Token) -> Option<Token> {
         is_variable(word).then_some(word)
     }
@@ -91,11 +86,12 @@ pub(super) fn choose(
     };
     let mut order: Vec<usize> = (0..templates.len()).collect();
     order.sort_by_key(|&nth| usize::MAX - templates[nth].len());
-    let sample: Vec<Option<Forest>> = order.iter().take(SAMPLE).map(|&nth| forest(nth)).collect();
+    let sample: Vec<Option<Forest>> =
+        order.iter().take(EM_TEMPLATES).map(|&nth| forest(nth)).collect();
     let weights = Weights::fit(rules, &sample.iter().flatten().collect::<Vec<_>>());
 
     let mut steps = vec![Vec::new(); templates.len()];
-    let forests = sample.into_iter().chain(order.iter().skip(SAMPLE).map(|&nth| forest(nth)));
+    let forests = sample.into_iter().chain(order.iter().skip(EM_TEMPLATES).map(|&nth| forest(nth)));
     for (&nth, forest) in order.iter().zip(forests) {
         steps[nth] = forest.map_or(Vec::new(), |forest| weights.best(rules, &forest));
     }
@@ -158,12 +154,11 @@ impl Weights {
             Terms { terms, leaves: leaves.chain([0.0]).collect(), rows: *rows }
         };
         let forests: Vec<Terms> = forests.iter().map(|forest| flatten(forest)).collect();
-        // The rules that were found first are usually the innermost, but that is only one start.
         let is_inward = |&(slot, filler): &(Slot, Filler)| match (rules.owner(slot), filler) {
             (Some(outer), Filler::Rule(inner)) => inner <= outer,
             _ => true,
         };
-        let fits = [0.01, 1.0].map(|outward| {
+        let fits = [OUTWARD_WEIGHT, 1.0].map(|outward| {
             let start = edges.iter().map(|edge| if is_inward(edge) { 1.0 } else { outward });
             maximise(&forests, &edges, start.collect(), rules.slot_count())
         });
@@ -173,7 +168,8 @@ impl Weights {
 
     fn best(&self, rules: &Rules, Forest { parses, kinds, .. }: &Forest) -> Vec<Step> {
         let weight = |slot, item: usize| {
-            UNSEEN + self.edges.get_index_of(&(slot, kinds[item])).map_or(0.0, |at| self.values[at])
+            UNSEEN_WEIGHT
+                + self.edges.get_index_of(&(slot, kinds[item])).map_or(0.0, |at| self.values[at])
         };
         let best = parses.best(rules, weight);
         let whole = |root: usize| weight(START, root) * best[root].0;
@@ -202,13 +198,14 @@ fn maximise(
     slots: usize,
 ) -> (f64, Vec<f64>) {
     let mut likelihood = 0.0;
-    for _ in 0..ROUNDS {
+    for _ in 0..EM_ROUNDS {
         let mut counts = vec![0.0; edges.len()];
         likelihood = forests.iter().map(|forest| forest.expect(&weights, &mut counts)).sum();
-        let mut totals = vec![0.0; slots];
+        let mut totals = vec![0.0_f64; slots];
         edges.iter().zip(&counts).for_each(|(&(slot, _), count)| totals[slot] += count);
-        // One more in the total, so that a slot that is hardly used does not look certain.
-        let share = |(&(slot, _), count): (&(Slot, Filler), f64)| count / (totals[slot] + 1.0);
+        let share = |(&(slot, _), count): (&(Slot, Filler), f64)| {
+            count / totals[slot].max(f64::MIN_POSITIVE)
+        };
         weights = edges.iter().zip(counts).map(share).collect();
     }
     (likelihood, weights)
@@ -232,5 +229,30 @@ impl Terms {
             }
         }
         self.rows * inside[inside.len() - 1].max(f64::MIN_POSITIVE).ln()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+    use crate::learn::grammar::pairs::Pairs;
+
+    const RULES: [&str; 3] = ["$0 please => $0 P", "not $0 => N $0", "maybe $0 => $0 M"];
+
+    /// The top rule of `not a please`, which means the same in both bracketings.
+    fn top_rule(others: [&str; 2]) -> &'static str {
+        let pairs =
+            Pairs::tiny(&with_each("a b c", &["not @ please => N @ P", others[0], others[1]]));
+        let (rules, rows) = (Rules::new(RULES.map(|it| pairs.pattern(it)).into()), pairs.rows());
+        let nodes = choose(&rules, 3, &pairs.meanings().templates(&rows), &rows, pairs.roles.len());
+        let Filler::Rule(rule) = nodes[0].filler else { panic!("a word is at the top") };
+        RULES[rule as usize]
+    }
+
+    #[test]
+    fn the_bracketing_that_fills_slots_most_uniformly_wins() {
+        assert_eq!(top_rule(["@ please => @ P", "not maybe @ => N @ M"]), RULES[1]);
+        assert_eq!(top_rule(["not @ => N @", "maybe @ please => @ M P"]), RULES[0]);
     }
 }

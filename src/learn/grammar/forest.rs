@@ -7,13 +7,11 @@ use std::ops::Range;
 
 use super::pattern::{Token, number_of};
 use super::ruleset::{Filler, Rules, START, Slot};
+use crate::learn::thresholds::grammar::{MOST_SENTENCE_STEPS, SENTENCE_STEPS};
 use crate::semantics::chart::{self, Children, Completed, Element, Forest};
 
-/// The steps that every sentence gets, and the most. Writing a token of a meaning is one.
-const STEPS: (usize, usize) = (5_000, 200_000);
-
 /// What the parser may build.
-pub(super) trait Licence {
+pub(super) trait Constraints {
     fn meaning(&self, word: Token) -> Option<Token>;
     fn fits(&self, slot: Slot, filler: Filler) -> bool;
     fn may_mean(&self, meaning: &[Token]) -> bool;
@@ -38,17 +36,23 @@ pub(super) struct Parses {
 
 impl Parses {
     /// `None` if the steps run out.
-    pub(super) fn parse(rules: &Rules, licence: &impl Licence, source: &[Token]) -> Option<Self> {
-        let steps = STEPS.1.min(STEPS.0 + rules.reserve.get());
-        let mut packer = Packer { rules, licence, parses: Self::default(), first: 0, steps };
+    pub(super) fn parse(
+        rules: &Rules,
+        constraints: &impl Constraints,
+        source: &[Token],
+    ) -> Option<Self> {
+        let steps = MOST_SENTENCE_STEPS.min(SENTENCE_STEPS + rules.reserve.get());
+        let mut packer = Packer { rules, constraints, parses: Self::default(), first: 0, steps };
         let outcome = chart::parse(&mut packer, source, None);
-        rules.reserve.set(rules.reserve.get() - (steps - packer.steps).saturating_sub(STEPS.0));
+        rules
+            .reserve
+            .set(rules.reserve.get() - (steps - packer.steps).saturating_sub(SENTENCE_STEPS));
         rules.spent.set(rules.spent.get() + steps - packer.steps);
         outcome.ok()?;
         let Packer { mut parses, first, .. } = packer;
         let items = &parses.items;
         let is_root = |&at: &usize| {
-            items[at].span.end == source.len() && licence.fits(START, items[at].filler)
+            items[at].span.end == source.len() && constraints.fits(START, items[at].filler)
         };
         parses.roots = (first..items.len()).filter(is_root).collect();
         parses
@@ -110,7 +114,7 @@ impl Parses {
 
 struct Packer<'a, L> {
     rules: &'a Rules,
-    licence: &'a L,
+    constraints: &'a L,
     parses: Parses,
     /// The first item that starts at the current token.
     first: usize,
@@ -119,7 +123,7 @@ struct Packer<'a, L> {
 
 struct OutOfSteps;
 
-impl<'a, L: Licence> Forest<'a> for Packer<'a, L> {
+impl<'a, L: Constraints> Forest<'a> for Packer<'a, L> {
     type Stop = OutOfSteps;
 
     fn element(&self, rule: usize, at: usize) -> Option<Element> {
@@ -130,14 +134,14 @@ impl<'a, L: Licence> Forest<'a> for Packer<'a, L> {
 
     fn fits(&self, slot: Slot, item: usize) -> bool {
         let filler = self.parses.items[item].filler;
-        self.licence.fits(slot, filler)
+        self.constraints.fits(slot, filler)
             && !(self.rules.is_unary(filler) && self.rules.is_in_unary(slot))
     }
 
     fn scan(&mut self, token: Token, start: usize) -> Result<&'a [usize], OutOfSteps> {
         let Parses { items, meanings, .. } = &mut self.parses;
         self.first = items.len();
-        if let Some(meaning) = self.licence.meaning(token) {
+        if let Some(meaning) = self.constraints.meaning(token) {
             let (span, filler) = (start..start + 1, Filler::Word(token));
             items.push(Item { span, filler, meaning: meanings.len()..meanings.len() + 1 });
             meanings.push(meaning);
@@ -162,7 +166,7 @@ impl<'a, L: Licence> Forest<'a> for Packer<'a, L> {
                 None => meanings.push(token),
             }
         }
-        if !self.licence.may_mean(&meanings[at..]) {
+        if !self.constraints.may_mean(&meanings[at..]) {
             meanings.truncate(at);
             return Ok(());
         }
@@ -191,5 +195,37 @@ impl<'a, L: Licence> Forest<'a> for Packer<'a, L> {
     fn spend(&mut self, steps: usize) -> Result<(), OutOfSteps> {
         self.steps = self.steps.checked_sub(steps).ok_or(OutOfSteps)?;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::pairs::Pairs;
+
+    const RULE: &str = "$0 or $1 => ( $0 $1 )";
+    const ROWS: [&str; 2] = ["a or a or a => ( ( A A ) A )", "a or a or a => ( A ( A A ) )"];
+
+    #[test]
+    fn each_meaning_is_a_root_and_restricting_drops_the_others() {
+        let pairs = Pairs::tiny(&ROWS);
+        let (model, row) = (pairs.observed(&[RULE]), &pairs.distinct[0]);
+        let mut parses = Parses::parse(&model.rules, &model, &row.source).unwrap();
+        assert_eq!((parses.roots.len(), parses.ways.len()), (2, 4));
+        parses.restrict_to(&row.target);
+        assert_eq!((parses.roots.len(), parses.ways.len()), (1, 2));
+    }
+
+    #[test]
+    fn ambiguous_sentences_use_up_the_shared_steps_and_not_each_others() {
+        let pairs = Pairs::tiny(&ROWS);
+        let model = pairs.observed(&[RULE]);
+        let parses = |ors| {
+            let row = pairs.pattern(&format!("a{} => A", " or a".repeat(ors)));
+            Parses::parse(&model.rules, &model, &row.source).is_some()
+        };
+        assert!(parses(6));
+        assert!((0..50).all(|_| !parses(30)));
+        assert!(parses(2) && !parses(6));
     }
 }

@@ -1,36 +1,40 @@
 //! Learning a typed synchronous grammar from pairs alone. `docs/grammar-induction.md` gives the method.
 //!
 //! `words` finds the words that stand for a target token, `rules` the patterns around them, and
-//! `derivations` how each row is made of those. That is a `model`, which `senses` narrows, and
-//! `classes`, `slots` and `guesses` widen. `assess` measures it, and `outline` names its parts.
+//! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and
+//! `classes`, `slots` and `backoff` widen. `assess` measures it, and `outline` names its parts.
+//! Their numbers are in `learn/thresholds.rs`.
 
 mod assess;
+mod backoff;
 mod classes;
-mod compounds;
 mod derivations;
+#[cfg(test)]
+mod fixtures;
 mod forest;
-mod guesses;
 mod model;
+mod multiwords;
 mod outline;
 mod pairs;
 mod pattern;
 mod rules;
 mod ruleset;
-mod senses;
 mod slots;
+mod splitting;
 mod words;
 mod write;
 
 use rustc_hash::FxHashSet;
 
 use crate::data::Examples;
+use crate::learn::thresholds::grammar::{LONGEST_SOURCE, LONGEST_TARGET};
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
 use model::Model;
 pub(crate) use outline::{Outline, WrittenRule};
 use pairs::Pairs;
-use pattern::{MAX_LENGTHS, Pattern};
+use pattern::Pattern;
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
 ///
@@ -133,8 +137,8 @@ impl InducedGrammar {
     }
 
     fn length_note(&self) -> Option<String> {
-        let (rows, (words, tokens)) = (counted(self.long_rows, "row"), MAX_LENGTHS);
-        let tokens = counted(tokens, "target token");
+        let (rows, words) = (counted(self.long_rows, "row"), LONGEST_SOURCE);
+        let tokens = counted(LONGEST_TARGET, "target token");
         (self.long_rows > 0)
             .then(|| format!("nothing is learned from {rows} of over {words} words or {tokens}"))
     }

@@ -6,26 +6,16 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::derivations;
-use super::forest::{Licence, Parses};
+use super::forest::{Constraints, Parses};
 use super::pairs::Pairs;
 use super::pattern::{Pattern, Token};
 use super::rules::Found;
 use super::ruleset::{Filler, Rules, START, Slot};
 use super::words::{Meanings, Templates};
-use super::{classes, guesses, rules, senses, slots};
-
-/// A first grammar has only the rules that one row in so many needs. Wrong rows seldom agree so well.
-const COMMON: usize = 100;
-/// A rule that one row needs is no shorter than that row, and may be its mistake.
-const LEAST_ROWS: usize = 2;
-/// How often the rules are learned again without the rows that look wrong.
-const CLEANINGS: usize = 2;
-/// A row looks wrong if another meaning of its source is this many times as probable.
-const OUTVOTED: f64 = 8.0;
-/// After so many steps of parsing, no more fillers are tried.
-const STEPS: usize = 60_000_000;
-/// The uses after which a word that nothing has replaced is taken for a literal.
-const FREQUENT: usize = 10;
+use super::{backoff, classes, rules, slots, splitting};
+use crate::learn::thresholds::grammar::{
+    COMMON, DISPUTED, HOPELESS, LEAST_ROWS, LITERAL_USES, OUTVOTED, PLENTIFUL, WIDENING_STEPS,
+};
 
 /// The rows that use a filler in a slot, shortest first. There are none if it was inferred.
 pub(super) type Uses = IndexMap<Filler, Vec<usize>, FxBuildHasher>;
@@ -50,35 +40,31 @@ impl<'a> Model<'a> {
             rows = Self::observe(pairs, found, &templates, meanings.clone(), rows)
                 .uncontradicted_rows();
         }
-        let mut cleanings = 0..CLEANINGS;
-        let mut model = loop {
-            let templates = meanings.templates(&rows);
+        let learn = |meanings: &Meanings, rows: &[&'a Pattern]| {
+            let templates = meanings.templates(rows);
             let found = rules::learn(meanings.usable(&templates), &pairs.roles, LEAST_ROWS);
-            let mut model = Self::observe(pairs, found, &templates, meanings.clone(), rows.clone());
+            let mut model =
+                Self::observe(pairs, found, &templates, meanings.clone(), rows.to_vec());
             let (wrong, lone) = (model.outvoted_rows(), model.lone_words());
             model.forget(&wrong);
-            // Where most rows are not derived, wrong ones are not the trouble.
-            let is_hopeless = total(&model.slots[START]) * 2 < rows.len();
-            if wrong.is_empty() && lone.is_empty() || is_hopeless || cleanings.next().is_none() {
-                break model;
-            }
-            lone.into_iter().for_each(|word| meanings.forget(word));
-            rows = rows
-                .into_iter()
-                .enumerate()
-                .filter(|(at, _)| !wrong.contains(at))
-                .map(|it| it.1)
-                .collect();
+            (model, wrong, lone)
         };
+        let (mut model, wrong, lone) = learn(&meanings, &rows);
+        let is_hopeless = total(&model.slots[START]) * HOPELESS < rows.len();
+        if !(wrong.is_empty() && lone.is_empty() || is_hopeless) {
+            lone.into_iter().for_each(|word| meanings.forget(word));
+            let right = rows.into_iter().enumerate().filter(|(at, _)| !wrong.contains(at));
+            model = learn(&meanings, &Vec::from_iter(right.map(|(_, row)| row))).0;
+        }
         model.forget_single_uses();
         classes::merge(&mut model);
-        slots::inherit(&mut model);
-        guesses::guess(&mut model);
+        slots::widen(&mut model);
+        backoff::guess(&mut model);
         model
     }
 
     /// The grammar that allows in each slot just what the rows have there.
-    fn observe(
+    pub(super) fn observe(
         pairs: &Pairs,
         found: Found,
         templates: &Templates,
@@ -88,7 +74,7 @@ impl<'a> Model<'a> {
         let rules = Rules::new(found.rules);
         let mut nodes =
             derivations::choose(&rules, found.constituents, templates, &rows, pairs.roles.len());
-        let rules = senses::separate(rules.patterns, &mut nodes);
+        let rules = splitting::split(rules.patterns, &mut nodes);
         let mut slots = vec![Uses::default(); rules.slot_count()];
         for node in &nodes {
             slots[node.slot(&nodes, &rules)].entry(node.filler).or_default().push(node.row);
@@ -107,7 +93,11 @@ impl<'a> Model<'a> {
                 }
             }
         }
-        counts.into_iter().filter(|(_, count)| *count >= Some(FREQUENT)).map(|it| it.0).collect()
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count >= Some(LITERAL_USES))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// All but the rows whose source it parses to other meanings only.
@@ -189,7 +179,7 @@ impl<'a> Model<'a> {
 
     /// Allows more fillers, unless that gives one of these rows a second meaning.
     pub(super) fn allow_unless_refuted(&mut self, more: &[(Slot, Filler)], rows: &[usize]) -> bool {
-        if self.rules.spent.get() > STEPS {
+        if self.rules.spent.get() > WIDENING_STEPS {
             return false;
         }
         let sizes: Vec<usize> = self.slots.iter().map(Uses::len).collect();
@@ -225,8 +215,9 @@ fn undisputed(mut templates: Vec<(Pattern, usize)>) -> Vec<(Pattern, usize)> {
         most.entry(template.source.clone()).and_modify(|it| *it = *rows.max(it)).or_insert(*rows);
     }
     let alone = templates.iter().filter(|(_, rows)| *rows == 1).count();
-    let is_plentiful = alone * 4 < templates.iter().map(|(_, rows)| rows).sum();
-    templates.retain(|(it, rows)| rows * 4 > most[&it.source] && (*rows > 1 || !is_plentiful));
+    let is_plentiful = alone * PLENTIFUL < templates.iter().map(|(_, rows)| rows).sum();
+    templates
+        .retain(|(it, rows)| rows * DISPUTED > most[&it.source] && (*rows > 1 || !is_plentiful));
     templates
 }
 
@@ -234,7 +225,7 @@ pub(super) fn total(uses: &Uses) -> usize {
     uses.values().map(Vec::len).sum()
 }
 
-impl Licence for Model<'_> {
+impl Constraints for Model<'_> {
     fn meaning(&self, word: Token) -> Option<Token> {
         self.meanings.of(word)
     }
@@ -245,5 +236,40 @@ impl Licence for Model<'_> {
 
     fn may_mean(&self, _: &[Token]) -> bool {
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_outvoted_by_a_far_likelier_meaning_of_its_source() {
+        let outvoted = |right_rows: usize| {
+            let mut rows = vec!["a twice => A A"; right_rows];
+            rows.push("a twice => A");
+            let pairs = Pairs::tiny(&rows);
+            Vec::from_iter(pairs.observed(&["$0 twice => $0 $0", "$0 twice => $0"]).outvoted_rows())
+        };
+        assert_eq!([outvoted(12), outvoted(4)], [vec![12], vec![]]);
+    }
+
+    #[test]
+    fn a_rule_that_one_row_needs_is_forgotten() {
+        let pairs = Pairs::tiny(&["a twice => A A", "b twice => B B", "a thrice => A A A"]);
+        let mut model = pairs.observed(&["$0 twice => $0 $0", "$0 thrice => $0 $0 $0"]);
+        model.forget_single_uses();
+        assert_eq!(Vec::from_iter(model.derived_rows()), pairs.rows()[..2]);
+    }
+
+    #[test]
+    fn a_filler_that_gives_a_row_a_second_meaning_is_refused() {
+        let pairs = Pairs::tiny(&["go a => A", "go b => B B", "c => C"]);
+        let mut model = pairs.observed(&["go $0 => $0", "go $0 => $0 $0"]);
+        let slot = model.rules.slots(0).start;
+        let mut allow =
+            |word| model.allow_unless_refuted(&[(slot, Filler::Word(pairs.token(word)))], &[0, 1]);
+        assert_eq!([allow("b"), allow("c")], [false, true]);
+        assert!(pairs.is_derived(&model, "go b => B B") && pairs.is_derived(&model, "go c => C"));
     }
 }

@@ -1,4 +1,4 @@
-//! A model as people read it: named types of words, and named phrases with their rules.
+//! A model as people read it: named types of words, and named nonterminals with their rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,8 +22,8 @@ pub(crate) struct Outline {
     pub(crate) types: Vec<(String, Vec<String>)>,
     pub(crate) meanings: BTreeMap<String, String>,
     /// The first is the start. There are none if nothing was learned.
-    pub(crate) phrases: Vec<(String, Vec<WrittenRule>)>,
-    /// The rules that do more than name a type or a phrase.
+    pub(crate) nonterminals: Vec<(String, Vec<WrittenRule>)>,
+    /// The rules that do more than name a type or a nonterminal.
     pub(super) rule_count: usize,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Outline {
 #[derive(Debug, Clone)]
 pub(crate) struct WrittenRule {
     pub(crate) source: String,
-    /// `None` if the source is one phrase, whose meaning is kept.
+    /// `None` if the source is one nonterminal, whose meaning is kept.
     pub(crate) target: Option<String>,
     /// A source and a target, and the number of times that the rule was used.
     pub(crate) example: Option<([String; 2], usize)>,
@@ -89,18 +89,18 @@ impl Outline {
         let types = (types.iter().enumerate())
             .map(|(nth, words)| writer.word_type(nth, words, &mut taken))
             .collect();
-        let sets = phrase_sets(&writer.members);
+        let sets = nonterminal_sets(&writer.members);
         let parts: Vec<_> = sets.iter().map(|set| parts(set, &sets)).collect();
-        let mut phrase_names = Vec::new();
+        let mut names = Vec::new();
         for (set, (_, own)) in sets.iter().zip(&parts) {
-            let name = match phrase_names.is_empty() {
+            let name = match names.is_empty() {
                 true => "sentence".to_owned(),
-                false => writer.phrase_name(set, own, &mut taken),
+                false => writer.nonterminal_name(set, own, &mut taken),
             };
             writer.names.entry(set.clone()).or_insert(name.clone());
-            phrase_names.push(name);
+            names.push(name);
         }
-        let phrases = phrase_names.into_iter().zip(&parts).map(|(name, (inner, own))| {
+        let nonterminals = names.into_iter().zip(&parts).map(|(name, (inner, own))| {
             let alias = |set: &&Members| WrittenRule {
                 source: format!("{{{}}}", writer.names[*set]),
                 target: None,
@@ -119,7 +119,7 @@ impl Outline {
             has_capitals: pairs.has_capitals,
             types,
             meanings: meanings.collect(),
-            phrases: phrases.collect(),
+            nonterminals: nonterminals.collect(),
             rule_count: writer.examples.len(),
         }
     }
@@ -143,7 +143,12 @@ impl Writer<'_> {
     }
 
     /// After an example of its commonest rule, preferring those that it does not share.
-    fn phrase_name(&self, set: &Members, own: &[Member], taken: &mut FxHashSet<String>) -> String {
+    fn nonterminal_name(
+        &self,
+        set: &Members,
+        own: &[Member],
+        taken: &mut FxHashSet<String>,
+    ) -> String {
         let mut rules: Vec<u32> = (set.iter())
             .filter_map(|member| if let Member::Rule(rule) = *member { Some(rule) } else { None })
             .collect();
@@ -214,9 +219,9 @@ fn fresh(names: Vec<String>, taken: &mut FxHashSet<String>) -> String {
     names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
-/// The sets that become phrases: the start's, each slot's, and what two of those share, so that a
+/// The sets that become nonterminals: the start's, each slot's, and what two of those share, so that a
 /// rule is written once. After the start, the larger come first.
-fn phrase_sets(members: &[Members]) -> Vec<Members> {
+fn nonterminal_sets(members: &[Members]) -> Vec<Members> {
     let has_rules = |set: &Members| matches!(set.last(), Some(Member::Rule(_)));
     let mut sets: IndexSet<Members> = members.iter().filter(|it| has_rules(it)).cloned().collect();
     if !members[START].is_empty() {
@@ -239,7 +244,7 @@ fn phrase_sets(members: &[Members]) -> Vec<Members> {
     sets
 }
 
-/// The smaller phrases that a phrase includes, and the members that are left.
+/// The smaller nonterminals that one includes, and the members that are left.
 fn parts<'a>(set: &Members, sets: &'a [Members]) -> (Vec<&'a Members>, Vec<Member>) {
     let (mut inner, mut rest) = (Vec::new(), set.clone());
     for other in sets
@@ -292,5 +297,44 @@ fn examples_of_rules(model: &Model<'_>) -> BTreeMap<u32, Pattern> {
             return examples;
         }
         examples.extend(found);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+
+    #[test]
+    fn a_rule_that_two_nonterminals_share_is_written_once() {
+        let rows = [
+            "see big @ => S G @",
+            "see red @ => S R @",
+            "hit big @ => H G @",
+            "hit old @ => H O @",
+        ];
+        let rows = with_each("a b", &rows);
+        let pairs = Pairs::tiny(&rows);
+        let rules = [
+            "see $0 => S $0",
+            "hit $0 => H $0",
+            "big $0 => G $0",
+            "red $0 => R $0",
+            "old $0 => O $0",
+        ];
+        let examples = Examples::from_pairs(rows.iter().filter_map(|row| row.split_once(" => ")));
+        let outline = Outline::of(&pairs.observed(&rules), &pairs, &examples);
+        let written = outline.nonterminals.iter().map(|(name, rules)| {
+            format!("{name}: {}", Vec::from_iter(rules.iter().map(|it| &*it.source)).join(" | "))
+        });
+        assert_eq!(
+            Vec::from_iter(written),
+            [
+                "sentence: see {a:as_in_red_a} | hit {a:as_in_old_a}",
+                "as_in_red_a: {as_in_big_a} | red {a:like_a}",
+                "as_in_old_a: {as_in_big_a} | old {a:like_a}",
+                "as_in_big_a: big {a:like_a}",
+            ]
+        );
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::compounds;
+use super::multiwords;
 use super::pattern::{Pattern, Token};
 use crate::data::{Corpus, Examples, Split, Vocabulary, lower_first};
 
@@ -16,6 +16,18 @@ pub(super) enum Role {
     Plain,
 }
 
+impl Role {
+    pub(super) fn of_each(vocabulary: &Vocabulary) -> Vec<Self> {
+        let role = |token| match vocabulary.text(token) {
+            "(" | "[" | "{" => Self::Opens,
+            ")" | "]" | "}" => Self::Closes,
+            "," | ";" => Self::Separates,
+            _ => Self::Plain,
+        };
+        (0..vocabulary.len() as Token).map(role).collect()
+    }
+}
+
 pub(super) struct Pairs {
     pub(super) vocabulary: Vocabulary,
     /// The role of each token of the vocabulary.
@@ -26,7 +38,7 @@ pub(super) struct Pairs {
     /// A pair that is repeated is no more evidence for a rule than one that is not.
     pub(super) distinct: Vec<Pattern>,
     /// For each example, its place in `distinct`.
-    pair_of: Vec<usize>,
+    pub(super) pair_of: Vec<usize>,
 }
 
 impl Pairs {
@@ -42,14 +54,8 @@ impl Pairs {
         let mut pairs = IndexSet::<_, FxBuildHasher>::default();
         let pair_of = rows.into_iter().map(|row| pairs.insert_full(row).0).collect();
         let mut pairs: Vec<Pattern> = pairs.into_iter().collect();
-        compounds::join(&mut pairs, &mut vocabulary, splits);
-        let role = |token| match vocabulary.text(token) {
-            "(" | "[" | "{" => Role::Opens,
-            ")" | "]" | "}" => Role::Closes,
-            "," | ";" => Role::Separates,
-            _ => Role::Plain,
-        };
-        let roles = (0..vocabulary.len() as Token).map(role).collect();
+        multiwords::join(&mut pairs, &mut vocabulary, splits);
+        let roles = Role::of_each(&vocabulary);
         Self { vocabulary, roles, splits, has_capitals, distinct: pairs, pair_of }
     }
 
@@ -80,4 +86,37 @@ fn fold_capitals(rows: &mut [Pattern], vocabulary: &Vocabulary) -> bool {
         }
     }
     folded > small
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(rows: &[(&str, &str)]) -> (Vec<String>, bool) {
+        let pairs = Pairs::of(&Examples::from_pairs(rows.iter().copied()));
+        (pairs.distinct.iter().map(|it| pairs.show(it)).collect(), pairs.has_capitals)
+    }
+
+    #[test]
+    fn a_repeated_pair_counts_once_however_it_is_spaced() {
+        let (pairs, has_capitals) =
+            shown(&[("go on", "f(a)"), ("go  on", "f ( a )"), ("go on", "g")]);
+        assert_eq!(pairs, ["go on => f ( a )", "go on => g"]);
+        assert!(!has_capitals);
+    }
+
+    #[test]
+    fn a_capital_goes_unless_the_word_has_it_inside_a_sentence_or_in_the_target() {
+        let (pairs, has_capitals) = shown(&[
+            ("The cat", "x"),
+            ("Bill saw the bill", "y"),
+            ("Rose saw Bill", "Rose"),
+            ("The rose", "z"),
+        ]);
+        assert_eq!(
+            pairs,
+            ["the cat => x", "Bill saw the bill => y", "Rose saw Bill => Rose", "the rose => z"]
+        );
+        assert!(has_capitals);
+    }
 }

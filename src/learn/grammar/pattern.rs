@@ -3,15 +3,12 @@
 use std::ops::Range;
 
 use super::pairs::Role;
+use crate::learn::thresholds::grammar::{LONGEST_SOURCE, LONGEST_TARGET, WIDEST_MARGIN};
 
 /// A number of the vocabulary, or a variable.
 pub(super) type Token = u32;
 
-/// Nothing is learned from a row with more source or target tokens.
-pub(super) const MAX_LENGTHS: (usize, usize) = (120, 1000);
 const FIRST_VARIABLE: Token = 1 << 31;
-/// How many literal tokens a constituent's target may have before and after its variables.
-const MAX_MARGIN: usize = 16;
 
 pub(super) fn variable(number: usize) -> Token {
     FIRST_VARIABLE + number as Token
@@ -46,7 +43,7 @@ impl Pattern {
     }
 
     pub(super) fn is_long(&self) -> bool {
-        self.source.len() > MAX_LENGTHS.0 || self.target.len() > MAX_LENGTHS.1
+        self.source.len() > LONGEST_SOURCE || self.target.len() > LONGEST_TARGET
     }
 
     /// Whether the source is one variable and nothing else.
@@ -87,7 +84,7 @@ impl Pattern {
         for start in 0..self.source.len() {
             for end in start + 1..=self.source.len() {
                 let variables = self.variables_in(start..end);
-                for target in self.sayings(&variables, roles) {
+                for target in self.target_spans(&variables, roles) {
                     // A rule that needs no word of its own fits anywhere, so it must make a whole term.
                     let is_trivial = end - start == 1 && !self.is_term(target.clone(), roles)
                         || (end - start, target.len()) == (self.source.len(), self.target.len());
@@ -132,12 +129,12 @@ impl Pattern {
 
     /// The well-nested spans of the target that hold the first of these variables, all the others,
     /// and no more.
-    fn sayings(&self, variables: &Range<Token>, roles: &[Role]) -> Vec<Range<usize>> {
+    fn target_spans(&self, variables: &Range<Token>, roles: &[Role]) -> Vec<Range<usize>> {
         let target = &self.target;
         let Some(first) = target.iter().position(|token| variables.contains(token)) else {
             return Vec::new();
         };
-        let margin = target[..first].iter().rev().take(MAX_MARGIN);
+        let margin = target[..first].iter().rev().take(WIDEST_MARGIN);
         let margin = margin.take_while(|&&token| !is_variable(token)).count();
         let mut spans = Vec::new();
         for start in first - margin..=first {
@@ -154,7 +151,7 @@ impl Pattern {
                     }
                 }
                 if depth == 0 && seen.count_ones() as usize == variables.len() {
-                    if literals > MAX_MARGIN {
+                    if literals > WIDEST_MARGIN {
                         break;
                     }
                     spans.push(start..at + 1);
@@ -226,4 +223,42 @@ impl Pattern {
 
 fn count_variables(tokens: &[Token]) -> usize {
     tokens.iter().filter(|&&token| is_variable(token)).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::pairs::Pairs;
+
+    /// Each constituent, with its context.
+    fn cuts(template: &str) -> Vec<[String; 2]> {
+        let (pairs, mut cuts) = (Pairs::tiny(&[template]), Vec::new());
+        let (template, mut part) = (&pairs.distinct[0], Pattern::default());
+        template.each_cut(&pairs.roles, |cut, context| {
+            template.constituent(cut, &mut part);
+            cuts.push([pairs.show(&part), pairs.show(context)]);
+        });
+        cuts
+    }
+
+    #[test]
+    fn a_cut_takes_every_copy_of_its_target() {
+        let cuts = cuts("$0 and $1 left twice => $0 L $1 L $1");
+        assert!(cuts.iter().any(|it| *it == ["$0 left => L $0", "$0 and $1 twice => $0 $1 $1"]));
+    }
+
+    #[test]
+    fn a_cut_keeps_brackets_and_arguments_whole() {
+        let cuts = cuts("red $0 on $1 => on ( red ( $0 ) , $1 )");
+        let targets = cuts.iter().filter_map(|[part, _]| part.strip_prefix("red $0 => "));
+        assert_eq!(Vec::from_iter(targets), ["red ( $0 )", "( $0 )", "$0"]);
+    }
+
+    #[test]
+    fn a_rule_reduces_a_pattern_only_if_it_accounts_for_the_target() {
+        let pairs = Pairs::tiny(&["$0 and $1 twice => $0 $1 $1", "$0 and $1 twice => $1 $0 $1"]);
+        let rule = pairs.pattern("$0 twice => $0 $0");
+        let reduced = |at: usize| pairs.distinct[at].reduced_by(&rule).map(|it| pairs.show(&it));
+        assert_eq!([reduced(0), reduced(1)], [Some("$0 and $1 => $0 $1".to_owned()), None]);
+    }
 }

@@ -10,20 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::pairs::Role;
 use super::pattern::{Cut, Pattern};
 use crate::data::mix;
-
-const MAX_RULES: usize = 200;
-/// Only templates of up to so many source and target tokens are cut.
-const MAX_LENGTHS: (usize, usize) = (32, 160);
-/// The most cuts that are held at one time. The commonest templates come first.
-const MAX_CUTS: usize = 300_000;
-/// The most cuts that are weighed, over all rounds.
-const STEPS: usize = 3_000_000;
-/// The least share of a constituent's rows in which something else could stand for it.
-const PURITY: f64 = 1.0 / 3.0;
-
-/// A template vouches for one with up to this many times its rows. So a few wrong rows cannot make
-/// a common template look shared.
-const VOUCHING: usize = 10;
+use crate::learn::thresholds::grammar::{
+    CUTTING_STEPS, LONGEST_CUT_SOURCE, LONGEST_CUT_TARGET, MOST_CUTS, MOST_RULES, PURITY,
+};
 
 struct Template {
     rows: usize,
@@ -49,11 +38,13 @@ pub(super) fn learn(
 ) -> Found {
     templates.sort_by_key(|(template, rows)| (usize::MAX - rows, template.source.len()));
     let mut pool: Pool = (templates.into_iter())
-        .filter(|(it, _)| it.source.len() <= MAX_LENGTHS.0 && it.target.len() <= MAX_LENGTHS.1)
+        .filter(|(it, _)| {
+            it.source.len() <= LONGEST_CUT_SOURCE && it.target.len() <= LONGEST_CUT_TARGET
+        })
         .map(|(template, rows)| (template, Template { rows, round: None, cuts: None }))
         .collect();
     let mut steps = 0;
-    for round in 0..MAX_RULES {
+    for round in 0..MOST_RULES {
         steps += find_cuts(&mut pool, roles) + pool.len();
         let Some((rule, rows)) = best_constituent(&pool, least_rows) else { break };
         let old =
@@ -64,7 +55,7 @@ pub(super) fn learn(
             steps += pool.len();
             pool = rewrite(pool, &rule, &mut fresh);
         }
-        if steps > STEPS {
+        if steps > CUTTING_STEPS {
             break;
         }
     }
@@ -73,7 +64,7 @@ pub(super) fn learn(
     });
     pool.sort_by_cached_key(|_, it| (it.round.unwrap_or(usize::MAX), usize::MAX - it.rows));
     let constituents = pool.values().filter(|template| template.round.is_some()).count();
-    Found { rules: pool.into_keys().take(constituents + MAX_RULES).collect(), constituents }
+    Found { rules: pool.into_keys().take(constituents + MOST_RULES).collect(), constituents }
 }
 
 fn hash(pattern: &Pattern) -> u64 {
@@ -85,7 +76,7 @@ fn hash(pattern: &Pattern) -> u64 {
 fn find_cuts(pool: &mut Pool, roles: &[Role]) -> usize {
     let (mut part, mut total) = (Pattern::default(), 0);
     for (pattern, template) in pool {
-        if total >= MAX_CUTS {
+        if total >= MOST_CUTS {
             template.cuts = None;
             continue;
         }
@@ -103,7 +94,7 @@ fn find_cuts(pool: &mut Pool, roles: &[Role]) -> usize {
 }
 
 /// What speaks for one constituent.
-struct Case<'a> {
+struct Candidate<'a> {
     /// The templates that it would save. A context that several templates give has to be paid for
     /// once, and they share that cost.
     saved: f64,
@@ -116,7 +107,7 @@ struct Case<'a> {
 
 /// The templates that give one context, or are it.
 #[derive(Default)]
-struct Givers {
+struct ContextCounts {
     count: usize,
     rows: usize,
     last: Option<usize>,
@@ -129,46 +120,47 @@ fn best_constituent(pool: &Pool, least_rows: usize) -> Option<(Pattern, usize)> 
             template.cuts.iter().flatten().map(move |cut| (nth, pattern, template.rows, cut))
         })
     };
-    let mut contexts = FxHashMap::<u64, Givers>::default();
+    let mut contexts = FxHashMap::<u64, ContextCounts>::default();
     for (pattern, template) in pool {
         contexts.insert(
             hash(pattern),
-            Givers { rows: template.rows, is_template: true, ..Givers::default() },
+            ContextCounts { rows: template.rows, is_template: true, ..ContextCounts::default() },
         );
     }
     for (nth, _, rows, (_, context, _)) in cuts() {
-        let givers = contexts.entry(*context).or_default();
-        if givers.last.replace(nth) != Some(nth) {
-            givers.count += 1;
-            givers.rows += rows;
+        let counts = contexts.entry(*context).or_default();
+        if counts.last.replace(nth) != Some(nth) {
+            counts.count += 1;
+            counts.rows += rows;
         }
     }
-    let mut cases = IndexMap::<u64, Case<'_>, FxBuildHasher>::default();
+    let mut candidates = IndexMap::<u64, Candidate<'_>, FxBuildHasher>::default();
     for (nth, pattern, rows, (part, context, cut)) in cuts() {
         let place = (pattern, cut);
-        let case = cases.entry(*part).or_insert(Case {
+        let candidate = candidates.entry(*part).or_insert(Candidate {
             saved: 0.0,
             rows: 0,
             shared_rows: 0,
             is_framed: false,
             place,
         });
-        let givers = &contexts[context];
-        case.saved += if givers.is_template { 1.0 } else { 1.0 - 1.0 / givers.count as f64 };
-        case.is_framed |= givers.is_template
+        let counts = &contexts[context];
+        candidate.saved += if counts.is_template { 1.0 } else { 1.0 - 1.0 / counts.count as f64 };
+        candidate.is_framed |= counts.is_template
             && pool[nth].round.is_none()
             && cut.target.len() == pattern.target.len();
-        case.rows += rows;
-        case.shared_rows += rows.min(VOUCHING * (givers.rows - rows));
+        candidate.rows += rows;
+        candidate.shared_rows += if counts.rows > rows { rows } else { 0 };
     }
-    let purity = |case: &Case<'_>| case.shared_rows as f64 / case.rows as f64;
-    let score = |case: &Case<'_>| case.saved * purity(case);
-    let size = |case: &Case<'_>| case.place.1.source.len() + case.place.1.target.len();
-    let best = (cases.values())
-        .filter(|case| {
-            (case.saved > 1.0 || case.is_framed)
-                && purity(case) >= PURITY
-                && case.shared_rows >= least_rows
+    let purity = |candidate: &Candidate<'_>| candidate.shared_rows as f64 / candidate.rows as f64;
+    let score = |candidate: &Candidate<'_>| candidate.saved * purity(candidate);
+    let size =
+        |candidate: &Candidate<'_>| candidate.place.1.source.len() + candidate.place.1.target.len();
+    let best = (candidates.values())
+        .filter(|candidate| {
+            (candidate.saved > 1.0 || candidate.is_framed)
+                && purity(candidate) >= PURITY
+                && candidate.shared_rows >= least_rows
         })
         .max_by(|a, b| score(a).total_cmp(&score(b)).then(size(b).cmp(&size(a))))?;
     let mut rule = Pattern::default();
@@ -208,4 +200,39 @@ fn rewrite(pool: Pool, rule: &Pattern, fresh: &mut Vec<Pattern>) -> Pool {
         rewritten.entry(pattern).and_modify(merge).or_insert(template);
     }
     rewritten
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::pairs::Pairs;
+
+    /// The constituents, and the rules for whole sentences. Each template has two rows.
+    fn rules(templates: &[&str], least_rows: usize) -> (Vec<String>, Vec<String>) {
+        let pairs = Pairs::tiny(templates);
+        let templates = pairs.distinct.iter().map(|it| (it.clone(), 2)).collect();
+        let Found { rules, constituents } = learn(templates, &pairs.roles, least_rows);
+        let mut rules = Vec::from_iter(rules.iter().map(|it| pairs.show(it)));
+        let rest = rules.split_off(constituents);
+        (rules, rest)
+    }
+
+    #[test]
+    fn a_constituent_that_merges_templates_becomes_a_rule() {
+        let templates = [
+            "$0 after $1 => $1 $0",
+            "$0 twice after $1 => $1 $0 $0",
+            "$0 after $1 twice => $1 $1 $0",
+            "$0 twice after $1 twice => $1 $1 $0 $0",
+        ];
+        let (constituents, rest) = rules(&templates, 2);
+        assert_eq!([constituents, rest], [["$0 twice => $0 $0"], ["$0 after $1 => $1 $0"]]);
+    }
+
+    #[test]
+    fn templates_that_share_nothing_stay_whole_if_they_have_enough_rows() {
+        let templates = ["go $0 twice => $0 $0", "$0 after $1 => $1 $0"];
+        assert_eq!(rules(&templates, 2), (vec![], templates.map(str::to_owned).to_vec()));
+        assert_eq!(rules(&templates, 3), (vec![], vec![]));
+    }
 }

@@ -6,9 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::pattern::{Pattern, Token, is_variable};
-
-/// What all the sentences that one set of rules parses may take beyond their own steps.
-const RESERVE: usize = 8_000_000;
+use crate::learn::thresholds::grammar::SHARED_STEPS;
 
 /// One variable of one rule, or [`START`].
 pub(super) type Slot = usize;
@@ -42,7 +40,13 @@ impl Rules {
             let first = pattern.source.first().copied().filter(|&token| !is_variable(token));
             by_first.entry(first).or_default().push(rule);
         }
-        Self { patterns, first_slots, by_first, reserve: Cell::new(RESERVE), spent: Cell::new(0) }
+        Self {
+            patterns,
+            first_slots,
+            by_first,
+            reserve: Cell::new(SHARED_STEPS),
+            spent: Cell::new(0),
+        }
     }
 
     pub(super) fn slot_count(&self) -> usize {

@@ -6,32 +6,24 @@ use rustc_hash::FxHashSet;
 
 use super::model::{Model, Uses, total};
 use super::ruleset::{Filler, START, Slot};
+use crate::learn::thresholds::grammar::{
+    PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, WITNESSES, WORD_SLOT_SIGNIFICANCE,
+};
 
-/// A slot takes all of another's phrases if it has this share of them, or of their uses.
-const SUBSTANTIAL: f64 = 1.0 / 3.0;
-/// It takes the words too, if what it lacks would be missed by chance at least this often.
-const CHANCE: f64 = 0.01;
-/// The same for a slot that has had nothing but words.
-const BARE_CHANCE: f64 = 0.25;
-/// The most rows that are asked to refute one step.
-const WITNESSES: usize = 200;
-/// The most steps that are tried.
-const TRIALS: usize = 400;
-
-/// An heir, a donor, and whether words pass as well as phrases.
+/// A slot, the one whose phrases it would take, and whether it would take its words too.
 type Proposal = (Slot, Slot, bool);
 
 /// Lets each slot take what a like slot takes, unless the rows refute it, or it lets a rule stand
 /// within itself that was never seen to.
-pub(super) fn inherit(model: &mut Model<'_>) {
+pub(super) fn widen(model: &mut Model<'_>) {
     let (witnesses, recursive) = (witnesses(model), recursive_rules(model, &[]));
     let mut refused = FxHashSet::default();
-    let mut trials = 0..TRIALS;
+    let mut trials = 0..SLOT_TRIALS;
     for propose in [like_slots, equal_slots] {
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for proposal in propose(model) {
-                let more = legacy(model, proposal);
+                let more = new_fillers(model, proposal);
                 if more.is_empty() || refused.contains(&more) {
                     continue;
                 }
@@ -50,75 +42,79 @@ pub(super) fn inherit(model: &mut Model<'_>) {
     }
 }
 
-/// What the heir would gain.
-fn legacy(model: &Model<'_>, (heir, donor, with_words): Proposal) -> Vec<(Slot, Filler)> {
+/// What the slot would gain.
+fn new_fillers(model: &Model<'_>, (slot, other, with_words): Proposal) -> Vec<(Slot, Filler)> {
     let rules = &model.rules;
-    let is_in_unary = rules.is_in_unary(heir);
+    let is_in_unary = rules.is_in_unary(slot);
     // A word that is a row by itself may be a dictionary's entry, and no phrase.
     let passes = |&filler: &Filler| match filler {
-        Filler::Word(_) => with_words && donor != START,
-        Filler::Rule(_) => !rules.is_unary(filler) || !is_in_unary && donor != START,
+        Filler::Word(_) => with_words && other != START,
+        Filler::Rule(_) => !rules.is_unary(filler) || !is_in_unary && other != START,
     };
-    let given = model.slots[donor].keys().copied().filter(passes);
+    let given = model.slots[other].keys().copied().filter(passes);
     let mut more: Vec<_> =
-        given.filter(|it| !model.slots[heir].contains_key(it)).map(|it| (heir, it)).collect();
+        given.filter(|it| !model.slots[slot].contains_key(it)).map(|it| (slot, it)).collect();
     more.sort_unstable();
     more
 }
 
 /// A slot without words takes those of its like, if it has all the phrases that any of them has.
 fn equal_slots(model: &Model<'_>) -> Vec<Proposal> {
-    let donors: Vec<_> = donors(model).filter(|it| it.words > 0 && it.slot != START).collect();
-    let heirs = model.slots.iter().enumerate().filter(|(_, own)| !has_words(own));
-    let propose = |(heir, own): (Slot, &Uses)| {
+    let phrase_slots: Vec<_> =
+        phrase_slots(model).filter(|it| it.words > 0 && it.slot != START).collect();
+    let narrow = model.slots.iter().enumerate().filter(|(_, own)| !has_words(own));
+    let propose = |(slot, own): (Slot, &Uses)| {
         let has = |(rule, _): &(Filler, usize)| own.contains_key(rule);
-        let like = || donors.iter().filter(|donor| donor.phrases.iter().any(has));
-        let donor = like().max_by_key(|donor| donor.words)?;
-        like().all(|donor| donor.phrases.iter().all(has)).then_some((heir, donor.slot, true))
+        let like = || phrase_slots.iter().filter(|other| other.phrases.iter().any(has));
+        let other = like().max_by_key(|other| other.words)?;
+        like().all(|other| other.phrases.iter().all(has)).then_some((slot, other.slot, true))
     };
-    heirs.filter_map(propose).collect()
+    narrow.filter_map(propose).collect()
 }
 
 /// The best founded come first.
 fn like_slots(model: &Model<'_>) -> Vec<Proposal> {
-    let donors: Vec<_> = donors(model).collect();
+    let phrase_slots: Vec<_> = phrase_slots(model).collect();
     let mut found = Vec::new();
-    for (heir, own) in model.slots.iter().enumerate().filter(|(_, uses)| !uses.is_empty()) {
+    for (slot, own) in model.slots.iter().enumerate().filter(|(_, uses)| !uses.is_empty()) {
         let has_words = has_words(own);
-        // The donors are weighed together. Among many, one is sure to make any gap look like chance.
+        // The other slots are weighed together. Among many, one is sure to make any gap look like chance.
         let (mut pooled, mut had, mut all, mut tries) = (Vec::new(), 0, 0, 0);
-        for donor in donors.iter().filter(|donor| donor.slot != heir) {
-            let shared = || donor.phrases.iter().filter(|(rule, _)| own.contains_key(rule));
+        for other in phrase_slots.iter().filter(|other| other.slot != slot) {
+            let shared = || other.phrases.iter().filter(|(rule, _)| own.contains_key(rule));
             let (kinds, uses) = (shared().count(), shared().map(|it| it.1).sum::<usize>());
             let covered =
-                f64::max(share(kinds, donor.phrases.len()), share(uses, donor.total - donor.words));
-            if covered >= SUBSTANTIAL {
-                found.push((covered, heir, donor.slot, false));
+                f64::max(share(kinds, other.phrases.len()), share(uses, other.total - other.words));
+            if covered >= PHRASE_OVERLAP {
+                found.push((covered, slot, other.slot, false));
             }
             let is_like =
-                covered >= SUBSTANTIAL || own.keys().all(|it| donor.uses.contains_key(it));
-            let has_more = kinds < donor.phrases.len() || donor.words > 0 && !has_words;
-            if is_like && has_more && words_agree(own, donor.uses) {
-                pooled.push(donor.slot);
-                had += uses + if has_words { donor.words } else { 0 };
-                all += donor.total;
+                covered >= PHRASE_OVERLAP || own.keys().all(|it| other.uses.contains_key(it));
+            let has_more = kinds < other.phrases.len() || other.words > 0 && !has_words;
+            if is_like && has_more && words_agree(own, other.uses) {
+                pooled.push(other.slot);
+                had += uses + if has_words { other.words } else { 0 };
+                all += other.total;
                 let tried =
-                    own.iter().filter(|it| donor.uses.contains_key(it.0)).map(|it| it.1.len());
+                    own.iter().filter(|it| other.uses.contains_key(it.0)).map(|it| it.1.len());
                 tries = tries.max(tried.sum());
             }
         }
-        let least =
-            if own.keys().any(|it| matches!(it, Filler::Rule(_))) { CHANCE } else { BARE_CHANCE };
+        let least = if own.keys().any(|it| matches!(it, Filler::Rule(_))) {
+            SIGNIFICANCE
+        } else {
+            WORD_SLOT_SIGNIFICANCE
+        };
         if share(had, all).powf(tries as f64) >= least {
-            found.extend(pooled.into_iter().map(|donor| (share(had, all), heir, donor, true)));
+            found.extend(pooled.into_iter().map(|other| (share(had, all), slot, other, true)));
         }
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    found.into_iter().map(|(_, heir, donor, with_words)| (heir, donor, with_words)).collect()
+    found.into_iter().map(|(_, slot, other, with_words)| (slot, other, with_words)).collect()
 }
 
 /// A slot that takes phrases, with its numbers of uses.
-struct Donor<'a> {
+struct PhraseSlot<'a> {
     slot: Slot,
     uses: &'a Uses,
     phrases: Vec<(Filler, usize)>,
@@ -126,7 +122,7 @@ struct Donor<'a> {
     total: usize,
 }
 
-impl<'a> Donor<'a> {
+impl<'a> PhraseSlot<'a> {
     fn of(slot: Slot, uses: &'a Uses) -> Option<Self> {
         let rules = uses.iter().filter(|it| matches!(it.0, Filler::Rule(_)));
         let phrases: Vec<_> = rules.map(|(&rule, rows)| (rule, rows.len())).collect();
@@ -136,8 +132,8 @@ impl<'a> Donor<'a> {
     }
 }
 
-fn donors<'a>(model: &'a Model<'_>) -> impl Iterator<Item = Donor<'a>> {
-    model.slots.iter().enumerate().filter_map(|(slot, uses)| Donor::of(slot, uses))
+fn phrase_slots<'a>(model: &'a Model<'_>) -> impl Iterator<Item = PhraseSlot<'a>> {
+    model.slots.iter().enumerate().filter_map(|(slot, uses)| PhraseSlot::of(slot, uses))
 }
 
 fn has_words(uses: &Uses) -> bool {
@@ -177,4 +173,52 @@ fn recursive_rules(model: &Model<'_>, more: &[(Slot, Filler)]) -> usize {
         .into_iter()
         .filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0]));
     circles.map(|circle| circle.len()).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+    use crate::learn::grammar::pairs::Pairs;
+
+    const RULES: [&str; 4] =
+        ["see $0 => S ( $0 )", "hit $0 => H ( $0 )", "big $0 => G ( $0 )", "red $0 => R ( $0 )"];
+
+    const SEEN: [&str; 2] = ["see big @ => S ( G ( @ ) )", "see red @ => S ( R ( @ ) )"];
+
+    fn widened(more: &[&str], row: &str) -> bool {
+        is_widened(&with_each("a b c d", &[&SEEN, more].concat()), row)
+    }
+
+    fn is_widened(rows: &[String], row: &str) -> bool {
+        let pairs = Pairs::tiny(rows);
+        let mut model = pairs.observed(&RULES);
+        assert!(!pairs.is_derived(&model, row));
+        widen(&mut model);
+        pairs.is_derived(&model, row)
+    }
+
+    #[test]
+    fn a_slot_takes_the_phrases_of_one_that_it_overlaps() {
+        let row = "hit red a => H ( R ( A ) )";
+        assert!(widened(&["hit big @ => H ( G ( @ ) )"], row));
+        assert!(!widened(&["hit @ => H ( @ )"], row));
+    }
+
+    #[test]
+    fn a_slot_of_words_takes_phrases_only_while_it_may_lack_them_by_chance() {
+        let row = "hit red a => H ( R ( A ) )";
+        let words = with_each("a b c d", &["see @ => S ( @ )"]);
+        let with = |hit: &str| {
+            let seen = with_each("a b c d", &SEEN);
+            is_widened(&[seen, words.clone(), with_each(hit, &["hit @ => H ( @ )"])].concat(), row)
+        };
+        assert_eq!([with("a"), with("a b")], [true, false]);
+    }
+
+    #[test]
+    fn no_rule_comes_to_nest_in_itself() {
+        let more = ["hit big red @ => H ( G ( R ( @ ) ) )"];
+        assert!(!widened(&more, "see big big a => S ( G ( G ( A ) ) )"));
+    }
 }

@@ -5,19 +5,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::pairs::{Pairs, Role};
 use super::pattern::{Pattern, Token, is_variable, variable};
-
-/// A word and its meaning go together in this share of their rows. The rest may be wrong rows.
-const AGREEMENT: f64 = 0.8;
-/// In so few rows, co-occurrence cannot tell two words apart.
-pub(super) const RARE: usize = 3;
-/// A word that another one replaces in fewer of its templates than this is part of them.
-const REPLACED: f64 = 0.1;
+use crate::learn::thresholds::grammar::{AGREEMENT, LEAST_REPLACED, MOST_ASSOCIATIONS, RARE};
 
 /// Each template, with the rows that have it.
 pub(super) type Templates = IndexMap<Pattern, Vec<usize>, FxBuildHasher>;
 
+/// The meaning of each token of the vocabulary, if it is a word that has one.
 #[derive(Clone)]
-pub(super) struct Meanings(Vec<Option<Token>>);
+pub(super) struct Meanings(pub(super) Vec<Option<Token>>);
 
 impl Meanings {
     pub(super) fn learn(pairs: &Pairs, rows: &[&Pattern]) -> Self {
@@ -118,7 +113,8 @@ impl Meanings {
             }
         }
         for (meaning, (replaced, shared)) in self.0.iter_mut().zip(tallies) {
-            meaning.take_if(|_| shared > RARE && (replaced as f64) < REPLACED * shared as f64);
+            meaning
+                .take_if(|_| shared > RARE && (replaced as f64) < LEAST_REPLACED * shared as f64);
         }
     }
 
@@ -131,7 +127,7 @@ impl Meanings {
             let is_open =
                 |&word: &Token| self.of(word).is_none() && words[word as usize].len() <= RARE;
             let open = distinct(row.source.iter().copied().filter(is_open));
-            if open.is_empty() || open.len() > RARE {
+            if open.is_empty() || open.len() > 3 {
                 continue;
             }
             let is_free = |&token: &Token| is_content[token as usize] && !self.says(row, token);
@@ -187,7 +183,6 @@ fn associations(
     with_word: &[Vec<usize>],
     with_token: &[Vec<usize>],
 ) -> Vec<(Token, Token)> {
-    const MOST_FOR_A_WORD: usize = 8;
     let targets: Vec<Vec<Token>> =
         rows.iter().map(|row| distinct(row.target.iter().copied())).collect();
     let by_strength = |a: &(f64, Token, Token), b: &(f64, Token, Token)| {
@@ -209,8 +204,42 @@ fn associations(
         };
         let mut best: Vec<_> = together.into_iter().filter(is_predicted).map(dice).collect();
         best.sort_by(by_strength);
-        found.extend(best.into_iter().take(MOST_FOR_A_WORD));
+        found.extend(best.into_iter().take(MOST_ASSOCIATIONS));
     }
     found.sort_by(by_strength);
     found.into_iter().map(|(_, word, token)| (word, token)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+
+    fn meanings(rows: &[String], words: &str) -> Vec<String> {
+        let pairs = Pairs::tiny(rows);
+        let meanings = Meanings::learn(&pairs, &pairs.rows());
+        let meaning = |word| meanings.of(pairs.token(word)).map_or("-", |it| pairs.text(it));
+        words.split(' ').map(|word| meaning(word).to_owned()).collect()
+    }
+
+    #[test]
+    fn a_word_means_the_token_that_it_predicts_despite_a_wrong_row() {
+        let frames = ["@ => @", "@ twice => @ @", "@ thrice => @ @ @", "do @ => @", "@ now => @"];
+        let mut rows = with_each("walk run hop", &frames);
+        rows.push("walk slowly => RUN".to_owned());
+        assert_eq!(meanings(&rows, "walk run twice"), ["WALK", "RUN", "-"]);
+    }
+
+    #[test]
+    fn a_word_that_nothing_replaces_is_a_literal() {
+        let rows = with_each("a b c d", &["@ => @", "that @ => CCOMP @"]);
+        assert_eq!(meanings(&rows, "a that"), ["A", "-"]);
+    }
+
+    #[test]
+    fn two_rare_words_are_told_apart_by_the_commonest_template() {
+        let mut rows = with_each("a b c", &["@ => @", "@ after a => A @", "@ after b => B @"]);
+        rows.push("x after y => Y X".to_owned());
+        assert_eq!(meanings(&rows, "x y"), ["X", "Y"]);
+    }
 }

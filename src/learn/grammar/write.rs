@@ -27,7 +27,7 @@ impl InducedGrammar {
         for (field, split) in [SOURCE, TARGET].iter().zip(outline.splits) {
             lines.push(format!("{field}.split = {}", quoted(split.name())));
         }
-        if !outline.phrases.is_empty() {
+        if !outline.nonterminals.is_empty() {
             lines.extend(outline.has_capitals.then(|| "\n[grammar]\ncapital = true".to_owned()));
             lines.push(
                 "\n# Above each rule is an example, and how often the training rows use the rule."
@@ -35,7 +35,7 @@ impl InducedGrammar {
             );
             lines.push("[grammar.rules]".to_owned());
         }
-        for (name, rules) in &outline.phrases {
+        for (name, rules) in &outline.nonterminals {
             let rules: String = rules.iter().map(rule).collect();
             lines.push(format!("{} = [\n{rules}]", name.to_toml_key()));
         }

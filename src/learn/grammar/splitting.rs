@@ -1,4 +1,4 @@
-//! Telling apart rules that only look alike.
+//! Rule splitting: telling apart rules that only look alike.
 //!
 //! A grammar claims that what fills one slot says nothing about the others. Where the uses of a
 //! rule fall into groups that share no filler in two of its slots, the rule is really several.
@@ -9,12 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::pattern::Pattern;
 use super::ruleset::{Filler, Rules, START, Slot};
-
-/// Two groups are apart if, without a dependence, so many uses would have joined them.
-const EXPECTED: usize = 5;
-/// A group counts if it has so many uses for each of its fillers. Sparse tables fall apart by chance.
-const DENSITY: usize = 2;
-const MAX_SPLITS: usize = 24;
+use crate::learn::thresholds::grammar::{LEAST_DENSITY, MOST_SPLITS};
 
 /// One word or rule of a row's derivation.
 #[derive(Clone, Copy)]
@@ -34,9 +29,9 @@ impl Node {
     }
 }
 
-/// Adds a copy of a rule for each of its further senses, and gives the nodes their copies.
-pub(super) fn separate(mut patterns: Vec<Pattern>, nodes: &mut [Node]) -> Rules {
-    let most = patterns.len() + MAX_SPLITS;
+/// Adds a copy of a rule for each further group of its uses, and gives the nodes their copies.
+pub(super) fn split(mut patterns: Vec<Pattern>, nodes: &mut [Node]) -> Rules {
+    let most = patterns.len() + MOST_SPLITS;
     loop {
         let rules = Rules::new(patterns.clone());
         let uses = uses(&rules, nodes);
@@ -87,7 +82,7 @@ fn uses(rules: &Rules, nodes: &[Node]) -> Vec<Uses> {
     uses
 }
 
-/// The uses in the second largest connected part of a table, if that stands apart.
+/// The uses in the second largest connected part of a table, if that is dense.
 fn second_group(one: &[usize], other: &[usize]) -> Option<Vec<usize>> {
     let offset = one.iter().max()? + 1;
     let size = offset + other.iter().max()? + 1;
@@ -100,9 +95,37 @@ fn second_group(one: &[usize], other: &[usize]) -> Option<Vec<usize>> {
     let (mut uses, mut fillers) = (vec![0; size], vec![0; size]);
     one.iter().for_each(|&a| uses[part_of[a]] += 1);
     (0..size).filter(|&at| is_seen[at]).for_each(|at| fillers[part_of[at]] += 1);
-    let mut dense: Vec<usize> = (0..size).filter(|&it| uses[it] > DENSITY * fillers[it]).collect();
+    let mut dense: Vec<usize> =
+        (0..size).filter(|&it| uses[it] > LEAST_DENSITY * fillers[it]).collect();
     dense.sort_by_key(|&part| usize::MAX - uses[part]);
-    let (&first, &second) = (dense.first()?, dense.get(1)?);
-    (uses[first] * uses[second] >= EXPECTED * one.len())
-        .then(|| (0..one.len()).filter(|&at| part_of[one[at]] == second).collect())
+    let &second = dense.get(1)?;
+    Some((0..one.len()).filter(|&at| part_of[one[at]] == second).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::learn::grammar::fixtures::with_each;
+    use crate::learn::grammar::pairs::Pairs;
+
+    /// How many rules `$0 $1` becomes, if each group's nouns are seen with each of its verbs.
+    fn rules_for(groups: &[(&str, &str)]) -> usize {
+        let mut rows = Vec::new();
+        for (nouns, verbs) in groups {
+            for verb in verbs.split(' ') {
+                rows.extend(with_each(nouns, &[&format!("@ {verb} => @ {}", verb.to_uppercase())]));
+            }
+        }
+        Pairs::tiny(&rows).observed(&["$0 $1 => $0 $1"]).rules.patterns.len()
+    }
+
+    #[test]
+    fn a_rule_is_split_where_its_slots_agree() {
+        assert_eq!(rules_for(&[("a b c d e", "f g h i j"), ("k l m n o", "p q r s t")]), 2);
+    }
+
+    #[test]
+    fn it_is_not_if_one_word_joins_the_groups_or_they_are_sparse() {
+        assert_eq!(rules_for(&[("a b c d e", "f g h i j"), ("a l m n o", "p q r s t")]), 1);
+        assert_eq!(rules_for(&[("a b c d e f g h i j k", "x"), ("l m n o p q r s t u v", "y")]), 1);
+    }
 }
