@@ -2,6 +2,8 @@
 
 mod case;
 mod codes;
+mod corpus;
+mod detokenise;
 mod edit;
 mod examples;
 pub(crate) mod files;
@@ -9,7 +11,6 @@ mod hash;
 pub(crate) mod kinds;
 mod links;
 pub(crate) mod picture;
-mod quotes;
 mod record;
 mod token;
 pub(crate) mod tree;
@@ -17,6 +18,8 @@ mod vocabulary;
 
 pub(crate) use case::{Case, caseless, lower_first};
 pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
+pub(crate) use corpus::Corpus;
+pub(crate) use detokenise::{Detokeniser, Piece, would_fuse};
 pub(crate) use edit::{Edit, Replacement, Shifts, edited, edits_in};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET, fingerprint};
@@ -25,7 +28,6 @@ pub(crate) use hash::mix;
 pub(crate) use links::word_spans;
 pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
-pub(crate) use quotes::with_curled_quotes;
 pub(crate) use record::{Cell, Column, Columns, Records};
 pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
 pub(crate) use vocabulary::{Vocabulary, composed};

@@ -4,13 +4,13 @@
 mod analogies;
 pub(super) mod automaton;
 mod bisymbols;
-mod company;
-mod corpus;
-mod endings;
+mod context;
 mod filters;
-mod merit;
 mod options;
+mod penalty;
 pub(super) mod reorder;
+mod triggers;
+mod units;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,11 +27,11 @@ use crate::augment::{BiSymbol, Reorderer, SequenceModel, TreeSearch};
 use crate::data::Examples;
 use crate::data::tree::Notation;
 use crate::{Error, Result};
-use company::Company;
-use corpus::Corpus;
-use endings::Endings;
-use filters::{Precedents, Probabilities, deviation};
-use merit::Seams;
+use context::ContextPenalty;
+use filters::{Probabilities, TrainingPairs, deviation};
+use penalty::NGramPenalty;
+use triggers::Triggers;
+use units::Units;
 
 const LIMITS: Limits = Limits { words: 200, symbols: MOST_SYMBOLS };
 /// The samples on which the probability filters are set.
@@ -47,19 +47,19 @@ pub(crate) struct Fitted {
 }
 
 pub(super) struct Archer {
-    corpus: Corpus,
+    units: Units,
     notation: Notation,
     walker: Walker,
     probabilities: Probabilities,
     search: TreeSearch,
     other_reorderer: Option<Box<dyn Reorderer>>,
     /// Absent if any word order will do.
-    endings: Option<Endings>,
+    triggers: Option<Triggers>,
     max_deviation: usize,
     spread: f32,
-    seams: Seams,
-    company: Company,
-    precedents: Precedents,
+    ngrams: NGramPenalty,
+    contexts: ContextPenalty,
+    training: TrainingPairs,
     note: String,
 }
 
@@ -74,18 +74,20 @@ impl Archer {
         if rows.is_empty() {
             return Err(Error::Declined("`archer` has no row to learn from".to_owned()));
         }
-        let (corpus, sequences) = Corpus::new(&notation, &rows);
+        let (units, sequences) = Units::new(&notation, &rows);
         let targets = rows.iter().map(|row| row.target.to_owned());
-        let lessons: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
+        let instances: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
         if notation.is_flat() && options.archer.word_order {
-            check_mostly_spoken(&lessons)?;
+            check_mostly_spoken(&instances)?;
         }
         let (automaton, mut search) = match learned.archer.take() {
-            Some(stored) => (stored.automaton, TreeSearch::learn(&lessons, Some(stored.reorderer))),
+            Some(stored) => {
+                (stored.automaton, TreeSearch::learn(&instances, Some(stored.reorderer)))
+            }
             None => {
                 let (automaton, search) = rayon::join(
-                    || Factors::learn(corpus.len(), &corpus.sequences, options.archer.rank),
-                    || TreeSearch::learn(&lessons, None),
+                    || Factors::learn(units.len(), &units.sequences, options.archer.rank),
+                    || TreeSearch::learn(&instances, None),
                 );
                 (automaton?, search)
             }
@@ -94,44 +96,48 @@ impl Archer {
             Some(Fitted { automaton: automaton.clone(), reorderer: search.weights().clone() });
 
         let mut archer = options.archer;
-        let spread = archer.spread_for(corpus.sequences.len());
+        let spread = archer.spread_for(units.sequences.len());
         let note = format!(
             "{} bi-symbols, and an automaton of rank {}",
-            corpus.len() - 1,
+            units.len() - 1,
             automaton.rank()
         );
-        let model = sequence_model(&corpus, automaton, &mut archer)?;
-        archer.reorderer.iter_mut().try_for_each(|other| other.fit(&lessons))?;
+        let model = sequence_model(&units, automaton, &mut archer)?;
+        archer.reorderer.iter_mut().try_for_each(|other| other.fit(&instances))?;
         if archer.types {
             let declared =
                 options.procedure.as_ref().and_then(|it| it.refuters.signatures.as_ref());
             search.require_types(declared.filter(|it| it.field == examples.fields()[1]));
         }
-        let mut walker = walker(model, &corpus, &archer);
+        let mut walker = walker(model, &units, &archer);
         if archer.types
             && archer.word_order
             && let (kinds, Some(edges)) =
-                search.edges(&Vec::from_iter(corpus.samples().map(|it| it.1)))
+                search.edges(&Vec::from_iter(units.samples().map(|it| it.1)))
         {
-            walker.support.allow(&analogies::pairs(&corpus, &kinds));
-            walker.support.restrict(&kinds, &edges, &corpus.sequences);
+            walker.support.allow(&analogies::pairs(&units, &kinds));
+            walker.support.restrict(&kinds, &edges, &units.sequences);
         }
         let drops = archer.drop_joint + archer.drop_sentence + archer.drop_meaning > 0.0;
         let trial =
             (0..if drops { TRIAL } else { 0 }).map(|index| random(options.seed, u64::MAX, index));
         let trial = walker.walk(&mut Vec::from_iter(trial))?;
-        let is_plain = Vec::from_iter(corpus.samples().map(|(_, symbol)| symbol.is_empty()));
+        let is_plain = Vec::from_iter(units.samples().map(|(_, symbol)| symbol.is_empty()));
         Ok(Self {
-            precedents: Precedents::of(examples),
-            company: Company::new(&corpus.sequences, &is_plain),
-            seams: Seams::new(&corpus.sequences, &notation, rows.iter().map(|row| row.target)),
-            endings: archer.word_order.then(|| endings(&corpus, &search)),
+            training: TrainingPairs::of(examples),
+            contexts: ContextPenalty::new(&units.sequences, &is_plain),
+            ngrams: NGramPenalty::new(
+                &units.sequences,
+                &notation,
+                rows.iter().map(|row| row.target),
+            ),
+            triggers: archer.word_order.then(|| triggers(&units, &search)),
             probabilities: Probabilities::new(
-                &corpus,
+                &units,
                 &archer,
                 &Vec::from_iter(trial.into_iter().flatten()),
             ),
-            corpus,
+            units,
             notation,
             walker,
             search,
@@ -145,17 +151,17 @@ impl Archer {
     fn draw_job(&self, randoms: &mut [Random]) -> Result<Vec<Draw>> {
         let walks = self.walker.walk(randoms)?;
         let mut rows = Vec::new();
-        let fates = walks.into_iter().zip(randoms).map(|(walk, random)| {
+        let risks = walks.into_iter().zip(randoms).map(|(walk, random)| {
             let sequence = self.probabilities.check(walk?)?.symbols;
-            if self.endings.as_ref().is_some_and(|endings| !endings.allow(&sequence)) {
+            if self.triggers.as_ref().is_some_and(|triggers| !triggers.allow(&sequence)) {
                 return Err("word order");
             }
-            let row = self.corpus.fill(&sequence, random);
-            let risk = self.seams.risk(&sequence, &row) + self.company.risk(&sequence);
+            let row = self.units.fill(&sequence, random);
+            let risk = self.ngrams.risk(&sequence, &row) + self.contexts.risk(&sequence);
             rows.push(row);
             Ok(risk)
         });
-        let fates: Vec<Result<f32, &str>> = fates.collect();
+        let risks: Vec<Result<f32, &str>> = risks.collect();
         let mut targets = self.targets(&rows)?.into_iter().zip(&rows);
         let finish = |risk: Result<f32, &'static str>| {
             let (risk, (target, row)) = (risk?, targets.next().ok_or("no target")?);
@@ -163,18 +169,18 @@ impl Archer {
             if source.is_empty() {
                 return Err("no words");
             }
-            if self.precedents.contradict(&source, &target) {
+            if self.training.contradict(&source, &target) {
                 return Err("contradiction");
             }
-            let merit = self.seams.merit(&self.notation, &target, risk);
-            Ok(Proposal { texts: vec![source, target], parent: None, merit })
+            let score = self.ngrams.score(&self.notation, &target, risk);
+            Ok(Proposal { texts: vec![source, target], parent: None, score })
         };
-        Ok(fates.into_iter().map(finish).collect())
+        Ok(risks.into_iter().map(finish).collect())
     }
 
     fn targets(&self, rows: &[Vec<BiSymbol>]) -> Result<Vec<Result<String, &'static str>>> {
         let Some(other) = &self.other_reorderer else {
-            return Ok(self.search.targets(rows, self.endings.is_some()));
+            return Ok(self.search.targets(rows, self.triggers.is_some()));
         };
         let targets = other.reorder(rows)?;
         if targets.len() != rows.len() {
@@ -224,8 +230,8 @@ impl Fitted {
 }
 
 /// A target that repeats or numbers its words, and is no tree, is beyond a model of nearby symbols.
-fn check_mostly_spoken(lessons: &[(Vec<BiSymbol>, String)]) -> Result<()> {
-    let all = lessons.iter().flat_map(|(row, _)| row).filter(|(_, symbol)| !symbol.is_empty());
+fn check_mostly_spoken(instances: &[(Vec<BiSymbol>, String)]) -> Result<()> {
+    let all = instances.iter().flat_map(|(row, _)| row).filter(|(_, symbol)| !symbol.is_empty());
     let (silent, all) = (all.clone().filter(|(words, _)| words.is_empty()).count(), all.count());
     match 100 * silent / all.max(1) {
         ..=50 => Ok(()),
@@ -236,17 +242,17 @@ fn check_mostly_spoken(lessons: &[(Vec<BiSymbol>, String)]) -> Result<()> {
 }
 
 fn sequence_model(
-    corpus: &Corpus,
+    units: &Units,
     factors: Factors,
     options: &mut ArcherOptions,
 ) -> Result<Box<dyn SequenceModel>> {
     if let Some(mut other) = options.sequence_model.take() {
-        let alphabet = corpus.samples().map(|(words, symbol)| format!("{words}\t{symbol}"));
-        other.fit(&Vec::from_iter(alphabet), &corpus.sequences)?;
+        let alphabet = units.samples().map(|(words, symbol)| format!("{words}\t{symbol}"));
+        other.fit(&Vec::from_iter(alphabet), &units.sequences)?;
         return Ok(other);
     }
-    let automaton = || Automaton::new(factors, corpus.len(), &corpus.sequences);
-    let trigrams = || NGram::new(3, corpus.len(), &corpus.sequences);
+    let automaton = || Automaton::new(factors, units.len(), &units.sequences);
+    let trigrams = || NGram::new(3, units.len(), &units.sequences);
     Ok(match options.sequences {
         SequenceKind::Automaton => Box::new(automaton()),
         SequenceKind::NGram => Box::new(trigrams()),
@@ -254,28 +260,28 @@ fn sequence_model(
     })
 }
 
-fn walker(model: Box<dyn SequenceModel>, corpus: &Corpus, options: &ArcherOptions) -> Walker {
-    let mut lengths: Vec<usize> = corpus.sequences.iter().map(Vec::len).collect();
+fn walker(model: Box<dyn SequenceModel>, units: &Units, options: &ArcherOptions) -> Walker {
+    let mut lengths: Vec<usize> = units.sequences.iter().map(Vec::len).collect();
     lengths.sort_unstable();
     let (quartile, longest) = (lengths[lengths.len() / 4], lengths[lengths.len() - 1]);
     let max_length = options.max_length.unwrap_or(2 * longest.max(options.min_length.unwrap_or(0)));
     let min_length = options.min_length.unwrap_or(quartile.min(max_length));
     let has_both = |(words, symbol): (&str, &str)| !words.is_empty() && !symbol.is_empty();
-    let is_placed = Vec::from_iter(corpus.samples().map(|it| options.word_order && has_both(it)));
+    let is_placed = Vec::from_iter(units.samples().map(|it| options.word_order && has_both(it)));
     Walker {
         model,
-        support: Support::new(options.window, &corpus.sequences, &is_placed, min_length),
+        support: Support::new(options.window, &units.sequences, &is_placed, min_length),
         top_k: options.top_k,
-        temperature: options.temperature_for(corpus.sequences.len()),
+        temperature: options.temperature_for(units.sequences.len()),
         min_length,
         max_length,
         lengthening: options.lengthening,
     }
 }
 
-fn endings(corpus: &Corpus, search: &TreeSearch) -> Endings {
-    let is_leaf = corpus.samples().map(|(_, symbol)| search.is_leaf(symbol));
+fn triggers(units: &Units, search: &TreeSearch) -> Triggers {
+    let is_leaf = units.samples().map(|(_, symbol)| search.is_leaf(symbol));
     let is_mark =
         |(words, symbol): (&str, &str)| symbol.is_empty() && !words.contains(char::is_alphanumeric);
-    Endings::new(&corpus.sequences, is_leaf.collect(), corpus.samples().map(is_mark).collect())
+    Triggers::new(&units.sequences, is_leaf.collect(), units.samples().map(is_mark).collect())
 }

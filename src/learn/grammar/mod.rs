@@ -1,36 +1,40 @@
 //! Learning a typed synchronous grammar from pairs alone. `docs/grammar-induction.md` gives the method.
 //!
 //! `words` finds the words that stand for a target token, `rules` the patterns around them, and
-//! `derivations` how each row is made of those. That is a `model`, which `senses` narrows, and
-//! `classes`, `slots` and `guesses` widen. `assess` measures it, and `outline` names its parts.
+//! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and
+//! `classes`, `slots` and `backoff` widen. `assess` measures it, and `outline` names its parts.
+//! Their numbers are in `learn/thresholds.rs`.
 
 mod assess;
-mod chart;
+mod backoff;
 mod classes;
-mod compounds;
-mod corpus;
 mod derivations;
-mod guesses;
+#[cfg(test)]
+mod fixtures;
+mod forest;
 mod model;
+mod multiwords;
 mod outline;
+mod pairs;
 mod pattern;
 mod rules;
-mod senses;
+mod ruleset;
 mod slots;
-mod spacing;
+mod splitting;
 mod words;
 mod write;
 
 use rustc_hash::FxHashSet;
 
 use crate::data::Examples;
+use crate::learn::thresholds::grammar::{LONGEST_SOURCE, LONGEST_TARGET};
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
-use corpus::Corpus;
 use model::Model;
 pub(crate) use outline::{Outline, WrittenRule};
-use pattern::MAX_LENGTHS;
+use pairs::Pairs;
+use pattern::Pattern;
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
 ///
@@ -78,20 +82,20 @@ impl InducedGrammar {
         if examples.is_empty() {
             return Err(Error::Usage("there are no examples to learn a grammar from".to_owned()));
         }
-        let corpus = Corpus::of(examples);
-        let model = Model::fit(&corpus, corpus.pairs.iter().collect());
+        let pairs = Pairs::of(examples);
+        let model = Model::fit(&pairs, pairs.distinct.iter().collect());
         let derived: FxHashSet<_> = model.derived_rows().collect();
-        let is_explained: Vec<bool> = (corpus.pairs.iter())
-            .map(|pair| derived.contains(pair) || model.readings(pair).is_some_and(|(own, _)| own))
-            .collect();
+        let is_explained =
+            |pair: &&Pattern| derived.contains(pair) || model.readings(pair).is_some_and(|it| it.0);
+        let explained: FxHashSet<_> = pairs.distinct.iter().filter(is_explained).collect();
         Ok(Self {
-            outline: Outline::of(&model, &corpus, examples),
+            outline: Outline::of(&model, &pairs, examples),
             rows: examples.len(),
-            long_rows: corpus.pair_of.iter().filter(|&&at| corpus.pairs[at].is_long()).count(),
+            long_rows: (0..examples.len()).filter(|&at| pairs.of_example(at).is_long()).count(),
             unexplained: (0..examples.len())
-                .filter(|&at| !is_explained[corpus.pair_of[at]])
+                .filter(|&at| !explained.contains(pairs.of_example(at)))
                 .collect(),
-            assessment: Assessment::of(&model, &corpus, seed),
+            assessment: Assessment::of(&model, &pairs, seed),
         })
     }
 
@@ -133,8 +137,8 @@ impl InducedGrammar {
     }
 
     fn length_note(&self) -> Option<String> {
-        let (rows, (words, tokens)) = (counted(self.long_rows, "row"), MAX_LENGTHS);
-        let tokens = counted(tokens, "target token");
+        let (rows, words) = (counted(self.long_rows, "row"), LONGEST_SOURCE);
+        let tokens = counted(LONGEST_TARGET, "target token");
         (self.long_rows > 0)
             .then(|| format!("nothing is learned from {rows} of over {words} words or {tokens}"))
     }

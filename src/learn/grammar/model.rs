@@ -5,26 +5,17 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::chart::{Chart, Filler, Licence, Rules, START, Slot};
-use super::corpus::Corpus;
 use super::derivations;
+use super::forest::{Constraints, Parses};
+use super::pairs::Pairs;
 use super::pattern::{Pattern, Token};
 use super::rules::Found;
+use super::ruleset::{Filler, Rules, START, Slot};
 use super::words::{Meanings, Templates};
-use super::{classes, guesses, rules, senses, slots};
-
-/// A first grammar has only the rules that one row in so many needs. Wrong rows seldom agree so well.
-const COMMON: usize = 100;
-/// A rule that one row needs is no shorter than that row, and may be its mistake.
-const LEAST_ROWS: usize = 2;
-/// How often the rules are learned again without the rows that look wrong.
-const CLEANINGS: usize = 2;
-/// A row looks wrong if another meaning of its source is this many times as probable.
-const OUTVOTED: f64 = 8.0;
-/// After so many steps of parsing, no more fillers are tried.
-const STEPS: usize = 60_000_000;
-/// The uses after which a word that nothing has replaced is taken for a literal.
-const FREQUENT: usize = 10;
+use super::{backoff, classes, rules, slots, splitting};
+use crate::learn::thresholds::grammar::{
+    COMMON, DISPUTED, HOPELESS, LEAST_ROWS, LITERAL_USES, OUTVOTED, PLENTIFUL, WIDENING_STEPS,
+};
 
 /// The rows that use a filler in a slot, shortest first. There are none if it was inferred.
 pub(super) type Uses = IndexMap<Filler, Vec<usize>, FxBuildHasher>;
@@ -38,48 +29,43 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// Each of its `rows` has a derivation.
-    pub(super) fn fit(corpus: &Corpus, mut rows: Vec<&'a Pattern>) -> Self {
+    pub(super) fn fit(pairs: &Pairs, mut rows: Vec<&'a Pattern>) -> Self {
         rows.retain(|row| !row.source.is_empty() && !row.target.is_empty() && !row.is_long());
         rows.sort_by_key(|row| row.source.len());
-        let mut meanings = Meanings::learn(corpus, &rows);
+        let mut meanings = Meanings::learn(pairs, &rows);
         if rows.len() / COMMON > LEAST_ROWS {
             let (templates, least_rows) = (meanings.templates(&rows), rows.len() / COMMON);
             let found =
-                rules::learn(undisputed(meanings.usable(&templates)), &corpus.roles, least_rows);
-            rows = Self::observe(corpus, found, &templates, meanings.clone(), rows)
+                rules::learn(undisputed(meanings.usable(&templates)), &pairs.roles, least_rows);
+            rows = Self::observe(pairs, found, &templates, meanings.clone(), rows)
                 .uncontradicted_rows();
         }
-        let mut cleanings = 0..CLEANINGS;
-        let mut model = loop {
-            let templates = meanings.templates(&rows);
-            let found = rules::learn(meanings.usable(&templates), &corpus.roles, LEAST_ROWS);
+        let learn = |meanings: &Meanings, rows: &[&'a Pattern]| {
+            let templates = meanings.templates(rows);
+            let found = rules::learn(meanings.usable(&templates), &pairs.roles, LEAST_ROWS);
             let mut model =
-                Self::observe(corpus, found, &templates, meanings.clone(), rows.clone());
+                Self::observe(pairs, found, &templates, meanings.clone(), rows.to_vec());
             let (wrong, lone) = (model.outvoted_rows(), model.lone_words());
             model.forget(&wrong);
-            // Where most rows are not derived, wrong ones are not the trouble.
-            let is_hopeless = total(&model.slots[START]) * 2 < rows.len();
-            if wrong.is_empty() && lone.is_empty() || is_hopeless || cleanings.next().is_none() {
-                break model;
-            }
-            lone.into_iter().for_each(|word| meanings.forget(word));
-            rows = rows
-                .into_iter()
-                .enumerate()
-                .filter(|(at, _)| !wrong.contains(at))
-                .map(|it| it.1)
-                .collect();
+            (model, wrong, lone)
         };
+        let (mut model, wrong, lone) = learn(&meanings, &rows);
+        let is_hopeless = total(&model.slots[START]) * HOPELESS < rows.len();
+        if !(wrong.is_empty() && lone.is_empty() || is_hopeless) {
+            lone.into_iter().for_each(|word| meanings.forget(word));
+            let right = rows.into_iter().enumerate().filter(|(at, _)| !wrong.contains(at));
+            model = learn(&meanings, &Vec::from_iter(right.map(|(_, row)| row))).0;
+        }
         model.forget_single_uses();
         classes::merge(&mut model);
-        slots::inherit(&mut model);
-        guesses::guess(&mut model);
+        slots::widen(&mut model);
+        backoff::guess(&mut model);
         model
     }
 
     /// The grammar that allows in each slot just what the rows have there.
-    fn observe(
-        corpus: &Corpus,
+    pub(super) fn observe(
+        pairs: &Pairs,
         found: Found,
         templates: &Templates,
         meanings: Meanings,
@@ -87,8 +73,8 @@ impl<'a> Model<'a> {
     ) -> Self {
         let rules = Rules::new(found.rules);
         let mut nodes =
-            derivations::choose(&rules, found.constituents, templates, &rows, corpus.roles.len());
-        let rules = senses::separate(rules.patterns, &mut nodes);
+            derivations::choose(&rules, found.constituents, templates, &rows, pairs.roles.len());
+        let rules = splitting::split(rules.patterns, &mut nodes);
         let mut slots = vec![Uses::default(); rules.slot_count()];
         for node in &nodes {
             slots[node.slot(&nodes, &rules)].entry(node.filler).or_default().push(node.row);
@@ -107,7 +93,11 @@ impl<'a> Model<'a> {
                 }
             }
         }
-        counts.into_iter().filter(|(_, count)| *count >= Some(FREQUENT)).map(|it| it.0).collect()
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count >= Some(LITERAL_USES))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// All but the rows whose source it parses to other meanings only.
@@ -125,17 +115,15 @@ impl<'a> Model<'a> {
     fn outvoted_rows(&self) -> FxHashSet<usize> {
         let totals: Vec<f64> = self.slots.iter().map(|uses| total(uses) as f64).collect();
         let is_outvoted = |row: &Pattern| {
-            let Some(chart) = Chart::parse(&self.rules, self, &row.source) else { return false };
+            let Some(parses) = Parses::parse(&self.rules, self, &row.source) else { return false };
             let weight = |slot: Slot, item: usize| {
-                self.slots[slot][&chart.items[item].filler].len() as f64 / totals[slot]
+                self.slots[slot][&parses.items[item].filler].len() as f64 / totals[slot]
             };
-            let best = chart.best(&self.rules, weight);
+            let best = parses.best(&self.rules, weight);
             let most = |is_own: bool| {
                 let roots =
-                    chart.roots.iter().filter(|&&it| (chart.meaning(it) == row.target) == is_own);
-                roots
-                    .map(|&it| weight(START, it as usize) * best[it as usize].0)
-                    .fold(0.0, f64::max)
+                    parses.roots.iter().filter(|&&it| (parses.meaning(it) == row.target) == is_own);
+                roots.map(|&it| weight(START, it) * best[it].0).fold(0.0, f64::max)
             };
             most(false) > OUTVOTED * most(true)
         };
@@ -184,14 +172,14 @@ impl<'a> Model<'a> {
 
     /// Whether the row's target is derived, and whether another is. `None` if the steps run out.
     pub(super) fn readings(&self, row: &Pattern) -> Option<(bool, bool)> {
-        let chart = Chart::parse(&self.rules, self, &row.source)?;
-        let own = chart.roots.iter().filter(|&&root| chart.meaning(root) == row.target).count();
-        Some((own > 0, own < chart.roots.len()))
+        let parses = Parses::parse(&self.rules, self, &row.source)?;
+        let own = parses.roots.iter().filter(|&&root| parses.meaning(root) == row.target).count();
+        Some((own > 0, own < parses.roots.len()))
     }
 
     /// Allows more fillers, unless that gives one of these rows a second meaning.
     pub(super) fn allow_unless_refuted(&mut self, more: &[(Slot, Filler)], rows: &[usize]) -> bool {
-        if self.rules.spent.get() > STEPS {
+        if self.rules.spent.get() > WIDENING_STEPS {
             return false;
         }
         let sizes: Vec<usize> = self.slots.iter().map(Uses::len).collect();
@@ -227,8 +215,9 @@ fn undisputed(mut templates: Vec<(Pattern, usize)>) -> Vec<(Pattern, usize)> {
         most.entry(template.source.clone()).and_modify(|it| *it = *rows.max(it)).or_insert(*rows);
     }
     let alone = templates.iter().filter(|(_, rows)| *rows == 1).count();
-    let is_plentiful = alone * 4 < templates.iter().map(|(_, rows)| rows).sum();
-    templates.retain(|(it, rows)| rows * 4 > most[&it.source] && (*rows > 1 || !is_plentiful));
+    let is_plentiful = alone * PLENTIFUL < templates.iter().map(|(_, rows)| rows).sum();
+    templates
+        .retain(|(it, rows)| rows * DISPUTED > most[&it.source] && (*rows > 1 || !is_plentiful));
     templates
 }
 
@@ -236,7 +225,7 @@ pub(super) fn total(uses: &Uses) -> usize {
     uses.values().map(Vec::len).sum()
 }
 
-impl Licence for Model<'_> {
+impl Constraints for Model<'_> {
     fn meaning(&self, word: Token) -> Option<Token> {
         self.meanings.of(word)
     }
@@ -247,5 +236,40 @@ impl Licence for Model<'_> {
 
     fn may_mean(&self, _: &[Token]) -> bool {
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_outvoted_by_a_far_likelier_meaning_of_its_source() {
+        let outvoted = |right_rows: usize| {
+            let mut rows = vec!["a twice => A A"; right_rows];
+            rows.push("a twice => A");
+            let pairs = Pairs::tiny(&rows);
+            Vec::from_iter(pairs.observed(&["$0 twice => $0 $0", "$0 twice => $0"]).outvoted_rows())
+        };
+        assert_eq!([outvoted(12), outvoted(4)], [vec![12], vec![]]);
+    }
+
+    #[test]
+    fn a_rule_that_one_row_needs_is_forgotten() {
+        let pairs = Pairs::tiny(&["a twice => A A", "b twice => B B", "a thrice => A A A"]);
+        let mut model = pairs.observed(&["$0 twice => $0 $0", "$0 thrice => $0 $0 $0"]);
+        model.forget_single_uses();
+        assert_eq!(Vec::from_iter(model.derived_rows()), pairs.rows()[..2]);
+    }
+
+    #[test]
+    fn a_filler_that_gives_a_row_a_second_meaning_is_refused() {
+        let pairs = Pairs::tiny(&["go a => A", "go b => B B", "c => C"]);
+        let mut model = pairs.observed(&["go $0 => $0", "go $0 => $0 $0"]);
+        let slot = model.rules.slots(0).start;
+        let mut allow =
+            |word| model.allow_unless_refuted(&[(slot, Filler::Word(pairs.token(word)))], &[0, 1]);
+        assert_eq!([allow("b"), allow("c")], [false, true]);
+        assert!(pairs.is_derived(&model, "go b => B B") && pairs.is_derived(&model, "go c => C"));
     }
 }

@@ -1,16 +1,15 @@
-//! A model as people read it: named types of words, and named phrases with their rules.
+//! A model as people read it: named types of words, and named nonterminals with their rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::chart::{Filler, START, Slot};
-use super::corpus::Corpus;
 use super::model::Model;
+use super::pairs::Pairs;
 use super::pattern::{Pattern, Token, number_of};
-use super::spacing::{Piece, Spacing};
-use crate::data::{Examples, Split};
+use super::ruleset::{Filler, START, Slot};
+use crate::data::{Detokeniser, Examples, Piece, Split};
 
 /// The most tokens of an example that go into a name.
 const NAME_LENGTH: usize = 5;
@@ -23,8 +22,8 @@ pub(crate) struct Outline {
     pub(crate) types: Vec<(String, Vec<String>)>,
     pub(crate) meanings: BTreeMap<String, String>,
     /// The first is the start. There are none if nothing was learned.
-    pub(crate) phrases: Vec<(String, Vec<WrittenRule>)>,
-    /// The rules that do more than name a type or a phrase.
+    pub(crate) nonterminals: Vec<(String, Vec<WrittenRule>)>,
+    /// The rules that do more than name a type or a nonterminal.
     pub(super) rule_count: usize,
 }
 
@@ -32,7 +31,7 @@ pub(crate) struct Outline {
 #[derive(Debug, Clone)]
 pub(crate) struct WrittenRule {
     pub(crate) source: String,
-    /// `None` if the source is one phrase, whose meaning is kept.
+    /// `None` if the source is one nonterminal, whose meaning is kept.
     pub(crate) target: Option<String>,
     /// A source and a target, and the number of times that the rule was used.
     pub(crate) example: Option<([String; 2], usize)>,
@@ -48,8 +47,8 @@ type Members = BTreeSet<Member>;
 
 struct Writer<'a> {
     model: &'a Model<'a>,
-    corpus: &'a Corpus,
-    spacing: [Spacing; 2],
+    pairs: &'a Pairs,
+    detokenisers: [Detokeniser; 2],
     /// How often each word and rule was used.
     counts: BTreeMap<Filler, usize>,
     examples: BTreeMap<u32, Pattern>,
@@ -59,7 +58,7 @@ struct Writer<'a> {
 }
 
 impl Outline {
-    pub(super) fn of(model: &Model<'_>, corpus: &Corpus, examples: &Examples) -> Self {
+    pub(super) fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples) -> Self {
         let mut counts = BTreeMap::new();
         for (&filler, rows) in model.slots.iter().flatten() {
             *counts.entry(filler).or_default() += rows.len();
@@ -77,26 +76,31 @@ impl Outline {
             members[slot]
                 .extend((!words.is_empty()).then(|| Member::Type(types.insert_full(words).0)));
         }
-        let spacing = [0, 1].map(|side| Spacing::of(examples, side, corpus.splits[side]));
+        let detokenisers = [0, 1].map(|side| {
+            let short =
+                examples.iter().enumerate().filter(|&(at, _)| !pairs.of_example(at).is_long());
+            let texts = Vec::from_iter(short.map(|(_, example)| example.text(side)));
+            Detokeniser::learn(&texts, pairs.splits[side])
+        });
         let (examples, names) = (examples_of_rules(model), IndexMap::new());
-        let mut writer = Writer { model, corpus, spacing, counts, examples, members, names };
+        let mut writer = Writer { model, pairs, detokenisers, counts, examples, members, names };
 
         let mut taken = FxHashSet::default();
         let types = (types.iter().enumerate())
             .map(|(nth, words)| writer.word_type(nth, words, &mut taken))
             .collect();
-        let sets = phrase_sets(&writer.members);
+        let sets = nonterminal_sets(&writer.members);
         let parts: Vec<_> = sets.iter().map(|set| parts(set, &sets)).collect();
-        let mut phrase_names = Vec::new();
+        let mut names = Vec::new();
         for (set, (_, own)) in sets.iter().zip(&parts) {
-            let name = match phrase_names.is_empty() {
+            let name = match names.is_empty() {
                 true => "sentence".to_owned(),
-                false => writer.phrase_name(set, own, &mut taken),
+                false => writer.nonterminal_name(set, own, &mut taken),
             };
             writer.names.entry(set.clone()).or_insert(name.clone());
-            phrase_names.push(name);
+            names.push(name);
         }
-        let phrases = phrase_names.into_iter().zip(&parts).map(|(name, (inner, own))| {
+        let nonterminals = names.into_iter().zip(&parts).map(|(name, (inner, own))| {
             let alias = |set: &&Members| WrittenRule {
                 source: format!("{{{}}}", writer.names[*set]),
                 target: None,
@@ -106,16 +110,16 @@ impl Outline {
         });
         let meanings = writer.counts.keys().filter_map(|filler| match *filler {
             Filler::Word(word) => {
-                Some([word, model.meanings.of(word)?].map(|it| corpus.text(it).to_owned()).into())
+                Some([word, model.meanings.of(word)?].map(|it| pairs.text(it).to_owned()).into())
             }
             Filler::Rule(_) => None,
         });
         Self {
-            splits: corpus.splits,
-            has_capitals: corpus.has_capitals,
+            splits: pairs.splits,
+            has_capitals: pairs.has_capitals,
             types,
             meanings: meanings.collect(),
-            phrases: phrases.collect(),
+            nonterminals: nonterminals.collect(),
             rule_count: writer.examples.len(),
         }
     }
@@ -130,16 +134,21 @@ impl Writer<'_> {
     ) -> (String, Vec<String>) {
         let mut words: Vec<Token> = words.iter().copied().collect();
         words.sort_by_key(|&word| {
-            (usize::MAX - self.counts[&Filler::Word(word)], self.corpus.text(word))
+            (usize::MAX - self.counts[&Filler::Word(word)], self.pairs.text(word))
         });
         let name =
             fresh(words.iter().map(|&word| self.name_after("like", &[word])).collect(), taken);
         self.names.insert(Members::from([Member::Type(nth)]), name.clone());
-        (name, words.iter().map(|&word| self.corpus.text(word).to_owned()).collect())
+        (name, words.iter().map(|&word| self.pairs.text(word).to_owned()).collect())
     }
 
     /// After an example of its commonest rule, preferring those that it does not share.
-    fn phrase_name(&self, set: &Members, own: &[Member], taken: &mut FxHashSet<String>) -> String {
+    fn nonterminal_name(
+        &self,
+        set: &Members,
+        own: &[Member],
+        taken: &mut FxHashSet<String>,
+    ) -> String {
         let mut rules: Vec<u32> = (set.iter())
             .filter_map(|member| if let Member::Rule(rule) = *member { Some(rule) } else { None })
             .collect();
@@ -152,7 +161,7 @@ impl Writer<'_> {
 
     fn name_after(&self, prefix: &str, tokens: &[Token]) -> String {
         let letters =
-            |&token: &Token| self.corpus.text(token).replace(|c: char| !c.is_alphanumeric(), "");
+            |&token: &Token| self.pairs.text(token).replace(|c: char| !c.is_alphanumeric(), "");
         let words = tokens.iter().map(letters).filter(|word| !word.is_empty()).take(NAME_LENGTH);
         words.fold(prefix.to_owned(), |name, word| format!("{name}_{word}"))
     }
@@ -175,9 +184,9 @@ impl Writer<'_> {
             [(0, &pattern.source), (1, &pattern.target)].map(|(side, tokens)| {
                 let piece = |&token: &Token| match number_of(token) {
                     Some(nth) => Piece::Hole(hole(side, nth), self.edges(slots[nth], side)),
-                    None => Piece::Literal(self.corpus.text(token)),
+                    None => Piece::Literal(self.pairs.text(token), spell(self.pairs.text(token))),
                 };
-                self.spacing[side].join(&tokens.iter().map(piece).collect::<Vec<_>>(), spell)
+                self.detokenisers[side].join(&Vec::from_iter(tokens.iter().map(piece)))
             })
         };
         let pattern = &self.model.rules.patterns[rule as usize];
@@ -198,7 +207,7 @@ impl Writer<'_> {
                 edge([source, target][side]).copied().filter(|&it| number_of(it).is_none())
             });
             let token = edges.next()??;
-            edges.all(|other| other == Some(token)).then(|| self.corpus.text(token))
+            edges.all(|other| other == Some(token)).then(|| self.pairs.text(token))
         })
     }
 }
@@ -210,9 +219,9 @@ fn fresh(names: Vec<String>, taken: &mut FxHashSet<String>) -> String {
     names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
-/// The sets that become phrases: the start's, each slot's, and what two of those share, so that a
+/// The sets that become nonterminals: the start's, each slot's, and what two of those share, so that a
 /// rule is written once. After the start, the larger come first.
-fn phrase_sets(members: &[Members]) -> Vec<Members> {
+fn nonterminal_sets(members: &[Members]) -> Vec<Members> {
     let has_rules = |set: &Members| matches!(set.last(), Some(Member::Rule(_)));
     let mut sets: IndexSet<Members> = members.iter().filter(|it| has_rules(it)).cloned().collect();
     if !members[START].is_empty() {
@@ -235,7 +244,7 @@ fn phrase_sets(members: &[Members]) -> Vec<Members> {
     sets
 }
 
-/// The smaller phrases that a phrase includes, and the members that are left.
+/// The smaller nonterminals that one includes, and the members that are left.
 fn parts<'a>(set: &Members, sets: &'a [Members]) -> (Vec<&'a Members>, Vec<Member>) {
     let (mut inner, mut rest) = (Vec::new(), set.clone());
     for other in sets
@@ -288,5 +297,44 @@ fn examples_of_rules(model: &Model<'_>) -> BTreeMap<u32, Pattern> {
             return examples;
         }
         examples.extend(found);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::grammar::fixtures::with_each;
+
+    #[test]
+    fn a_rule_that_two_nonterminals_share_is_written_once() {
+        let rows = [
+            "see big @ => S G @",
+            "see red @ => S R @",
+            "hit big @ => H G @",
+            "hit old @ => H O @",
+        ];
+        let rows = with_each("a b", &rows);
+        let pairs = Pairs::tiny(&rows);
+        let rules = [
+            "see $0 => S $0",
+            "hit $0 => H $0",
+            "big $0 => G $0",
+            "red $0 => R $0",
+            "old $0 => O $0",
+        ];
+        let examples = Examples::from_pairs(rows.iter().filter_map(|row| row.split_once(" => ")));
+        let outline = Outline::of(&pairs.observed(&rules), &pairs, &examples);
+        let written = outline.nonterminals.iter().map(|(name, rules)| {
+            format!("{name}: {}", Vec::from_iter(rules.iter().map(|it| &*it.source)).join(" | "))
+        });
+        assert_eq!(
+            Vec::from_iter(written),
+            [
+                "sentence: see {a:as_in_red_a} | hit {a:as_in_old_a}",
+                "as_in_red_a: {as_in_big_a} | red {a:like_a}",
+                "as_in_old_a: {as_in_big_a} | old {a:like_a}",
+                "as_in_big_a: big {a:like_a}",
+            ]
+        );
     }
 }

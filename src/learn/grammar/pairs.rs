@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::compounds;
+use super::multiwords;
 use super::pattern::{Pattern, Token};
-use crate::data::{Examples, Split, Vocabulary, composed, lower_first, tokens};
+use crate::data::{Corpus, Examples, Split, Vocabulary, lower_first};
 
 /// What a target token does to the nesting of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,19 @@ pub(super) enum Role {
     Plain,
 }
 
-pub(super) struct Corpus {
+impl Role {
+    pub(super) fn of_each(vocabulary: &Vocabulary) -> Vec<Self> {
+        let role = |token| match vocabulary.text(token) {
+            "(" | "[" | "{" => Self::Opens,
+            ")" | "]" | "}" => Self::Closes,
+            "," | ";" => Self::Separates,
+            _ => Self::Plain,
+        };
+        (0..vocabulary.len() as Token).map(role).collect()
+    }
+}
+
+pub(super) struct Pairs {
     pub(super) vocabulary: Vocabulary,
     /// The role of each token of the vocabulary.
     pub(super) roles: Vec<Role>,
@@ -24,38 +36,31 @@ pub(super) struct Corpus {
     /// Whether sentences start with a capital.
     pub(super) has_capitals: bool,
     /// A pair that is repeated is no more evidence for a rule than one that is not.
-    pub(super) pairs: Vec<Pattern>,
-    /// For each example, its place in `pairs`.
+    pub(super) distinct: Vec<Pattern>,
+    /// For each example, its place in `distinct`.
     pub(super) pair_of: Vec<usize>,
 }
 
-impl Corpus {
+impl Pairs {
     /// The examples have two texts each.
     pub(super) fn of(examples: &Examples) -> Self {
         let splits = [0, 1].map(|side| examples.split_of(&examples.fields()[side]));
         let mut vocabulary = Vocabulary::default();
-        let mut cut = |text: &str, split| -> Vec<Token> {
-            tokens(&composed(text), split).map(|token| vocabulary.intern(token.text)).collect()
-        };
-        let mut rows: Vec<Pattern> = (examples.iter())
-            .map(|row| Pattern {
-                source: cut(row.text(0), splits[0]),
-                target: cut(row.text(1), splits[1]),
-            })
-            .collect();
+        let cut = Corpus::of(examples, &[(0, splits[0]), (1, splits[1])], &mut vocabulary);
+        let pair =
+            |row| Pattern { source: cut.text(row, 0).into(), target: cut.text(row, 1).into() };
+        let mut rows = Vec::from_iter((0..cut.len()).map(pair));
         let has_capitals = fold_capitals(&mut rows, &vocabulary);
         let mut pairs = IndexSet::<_, FxBuildHasher>::default();
         let pair_of = rows.into_iter().map(|row| pairs.insert_full(row).0).collect();
         let mut pairs: Vec<Pattern> = pairs.into_iter().collect();
-        compounds::join(&mut pairs, &mut vocabulary, splits);
-        let role = |token| match vocabulary.text(token) {
-            "(" | "[" | "{" => Role::Opens,
-            ")" | "]" | "}" => Role::Closes,
-            "," | ";" => Role::Separates,
-            _ => Role::Plain,
-        };
-        let roles = (0..vocabulary.len() as Token).map(role).collect();
-        Self { vocabulary, roles, splits, has_capitals, pairs, pair_of }
+        multiwords::join(&mut pairs, &mut vocabulary, splits);
+        let roles = Role::of_each(&vocabulary);
+        Self { vocabulary, roles, splits, has_capitals, distinct: pairs, pair_of }
+    }
+
+    pub(super) fn of_example(&self, at: usize) -> &Pattern {
+        &self.distinct[self.pair_of[at]]
     }
 
     pub(super) fn text(&self, token: Token) -> &str {
@@ -81,4 +86,37 @@ fn fold_capitals(rows: &mut [Pattern], vocabulary: &Vocabulary) -> bool {
         }
     }
     folded > small
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(rows: &[(&str, &str)]) -> (Vec<String>, bool) {
+        let pairs = Pairs::of(&Examples::from_pairs(rows.iter().copied()));
+        (pairs.distinct.iter().map(|it| pairs.show(it)).collect(), pairs.has_capitals)
+    }
+
+    #[test]
+    fn a_repeated_pair_counts_once_however_it_is_spaced() {
+        let (pairs, has_capitals) =
+            shown(&[("go on", "f(a)"), ("go  on", "f ( a )"), ("go on", "g")]);
+        assert_eq!(pairs, ["go on => f ( a )", "go on => g"]);
+        assert!(!has_capitals);
+    }
+
+    #[test]
+    fn a_capital_goes_unless_the_word_has_it_inside_a_sentence_or_in_the_target() {
+        let (pairs, has_capitals) = shown(&[
+            ("The cat", "x"),
+            ("Bill saw the bill", "y"),
+            ("Rose saw Bill", "Rose"),
+            ("The rose", "z"),
+        ]);
+        assert_eq!(
+            pairs,
+            ["the cat => x", "Bill saw the bill => y", "Rose saw Bill => Rose", "the rose => z"]
+        );
+        assert!(has_capitals);
+    }
 }
