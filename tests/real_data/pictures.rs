@@ -48,27 +48,32 @@ fn recoloured(bench: &Bench) {
     };
     let scenes =
         Vec::from_iter(graphs["scenes"].as_array().unwrap().iter().filter(|it| path(it).exists()));
-    let mut rows = String::new();
+    let (mut rows, mut parents) = (String::new(), Vec::new());
     for (nth, scene) in scenes.iter().enumerate() {
         for object in scene["objects"].as_array().unwrap() {
             let [size, material, shape] =
                 ["size", "material", "shape"].map(|it| object[it].as_str().unwrap());
             let question = format!("What color is a {size} {material} {shape}?");
-            let (id, answer) = (json!([nth, object["color"]]), &object["color"]);
+            let answer = &object["color"];
+            parents.push((nth, answer));
             rows += &format!(
                 "{}\n",
-                json!({"id": id, "image": path(scene), "question": question, "answer": answer})
+                json!({"image": path(scene), "question": question, "answer": answer})
             );
         }
     }
     bench.folder.write("train.jsonl", &rows);
-    bench.run("augment train.jsonl --count 150 -o out.jsonl").exits(0).says("7 words in 1");
+    bench
+        .run("augment train.jsonl --count 150 -o out.jsonl --provenance p.jsonl")
+        .exits(0)
+        .says("7 words in 1");
 
     // For objects that are to stay, and those that are to change: how many are wrong, and right.
     let (mut tally, mut moved) = ([[0.0; 2]; 2], std::collections::BTreeSet::new());
-    for row in json_lines(&bench.folder.read("out.jsonl")) {
-        let (scene, pair) =
-            (scenes[row["id"][0].as_u64().unwrap() as usize], [&row["id"][1], &row["answer"]]);
+    let origins = json_lines(&bench.folder.read("p.jsonl"));
+    for (row, origin) in json_lines(&bench.folder.read("out.jsonl")).into_iter().zip(origins) {
+        let (scene, old) = parents[origin["parent"].as_u64().unwrap() as usize];
+        let (scene, pair) = (scenes[scene], [old, &row["answer"]]);
         moved.extend(pair.map(|word| word.as_str().unwrap().to_owned()));
         let jpeg = std::io::Cursor::new(std::fs::read(path(scene)).unwrap());
         let before = zune_jpeg::JpegDecoder::new(jpeg).decode().unwrap();

@@ -14,9 +14,8 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     // By chance, this many numbers are in order once in 40,000 times.
     const RISING: usize = 8;
     let values = Vec::from_iter(survey.cells(column).map(|(_, cell)| cell.text));
-    let is_short = |value: &&str| value.len() <= 200 && !value.starts_with(['[', '{']);
-    let is_unique = values.iter().all(is_short)
-        && nearly_all(FxHashSet::from_iter(&values).len(), values.len());
+    values.iter().all(|value| value.len() <= 200 && !value.starts_with(['[', '{'])).then_some(())?;
+    let is_unique = nearly_all(FxHashSet::from_iter(&values).len(), values.len());
     let (name, full_name) = (survey.name(column), &survey.examples.columns()[column].name);
     let is_named = is_id(full_name) || is_id(&name) || name.ends_with("index");
     // Rows share a picture, and the new row's is a new one.
