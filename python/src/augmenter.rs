@@ -132,6 +132,20 @@ impl Augmenter {
         given.iter().zip(made).map(tuple).collect()
     }
 
+    fn replace(
+        &self,
+        py: Python<'_>,
+        rows: &Rows,
+        indices: Vec<usize>,
+        epoch: u64,
+    ) -> PyResult<Rows> {
+        let (examples, fitted) = (rows.0.clone(), self.0.clone());
+        for_rows(py, examples.len(), move || {
+            let judge = fitted.judge.as_ref().map(Judge::composition);
+            Ok(Rows(Arc::new(fitted.engine.replace_each(&examples, &indices, epoch, judge)?)))
+        })
+    }
+
     fn draw(
         &self,
         rows: &Bound<'_, PyAny>,

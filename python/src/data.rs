@@ -80,6 +80,10 @@ impl Rows {
         Ok(Self(Arc::new((*self.0).clone().with_columns(json).map_err(raise)?)))
     }
 
+    fn scoped(&self) -> Self {
+        Self(Arc::new((*self.0).clone().scoped()))
+    }
+
     fn columns(&self) -> Option<String> {
         self.0.columns_to_json()
     }

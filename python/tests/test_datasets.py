@@ -72,3 +72,44 @@ def test_without_indices_a_row_depends_on_its_texts_alone(table, atlas):
 def test_a_missing_column_is_named(table, atlas):
     with pytest.raises(lexsym.UsageError, match="no column `source`, only question, query, id"):
         table.map(Transform(lexsym.Augmenter.fit(atlas)))
+
+
+def rooms():
+    rows = [
+        (f"{verb} the {room} lights", f"{verb}({room})", room, verb)
+        for verb, some in {"dim": slice(3), "brighten": slice(1, 4), "test": slice(4)}.items()
+        for room in ["hall", "attic", "living room", "cellar"][some]
+    ]
+    return datasets.Dataset.from_list(
+        [
+            {"id": at, "source": text, "target": call, "tokens": text.split(), "result": at * 7 % 5}
+            | {"note": f"Asked about the {room}.", "sound": bytes([at]), "split": "train"}
+            for at, (text, call, room, _) in enumerate(rows)
+        ]
+    )
+
+
+@pytest.mark.parametrize("how", [{}, {"batched": True}])
+def test_the_other_columns_follow(how):
+    table = rooms()
+    transform = Transform(lexsym.Augmenter.fit(lexsym.datasets.examples(table), keep=["dim"]))
+    mapped = table.map(transform, with_indices=True, **how)
+    changed = [new for old, new in zip(table, mapped, strict=True) if old != new]
+    assert len(changed) > 5 and list(mapped["id"]) == list(range(10))
+    for row in changed:
+        room = row["target"].split("(")[1][:-1]
+        assert row["tokens"] == row["source"].split() and row["note"] == f"Asked about the {room}."
+        assert (row["result"], row["sound"], row["split"]) == (None, None, "train")
+
+
+def test_a_column_that_the_fit_did_not_see_is_not_left_stale():
+    table = rooms()
+    transform = Transform(lexsym.Augmenter.fit(list(lexsym.datasets.examples(table))))
+    mapped = table.map(transform, with_indices=True)
+    changed = [new for old, new in zip(table, mapped, strict=True) if old != new]
+    assert len(changed) > 5 and list(mapped["id"]) == list(range(10))
+    for row in changed:
+        room = row["target"].split("(")[1][:-1]
+        assert row["tokens"] is None and row["note"] in ("", f"Asked about the {room}.")
+    carried = table.map(Transform(transform.augmenter, carry=["sound"]), with_indices=True)
+    assert list(carried["sound"]) == list(table["sound"]) != list(mapped["sound"])

@@ -82,6 +82,45 @@ impl Augmenter {
         Ok(made)
     }
 
+    /// As [`Self::apply_each`], but whole rows, with each that stays as it is in its place. A new row
+    /// has the id of the one that it replaces.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::apply_each`], and [`Error::Usage`] if the columns are not those that it was
+    /// fitted on.
+    pub fn replace_each(
+        &self,
+        examples: &Examples,
+        indices: &[usize],
+        epoch: u64,
+        composition: Option<&dyn Composition>,
+    ) -> Result<Examples> {
+        if examples.columns() != self.examples.columns() {
+            return Err(Error::Usage("the columns are not those that it was fitted on".to_owned()));
+        }
+        let made = self.apply_each(examples, indices, epoch, composition)?;
+        let mut rows = self.examples.like();
+        for (given, made) in examples.iter().zip(made) {
+            let is_made =
+                made.is_some_and(|(texts, origin)| match (&self.engine, origin.change()) {
+                    (Engine::Maps(mapper), Some(change)) => mapper.remake(given, change, &mut rows),
+                    (Engine::Generates(_, pipeline), _) => pipeline.rebuild_for(
+                        given,
+                        &self.examples,
+                        origin.parent(),
+                        &texts,
+                        &mut rows,
+                    ),
+                    _ => false,
+                });
+            if !is_made {
+                rows.push_row(given)?;
+            }
+        }
+        Ok(rows)
+    }
+
     /// The examples with the columns that it was fitted on, by which a row has a scope and a label.
     fn whole<'a>(&self, examples: &'a Examples) -> Cow<'a, Examples> {
         match self.mapper().filter(|_| examples.columns() != self.examples.columns()) {

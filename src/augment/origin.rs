@@ -21,6 +21,10 @@ impl Origin {
         Self { parent, change: None, is_checked: false }
     }
 
+    pub(super) fn change(&self) -> Option<&Change> {
+        self.change.as_ref()
+    }
+
     /// The index of the example that was changed, unless the new one was built from nothing.
     pub fn parent(&self) -> Option<usize> {
         self.parent

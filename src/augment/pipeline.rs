@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::worlds::Worlds;
 use crate::Result;
-use crate::data::kinds::{Refusal, Schema, Sighting};
+use crate::data::kinds::{Fate, Refusal, Schema, Sighting};
 use crate::data::tree::Syntax;
 use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
@@ -97,6 +97,29 @@ impl Pipeline {
         };
         let like = examples.at(like);
         self.make(like, &Edit::whole(like, texts.iter().map(String::as_str)), out)
+    }
+
+    /// As [`Self::rebuild`], for a row that takes the place of `old`, and so has its ids and its split.
+    pub(super) fn rebuild_for(
+        &self,
+        old: Example<'_>,
+        examples: &Examples,
+        parent: Option<usize>,
+        texts: &[String],
+        out: &mut Examples,
+    ) -> bool {
+        let mut built = out.like();
+        if self.rebuild(examples, parent, texts, &mut built).is_err() {
+            return false;
+        }
+        texts.iter().for_each(|text| out.push_text(text));
+        for (column, cell) in old.cells() {
+            let stays =
+                self.schema.fate(column, true) == Fate::Renewed || self.schema.is_split(column);
+            let new = built.at(0).cell(column).unwrap_or(cell.emptied());
+            out.push_cell(column, if stays { cell } else { new });
+        }
+        true
     }
 
     /// Bare texts with the other columns of the training row that has them. Any others get the scope

@@ -195,6 +195,14 @@ impl Examples {
         serde_json::to_string(&self.records()?).ok()
     }
 
+    /// These examples with the scope that their other columns show, if any does.
+    #[must_use]
+    pub fn scoped(mut self) -> Self {
+        let scope = super::kinds::scope::find(&self);
+        self.set_columns(Columns { scope, ..(*self.columns).clone() });
+        self
+    }
+
     /// These examples with the columns that [`Self::columns_to_json`] gave for the same ones.
     ///
     /// # Errors

@@ -40,6 +40,39 @@ fn all_of(text: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_model_with_other_columns_opens_and_so_do_its_lexicons() {
+    let model = stored("model-records-2.json");
+    let rows = all_of(&model);
+    let last = r#"{"id": 13, "db_id": "coast", "question": "List the shops of Cork.", "query": "SELECT name FROM shop WHERE town = 'Cork'", "note": "Cork is a town.", "result": null}"#;
+    assert_eq!((rows.len(), rows.iter().any(|row| row == last)), (8, true), "{rows:?}");
+
+    let model: Value = serde_json::from_str(&model).unwrap();
+    let data = model["layout"]["rows"]["text"].as_str().unwrap();
+    for lexicon in ["spec-1-scoped.toml", "lexicon-1-scoped.json"] {
+        let folder = Folder::with(&[("d.jsonl", data), ("l", &stored(lexicon))]);
+        assert_eq!(folder.run("augment d.jsonl --lexicon l --all").rows(), rows);
+    }
+}
+
+#[test]
+fn damaged_columns_of_a_model_are_refused() {
+    for (pointer, value) in [
+        ("/records/columns/scope", json!(9)),
+        ("/records/cells/0/0/0", json!(9)),
+        ("/records/cells", json!([])),
+        ("/layout/rows/text", json!("{}")),
+        ("/layout/rows/columns", json!([9, 2])),
+    ] {
+        let mut model: Value = serde_json::from_str(&stored("model-records-2.json")).unwrap();
+        *model.pointer_mut(pointer).unwrap() = value;
+        Folder::with(&[("m.json", &model.to_string())])
+            .run("generate m.json")
+            .exits(2)
+            .says("m.json");
+    }
+}
+
+#[test]
 fn models_that_map_symbols_open() {
     let swapped = ["jump twice\tI_JUMP I_JUMP", "run twice\tI_RUN I_RUN"];
     for kind in ["swap", "substitute"] {

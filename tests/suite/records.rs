@@ -350,3 +350,41 @@ fn a_composition_does_not_vouch_for_a_stale_column() {
     let run = folder.run("verify b.jsonl --against a.jsonl --composition scan").exits(3);
     run.says("1 valid").says("tokens does not follow the texts");
 }
+
+#[test]
+fn a_note_that_calls_the_word_by_another_name_is_emptied() {
+    let note = |nth: usize, town: &str| match (nth, town) {
+        (0, "Ely") => "the Isle of Eels is stored as Ely".to_owned(),
+        _ => format!("it is stored as {town}"),
+    };
+    // Only the row with that name has this frame.
+    let (mut given, _) = trips(|nth, town, _| json!({"note": note(nth, town)}));
+    given.retain(|row| {
+        !row["text"].as_str().unwrap().starts_with("trains") || row["text"] == "trains to Ely today"
+    });
+    let folder = Folder::with(&[
+        ("a.jsonl", &lines(&given)),
+        ("l.toml", &format!("types.town = {TOWNS:?}")),
+    ]);
+    let rows = parsed(&folder.run("augment a.jsonl --all --lexicon l.toml").says("follows: note"));
+    assert_eq!(rows.len(), 5);
+    for row in rows {
+        let (operator, town) = row["target"].as_str().unwrap().split_once('(').unwrap();
+        let expected =
+            if operator == "trains" { String::new() } else { note(1, town.trim_end_matches(')')) };
+        assert_eq!(row["note"], expected);
+    }
+}
+
+#[test]
+fn an_object_keeps_only_what_may_be_said_of_the_new_word() {
+    completes(|_, town, _| json!({"entities": [{"value": town, "type": "town"}]}));
+
+    let rows = [("trains", "Ely", "Q1"), ("map", "Bath", "Q2")].map(|(job, town, link)| {
+        json!({"text": format!("{job} for {town}"), "target": format!("{job}({town})"), "entities": [{"value": town, "link": link}]})
+    });
+    let folder =
+        Folder::with(&[("a.jsonl", &lines(&rows)), ("l.toml", "types.town = ['Ely', 'Bath']")]);
+    let made = parsed(&folder.run("augment a.jsonl --all --lexicon l.toml"));
+    assert!(made.len() == 2 && made.iter().all(|row| row["entities"].is_null()), "{made:?}");
+}

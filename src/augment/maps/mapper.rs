@@ -102,6 +102,11 @@ impl Mapper {
         Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
     }
 
+    /// Adds the whole row of a change that [`Self::apply`] gave to `out`, and tells whether it did.
+    pub(crate) fn remake(&self, example: Example<'_>, change: &Change, out: &mut Examples) -> bool {
+        self.make(&self.pipeline, example, &self.read(example), change, out).is_ok()
+    }
+
     /// Adds the example's image to `out` if the kernel allows these moves there, and gives those that applied.
     pub(crate) fn map_into(
         &self,

@@ -4,10 +4,12 @@
 //! rows, and a [`Kind`], which fills them in the `draft` of a new row. A column that no kind takes is
 //! emptied.
 
+mod attributes;
 mod category;
 mod constant;
 mod declaration;
 mod draft;
+mod glosses;
 mod grain;
 mod id;
 mod labels;

@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::attributes::Attributes;
+use super::glosses::Glosses;
 use super::mentions::{self, Renaming, is_number, words};
 use super::survey::Seen;
 use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
@@ -17,6 +19,9 @@ pub(super) struct Text {
     /// A cell that mentions nothing that moved is not about it. In a translation it may well be.
     trusts_silence: bool,
     mentions_words: bool,
+    /// A passage has none: it is full of names, whatever is asked of it.
+    glosses: Option<Glosses>,
+    attributes: Option<Attributes>,
 }
 
 #[derive(Debug)]
@@ -46,7 +51,20 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         false => !survey.is_named_as_result(column) && is_delexicalised(&rows),
     };
     let trusts_silence = !mentions_words || !is_numbers && is_same_language(survey, column);
-    is_known.then(|| Box::new(Text { column, form, trusts_silence, mentions_words }) as _)
+    is_known.then(|| {
+        let is_note = matches!(form, Form::Prose { .. }) && !is_passage(&rows);
+        let glosses = is_note.then(|| Glosses::of(survey, column));
+        let attributes = matches!(form, Form::Json(_)).then(|| Attributes::of(survey, column));
+        Box::new(Text { column, form, trusts_silence, mentions_words, glosses, attributes }) as _
+    })
+}
+
+/// Whether the column is a text that holds the answer, and much else.
+fn is_passage(rows: &[Seen<'_, '_>]) -> bool {
+    nearly_all_of(rows.iter().map(|(row, cell)| {
+        let mut targets = row.example.texts().skip(1);
+        targets.any(|it| cell.text.len() > 2 * it.len() && cell.text.contains(it))
+    }))
 }
 
 /// Whether the column also says what the words stand for, as `There are 4 shops in Northby` does.
@@ -71,13 +89,7 @@ fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '
         if is_result { a != b } else { mine && theirs }
     };
     // A passage differs from row to row whatever is asked of it.
-    let holds_target = |(row, cell): &Seen<'_, '_>| {
-        row.example
-            .texts()
-            .skip(1)
-            .any(|it| cell.text.len() > 2 * it.len() && cell.text.contains(it))
-    };
-    if !is_result && nearly_all_of(rows.iter().map(holds_target)) {
+    if !is_result && is_passage(rows) {
         return false;
     }
     let pairs = survey.minimal_pairs(column);
@@ -221,6 +233,8 @@ impl Text {
             form: Form::Prose { joins: false },
             trusts_silence: true,
             mentions_words: false,
+            glosses: None,
+            attributes: None,
         }
     }
 
@@ -334,7 +348,11 @@ impl Kind for Text {
                 self.mentions_words && edits.iter().filter(is_digit).count() <= draft.edits.len()
             }
         };
-        draft.set(self.column, edits.filter(is_sure));
+        let moved = Vec::from_iter(draft.replacements());
+        let is_stale =
+            self.glosses.as_ref().is_some_and(|it| it.bear_on(draft.parent, cell.text, &moved))
+                || self.attributes.as_ref().is_some_and(|it| !it.suit(cell.text, &moved));
+        draft.set(self.column, edits.filter(|it| is_sure(it) && !is_stale));
         Ok(())
     }
 }
