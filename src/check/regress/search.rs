@@ -1,9 +1,9 @@
 //! Finding the specs in a folder.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::data::files::read_text;
 use crate::lexicon::spec::bundled;
@@ -13,27 +13,18 @@ use crate::{Error, Result};
 
 /// The specs under `path` in order if it is a folder, and otherwise `path` itself.
 pub(crate) fn specs_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut specs = Vec::new();
-    let mut folders = Vec::from_iter(path.is_dir().then(|| path.to_owned()));
-    while let Some(folder) = folders.pop() {
-        let failed = |error| Error::io(folder.display(), error);
-        for entry in fs::read_dir(&folder).map_err(failed)? {
-            let entry = entry.map_err(failed)?;
-            if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                continue;
-            }
-            // This does not follow links, which may form a loop.
-            if entry.file_type().map_err(failed)?.is_dir() {
-                folders.push(entry.path());
-            } else if may_be_spec(&entry.path()) {
-                specs.push(entry.path());
-            }
-        }
+    for entry in
+        WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown)
+    {
+        let entry = entry.map_err(|error| Error::io(path.display(), error.into()))?;
+        specs.extend(may_be_spec(entry.path()).then(|| entry.into_path()));
     }
-    if !path.is_dir() || specs.is_empty() && bundled::find(path).is_some() {
-        specs.push(path.to_owned());
-    }
-    specs.sort();
+    specs.extend((specs.is_empty() && bundled::find(path).is_some()).then(|| path.to_owned()));
     Ok(specs)
 }
 
