@@ -15,6 +15,7 @@ fn pages() -> Vec<PathBuf> {
 pub(crate) fn with_usual_files() -> Folder {
     let folder = Folder::with(&[
         ("l.toml", include_str!("../../examples/counts.toml")),
+        ("train.json", include_str!("../../examples/shops.jsonl")),
         ("g.toml", include_str!("../../specs/scan.toml")),
         ("grammar.toml", include_str!("../../specs/scan.toml")),
     ]);

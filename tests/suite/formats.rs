@@ -306,7 +306,7 @@ fn only_the_changed_text_is_rewritten() {
         ("a.tsv", " a 2\" tea\u{a0} cup \t  \"tea\tkept\n"),
         ("a.txt", "tea|||x|||kept\nsome tea  |||tea ||| kept\n"),
         ("a.txt", "IN:  tea OUT: tea \n"),
-        ("a.csv", "id;source;target\n\"7\"; \" a \"\"tea\"\",\nhot\" ;\"x\"\n"),
+        ("a.csv", "n;source;target\n\"7\"; \" a \"\"tea\"\",\nhot\" ;\"x\"\n"),
         ("a.jsonl", "{ \"n\":1e400,\"source\" :\"a\\ttea\", \"target\":\"\\u00e9\"}\n"),
         ("a.json", "{\"source\": \"tea\", \"target\": true}\n"),
         ("a.json", "[\n  {\n    \"text\": \"tea\"\n  },\n  {\"text\": \"tea pot\"}\n]\n"),

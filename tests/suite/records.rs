@@ -291,7 +291,7 @@ fn a_model_makes_the_same_whole_rows() {
 #[test]
 fn rows_that_are_built_anew_have_no_stale_column() {
     let (folder, _) = whole();
-    for method in ["geca", "subs"] {
+    for method in ["geca", "scfg"] {
         let run = folder.run(&format!("augment a.jsonl --method {method} --count 3"));
         for row in parsed(&run) {
             assert_eq!(
