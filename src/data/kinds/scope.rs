@@ -75,9 +75,10 @@ fn confines(
         (FxHashMap::<String, (usize, FxHashSet<&str>)>::default(), FxHashSet::default());
     for (row, cell) in survey.cells(column) {
         let target = row.example.texts().next_back().unwrap_or_default();
-        for name in FxHashSet::from_iter(
-            distinct.insert((target, cell.text)).then(|| names(target)).unwrap_or_default(),
-        ) {
+        if !distinct.insert((target, cell.text)) {
+            continue;
+        }
+        for name in FxHashSet::from_iter(names(target)) {
             let (count, worlds) = uses.entry(name).or_default();
             *count += 1;
             worlds.insert(cell.text);
