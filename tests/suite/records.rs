@@ -176,7 +176,7 @@ fn what_cannot_be_worked_out_is_emptied_unless_carried() {
     empties("count", |nth, town| {
         json!(7 * position(town) * position(town) % 5 + 10 * nth * (position(town) + 3))
     });
-    empties("found", |nth, town| json!((nth + position(town)) % 2 == 0));
+    empties("found", |nth, town| json!((nth + position(town)).is_multiple_of(2)));
     empties("rows", |nth, town| json!([[town, 31 * position(town) + nth]]));
     empties("said", |nth, town| {
         json!(format!("There are {} ways to {town}.", 31 * position(town) + nth + 10))

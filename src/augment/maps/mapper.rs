@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::strategy::{self, Change, Strategy, View};
-use super::{Doubts, swap};
+use super::{Ambiguity, swap};
 use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
@@ -15,7 +15,7 @@ use crate::{Error, Result};
 pub(crate) struct Mapper {
     pub(super) view: View,
     reader: Reader,
-    doubts: Doubts,
+    ambiguity: Ambiguity,
     pub(super) strategy: Box<dyn Strategy>,
     pub(crate) pipeline: Pipeline,
     /// A table with no rows, like the examples.
@@ -54,15 +54,15 @@ impl Mapper {
             check_grounded(&lexicon, &words)?;
         }
         let reader = Reader::new(&lexicon, examples, &keep);
-        let doubts =
-            Doubts::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
+        let ambiguity =
+            Ambiguity::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
         let pipeline = Pipeline::for_maps(examples, &lexicon, &words, &reader, &carry)?;
         let view = View { lexicon, words };
         let strategy = strategy::prepare(method, &view, &reader, examples);
         Ok(Self {
             view,
             reader,
-            doubts,
+            ambiguity,
             strategy,
             pipeline,
             blank: examples.like(),
@@ -164,7 +164,7 @@ impl Mapper {
 
     pub(super) fn read(&self, example: Example<'_>) -> Reading {
         let reading = self.reader.read(&self.view.lexicon, &self.view.words, example);
-        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
+        self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
     }
 
     /// Visits the example's changes until `visit` breaks, or has refused very many in a row.

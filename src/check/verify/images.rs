@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::records::{Records, Untraced};
 use crate::Result;
-use crate::augment::{Claim, Doubts, Pipeline, Trust};
+use crate::augment::{Ambiguity, Claim, Pipeline, Trust};
 use crate::data::{Example, Examples, fingerprint};
 use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
@@ -29,7 +29,7 @@ pub(super) struct Parents<'a> {
     lexicon: &'a Lexicon,
     words: Words,
     reader: Reader,
-    doubts: Doubts,
+    ambiguity: Ambiguity,
     pipeline: Pipeline,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Parents<'a> {
             lexicon,
             words,
             reader,
-            doubts: Doubts::new(lexicon, examples, false),
+            ambiguity: Ambiguity::new(lexicon, examples, false),
             pipeline,
         })
     }
@@ -140,7 +140,7 @@ impl<'a> Parents<'a> {
 
     fn read(&self, example: Example<'_>) -> Reading {
         let reading = self.reader.read(self.lexicon, &self.words, example);
-        self.doubts.find(example, &reading).map_or(reading, Reading::doubtful)
+        self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
     }
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is

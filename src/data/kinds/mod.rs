@@ -9,6 +9,7 @@ mod category;
 mod constant;
 mod declaration;
 mod draft;
+mod form;
 mod glosses;
 mod grain;
 mod id;

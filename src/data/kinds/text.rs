@@ -3,14 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Attributes;
+use super::form::{Form, place};
 use super::glosses::Glosses;
 use super::mentions::{self, Renaming, is_number, words};
 use super::survey::Seen;
 use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
 use super::{Draft, Fate, Kind, Refusal, Survey};
-use crate::data::tree::json::{Json, Step};
+use crate::data::tree::json::Json;
 use crate::data::tree::{Part, Quoting, Role, Syntax};
-use crate::data::{Cell, Edit, Split, edited, tokens};
+use crate::data::{Cell, Edit, edited};
 
 #[derive(Debug)]
 pub(super) struct Text {
@@ -22,17 +23,6 @@ pub(super) struct Text {
     /// A passage has none: it is full of names, whatever is asked of it.
     glosses: Option<Glosses>,
     attributes: Option<Attributes>,
-}
-
-#[derive(Debug)]
-enum Form {
-    /// If it joins the words of a name with `_`.
-    Prose {
-        joins: bool,
-    },
-    Tree(Syntax),
-    /// With the places whose numbers are the row's own. Others may be positions in a schema.
-    Json(FxHashSet<String>),
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
@@ -136,93 +126,6 @@ fn is_same_language(survey: &Survey<'_>, column: usize) -> bool {
     let plain = Form::Prose { joins: false };
     let all = Vec::from_iter(survey.some_cells(column).flat_map(|seen| plain.rest(&seen).0));
     3 * all.iter().filter(|word| known.contains(*word)).count() >= all.len()
-}
-
-/// Where a number is in JSON: under which key, and at which positions in the items of its list.
-fn place(steps: &[Step<'_>]) -> String {
-    let from = steps.iter().rposition(|step| matches!(step, Step::Key(_)));
-    let key = if let Some(Step::Key(key)) = from.map(|at| steps[at]) { key } else { "" };
-    let positions = steps[from.map_or(0, |at| at + 1)..].iter().skip(1);
-    positions.fold(key.to_owned(), |place, step| {
-        if let Step::Item(at, _) = step { format!("{place}#{at}") } else { place }
-    })
-}
-
-impl Form {
-    fn of(survey: &Survey<'_>, column: usize, rows: &[Seen<'_, '_>]) -> Self {
-        let pairs = Vec::from_iter(
-            survey.some_cells(column).map(|(row, cell)| [row.example.text(0), cell.text]),
-        );
-        if survey.some_cells(column).any(|(_, cell)| cell.is_json)
-            || nearly_all_of(pairs.iter().map(|it| Json::parse_nested(it[1]).is_some()))
-        {
-            return Self::Json(own_numbers(survey, column));
-        }
-        let is_joined = |(row, cell): &Seen<'_, '_>| {
-            row.mentions
-                .iter()
-                .any(|it| it.word.contains(' ') && cell.text.contains(&it.word.replace(' ', "_")))
-        };
-        match Syntax::detect(&pairs) {
-            Some(syntax) if !rows.iter().any(is_joined) => Self::Tree(syntax),
-            _ => Self::Prose { joins: rows.iter().any(is_joined) },
-        }
-    }
-
-    /// The words of a cell but for the row's own, and whether it has any of those.
-    fn rest(&self, (row, cell): &Seen<'_, '_>) -> (Vec<String>, bool) {
-        let own = Vec::from_iter(row.mentions.iter().map(|mention| mention.word));
-        let (mut rest, mut mentions_any) = (Vec::new(), false);
-        let mut read = |text: &str, may_mention: bool| {
-            let cut = Vec::from_iter(tokens(text, Split::Unspaced));
-            let is_own_number =
-                |word: &&str| is_number(word) && word.parse::<f64>().ok() == text.parse().ok();
-            let mut places = Vec::from_iter(
-                own.iter().filter(|_| may_mention).flat_map(|word| mentions::places(&cut, word)),
-            );
-            places.extend((may_mention && own.iter().any(is_own_number)).then_some(0..text.len()));
-            mentions_any |= !places.is_empty();
-            let outside =
-                cut.iter().filter(|token| !places.iter().any(|place| place.contains(&token.start)));
-            rest.extend(outside.flat_map(|token| words(token.text)));
-        };
-        match (self, Json::parse(cell.text)) {
-            (Self::Json(numbers), Some(json)) => json.each_leaf(&mut |steps, leaf| {
-                leaf.leaf().inspect(|(text, quoting)| {
-                    read(text, *quoting != Quoting::Scalar || numbers.contains(&place(steps)))
-                });
-            }),
-            _ => read(cell.text, true),
-        }
-        (rest, mentions_any)
-    }
-}
-
-/// The places of a JSON column that nearly always hold a number that the row's texts have.
-fn own_numbers(survey: &Survey<'_>, column: usize) -> FxHashSet<String> {
-    let mut counts = FxHashMap::<String, (usize, usize)>::default();
-    for (row, cell) in survey.cells(column) {
-        let own = Vec::from_iter(
-            row.example.texts().flat_map(words).filter_map(|word| word.parse::<f64>().ok()),
-        );
-        Json::parse(cell.text).inspect(|json| {
-            json.each_leaf(&mut |steps, leaf| {
-                if let Some(number) = leaf
-                    .leaf()
-                    .filter(|it| it.1 == Quoting::Scalar)
-                    .and_then(|it| it.0.parse().ok())
-                {
-                    let (said, all) = counts.entry(place(steps)).or_default();
-                    (*said, *all) = (*said + usize::from(own.contains(&number)), *all + 1);
-                }
-            })
-        });
-    }
-    counts
-        .into_iter()
-        .filter(|(_, (said, all))| nearly_all(*said, *all))
-        .map(|(place, _)| place)
-        .collect()
 }
 
 impl Text {

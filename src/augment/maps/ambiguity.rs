@@ -11,7 +11,7 @@ const SHORTEST: usize = 3;
 const LONGEST: usize = 32;
 
 #[derive(Debug, Default)]
-pub(crate) struct Doubts {
+pub(crate) struct Ambiguity {
     /// The positions of the texts that are made of words.
     texts: Vec<usize>,
     /// The lexicon's `ambiguous` phrases, as tokens in lower case.
@@ -23,7 +23,7 @@ pub(crate) struct Doubts {
     ordinary: FxHashSet<String>,
 }
 
-impl Doubts {
+impl Ambiguity {
     /// With `misspellings`, an unlisted word that looks like a listed one raises doubt too.
     pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, misspellings: bool) -> Self {
         let words = |text: &str| {
@@ -34,7 +34,7 @@ impl Doubts {
             (misspellings || !ambiguous.is_empty())
                 && lexicon.split_of(field) != Some(Split::Characters)
         };
-        let mut doubts = Self {
+        let mut ambiguity = Self {
             texts: (0..)
                 .zip(examples.fields())
                 .filter(|(_, field)| has_words(field))
@@ -59,10 +59,10 @@ impl Doubts {
             });
             spellings
                 .chain(ambiguous.iter().map(String::as_str))
-                .for_each(|text| doubts.list(fold(text)));
-            doubts.learn_ordinary(examples);
+                .for_each(|text| ambiguity.list(fold(text)));
+            ambiguity.learn_ordinary(examples);
         }
-        doubts
+        ambiguity
     }
 
     fn list(&mut self, word: String) {
