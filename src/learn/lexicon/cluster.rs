@@ -5,103 +5,125 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::misfits::divide;
 use super::profile::Profile;
 use super::slots::Slots;
-
-/// The largest expected share of wrong swaps for which a word is still given a type.
-const ACCEPTABLE_RISK: f64 = 0.25;
-/// How many missing examples a wrong one is worth.
-const COST_OF_WRONG: f64 = 3.0;
-const LIKELIEST_HOSTS: usize = 8;
-/// Types that are tried for each word. Later ones are smaller, and seldom the best.
-const MOST_HOSTS: usize = 64;
+use super::splitting::split;
+use crate::learn::thresholds::lexicon::{
+    ACCEPTABLE_RISK, COST_OF_WRONG, LIKELIEST_CLUSTERS, MERGING_PASSES, MOST_CLUSTERS,
+};
 
 pub(super) struct Clustering {
     /// The best attested first. Some have one word.
     pub(super) types: Vec<Profile>,
     /// Senses that fit several types, which differ too much to guess.
-    pub(super) doubtful: Vec<Profile>,
+    pub(super) ambiguous: Vec<Profile>,
 }
 
 pub(super) fn cluster(senses: Vec<Profile>) -> Clustering {
-    let mut everyone = Slots::default();
-    senses.iter().for_each(|sense| everyone.absorb(sense.joint()));
-    let mut clustering = place_all(senses, &everyone);
-    // Types that were founded apart may agree once each has gathered its evidence.
-    for _ in 0..2 {
-        let Clustering { mut types, doubtful } = clustering;
-        types.extend(doubtful);
-        clustering = place_all(types, &everyone);
+    let mut background = Slots::default();
+    senses.iter().for_each(|sense| background.absorb(sense.joint()));
+    let mut clustering = assign(senses, &background);
+    for _ in 0..MERGING_PASSES {
+        let Clustering { mut types, ambiguous } = clustering;
+        types.extend(ambiguous);
+        clustering = assign(types, &background);
     }
-    let divided = clustering.types.drain(..).flat_map(|found| {
-        divide(found.members, &everyone)
+    let parts = clustering.types.drain(..).flat_map(|found| {
+        split(found.members, &background)
             .into_iter()
             .map(move |members| Profile::of(found.kind, members))
     });
-    clustering.types = divided.collect();
+    clustering.types = parts.collect();
     clustering.types.sort_by_key(|found| Reverse(found.uses));
     clustering
 }
 
-fn place_all(mut guests: Vec<Profile>, everyone: &Slots<u64>) -> Clustering {
-    guests.sort_by_key(|guest| Reverse(guest.uses));
-    let (mut types, mut doubtful) = (Vec::<Profile>::new(), Vec::new());
-    let mut hosts_at: FxHashMap<(usize, u64), Vec<usize>> = FxHashMap::default();
+fn assign(mut candidates: Vec<Profile>, background: &Slots<u64>) -> Clustering {
+    candidates.sort_by_key(|candidate| Reverse(candidate.uses));
+    let (mut types, mut ambiguous) = (Vec::<Profile>::new(), Vec::new());
+    let mut clusters_with: FxHashMap<(usize, u64), Vec<usize>> = FxHashMap::default();
     let mut open = BTreeSet::<usize>::new();
-    for guest in guests {
-        let anchors = || guest.anchors.keys().map(|&anchor| (guest.kind, anchor));
+    for candidate in candidates {
+        let frames = || candidate.frames.keys().map(|&frame| (candidate.kind, frame));
         let mut nearby: BTreeSet<usize> =
-            anchors().filter_map(|anchor| hosts_at.get(&anchor)).flatten().copied().collect();
-        nearby.extend(open.iter().filter(|_| guest.is_copied()));
-        let hosts: Vec<usize> = nearby
+            frames().filter_map(|frame| clusters_with.get(&frame)).flatten().copied().collect();
+        nearby.extend(open.iter().filter(|_| candidate.is_copied()));
+        let clusters: Vec<usize> = nearby
             .into_iter()
-            .take(MOST_HOSTS)
-            .filter(|&host| types[host].admits(&guest, everyone))
+            .take(MOST_CLUSTERS)
+            .filter(|&at| types[at].admits(&candidate, background))
             .collect();
-        let home = match safest(&types, &hosts, &guest) {
-            Some((_, risk)) if risk > ACCEPTABLE_RISK && guest.members.len() == 1 => {
-                doubtful.push(guest);
+        let chosen = match least_cost(&types, &clusters, &candidate) {
+            Some((_, risk)) if risk > ACCEPTABLE_RISK && candidate.members.len() == 1 => {
+                ambiguous.push(candidate);
                 continue;
             }
-            Some((host, risk)) if risk <= ACCEPTABLE_RISK => host,
+            Some((at, risk)) if risk <= ACCEPTABLE_RISK => at,
             _ => types.len(),
         };
-        for anchor in anchors() {
-            let hosts = hosts_at.entry(anchor).or_default();
-            if hosts.len() < MOST_HOSTS && !hosts.contains(&home) {
-                hosts.push(home);
+        for frame in frames() {
+            let clusters = clusters_with.entry(frame).or_default();
+            if clusters.len() < MOST_CLUSTERS && !clusters.contains(&chosen) {
+                clusters.push(chosen);
             }
         }
-        match types.get_mut(home) {
-            Some(host) => host.absorb(guest),
-            None => types.push(guest),
+        match types.get_mut(chosen) {
+            Some(found) => found.absorb(candidate),
+            None => types.push(candidate),
         }
-        open.extend(types[home].is_open().then_some(home));
+        open.extend(types[chosen].is_open().then_some(chosen));
     }
     types.sort_by_key(|found| Reverse(found.uses));
-    Clustering { types, doubtful }
+    Clustering { types, ambiguous }
 }
 
-/// The host where the guest costs least, and the expected share of wrong swaps there.
+/// The cluster where the candidate costs least, and the expected share of wrong swaps there.
 ///
-/// The guest is of one of the hosts' types. If it is put in another, the slots that only that one
+/// The candidate is of the type of one of the clusters. If it is put in another, the slots that only that one
 /// has give wrong examples, and the slots that it lacks give none.
-fn safest(types: &[Profile], hosts: &[usize], guest: &Profile) -> Option<(usize, f64)> {
+fn least_cost(types: &[Profile], clusters: &[usize], candidate: &Profile) -> Option<(usize, f64)> {
     let mut odds: Vec<(usize, f64)> =
-        hosts.iter().map(|&host| (host, types[host].log_odds(guest))).collect();
+        clusters.iter().map(|&at| (at, types[at].log_odds(candidate))).collect();
     odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-    odds.truncate(LIKELIEST_HOSTS);
+    odds.truncate(LIKELIEST_CLUSTERS);
     let top = odds.first()?.1;
     odds.iter_mut().for_each(|(_, log_odds)| *log_odds = (*log_odds - top).exp());
     let total: f64 = odds.iter().map(|(_, weight)| weight).sum();
     let expected = |share: &dyn Fn(&Profile) -> f64| {
         odds.iter().map(|&(truth, weight)| share(&types[truth]) * weight / total).sum::<f64>()
     };
-    let costs = odds.iter().map(|&(host, _)| {
-        let wrong = expected(&|truth| types[host].share_beyond(truth));
-        let missing = expected(&|truth| truth.share_beyond(&types[host]));
-        (COST_OF_WRONG * wrong + missing, host, wrong)
+    let costs = odds.iter().map(|&(at, _)| {
+        let wrong = expected(&|truth| types[at].share_beyond(truth));
+        let missing = expected(&|truth| truth.share_beyond(&types[at]));
+        (COST_OF_WRONG * wrong + missing, at, wrong)
     });
-    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, host, wrong)| (host, wrong))
+    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at, wrong)| (at, wrong))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::lexicon::bitext::Bitext;
+    use crate::learn::lexicon::fixtures::{repeated, with_each};
+
+    /// The types and the ambiguous words, where two kinds of verb share one frame and `dax` has one row.
+    fn clusters(row: &str) -> [Vec<String>; 2] {
+        let agents = with_each("run sleep", &["@ => @", "he @ => @ + agent", "she @ => @ + agent"]);
+        let themes =
+            with_each("melt break", &["@ => @", "he @ => @ + theme", "she @ => @ + theme"]);
+        let rare = repeated(1, &with_each("dax", &[row]));
+        let corpus = Bitext::tiny(&[repeated(12, &agents), repeated(12, &themes), rare].concat());
+        let Clustering { types, ambiguous } = cluster(corpus.profiles());
+        [types, ambiguous].map(|found| corpus.groups(found.iter().map(|it| &it.members)))
+    }
+
+    #[test]
+    fn a_rare_word_joins_the_type_whose_slot_it_shows() {
+        assert_eq!(clusters("he @ => @ + theme"), [vec!["break dax melt", "run sleep"], vec![]]);
+    }
+
+    #[test]
+    fn a_word_that_fits_unlike_types_equally_is_left_alone() {
+        assert_eq!(clusters("@ => @"), [vec!["break melt", "run sleep"], vec!["dax"]]);
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::corpus::{Corpus, Side, Unit};
+use super::bitext::{Bitext, Side, Unit};
 use crate::data::{lower_first, tokens};
 use crate::lexicon::{Entries, Field, WordType};
 
@@ -70,8 +70,8 @@ pub(super) struct Findings {
 
 impl Findings {
     /// `fields` are those of the examples.
-    pub(super) fn spell_out(self, corpus: &Corpus, fields: &[String]) -> Learned {
-        let Corpus { source, target, .. } = corpus;
+    pub(super) fn spell_out(self, corpus: &Bitext, fields: &[String]) -> Learned {
+        let Bitext { source, target, .. } = corpus;
         let spellings = self.spellings(source);
         let spell = |word: Unit| {
             spellings.get(&word).cloned().unwrap_or_else(|| source.text(word).to_owned())
@@ -90,7 +90,7 @@ impl Findings {
             entries.types.push(WordType {
                 name: if nth == 1 { name } else { format!("{name} {nth}") },
                 words: found.words.iter().copied().map(spell).collect(),
-                // A head is one token, though it was learned as the end of a phrase.
+                // A head is one token, though it was learned as the end of a multiword.
                 after: found
                     .after
                     .iter()
@@ -156,7 +156,7 @@ impl Findings {
     }
 }
 
-pub(super) fn empty_entries(corpus: &Corpus, fields: &[String], paired: bool) -> Entries {
+pub(super) fn empty_entries(corpus: &Bitext, fields: &[String], paired: bool) -> Entries {
     let words_in = fields.first().cloned();
     let meanings_in = fields.iter().find(|&field| Some(field) != words_in.as_ref()).cloned();
     let mut entries = Entries::default();

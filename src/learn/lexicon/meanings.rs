@@ -4,7 +4,11 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::corpus::{Corpus, Unit, skeleton};
+use super::bitext::{Bitext, Unit, normalised};
+use crate::learn::thresholds::lexicon::{
+    COPIED, EXPLAINED, MOST_CANDIDATES, ROWS_TO_DISPLACE_A_COPY, ROWS_TO_FORGIVE_ONE, SYNTAX,
+    WRONG_ROWS,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Meaning {
@@ -17,95 +21,94 @@ pub(super) struct Meaning {
 
 /// A word that may account for a symbol.
 #[derive(Clone, Copy)]
-struct Claim {
+struct Candidate {
     word: Unit,
     meaning: Meaning,
     shared_rows: usize,
     shared_letters: usize,
 }
 
-impl Claim {
-    /// Of a word's claims, the highest wins.
+impl Candidate {
+    /// Of a word's candidates, the highest wins.
     fn rank(&self, symbol_rows: &[Vec<u32>]) -> impl Ord + use<> {
         let rarity = Reverse(symbol_rows[self.meaning.symbol as usize].len());
         (self.meaning.is_copy, rarity, self.shared_letters)
     }
 }
 
-/// A rare word in a very long row could claim all of its symbols.
-const CLAIMS_PER_WORD: usize = 32;
-
 /// Whether `part` is all of `whole` but for a few wrong rows.
 fn nearly_all(part: usize, whole: usize) -> bool {
-    whole - part <= (whole / 10).max(usize::from(whole >= 5))
+    let wrong = whole - part;
+    !WRONG_ROWS.exceeded(wrong, whole) || wrong == 1 && whole >= ROWS_TO_FORGIVE_ONE
 }
 
 /// The meaning of each source unit: the rarest symbol that is in nearly all of its rows, provided
 /// that words account for nearly all of that symbol's rows. A copied word means its copy.
-pub(super) fn find_meanings(corpus: &Corpus) -> Vec<Option<Meaning>> {
+pub(super) fn find_meanings(corpus: &Bitext) -> Vec<Option<Meaning>> {
     let (word_rows, symbol_rows) =
         rayon::join(|| corpus.source.postings(), || corpus.target.postings());
-    let mut claims = claims_by_symbol(corpus, &word_rows, &symbol_rows);
-    let mut accounted = Accounted { marks: vec![0; corpus.len()], mark: 0 };
-    let rows_of = |claim: &Claim| word_rows[claim.word as usize].as_slice();
+    let mut candidates = candidates_by_symbol(corpus, &word_rows, &symbol_rows);
+    let mut coverage = Coverage { marks: vec![0; corpus.len()], mark: 0 };
+    let rows_of = |candidate: &Candidate| word_rows[candidate.word as usize].as_slice();
 
     // Each round drops the symbols that their words fail to account for, which frees those words.
     loop {
-        let mut best: Vec<Option<Claim>> = vec![None; corpus.source.size()];
-        for rivals in &claims {
-            accounted.reset();
-            for claim in rivals
-                .iter()
-                .filter(|claim| accounted.add_if_needed(rows_of(claim), claim.meaning.is_copy))
-            {
-                let held = &mut best[claim.word as usize];
-                if held.is_none_or(|held| claim.rank(&symbol_rows) > held.rank(&symbol_rows)) {
-                    *held = Some(*claim);
+        let mut best: Vec<Option<Candidate>> = vec![None; corpus.source.size()];
+        for rivals in &candidates {
+            coverage.reset();
+            for candidate in rivals.iter().filter(|candidate| {
+                coverage.add_if_needed(rows_of(candidate), candidate.meaning.is_copy)
+            }) {
+                let held = &mut best[candidate.word as usize];
+                if held.is_none_or(|held| candidate.rank(&symbol_rows) > held.rank(&symbol_rows)) {
+                    *held = Some(*candidate);
                 }
             }
         }
 
         let mut settled = true;
-        for (rivals, rows) in claims.iter_mut().zip(&symbol_rows) {
-            let is_chosen = |claim: &&Claim| {
-                best[claim.word as usize]
-                    .is_some_and(|held| held.meaning.symbol == claim.meaning.symbol)
+        for (rivals, rows) in candidates.iter_mut().zip(&symbol_rows) {
+            let is_chosen = |candidate: &&Candidate| {
+                best[candidate.word as usize]
+                    .is_some_and(|held| held.meaning.symbol == candidate.meaning.symbol)
             };
-            accounted.reset();
+            coverage.reset();
             let chosen = rivals
                 .iter()
                 .filter(is_chosen)
-                .filter(|claim| accounted.add_if_needed(rows_of(claim), true));
-            let has_guess = chosen.filter(|claim| !claim.meaning.is_copy).count() > 0;
-            if has_guess && !nearly_all(accounted.count(rows), rows.len()) {
-                rivals.retain(|claim| claim.meaning.is_copy);
+                .filter(|candidate| coverage.add_if_needed(rows_of(candidate), true));
+            let has_guess = chosen.filter(|candidate| !candidate.meaning.is_copy).count() > 0;
+            if has_guess && !nearly_all(coverage.count(rows), rows.len()) {
+                rivals.retain(|candidate| candidate.meaning.is_copy);
                 settled = false;
             }
         }
         if settled {
-            return best.into_iter().map(|claim| claim.map(|claim| claim.meaning)).collect();
+            return best
+                .into_iter()
+                .map(|candidate| candidate.map(|candidate| candidate.meaning))
+                .collect();
         }
     }
 }
 
 /// For each symbol, the words that may mean it, the likeliest first.
-fn claims_by_symbol(
-    corpus: &Corpus,
+fn candidates_by_symbol(
+    corpus: &Bitext,
     word_rows: &[Vec<u32>],
     symbol_rows: &[Vec<u32>],
-) -> Vec<Vec<Claim>> {
-    let Corpus { source, target, .. } = corpus;
-    // A symbol that is almost everywhere is syntax.
-    let is_syntax = |rows: &[u32]| 10 * rows.len() >= 9 * corpus.len();
+) -> Vec<Vec<Candidate>> {
+    let Bitext { source, target, .. } = corpus;
+    let is_syntax = |rows: &[u32]| SYNTAX.reached(rows.len(), corpus.len());
     let mut symbols_in = vec![smallvec::SmallVec::<[Unit; 14]>::new(); corpus.len()];
     for (symbol, rows) in (0..).zip(symbol_rows).filter(|(_, rows)| !is_syntax(rows)) {
         rows.iter().for_each(|&row| symbols_in[row as usize].push(symbol));
     }
-    let skeletons: Vec<String> =
-        target.all_units().map(|symbol| skeleton(target.text(symbol))).collect();
+    let spellings: Vec<String> =
+        target.all_units().map(|symbol| normalised(target.text(symbol))).collect();
 
-    let claims_of = |counts: &mut Vec<usize>, word: Unit| {
-        let (rows, letters) = (&word_rows[word as usize], skeleton(source.text(word)));
+    let candidates_of = |counts: &mut Vec<usize>, word: Unit| {
+        let (rows, letters) = (&word_rows[word as usize], normalised(source.text(word)));
         let mut met = Vec::new();
         for &symbol in rows.iter().flat_map(|&row| &symbols_in[row as usize]) {
             if counts[symbol as usize] == 0 {
@@ -113,60 +116,69 @@ fn claims_by_symbol(
             }
             counts[symbol as usize] += 1;
         }
-        let claim = |symbol: Unit| {
+        let candidate = |symbol: Unit| {
             let shared_rows = std::mem::take(&mut counts[symbol as usize]);
-            let spelled = &skeletons[symbol as usize];
+            let spelled = &spellings[symbol as usize];
             // A word may be copied only now and then, but most of the symbol's uses must be copies.
             let is_copy = !letters.is_empty()
                 && target.may_be_copy(symbol)
                 && *spelled == letters
-                && 2 * shared_rows >= symbol_rows[symbol as usize].len();
+                && COPIED.reached(shared_rows, symbol_rows[symbol as usize].len());
             let is_reliable = nearly_all(shared_rows, rows.len());
             let shared_letters =
                 letters.chars().zip(spelled.chars()).take_while(|(a, b)| a == b).count();
             let meaning = Meaning { symbol, is_copy, is_reliable };
-            (is_copy || is_reliable).then_some(Claim { word, meaning, shared_rows, shared_letters })
+            (is_copy || is_reliable).then_some(Candidate {
+                word,
+                meaning,
+                shared_rows,
+                shared_letters,
+            })
         };
-        let mut claims: Vec<Claim> = met.into_iter().filter_map(claim).collect();
-        if claims.len() > CLAIMS_PER_WORD {
-            claims.select_nth_unstable_by_key(CLAIMS_PER_WORD, |claim| {
-                Reverse((claim.rank(symbol_rows), claim.meaning.symbol))
+        let mut candidates: Vec<Candidate> = met.into_iter().filter_map(candidate).collect();
+        if candidates.len() > MOST_CANDIDATES {
+            candidates.select_nth_unstable_by_key(MOST_CANDIDATES, |candidate| {
+                Reverse((candidate.rank(symbol_rows), candidate.meaning.symbol))
             });
-            claims = claims[..CLAIMS_PER_WORD].to_vec();
+            candidates = candidates[..MOST_CANDIDATES].to_vec();
         }
-        claims
+        candidates
     };
-    let found: Vec<Vec<Claim>> =
-        source.all_units().into_par_iter().map_init(|| vec![0; target.size()], claims_of).collect();
+    let found: Vec<Vec<Candidate>> = source
+        .all_units()
+        .into_par_iter()
+        .map_init(|| vec![0; target.size()], candidates_of)
+        .collect();
 
-    let mut claims = vec![Vec::new(); target.size()];
-    for claim in found.into_iter().flatten() {
-        claims[claim.meaning.symbol as usize].push(claim);
+    let mut candidates = vec![Vec::new(); target.size()];
+    for candidate in found.into_iter().flatten() {
+        candidates[candidate.meaning.symbol as usize].push(candidate);
     }
-    for rivals in &mut claims {
+    for rivals in &mut candidates {
         // `San` is no copy of `SAN` if it is `Diego` that comes and goes with it.
         let sure = rivals
             .iter()
-            .filter(|claim: &&Claim| claim.meaning.is_reliable)
-            .map(|claim| claim.shared_rows)
+            .filter(|candidate: &&Candidate| candidate.meaning.is_reliable)
+            .map(|candidate| candidate.shared_rows)
             .max();
-        rivals.retain(|claim| {
-            claim.meaning.is_reliable || sure.is_none_or(|rows| rows < claim.shared_rows.max(3))
+        rivals.retain(|candidate| {
+            candidate.meaning.is_reliable
+                || sure.is_none_or(|rows| rows < candidate.shared_rows.max(ROWS_TO_DISPLACE_A_COPY))
         });
-        rivals.sort_by_key(|claim: &Claim| {
-            Reverse((claim.meaning.is_copy, claim.shared_rows, claim.shared_letters))
+        rivals.sort_by_key(|candidate: &Candidate| {
+            Reverse((candidate.meaning.is_copy, candidate.shared_rows, candidate.shared_letters))
         });
     }
-    claims
+    candidates
 }
 
 /// The rows in which some word accounts for the symbol at hand.
-struct Accounted {
+struct Coverage {
     marks: Vec<u32>,
     mark: u32,
 }
 
-impl Accounted {
+impl Coverage {
     fn reset(&mut self) {
         self.mark += 1;
     }
@@ -177,10 +189,51 @@ impl Accounted {
 
     /// Adds a word's rows, unless other words have accounted for most of them.
     fn add_if_needed(&mut self, rows: &[u32], always: bool) -> bool {
-        let needed = always || 2 * self.count(rows) < rows.len();
+        let needed = always || !EXPLAINED.reached(self.count(rows), rows.len());
         if needed {
             rows.iter().for_each(|&row| self.marks[row as usize] = self.mark);
         }
         needed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn meaning(rows: &[&str], word: &str) -> Option<String> {
+        let corpus = Bitext::tiny(rows);
+        let meaning = find_meanings(&corpus)[corpus.source.unit(word) as usize]?;
+        Some(corpus.target.text(meaning.symbol).to_owned())
+    }
+
+    #[test]
+    fn a_word_means_the_rarest_symbol_that_comes_with_it() {
+        let rows = ["cat => PET FELIS", "a cat => PET FELIS", "dog => PET CANIS", "a hill => MONS"];
+        assert_eq!(meaning(&rows, "cat").unwrap(), "FELIS");
+        assert_eq!(meaning(&rows, "a"), None);
+    }
+
+    #[test]
+    fn a_word_that_only_goes_with_another_means_nothing() {
+        let rows = ["please go => MOVE", "go => MOVE", "stop => HALT"];
+        assert_eq!(meaning(&rows, "go").unwrap(), "MOVE");
+        assert_eq!(meaning(&rows, "please"), None);
+    }
+
+    #[test]
+    fn one_wrong_row_is_forgiven_in_five_but_not_in_four() {
+        let rows =
+            ["cat => F", "cat cat => F", "cat ! => F", "cat ? => F", "cat . => X", "dog => X"];
+        assert_eq!(meaning(&rows, "cat").unwrap(), "F");
+        assert_eq!(meaning(&rows[1..], "cat"), None);
+    }
+
+    #[test]
+    fn a_word_means_its_occasional_copy_unless_that_mostly_comes_without_it() {
+        let rows =
+            ["call ann => f(ann)", "ann is in => g", "ann left => h", "x => ann", "y => ann"];
+        assert_eq!(meaning(&rows[..3], "ann").unwrap(), "ann");
+        assert_eq!(meaning(&rows, "ann"), None);
     }
 }

@@ -1,20 +1,22 @@
 //! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
 
+mod bitext;
 mod claims;
 mod cluster;
-mod corpus;
 mod findings;
+#[cfg(test)]
+mod fixtures;
 mod meanings;
-mod misfits;
+mod multiwords;
 mod names;
 mod pairs;
 mod paper;
-mod phrases;
 mod pictures;
 mod profile;
 mod senses;
 mod sentences;
 mod slots;
+mod splitting;
 mod text;
 mod uses;
 mod values;
@@ -28,9 +30,10 @@ pub use paper::PaperRecipe;
 
 use crate::data::Examples;
 use crate::data::tree::Syntax;
+use crate::learn::thresholds::lexicon::MOST_TOKENS;
 use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
-use corpus::Corpus;
+use bitext::Bitext;
 use findings::Learned;
 use rayon::prelude::*;
 
@@ -60,7 +63,7 @@ impl Induction {
         let syntax =
             examples.fields().len().checked_sub(1).and_then(|last| examples.syntax_of(last));
         Self::in_each_scope(examples, |rows| {
-            let mut corpus = Corpus::of(examples, rows, syntax, corpus::MOST_TOKENS);
+            let mut corpus = Bitext::of(examples, rows, syntax, MOST_TOKENS);
             let mut values = syntax
                 .filter(|it| it.names_places())
                 .map(|it| values::learn(&corpus, examples, it));
@@ -137,7 +140,7 @@ impl Induction {
             return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
         }
         Self::in_each_scope(examples, |rows| {
-            let corpus = Corpus::of(examples, rows, None, crate::learn::align::MOST_COMPARED);
+            let corpus = Bitext::of(examples, rows, None, crate::learn::align::MOST_COMPARED);
             Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
         })
     }

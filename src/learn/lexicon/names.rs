@@ -1,16 +1,14 @@
 //! Names that are not copied and share a part, such as `New York` (`NYC`) and `New Orleans` (`MSY`).
 //! The part that tells them apart has the meaning, and is grown over what always stands beside it.
 
-use super::corpus::{Side, Unit};
+use super::bitext::{Side, Unit};
 use super::meanings::Meaning;
-use super::phrases::{LONGEST, Phrases};
-
-/// With fewer uses, whole sentences recur by chance.
-const FEWEST_USES: usize = 3;
+use super::multiwords::Multiwords;
+use crate::learn::thresholds::lexicon::{BESIDE_MOST_NAMES, INSIDE_NAMES, NAME_REACH, NAME_USES};
 
 /// What all uses of a word have around them.
 #[derive(Clone, Copy, Default)]
-struct Constant<'a> {
+struct SharedContext<'a> {
     uses: usize,
     row: usize,
     /// The first use's sentence, and the word's place in it.
@@ -20,7 +18,7 @@ struct Constant<'a> {
     after: usize,
 }
 
-impl<'a> Constant<'a> {
+impl<'a> SharedContext<'a> {
     fn run(&self) -> &'a [Unit] {
         &self.sentence[self.at - self.before..=self.at + self.after]
     }
@@ -39,56 +37,87 @@ impl<'a> Constant<'a> {
     }
 }
 
-pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Phrases {
+pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Multiwords {
     let is_core = |unit: Unit| {
         meanings[unit as usize].is_some_and(|meaning| meaning.is_reliable && !meaning.is_copy)
     };
-    let (mut constants, mut counts) =
-        (vec![Constant::default(); source.size()], vec![0; source.size()]);
+    let (mut contexts, mut counts) =
+        (vec![SharedContext::default(); source.size()], vec![0; source.size()]);
     for (row, sentence) in source.rows().enumerate() {
         for (at, &unit) in sentence.iter().enumerate() {
             counts[unit as usize] += 1;
-            let constant = &mut constants[unit as usize];
+            let context = &mut contexts[unit as usize];
             if is_core(unit) {
-                if constant.uses == 0 {
+                if context.uses == 0 {
                     let (before, after) =
-                        (at.min(LONGEST / 2), (sentence.len() - 1 - at).min(LONGEST / 2));
-                    *constant = Constant { uses: 0, row, sentence, at, before, after };
+                        (at.min(NAME_REACH), (sentence.len() - 1 - at).min(NAME_REACH));
+                    *context = SharedContext { uses: 0, row, sentence, at, before, after };
                 }
-                constant.uses += 1;
-                constant.narrow(|neighbour, offset| {
+                context.uses += 1;
+                context.narrow(|neighbour, offset| {
                     sentence.get(at.wrapping_add_signed(offset)) == Some(&neighbour)
                 });
             }
         }
     }
-    constants.retain(|constant| constant.uses >= FEWEST_USES);
+    contexts.retain(|context| context.uses >= NAME_USES);
 
     let (mut in_names, mut nearest) = (vec![0; source.size()], vec![isize::MAX; source.size()]);
-    for constant in &constants {
-        for (at, &unit) in constant.run().iter().enumerate() {
-            in_names[unit as usize] += constant.uses;
-            let offset = at as isize - constant.before as isize;
+    for context in &contexts {
+        for (at, &unit) in context.run().iter().enumerate() {
+            in_names[unit as usize] += context.uses;
+            let offset = at as isize - context.before as isize;
             nearest[unit as usize] =
                 std::cmp::min_by_key(nearest[unit as usize], offset, |offset| offset.abs());
         }
     }
-    // A part of a name is seldom seen outside names. What most names have beside them is syntax.
     // What stands between two names always goes to one side: that where it comes nearest.
-    let all_uses: usize = constants.iter().map(|constant| constant.uses).sum();
+    let all_uses: usize = contexts.iter().map(|context| context.uses).sum();
     let is_part = |unit: Unit, offset: isize| {
         let (inside, all) = (in_names[unit as usize], counts[unit as usize]);
         let is_mine = inside <= all || offset.signum() == nearest[unit as usize].signum();
         source.is_word(unit)
             && !is_core(unit)
             && is_mine
-            && 10 * inside >= 9 * all
-            && 4 * inside <= 3 * all_uses
+            && INSIDE_NAMES.reached(inside, all)
+            && !BESIDE_MOST_NAMES.exceeded(inside, all_uses)
     };
-    constants.iter_mut().for_each(|constant| constant.narrow(is_part));
-    constants
+    contexts.iter_mut().for_each(|context| context.narrow(is_part));
+    contexts
         .iter()
-        .filter(|constant| constant.run().len() > 1)
-        .map(|constant| (constant.run().to_vec(), constant.row))
+        .filter(|context| context.run().len() > 1)
+        .map(|context| (context.run().to_vec(), context.row))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::learn::lexicon::bitext::Bitext;
+    use crate::learn::lexicon::fixtures::with_each;
+
+    /// The names that grow, where each verb is seen with four towns.
+    fn names(verbs: &str, more: &[&str]) -> Vec<String> {
+        let towns = [
+            "@ to new york => YORK",
+            "@ to new bern => BERN",
+            "@ to reno => RENO",
+            "@ to oslo => OSLO",
+        ];
+        let mut rows = with_each(verbs, &towns);
+        rows.extend(more.iter().map(ToString::to_string));
+        let corpus = Bitext::tiny(&rows);
+        let names = super::grow_names(&corpus.source, &corpus.given_meanings());
+        names.keys().map(|units| corpus.source.spelled(units, " ")).collect()
+    }
+
+    #[test]
+    fn a_name_grows_over_its_shared_part_but_not_over_syntax() {
+        assert_eq!(names("fly drive walk", &[]), ["new york", "new bern"]);
+    }
+
+    #[test]
+    fn it_does_not_on_two_uses_or_over_an_ordinary_word() {
+        assert_eq!(names("fly drive", &[]), [""; 0]);
+        assert_eq!(names("fly drive walk", &["a new day => X"]), [""; 0]);
+    }
 }

@@ -2,21 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bitext::{Bitext, Unit};
 use super::cluster::{Clustering, cluster};
-use super::corpus::{Corpus, Unit};
 use super::findings::{Findings, FoundType, Reason};
 use super::meanings::find_meanings;
+use super::multiwords::{merge_in_source, merge_multiwords};
 use super::names::grow_names;
-use super::phrases::{merge_in_source, merge_phrases};
 use super::profile::{Member, Profile, profile_senses};
 use super::senses::Kinds;
 use super::uses::find_uses;
 use crate::data::Examples;
 
-pub(super) fn learn(corpus: &mut Corpus, examples: &Examples) -> Findings {
+pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
     corpus.source.fold_sentence_capitals();
     corpus.target.fold_sentence_capitals();
-    merge_phrases(corpus, examples);
+    merge_multiwords(corpus, examples);
     let mut meanings = find_meanings(corpus);
     let names = grow_names(&corpus.source, &meanings);
     if !names.is_empty() {
@@ -25,7 +25,7 @@ pub(super) fn learn(corpus: &mut Corpus, examples: &Examples) -> Findings {
     }
     let uses = find_uses(corpus, &meanings);
     let kinds = Kinds::of(&uses);
-    let Clustering { types, doubtful } = cluster(profile_senses(&uses, &meanings, &kinds));
+    let Clustering { types, ambiguous } = cluster(profile_senses(&uses, &meanings, &kinds));
 
     let found = |profile: &Profile| {
         let mut members: Vec<&Member> = profile.members.iter().collect();
@@ -37,7 +37,7 @@ pub(super) fn learn(corpus: &mut Corpus, examples: &Examples) -> Findings {
     };
     let mut types: Vec<FoundType> =
         types.iter().filter(|profile| profile.members.len() > 1).map(found).collect();
-    let reasons = doubtful
+    let reasons = ambiguous
         .iter()
         .map(|profile| (profile.members[0].word, Reason::FitsSeveralTypes))
         .collect();

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::corpus::{Corpus, Unit};
+use super::bitext::{Bitext, Unit};
 use super::findings::{Findings, FoundType};
 use crate::learn::align::align_all;
+use crate::learn::thresholds::lexicon::PAPER_LINKS;
 use crate::learn::{Aligner, TokenPair};
 use crate::{Error, Result};
 
@@ -35,7 +36,7 @@ impl<'a> PaperRecipe<'a> {
         Self { aligner, window: 1, tags: HashMap::new() }
     }
 
-    pub(super) fn learn(&self, corpus: &Corpus) -> Result<Findings> {
+    pub(super) fn learn(&self, corpus: &Bitext) -> Result<Findings> {
         if !self.tags.is_empty() && self.tags.keys().all(|word| corpus.source.find(word).is_none())
         {
             return Err(Error::Usage(
@@ -53,7 +54,7 @@ impl<'a> PaperRecipe<'a> {
     }
 
     /// The symbols that are linked to at least 1% of a word's occurrences, and so to no other word.
-    fn meanings(&self, corpus: &Corpus, counts: &[usize]) -> Result<Vec<Vec<Unit>>> {
+    fn meanings(&self, corpus: &Bitext, counts: &[usize]) -> Result<Vec<Vec<Unit>>> {
         let [sources, targets] = [&corpus.source, &corpus.target].map(|side| -> Vec<Vec<&str>> {
             side.rows().map(|row| row.iter().map(|&unit| side.text(unit)).collect()).collect()
         });
@@ -69,8 +70,9 @@ impl<'a> PaperRecipe<'a> {
                 *links.entry((target[j], source[i])).or_default() += 1;
             }
         }
-        let common =
-            links.into_iter().filter(|&((_, word), count)| 100 * count >= counts[word as usize]);
+        let common = links
+            .into_iter()
+            .filter(|&((_, word), count)| PAPER_LINKS.reached(count, counts[word as usize]));
         let common: Vec<(Unit, Unit)> = common.map(|(entry, _)| entry).collect();
         let mut meanings = vec![Vec::new(); counts.len()];
         for claims in common.chunk_by(|a, b| a.0 == b.0) {
@@ -82,7 +84,7 @@ impl<'a> PaperRecipe<'a> {
     }
 
     /// The connected components of the graph that links words with a common context and tag.
-    fn types(&self, corpus: &Corpus, meanings: &[Vec<Unit>]) -> Vec<FoundType> {
+    fn types(&self, corpus: &Bitext, meanings: &[Vec<Unit>]) -> Vec<FoundType> {
         let source = &corpus.source;
         let has_meaning = |word: Unit| !meanings[word as usize].is_empty();
         let mut components = UnionFind::new(source.size());

@@ -5,17 +5,16 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::claims::{Claim, Evidence, LEAST_PICTURES, Series};
+use super::claims::{Claim, Evidence, Series};
 use super::{Induction, Reason};
 use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
 };
+use crate::learn::thresholds::lexicon::{
+    CONTEXT_OVERLAP, CONTEXTS_PER_SLACK, LEAST_PICTURES, MOST_WORDS, ORDER_RATIO, ORDER_SLACK,
+};
 use crate::lexicon::{Entries, Field, WordType};
 
-/// Only this many of the commonest words may claim codes.
-const MOST_WORDS: usize = 4000;
-/// How much of their neighbours two words of one type have in common, from 0 to 1.
-const ALIKE: f64 = 0.55;
 /// The neighbour of a word that starts or ends its text.
 const END: u32 = u32::MAX;
 
@@ -173,8 +172,30 @@ impl Word {
             let beside = self.contexts.iter().filter(|(it, _)| (it.1, it.2) == (side, other.id));
             beside.map(|(_, count)| count).sum::<f64>()
         });
-        let is_ordered =
-            before.max(after) > 4.0 * before.min(after) + 3.0 + mine.min(theirs) / 200.0;
-        common >= ALIKE && !is_ordered
+        let is_ordered = before.max(after)
+            > ORDER_RATIO * before.min(after) + ORDER_SLACK + mine.min(theirs) / CONTEXTS_PER_SLACK;
+        common >= CONTEXT_OVERLAP && !is_ordered
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the two words are alike in these questions, each asked five times.
+    fn are_alike(a: &str, b: &str, questions: &[&str]) -> bool {
+        let examples = Examples::from_pairs(questions.repeat(5).into_iter().map(|it| (it, "")));
+        let words = read_words(&examples, 1, [Vec::from_iter(0..examples.len())].iter());
+        let word = |text| words.iter().find(|word| word.spelling == text).unwrap();
+        word(a).is_like(word(b))
+    }
+
+    #[test]
+    fn words_are_alike_in_like_contexts_unless_they_keep_an_order() {
+        let questions = ["a red cube", "a metal cube", "a red metal cube", "a metal red cube"];
+        assert!(are_alike("red", "metal", &questions[..2]));
+        assert!(!are_alike("red", "cube", &questions[..2]));
+        assert!(!are_alike("red", "metal", &questions[..3]));
+        assert!(are_alike("red", "metal", &questions));
     }
 }

@@ -5,19 +5,21 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::corpus::Unit;
+use super::bitext::Unit;
 use super::meanings::Meaning;
-use super::misfits::OPEN_CLASS;
 use super::senses::Kinds;
 use super::slots::{Slots, Tally, count};
 use super::uses::Use;
 use crate::data::mix;
+use crate::learn::thresholds::lexicon::{
+    MINIMAL_PAIRS, OPEN_CLASS, OWN_SLOT, SHARED_FRAMES, SLOT_SMOOTHING,
+};
 
 /// One word of a [`Profile`], with its own part of the evidence.
 pub(super) struct Member {
     pub(super) word: Unit,
     pub(super) uses: u32,
-    pub(super) anchors: Tally<u64>,
+    pub(super) frames: Tally<u64>,
     pub(super) meaning: Option<Unit>,
     pub(super) joint: Slots<u64>,
     pub(super) neighbours: Slots<(Unit, bool)>,
@@ -29,9 +31,9 @@ pub(super) struct Profile {
     pub(super) kind: usize,
     pub(super) members: Vec<Member>,
     pub(super) uses: u32,
-    /// Where the words are seen in a way that vouches for other words seen there: a whole frame,
-    /// or a head that takes copied text.
-    pub(super) anchors: Tally<u64>,
+    /// Where words are likely to be peers. A head that takes copied text counts as one frame,
+    /// whatever the rest of the row.
+    pub(super) frames: Tally<u64>,
     /// Each meaning, and whether its word is a copy of it.
     meanings: FxHashMap<Unit, bool>,
     /// For each source context that other words were seen in too, its target.
@@ -40,8 +42,8 @@ pub(super) struct Profile {
     after: Slots<u64>,
     before: Slots<u64>,
     neighbours: Slots<(Unit, bool)>,
-    /// As `after`, but for all words with these meanings.
-    all_forms: Slots<u64>,
+    /// As `after`, but for all forms of the lemmas: all words with these meanings.
+    lemmas: Slots<u64>,
 }
 
 /// One profile for each sense of each word.
@@ -82,7 +84,7 @@ pub(super) fn profile_senses(
         for word_use in uses {
             let copy_slot =
                 argument_slot(word_use).filter(|slot| is_copy(word_use) && copy_margin[slot] > 0);
-            count(&mut profile.anchors, copy_slot.unwrap_or(word_use.frame), 1);
+            count(&mut profile.frames, copy_slot.unwrap_or(word_use.frame), 1);
             if context_counts[&word_use.context] > 1 {
                 profile.outcomes.insert(word_use.context, word_use.outcome);
             }
@@ -96,16 +98,14 @@ pub(super) fn profile_senses(
         profile.members.push(Member {
             word,
             uses: profile.uses,
-            anchors: profile.anchors.clone(),
+            frames: profile.frames.clone(),
             joint: profile.joint.clone(),
             neighbours: profile.neighbours.clone(),
             meaning: symbol(word),
         });
-        profile.all_forms = profile.after.clone();
+        profile.lemmas = profile.after.clone();
         if let Some(all) = after_symbol.get(&symbol(word)) {
-            profile
-                .all_forms
-                .absorb_without(all, after_word.get(&word).unwrap_or(&Slots::default()));
+            profile.lemmas.absorb_without(all, after_word.get(&word).unwrap_or(&Slots::default()));
         }
         profile
     };
@@ -113,7 +113,7 @@ pub(super) fn profile_senses(
 }
 
 impl Profile {
-    /// A finished type, which takes no more guests.
+    /// A finished type, which takes no more words.
     pub(super) fn of(kind: usize, members: Vec<Member>) -> Self {
         Self {
             kind,
@@ -128,12 +128,12 @@ impl Profile {
         self.uses += other.uses;
         self.meanings.extend(other.meanings);
         self.outcomes.extend(other.outcomes);
-        other.anchors.into_iter().for_each(|(anchor, uses)| count(&mut self.anchors, anchor, uses));
+        other.frames.into_iter().for_each(|(frame, uses)| count(&mut self.frames, frame, uses));
         self.joint.absorb(&other.joint);
         self.after.absorb(&other.after);
         self.before.absorb(&other.before);
         self.neighbours.absorb(&other.neighbours);
-        self.all_forms.absorb(&other.all_forms);
+        self.lemmas.absorb(&other.lemmas);
     }
 
     /// Whether this is an open class, such as the nouns, that a copied word may join on the
@@ -146,49 +146,49 @@ impl Profile {
         self.meanings.values().all(|&copy| copy)
     }
 
-    fn vouches_for(&self, guest: &Self) -> bool {
-        let shared = guest.anchors.iter().filter(|(anchor, _)| self.anchors.contains_key(anchor));
-        3 * shared.map(|(_, uses)| uses).sum::<u32>() >= guest.uses
+    fn supports(&self, candidate: &Self) -> bool {
+        let shared = candidate.frames.iter().filter(|(frame, _)| self.frames.contains_key(frame));
+        SHARED_FRAMES.reached(shared.map(|(_, &uses)| uses as usize).sum(), candidate.uses as usize)
             || self.is_open()
-                && guest.is_copied()
-                && guest.joint.uses() > 0
-                && guest.joint.share_beyond(&self.joint) == 0.0
+                && candidate.is_copied()
+                && candidate.joint.uses() > 0
+                && candidate.joint.share_beyond(&self.joint) == 0.0
     }
 
-    /// Whether the data vouches for the words of the smaller `guest` as peers of these, and
-    /// nothing in it tells them apart.
-    /// `everyone` has the joint slots of all words.
-    pub(super) fn admits(&self, guest: &Self, everyone: &Slots<u64>) -> bool {
-        let is_outsider = |&(symbol, _): &(Unit, bool)| {
-            !self.meanings.contains_key(&symbol) && !guest.meanings.contains_key(&symbol)
+    /// Whether the data supports the words of the smaller `candidate` as peers of these, and
+    /// nothing in it tells them apart. `background` has the joint slots of all words.
+    pub(super) fn admits(&self, candidate: &Self, background: &Slots<u64>) -> bool {
+        let is_external = |&(symbol, _): &(Unit, bool)| {
+            !self.meanings.contains_key(&symbol) && !candidate.meanings.contains_key(&symbol)
         };
-        if self.kind != guest.kind
-            || self.has_other_form_of(guest)
-            || self.after.gaps(&guest.after, |_| true) > 0
-            || self.before.gaps(&guest.before, |_| true) > 0
-            || self.all_forms.gaps(&guest.all_forms, |_| true) > 0
-            || self.neighbours.gaps(&guest.neighbours, is_outsider) > 0
-            || !self.vouches_for(guest)
-            || !self.is_open() && guest.neighbours.is_stranger_to(&self.neighbours, is_outsider)
+        if self.kind != candidate.kind
+            || self.has_other_form_of(candidate)
+            || self.after.gaps(&candidate.after, |_| true) > 0
+            || self.before.gaps(&candidate.before, |_| true) > 0
+            || self.lemmas.gaps(&candidate.lemmas, |_| true) > 0
+            || self.neighbours.gaps(&candidate.neighbours, is_external) > 0
+            || !self.supports(candidate)
+            || !self.is_open()
+                && candidate.neighbours.is_disjoint_from(&self.neighbours, is_external)
         {
             return false;
         }
-        let (agree, disagree) = self.minimal_pairs(guest);
-        if disagree > agree
-            || guest.joint.keeps_to_a_corner_of(&self.joint) && 4 * agree < guest.uses
-        {
+        let (agree, disagree) = self.minimal_pairs(candidate);
+        let is_exchanged = MINIMAL_PAIRS.reached(agree as usize, candidate.uses as usize);
+        if disagree > agree || candidate.joint.is_narrower_than(&self.joint) && !is_exchanged {
             return false;
         }
-        match self.joint.gaps(&guest.joint, |_| true) {
+        match self.joint.gaps(&candidate.joint, |_| true) {
             0 => true,
             // A gap on one side, which the targets do not show, between words that are exchanged
             // all over the data, is a hole in the sample: the very thing to fill. But a slot that
             // other words fill belongs to their type.
             1 => {
                 let is_contested = |slot: &u64| {
-                    2 * (self.joint.seen(slot) + guest.joint.seen(slot)) < everyone.seen(slot)
+                    let own = self.joint.seen(slot) + candidate.joint.seen(slot);
+                    !OWN_SLOT.reached(own as usize, background.seen(slot) as usize)
                 };
-                4 * agree >= guest.uses && self.joint.gaps(&guest.joint, is_contested) == 0
+                is_exchanged && self.joint.gaps(&candidate.joint, is_contested) == 0
             }
             _ => false,
         }
@@ -199,15 +199,15 @@ impl Profile {
     }
 
     /// Two words with one meaning (`ate`, `eaten`) divide its uses between them.
-    fn has_other_form_of(&self, guest: &Self) -> bool {
-        guest.meanings.iter().any(|(symbol, &copy)| {
+    fn has_other_form_of(&self, candidate: &Self) -> bool {
+        candidate.meanings.iter().any(|(symbol, &copy)| {
             self.meanings.get(symbol).is_some_and(|&also_copy| !(copy && also_copy))
         })
     }
 
     /// The minimal pairs whose targets differ only in these words' meanings, and the others.
-    fn minimal_pairs(&self, guest: &Self) -> (u32, u32) {
-        let verdicts = guest
+    fn minimal_pairs(&self, candidate: &Self) -> (u32, u32) {
+        let verdicts = candidate
             .outcomes
             .iter()
             .filter_map(|(context, outcome)| Some(self.outcomes.get(context)? == outcome));
@@ -216,26 +216,93 @@ impl Profile {
         })
     }
 
-    /// The log of the unnormalised probability that `guest` is of this type.
+    /// The log of the unnormalised probability that `candidate` is of this type.
     ///
     /// What is counted is all uses of a meaning. So a type whose words take only a part of them
-    /// (`eaten`) gains nothing by being narrow, unless the guest has another form too.
-    pub(super) fn log_odds(&self, guest: &Self) -> f64 {
-        let log_chance =
-            |seen: u32| ((f64::from(seen) + 0.1) / (f64::from(self.all_forms.uses()) + 1.0)).ln();
-        let by_other_forms = |profile: &Self| profile.all_forms.uses() - profile.joint.uses();
-        let own: f64 = guest
+    /// (`eaten`) gains nothing by being narrow, unless the candidate has another form too.
+    pub(super) fn log_odds(&self, candidate: &Self) -> f64 {
+        let log_chance = |seen: u32| {
+            ((f64::from(seen) + SLOT_SMOOTHING) / (f64::from(self.lemmas.uses()) + 1.0)).ln()
+        };
+        let by_other_forms = |profile: &Self| profile.lemmas.uses() - profile.joint.uses();
+        let own: f64 = candidate
             .joint
             .sorted()
             .map(|(slot, uses)| f64::from(uses) * log_chance(self.joint.seen(&slot)))
             .sum();
         (self.members.len() as f64).ln()
             + own
-            + f64::from(by_other_forms(guest)) * log_chance(by_other_forms(self))
+            + f64::from(by_other_forms(candidate)) * log_chance(by_other_forms(self))
     }
 
     /// The share of these words' uses that are in slots where `other` was never seen.
     pub(super) fn share_beyond(&self, other: &Self) -> f64 {
         self.joint.share_beyond(&other.joint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::lexicon::bitext::Bitext;
+    use crate::learn::lexicon::fixtures::{repeated, with_each};
+
+    /// Whether all other words, as one type, admit `candidate`.
+    fn admits(rows: &[Vec<String>], candidate: &str) -> bool {
+        let corpus = Bitext::tiny(&rows.concat());
+        let (mut background, mut profiles) = (Slots::default(), corpus.profiles());
+        profiles.iter().for_each(|it| background.absorb(it.joint()));
+        let word = corpus.source.unit(candidate);
+        let candidate =
+            profiles.remove(profiles.iter().position(|it| it.members[0].word == word).unwrap());
+        let mut others = profiles.remove(0);
+        profiles.into_iter().for_each(|it| others.absorb(it));
+        others.admits(&candidate, &background)
+    }
+
+    #[test]
+    fn a_third_of_a_words_uses_must_be_in_shared_frames() {
+        let rows = ["@ => @", "@ now => @", "@ soon => @", "@ then => @"];
+        let peer = || with_each("hop", &["@ => @", "@ again => @"]);
+        assert!(admits(&[peer(), with_each("dax", &rows[..3])], "dax"));
+        assert!(!admits(&[peer(), with_each("dax", &rows)], "dax"));
+    }
+
+    #[test]
+    fn only_an_open_class_takes_a_copied_word_in_a_new_frame() {
+        let nouns = |count| {
+            let words = Vec::from_iter((0..count).map(|nth| format!("n{nth}"))).join(" ");
+            [with_each(&words, &["the @ => $"]), with_each("dax", &["see the @ => $"])]
+        };
+        assert!(admits(&nouns(OPEN_CLASS), "dax"));
+        assert!(!admits(&nouns(OPEN_CLASS - 1), "dax"));
+    }
+
+    #[test]
+    fn two_forms_of_one_lemma_are_not_peers() {
+        let eats = || with_each("eat_s", &["@ => EAT"]);
+        assert!(admits(&[eats(), with_each("run_s", &["@ => RUN"])], "run_s"));
+        assert!(!admits(&[eats(), with_each("eat_en", &["@ => EAT"])], "eat_en"));
+    }
+
+    #[test]
+    fn minimal_pairs_that_disagree_keep_a_word_out() {
+        let rows = |last| {
+            let (same, other) =
+                (["@ => @", "@ a => @ + 1", "@ b => @ + 1"], ["@ => @", "@ a => @ + 2", last]);
+            [with_each("hop", &same), with_each("dax", &other)]
+        };
+        assert!(admits(&rows("@ b => @ + 1"), "dax"));
+        assert!(!admits(&rows("@ b => @ + 2"), "dax"));
+    }
+
+    #[test]
+    fn a_gap_is_forgiven_in_the_source_but_not_in_the_target() {
+        let rows = |only_hop| {
+            [with_each("hop dax", &["@ => @"]), with_each("hop", &[only_hop])]
+                .map(|it| repeated(20, &it))
+        };
+        assert!(admits(&rows("do @ => @"), "dax"));
+        assert!(!admits(&rows("do @ => @ !"), "dax"));
     }
 }

@@ -8,8 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::corpus::Unit;
+use super::bitext::Unit;
 use super::uses::{Head, Use};
+use crate::learn::thresholds::lexicon::{
+    HEAD_OVERLAP, MOST_HEADS, SHARED_WORDS, USES_TO_COMPARE_HEADS,
+};
 
 pub(super) struct Kinds {
     kind_of: FxHashMap<Head, usize>,
@@ -19,28 +22,27 @@ pub(super) struct Kinds {
 
 impl Kinds {
     pub(super) fn of(uses: &[Use]) -> Self {
-        let mut sightings: FxHashMap<(Unit, Head), usize> = FxHashMap::default();
+        let mut counts: FxHashMap<(Unit, Head), usize> = FxHashMap::default();
         for word_use in uses {
             word_use
                 .heads
                 .iter()
-                .for_each(|&head| *sightings.entry((word_use.word, head)).or_default() += 1);
+                .for_each(|&head| *counts.entry((word_use.word, head)).or_default() += 1);
         }
-        let sightings: Vec<((Unit, Head), usize)> =
-            BTreeMap::from_iter(sightings).into_iter().collect();
+        let counts: Vec<((Unit, Head), usize)> = BTreeMap::from_iter(counts).into_iter().collect();
         let all_heads: Vec<Head> =
-            BTreeSet::from_iter(sightings.iter().map(|&((_, head), _)| head)).into_iter().collect();
+            BTreeSet::from_iter(counts.iter().map(|&((_, head), _)| head)).into_iter().collect();
         let index = |head: Head| all_heads.partition_point(|&other| other < head);
 
-        // A word that is seen once had no chance to show a second head.
-        let mut witnesses = vec![0; all_heads.len()];
+        let is_attested = |seen: &&[(_, usize)]| {
+            seen.iter().map(|it| it.1).sum::<usize>() >= USES_TO_COMPARE_HEADS
+        };
+        let mut words_under = vec![0; all_heads.len()];
         let mut shared: BTreeMap<(usize, usize), usize> = BTreeMap::new();
-        for of_word in
-            sightings.chunk_by(|a, b| a.0.0 == b.0.0).filter(|seen| seen.len() > 1 || seen[0].1 > 1)
-        {
+        for of_word in counts.chunk_by(|a, b| a.0.0 == b.0.0).filter(is_attested) {
             let heads: Vec<usize> = commonest_heads(of_word).map(index).collect();
             for &head in &heads {
-                witnesses[head] += 1;
+                words_under[head] += 1;
                 for &other in heads.iter().filter(|&&other| other != head) {
                     *shared.entry((head, other)).or_default() += 1;
                 }
@@ -48,7 +50,7 @@ impl Kinds {
         }
         let mut same_kind = UnionFind::new(all_heads.len());
         for ((head, other), words) in shared {
-            if words >= 3 && 5 * words >= 4 * witnesses[head] {
+            if words >= SHARED_WORDS && HEAD_OVERLAP.reached(words, words_under[head]) {
                 same_kind.union(head, other);
             }
         }
@@ -57,7 +59,7 @@ impl Kinds {
         let kind_of: FxHashMap<Head, usize> =
             all_heads.iter().copied().zip(same_kind.into_labeling()).collect();
         all_heads.iter().for_each(|head| heads[kind_of[head]].push(*head));
-        let senses = sightings.iter().map(|&((word, head), _)| (word, kind_of[&head])).collect();
+        let senses = counts.iter().map(|&((word, head), _)| (word, kind_of[&head])).collect();
         Self { kind_of, heads, senses }
     }
 
@@ -78,9 +80,36 @@ impl Kinds {
     }
 }
 
-/// Bounds the work for a word of free text, which may follow thousands of others.
 fn commonest_heads(of_word: &[((Unit, Head), usize)]) -> impl Iterator<Item = Head> {
     let mut sorted = of_word.to_vec();
     sorted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    sorted.into_iter().take(32).map(|((_, head), _)| head)
+    sorted.into_iter().take(MOST_HEADS).map(|((_, head), _)| head)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::lexicon::bitext::Bitext;
+    use crate::learn::lexicon::fixtures::with_each;
+
+    /// The heads of each sense of `ohio`, where each word is seen twice under a head.
+    fn senses(states: &str, rivers: &str) -> Vec<String> {
+        let states = with_each(states, &["in @ => state($)", "from @ => state($)"]);
+        let rivers = with_each(rivers, &["on @ => river($)", "along @ => river($)"]);
+        let corpus = Bitext::tiny(&[states, rivers].concat());
+        let kinds = Kinds::of(&corpus.uses());
+        let senses = kinds.senses().filter(|&(word, _)| word == corpus.source.unit("ohio"));
+        senses.map(|(_, kind)| corpus.target.spelled(&kinds.markers(kind), " ")).collect()
+    }
+
+    #[test]
+    fn heads_that_take_the_same_words_are_one_kind() {
+        assert_eq!(senses("ohio a b", "ohio a b c d"), ["state river"]);
+    }
+
+    #[test]
+    fn a_few_shared_words_are_ambiguous() {
+        assert_eq!(senses("ohio a", "ohio a"), ["state", "river"]);
+        assert_eq!(senses("ohio a b c", "ohio a b d"), ["state", "river"]);
+    }
 }

@@ -4,34 +4,32 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::corpus::{Corpus, Side, Unit};
+use super::bitext::{Bitext, Side, Unit};
 use super::findings::{Findings, FoundType};
 use crate::data::mix;
+use crate::learn::thresholds::lexicon::{SHARED_CONTEXTS, TYPES_PER_CONTEXT};
 
-/// Types that are tried for each context, which bounds the work on a long list of names.
-const TYPES_PER_CONTEXT: usize = 64;
-
-/// A word joins a type when each fills at least half of the other's contexts.
-pub(super) fn learn(corpus: &mut Corpus) -> Findings {
+/// A word joins a type when each fills enough of the other's contexts.
+pub(super) fn learn(corpus: &mut Bitext) -> Findings {
     corpus.source.fold_sentence_capitals();
     let mut words: Vec<(Unit, Vec<u64>)> =
         (0..).zip(contexts(&corpus.source)).filter(|(_, seen)| !seen.is_empty()).collect();
     words.sort_by_key(|(_, seen)| std::cmp::Reverse(seen.len()));
 
-    // A type is known by the contexts of its founder, so that it cannot drift.
+    // A type is known by the contexts of its seed, so that it cannot drift.
     let mut types: Vec<(Vec<Unit>, usize)> = Vec::new();
-    let mut founded_on: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    let mut seeded_in: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (word, seen) in words {
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
-        for &host in seen.iter().filter_map(|context| founded_on.get(context)).flatten() {
-            *shared.entry(host).or_default() += 1;
+        for &at in seen.iter().filter_map(|context| seeded_in.get(context)).flatten() {
+            *shared.entry(at).or_default() += 1;
         }
-        match shared.into_iter().find(|&(host, count)| 2 * count >= types[host].1) {
-            Some((host, _)) => types[host].0.push(word),
+        match shared.into_iter().find(|&(at, count)| SHARED_CONTEXTS.reached(count, types[at].1)) {
+            Some((at, _)) => types[at].0.push(word),
             None => {
                 for &context in &seen {
-                    let hosts = founded_on.entry(context).or_default();
-                    hosts.extend((hosts.len() < TYPES_PER_CONTEXT).then_some(types.len()));
+                    let seeded = seeded_in.entry(context).or_default();
+                    seeded.extend((seeded.len() < TYPES_PER_CONTEXT).then_some(types.len()));
                 }
                 types.push((vec![word], seen.len()));
             }
@@ -57,4 +55,30 @@ fn contexts(side: &Side) -> Vec<Vec<u64>> {
         }
     }
     contexts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::Examples;
+
+    fn types(sentences: &[&str]) -> Vec<String> {
+        let mut examples = Examples::new(["source"]);
+        sentences.iter().for_each(|sentence| examples.push(&[sentence]).unwrap());
+        let mut corpus = Bitext::of_all(&examples);
+        let types = learn(&mut corpus).types;
+        types.iter().map(|found| corpus.source.spelled(&found.words, " ")).collect()
+    }
+
+    #[test]
+    fn a_word_must_fill_half_of_its_peers_contexts() {
+        let sentences = ["a dog ran", "a cat ran", "my cat sat", "the cat is in"];
+        assert_eq!(types(&sentences[..3]), ["cat dog"]);
+        assert_eq!(types(&sentences), [""; 0]);
+    }
+
+    #[test]
+    fn a_word_alone_has_no_context() {
+        assert_eq!(types(&["yes !", "hello !"]), [""; 0]);
+    }
 }

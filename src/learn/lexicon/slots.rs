@@ -4,10 +4,9 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// A gap counts when chance would leave it less than once in e^this times.
-pub(super) const SURPRISE: f64 = 5.0;
-/// A slot with less than this share of a type's uses is no reason to split it.
-const RARE: f64 = 0.02;
+use crate::learn::thresholds::lexicon::{
+    LONE_USE, NARROW, RARE_SLOT, SURPRISE, TRACE, WITH_NEIGHBOURS, WRONG_ROWS,
+};
 
 pub(super) type Tally<K> = FxHashMap<K, u32>;
 
@@ -44,7 +43,7 @@ impl<K: Hash + Ord + Copy> Slots<K> {
 
     /// A slot's share grows only here, so this is where it can become common.
     fn add(&mut self, slot: K, uses: u32) {
-        let floor = RARE * f64::from(self.uses);
+        let floor = RARE_SLOT * f64::from(self.uses);
         let total = self.tally.entry(slot).or_default();
         *total += uses;
         if f64::from(*total) >= floor && !self.common.contains(&slot) {
@@ -82,28 +81,29 @@ impl<K: Hash + Ord + Copy> Slots<K> {
             let uses = other.seen(slot);
             let share = f64::from(uses) / theirs;
             // One odd use among several may be a wrong row, and so may a trace of the slot here.
-            let stray = uses == 1 && share < 0.5;
-            share >= RARE
-                && !stray
+            let is_noise = uses == 1 && share < LONE_USE;
+            share >= RARE_SLOT
+                && !is_noise
                 && f64::from(uses) * surprise_per_use >= SURPRISE
-                && f64::from(self.seen(slot)) <= (RARE * share * mine).min(f64::from(uses / 10))
+                && f64::from(self.seen(slot)) <= TRACE * share * mine
+                && !WRONG_ROWS.exceeded(self.seen(slot) as usize, uses as usize)
                 && matters(slot)
         })
     }
 
     /// Whether these uses return to their few slots far more often than uses like `other` would.
     /// This finds many small gaps, none of which would count alone.
-    pub(super) fn keeps_to_a_corner_of(&self, other: &Self) -> bool {
-        let corner = (1.0 - other.share_beyond(self)).max(1.0 / f64::from(other.uses + 1));
+    pub(super) fn is_narrower_than(&self, other: &Self) -> bool {
+        let coverage = (1.0 - other.share_beyond(self)).max(1.0 / f64::from(other.uses + 1));
         let returns = f64::from(self.uses) - self.tally.len() as f64;
-        corner < 0.5 && -returns * corner.ln() >= SURPRISE
+        coverage < NARROW && -returns * coverage.ln() >= SURPRISE
     }
 
     /// Whether most of these uses have a slot, and `other` has none of them. With words masked,
     /// `call(ann)` and `visit(rome)` have one frame, and only their neighbours differ.
-    pub(super) fn is_stranger_to(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
+    pub(super) fn is_disjoint_from(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
         let slots = || self.tally.iter().filter(|(slot, _)| matters(slot));
-        2 * slots().map(|(_, uses)| uses).sum::<u32>() > self.uses
+        WITH_NEIGHBOURS.exceeded(slots().map(|(_, &uses)| uses as usize).sum(), self.uses as usize)
             && slots().all(|(slot, _)| other.seen(slot) == 0)
     }
 
@@ -117,5 +117,41 @@ impl<K: Hash + Ord + Copy> Slots<K> {
             .map(|slot| self.seen(slot))
             .sum();
         f64::from(self.uses - shared) / f64::from(self.uses.max(1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::learn::lexicon::fixtures::slots;
+
+    fn gaps(a: &[(u64, usize)], b: &[(u64, usize)]) -> usize {
+        slots(a).gaps(&slots(b), |_| true)
+    }
+
+    #[test]
+    fn a_slot_is_missed_only_in_a_word_that_is_common_enough_to_show_it() {
+        assert_eq!(gaps(&[(1, 10), (2, 10)], &[(1, 2)]), 0);
+        assert_eq!(gaps(&[(1, 10), (2, 10)], &[(1, 20)]), 1);
+        assert_eq!(gaps(&[(2, 20)], &[(1, 20)]), 2);
+    }
+
+    #[test]
+    fn a_rare_slot_or_one_odd_use_is_no_gap() {
+        assert_eq!(gaps(&[(2, 10), (1, 990)], &[(1, 1000)]), 0);
+        assert_eq!(gaps(&[(1, 2), (2, 1)], &[(1, 1000)]), 0);
+        assert_eq!(gaps(&[(2, 1)], &[(1, 1000)]), 1);
+    }
+
+    #[test]
+    fn a_few_wrong_rows_do_not_fill_a_gap() {
+        assert_eq!(gaps(&[(1, 500), (2, 500)], &[(1, 995), (2, 5)]), 1);
+        assert_eq!(gaps(&[(1, 500), (2, 500)], &[(1, 980), (2, 20)]), 0);
+    }
+
+    #[test]
+    fn many_small_gaps_make_a_word_too_narrow() {
+        let wide = slots(&Vec::from_iter((0..10).map(|slot| (slot, 2))));
+        assert!(slots(&[(0, 5)]).is_narrower_than(&wide));
+        assert!(!slots(&[(0, 2)]).is_narrower_than(&wide));
     }
 }

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::corpus::{Corpus, Unit};
+use super::bitext::{Bitext, Unit};
 use super::meanings::Meaning;
 use crate::data::{governor, mix};
+use crate::learn::thresholds::lexicon::{MOST_MENTIONS, NEIGHBOUR_REACH};
 
 /// The target word that introduces a meaning (see [`governor`]), unless it is a number or a meaning.
 pub(super) type Head = Option<Unit>;
@@ -22,19 +23,19 @@ pub(super) struct Use {
     pub(super) outcome: u64,
     /// If the meaning takes no arguments, the token that follows it.
     pub(super) closed_by: Option<u64>,
-    /// Absent when the row has the word twice, which blurs its surroundings.
-    pub(super) slots: Option<Surroundings>,
+    /// Absent when the row has the word twice, which blurs what stands around it.
+    pub(super) slots: Option<LocalContext>,
 }
 
-/// The surroundings of a use, with words and numbers masked.
-pub(super) struct Surroundings {
+/// What stands around a use, with words and numbers masked.
+pub(super) struct LocalContext {
     /// The source token before the word, together with `after`.
     pub(super) joint: u64,
     /// The pairs of target tokens after the meaning, and the first token of each of its arguments.
     pub(super) after: u64,
     /// The heads of the meaning.
     pub(super) before: u64,
-    /// Other meanings within two tokens, and whether each comes first.
+    /// Other meanings nearby, and whether each comes first.
     pub(super) neighbours: SmallVec<[(Unit, bool); 2]>,
 }
 
@@ -45,7 +46,7 @@ const ITSELF: u64 = 3 << 32;
 const OTHER_WORD: u64 = 4 << 32;
 const VARIABLE: u64 = 5 << 32;
 
-pub(super) fn find_uses(corpus: &Corpus, meanings: &[Option<Meaning>]) -> Vec<Use> {
+pub(super) fn find_uses(corpus: &Bitext, meanings: &[Option<Meaning>]) -> Vec<Use> {
     let target = &corpus.target;
     let mut is_meaning = vec![false; target.size()];
     meanings.iter().flatten().for_each(|meaning| is_meaning[meaning.symbol as usize] = true);
@@ -65,7 +66,7 @@ pub(super) fn find_uses(corpus: &Corpus, meanings: &[Option<Meaning>]) -> Vec<Us
 }
 
 struct Observer<'a> {
-    corpus: &'a Corpus,
+    corpus: &'a Bitext,
     meanings: &'a [Option<Meaning>],
     is_meaning: Vec<bool>,
     is_number: Vec<bool>,
@@ -89,7 +90,7 @@ struct Row {
 }
 
 impl Row {
-    fn new(corpus: &Corpus) -> Self {
+    fn new(corpus: &Bitext) -> Self {
         let size = corpus.target.size();
         Self {
             variables: Vec::new(),
@@ -213,15 +214,15 @@ impl Observer<'_> {
         variable: &Variable,
         heads: &[Head],
         row: &Row,
-    ) -> Surroundings {
-        // More windows than this only repeat what the first ones say.
-        const WINDOWS: usize = 16;
+    ) -> LocalContext {
         let (mut windows, mut neighbours) = (SmallVec::<[u64; 6]>::new(), SmallVec::new());
-        for &at in variable.in_target.iter().take(WINDOWS) {
+        for &at in variable.in_target.iter().take(MOST_MENTIONS) {
             let mask = |offset: usize| self.mask(meaning.get(at + offset), variable, row);
             let arguments = self.argument_starts(&meaning[at + 1..]).map(|start| mask(start + 1));
             push_new(&mut windows, arguments.fold(mix(mix(0, mask(1)), mask(2)), mix));
-            for near in at.saturating_sub(2)..meaning.len().min(at + 3) {
+            for near in
+                at.saturating_sub(NEIGHBOUR_REACH)..meaning.len().min(at + NEIGHBOUR_REACH + 1)
+            {
                 if self.mask(meaning.get(near), variable, row) == OTHER_WORD {
                     push_new(&mut neighbours, (meaning[near], near < at));
                 }
@@ -233,7 +234,7 @@ impl Observer<'_> {
             Some(word) => word.into(),
         };
         let after = windows.into_iter().fold(0, mix);
-        Surroundings {
+        LocalContext {
             joint: mix(after, previous),
             after,
             before: heads.iter().flatten().copied().fold(0, mix),
@@ -245,5 +246,36 @@ impl Observer<'_> {
 fn push_new<A: smallvec::Array<Item: PartialEq>>(items: &mut SmallVec<A>, item: A::Item) {
     if !items.contains(&item) {
         items.push(item);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minimal_pair_shares_a_context_and_rows_of_one_shape_a_frame() {
+        let rows =
+            ["ann saw bob => f(ann, bob)", "cy saw bob => f(cy, bob)", "cy met bob => f(cy, bob)"];
+        let uses = Bitext::tiny(&rows).uses();
+        let [ann, bob, cy, bob_again, cy_again, _] = &uses[..] else { panic!() };
+        assert!(ann.context == cy.context && ann.outcome == cy.outcome);
+        assert!(bob.frame == bob_again.frame && bob.context != bob_again.context);
+        assert!(ann.frame != bob.frame && cy.frame != cy_again.frame);
+    }
+
+    #[test]
+    fn a_use_has_the_head_and_the_neighbours_of_its_meaning() {
+        let corpus = Bitext::tiny(&["ann bob ohio => f(ann, bob, river(ohio))"]);
+        let (uses, unit) = (corpus.uses(), |text| corpus.target.unit(text));
+        let heads = Vec::from_iter(uses.iter().map(|it| it.heads[0]));
+        assert_eq!(heads, [Some(unit("f")), None, Some(unit("river"))]);
+        assert_eq!(uses[1].slots.as_ref().unwrap().neighbours[..], [(unit("ann"), true)]);
+    }
+
+    #[test]
+    fn a_row_that_lacks_a_meaning_is_no_evidence_and_a_repeated_word_has_no_slots() {
+        let uses = Bitext::tiny(&["ann bob => f(ann)", "bob or bob => f(bob)"]).uses();
+        assert!(matches!(uses[..], [Use { slots: None, .. }]));
     }
 }

@@ -6,11 +6,11 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::corpus::Corpus;
+use super::bitext::Bitext;
 use super::findings::{Learned, Reason, empty_entries};
-use super::phrases::LONGEST;
 use crate::data::tree::{AND, NOWHERE, Syntax, placed_values};
 use crate::data::{Examples, Split, Token, TokenKind, caseless, composed, starts_sentence, tokens};
+use crate::learn::thresholds::lexicon::LONGEST_MULTIWORD as LONGEST;
 use crate::lexicon::WordType;
 
 type Values = IndexSet<String>;
@@ -25,7 +25,7 @@ struct Place {
     uses: usize,
 }
 
-pub(super) fn learn(corpus: &Corpus, examples: &Examples, syntax: Syntax) -> Learned {
+pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Learned {
     let (mut places, spellings) = survey(corpus, examples, syntax);
     // A label that its sentence holds now and then, such as a sentiment, is not copied from it.
     places.retain(|_, place| {
@@ -102,7 +102,7 @@ impl Place {
 
 /// Each place, and how sentences spell each value.
 fn survey(
-    corpus: &Corpus,
+    corpus: &Bitext,
     examples: &Examples,
     syntax: Syntax,
 ) -> (IndexMap<String, Place>, IndexMap<String, String>) {

@@ -3,18 +3,18 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::corpus::{Corpus, Side, Unit};
+use super::bitext::{Bitext, Side, Unit};
 use crate::data::{Examples, Split, TokenKind, composed, tokens};
+use crate::learn::thresholds::lexicon::{
+    FREE_PART_RUNS, INSEPARABLE_USES, LONGEST_MULTIWORD, PRODUCTIVE,
+};
 
-/// A longer copy is quoted text rather than a name.
-pub(super) const LONGEST: usize = 12;
+/// Multiwords, each with a row that holds it.
+pub(super) type Multiwords = IndexMap<Vec<Unit>, usize>;
 
-/// Phrases, each with a row that holds it.
-pub(super) type Phrases = IndexMap<Vec<Unit>, usize>;
-
-/// Makes one unit of each phrase that is copied to the target, or whose words never part.
-pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
-    let (mut in_source, mut in_target) = copied_phrases(corpus);
+/// Makes one unit of each multiword that is copied to the target, or whose words never part.
+pub(super) fn merge_multiwords(corpus: &mut Bitext, examples: &Examples) {
+    let (mut in_source, mut in_target) = copied_multiwords(corpus);
     add_joined_names(corpus, &mut in_source);
     add_inseparable(&corpus.source, &mut in_source);
     add_inseparable(&corpus.target, &mut in_target);
@@ -24,13 +24,13 @@ pub(super) fn merge_phrases(corpus: &mut Corpus, examples: &Examples) {
     });
 }
 
-pub(super) fn merge_in_source(corpus: &mut Corpus, phrases: &Phrases, examples: &Examples) {
-    merge(&mut corpus.source, phrases, |row| examples.at(corpus.origins[row]).texts().collect());
+pub(super) fn merge_in_source(corpus: &mut Bitext, multiwords: &Multiwords, examples: &Examples) {
+    merge(&mut corpus.source, multiwords, |row| examples.at(corpus.origins[row]).texts().collect());
 }
 
-fn record(phrases: &mut Phrases, units: &[Unit], row: usize) {
-    if !phrases.contains_key(units) {
-        phrases.insert(units.to_vec(), row);
+fn record(multiwords: &mut Multiwords, units: &[Unit], row: usize) {
+    if !multiwords.contains_key(units) {
+        multiwords.insert(units.to_vec(), row);
     }
 }
 
@@ -42,8 +42,8 @@ fn caseless(side: &Side, source: &Side) -> Vec<Option<Unit>> {
 }
 
 /// The longest runs that a row has on both sides, as the source and the target spell them.
-fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
-    let Corpus { source, target, .. } = corpus;
+fn copied_multiwords(corpus: &Bitext) -> (Multiwords, Multiwords) {
+    let Bitext { source, target, .. } = corpus;
     let (source_key, target_key) = (caseless(source, source), caseless(target, source));
     let is_copy = |word: Unit, symbol: Unit| {
         source_key[word as usize] == target_key[symbol as usize]
@@ -55,7 +55,7 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
     // How many units of each make the longest copy that they start with, and that ends in a word.
     let common = |words: &[Unit], symbols: &[Unit]| {
         let (mut lengths, mut at) = ((0, 0), 0);
-        for (length, &word) in (1..=LONGEST + 1).zip(words) {
+        for (length, &word) in (1..=LONGEST_MULTIWORD + 1).zip(words) {
             at += usize::from(is_escape(&symbols[at..]));
             let Some(&symbol) = symbols.get(at).filter(|&&it| is_copy(word, it)) else { break };
             at += 1;
@@ -65,7 +65,7 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
         }
         lengths
     };
-    let (mut in_source, mut in_target) = (Phrases::new(), Phrases::new());
+    let (mut in_source, mut in_target) = (Multiwords::new(), Multiwords::new());
     let mut last_row = vec![usize::MAX; source.size()];
     let mut copied_alone = vec![false; source.size()];
     for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
@@ -89,7 +89,7 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
             }
             let copies = (0..sentence.len()).map(|start| (common(&sentence[start..], rest), start));
             let ((length, in_meaning), start) = copies.max().unwrap_or_default();
-            if (2..=LONGEST).contains(&length) {
+            if (2..=LONGEST_MULTIWORD).contains(&length) {
                 record(&mut in_source, &sentence[start..start + length], row);
                 record(&mut in_target, &rest[..in_meaning], row);
             }
@@ -101,42 +101,42 @@ fn copied_phrases(corpus: &Corpus) -> (Phrases, Phrases) {
     if source.split == Split::Unspaced {
         return (in_source, in_target);
     }
-    for (phrases, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
-        drop_productive(phrases, |unit| {
+    for (multiwords, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
+        drop_productive(multiwords, |unit| {
             keys[unit as usize].is_some_and(|key| copied_alone[key as usize])
         });
     }
     (in_source, in_target)
 }
 
-/// `red cube`, `red ball` and `blue cube` are two words each. A few such runs among many names are
-/// chance (`north dakota`, `south carolina`), so this acts only when they are the rule.
-fn drop_productive(phrases: &mut Phrases, is_copied_alone: impl Fn(Unit) -> bool) {
-    let (mut heads, mut tails) =
+/// `red cube`, `red ball` and `blue cube` are two words each. This acts only when such runs are the rule.
+fn drop_productive(multiwords: &mut Multiwords, is_copied_alone: impl Fn(Unit) -> bool) {
+    let (mut prefixes, mut suffixes) =
         (FxHashMap::<&[Unit], usize>::default(), FxHashMap::<&[Unit], usize>::default());
-    for (head, tail) in
-        phrases.keys().flat_map(|units| (1..units.len()).map(|at| units.split_at(at)))
+    for (prefix, suffix) in
+        multiwords.keys().flat_map(|units| (1..units.len()).map(|at| units.split_at(at)))
     {
-        *heads.entry(head).or_default() += 1;
-        *tails.entry(tail).or_default() += 1;
+        *prefixes.entry(prefix).or_default() += 1;
+        *suffixes.entry(suffix).or_default() += 1;
     }
-    let is_free =
-        |part: &[Unit], runs: usize| runs > 1 || matches!(part, &[unit] if is_copied_alone(unit));
+    let is_free = |part: &[Unit], runs: usize| {
+        runs >= FREE_PART_RUNS || matches!(part, &[unit] if is_copied_alone(unit))
+    };
     let recombines = |units: &[Unit]| {
-        (1..units.len())
-            .map(|at| units.split_at(at))
-            .any(|(head, tail)| is_free(head, heads[head]) && is_free(tail, tails[tail]))
+        (1..units.len()).map(|at| units.split_at(at)).any(|(prefix, suffix)| {
+            is_free(prefix, prefixes[prefix]) && is_free(suffix, suffixes[suffix])
+        })
     };
     let productive: FxHashSet<Vec<Unit>> =
-        phrases.keys().filter(|units| recombines(units)).cloned().collect();
-    if 2 * productive.len() > phrases.len() {
-        phrases.retain(|units, _| !productive.contains(units));
+        multiwords.keys().filter(|units| recombines(units)).cloned().collect();
+    if PRODUCTIVE.exceeded(productive.len(), multiwords.len()) {
+        multiwords.retain(|units, _| !productive.contains(units));
     }
 }
 
-/// Source phrases that the target joins into one token: `st. paul` for `st_paul`.
-fn add_joined_names(corpus: &Corpus, phrases: &mut Phrases) {
-    let Corpus { source, target, .. } = corpus;
+/// Source multiwords that the target joins into one token: `st. paul` for `st_paul`.
+fn add_joined_names(corpus: &Bitext, multiwords: &mut Multiwords) {
+    let Bitext { source, target, .. } = corpus;
     let lower: Vec<String> =
         source.all_units().map(|unit| source.text(unit).to_lowercase()).collect();
     let known: FxHashSet<&str> = lower.iter().map(String::as_str).collect();
@@ -155,14 +155,14 @@ fn add_joined_names(corpus: &Corpus, phrases: &mut Phrases) {
             let spells =
                 |run: &&[usize]| run.iter().map(|&at| &lower[sentence[at] as usize]).eq(parts);
             if let Some(run) = words.windows(parts.len()).find(spells) {
-                record(phrases, &sentence[run[0]..=run[run.len() - 1]], row);
+                record(multiwords, &sentence[run[0]..=run[run.len() - 1]], row);
             }
         }
     }
 }
 
 /// Words that were seen more than once, and never without each other.
-fn add_inseparable(side: &Side, phrases: &mut Phrases) {
+fn add_inseparable(side: &Side, multiwords: &mut Multiwords) {
     #[derive(Clone, Copy, Default)]
     struct Use {
         count: usize,
@@ -185,7 +185,7 @@ fn add_inseparable(side: &Side, phrases: &mut Phrases) {
     let bound_next = |&unit: &Unit| {
         let Use { count, next, .. } = uses[unit as usize];
         next.filter(|&next| {
-            count > 1
+            count >= INSEPARABLE_USES
                 && uses[next as usize].count == count
                 && side.is_word(unit)
                 && side.is_word(next)
@@ -197,22 +197,23 @@ fn add_inseparable(side: &Side, phrases: &mut Phrases) {
         side.all_units().filter(|unit| bound_next(unit).is_some() && !followers.contains(unit))
     {
         let chain: Vec<Unit> =
-            std::iter::successors(Some(first), bound_next).take(LONGEST + 1).collect();
-        if chain.len() <= LONGEST {
-            record(phrases, &chain, uses[first as usize].first_row);
+            std::iter::successors(Some(first), bound_next).take(LONGEST_MULTIWORD + 1).collect();
+        if chain.len() <= LONGEST_MULTIWORD {
+            record(multiwords, &chain, uses[first as usize].first_row);
         }
     }
 }
 
-fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec<&'a str>) {
+fn merge<'a>(side: &mut Side, multiwords: &Multiwords, texts_of: impl Fn(usize) -> Vec<&'a str>) {
     let mut units: FxHashMap<&[Unit], Unit> = FxHashMap::default();
     let mut longest_from = vec![0; side.size()];
-    for (phrase, &row) in phrases {
-        if let Some(text) = texts_of(row).into_iter().find_map(|text| spelling(side, phrase, text))
+    for (multiword, &row) in multiwords {
+        if let Some(text) =
+            texts_of(row).into_iter().find_map(|text| spelling(side, multiword, text))
         {
-            units.insert(phrase, side.intern(&text, TokenKind::Word));
-            let longest = &mut longest_from[phrase[0] as usize];
-            *longest = phrase.len().max(*longest);
+            units.insert(multiword, side.intern(&text, TokenKind::Word));
+            let longest = &mut longest_from[multiword[0] as usize];
+            *longest = multiword.len().max(*longest);
         }
     }
     if !units.is_empty() {
@@ -223,13 +224,13 @@ fn merge<'a>(side: &mut Side, phrases: &Phrases, texts_of: impl Fn(usize) -> Vec
     }
 }
 
-/// The phrase with spaces where `text` has them.
-fn spelling(side: &Side, phrase: &[Unit], text: &str) -> Option<String> {
+/// The multiword with spaces where `text` has them.
+fn spelling(side: &Side, multiword: &[Unit], text: &str) -> Option<String> {
     let cut: Vec<_> = tokens(text, side.split).collect();
     let same = |a: &str, b: &str| a == b || composed(a).to_lowercase() == b.to_lowercase();
-    // The phrase's units may be phrases themselves.
+    // The multiword's units may be multiwords themselves.
     let parts: Vec<_> =
-        phrase.iter().flat_map(|&unit| tokens(side.text(unit), side.split)).collect();
+        multiword.iter().flat_map(|&unit| tokens(side.text(unit), side.split)).collect();
     let run = cut
         .windows(parts.len().max(1))
         .find(|run| run.iter().zip(&parts).all(|(a, b)| same(a.text, b.text)))?;
@@ -239,4 +240,39 @@ fn spelling(side: &Side, phrase: &[Unit], text: &str) -> Option<String> {
         spelled.push_str(token.text);
     }
     Some(spelled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::lexicon::fixtures::examples;
+
+    fn sources(rows: &[&str]) -> Vec<String> {
+        let examples = examples(rows);
+        let mut corpus = Bitext::of_all(&examples);
+        merge_multiwords(&mut corpus, &examples);
+        corpus.source.rows().map(|row| corpus.source.spelled(row, "|")).collect()
+    }
+
+    #[test]
+    fn a_copied_run_is_one_word_however_the_target_joins_it() {
+        let rows = ["to new york => go(new york)", "to st. paul => go(st_paul)", "a new town => X"];
+        assert_eq!(sources(&rows), ["to|new york", "to|st. paul", "a|new|town"]);
+    }
+
+    #[test]
+    fn words_that_never_part_are_one_unless_seen_once() {
+        let rows = ["hong kong now => X", "see hong kong => Y", "only once => Z"];
+        assert_eq!(sources(&rows), ["hong kong|now", "see|hong kong", "only|once"]);
+    }
+
+    #[test]
+    fn runs_that_recombine_are_taken_apart_unless_most_are_names() {
+        let runs = ["red cube", "red ball", "blue cube", "blue ball", "a b", "c d", "e f", "g h"];
+        let rows = runs.map(|run| format!("{run} => lift({run})"));
+        let rows = rows.each_ref().map(String::as_str);
+        assert_eq!(sources(&rows[..7])[0], "red|cube");
+        assert_eq!(sources(&rows[..7])[6], "e f");
+        assert_eq!(sources(&rows)[0], "red cube");
+    }
 }

@@ -1,26 +1,24 @@
-//! Examples as interned units: tokens at first, and phrases once those are known.
+//! The distinct examples as two sides, each a [`Corpus`] with a vocabulary of its own and the role of
+//! each unit. Units are tokens at first, and multiwords once those are known.
 
 use rustc_hash::FxHashSet;
 
 use crate::data::tree::{Role, Syntax};
 use crate::data::{
-    Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, lower_first,
+    Corpus, Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, lower_first,
     starts_sentence, tokens,
 };
+use crate::learn::thresholds::lexicon::MOST_DISTINCT;
 use crate::wording::counted;
 
-/// A token or phrase of one [`Side`].
+/// A token or multiword of one [`Side`].
 pub(super) type Unit = u32;
 
 /// Ends the unit of a key or a label.
 const PLACE: char = '=';
-/// Nothing is learned from a longer source or target.
-pub(super) const MOST_TOKENS: usize = 10_000;
-/// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
-const MOST_DISTINCT: usize = 1000;
 
 /// The distinct examples, with the first field as the source and all others as the target.
-pub(super) struct Corpus {
+pub(super) struct Bitext {
     pub(super) source: Side,
     pub(super) target: Side,
     /// The index in the input of each row.
@@ -29,7 +27,7 @@ pub(super) struct Corpus {
     pub(super) note: Option<String>,
 }
 
-impl Corpus {
+impl Bitext {
     /// The target is read as a tree if it has a `syntax`.
     pub(super) fn of(
         examples: &Examples,
@@ -101,7 +99,6 @@ impl<'a> Texts<'a> {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Side {
     pub(super) split: Split,
     pub(super) syntax: Option<Syntax>,
@@ -111,14 +108,22 @@ pub(super) struct Side {
     roles: Vec<Role>,
     /// Whether each unit was seen anywhere but at the start of a sentence.
     seen_inside: Vec<bool>,
-    units: Vec<Unit>,
-    starts: Vec<usize>,
+    /// One text for each row.
+    corpus: Corpus,
 }
 
 impl Side {
     fn of(texts: &Texts<'_>, syntax: Option<Syntax>, rows: &[usize]) -> Self {
         let split = texts.split;
-        let mut side = Self { split, syntax, starts: vec![0], ..Self::default() };
+        let mut side = Self {
+            split,
+            syntax,
+            vocabulary: Vocabulary::default(),
+            kinds: Vec::new(),
+            roles: Vec::new(),
+            seen_inside: Vec::new(),
+            corpus: Corpus::new(1),
+        };
         // Most tokens of a logical form are one byte long.
         let mut single_bytes = [None; 256];
         let mut add = |side: &mut Self,
@@ -138,28 +143,31 @@ impl Side {
                 side.roles[unit] = role;
             }
             side.seen_inside[unit] = side.seen_inside[unit] || is_inside();
-            side.units.push(unit as Unit);
+            unit as Unit
         };
+        let mut units = Vec::new();
         for &row in rows {
             for (nth, text) in texts.of(row).enumerate() {
                 if nth > 0 {
-                    let boundary = side.intern(";", TokenKind::Punctuation);
-                    side.units.push(boundary);
+                    units.push(side.intern(";", TokenKind::Punctuation));
                 }
                 let Some(syntax) = syntax else {
                     tokens(text, split).for_each(|it| {
-                        add(&mut side, it, Role::Value, &|| !starts_sentence(text, it.start))
+                        units.push(add(&mut side, it, Role::Value, &|| {
+                            !starts_sentence(text, it.start)
+                        }))
                     });
                     continue;
                 };
                 for part in syntax.parts(text) {
                     let opens =
                         || part.role != Role::Place && starts_sentence(text, part.bytes.start);
-                    part.tokens(split)
-                        .for_each(|it| add(&mut side, it, part.role, &|| it.start > 0 || !opens()));
+                    part.tokens(split).for_each(|it| {
+                        units.push(add(&mut side, it, part.role, &|| it.start > 0 || !opens()))
+                    });
                 }
             }
-            side.starts.push(side.units.len());
+            side.corpus.push_text(units.drain(..));
         }
         side
     }
@@ -171,7 +179,13 @@ impl Side {
             lower.and_then(|text| self.vocabulary.find(&text)).unwrap_or(unit)
         };
         let folded: Vec<Unit> = self.all_units().map(fold).collect();
-        self.units.iter_mut().for_each(|unit| *unit = folded[*unit as usize]);
+        if !folded.iter().copied().eq(self.all_units()) {
+            let mut corpus = Corpus::new(1);
+            for row in self.rows() {
+                corpus.push_text(row.iter().map(|&unit| folded[unit as usize]));
+            }
+            self.corpus = corpus;
+        }
     }
 
     pub(super) fn intern(&mut self, text: &str, kind: TokenKind) -> Unit {
@@ -188,29 +202,27 @@ impl Side {
         unit
     }
 
-    /// Replaces runs of units: `phrase_at` gives the length and the unit of a phrase that starts a slice.
-    pub(super) fn merge(&mut self, phrase_at: impl Fn(&[Unit]) -> Option<(usize, Unit)>) {
-        let (mut read, mut written) = (0, 0);
-        for row in 1..self.starts.len() {
-            let end = self.starts[row];
-            while read < end {
-                let first = self.units[read];
-                let (length, unit) = phrase_at(&self.units[read..end]).unwrap_or((1, first));
+    /// Replaces runs of units: `multiword_at` gives the length and the unit of one that starts a slice.
+    pub(super) fn merge(&mut self, multiword_at: impl Fn(&[Unit]) -> Option<(usize, Unit)>) {
+        let mut merged = Corpus::new(1);
+        for mut rest in self.corpus.rows() {
+            merged.push_text(std::iter::from_fn(|| {
+                let &first = rest.first()?;
+                let (length, unit) = multiword_at(rest).unwrap_or((1, first));
                 self.seen_inside[unit as usize] |= self.seen_inside[first as usize];
-                self.units[written] = unit;
-                (read, written) = (read + length, written + 1);
-            }
-            self.starts[row] = written;
+                rest = &rest[length..];
+                Some(unit)
+            }));
         }
-        self.units.truncate(written);
+        self.corpus = merged;
     }
 
     pub(super) fn row(&self, row: usize) -> &[Unit] {
-        &self.units[self.starts[row]..self.starts[row + 1]]
+        self.corpus.row(row)
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &[Unit]> {
-        self.starts.windows(2).map(|bounds| &self.units[bounds[0]..bounds[1]])
+        self.corpus.rows()
     }
 
     /// The number of distinct units.
@@ -268,6 +280,24 @@ impl Side {
 }
 
 /// What is left of a text that is copied with changes of case and punctuation: `St. Paul`, `st_paul`.
-pub(super) fn skeleton(text: &str) -> String {
+pub(super) fn normalised(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_row_counts_once() {
+        assert_eq!(Bitext::tiny(&["a => A", "a => A", "a => B"]).origins, [0, 2]);
+    }
+
+    #[test]
+    fn a_capital_is_folded_only_if_it_never_stands_inside_a_sentence() {
+        let Bitext { mut source, .. } = Bitext::tiny(&["The bill => A", "Bill saw the Bill => B"]);
+        source.fold_sentence_capitals();
+        let rows = Vec::from_iter(source.rows().map(|row| source.spelled(row, " ")));
+        assert_eq!(rows, ["the bill", "Bill saw the Bill"]);
+    }
 }
