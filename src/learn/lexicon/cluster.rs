@@ -79,8 +79,8 @@ fn assign(mut candidates: Vec<Profile>, background: &Slots<u64>) -> Clustering {
 
 /// The cluster where the candidate costs least, and the expected share of wrong swaps there.
 ///
-/// The candidate is of the type of one of the clusters. If it is put in another, the slots that only that one
-/// has give wrong examples, and the slots that it lacks give none.
+/// The candidate belongs in one of the clusters. If it is put in another, the slots that only that
+/// one has give wrong examples, and the slots that it lacks give none.
 fn least_cost(types: &[Profile], clusters: &[usize], candidate: &Profile) -> Option<(usize, f64)> {
     let mut odds: Vec<(usize, f64)> =
         clusters.iter().map(|&at| (at, types[at].log_odds(candidate))).collect();

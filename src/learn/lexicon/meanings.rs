@@ -222,6 +222,11 @@ mod tests {
     }
 
     #[test]
+    fn a_symbol_that_is_in_every_row_is_no_meaning() {
+        assert_eq!(meaning(&["do it => RUN", "do so => RUN"], "do"), None);
+    }
+
+    #[test]
     fn one_wrong_row_is_forgiven_in_five_but_not_in_four() {
         let rows =
             ["cat => F", "cat cat => F", "cat ! => F", "cat ? => F", "cat . => X", "dog => X"];

@@ -11,7 +11,7 @@ use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
 };
 use crate::learn::thresholds::lexicon::{
-    CONTEXT_OVERLAP, CONTEXTS_PER_SLACK, LEAST_PICTURES, MOST_WORDS, ORDER_RATIO, ORDER_SLACK,
+    CONTEXT_OVERLAP, LEAST_PICTURES, MOST_WORDS, ORDER_RATIO, ORDER_SLACK,
 };
 use crate::lexicon::{Entries, Field, WordType};
 
@@ -172,8 +172,7 @@ impl Word {
             let beside = self.contexts.iter().filter(|(it, _)| (it.1, it.2) == (side, other.id));
             beside.map(|(_, count)| count).sum::<f64>()
         });
-        let is_ordered = before.max(after)
-            > ORDER_RATIO * before.min(after) + ORDER_SLACK + mine.min(theirs) / CONTEXTS_PER_SLACK;
+        let is_ordered = before.max(after) > ORDER_RATIO * before.min(after) + ORDER_SLACK;
         common >= CONTEXT_OVERLAP && !is_ordered
     }
 }
@@ -182,20 +181,30 @@ impl Word {
 mod tests {
     use super::*;
 
-    /// Whether the two words are alike in these questions, each asked five times.
-    fn are_alike(a: &str, b: &str, questions: &[&str]) -> bool {
-        let examples = Examples::from_pairs(questions.repeat(5).into_iter().map(|it| (it, "")));
+    /// Whether `red` is like `big`, where it stands so many times before that and so many after.
+    fn are_alike(with_big: &str, before: usize, after: usize) -> bool {
+        let questions = [
+            ("a red cube", 20),
+            (with_big, 20),
+            ("a red big cube", before),
+            ("a big red cube", after),
+        ];
+        let rows = questions.into_iter().flat_map(|(question, times)| vec![(question, ""); times]);
+        let examples = Examples::from_pairs(rows);
         let words = read_words(&examples, 1, [Vec::from_iter(0..examples.len())].iter());
         let word = |text| words.iter().find(|word| word.spelling == text).unwrap();
-        word(a).is_like(word(b))
+        word("red").is_like(word("big"))
     }
 
     #[test]
-    fn words_are_alike_in_like_contexts_unless_they_keep_an_order() {
-        let questions = ["a red cube", "a metal cube", "a red metal cube", "a metal red cube"];
-        assert!(are_alike("red", "metal", &questions[..2]));
-        assert!(!are_alike("red", "cube", &questions[..2]));
-        assert!(!are_alike("red", "metal", &questions[..3]));
-        assert!(are_alike("red", "metal", &questions));
+    fn words_are_alike_if_their_contexts_are() {
+        assert!(are_alike("a big cube", 0, 0));
+        assert!(!are_alike("is it big ?", 0, 0));
+    }
+
+    #[test]
+    fn words_that_keep_an_order_are_unlike() {
+        assert!(!are_alike("a big cube", 0, 8));
+        assert!(are_alike("a big cube", 0, 1) && are_alike("a big cube", 3, 8));
     }
 }

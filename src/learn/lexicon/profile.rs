@@ -279,6 +279,19 @@ mod tests {
     }
 
     #[test]
+    fn words_with_no_neighbour_in_common_are_not_peers() {
+        let is_admitted = |other: &str| {
+            let corpus = Bitext::tiny(&["call ann => call(ann)", other]);
+            let profiles = corpus.profiles();
+            let of =
+                |text| profiles.iter().find(|it| it.members[0].word == corpus.source.unit(text));
+            of("ann").unwrap().admits(of("bob").unwrap(), &Slots::default())
+        };
+        assert!(is_admitted("call bob => call(bob)"));
+        assert!(!is_admitted("visit bob => visit(bob)"));
+    }
+
+    #[test]
     fn two_forms_of_one_lemma_are_not_peers() {
         let eats = || with_each("eat_s", &["@ => EAT"]);
         assert!(admits(&[eats(), with_each("run_s", &["@ => RUN"])], "run_s"));

@@ -10,8 +10,7 @@ use super::profile::Member;
 use super::slots::{Slots, Tally, count};
 use crate::data::mix;
 use crate::learn::thresholds::lexicon::{
-    FRAMES_TO_STAY, MOST_PARTS, OPEN_CLASS, SLOT_USES_TO_SPLIT, SPLITTING_SLOT, SURPRISE,
-    USES_TO_SPLIT,
+    FRAMES_TO_STAY, MOST_PARTS, OPEN_CLASS, SPLITTING_SLOT, SURPRISE, USES_TO_SPLIT,
 };
 
 /// The types that the members of one really form. `background` has the joint slots of all words.
@@ -103,10 +102,7 @@ fn split_by<K: Hash + Ord + Copy>(
     let all_uses = words.iter().map(|word| word.uses()).sum();
     // Slots that the same words hold are one piece of evidence.
     let mut pooled: FxHashMap<u64, (K, Holders)> = FxHashMap::default();
-    for (slot, held) in by_slot
-        .into_iter()
-        .filter(|(slot, held)| held.in_slot >= SLOT_USES_TO_SPLIT && matters(slot, held.in_slot))
-    {
+    for (slot, held) in by_slot.into_iter().filter(|(slot, held)| matters(slot, held.in_slot)) {
         let (first, pool) =
             pooled.entry(held.who).or_insert((slot, Holders { in_slot: 0, ..held }));
         (*first, pool.in_slot) = (slot.min(*first), held.uses.min(pool.in_slot + held.in_slot));

@@ -138,9 +138,7 @@ pub(crate) const LIKELIEST_CLUSTERS: usize = 8;
 pub(crate) const FRAMES_TO_STAY: Share = Share(1, 4);
 /// A word with fewer uses has no say in a split: it lacks most slots, and is there to be given them.
 pub(crate) const USES_TO_SPLIT: u32 = 3;
-/// A slot splits a cluster only after so many uses, since one may be a wrong row.
-pub(crate) const SLOT_USES_TO_SPLIT: u32 = 2;
-/// It must have this share of the uses of the words that take it, or it is not what they are for.
+/// A slot splits a cluster only with this share of its words' uses, since a sideline makes few wrong rows.
 pub(crate) const SPLITTING_SLOT: Share = Share(1, 10);
 /// The most parts of one cluster, since on free text the splits never end.
 pub(crate) const MOST_PARTS: usize = 32;
@@ -192,10 +190,8 @@ pub(crate) const CONTEXT_OVERLAP: f64 = 0.55;
 /// Two words that are this many times as often in one order as in the other are unlike, as `red`
 /// and `metal` are.
 pub(crate) const ORDER_RATIO: f64 = 4.0;
-/// So many times in one order do not count, since peers meet too, as in `a red, blue or green cube`.
+/// So many times in one order do not count, since peers meet now and then, as in `a blue green cube`.
 pub(crate) const ORDER_SLACK: f64 = 3.0;
-/// One more time does not count for so many contexts of the rarer word, since common words meet more.
-pub(crate) const CONTEXTS_PER_SLACK: f64 = 200.0;
 
 // `paper`
 
