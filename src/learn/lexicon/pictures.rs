@@ -5,17 +5,16 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::claims::{Claim, Evidence, LEAST_PICTURES, Series};
+use super::claims::{Claim, Evidence, Series};
 use super::{Induction, Reason};
 use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
 };
+use crate::learn::thresholds::lexicon::{
+    CONTEXT_OVERLAP, LEAST_PICTURES, MOST_WORDS, ORDER_RATIO, ORDER_SLACK,
+};
 use crate::lexicon::{Entries, Field, WordType};
 
-/// Only this many of the commonest words may claim codes.
-const MOST_WORDS: usize = 4000;
-/// How much of their neighbours two words of one type have in common, from 0 to 1.
-const ALIKE: f64 = 0.55;
 /// The neighbour of a word that starts or ends its text.
 const END: u32 = u32::MAX;
 
@@ -173,8 +172,39 @@ impl Word {
             let beside = self.contexts.iter().filter(|(it, _)| (it.1, it.2) == (side, other.id));
             beside.map(|(_, count)| count).sum::<f64>()
         });
-        let is_ordered =
-            before.max(after) > 4.0 * before.min(after) + 3.0 + mine.min(theirs) / 200.0;
-        common >= ALIKE && !is_ordered
+        let is_ordered = before.max(after) > ORDER_RATIO * before.min(after) + ORDER_SLACK;
+        common >= CONTEXT_OVERLAP && !is_ordered
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether `red` is like `big`, where it stands so many times before that and so many after.
+    fn are_alike(with_big: &str, before: usize, after: usize) -> bool {
+        let questions = [
+            ("a red cube", 20),
+            (with_big, 20),
+            ("a red big cube", before),
+            ("a big red cube", after),
+        ];
+        let rows = questions.into_iter().flat_map(|(question, times)| vec![(question, ""); times]);
+        let examples = Examples::from_pairs(rows);
+        let words = read_words(&examples, 1, [Vec::from_iter(0..examples.len())].iter());
+        let word = |text| words.iter().find(|word| word.spelling == text).unwrap();
+        word("red").is_like(word("big"))
+    }
+
+    #[test]
+    fn words_are_alike_if_their_contexts_are() {
+        assert!(are_alike("a big cube", 0, 0));
+        assert!(!are_alike("is it big ?", 0, 0));
+    }
+
+    #[test]
+    fn words_that_keep_an_order_are_unlike() {
+        assert!(!are_alike("a big cube", 0, 8));
+        assert!(are_alike("a big cube", 0, 1) && are_alike("a big cube", 3, 8));
     }
 }
