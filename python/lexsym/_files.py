@@ -19,12 +19,12 @@ Inputs: TypeAlias = tuple[str, ...]
 """The files that an object was made from."""
 
 
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, encoding: str | None = None) -> str:
     """As the command reads it: packed or not, and with any line ends."""
     # Otherwise the name could be taken for a bundled spec's.
     if stat.S_ISDIR(os.stat(path).st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
-    return _lexsym.text_of(path)
+    return _lexsym.text_of(path, encoding)
 
 
 def inputs_of(*given: object) -> Inputs:

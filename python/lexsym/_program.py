@@ -1,6 +1,7 @@
 """What the commands that are written in Python share."""
 
 import argparse
+import re
 import signal
 import sys
 from collections.abc import Callable
@@ -27,7 +28,9 @@ def exit_code(job: Callable[[], object]) -> int:
         print(f"error: {error}\n  help: pip install 'lexsym[neural]'", file=sys.stderr)
         return 2
     except (ValueError, OSError, FloatingPointError, LexsymError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        # The library's help names its keyword.
+        message = re.sub(r'encoding="([\w-]+)"', r"--encoding \1", str(error))
+        print(f"error: {message}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

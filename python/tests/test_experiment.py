@@ -172,9 +172,10 @@ def test_settings_and_ids_are_read_as_people_save_them(tmp_path, encoding, newli
     )
     for name, text in {"e.toml": spec.strip(), "test.tsv": "é\n\nc"}.items():
         (tmp_path / name).write_text(text, encoding, newline=newline)
-    [cell] = read_cells(str(tmp_path / "e.toml"))
+    label = {"utf-16-be": "utf-16be", "cp1252": "windows-1252"}.get(encoding)
+    [cell] = read_cells(str(tmp_path / "e.toml"), label)
     assert cell.data.name == "café"
-    assert list(Task(cell.data, tmp_path, on_dev=False).test) == [("a", "A"), ("c", "C")]
+    assert list(Task(cell.data, tmp_path, False, label).test) == [("a", "A"), ("c", "C")]
 
 
 def test_stored_settings_and_results_open_and_names_stay_text(run, stored):

@@ -117,7 +117,7 @@ def test_the_command_swaps_colours_through_the_vqvae(scenes, command, tmp_path):
     for row in new:
         with (
             Image.open(tmp_path / row["image"]) as made,
-            Image.open(train.parent / old[row["id"]]["image"]) as parent,
+            Image.open(train.parent / old[row["id"].split("~")[0]]["image"]) as parent,
         ):
             assert made.size == parent.size
             changed += made.convert("RGB").tobytes() != parent.tobytes()

@@ -33,11 +33,10 @@ def test_carry_keeps_a_column_and_is_saved(tmp_path):
 def test_no_word_leaves_its_scope():
     def towns(**keywords):
         more = lexsym.Augmenter.fit(lexsym.read(SHOPS, **keywords)).generate("all")
-        rows = zip(more, more.column("db_id"), strict=True)
-        return {query.split("'")[1] for (_, query), world in rows if world == "coast"}
+        return {query.split("'")[1] for question, query in more if question.startswith("List")}
 
-    assert towns() == towns(scope="db_id") == {"Brest", "Cork"}
-    assert "Graz" in towns(scope=())
+    assert towns() == towns(scope="db_id") == {"Cork"}
+    assert towns(scope=()) == {"Cork", "Graz", "Lienz", "Bad Ischl"}
 
 
 def test_a_call_on_bare_texts_keeps_to_the_scope():

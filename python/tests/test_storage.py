@@ -80,7 +80,7 @@ def test_newer_and_damaged_files_are_refused(atlas, tmp_path):
     model, named = json.loads(path.read_text()), {"options": {"composition": "a.toml"}}
     for text, message in [
         (json.dumps(model | {"settings": {"version": 2}}), "upgrade lexsym"),
-        (json.dumps(model | {"version": 2}), "upgrade lexsym"),
+        (json.dumps(model | {"version": 3}), "upgrade lexsym"),
         (json.dumps(model | {"settings": []}), "damaged"),
         (json.dumps(model | {"settings": model["settings"] | named}), "damaged"),
         ("walk\tWALK", "no model"),

@@ -388,3 +388,130 @@ fn an_object_keeps_only_what_may_be_said_of_the_new_word() {
     let made = parsed(&folder.run("augment a.jsonl --all --lexicon l.toml"));
     assert!(made.len() == 2 && made.iter().all(|row| row["entities"].is_null()), "{made:?}");
 }
+
+const SHOPS: [(&str, [(&str, &str); 4]); 2] = [
+    (
+        "alps",
+        [
+            ("Graz", "Austria"),
+            ("Bad Ischl", "Austria"),
+            ("Bern", "Switzerland"),
+            ("Zürich", "Switzerland"),
+        ],
+    ),
+    (
+        "coast",
+        [("Nice", "France"), ("Le Havre", "France"), ("Porto", "Portugal"), ("Évora", "Portugal")],
+    ),
+];
+
+/// Questions about the towns of two databases, but for one town each. `cell` gives a column of the
+/// question, its town and its country. Gives how many new rows have the right cell; the rest have none.
+#[track_caller]
+fn right_or_empty(scope: &str, cell: impl Fn(&str, &str, &str) -> Value) -> usize {
+    let questions = [
+        "How many shops are in {}?",
+        "List the shops of {} by size.",
+        "Who owns shops in {}?",
+        "Which shops in {} are open?",
+        "Has {} any shops?",
+    ];
+    let (mut given, mut missing) = (Vec::new(), Vec::new());
+    for (world, towns) in SHOPS {
+        for (nth, question) in questions.iter().enumerate() {
+            for (at, (town, country)) in towns.into_iter().enumerate() {
+                let (question, query) = (
+                    question.replace("{}", town),
+                    format!("SELECT c{nth} FROM shop WHERE town = '{town}'"),
+                );
+                let row = json!({scope: world, "question": question, "query": query, "x": cell(&question, town, country)});
+                if at == nth % 4 { &mut missing } else { &mut given }.push(row);
+            }
+        }
+    }
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
+    assert_eq!(made.len(), missing.len(), "{made:?}");
+    let is_right = |row: &&Value| {
+        let right = missing.iter().find(|it| it["query"] == row["query"]).unwrap();
+        assert!(
+            row[scope] == right[scope]
+                && [&right["x"], &json!(""), &Value::Null].contains(&&row["x"]),
+            "{row}"
+        );
+        row["x"] == right["x"]
+    };
+    made.iter().filter(is_right).count()
+}
+
+#[test]
+fn a_label_follows_its_word_in_every_scope() {
+    for scope in ["db_id", "schema", "domain"] {
+        assert_eq!(right_or_empty(scope, |_, _, country| json!(country)), 10);
+    }
+}
+
+#[test]
+fn a_fact_about_one_word_is_not_said_of_another() {
+    right_or_empty("db_id", |_, town, country| json!(format!("{town} is in {country}.")));
+    right_or_empty("db_id", |_, town, country| {
+        json!(format!("{town} is a {} town", if country.len() < 8 { "warm" } else { "cold" }))
+    });
+    right_or_empty("db_id", |question, _, _| {
+        json!(question.replace("Nice", "Nizza").replace("shops", "stores"))
+    });
+    right_or_empty("db_id", |_, town, _| json!(town.to_lowercase().replace(' ', "-")));
+    right_or_empty("db_id", |_, town, _| {
+        json!(if ["Graz", "Nice"].contains(&town) { "code 100" } else { "" })
+    });
+    right_or_empty("db_id", |question, _, _| {
+        json!(question.replace('ü', "u").replace('É', "E").replace("shops", "stores"))
+    });
+}
+
+#[test]
+fn a_paraphrase_of_the_same_length_and_a_length_follow() {
+    assert_eq!(
+        right_or_empty("db_id", |question, _, _| json!(question.replace("shops", "stores"))),
+        10
+    );
+    assert_eq!(right_or_empty("db_id", |question, _, _| json!(question.to_uppercase())), 10);
+    assert_eq!(right_or_empty("db_id", |question, _, _| json!(question.chars().count())), 10);
+    assert_eq!(right_or_empty("db_id", |question, _, _| json!(question.split(' ').count())), 10);
+}
+
+#[test]
+fn a_column_may_be_derived_from_the_value_of_a_span() {
+    completes(|_, town, text| {
+        let start = text[..text.find(town).unwrap()].chars().count();
+        json!({"loud": town.to_uppercase(), "value": town, "start": start})
+    });
+}
+
+#[test]
+fn a_token_may_be_a_whole_value() {
+    completes(|nth, town, _| json!({"tokens": [FRAMES[nth].1, "(", town, ")"]}));
+}
+
+#[test]
+fn a_number_that_is_worked_out_from_a_moved_one_is_not_kept() {
+    let rows = [("after", 1999, "year >= 2000"), ("in", 2010, "year = 2010")].map(|(word, year, rule)| {
+        json!({"id": f64::from(year), "question": format!("songs {word} {year}"), "query": format!("SELECT {word}_title FROM song WHERE year > {year}"), "hint": format!("{word} {year} means {rule}")})
+    });
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&rows))]).run("augment a.jsonl --all"));
+    let cells = Vec::from_iter(made.iter().map(|row| json!([row["id"], row["hint"]])));
+    assert_eq!(cells, [json!([2011.0, ""]), json!([2012.0, "in 1999 means year = 1999"])]);
+}
+
+#[test]
+fn an_object_named_target_is_the_target_beside_a_reply() {
+    let (mut given, mut missing) = trips(|_, _, _| json!({"response": "Done."}));
+    for row in given.iter_mut().chain(&mut missing) {
+        let call = row["target"].as_str().unwrap().to_owned();
+        let (name, town) = call.trim_end_matches(')').split_once('(').unwrap();
+        row["target"] = json!({"name": name, "arguments": {"town": town}});
+    }
+    assert_eq!(
+        parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all")),
+        missing
+    );
+}

@@ -64,6 +64,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--no-train", action="store_true", help="only print the results that are there")
     add("--json", action="store_true", help="print every figure of every seed, as JSON")
     add("--threads", type=int, metavar="T", help="PyTorch's threads")
+    add(
+        "--encoding", metavar="LABEL", help="that of files that are not UTF-8, such as windows-1252"
+    )
     add = parser.add_argument_group("with SETTINGS").add_argument
     add(
         "--folder",

@@ -29,7 +29,9 @@ def run(arguments: Namespace) -> str:
     cells = _chosen(arguments) if arguments.spec else _from_flags(arguments)
     cells = [_changed(cell, arguments) for cell in cells]
     named = {cell.data.name: cell.data for cell in cells}
-    task_of = lru_cache(1)(lambda name: Task(named[name], arguments.folder, arguments.dev))
+    task_of = lru_cache(1)(
+        lambda name: Task(named[name], arguments.folder, arguments.dev, arguments.encoding)
+    )
     # A missing file should stop the run before hours of training, not after.
     for name in named:
         task_of(name).categories()
@@ -56,7 +58,7 @@ def _results(cell: Cell, task: Task, out: Path, arguments: Namespace) -> list[Re
 
 
 def _chosen(arguments: Namespace) -> list[Cell]:
-    cells = read_cells(arguments.spec)
+    cells = read_cells(arguments.spec, arguments.encoding)
     for flag in ("data", "models", "methods"):
         names = [
             {"data": cell.data.name, "models": cell.model, "methods": cell.method.name}[flag]

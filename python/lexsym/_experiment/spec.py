@@ -47,13 +47,13 @@ class _File:
     runs: list[Table] = field(default_factory=list)
 
 
-def read_cells(name: str) -> list[Cell]:
+def read_cells(name: str, encoding: str | None = None) -> list[Cell]:
     """The cells of a file, or of a bundled one."""
     path = Path(name) if Path(name).is_file() else BUNDLED / f"{name}.toml"
     if not path.is_file():
         names = ", ".join(sorted(path.stem for path in BUNDLED.glob("*.toml")))
         raise ValueError(f"{name}: no such file; the bundled settings are: {names}")
-    (file, places), text = _read(path, ()), read_text(path)
+    (file, places), text = _read(path, (), encoding), read_text(path, encoding)
     cells = []
     for number, table in enumerate(file.runs):
         place = _place(path, text, r"\[\[runs\]\]", number)
@@ -120,11 +120,13 @@ def changed_method(method: Method, table: Table, models: dict[str, Table], place
     return changed
 
 
-def _read(path: Path, including: tuple[Path, ...]) -> tuple[_File, dict[tuple[str, str], str]]:
+def _read(
+    path: Path, including: tuple[Path, ...], encoding: str | None
+) -> tuple[_File, dict[tuple[str, str], str]]:
     """A file with the tables that it includes, and where each named table stands."""
     if path.resolve() in including:
         raise ValueError(f"{path}: it includes itself")
-    text = read_text(path)
+    text = read_text(path, encoding)
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -137,7 +139,7 @@ def _read(path: Path, including: tuple[Path, ...]) -> tuple[_File, dict[tuple[st
         for name in getattr(file, kind)
     }
     for name in file.include:
-        other, its_places = _read(path.parent / name, (*including, path.resolve()))
+        other, its_places = _read(path.parent / name, (*including, path.resolve()), encoding)
         places = its_places | places
         for kind in _NAMED:
             getattr(file, kind).update(getattr(other, kind) | getattr(file, kind))

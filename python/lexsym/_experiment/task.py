@@ -13,8 +13,8 @@ Row = Sequence[str]
 
 
 class Task:
-    def __init__(self, data: Data, folder: Path, on_dev: bool) -> None:
-        self._data, self._folder = data, folder
+    def __init__(self, data: Data, folder: Path, on_dev: bool, encoding: str | None = None) -> None:
+        self._data, self._folder, self._encoding = data, folder, encoding
         self._ignored = str.maketrans(data.ignore, " " * len(data.ignore))
         scored = data.dev if on_dev else data.test
         if scored is None:
@@ -25,7 +25,7 @@ class Task:
         else:
             ids = self.train.column(data.id)
             held = {
-                name: _listed(folder / name, ids)
+                name: _listed(folder / name, ids, encoding)
                 for name in (data.test, data.dev)
                 if name is not None
             }
@@ -65,7 +65,10 @@ class Task:
 
     def _read(self, part: str) -> lexsym.Dataset:
         return lexsym.read(
-            self.file(part), lexicon=self._data.lexicon, images=self.image_folder(part)
+            self.file(part),
+            lexicon=self._data.lexicon,
+            images=self.image_folder(part),
+            encoding=self._encoding,
         )
 
     def _spelt(self, row: Row) -> Row:
@@ -73,9 +76,9 @@ class Task:
         return [" ".join(text) if at in spaced else text for at, text in enumerate(row)]
 
 
-def _listed(path: Path, ids: list[str]) -> set[int]:
+def _listed(path: Path, ids: list[str], encoding: str | None) -> set[int]:
     """The rows whose IDs a file lists, one on each line."""
-    wanted = [line.strip() for line in read_text(path).split("\n")]
+    wanted = [line.strip() for line in read_text(path, encoding).split("\n")]
     known = {"", *ids}
     for line, name in enumerate(wanted, 1):
         if name not in known:

@@ -64,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         help="lstm, lstm-copy, lexlstm, or a Hugging Face name or folder [default: %(default)s]",
     )
     files.add_argument("data", type=Path, metavar="DATA", help="in any format that lexsym reads")
+    files.add_argument("--encoding", metavar="LABEL", help="that of DATA, if it is not UTF-8")
     files.add_argument("-o", "--output", type=Path, metavar="FILE", required=True)
     examples = (example for _, example in _JOBS.values())
     parser = argparse.ArgumentParser(prog=_PROGRAM, description=__doc__, **with_examples(*examples))
@@ -100,8 +101,13 @@ def _train(arguments: argparse.Namespace) -> Parser | VqVae:
     refuse_overwrite(output, [arguments.data])
     if arguments.job == "train":
         settings = _changed(Settings(model=arguments.model), arguments.set)
-        return Parser.train(lexsym.read(arguments.data), settings=settings, checkpoint=checkpoint)
-    paths = dict.fromkeys(lexsym.read(arguments.data, images=arguments.images).image_paths())
+        return Parser.train(
+            lexsym.read(arguments.data, encoding=arguments.encoding),
+            settings=settings,
+            checkpoint=checkpoint,
+        )
+    data = lexsym.read(arguments.data, images=arguments.images, encoding=arguments.encoding)
+    paths = dict.fromkeys(data.image_paths())
     refuse_overwrite(output, paths)
     return VqVae.train(
         paths, settings=_changed(VqVaeSettings(), arguments.set), checkpoint=checkpoint

@@ -75,7 +75,9 @@ impl Chooser<'_> {
                 .split(' ')
                 .filter_map(free)
                 .filter(|&at| field == SOURCE || !self.is_markup(at));
-            let best = named.min_by_key(|&at| !self.could_hold(field, at));
+            // A tree may be a copy of a text, as `sql` is of `query`, unless its name leaves no doubt.
+            let is_meant = |at: usize| names[at] == TARGET && self.is_nested(at);
+            let best = named.min_by_key(|&at| !self.could_hold(field, at) && !is_meant(at));
             if let Some(column) = best.filter(|_| !self.has(field)) {
                 self.take(field, self.unambiguous(column)?)?;
             }
@@ -111,10 +113,13 @@ impl Chooser<'_> {
 
     /// Whether the column is a list or an object that only marks up the texts, and so is no target.
     fn is_markup(&self, column: usize) -> bool {
+        self.is_nested(column) && is_annotation(self.table, &self.chosen, column)
+    }
+
+    fn is_nested(&self, column: usize) -> bool {
         let grid = &self.table.grid;
         let mut cells = grid.records.iter().take(SAMPLE).filter_map(|row| grid.cell(row, column));
         cells.any(|cell| cell.kind == Kind::JsonNested)
-            && is_annotation(self.table, &self.chosen, column)
     }
 
     fn could_hold(&self, field: &str, column: usize) -> bool {

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
-use crate::data::Replacement;
+use super::mentions::holds;
 use crate::data::tree::json::{Json, Value};
+use crate::data::{Example, Replacement};
 
 /// A value that this many words have is no one word's own.
 const GENERAL: usize = 3;
@@ -20,7 +21,8 @@ impl Attributes {
         let mut holders = FxHashMap::<_, FxHashSet<_>>::default();
         for (row, cell) in survey.cells_beside_words(column) {
             let words = FxHashSet::from_iter(row.mentions.iter().map(|it| it.word.to_lowercase()));
-            for (word, attribute) in attributes(cell.text, |word| words.contains(word)) {
+            for (word, attribute) in attributes(row.example, cell.text, |word| words.contains(word))
+            {
                 let words = holders.entry(attribute).or_default();
                 words.extend((words.len() < GENERAL).then_some(word));
             }
@@ -29,18 +31,23 @@ impl Attributes {
     }
 
     /// Whether all that the cell says of each replaced word may be said of the new one.
-    pub(super) fn suit(&self, cell: &str, moved: &[Replacement<'_>]) -> bool {
+    pub(super) fn suit(&self, row: Example<'_>, cell: &str, moved: &[Replacement<'_>]) -> bool {
         let new = FxHashMap::from_iter(
             moved.iter().map(|it| (it.old.to_lowercase(), it.new.to_lowercase())),
         );
-        attributes(cell, |word| new.contains_key(word)).iter().all(|(old, attribute)| {
+        attributes(row, cell, |word| new.contains_key(word)).iter().all(|(old, attribute)| {
             self.0.get(attribute).is_some_and(|it| it.len() >= GENERAL || it.contains(&new[old]))
         })
     }
 }
 
-/// Each word that is a whole string of some object, with each of that object's other strings.
-fn attributes(cell: &str, is_word: impl Fn(&str) -> bool) -> Vec<(String, [String; 2])> {
+/// Each word that is a whole string of some object, with each other string of that object that the
+/// row's texts lack.
+fn attributes(
+    row: Example<'_>,
+    cell: &str,
+    is_word: impl Fn(&str) -> bool,
+) -> Vec<(String, [String; 2])> {
     let (json, mut found) = (Json::parse(cell), Vec::new());
     let mut waiting = Vec::from_iter(&json);
     while let Some(json) = waiting.pop() {
@@ -61,7 +68,9 @@ fn attributes(cell: &str, is_word: impl Fn(&str) -> bool) -> Vec<(String, [Strin
             strings.take(MOST_MEMBERS).partition(|[_, text]| is_word(text));
         for [_, word] in words {
             // One that holds the word follows it.
-            let own = others.iter().filter(|[_, text]| !text.contains(&word));
+            let is_added =
+                |text: &str| !text.contains(&word) && !row.texts().any(|it| holds(it, text));
+            let own = others.iter().filter(|[_, text]| is_added(text));
             found.extend(own.map(|attribute| (word.clone(), attribute.clone())));
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::survey::{Row, Seen};
 use super::text::Text;
 use super::thresholds::{CHANCE, GENERAL, at_least, nearly_all};
-use super::{Draft, Fate, Kind, Refusal, Survey};
+use super::{Draft, Fate, Kind, Refusal, Survey, Turn};
 use crate::data::Cell;
 
 #[derive(Debug)]
@@ -13,15 +13,21 @@ struct Category {
     column: usize,
     /// The values that are seen beside different words. Any other may be about its row's.
     general: FxHashSet<String>,
-    /// The type whose words decide the value, as `on` and `off` decide an intent.
-    deciding: Option<Deciding>,
-    /// Types whose words change the value in a way that is not known.
-    bearing: Vec<usize>,
+    /// The types whose words decide the value, as `on` and `off` decide an intent. Each scope has its own.
+    deciding: FxHashMap<usize, Deciding>,
+    bearing: Bearing,
+}
+
+/// The other types whose words may change the value, in a way that is not known.
+#[derive(Debug)]
+enum Bearing {
+    These(Vec<usize>),
+    /// Where some words are seen to decide it, so may any but those that stand beside them.
+    AllBut(FxHashSet<usize>),
 }
 
 #[derive(Debug)]
 struct Deciding {
-    word_type: usize,
     values: FxHashMap<String, String>,
     /// Whether minimal pairs show that the value changes with the word. Without those, the words may
     /// only have been seen with different intents.
@@ -29,6 +35,7 @@ struct Deciding {
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    (!survey.is_sparse(column) || !survey.is_filled_by_word(column)).then_some(())?;
     let rows = survey.cells_beside_words(column);
     let mut seen = FxHashMap::<Cell<'_>, (u64, bool, usize)>::default();
     for (row, cell) in &rows {
@@ -52,12 +59,15 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
             (*all, *agreeing) = (*all + 1, *agreeing + usize::from(agree(pair)));
         }
     }
-    let mut bearing =
+    let bearing =
         Vec::from_iter(by_type.iter().filter(|(_, it)| !nearly_all(it.1, it.0)).map(|it| *it.0));
     let deciding = deciding(&rows, &bearing, is_unlikely);
-    if deciding.as_ref().is_some_and(|it| it.is_shown) {
-        // The other types only seemed to bear on it, by changing beside that one.
-        bearing.clear();
+    let bearing = if deciding.values().any(|it| it.is_shown) {
+        let types =
+            |row: &Row<'_>| Vec::from_iter(row.mentions.iter().filter_map(|it| it.word_type));
+        let is_shown = |word_type: &usize| deciding.get(word_type).is_some_and(|it| it.is_shown);
+        let decided = rows.iter().map(|(row, _)| types(row)).filter(|it| it.iter().any(is_shown));
+        Bearing::AllBut(decided.flatten().collect())
     } else {
         let general = rows.iter().filter(|(_, cell)| seen[cell].1).count();
         at_least(GENERAL, general, rows.len()).then_some(())?;
@@ -74,25 +84,19 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         let is_suspect = survey.is_named_as_result(column) || seen.keys().all(is_answer);
         (!is_suspect || stays(&pairs) || stays(&survey.pairs_by_target(column))).then_some(())?;
         (bearing.is_empty() || bearing.len() < by_type.len()).then_some(())?;
-    }
+        Bearing::These(bearing)
+    };
     let general =
         seen.iter().filter(|(_, it)| it.1).map(|(cell, _)| cell.text.to_owned()).collect();
     Some(Box::new(Category { column, general, deciding, bearing }))
 }
 
-/// The one word of this type that a row has.
-fn only_word<'a>(row: &Row<'a>, word_type: usize) -> Option<&'a str> {
-    let mut words =
-        row.mentions.iter().filter(|it| it.word_type == Some(word_type)).map(|it| it.word);
-    words.next().filter(|first| words.all(|word| word == *first))
-}
-
-/// The type each of whose words always has one value, too often for chance.
+/// The types each of whose words always has one value, too often for chance.
 fn deciding(
     rows: &[Seen<'_, '_>],
     bearing: &[usize],
     is_unlikely: impl Fn(usize) -> bool,
-) -> Option<Deciding> {
+) -> FxHashMap<usize, Deciding> {
     #[derive(Default)]
     struct Evidence<'a> {
         values: FxHashMap<&'a str, &'a str>,
@@ -100,13 +104,12 @@ fn deciding(
         is_refuted: bool,
     }
     let (mut by_type, mut distinct) =
-        (std::collections::BTreeMap::<usize, Evidence<'_>>::new(), FxHashSet::default());
+        (FxHashMap::<usize, Evidence<'_>>::default(), FxHashSet::default());
     for (row, cell) in rows
         .iter()
         .filter(|(row, cell)| distinct.insert((row.example.texts().next_back(), cell.text)))
     {
-        for word_type in FxHashSet::from_iter(row.mentions.iter().filter_map(|it| it.word_type)) {
-            let Some(word) = only_word(row, word_type) else { continue };
+        for (word_type, word) in row.lone_words() {
             let evidence = by_type.entry(word_type).or_default();
             if let Some(before) = evidence.values.insert(word, cell.text) {
                 evidence.repeats += 1;
@@ -119,44 +122,46 @@ fn deciding(
             && is_unlikely(it.repeats)
             && FxHashSet::from_iter(it.values.values()).len() > 1
     };
-    let (word_type, evidence) = by_type
-        .into_iter()
-        .filter(|it| decides(&it.1))
-        .max_by_key(|it| (bearing.contains(&it.0), it.1.repeats))?;
-    let values = evidence
-        .values
-        .into_iter()
-        .map(|(word, value)| (word.to_owned(), value.to_owned()))
-        .collect();
-    Some(Deciding { word_type, values, is_shown: bearing.contains(&word_type) })
+    let deciding = |(word_type, evidence): (usize, Evidence<'_>)| {
+        let values =
+            evidence.values.iter().map(|(word, value)| (word.to_string(), value.to_string()));
+        (word_type, Deciding { values: values.collect(), is_shown: bearing.contains(&word_type) })
+    };
+    by_type.into_iter().filter(|it| decides(&it.1)).map(deciding).collect()
 }
 
 impl Kind for Category {
     fn fate(&self) -> Fate {
-        if self.deciding.as_ref().is_some_and(|it| it.is_shown) {
-            Fate::Follows
-        } else {
-            Fate::Kept
-        }
+        if self.deciding.values().any(|it| it.is_shown) { Fate::Follows } else { Fate::Kept }
+    }
+
+    fn turn(&self) -> Turn {
+        Turn::First
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         const UNSUITED: Refusal = "a label that the new word has not been seen with";
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
-        if let Some(Deciding { word_type, values, is_shown }) = &self.deciding {
-            let mut moved = draft.replacements().filter(|it| it.word_type == Some(*word_type));
-            if let Some(first) = moved.next() {
-                let [old, new] = [first.old, first.new].map(|word| values.get(word));
-                let new = new.filter(|_| {
-                    old.is_some_and(|it| it == cell.text) && moved.all(|it| it == first)
-                });
-                let new = new.filter(|new| *is_shown || *new == cell.text).ok_or(UNSUITED)?;
-                draft.replace(self.column, new.clone());
-                return Ok(());
-            }
+        let mut decided = None;
+        for word in draft.replacements() {
+            let Some(deciding) = word.word_type.and_then(|it| self.deciding.get(&it)) else {
+                continue;
+            };
+            let [old, new] = [word.old, word.new].map(|word| deciding.values.get(word));
+            let is_sure = |new: &&String| {
+                old.is_some_and(|old| old == cell.text)
+                    && (deciding.is_shown || *new == cell.text)
+                    && decided.is_none_or(|other| other == *new)
+            };
+            decided = Some(new.filter(is_sure).ok_or(UNSUITED)?);
         }
-        if draft.replacements().any(|it| it.word_type.is_some_and(|it| self.bearing.contains(&it)))
-        {
+        let bears = |word_type: usize| match &self.bearing {
+            Bearing::These(types) => types.contains(&word_type),
+            Bearing::AllBut(types) => !types.contains(&word_type),
+        };
+        if let Some(value) = decided {
+            draft.replace(self.column, value.clone());
+        } else if draft.replacements().any(|it| it.word_type.is_some_and(bears)) {
             draft.set(self.column, None);
         } else if !self.general.contains(cell.text) && !cell.is_json {
             Text::prose(self.column).follow(draft)?;

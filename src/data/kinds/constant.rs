@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::mentions::holds;
 use super::{Fate, Kind, Survey};
 use crate::data::files::folded;
 
@@ -42,18 +43,27 @@ fn is_constant(survey: &Survey<'_>, column: usize) -> bool {
     let repeated = worlds.values().filter(|(.., is_repeated)| *is_repeated).count();
     let is_alone = survey.examples.len() == 1 && !survey.is_named_as_result(column);
     let is_shown = 2 * repeated >= worlds.len() || is_alone;
-    // A value that names the only words that it is seen beside may well be about those.
-    let is_about_word = || {
-        let rows = survey.cells_beside_words(column);
-        !rows.is_empty()
-            && rows.iter().all(|(row, _)| row.words == rows[0].0.words)
-            && rows[0].0.mentions.iter().any(|it| super::mentions::holds(rows[0].1.text, it.word))
-    };
     if worlds.is_empty() {
         survey.is_blank(column)
     } else {
-        is_even && is_shown && !is_about_word()
+        is_even && is_shown && !is_about_words(survey, column)
     }
+}
+
+/// Whether in most scopes all rows that have the value share a word, which it names or which the
+/// rows without it may lack.
+fn is_about_words(survey: &Survey<'_>, column: usize) -> bool {
+    let mut shared = FxHashMap::<_, (&str, Vec<&str>)>::default();
+    for (row, cell) in survey.cells_beside_words(column) {
+        let own = || row.mentions.iter().map(|mention| mention.word);
+        let world = survey.examples.scope().and_then(|scope| row.example.cell(scope));
+        let (_, words) = shared.entry(world).or_insert_with(|| (cell.text, own().collect()));
+        words.retain(|word| own().any(|it| it == *word));
+    }
+    let is_about = |(value, words): &&(&str, Vec<&str>)| {
+        words.iter().any(|word| survey.is_sparse(column) || holds(value, word))
+    };
+    2 * shared.values().filter(is_about).count() > shared.len()
 }
 
 impl Kind for Constant {

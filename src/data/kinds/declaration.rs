@@ -16,12 +16,16 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         let has_key = |key: &str| {
             ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{key}{quote}")))
         };
-        text.trim_start().get(..12).is_some_and(|start| start.eq_ignore_ascii_case("create table"))
+        creates_table(text)
             || (has_key("properties") || has_key("parameters"))
                 && (has_key("type") || has_key("description"))
     };
     let is_whole = nearly_all_of(survey.some_cells(column).map(|(_, cell)| declares(cell.text)));
     (is_part || is_whole).then(|| Box::new(Declaration(column)) as _)
+}
+
+pub(super) fn creates_table(text: &str) -> bool {
+    text.trim_start().get(..12).is_some_and(|start| start.eq_ignore_ascii_case("create table"))
 }
 
 impl Kind for Declaration {

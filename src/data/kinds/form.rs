@@ -65,8 +65,9 @@ impl Form {
             );
             places.extend((may_mention && own.iter().any(is_own_number)).then_some(0..text.len()));
             mentions_any |= !places.is_empty();
-            let outside =
-                cut.iter().filter(|token| !places.iter().any(|place| place.contains(&token.start)));
+            let mut is_own = vec![false; text.len()];
+            places.into_iter().for_each(|place| is_own[place].fill(true));
+            let outside = cut.iter().filter(|token| !is_own[token.start]);
             rest.extend(outside.flat_map(|token| words(token.text)));
         };
         match (self, Json::parse(cell.text)) {

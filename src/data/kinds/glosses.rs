@@ -1,9 +1,10 @@
-//! Names in a note that may stand for a word of the row: `Czech Republic is stored as 'CZE'`.
+//! What a note adds that may stand for a word of the row: `Czech Republic is stored as 'CZE'`, or
+//! `after 1999 means year >= 2000`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
-use super::mentions::words;
+use super::mentions::{is_number, words};
 use crate::data::{Example, Replacement, Split, starts_sentence, tokens};
 
 /// For each name that a column adds to its row, the words that it is never seen without.
@@ -23,12 +24,18 @@ impl Glosses {
         Self(tied)
     }
 
-    /// Whether the cell has a name that may be about one of the `moved` words.
+    /// Whether the cell has a name or a number that may be about one of the `moved` words.
     pub(super) fn bear_on(&self, row: Example<'_>, cell: &str, moved: &[Replacement<'_>]) -> bool {
         let is_tied =
             |words: &Vec<String>| moved.iter().any(|it| words.iter().any(|word| word == it.old));
         added_names(row, cell).iter().any(|name| self.0.get(name).is_none_or(is_tied))
+            || moved.iter().any(|it| is_number(it.old)) && adds_number(row, cell)
     }
+}
+
+fn adds_number(row: Example<'_>, cell: &str) -> bool {
+    let known = FxHashSet::from_iter(row.texts().flat_map(words));
+    words(cell).any(|word| is_number(&word) && !known.contains(&word))
 }
 
 /// The words with a capital of their own that the row's texts lack. A function is no name.

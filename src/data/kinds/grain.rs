@@ -17,6 +17,8 @@ pub(super) struct Grain {
     column: Option<usize>,
     /// How much more often than not the file's tokeniser cuts between two classes of letter.
     cuts: FxHashMap<[char; 2], i32>,
+    /// Whether it keeps a value whole, spaces and all, as a lexer of SQL does.
+    keeps_values: bool,
 }
 
 /// A text's tokens before and after its edits.
@@ -30,7 +32,7 @@ pub(super) struct Recut {
 
 impl Grain {
     pub(super) fn spaces(anchor: Anchor) -> Self {
-        Self { anchor, column: None, cuts: FxHashMap::default() }
+        Self { anchor, column: None, cuts: FxHashMap::default(), keeps_values: false }
     }
 
     /// The grain of a column that lists the tokens of some text.
@@ -44,22 +46,29 @@ impl Grain {
         let rows = survey.some_cells(column).map(|(row, _)| row.example);
         let mut grain = { grains }
             .find(|grain| nearly_all_of(rows.clone().map(|row| grain.cut(row).is_some())))?;
-        for row in survey.cells(column).map(|(row, _)| row.example) {
-            let text = grain.anchor.text(row);
-            let starts =
-                Vec::from_iter(grain.cut(row).into_iter().flatten().map(|token| token.start));
+        let mut whole = 0;
+        for (row, _) in survey.cells(column) {
+            let text = grain.anchor.text(row.example);
+            let starts = Vec::from_iter(
+                grain.cut(row.example).into_iter().flatten().map(|token| token.start),
+            );
+            let values = row.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor);
+            for value in values.filter(|it| !starts.is_empty() && it.word.contains(' ')) {
+                let is_cut =
+                    starts.iter().any(|&at| value.bytes.start < at && at < value.bytes.end);
+                whole += if is_cut { -1 } else { 1 };
+            }
             for (at, classes) in joints(text).filter(|_| !starts.is_empty()) {
                 *grain.cuts.entry(classes).or_default() +=
                     if starts.binary_search(&at).is_ok() { 1 } else { -1 };
             }
         }
-        Some(grain)
+        Some(Self { keeps_values: whole > 0, ..grain })
     }
 
     /// Those that a column may count in: of each column of tokens, and then of each text.
     pub(super) fn all(survey: &Survey<'_>, of: usize) -> Vec<Self> {
-        let taken = (0..survey.taken.len()).filter(|&column| survey.taken[column]);
-        let listed = taken.filter_map(|column| Self::listed_in(survey, column));
+        let listed = survey.token_grains().iter().cloned();
         listed.chain(survey.anchors(of).into_iter().map(Self::spaces)).collect()
     }
 
@@ -97,7 +106,10 @@ impl Grain {
                 together.iter().map(|it| shifts.range(&it.bytes)).collect::<Option<_>>()?;
             // What stood in one token with the old words stands in one with the new.
             let is_new = |at: usize| written.iter().any(|it| it.start < at && at < it.end);
-            new.extend(self.split(&text, bytes, is_new));
+            match self.keeps_values && run.len() == 1 {
+                true => new.push(bytes),
+                false => new.extend(self.split(&text, bytes, is_new)),
+            }
             done = run.end;
             runs.push([run, first..new.len()]);
         }

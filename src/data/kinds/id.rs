@@ -7,6 +7,9 @@ use super::{Fate, Kind, Schema, Survey};
 use crate::data::files::is_id;
 use crate::data::{Cell, Example, Examples};
 
+/// pandas may write a whole number with this.
+const POINT: &str = ".0";
+
 #[derive(Debug)]
 struct Id;
 
@@ -47,6 +50,9 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         false => {
             is_unique
                 && !survey.is_named_as_result(column)
+                && !["hash", "md5", "sha1", "sha256", "digest", "checksum"]
+                    .iter()
+                    .any(|it| name.contains(it))
                 && (is_serial() || values.iter().all(is_hash))
         }
     };
@@ -89,8 +95,12 @@ impl Ids {
             };
             let number = |cell: Cell<'_>| {
                 let is_text = !cell.is_json && examples.has_typed_cells()
-                    || cell.text.len() > 1 && cell.text.starts_with('0');
-                cell.text.parse::<i128>().ok().filter(|&it| !is_text && it < i128::MAX / 2)
+                    || cell.text.trim_end_matches(POINT).len() > 1 && cell.text.starts_with('0');
+                cell.text
+                    .trim_end_matches(POINT)
+                    .parse::<i128>()
+                    .ok()
+                    .filter(|&it| !is_text && it < i128::MAX / 2)
             };
             if let Some(largest) =
                 cells().try_fold(i128::MIN, |largest, cell| Some(largest.max(number(cell)?)))
@@ -122,7 +132,8 @@ impl Ids {
         for (column, cell) in row.cells() {
             match self.columns.iter_mut().find(|it| it.0 == column && !cell.is_blank()) {
                 Some((_, Next::Number(next))) => {
-                    self.row.push_cell(column, Cell { text: &next.to_string(), ..cell });
+                    let point = if cell.text.ends_with(POINT) { POINT } else { "" };
+                    self.row.push_cell(column, Cell { text: &format!("{next}{point}"), ..cell });
                     *next += 1;
                 }
                 Some((_, Next::Suffix(last))) => {

@@ -100,7 +100,7 @@ impl<'a> Renaming<'a> {
                     .chars()
                     .next_back()
                     .filter(|it| "'\"".contains(*it));
-                quote.is_none_or(|quote| !new.contains(quote)).then_some(())?;
+                quote.is_none_or(|quote| !new.contains([quote, '\\'])).then_some(())?;
                 rest.extend([&text[std::mem::replace(&mut read, at.end)..at.start], " \0 "]);
                 edits.push(Edit::new(at, new));
             }

@@ -9,11 +9,13 @@ mod category;
 mod constant;
 mod declaration;
 mod draft;
+mod facts;
 mod form;
 mod glosses;
 mod grain;
 mod id;
 mod labels;
+mod length;
 pub(super) mod links;
 mod list;
 mod mentions;
@@ -63,6 +65,16 @@ impl fmt::Display for Fate {
 /// Why a row cannot be made, in a few words that all such rows share.
 pub(crate) type Refusal = &'static str;
 
+/// A column that is derived from another follows after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    /// It needs only the edits to the row's own texts.
+    First,
+    /// It may hold a text too, as a span's value does.
+    Second,
+    Last,
+}
+
 trait Kind: fmt::Debug + Send + Sync {
     /// Its columns, if there are more than the one that it was found in.
     fn other_columns(&self) -> Vec<usize> {
@@ -82,9 +94,8 @@ trait Kind: fmt::Debug + Send + Sync {
         false
     }
 
-    /// Whether other kinds may be anchored in its column, and so must come after it.
-    fn is_anchor(&self) -> bool {
-        false
+    fn turn(&self) -> Turn {
+        Turn::Last
     }
 
     /// Whether its columns agree with the rest of this row, as far as that can be told.
@@ -101,13 +112,14 @@ trait Kind: fmt::Debug + Send + Sync {
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
 /// The first that knows a column has it, so those that can prove their case come first.
-const KINDS: [Find; 10] = [
+const KINDS: [Find; 11] = [
     links::find,
     tokens::find,
     spans::find,
     tags::find,
     id::find,
     constant::find,
+    length::find,
     picture::find,
     declaration::find,
     text::find,

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct Schema {
-    /// Those that others may be anchored in come first.
+    /// In their turns.
     kinds: Vec<(usize, Box<dyn Kind>)>,
     columns: Vec<Plan>,
 }
@@ -20,6 +20,8 @@ pub(crate) struct Schema {
 struct Plan {
     /// The kind that was found in this column.
     kind: Option<usize>,
+    /// The kind that changes it, if it follows.
+    changed_by: Option<usize>,
     fate: Fate,
     survives_rebuilding: bool,
     /// The user wants the parent's cell wherever it would be emptied.
@@ -33,8 +35,13 @@ impl Schema {
         sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
     ) -> Self {
         let (mut survey, mut kinds) = (Survey::new(examples, sight), Vec::new());
-        let unknown =
-            Plan { kind: None, fate: Fate::Emptied, survives_rebuilding: false, is_carried: false };
+        let unknown = Plan {
+            kind: None,
+            changed_by: None,
+            fate: Fate::Emptied,
+            survives_rebuilding: false,
+            is_carried: false,
+        };
         let mut columns = vec![unknown; examples.columns().len()];
         for find in KINDS {
             for column in 0..columns.len() {
@@ -53,8 +60,13 @@ impl Schema {
                 kinds.push((column, kind));
             }
         }
-        kinds.sort_by_key(|(_, kind)| !kind.is_anchor());
-        (0..).zip(&kinds).for_each(|(kind, (column, _))| columns[*column].kind = Some(kind));
+        kinds.sort_by_key(|(_, kind)| kind.turn());
+        for (at, (column, kind)) in kinds.iter().enumerate() {
+            columns[*column].kind = Some(at);
+            for own in kind.other_columns().into_iter().chain([*column]) {
+                columns[own].changed_by = Some(at).filter(|_| kind.fate() == Fate::Follows);
+            }
+        }
         Self { kinds, columns }
     }
 
@@ -119,17 +131,23 @@ impl Schema {
         out: &mut Examples,
     ) -> Result<(), Refusal> {
         let is_rebuilt = edits.iter().any(|edit| edit.word.is_none());
+        // Nothing can be derived from a column whose turn is still to come.
+        let turn = std::cell::Cell::new(None);
         let is_lost = |column: usize| {
             let plan = self.columns[column];
-            plan.fate == Fate::Emptied || is_rebuilt && !plan.survives_rebuilding
+            plan.fate == Fate::Emptied
+                || is_rebuilt && !plan.survives_rebuilding
+                || plan.changed_by > turn.get()
         };
         let mut draft = Draft::new(parent, edits, &is_lost);
         for kind in self.kinds_in(parent) {
+            turn.set(Some(kind));
             let (column, kind) = &self.kinds[kind];
             if !is_lost(*column) {
                 kind.follow(&mut draft)?;
             }
         }
+        turn.set(Some(usize::MAX));
         out.push_edited(parent, edits);
         for (column, cell) in parent.cells() {
             match draft.change(column) {

@@ -2,14 +2,21 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::thresholds::{CONFINED, at_least};
-use super::{Sighting, Survey, constant, mentions};
+use super::thresholds::{CONFINED, at_least, nearly_all_of};
+use super::{Sighting, Survey, constant, declaration, mentions};
 use crate::data::Examples;
 use crate::data::tree::{Role, Syntax, tables_of};
 
 /// Names that settle it where the rows are too few to show it.
 const NAMES: [&str; 8] =
     ["dbid", "db", "dbname", "database", "databaseid", "databasename", "tableid", "scope"];
+
+/// Beside SQL, these do too.
+const NAMES_BESIDE_SQL: [&str; 7] =
+    ["schema", "schemaid", "schemaname", "domain", "dataset", "table", "tablename"];
+
+/// The names in each surveyed target.
+type Names<'a> = FxHashMap<&'a str, FxHashSet<String>>;
 
 pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
     let survey = Survey::new(examples, &|_| Sighting::default());
@@ -22,6 +29,14 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
         |&column: &usize| NAMES.contains(&&*survey.name(column)) && worlds(column).len() > 1;
     let all = 0..examples.columns().len();
     all.clone().find(is_named).or_else(|| {
+        let syntax = (!all.is_empty()).then(|| examples.syntax_of(examples.fields().len() - 1))?;
+        let is_schema = |&column: &usize| {
+            let creates =
+                survey.some_cells(column).map(|(_, cell)| declaration::creates_table(cell.text));
+            (NAMES_BESIDE_SQL.contains(&&*survey.name(column)) || nearly_all_of(creates))
+                && worlds(column).len() > 1
+        };
+        let schema = all.clone().filter(|_| syntax == Some(Syntax::Sql)).find(is_schema);
         // One value in nearly all rows confines every name.
         let parts_rows = |&column: &usize| {
             let (sizes, rows) = (worlds(column), survey.cells(column).len());
@@ -32,13 +47,16 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
                 && !survey.is_named_as_result(column)
         };
         let candidates = Vec::from_iter(all.filter(parts_rows));
-        let syntax =
-            (!candidates.is_empty()).then(|| examples.syntax_of(examples.fields().len() - 1))?;
+        if candidates.is_empty() {
+            return schema;
+        }
+        let targets = || survey.targets();
+        let tables = |text| if syntax == Some(Syntax::Sql) { tables_of(text) } else { Vec::new() };
+        let tables = Names::from_iter(targets().map(|it| (it, FxHashSet::from_iter(tables(it)))));
+        let values =
+            Names::from_iter(targets().map(|it| (it, FxHashSet::from_iter(values(syntax, it)))));
         let confines = |&column: &usize| {
-            let tables =
-                |text: &str| if syntax == Some(Syntax::Sql) { tables_of(text) } else { Vec::new() };
-            confines(&survey, column, tables, 1)
-                || confines(&survey, column, |text| values(syntax, text), 2)
+            confines(&survey, column, &tables, 1) || confines(&survey, column, &values, 2)
         };
         // The finest, and of those a short name rather than the text of a schema.
         let length = |column| worlds(column).keys().map(|value| value.len()).sum::<usize>();
@@ -46,6 +64,7 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
             .into_iter()
             .filter(confines)
             .min_by_key(|&column| (std::cmp::Reverse(worlds(column).len()), length(column)))
+            .or(schema)
     })
 }
 
@@ -65,20 +84,15 @@ fn values(syntax: Option<Syntax>, target: &str) -> Vec<String> {
 }
 
 /// Whether nearly every name that is in several targets keeps to one world, and worlds have `least` such.
-fn confines(
-    survey: &Survey<'_>,
-    column: usize,
-    names: impl Fn(&str) -> Vec<String>,
-    least: usize,
-) -> bool {
+fn confines(survey: &Survey<'_>, column: usize, names: &Names<'_>, least: usize) -> bool {
     let (mut uses, mut distinct) =
-        (FxHashMap::<String, (usize, FxHashSet<&str>)>::default(), FxHashSet::default());
+        (FxHashMap::<&str, (usize, FxHashSet<&str>)>::default(), FxHashSet::default());
     for (row, cell) in survey.cells(column) {
         let target = row.example.texts().next_back().unwrap_or_default();
         if !distinct.insert((target, cell.text)) {
             continue;
         }
-        for name in FxHashSet::from_iter(names(target)) {
+        for name in &names[target] {
             let (count, worlds) = uses.entry(name).or_default();
             *count += 1;
             worlds.insert(cell.text);

@@ -4,9 +4,11 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Anchor;
-use super::thresholds::{SURVEYED, TRIED};
+use super::grain::Grain;
+use super::thresholds::{SURVEYED, TRIED, nearly_all};
 use crate::data::files::folded;
 use crate::data::{Cell, Example, Examples, fingerprint, mix};
 
@@ -51,6 +53,7 @@ pub(super) struct Survey<'a> {
     /// The first few columns that hold phrases.
     prose: Vec<usize>,
     is_ever_filled: OnceCell<Vec<bool>>,
+    token_grains: OnceCell<Vec<Grain>>,
     /// Whether a kind has taken each column.
     pub(super) taken: Vec<bool>,
 }
@@ -81,6 +84,7 @@ impl<'a> Survey<'a> {
             filled,
             prose,
             is_ever_filled: OnceCell::new(),
+            token_grains: OnceCell::new(),
             taken: vec![false; width],
         }
     }
@@ -96,6 +100,21 @@ impl<'a> Survey<'a> {
             is_filled
         };
         self.filled[column].is_empty() && !self.is_ever_filled.get_or_init(mark)[column]
+    }
+
+    /// Whether many of the surveyed rows have nothing in the column.
+    pub(super) fn is_sparse(&self, column: usize) -> bool {
+        !nearly_all(self.filled[column].len(), self.rows.len())
+    }
+
+    /// Whether some words always have something in the column, and others in like rows never do.
+    pub(super) fn is_filled_by_word(&self, column: usize) -> bool {
+        let filled = FxHashSet::from_iter(self.filled[column].iter().map(|it| it.0));
+        let frames = FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.frame()));
+        let words = FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.words));
+        let blank = self.rows.iter().enumerate().filter(|it| !filled.contains(&it.0));
+        let mut alike = blank.filter(|(_, row)| frames.contains(&row.frame())).peekable();
+        alike.peek().is_some() && alike.all(|(_, row)| !words.contains(&row.words))
     }
 
     pub(super) fn cells(
@@ -116,6 +135,19 @@ impl<'a> Survey<'a> {
     /// Those in rows where something may move.
     pub(super) fn cells_beside_words(&self, column: usize) -> Vec<Seen<'_, 'a>> {
         self.cells(column).filter(|(row, _)| !row.mentions.is_empty()).collect()
+    }
+
+    /// The last text of each surveyed row.
+    pub(super) fn targets(&self) -> impl Iterator<Item = &'a str> {
+        self.rows.iter().map(|row| row.example.texts().next_back().unwrap_or_default())
+    }
+
+    /// The grains of the first few columns of tokens. Those are taken before any kind asks.
+    pub(super) fn token_grains(&self) -> &[Grain] {
+        self.token_grains.get_or_init(|| {
+            let taken = (0..self.taken.len()).filter(|&column| self.taken[column]);
+            taken.filter_map(|column| Grain::listed_in(self, column)).take(MOST_ANCHORS).collect()
+        })
     }
 
     /// Every row of the table, for what a sample would miss.
@@ -168,6 +200,20 @@ impl<'a> Survey<'a> {
 }
 
 impl<'a> Row<'a> {
+    /// Rows that differ only in words that may move have the same.
+    pub(super) fn frame(&self) -> Option<u64> {
+        self.frames[0]
+    }
+
+    /// The one word of each type of which the row has only one.
+    pub(super) fn lone_words(&self) -> Vec<(usize, &'a str)> {
+        let mut words =
+            Vec::from_iter(self.mentions.iter().filter_map(|it| Some((it.word_type?, it.word))));
+        words.sort_unstable();
+        words.dedup();
+        words.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() == 1).map(|run| run[0]).collect()
+    }
+
     /// A picture's `codes` differ in every row, so they are no part of a frame.
     fn new(
         example: Example<'a>,

@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::grain::Grain;
 use super::labels::Labels;
 use super::list::List;
+use super::mentions::holds;
+use super::survey::Seen;
 use super::thresholds::{at_least, nearly_all, nearly_all_of};
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::Example;
@@ -104,6 +106,12 @@ fn chunks(survey: &Survey<'_>, column: usize, grain: &Grain) -> Scheme {
 fn seen(survey: &Survey<'_>, column: usize, grain: &Grain) -> Option<Scheme> {
     // `O`, as a number, is the tag of most tokens. No position in a sentence is.
     const BACKGROUND: f64 = 0.4;
+    // Words bring their tags only from the example's own texts.
+    matches!(grain.anchor, Anchor::Text(_)).then_some(())?;
+    (!nearly_all_of(
+        survey.cells_beside_words(column).into_iter().map(|seen| is_sentence(seen, grain)),
+    ))
+    .then_some(())?;
     let (mut first_tags, mut counts) =
         (FxHashMap::default(), FxHashMap::<String, usize>::default());
     let (mut repeats, mut agreeing) = (0, 0);
@@ -133,6 +141,16 @@ fn seen(survey: &Survey<'_>, column: usize, grain: &Grain) -> Option<Scheme> {
         }
     });
     Some(Scheme::Seen { tags, is_by_word: nearly_all(agreeing, repeats), has_background })
+}
+
+/// Whether a cell repeats the row's words, or opens as its text does, with a capital that no lemma has.
+fn is_sentence((row, cell): Seen<'_, '_>, grain: &Grain) -> bool {
+    let mut words = row.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor);
+    let first = grain.anchor.text(row.example).split(' ').next().unwrap_or_default();
+    let opens_alike =
+        first.starts_with(char::is_uppercase) && cell.text.split(' ').next() == Some(first);
+    List::read(cell).is_some_and(|list| list.is_words())
+        && (opens_alike || words.all(|it| holds(cell.text, it.word)))
 }
 
 impl Scheme {

@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Attributes;
+use super::facts::Facts;
 use super::form::{Form, place};
 use super::glosses::Glosses;
 use super::mentions::{self, Renaming, is_number, words};
 use super::survey::Seen;
 use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
-use super::{Draft, Fate, Kind, Refusal, Survey};
+use super::{Draft, Fate, Kind, Refusal, Survey, Turn};
 use crate::data::tree::json::Json;
 use crate::data::tree::{Part, Quoting, Role, Syntax};
 use crate::data::{Cell, Edit, edited};
@@ -23,6 +24,7 @@ pub(super) struct Text {
     /// A passage has none: it is full of names, whatever is asked of it.
     glosses: Option<Glosses>,
     attributes: Option<Attributes>,
+    facts: Facts,
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
@@ -45,7 +47,11 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         let is_note = matches!(form, Form::Prose { .. }) && !is_passage(&rows);
         let glosses = is_note.then(|| Glosses::of(survey, column));
         let attributes = matches!(form, Form::Json(_)).then(|| Attributes::of(survey, column));
-        Box::new(Text { column, form, trusts_silence, mentions_words, glosses, attributes }) as _
+        let notes = rows.iter().filter(|_| is_note);
+        let notes = notes.map(|seen| (seen.0, FxHashSet::from_iter(form.rest(seen).0)));
+        let facts = Facts::of(&Vec::from_iter(notes));
+        Box::new(Text { column, form, trusts_silence, mentions_words, glosses, attributes, facts })
+            as _
     })
 }
 
@@ -138,7 +144,16 @@ impl Text {
             mentions_words: false,
             glosses: None,
             attributes: None,
+            facts: Facts::default(),
         }
+    }
+
+    /// Whether the cell says something of a replaced word that may be false of the new one.
+    fn is_about_old_words(&self, draft: &Draft<'_>, cell: &str) -> bool {
+        let (row, moved) = (draft.parent, Vec::from_iter(draft.replacements()));
+        self.glosses.as_ref().is_some_and(|it| it.bear_on(row, cell, &moved))
+            || self.attributes.as_ref().is_some_and(|it| !it.suit(row, cell, &moved))
+            || !self.facts.is_empty() && !self.facts.suit(&words(cell).collect(), &moved)
     }
 
     /// `None` if the cell cannot follow.
@@ -233,8 +248,8 @@ impl Kind for Text {
         if self.mentions_words { Fate::Follows } else { Fate::Kept }
     }
 
-    fn is_anchor(&self) -> bool {
-        true
+    fn turn(&self) -> Turn {
+        Turn::First
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
@@ -251,11 +266,10 @@ impl Kind for Text {
                 self.mentions_words && edits.iter().filter(is_digit).count() <= draft.edits.len()
             }
         };
-        let moved = Vec::from_iter(draft.replacements());
-        let is_stale =
-            self.glosses.as_ref().is_some_and(|it| it.bear_on(draft.parent, cell.text, &moved))
-                || self.attributes.as_ref().is_some_and(|it| !it.suit(cell.text, &moved));
-        draft.set(self.column, edits.filter(|it| is_sure(it) && !is_stale));
+        draft.set(
+            self.column,
+            edits.filter(|it| is_sure(it) && !self.is_about_old_words(draft, cell.text)),
+        );
         Ok(())
     }
 }

@@ -9,7 +9,8 @@ use crate::data::Example;
 struct Tokens {
     column: usize,
     grain: Grain,
-    is_lower_case: bool,
+    /// Gives a token the case that all of the file's have.
+    recase: fn(&str) -> String,
     /// Whether the grain's rules alone give every surveyed list, and so may cut a new text.
     is_predictable: bool,
 }
@@ -17,12 +18,17 @@ struct Tokens {
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     let grain = Grain::listed_in(survey, column)?;
     let rows = || survey.cells(column).map(|(row, cell)| (grain.anchor.text(row.example), cell));
-    let has_capital = |text: &str| text.contains(char::is_uppercase);
-    let is_lower_case = rows().any(|(text, _)| has_capital(text))
-        && rows()
-            .filter_map(|(_, cell)| List::read(cell))
-            .all(|list| !list.items.iter().any(|it| has_capital(it)));
-    let mut tokens = Tokens { column, grain: grain.clone(), is_lower_case, is_predictable: false };
+    let loses = |case: fn(char) -> bool| {
+        let mut lists = rows().filter_map(|(_, cell)| List::read(cell));
+        rows().any(|(text, _)| text.contains(case))
+            && lists.all(|list| !list.items.iter().any(|it| it.contains(case)))
+    };
+    let recase = match (loses(char::is_uppercase), loses(char::is_lowercase)) {
+        (true, _) => str::to_lowercase,
+        (_, true) => str::to_uppercase,
+        _ => str::to_owned,
+    };
+    let mut tokens = Tokens { column, grain: grain.clone(), recase, is_predictable: false };
     tokens.is_predictable = rows().all(|(text, cell)| {
         List::read(cell).is_some_and(|list| {
             tokens.spell(text, &grain.split(text, 0..text.len(), |_| true)) == list.items
@@ -33,9 +39,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 
 impl Tokens {
     fn spell(&self, text: &str, tokens: &[std::ops::Range<usize>]) -> Vec<String> {
-        let spell =
-            |token: &str| if self.is_lower_case { token.to_lowercase() } else { token.to_owned() };
-        tokens.iter().map(|token| spell(&text[token.clone()])).collect()
+        tokens.iter().map(|token| (self.recase)(&text[token.clone()])).collect()
     }
 }
 

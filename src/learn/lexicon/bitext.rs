@@ -30,23 +30,21 @@ pub(super) struct Bitext {
 impl Bitext {
     /// The target is read as a tree if it has a `syntax`.
     pub(super) fn of(
-        examples: &Examples,
+        sides: &Sides<'_>,
         rows: &[usize],
         syntax: Option<Syntax>,
         most_tokens: usize,
     ) -> Self {
+        let Sides { sources, targets } = sides;
+        let examples = sources.examples;
         let mut seen = FxHashSet::default();
         let mut origins: Vec<usize> = rows
             .iter()
             .copied()
             .filter(|&at| seen.insert(fingerprint(examples.at(at).texts())))
             .collect();
-        let fields = examples.fields();
-        let (sources, targets): (Vec<usize>, Vec<usize>) =
-            (0..fields.len()).partition(|&at| fields[at] == fields[0]);
-        let [sources, targets] = [sources, targets].map(|positions| Texts::at(examples, positions));
         origins.retain(|&row| {
-            let sizes = [&sources, &targets].map(|texts| texts.size_unless_short(row, most_tokens));
+            let sizes = [sources, targets].map(|texts| texts.size_unless_short(row, most_tokens));
             sizes.iter().flatten().all(|&(all, _)| all <= most_tokens)
                 && sizes.iter().any(|size| size.is_none_or(|(_, kinds)| kinds <= MOST_DISTINCT))
         });
@@ -58,14 +56,28 @@ impl Bitext {
             format!("the lexicon is not learned from {rows} of over {most} on one side{varied}")
         });
         let (source, target) = rayon::join(
-            || Side::of(&sources, None, &origins),
-            || Side::of(&targets, syntax, &origins),
+            || Side::of(sources, None, &origins),
+            || Side::of(targets, syntax, &origins),
         );
         Self { source, target, origins, note }
     }
 
     pub(super) fn len(&self) -> usize {
         self.origins.len()
+    }
+}
+
+/// Which texts make each side, and how they are cut. All of a table decides that, once for its scopes.
+pub(super) struct Sides<'a> {
+    sources: Texts<'a>,
+    targets: Texts<'a>,
+}
+
+impl<'a> Sides<'a> {
+    pub(super) fn of(examples: &'a Examples) -> Self {
+        let fields = examples.fields();
+        let (sources, targets) = (0..fields.len()).partition(|&at| fields[at] == fields[0]);
+        Self { sources: Texts::at(examples, sources), targets: Texts::at(examples, targets) }
     }
 }
 

@@ -54,7 +54,12 @@ impl Bitext {
     }
 
     pub(super) fn of_all(examples: &Examples) -> Self {
-        Self::of(examples, &Vec::from_iter(0..examples.len()), None, MOST_TOKENS)
+        Self::of(
+            &super::bitext::Sides::of(examples),
+            &Vec::from_iter(0..examples.len()),
+            None,
+            MOST_TOKENS,
+        )
     }
 
     /// A word means its copy, or else its upper case, less any `_ending`.

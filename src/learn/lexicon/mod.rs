@@ -33,7 +33,7 @@ use crate::data::tree::Syntax;
 use crate::learn::thresholds::lexicon::MOST_TOKENS;
 use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
-use bitext::Bitext;
+use bitext::{Bitext, Sides};
 use findings::Learned;
 use rayon::prelude::*;
 
@@ -62,8 +62,9 @@ impl Induction {
         let has_targets = has_targets(examples)?;
         let syntax =
             examples.fields().len().checked_sub(1).and_then(|last| examples.syntax_of(last));
+        let sides = Sides::of(examples);
         Self::in_each_scope(examples, |rows| {
-            let mut corpus = Bitext::of(examples, rows, syntax, MOST_TOKENS);
+            let mut corpus = Bitext::of(&sides, rows, syntax, MOST_TOKENS);
             let mut values = syntax
                 .filter(|it| it.names_places())
                 .map(|it| values::learn(&corpus, examples, it));
@@ -139,8 +140,9 @@ impl Induction {
         if !has_targets(examples)? {
             return Err(Error::Usage("the paper's recipe needs examples with targets".to_owned()));
         }
+        let sides = Sides::of(examples);
         Self::in_each_scope(examples, |rows| {
-            let corpus = Bitext::of(examples, rows, None, crate::learn::align::MOST_COMPARED);
+            let corpus = Bitext::of(&sides, rows, None, crate::learn::align::MOST_COMPARED);
             Ok(recipe.learn(&corpus)?.spell_out(&corpus, examples.fields()))
         })
     }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::labels::Labels;
-use super::{Anchor, Draft, Fate, Kind, Refusal};
+use super::{Anchor, Draft, Fate, Kind, Refusal, Turn};
 use crate::data::{Edit, Example, Shifts};
 use leaves::{Leaf, Leaves, Path};
 use offset::{Side, Unit};
@@ -157,6 +157,10 @@ impl Kind for Spans {
 
     fn fate(&self) -> Fate {
         Fate::Follows
+    }
+
+    fn turn(&self) -> Turn {
+        Turn::Second
     }
 
     fn fits(&self, row: Example<'_>) -> bool {

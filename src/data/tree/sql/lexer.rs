@@ -26,7 +26,10 @@ impl Lexeme<'_> {
     /// Whether it is one of these keywords or signs, which spaces part.
     pub(super) fn is(&self, choices: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Sign)
-            && choices.split(' ').any(|choice| choice.eq_ignore_ascii_case(self.text))
+            && choices
+                .as_bytes()
+                .split(|&byte| byte == b' ')
+                .any(|choice| choice.eq_ignore_ascii_case(self.text.as_bytes()))
     }
 }
 
