@@ -1,11 +1,12 @@
 //! The columns of a row besides its texts.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::folded;
-use super::{Example, Examples};
+use super::{Example, Examples, composed};
 use crate::{Error, Result};
 
 /// The other columns of a table.
@@ -155,12 +156,12 @@ impl Examples {
     }
 
     /// The examples of each world, after its name. With no scope there is one, which has none.
-    pub(crate) fn by_scope(&self) -> indexmap::IndexMap<&str, Vec<usize>> {
+    pub(crate) fn by_scope(&self) -> indexmap::IndexMap<Cow<'_, str>, Vec<usize>> {
         let mut worlds = indexmap::IndexMap::<_, Vec<_>>::new();
         for example in self.iter() {
             let name =
                 self.scope().and_then(|scope| example.cell(scope)).map_or("", |cell| cell.text);
-            worlds.entry(name).or_default().push(example.row);
+            worlds.entry(composed(name)).or_default().push(example.row);
         }
         worlds
     }

@@ -103,7 +103,7 @@ impl Reader {
             .settings()
             .scope
             .as_deref()
-            .and_then(|column| self.within.get(example.column(column)?));
+            .and_then(|column| self.within.get(&*composed(example.column(column)?)));
         for (position, (text, matcher)) in
             example.texts().zip(world.unwrap_or(&self.matchers)).enumerate()
         {

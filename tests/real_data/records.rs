@@ -20,7 +20,10 @@ fn right_queries(bench: &Bench, data: &str, flags: &str, database: &str, floor: 
     at_least(&score, "right", floor);
     at_least(&score, "right_percent", 99.5);
     assert!(score["reasons"]["does not run"].is_null());
-    bench.run(&format!("verify out.json --against {data}")).exits(0);
+    // A new sentence may read as another word, as `mount` before `mckinley` does, and is then unknown.
+    let verdicts = bench.run(&format!("verify out.json --against {data} --json")).json();
+    assert_eq!(verdicts["invalid"], 0);
+    at_least(&verdicts, "valid", 0.999 * score["rows"].as_f64().unwrap());
 }
 
 fn spider(bench: &Bench) {

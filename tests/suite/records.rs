@@ -515,3 +515,20 @@ fn an_object_named_target_is_the_target_beside_a_reply() {
         missing
     );
 }
+
+#[test]
+fn a_scope_is_one_however_its_accents_are_encoded() {
+    let shops = include_str!("../../examples/shops.jsonl");
+    let mixed = shops.replacen("alps", "alpe\u{301}", 1).replace("alps", "alpé");
+    assert_eq!(parsed(&Folder::with(&[("a.jsonl", &mixed)]).run("augment a.jsonl --all")).len(), 8);
+}
+
+#[test]
+fn a_phrase_with_as_many_words_as_its_text_is_no_list_of_tags() {
+    let row = |colour| json!({"source": format!("one {colour} box"), "target": "box", "note": "from a log"});
+    let folder = Folder::with(&[
+        ("a.jsonl", &lines(&[row("red")])),
+        ("l.toml", "types.colour = ['red', 'blue']"),
+    ]);
+    assert_eq!(parsed(&folder.run("augment a.jsonl --all --lexicon l.toml")), [row("blue")]);
+}

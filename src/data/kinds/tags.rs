@@ -60,7 +60,14 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     let scheme = if marks_chunks(survey, column) {
         chunks(survey, column, &grain)
     } else {
-        seen(survey, column, &grain)?
+        // Where all texts have one length, any phrase may have it too.
+        let is_phrase = |(_, cell): Seen<'_, '_>| {
+            cell.text.contains(char::is_lowercase)
+                && List::read(cell).is_some_and(|it| it.is_words())
+        };
+        let is_chance =
+            lists.iter().all(|it| it.1 == lists[0].1) && survey.some_cells(column).all(is_phrase);
+        (!is_chance).then(|| seen(survey, column, &grain))??
     };
     Some(Box::new(Tags { column, grain, scheme }))
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::data::Example;
 use crate::data::tree::Quoting;
@@ -26,7 +27,7 @@ impl Leaf<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct Leaves<'a>(pub(super) IndexMap<Path, Vec<Leaf<'a>>>);
+pub(super) struct Leaves<'a>(pub(super) IndexMap<Path, Vec<Leaf<'a>>, FxBuildHasher>);
 
 impl<'a> Leaves<'a> {
     pub(super) fn of(row: Example<'a>, columns: &[usize]) -> Self {
