@@ -89,6 +89,11 @@ impl<'a, W: Write> Gate<'a, W> {
         self.seen.extend(examples.iter().map(|example| fingerprint(example.texts())));
     }
 
+    /// Brings what is known of these rows into the cache. Look-ups that follow each other overlap.
+    pub(super) fn expect(&self, prints: impl Iterator<Item = u64>) {
+        std::hint::black_box(prints.filter(|print| self.seen.contains(print)).count());
+    }
+
     /// Counts a draw that never became a row.
     pub(super) fn count(&mut self, refusal: Refusal) {
         *self.summary.filtered.entry(refusal.to_owned()).or_default() += 1;

@@ -229,11 +229,21 @@ pub(crate) fn fingerprint<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
     })
 }
 
-/// Whether the text is printable ASCII with single spaces. Branch-free, so that it vectorises.
+/// Whether the text is printable ASCII with single spaces. Blocks of one size and no branches let
+/// it vectorise, and the last block overlaps the one before.
 fn is_plain(text: &[u8]) -> bool {
-    let odd = text.iter().fold(false, |odd, byte| odd | !(b' '..=b'~').contains(byte));
-    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
-    !odd && !pairs.fold(false, |double, (&a, &b)| double | ((a == b' ') & (b == b' ')))
+    const BLOCK: usize = 16;
+    let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
+    let has_fault = |bytes: &[u8], next: &[u8]| {
+        let is_fault = |(a, b): (&u8, &u8)| !is_printable(b) | ((*a == b' ') & (*b == b' '));
+        bytes.iter().zip(next).fold(false, |any, pair| any | is_fault(pair))
+    };
+    let block = |at: usize| has_fault(&text[at..at + BLOCK], &text[at + 1..at + 1 + BLOCK]);
+    text.first().is_none_or(is_printable)
+        && !match text.len().checked_sub(BLOCK + 1) {
+            Some(last) => (0..last).step_by(BLOCK).any(block) || block(last),
+            None => has_fault(text, text.get(1..).unwrap_or_default()),
+        }
 }
 
 #[cfg(test)]
@@ -251,6 +261,17 @@ mod tests {
             examples.iter().map(|example| fingerprint(example.texts())).collect();
         assert_eq!(prints[0], prints[1]);
         assert_ne!(prints[0], prints[2]);
+    }
+
+    #[test]
+    fn an_odd_byte_or_a_double_space_is_found_anywhere() {
+        for length in 0..70 {
+            let text = "x".repeat(length);
+            assert!(is_plain(text.as_bytes()));
+            for (at, odd) in (0..=length).flat_map(|at| [(at, "\t"), (at, "  ")]) {
+                assert!(!is_plain([&text[..at], odd, &text[at..]].concat().as_bytes()));
+            }
+        }
     }
 
     #[test]

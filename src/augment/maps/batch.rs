@@ -200,6 +200,7 @@ fn offer_all<W: Write>(
 ) -> Result<()> {
     for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
         draws.refusals.iter().for_each(|refusal| gate.count(refusal));
+        gate.expect(draws.origins.iter().flatten().map(|&(_, print)| print));
         let mut made = draws.made.iter();
         for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
             *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {

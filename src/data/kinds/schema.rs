@@ -130,6 +130,10 @@ impl Schema {
         edits: &[Edit<'_>],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
+        if self.columns.is_empty() {
+            out.push_edited(parent, edits);
+            return Ok(());
+        }
         let is_rebuilt = edits.iter().any(|edit| edit.word.is_none());
         // Nothing can be derived from a column whose turn is still to come.
         let turn = std::cell::Cell::new(None);
