@@ -1,4 +1,4 @@
-//! Examples, their tokens and trees, and the files that hold them.
+//! Records, their trees and tokens, the edits that make new ones, and the files that hold them.
 
 mod case;
 mod codes;

@@ -532,3 +532,20 @@ fn a_phrase_with_as_many_words_as_its_text_is_no_list_of_tags() {
     ]);
     assert_eq!(parsed(&folder.run("augment a.jsonl --all --lexicon l.toml")), [row("blue")]);
 }
+
+#[test]
+fn a_note_that_is_always_as_long_as_its_text_follows() {
+    completes(
+        |nth, town, _| json!({"note": format!("{} {town}.", ["Asked the way", "Asked about", "Asked for directions into"][nth])}),
+    );
+}
+
+#[test]
+fn a_cell_with_the_stem_of_a_moved_word_is_emptied() {
+    let rows = [("red jokes", "red joke"), ("old fish", "old fish")]
+        .map(|(text, lemmas)| json!({"source": text, "target": "list", "lemmas": lemmas}));
+    let folder =
+        Folder::with(&[("a.jsonl", &lines(&rows)), ("l.toml", "types.thing = ['jokes', 'fish']")]);
+    let made = parsed(&folder.run("augment a.jsonl --all --lexicon l.toml"));
+    assert_eq!((&made[0]["source"], &made[0]["lemmas"]), (&json!("red fish"), &json!("")));
+}

@@ -108,10 +108,13 @@ impl<'a> Renaming<'a> {
         (!self.lingers_in(&(rest + &text[read..]))).then_some(edits)
     }
 
-    /// Whether a word is there in another form: `Northby's`, `northby-town`, `Northbys`, `NewYork`.
+    /// Whether a word is there in another form: `Northby's`, `northby-town`, `Northbys`, `NewYork`,
+    /// or `joke` for `jokes`.
     fn lingers_in(&self, text: &str) -> bool {
         // Shorter ones start and end many other words.
         const SHORTEST: usize = 4;
+        // The most that inflection adds, as `ing` does.
+        const ENDING: usize = 3;
         let mut long = self
             .0
             .iter()
@@ -128,7 +131,16 @@ impl<'a> Renaming<'a> {
             starts.push(all.len());
             all.push_str(&if word == "\0" { word.to_owned() } else { letters(word) });
         }
-        long.any(|word| starts.iter().any(|&start| all[start..].starts_with(&word)))
+        let ends = || starts.iter().copied().skip(1).chain([all.len()]);
+        let is_stem = |word: &str, stem: &str| {
+            stem.len() >= SHORTEST
+                && word.strip_prefix(stem).is_some_and(|ending| ending.len() <= ENDING)
+        };
+        long.any(|word| {
+            starts.iter().zip(ends()).any(|(&start, end)| {
+                all[start..].starts_with(&word) || is_stem(&word, &all[start..end])
+            })
+        })
     }
 }
 

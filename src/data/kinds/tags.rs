@@ -10,7 +10,7 @@ use super::labels::Labels;
 use super::list::List;
 use super::mentions::holds;
 use super::survey::Seen;
-use super::thresholds::{at_least, nearly_all, nearly_all_of};
+use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::Example;
 
@@ -109,29 +109,21 @@ fn chunks(survey: &Survey<'_>, column: usize, grain: &Grain) -> Scheme {
     Scheme::Chunks { ends, labels }
 }
 
-/// `None` for a paraphrase that happens to have as many words.
+/// `None` for a sentence that happens to have as many words.
 fn seen(survey: &Survey<'_>, column: usize, grain: &Grain) -> Option<Scheme> {
     // `O`, as a number, is the tag of most tokens. No position in a sentence is.
     const BACKGROUND: f64 = 0.4;
     // Words bring their tags only from the example's own texts.
     matches!(grain.anchor, Anchor::Text(_)).then_some(())?;
-    (!nearly_all_of(
-        survey.cells_beside_words(column).into_iter().map(|seen| is_sentence(seen, grain)),
-    ))
-    .then_some(())?;
+    let rows = survey.cells_beside_words(column);
+    (!at_least(MENTIONING, rows.iter().filter(|seen| is_sentence(seen)).count(), rows.len()))
+        .then_some(())?;
     let (mut first_tags, mut counts) =
         (FxHashMap::default(), FxHashMap::<String, usize>::default());
     let (mut repeats, mut agreeing) = (0, 0);
     for (row, cell) in survey.cells(column) {
         let (list, text) = (List::read(cell)?, grain.anchor.text(row.example));
         for (tag, token) in list.items.iter().zip(grain.cut(row.example).unwrap_or_default()) {
-            let is_astray = row
-                .mentions
-                .iter()
-                .any(|it| it.word == tag && !text[token.clone()].eq_ignore_ascii_case(tag));
-            if is_astray && list.is_words() && tag.contains(char::is_alphabetic) {
-                return None;
-            }
             *counts.entry(tag.to_string()).or_default() += 1;
             if let Some(before) = first_tags.insert(&text[token], tag.to_string()) {
                 (repeats, agreeing) = (repeats + 1, agreeing + usize::from(before == *tag));
@@ -150,14 +142,11 @@ fn seen(survey: &Survey<'_>, column: usize, grain: &Grain) -> Option<Scheme> {
     Some(Scheme::Seen { tags, is_by_word: nearly_all(agreeing, repeats), has_background })
 }
 
-/// Whether a cell repeats the row's words, or opens as its text does, with a capital that no lemma has.
-fn is_sentence((row, cell): Seen<'_, '_>, grain: &Grain) -> bool {
-    let mut words = row.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor);
-    let first = grain.anchor.text(row.example).split(' ').next().unwrap_or_default();
-    let opens_alike =
-        first.starts_with(char::is_uppercase) && cell.text.split(' ').next() == Some(first);
-    List::read(cell).is_some_and(|list| list.is_words())
-        && (opens_alike || words.all(|it| holds(cell.text, it.word)))
+/// Whether a cell is words between spaces, one of which may move.
+fn is_sentence((row, cell): &Seen<'_, '_>) -> bool {
+    let mut words = row.mentions.iter().filter(|it| it.word.contains(char::is_alphabetic));
+    List::read(*cell).is_some_and(|list| list.is_words())
+        && words.any(|it| holds(cell.text, it.word))
 }
 
 impl Scheme {
