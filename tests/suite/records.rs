@@ -525,7 +525,7 @@ fn a_scope_is_one_however_its_accents_are_encoded() {
 
 #[test]
 fn a_phrase_with_as_many_words_as_its_text_is_no_list_of_tags() {
-    let row = |colour| json!({"source": format!("one {colour} box"), "target": "box", "note": "from a log"});
+    let row = |colour| json!({"source": format!("one {colour} box"), "target": "box", "note": "from a log", "batch": 12_345_678_901_234_567_890_u64});
     let folder = Folder::with(&[
         ("a.jsonl", &lines(&[row("red")])),
         ("l.toml", "types.colour = ['red', 'blue']"),

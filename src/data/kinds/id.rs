@@ -39,7 +39,9 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
             || parts.len() >= RISING && steps().all(|step| step.is_some())
     };
     let is_hash = |value: &&str| {
-        value.len() >= 16 && value.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
+        value.len() >= 16
+            && !value.chars().all(|c| c.is_ascii_digit())
+            && value.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
     };
     let is_own = match is_named {
         true => {
