@@ -49,7 +49,7 @@ pub use data::{Dataset, Example, Examples, Format, Links, ReadOptions, SpanLinks
 pub use data::{Encoding, ScopeChoice, WriteOptions, Writer};
 pub use error::{Error, InputError, Result};
 pub use learn::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
-pub use learn::{InducedGrammar, Induction, PaperRecipe, Reason};
+pub use learn::{Evidence, InducedGrammar, Induction, PaperRecipe, Reason};
 pub use lexicon::{Count, Group, Hom, Lexicon, Symbol, Violation};
 pub use lexicon::{ExplainOptions, Explanation, Obstacle, Statement};
 pub use lexicon::{ListEnd, MapCount, MapList, MapOptions};

@@ -34,6 +34,9 @@ fn removals(summary: &Summary, lines: &mut Vec<String>) {
             some_of(words.iter().map(|(word, _)| word), 8)
         ));
     }
+    for (cause, rows) in &summary.withheld {
+        lines.push(format!("note: a word stays in {}, since {cause}", counted(*rows, "row")));
+    }
     for (causes, what) in [
         (&summary.filtered, "removed by filters"),
         (&summary.refuted, "refuted and left out"),
@@ -71,13 +74,6 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
         trust,
     ));
     lines.extend(fates(augmenter, summary));
-    let has_targets = augmenter.examples().fields().windows(2).any(|pair| pair[0] != pair[1]);
-    if summary.with_lone_words > 0 && has_targets && augmenter.method() != Method::Group {
-        lines.push(format!(
-            "note: in {} a word is there without its meaning, and moves alone; `paired = true` in the lexicon stops that",
-            counted(summary.with_lone_words, "row")
-        ));
-    }
     if summary.wanted.is_some_and(|wanted| summary.made < wanted) {
         lines.push(format!("that is fewer than asked for: {}", why_fewer(augmenter, summary)));
     }
@@ -161,6 +157,7 @@ fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
         }
         _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
         _ if !summary.filtered.is_empty() => "every change was removed by a filter",
+        _ if !summary.withheld.is_empty() => "more depends on each word than its meaning",
         _ if summary.repeats > 0 => {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
         }

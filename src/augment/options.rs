@@ -149,8 +149,8 @@ pub struct Summary {
     pub(crate) was_judged: bool,
     /// The examples that hold a symbol of the lexicon.
     pub(crate) with_symbols: usize,
-    /// The examples in which a word may move although none of its meanings is there.
-    pub(crate) with_lone_words: usize,
+    /// The examples in which a word stays because more depends on it, by cause.
+    pub(crate) withheld: BTreeMap<&'static str, usize>,
     /// Each column besides the texts, its fate, and the rows in which it was emptied.
     pub(crate) columns: Vec<(String, Fate, usize)>,
     /// Each ambiguous or misspelt word that made examples be left alone, and how many.

@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "LEXICON")]
     output: Option<PathBuf>,
 
-    /// Print the types, meanings and words left alone as JSON
+    /// Print the types, their evidence, the meanings and words left alone as JSON
     #[arg(long)]
     json: bool,
 
@@ -163,5 +163,5 @@ fn as_json(induction: &Induction) -> serde_json::Value {
         .left_alone()
         .map(|(word, reason)| json!({"word": word, "reason": reason}))
         .collect();
-    json!({"types": induction.types().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone})
+    json!({"types": induction.types().collect::<Vec<_>>(), "evidence": induction.evidence().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone})
 }

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use icu_casemap::CaseMapper;
+use icu_locale_core::{LanguageIdentifier, langid};
+
 /// How a mention differs from the spelling that the lexicon lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Case {
@@ -12,32 +15,72 @@ pub(crate) enum Case {
     Upper,
 }
 
-impl Case {
-    /// Appends `text` in this case.
-    pub(crate) fn write(self, text: &str, out: &mut String) {
-        let mut letters = text.chars();
+/// Which capital goes with which small letter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Casing {
+    #[default]
+    Common,
+    /// `i` has `İ`, and `ı` has `I`.
+    Turkic,
+}
+
+impl Casing {
+    /// A name or two from elsewhere do not make the texts Turkic.
+    pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let count = |(some, all), text: &str| (some + usize::from(text.contains(['ı', 'İ'])), all + 1);
+        let (turkic, all) = texts.fold((0, 0), count);
+        if 10 * turkic > all { Self::Turkic } else { Self::Common }
+    }
+
+    fn language(self) -> LanguageIdentifier {
         match self {
-            Self::Listed => out.push_str(text),
-            // The spelling of `eBay` is its own.
-            Self::Capitalised if text.contains(char::is_uppercase) => out.push_str(text),
-            Self::Upper => out.push_str(&text.to_uppercase()),
-            Self::Capitalised => {
-                out.extend(letters.next().into_iter().flat_map(char::to_uppercase));
-                out.push_str(letters.as_str());
-            }
+            Self::Common => LanguageIdentifier::UNKNOWN,
+            Self::Turkic => langid!("tr"),
         }
+    }
+
+    /// `text` in this case.
+    pub(crate) fn write(self, case: Case, text: &str) -> Cow<'_, str> {
+        let first = text.chars().next().map_or(0, char::len_utf8);
+        match case {
+            Case::Upper => CaseMapper::new().uppercase_to_string(text, &self.language()),
+            // The spelling of `eBay` is its own.
+            Case::Capitalised if !text.contains(char::is_uppercase) => {
+                let capital = CaseMapper::new().titlecase_segment_with_only_case_data_to_string(
+                    &text[..first],
+                    &self.language(),
+                    Default::default(),
+                );
+                [&capital, &text[first..]].concat().into()
+            }
+            _ => text.into(),
+        }
+    }
+
+    /// `text` without its leading capital, if it has one.
+    pub(crate) fn lower_first(self, text: &str) -> Option<String> {
+        let capital = text.chars().next().filter(|first| first.is_uppercase())?;
+        let (first, rest) = text.split_at(capital.len_utf8());
+        let casing = if capital == 'İ' { Self::Turkic } else { self };
+        Some([&CaseMapper::new().lowercase_to_string(first, &casing.language()), rest].concat())
     }
 }
 
 /// `text` without its leading capital, if it has one.
 pub(crate) fn lower_first(text: &str) -> Option<String> {
-    let mut letters = text.chars();
-    let first = letters.next().filter(|first| first.is_uppercase())?;
-    Some(first.to_lowercase().chain(letters).collect())
+    Casing::Common.lower_first(text)
+}
+
+/// The same for a text in any case and under either [`Casing`]: `weiß` and `WEISS`, `incir` and `İncir`.
+pub(crate) fn fold(text: &str) -> Cow<'_, str> {
+    match text.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
+        false => text.into(),
+        true if text.is_ascii() => text.to_ascii_lowercase().into(),
+        true => CaseMapper::new().fold_turkic_string(&super::composed(text)).replace('ı', "i").into(),
+    }
 }
 
 /// A token as it is compared in any case. A short one keeps its own: `IN` is a code, and `in` is not.
 pub(crate) fn caseless(token: &str) -> Cow<'_, str> {
-    let is_folded = token.chars().nth(2).is_some() && token.contains(char::is_uppercase);
-    if is_folded { token.to_lowercase().into() } else { token.into() }
+    if token.chars().nth(2).is_some() { fold(token) } else { token.into() }
 }

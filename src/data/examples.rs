@@ -162,6 +162,16 @@ impl Examples {
         (self.fields[position] != self.fields[0]).then(|| Syntax::detect(&pairs))?
     }
 
+    /// Whether the texts at this position are sentences, and no formulas or labels.
+    pub(crate) fn is_prose(&self, position: usize) -> bool {
+        const SAMPLE: usize = 100;
+        let is_sentence = |row: &Example<'_>| {
+            let text = row.text(position);
+            text.contains(' ') && !text.contains(['_', '(', '[', '=', '<'])
+        };
+        2 * self.sample(SAMPLE).filter(is_sentence).count() > self.sample(SAMPLE).count()
+    }
+
     /// At most this many examples, from all over the table. They come in runs, since like rows do.
     pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = Example<'_>> {
         const RUN: usize = 10;
@@ -204,6 +214,10 @@ impl<'a> Example<'a> {
     /// Another release may give other numbers, so do not store them.
     pub fn fingerprint(self) -> u64 {
         fingerprint(self.texts())
+    }
+
+    pub(crate) fn fields(self) -> &'a [String] {
+        &self.table.fields
     }
 
     pub(crate) fn text(self, position: usize) -> &'a str {

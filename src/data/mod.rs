@@ -14,9 +14,10 @@ pub(crate) mod picture;
 mod record;
 mod token;
 pub(crate) mod tree;
+mod units;
 mod vocabulary;
 
-pub(crate) use case::{Case, caseless, lower_first};
+pub(crate) use case::{Case, Casing, caseless, fold, lower_first};
 pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
 pub(crate) use corpus::Corpus;
 pub(crate) use detokenise::{Detokeniser, Piece, would_fuse};
@@ -30,4 +31,5 @@ pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub(crate) use record::{Cell, Column, Columns, Records};
 pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
+pub(crate) use units::{Unit, Units, word_breaks};
 pub(crate) use vocabulary::{Vocabulary, composed};

@@ -1,11 +1,17 @@
-//! What is learned from examples: word alignments, lexicons and grammars.
+//! What is learned from examples: word alignments, lexicons, grammars, and where a word may move.
 
+mod agreement;
 pub(crate) mod align;
+mod dependence;
+mod frames;
 mod grammar;
 pub(crate) mod invariants;
 mod lexicon;
 mod thresholds;
 
+pub(crate) use agreement::Agreement;
+pub(crate) use dependence::Dependence;
+pub(crate) use frames::{Frame, Frames};
 pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use grammar::InducedGrammar;
-pub use lexicon::{Induction, PaperRecipe, Reason};
+pub use lexicon::{Evidence, Induction, PaperRecipe, Reason};

@@ -4,7 +4,6 @@ mod builder;
 mod entries;
 mod kernel;
 pub(crate) mod maps;
-mod matcher;
 mod places;
 mod reader;
 mod reading;

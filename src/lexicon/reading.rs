@@ -1,15 +1,14 @@
 //! An example as a lexicon sees it: which symbols it holds, where, and which may move.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol, Words};
-use crate::data::kinds::{self, Sighting};
+use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
-use crate::data::{Case, Edit, Example, Replacement, composed};
+use crate::data::{Case, Casing, Edit, Example, Replacement, composed};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
@@ -27,6 +26,8 @@ pub(crate) struct Reading {
     /// Sorted. Where a mention is ambiguous, all that it may stand for.
     pub(super) symbols: Vec<Symbol>,
     pub(super) pinned: Vec<Symbol>,
+    pub(super) casing: Casing,
+    pub(super) withheld: Option<Refusal>,
     pub(super) doubt: Option<Box<str>>,
 }
 
@@ -51,6 +52,22 @@ impl Reading {
         here.map(|mention| (mention.bytes.clone(), mention.symbol))
     }
 
+    /// Each mention's text, its bytes there and its symbol, in their order.
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = (usize, Range<usize>, Symbol)> {
+        self.mentions.iter().map(|it| (it.text, it.bytes.clone(), it.symbol))
+    }
+
+    /// Keeps a word from moving in this example.
+    pub(crate) fn withhold(&mut self, word: Symbol, cause: Refusal) {
+        self.pinned.insert(self.pinned.partition_point(|&it| it < word), word);
+        self.withheld = self.withheld.or(Some(cause));
+    }
+
+    /// Why the first word that was withheld must stay.
+    pub(crate) fn withheld(&self) -> Option<Refusal> {
+        self.withheld
+    }
+
     pub(crate) fn symbols(&self) -> &[Symbol] {
         &self.symbols
     }
@@ -64,24 +81,17 @@ impl Reading {
         self.pinned.binary_search(&symbol).is_ok()
     }
 
-    /// Whether a word could be swapped although none of its meanings is here.
-    /// A question may well name what its picture lacks, so words for codes do not count.
-    pub(crate) fn has_lone_word(&self, lexicon: &Lexicon, words: &Words) -> bool {
-        let is_lone = |word: Symbol| {
-            !words.meanings(word).is_empty()
-                && !words.meanings(word).iter().any(|&it| self.holds(it) || lexicon.is_code(it))
-        };
-        self.symbols
-            .iter()
-            .any(|&word| words.type_of(word).is_some() && !self.pins(word) && is_lone(word))
-    }
-
     pub(crate) fn allows(&self, moves: &[(Symbol, Symbol)]) -> bool {
         !moves.iter().any(|&(from, to)| self.pins(from) || self.pins(to))
     }
 
     /// The example's text with each symbol replaced by its number, and the symbols in order of first mention.
-    pub(crate) fn frame(&self, example: Example<'_>) -> (String, IndexSet<Symbol>) {
+    /// `trim` gives what counts of the text before a mention, in the text at some position.
+    pub(crate) fn frame<'a>(
+        &self,
+        example: Example<'a>,
+        trim: impl Fn(usize, &'a str) -> &'a str,
+    ) -> (String, IndexSet<Symbol>) {
         let (mut frame, mut symbols, mut mentions) =
             (String::new(), IndexSet::new(), self.mentions.iter().peekable());
         // Lengths keep what a text holds from passing for a number or a boundary.
@@ -93,7 +103,7 @@ impl Reading {
             let mut copied = 0;
             while let Some(mention) = mentions.next_if(|mention| mention.text == position) {
                 add(
-                    &text[copied..mention.bytes.start],
+                    trim(position, &text[copied..mention.bytes.start]),
                     &format!("{}{:?}", symbols.insert_full(mention.symbol).0, mention.case),
                 );
                 copied = mention.bytes.end;
@@ -119,11 +129,7 @@ impl Reading {
                 new: lexicon.text(moves[at].1),
                 word_type: word_type(words, symbol),
             };
-            let mut new = Cow::from(word.new);
-            if case != Case::Listed {
-                new = Cow::Owned(String::new());
-                case.write(word.new, new.to_mut());
-            }
+            let new = self.casing.write(case, word.new);
             edits.push(Edit {
                 text,
                 bytes: bytes.clone(),

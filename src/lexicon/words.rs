@@ -15,6 +15,8 @@ pub(crate) struct Words {
     types: Vec<Vec<Symbol>>,
     type_of: Vec<Option<u32>>,
     typed: bool,
+    has_stated_meanings: bool,
+    related: Vec<bool>,
 }
 
 impl Words {
@@ -45,7 +47,15 @@ impl Words {
         by_predicates
             .retain(|predicates, words| words.len() > 1 && !(typed && predicates.is_empty()));
 
-        let mut words = Self { meanings, meant_by, types: Vec::new(), type_of: Vec::new(), typed };
+        let (mut related, mut has_stated_meanings) = (vec![false; lexicon.len()], false);
+        for relation in structure.relations().iter().filter(|relation| relation.arity > 1) {
+            match relation.name == MEANS {
+                true => has_stated_meanings = true,
+                false => relation.members.iter().for_each(|it| related[it.index()] = true),
+            }
+        }
+        let (types, type_of) = Default::default();
+        let mut words = Self { meanings, meant_by, types, type_of, typed, has_stated_meanings, related };
         words.set_types(by_predicates.into_values().collect());
         words
     }
@@ -73,6 +83,17 @@ impl Words {
 
     pub(crate) fn type_of(&self, word: Symbol) -> Option<usize> {
         self.type_of[word.index()].map(|index| index as usize)
+    }
+
+    /// Whether the lexicon has the relation [`MEANS`].
+    pub(crate) fn has_stated_meanings(&self) -> bool {
+        self.has_stated_meanings
+    }
+
+    /// Whether a relation besides [`MEANS`] ties the symbol to others. Its author has then said what
+    /// depends on it.
+    pub(crate) fn is_related(&self, symbol: Symbol) -> bool {
+        self.related[symbol.index()]
     }
 
     /// Whether the lexicon gives any word a type.

@@ -11,7 +11,7 @@ use crate::augment::generator::Proposal;
 use crate::augment::linked::{self, Linked, link};
 use crate::augment::{AugmentOptions, Learned};
 use crate::data::tree::{Node, Notation, subtree_ends};
-use crate::data::{Case, Examples, Links, Split, TokenKind, lower_first};
+use crate::data::{Case, Casing, Examples, Links, Split, TokenKind, lower_first};
 
 /// An unlinked word that opens a span is part of it, as an article is, unless more than this share
 /// of its uses are in one place of the tree, as with the `by` before an agent.
@@ -250,7 +250,7 @@ impl SpanTrees {
         let (mut source, mut symbols) = self.edit(&whole, edits);
         if row.word(0).starts_with(char::is_uppercase) {
             let rest = source.split_off(source.find(' ').unwrap_or(source.len()));
-            Case::Capitalised.write(&std::mem::take(&mut source), &mut source);
+            source = Casing::Common.write(Case::Capitalised, &source).into_owned();
             source.push_str(&rest);
         }
         if self.notation.is_flat() {

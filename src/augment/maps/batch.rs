@@ -34,12 +34,11 @@ impl Mapper {
         let pipeline = other.as_ref().unwrap_or(&self.pipeline);
         let mut gate = Gate::new(examples, pipeline, options, write);
         gate.summary.with_symbols = parents.len();
-        gate.summary.with_lone_words = readings
-            .iter()
-            .filter(|reading| reading.has_lone_word(self.lexicon(), &self.view.words))
-            .count();
         for word in readings.iter().filter_map(Reading::doubt) {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
+        }
+        for cause in readings.iter().filter_map(Reading::withheld) {
+            *gate.summary.withheld.entry(cause).or_default() += 1;
         }
         let job = Job { mapper: self, pipeline, examples, readings };
         if options.amount != Amount::All {

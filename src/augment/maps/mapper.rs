@@ -3,19 +3,18 @@
 use std::ops::ControlFlow;
 
 use super::strategy::{self, Change, Strategy, View};
-use super::{Ambiguity, swap};
+use super::{Rewriter, swap};
 use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
-use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
+use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct Mapper {
     pub(super) view: View,
-    reader: Reader,
-    ambiguity: Ambiguity,
+    rewriter: Rewriter,
     pub(super) strategy: Box<dyn Strategy>,
     pub(crate) pipeline: Pipeline,
     /// A table with no rows, like the examples.
@@ -30,7 +29,8 @@ impl Mapper {
         Self::fit_with(examples, options, true)
     }
 
-    /// As [`Self::fit`], but with a lexicon's types as they stand, even if it has none.
+    /// As [`Self::fit`], but with a lexicon's types as they stand, even if it has none, and wherever
+    /// they apply. This is for testing the lexicon itself.
     pub(crate) fn fit_as_written(examples: &Examples, options: AugmentOptions) -> Result<Self> {
         Self::fit_with(examples, options, false)
     }
@@ -38,7 +38,7 @@ impl Mapper {
     fn fit_with(
         examples: &Examples,
         options: AugmentOptions,
-        may_learn_types: bool,
+        may_learn: bool,
     ) -> Result<Self> {
         let AugmentOptions { method, lexicon, seed, keep, carry, .. } = options;
         let (lexicon, induction) = match lexicon {
@@ -47,22 +47,23 @@ impl Mapper {
                 .map(|learned| (learned.lexicon().clone(), Some(learned)))?,
         };
         let mut words = Words::of(&lexicon);
-        if may_learn_types && !words.is_typed() && !words.types().is_empty() {
+        if may_learn && !words.is_typed() && !words.types().is_empty() {
             split_by_use(&mut words, &lexicon, examples);
         }
         if examples.codes_position().is_some() {
             check_grounded(&lexicon, &words)?;
         }
-        let reader = Reader::new(&lexicon, examples, &keep);
-        let ambiguity =
-            Ambiguity::new(&lexicon, examples, matches!(method, Method::Group | Method::Local));
-        let pipeline = Pipeline::for_maps(examples, &lexicon, &words, &reader, &carry)?;
+        let misspellings = matches!(method, Method::Group | Method::Local);
+        let mut rewriter = Rewriter::new(&lexicon, examples, &keep, misspellings);
+        if may_learn {
+            rewriter.test_on(&lexicon, &words, examples);
+        }
+        let pipeline = rewriter.pipeline(&lexicon, &words, examples, &carry)?;
         let view = View { lexicon, words };
-        let strategy = strategy::prepare(method, &view, &reader, examples);
+        let strategy = strategy::prepare(method, &view, &rewriter.reader, examples);
         Ok(Self {
             view,
-            reader,
-            ambiguity,
+            rewriter,
             strategy,
             pipeline,
             blank: examples.like(),
@@ -145,7 +146,7 @@ impl Mapper {
         let View { lexicon, words } = &self.view;
         let is_other = examples.columns() != self.blank.columns();
         is_other
-            .then(|| Pipeline::for_maps(examples, lexicon, words, &self.reader, &self.carry))
+            .then(|| self.rewriter.pipeline(lexicon, words, examples, &self.carry))
             .transpose()
     }
 
@@ -158,13 +159,13 @@ impl Mapper {
         change: &Change,
         out: &mut Examples,
     ) -> Result<(), Refusal> {
-        let edits = reading.edits(self.lexicon(), &self.view.words, change.moves());
-        pipeline.make(parent, &edits.ok_or("a value that cannot be written in its place")?, out)
+        let View { lexicon, words } = &self.view;
+        let edits = self.rewriter.edits((lexicon, words), pipeline, (parent, reading), change.moves())?;
+        pipeline.make(parent, &edits, out)
     }
 
     pub(super) fn read(&self, example: Example<'_>) -> Reading {
-        let reading = self.reader.read(&self.view.lexicon, &self.view.words, example);
-        self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
+        self.rewriter.read(&self.view.lexicon, &self.view.words, example)
     }
 
     /// Visits the example's changes until `visit` breaks, or has refused very many in a row.

@@ -5,9 +5,10 @@ mod batch;
 mod group;
 mod local;
 mod mapper;
+mod rewriter;
 mod strategy;
 mod swap;
 
-pub(crate) use ambiguity::Ambiguity;
 pub(crate) use mapper::Mapper;
+pub(crate) use rewriter::Rewriter;
 pub(super) use strategy::Change;

@@ -2,12 +2,14 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::records::{Records, Untraced};
 use crate::Result;
-use crate::augment::{Ambiguity, Claim, Pipeline, Trust};
-use crate::data::{Example, Examples, fingerprint};
-use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
+use crate::augment::{Claim, Pipeline, Rewriter, Trust};
+use crate::data::kinds::Refusal;
+use crate::data::{Edit, Example, Examples, fingerprint};
+use crate::lexicon::{Hom, Lexicon, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
 
 /// The parents that are tried for one row. Only pinned symbols and other columns can make the first one fail.
@@ -28,8 +30,7 @@ pub(super) struct Parents<'a> {
     examples: &'a Examples,
     lexicon: &'a Lexicon,
     words: Words,
-    reader: Reader,
-    ambiguity: Ambiguity,
+    rewriter: Rewriter,
     pipeline: Pipeline,
 }
 
@@ -43,16 +44,10 @@ struct Pattern {
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
     pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Result<Self> {
-        let (words, reader) = (Words::of(lexicon), Reader::new(lexicon, examples, &[]));
-        let pipeline = Pipeline::for_maps(examples, lexicon, &words, &reader, &[])?;
-        Ok(Self {
-            examples,
-            lexicon,
-            words,
-            reader,
-            ambiguity: Ambiguity::new(lexicon, examples, false),
-            pipeline,
-        })
+        let (words, mut rewriter) = (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
+        rewriter.test_on(lexicon, &words, examples);
+        let pipeline = rewriter.pipeline(lexicon, &words, examples, &[])?;
+        Ok(Self { examples, lexicon, words, rewriter, pipeline })
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
@@ -99,7 +94,8 @@ impl<'a> Parents<'a> {
                         .iter()
                         .all(|&(from, to)| structure.roles(from) == structure.roles(to));
                     (keeps_roles && reading.allows(map.moves())).then_some(())?;
-                    let edits = reading.edits(self.lexicon, &self.words, map.moves())?;
+                    let edits = self.edits(self.examples.at(parent), reading, map.moves()).ok()?;
+                    self.has_forms_of(self.examples.at(parent), &edits, rows.at(at)).then_some(())?;
                     match records.compare(parent, &edits, rows.at(at)) {
                         Ok(()) => return Some(Witness { parent, map }),
                         Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
@@ -115,7 +111,8 @@ impl<'a> Parents<'a> {
     /// The example's pattern, its symbols in the pattern's order, and its reading.
     fn pattern(&self, example: Example<'_>) -> (Pattern, Vec<Symbol>, Reading) {
         let (reading, structure) = (self.read(example), self.lexicon.structure());
-        let (frame, symbols) = reading.frame(example);
+        let (frame, symbols) = 
+            reading.frame(example, |position, text| self.rewriter.agreement.unrepaired(position, text));
         let mut facts: Vec<Vec<u32>> = Vec::new();
         for &symbol in &symbols {
             for &fact in structure
@@ -139,8 +136,24 @@ impl<'a> Parents<'a> {
     }
 
     fn read(&self, example: Example<'_>) -> Reading {
-        let reading = self.reader.read(self.lexicon, &self.words, example);
-        self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
+        self.rewriter.read(self.lexicon, &self.words, example)
+    }
+
+    fn edits(
+        &self,
+        parent: Example<'_>,
+        reading: &Reading,
+        moves: &[(Symbol, Symbol)],
+    ) -> Result<SmallVec<[Edit<'_>; 6]>, Refusal> {
+        self.rewriter.edits((self.lexicon, &self.words), &self.pipeline, (parent, reading), moves)
+    }
+
+    /// A pattern leaves out the form of an article, which must be the image's too.
+    fn has_forms_of(&self, parent: Example<'_>, edits: &[Edit<'_>], row: Example<'_>) -> bool {
+        let frame = |example| self.read(example).frame(example, |_, text| text).0;
+        let mut image = Examples::new(self.examples.fields());
+        image.push_edited(parent, edits);
+        image.at(0).fingerprint() == row.fingerprint() || frame(image.at(0)) == frame(row)
     }
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
@@ -171,10 +184,9 @@ impl<'a> Parents<'a> {
         moves.sort_unstable();
 
         let (reading, mut image) = (self.read(parent), Examples::new(self.examples.fields()));
-        let edits = reading.edits(self.lexicon, &self.words, &moves);
-        let edits = edits.ok_or_else(|| {
-            Judgement::Invalid(refuted("the map gives a value that cannot be written"))
-        })?;
+        // The data speaks against such a row, but that does not show the claim to be false.
+        let unsure = |cause: Refusal| Judgement::Unknown(Finding::new(format!("an image with {cause}")));
+        let edits = self.edits(parent, &reading, &moves).map_err(unsure)?;
         image.push_edited(parent, &edits);
         let differs = |(_, (made, given)): &(usize, (&str, &str))| {
             fingerprint([*made].into_iter()) != fingerprint([*given].into_iter())
@@ -200,6 +212,9 @@ impl<'a> Parents<'a> {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
                 records.compare(claim.parent, &edits, row).map_err(Untraced::judgement)?;
                 return Ok(Witness { parent: claim.parent, map });
+            }
+            Ok(map) if is_injective(&map) && reading.withheld().is_some() => {
+                return Err(unsure("a word that more depends on than its meaning"));
             }
             Ok(_) => "it merges two symbols, or moves one that must stay".to_owned(),
             Err(violation) => violation.to_string(),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::data::{Case, Edit, Replacement, Split, Token, TokenKind, composed, tokens};
+use crate::data::{Case, Casing, Edit, Replacement, Split, Token, TokenKind, composed, tokens};
 
 /// A word's letters and digits, in lower case.
 pub(super) fn letters(text: &str) -> String {
@@ -146,12 +146,12 @@ impl<'a> Renaming<'a> {
 
 /// The new word, with the case and the joints that the old one has here.
 fn spelled_like(seen: &str, word: &Replacement<'_>) -> String {
-    let mut new = String::new();
-    match seen {
-        _ if seen.replace('_', " ") == word.old.replace('_', " ") => new.push_str(word.new),
-        _ if !seen.contains(char::is_uppercase) => new = word.new.to_lowercase(),
-        _ if !seen.contains(char::is_lowercase) => Case::Upper.write(word.new, &mut new),
-        _ => Case::Capitalised.write(word.new, &mut new),
-    }
+    let casing = Casing::detect([seen, word.new].into_iter());
+    let new = match seen {
+        _ if seen.replace('_', " ") == word.old.replace('_', " ") => word.new.to_owned(),
+        _ if !seen.contains(char::is_uppercase) => word.new.to_lowercase(),
+        _ if !seen.contains(char::is_lowercase) => casing.write(Case::Upper, word.new).into(),
+        _ => casing.write(Case::Capitalised, word.new).into(),
+    };
     if seen.contains('_') && word.old.contains(' ') { new.replace(' ', "_") } else { new }
 }

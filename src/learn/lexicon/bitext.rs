@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::data::tree::{Role, Syntax};
 use crate::data::{
-    Corpus, Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, lower_first,
+    Casing, Corpus, Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, fold,
     starts_sentence, tokens,
 };
 use crate::learn::thresholds::lexicon::MOST_DISTINCT;
@@ -187,8 +187,9 @@ impl Side {
     /// Reads `The` as `the`, where the data has both and the capital only ever starts a sentence.
     pub(super) fn fold_sentence_capitals(&mut self) {
         let fold = |unit: Unit| {
-            let lower = lower_first(self.text(unit)).filter(|_| !self.is_seen_inside(unit));
-            lower.and_then(|text| self.vocabulary.find(&text)).unwrap_or(unit)
+            let lower = |casing: Casing| self.vocabulary.find(&casing.lower_first(self.text(unit))?);
+            let casings = [Casing::Common, Casing::Turkic].into_iter();
+            casings.filter(|_| !self.is_seen_inside(unit)).find_map(lower).unwrap_or(unit)
         };
         let folded: Vec<Unit> = self.all_units().map(fold).collect();
         if !folded.iter().copied().eq(self.all_units()) {
@@ -233,7 +234,7 @@ impl Side {
         self.corpus.row(row)
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &[Unit]> {
+    pub(super) fn rows(&self) -> impl ExactSizeIterator<Item = &[Unit]> {
         self.corpus.rows()
     }
 
@@ -293,7 +294,7 @@ impl Side {
 
 /// What is left of a text that is copied with changes of case and punctuation: `St. Paul`, `st_paul`.
 pub(super) fn normalised(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 #[cfg(test)]

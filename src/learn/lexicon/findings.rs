@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::bitext::{Bitext, Side, Unit};
+use super::evidence::Evidence;
 use crate::data::{lower_first, tokens};
 use crate::lexicon::{Entries, Field, WordType};
 
@@ -26,6 +27,8 @@ pub enum Reason {
     NoCodes,
     /// It is no value of the target, whose other parts must stay as they are.
     NoValue,
+    /// It is used as other words are, but their rows do not predict the targets of its own.
+    Unpredicted,
 }
 
 impl fmt::Display for Reason {
@@ -33,6 +36,7 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::NoMeaning => "no one target symbol comes and goes with them",
             Self::NoCodes => "no part of the pictures comes and goes with them alone",
+            Self::Unpredicted => "the rows of words like them do not predict their targets",
             Self::NoValue => "they are not values that a target repeats",
             Self::Refuted => "the composition refutes their exchange with their former peers",
             Self::NoPeer => "no other word is seen to be used in the same way",
@@ -49,6 +53,14 @@ pub(super) struct Learned {
     pub(super) entries: Entries,
     pub(super) left_alone: Vec<(String, Reason)>,
     pub(super) note: Option<String>,
+    pub(super) evidence: FxHashMap<Sense, Evidence>,
+}
+
+/// A word in one of its senses: its world, what marks the sense, and the word.
+pub(super) type Sense = [String; 3];
+
+pub(super) fn sense(world: &str, word_type: &WordType, word: &str) -> Sense {
+    [world, word_type.after.first().map_or("", String::as_str), word].map(str::to_owned)
 }
 
 pub(super) struct FoundType {
@@ -56,6 +68,8 @@ pub(super) struct FoundType {
     pub(super) words: Vec<Unit>,
     /// The target words that mark this sense of them.
     pub(super) after: Vec<Unit>,
+    /// For each word, if the recipe tests its types.
+    pub(super) evidence: Vec<Evidence>,
 }
 
 #[derive(Default)]
@@ -84,6 +98,7 @@ impl Findings {
 
         let mut entries = empty_entries(corpus, fields, self.paired);
         let mut names: FxHashMap<String, usize> = FxHashMap::default();
+        let mut evidence = FxHashMap::default();
         for found in &self.types {
             let name = format!("like_{}", spell(found.words[0]).replace(' ', "_"));
             let nth = *names.entry(name.clone()).and_modify(|nth| *nth += 1).or_insert(1);
@@ -100,6 +115,8 @@ impl Findings {
                     })
                     .collect(),
             });
+            let added = &entries.types[entries.types.len() - 1];
+            evidence.extend(added.words.iter().map(|word| sense("", added, word)).zip(found.evidence.iter().copied()));
             entries.meanings.extend(
                 found
                     .words
@@ -133,7 +150,7 @@ impl Findings {
                 entries.meanings.insert(spell(word), texts(symbols));
             }
         }
-        Learned { entries, left_alone, note: corpus.note.clone() }
+        Learned { entries, left_alone, note: corpus.note.clone(), evidence }
     }
 
     /// A word that was only ever seen starting a sentence has a capital only if its peers do.

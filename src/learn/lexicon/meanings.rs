@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::bitext::{Bitext, Unit, normalised};
 use crate::learn::thresholds::lexicon::{
-    COPIED, EXPLAINED, MOST_CANDIDATES, ROWS_TO_DISPLACE_A_COPY, ROWS_TO_FORGIVE_ONE, SYNTAX,
-    WRONG_ROWS,
+    COPIED, EXPLAINED, MOST_CANDIDATES, ROWS_TO_DISPLACE_A_COPY, SYNTAX,
 };
+use crate::learn::thresholds::swaps::nearly_all;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Meaning {
@@ -34,12 +34,6 @@ impl Candidate {
         let rarity = Reverse(symbol_rows[self.meaning.symbol as usize].len());
         (self.meaning.is_copy, rarity, self.shared_letters)
     }
-}
-
-/// Whether `part` is all of `whole` but for a few wrong rows.
-fn nearly_all(part: usize, whole: usize) -> bool {
-    let wrong = whole - part;
-    !WRONG_ROWS.exceeded(wrong, whole) || wrong == 1 && whole >= ROWS_TO_FORGIVE_ONE
 }
 
 /// The meaning of each source unit: the rarest symbol that is in nearly all of its rows, provided

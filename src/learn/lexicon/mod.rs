@@ -3,6 +3,8 @@
 mod bitext;
 mod claims;
 mod cluster;
+mod copies;
+mod evidence;
 mod findings;
 #[cfg(test)]
 mod fixtures;
@@ -25,6 +27,7 @@ pub(super) mod write;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use evidence::Evidence;
 pub use findings::Reason;
 pub use paper::PaperRecipe;
 
@@ -34,7 +37,7 @@ use crate::learn::thresholds::lexicon::MOST_TOKENS;
 use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
 use bitext::{Bitext, Sides};
-use findings::Learned;
+use findings::{Learned, Sense, sense};
 use rayon::prelude::*;
 
 /// A learned lexicon, and an account of the words that are not in its types.
@@ -44,6 +47,7 @@ pub struct Induction {
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
     note: Option<String>,
+    evidence: FxHashMap<Sense, Evidence>,
 }
 
 impl Induction {
@@ -73,7 +77,7 @@ impl Induction {
                     return Ok(values.unwrap_or_default());
                 }
                 true => pairs::learn(&mut corpus, examples),
-                false => sentences::learn(&mut corpus),
+                false => sentences::learn(&mut corpus, examples),
             };
             let learned = findings.spell_out(&corpus, examples.fields());
             Ok(match values.take() {
@@ -98,7 +102,7 @@ impl Induction {
         let parts: Vec<Learned> =
             worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
-        for ((world, _), Learned { entries, left_alone: alone, note }) in worlds.iter().zip(parts) {
+        for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in worlds.iter().zip(parts) {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
                 (words_in, meanings_in, settings);
@@ -109,6 +113,8 @@ impl Induction {
                 );
             }
             left_alone.extend(alone);
+            let in_world = |([_, head, word], it): (Sense, _)| ([world.to_string(), head, word], it);
+            whole.evidence.extend(evidence.into_iter().map(in_world));
             whole.note = whole.note.or(note);
         }
         let types =
@@ -121,8 +127,8 @@ impl Induction {
         Ok(Self::compile(whole))
     }
 
-    fn compile(Learned { entries, left_alone, note }: Learned) -> Self {
-        Self { lexicon: entries.to_lexicon(), entries, left_alone, note }
+    fn compile(Learned { entries, left_alone, note, evidence }: Learned) -> Self {
+        Self { lexicon: entries.to_lexicon(), entries, left_alone, note, evidence }
     }
 
     /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.
@@ -205,6 +211,16 @@ impl Induction {
             .flat_map(|(_, entries)| &entries.types)
             .map(|word_type| word_type.words.as_slice())
             .filter(|words| words.len() > 1)
+    }
+
+    /// How the data bears out each of [`Self::types`]. The paper's recipe and that for pictures give none.
+    pub fn evidence(&self) -> impl Iterator<Item = Option<Evidence>> {
+        self.entries.worlds().flat_map(move |(world, entries)| {
+            entries.types.iter().filter(|it| it.words.len() > 1).map(move |word_type| {
+                let senses = word_type.words.iter().map(|word| sense(world.unwrap_or(""), word_type, word));
+                senses.filter_map(|sense| self.evidence.get(&sense).copied()).reduce(std::ops::Add::add)
+            })
+        })
     }
 
     /// The target symbols that go with a source word.

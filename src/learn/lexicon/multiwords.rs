@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitext::{Bitext, Side, Unit};
-use crate::data::{Examples, Split, TokenKind, composed, tokens};
+use super::copies::copied_multiwords;
+use crate::data::{Examples, Split, TokenKind, composed, tokens, word_breaks};
 use crate::learn::thresholds::lexicon::{
-    FREE_PART_RUNS, INSEPARABLE_USES, LONGEST_MULTIWORD, PRODUCTIVE,
+    INSEPARABLE_USES, LONGEST_MULTIWORD,
 };
 
 /// Multiwords, each with a row that holds it.
@@ -16,6 +17,7 @@ pub(super) type Multiwords = IndexMap<Vec<Unit>, usize>;
 pub(super) fn merge_multiwords(corpus: &mut Bitext, examples: &Examples) {
     let (mut in_source, mut in_target) = copied_multiwords(corpus);
     add_joined_names(corpus, &mut in_source);
+    add_dictionary_words(corpus, examples, &mut in_source);
     add_inseparable(&corpus.source, &mut in_source);
     add_inseparable(&corpus.target, &mut in_target);
     merge_in_source(corpus, &in_source, examples);
@@ -28,109 +30,9 @@ pub(super) fn merge_in_source(corpus: &mut Bitext, multiwords: &Multiwords, exam
     merge(&mut corpus.source, multiwords, |row| examples.at(corpus.origins[row]).texts().collect());
 }
 
-fn record(multiwords: &mut Multiwords, units: &[Unit], row: usize) {
+pub(super) fn record(multiwords: &mut Multiwords, units: &[Unit], row: usize) {
     if !multiwords.contains_key(units) {
         multiwords.insert(units.to_vec(), row);
-    }
-}
-
-/// For each unit of `side`, a unit of `source` that stands for all with the same letters.
-fn caseless(side: &Side, source: &Side) -> Vec<Option<Unit>> {
-    let by_letters: FxHashMap<String, Unit> =
-        source.all_units().map(|unit| (source.text(unit).to_lowercase(), unit)).collect();
-    side.all_units().map(|unit| by_letters.get(&side.text(unit).to_lowercase()).copied()).collect()
-}
-
-/// The longest runs that a row has on both sides, as the source and the target spell them.
-fn copied_multiwords(corpus: &Bitext) -> (Multiwords, Multiwords) {
-    let Bitext { source, target, .. } = corpus;
-    let (source_key, target_key) = (caseless(source, source), caseless(target, source));
-    let is_copy = |word: Unit, symbol: Unit| {
-        source_key[word as usize] == target_key[symbol as usize]
-            && (target.is_word(symbol) && target.may_be_copy(symbol)
-                || matches!(target.text(symbol), "." | "-" | "'" | "’" | "&" | "/" | ":" | "@"))
-    };
-    // A quoted name has its apostrophe doubled, as in SQL, or after a backslash.
-    let is_escape = |symbols: &[Unit]| matches!(symbols, &[mark, next, ..] if matches!(target.text(mark), "'" | "\\") && target.text(next) == "'");
-    // How many units of each make the longest copy that they start with, and that ends in a word.
-    let common = |words: &[Unit], symbols: &[Unit]| {
-        let (mut lengths, mut at) = ((0, 0), 0);
-        for (length, &word) in (1..=LONGEST_MULTIWORD + 1).zip(words) {
-            at += usize::from(is_escape(&symbols[at..]));
-            let Some(&symbol) = symbols.get(at).filter(|&&it| is_copy(word, it)) else { break };
-            at += 1;
-            if target.is_word(symbol) {
-                lengths = (length, at);
-            }
-        }
-        lengths
-    };
-    let (mut in_source, mut in_target) = (Multiwords::new(), Multiwords::new());
-    let mut last_row = vec![usize::MAX; source.size()];
-    let mut copied_alone = vec![false; source.size()];
-    for (row, (sentence, meaning)) in source.rows().zip(target.rows()).enumerate() {
-        for key in sentence.iter().filter_map(|&unit| source_key[unit as usize]) {
-            last_row[key as usize] = row;
-        }
-        let is_shared =
-            |unit: Unit| target_key[unit as usize].is_some_and(|key| last_row[key as usize] == row);
-        let mut at = 0;
-        while at < meaning.len() {
-            let rest = &meaning[at..];
-            at += 1;
-            let Some(key) = target_key[rest[0] as usize]
-                .filter(|_| is_shared(rest[0]) && target.is_word(rest[0]))
-            else {
-                continue;
-            };
-            if !rest.get(1).is_some_and(|&next| is_shared(next)) && !is_escape(&rest[1..]) {
-                copied_alone[key as usize] = true;
-                continue;
-            }
-            let copies = (0..sentence.len()).map(|start| (common(&sentence[start..], rest), start));
-            let ((length, in_meaning), start) = copies.max().unwrap_or_default();
-            if (2..=LONGEST_MULTIWORD).contains(&length) {
-                record(&mut in_source, &sentence[start..start + length], row);
-                record(&mut in_target, &rest[..in_meaning], row);
-            }
-            copied_alone[key as usize] |= length == 1;
-            at += in_meaning.saturating_sub(1);
-        }
-    }
-    // Single characters recombine in all names.
-    if source.split == Split::Unspaced {
-        return (in_source, in_target);
-    }
-    for (multiwords, keys) in [(&mut in_source, &source_key), (&mut in_target, &target_key)] {
-        drop_productive(multiwords, |unit| {
-            keys[unit as usize].is_some_and(|key| copied_alone[key as usize])
-        });
-    }
-    (in_source, in_target)
-}
-
-/// `red cube`, `red ball` and `blue cube` are two words each. This acts only when such runs are the rule.
-fn drop_productive(multiwords: &mut Multiwords, is_copied_alone: impl Fn(Unit) -> bool) {
-    let (mut prefixes, mut suffixes) =
-        (FxHashMap::<&[Unit], usize>::default(), FxHashMap::<&[Unit], usize>::default());
-    for (prefix, suffix) in
-        multiwords.keys().flat_map(|units| (1..units.len()).map(|at| units.split_at(at)))
-    {
-        *prefixes.entry(prefix).or_default() += 1;
-        *suffixes.entry(suffix).or_default() += 1;
-    }
-    let is_free = |part: &[Unit], runs: usize| {
-        runs >= FREE_PART_RUNS || matches!(part, &[unit] if is_copied_alone(unit))
-    };
-    let recombines = |units: &[Unit]| {
-        (1..units.len()).map(|at| units.split_at(at)).any(|(prefix, suffix)| {
-            is_free(prefix, prefixes[prefix]) && is_free(suffix, suffixes[suffix])
-        })
-    };
-    let productive: FxHashSet<Vec<Unit>> =
-        multiwords.keys().filter(|units| recombines(units)).cloned().collect();
-    if PRODUCTIVE.exceeded(productive.len(), multiwords.len()) {
-        multiwords.retain(|units, _| !productive.contains(units));
     }
 }
 
@@ -157,6 +59,19 @@ fn add_joined_names(corpus: &Bitext, multiwords: &mut Multiwords) {
             if let Some(run) = words.windows(parts.len()).find(spells) {
                 record(multiwords, &sentence[run[0]..=run[run.len() - 1]], row);
             }
+        }
+    }
+}
+
+/// In a script without spaces, a token is a letter.
+pub(super) fn add_dictionary_words(corpus: &Bitext, examples: &Examples, multiwords: &mut Multiwords) {
+    let source = &corpus.source;
+    for (row, &origin) in corpus.origins.iter().enumerate().filter(|_| source.split == Split::Unspaced) {
+        let text = examples.at(origin).text(0);
+        for word in word_breaks(text).windows(2).map(|at| &text[at[0]..at[1]]) {
+            let units = tokens(word, source.split).map(|token| source.find(&composed(token.text)));
+            let units = units.collect::<Option<Vec<Unit>>>().filter(|it| it.len() > 1);
+            units.inspect(|units| record(multiwords, units, row));
         }
     }
 }

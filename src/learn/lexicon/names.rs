@@ -87,7 +87,34 @@ pub(super) fn grow_names(source: &Side, meanings: &[Option<Meaning>]) -> Multiwo
         .iter()
         .filter(|context| context.run().len() > 1)
         .map(|context| (context.run().to_vec(), context.row))
+        .chain(longer_names(source, meanings))
         .collect()
+}
+
+/// Names with a part that may be left out, and that is seen nowhere else: `new york city`.
+fn longer_names(source: &Side, meanings: &[Option<Meaning>]) -> Vec<(Vec<Unit>, usize)> {
+    // For each unit: its uses, its first row, and the neighbour that it has always had on each side.
+    let mut seen = vec![(0, 0, [None; 2]); source.size()];
+    for (row, sentence) in source.rows().enumerate() {
+        for (at, &unit) in sentence.iter().enumerate() {
+            let here = [at.wrapping_sub(1), at + 1].map(|near| sentence.get(near).copied());
+            let (uses, first_row, always) = &mut seen[unit as usize];
+            if *uses == 0 {
+                (*first_row, *always) = (row, here);
+            }
+            *always = [0, 1].map(|side| here[side].filter(|_| here[side] == always[side]));
+            *uses += 1;
+        }
+    }
+    // A word that is in most rows has such neighbours by chance.
+    let is_name = |name: &Unit| meanings[*name as usize].is_some() && 2 * seen[*name as usize].0 < source.rows().len();
+    let longer = |part: Unit| {
+        let (uses, row, [before, after]) = seen[part as usize];
+        (uses >= NAME_USES && source.is_word(part) && meanings[part as usize].is_none()).then_some(())?;
+        let run = before.filter(is_name).map(|name| vec![name, part]);
+        Some((run.or_else(|| after.filter(is_name).map(|name| vec![part, name]))?, row))
+    };
+    source.all_units().filter_map(longer).collect()
 }
 
 #[cfg(test)]

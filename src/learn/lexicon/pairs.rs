@@ -1,16 +1,20 @@
 //! The default recipe for examples that have targets.
 
-use rustc_hash::FxHashSet;
+use std::ops::Add;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitext::{Bitext, Unit};
 use super::cluster::{Clustering, cluster};
+use super::evidence::{Evidence, weigh};
 use super::findings::{Findings, FoundType, Reason};
 use super::meanings::find_meanings;
 use super::multiwords::{merge_in_source, merge_multiwords};
 use super::names::grow_names;
 use super::profile::{Member, Profile, profile_senses};
 use super::senses::Kinds;
-use super::uses::find_uses;
+use super::uses::{Use, find_uses};
 use crate::data::Examples;
 
 pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
@@ -33,14 +37,26 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
         FoundType {
             words: members.iter().map(|member| member.word).collect(),
             after: kinds.markers(profile.kind),
+            evidence: Vec::new(),
         }
     };
-    let mut types: Vec<FoundType> =
-        types.iter().filter(|profile| profile.members.len() > 1).map(found).collect();
-    let reasons = ambiguous
-        .iter()
-        .map(|profile| (profile.members[0].word, Reason::FitsSeveralTypes))
-        .collect();
+    let types = Vec::from_iter(types.iter().filter(|profile| profile.members.len() > 1));
+    let senses = types.iter().enumerate().flat_map(|(at, it)| it.members.iter().map(move |member| ((member.word, it.kind), at)));
+    let (type_of, mut uses_of) = (FxHashMap::from_iter(senses), vec![Vec::new(); types.len()]);
+    for word_use in &uses {
+        let at = kinds.kind(word_use).and_then(|kind| type_of.get(&(word_use.word, kind)));
+        at.inspect(|&&at| uses_of[at].push(word_use));
+    }
+    let test = |(profile, uses): (&Profile, Vec<&Use>)| {
+        let (found, evidence) = (found(profile), weigh(&uses, corpus.target.syntax.is_some()));
+        FoundType { evidence: found.words.iter().map(|word| evidence[word]).collect(), ..found }
+    };
+    let tested: Vec<FoundType> = types.into_par_iter().zip(uses_of).map(test).collect();
+    let is_borne_out = |found: &FoundType| found.evidence.iter().copied().fold(Evidence::default(), Add::add).is_enough();
+    let (mut types, unpredicted): (Vec<_>, Vec<_>) = tested.into_iter().partition(is_borne_out);
+    let unpredicted = unpredicted.iter().flat_map(|found| &found.words).map(|&word| (word, Reason::Unpredicted));
+    let ambiguous = ambiguous.iter().map(|profile| (profile.members[0].word, Reason::FitsSeveralTypes));
+    let reasons = ambiguous.chain(unpredicted).collect();
 
     // A sense that no head marks would otherwise swallow the other senses of its meaning.
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
@@ -56,7 +72,7 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
         .filter(|&(word, _)| unmarked.contains(&symbol(word)))
         .map(|(word, kind)| (word, kinds.markers(kind)));
     let others = senses.filter(|sense| !sense.1.is_empty() && !typed.contains(sense));
-    types.extend(others.map(|(word, after)| FoundType { words: vec![word], after }));
+    types.extend(others.map(|(word, after)| FoundType { words: vec![word], after, evidence: Vec::new() }));
 
     let meanings =
         corpus.source.all_units().map(|word| symbol(word).into_iter().collect()).collect();

@@ -108,7 +108,7 @@ impl<'a> PaperRecipe<'a> {
         types
             .into_values()
             .filter(|words| words.len() > 1)
-            .map(|words| FoundType { words, after: Vec::new() })
+            .map(|words| FoundType { words, after: Vec::new(), evidence: Vec::new() })
             .collect()
     }
 }

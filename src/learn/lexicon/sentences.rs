@@ -5,15 +5,20 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::bitext::{Bitext, Side, Unit};
+use super::evidence::Evidence;
 use super::findings::{Findings, FoundType};
-use crate::data::mix;
+use super::multiwords::{Multiwords, add_dictionary_words, merge_in_source};
+use crate::data::{Examples, mix};
 use crate::learn::thresholds::lexicon::{SHARED_CONTEXTS, TYPES_PER_CONTEXT};
 
 /// A word joins a type when each fills enough of the other's contexts.
-pub(super) fn learn(corpus: &mut Bitext) -> Findings {
+pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
     corpus.source.fold_sentence_capitals();
-    let mut words: Vec<(Unit, Vec<u64>)> =
-        (0..).zip(contexts(&corpus.source)).filter(|(_, seen)| !seen.is_empty()).collect();
+    let mut in_dictionary = Multiwords::new();
+    add_dictionary_words(corpus, examples, &mut in_dictionary);
+    merge_in_source(corpus, &in_dictionary, examples);
+    let contexts = contexts(&corpus.source);
+    let mut words: Vec<(Unit, &Vec<u64>)> = (0..).zip(&contexts).filter(|(_, seen)| !seen.is_empty()).collect();
     words.sort_by_key(|(_, seen)| std::cmp::Reverse(seen.len()));
 
     // A type is known by the contexts of its seed, so that it cannot drift.
@@ -27,7 +32,7 @@ pub(super) fn learn(corpus: &mut Bitext) -> Findings {
         match shared.into_iter().find(|&(at, count)| SHARED_CONTEXTS.reached(count, types[at].1)) {
             Some((at, _)) => types[at].0.push(word),
             None => {
-                for &context in &seen {
+                for &context in seen {
                     let seeded = seeded_in.entry(context).or_default();
                     seeded.extend((seeded.len() < TYPES_PER_CONTEXT).then_some(types.len()));
                 }
@@ -36,10 +41,18 @@ pub(super) fn learn(corpus: &mut Bitext) -> Findings {
         }
     }
     let types = types.into_iter().filter(|(words, _)| words.len() > 1);
-    Findings {
-        types: types.map(|(words, _)| FoundType { words, after: Vec::new() }).collect(),
-        ..Findings::default()
-    }
+    let found = |(words, _): (Vec<Unit>, usize)| {
+        let mut fillers = FxHashMap::<u64, usize>::default();
+        let all = words.iter().flat_map(|&word| &contexts[word as usize]);
+        all.for_each(|&context| *fillers.entry(context).or_default() += 1);
+        let weigh = |&word: &Unit| {
+            let seen = &contexts[word as usize];
+            let predicted = seen.iter().filter(|context| fillers[context] > 1).count();
+            Evidence { uses: seen.len(), predicted, contradicted: 0 }
+        };
+        FoundType { evidence: words.iter().map(weigh).collect(), words, after: Vec::new() }
+    };
+    Findings { types: types.map(found).collect(), ..Findings::default() }
 }
 
 /// For each word, the sentences that it is in, with it masked. A word alone has no context.
@@ -60,13 +73,12 @@ fn contexts(side: &Side) -> Vec<Vec<u64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::Examples;
 
     fn types(sentences: &[&str]) -> Vec<String> {
         let mut examples = Examples::new(["source"]);
         sentences.iter().for_each(|sentence| examples.push(&[sentence]).unwrap());
         let mut corpus = Bitext::of_all(&examples);
-        let types = learn(&mut corpus).types;
+        let types = learn(&mut corpus, &examples).types;
         types.iter().map(|found| corpus.source.spelled(&found.words, " ")).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Induction, Reason};
+use super::{Evidence, Induction, Reason};
 use crate::wording::{counted, some_of};
 
 impl fmt::Display for Induction {
@@ -15,7 +15,13 @@ impl fmt::Display for Induction {
             counted(words, "word"),
             counted(self.types().count(), "type")
         )];
-        lines.extend(self.types().map(|words| format!("  {}", some_of(words.iter(), SHOWN))));
+        for (words, evidence) in self.types().zip(self.evidence()) {
+            lines.push(format!("  {}", some_of(words.iter(), SHOWN)));
+            lines.extend(evidence.map(|Evidence { uses, predicted, contradicted }| {
+                let uses = counted(uses, "use");
+                format!("    {uses}: other rows predict {predicted}, and contradict {contradicted}")
+            }));
+        }
         let mut by_reason: BTreeMap<Reason, Vec<&str>> = BTreeMap::new();
         self.left_alone()
             .for_each(|(word, reason)| by_reason.entry(reason).or_default().push(word));

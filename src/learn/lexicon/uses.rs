@@ -15,6 +15,8 @@ pub(super) type Head = Option<Unit>;
 pub(super) struct Use {
     pub(super) word: Unit,
     pub(super) heads: SmallVec<[Head; 2]>,
+    /// The source with all its words masked, and this word's place in it.
+    pub(super) sentence: u64,
     /// The row with all its words masked, and this word's place in it.
     pub(super) frame: u64,
     /// The source with only this word masked. Two uses that share it are a minimal pair.
@@ -132,6 +134,7 @@ impl Observer<'_> {
             let takes_arguments = next.is_some_and(|&unit| self.corpus.target.text(unit) == "(");
             uses.push(Use {
                 word: variable.word,
+                sentence: place,
                 frame: mix(place, outcome),
                 context: mix(place, all_fillings ^ filling(nth, variable)),
                 outcome,

@@ -7,7 +7,8 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitext::Bitext;
-use super::findings::{Learned, Reason, empty_entries};
+use super::evidence::Evidence;
+use super::findings::{Learned, Reason, empty_entries, sense};
 use crate::data::tree::{AND, NOWHERE, Syntax, placed_values};
 use crate::data::{Examples, Split, Token, TokenKind, caseless, composed, starts_sentence, tokens};
 use crate::learn::thresholds::lexicon::LONGEST_MULTIWORD as LONGEST;
@@ -21,6 +22,8 @@ struct Place {
     values: Values,
     /// Those that one mentions letter for letter.
     verbatim: FxHashSet<String>,
+    /// How often each is.
+    mentions: FxHashMap<String, usize>,
     mentioned: usize,
     uses: usize,
 }
@@ -45,13 +48,21 @@ pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Lea
             entries.meanings.insert(word.clone(), vec![value.clone()]);
         }
     }
+    let mut evidence = FxHashMap::default();
     for (after, values) in types(&places, syntax) {
-        let words = values
-            .iter()
-            .filter_map(|value| words.get(value))
-            .map(|word| word.to_string())
-            .collect();
-        entries.types.push(WordType { name: format!("in {}", after[0]), words, after });
+        let spelled = || values.iter().filter_map(|value| Some((value, *words.get(value)?)));
+        let words = spelled().map(|(_, word)| word.clone()).collect();
+        let word_type = WordType { name: format!("in {}", after[0]), words, after };
+        for (value, word) in spelled() {
+            let mut of_word = Evidence::default();
+            for place in word_type.after.iter().filter_map(|name| places.get(name)) {
+                let uses = place.mentions.get(value).copied().unwrap_or(0);
+                of_word.uses += uses;
+                of_word.predicted += if place.values.len() > 1 { uses } else { 0 };
+            }
+            evidence.insert(sense("", &word_type, word), of_word);
+        }
+        entries.types.push(word_type);
     }
     entries.types.retain(|it| !it.words.is_empty());
     let listed = FxHashSet::from_iter(entries.types.iter().flat_map(|it| it.words.clone()));
@@ -74,7 +85,7 @@ pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Lea
         .filter(|&it| source.is_word(it) && !in_values.contains(&caseless(source.text(it))));
     let left_alone =
         alone.chain(others.map(|it| (source.text(it).to_owned(), Reason::NoValue))).collect();
-    Learned { entries, left_alone, note: corpus.note.clone() }
+    Learned { entries, left_alone, note: corpus.note.clone(), evidence }
 }
 
 impl Place {
@@ -127,6 +138,7 @@ fn survey(
                 };
                 let Some((sentence, bytes)) = sentences.iter().find_map(find) else { continue };
                 place.mentioned += 1;
+                *place.mentions.entry(value.to_string()).or_default() += 1;
                 place.values.insert(value.to_string());
                 let spelling = spellings.entry(value.to_string()).or_default();
                 let said = composed(&sentence[bytes.clone()]);
@@ -291,5 +303,6 @@ impl Learned {
         own.meanings.extend(words.iter().map(|&word| (word.clone(), meanings(word))));
         self.left_alone.retain(|(word, _)| !words.contains(word));
         own.types.extend(added);
+        other.evidence.into_iter().for_each(|(sense, it)| _ = self.evidence.entry(sense).or_insert(it));
     }
 }

@@ -2,7 +2,7 @@
 
 /// A fraction. It is compared in whole numbers, so that 9 of 10 is never a little under 90%.
 #[derive(Clone, Copy)]
-pub(crate) struct Share(u64, u64);
+pub(crate) struct Share(pub(super) u64, pub(super) u64);
 
 impl Share {
     /// Whether `part` is this share of `whole`, or more.
@@ -23,7 +23,7 @@ pub(crate) const MOST_TOKENS: usize = 10_000;
 /// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
 pub(crate) const MOST_DISTINCT: usize = 1000;
 
-// `multiwords`
+// `copies` and `multiwords`
 
 /// A longer copy is quoted text rather than a name.
 pub(crate) const LONGEST_MULTIWORD: usize = 12;
@@ -32,6 +32,10 @@ pub(crate) const FREE_PART_RUNS: usize = 2;
 /// Runs of such parts are taken apart if they are over this share of all, since a few among many
 /// names are chance (`north dakota`, `south carolina`).
 pub(crate) const PRODUCTIVE: Share = Share(1, 2);
+/// A target with this share of copies among its words has no syntax that could mark a name.
+pub(crate) const MADE_OF_COPIES: Share = Share(4, 5);
+/// If it parts over this share of the copied neighbours, it acts on tokens. Names would stay whole.
+pub(crate) const PARTED_NEIGHBOURS: Share = Share(1, 5);
 /// Words that never part are a multiword after so many uses, since any word that is seen once has
 /// only one neighbour.
 pub(crate) const INSEPARABLE_USES: usize = 2;
@@ -142,6 +146,11 @@ pub(crate) const USES_TO_SPLIT: u32 = 3;
 pub(crate) const SPLITTING_SLOT: Share = Share(1, 10);
 /// The most parts of one cluster, since on free text the splits never end.
 pub(crate) const MOST_PARTS: usize = 32;
+
+// `evidence`
+
+/// Other rows must predict this share of a type's uses. Fewer are coincidences of wording.
+pub(crate) const PREDICTED: Share = Share(1, 10);
 
 // `sentences`
 

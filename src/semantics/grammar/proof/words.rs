@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::{Proof, Proved};
-use crate::data::{Case, Split, composed, lower_first, tokens};
+use crate::data::{Case, Casing, Split, composed, lower_first, tokens};
 use crate::lexicon::Symbol;
 use crate::semantics::grammar::dictionary::Entry;
 
@@ -175,8 +175,7 @@ fn edges(text: &str) -> [Option<(bool, bool, [usize; 2])>; 2] {
 /// Checks that the word is still read as itself when it starts a sentence. `A1` looks like a word
 /// in capitals, and `ß` has no capital of its own.
 fn check_capital(word: &str) -> Proved {
-    let mut capitalised = String::new();
-    Case::Capitalised.write(word, &mut capitalised);
+    let capitalised = Casing::Common.write(Case::Capitalised, word);
     let first = tokens(&capitalised, Split::Words).next().map_or("", |token| token.text);
     let is_safe = lower_first(&capitalised).as_deref() == Some(word)
         && (capitalised.chars().nth(1).is_none_or(char::is_whitespace)

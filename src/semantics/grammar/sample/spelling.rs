@@ -4,7 +4,7 @@
 use super::super::{Element, Grammar, Rule};
 use super::language::Language;
 use super::tree::{Label, Tree};
-use crate::data::{Case, Detokeniser, Examples, composed, tokens};
+use crate::data::{Case, Casing, Detokeniser, Examples, composed, tokens};
 
 pub(super) struct Spelling {
     /// For each rule, whether the spec has a space before each of its elements.
@@ -53,8 +53,7 @@ impl Spelling {
             return text;
         }
         let first = tokens(&text, split).next().map_or(0, |token| token.end());
-        let mut capitalised = String::with_capacity(text.len());
-        Case::Capitalised.write(&text[..first], &mut capitalised);
+        let capitalised = Casing::Common.write(Case::Capitalised, &text[..first]).into_owned();
         // The capital of `ß` is not read back as `ß`.
         match capitalised.to_lowercase() == text[..first] {
             true => capitalised + &text[first..],

@@ -1,0 +1,131 @@
+//! Tokens that fill one slot for different words, as `el` and `la` do, and tokens that belong to one word.
+//!
+//! In a small sample most tokens are seen with different words. So two are taken for forms of one
+//! thing only if that is too much for chance, or if their spelling or their place suggests it too.
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::char::is_combining_mark;
+
+use super::contexts::Place;
+use super::sandhi::{Sandhi, is_vowel};
+use crate::learn::thresholds::lexicon::SURPRISE;
+use crate::learn::thresholds::swaps::{
+    EXPECTED_IN_BOTH, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE, SHARED_BY_FORMS, STEM,
+};
+use crate::lexicon::Symbol;
+
+/// A token in one slot.
+pub(super) struct Form<'a> {
+    pub(super) token: &'a str,
+    /// Sorted.
+    pub(super) words: Vec<Symbol>,
+    /// The pairs of a frame and a word that show it.
+    pub(super) uses: usize,
+}
+
+/// How often the words of one type are used, in the same measure.
+#[derive(Default, Clone)]
+pub(super) struct Usage {
+    pub(super) of_word: FxHashMap<Symbol, usize>,
+    pub(super) all: usize,
+}
+
+/// Two forms, by their numbers, that alternate, and whether that is too clear for chance.
+pub(super) type Rivals = (usize, usize, bool);
+
+/// The alternations among the forms of one slot, which are sorted by token.
+pub(super) fn find(forms: &[Form<'_>], place: Place, usage: &Usage, sandhi: &Sandhi) -> Vec<Rivals> {
+    let mut short = Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, FUNCTION_WORD)));
+    short.sort_by_key(|&at| std::cmp::Reverse(forms[at].uses));
+    short.truncate(MOST_FORMS);
+    let of_short = (0..short.len()).flat_map(|nth| short[..nth].iter().map(move |&it| (it, nth)));
+    let mut pairs = Vec::from_iter(of_short.map(|(a, nth)| (a.min(short[nth]), a.max(short[nth]))));
+    for (a, form) in forms.iter().enumerate() {
+        let later = (a + 1..forms.len()).take(MOST_FORMS);
+        let alike = later.take_while(|&b| shared_start(form.token, forms[b].token) >= STEM);
+        pairs.extend(alike.filter(|&b| differ_in_ending(form.token, forms[b].token)).map(|b| (a, b)));
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    let judge = |(a, b): (usize, usize)| {
+        let (first, second) = (&forms[a], &forms[b]);
+        let (few, many) = if first.words.len() < second.words.len() { (first, second) } else { (second, first) };
+        let in_both = few.words.iter().filter(|it| many.words.binary_search(it).is_ok()).count();
+        if SHARED_BY_FORMS.exceeded(in_both, few.words.len()) || sandhi.relates(few.token, many.token) {
+            return None;
+        }
+        let expected = usage.expected_in_both(few, many).min(usage.expected_in_both(many, few));
+        let is_sure = expected >= EXPECTED_IN_BOTH && !SHARED_BY_FORMS.exceeded(in_both, expected as usize);
+        (is_sure || in_both == 0 && is_suggested([few, many], place, usage, sandhi)).then_some((a, b, is_sure))
+    };
+    pairs.into_iter().filter_map(judge).collect()
+}
+
+fn is_suggested(forms: [&Form<'_>; 2], place: Place, usage: &Usage, sandhi: &Sandhi) -> bool {
+    let [a, b] = forms.map(|form| form.token);
+    let is_article = is_short(a, FUNCTION_WORD - 1) && is_short(b, FUNCTION_WORD - 1);
+    // Words that are common elsewhere, and that keep to a small part of their type here.
+    let is_narrow = |form: &&Form<'_>| {
+        2 * form.words.len() <= usage.of_word.len()
+            && usage.of_word.len() > 2
+            && form.words.iter().all(|word| usage.of_word[word] > 2)
+    };
+    match place {
+        Place::InFrame => true,
+        Place::Near | Place::Suffix | Place::InName => false,
+        _ if differ_in_ending(a, b) => true,
+        // Two prepositions come before the same words somewhere.
+        Place::Before => {
+            is_article && (look_alike(a, b) || forms.iter().all(is_narrow)) && !sandhi.precede_the_same(a, b)
+        }
+        Place::BeforeAfterToken => is_article && look_alike(a, b) && shared_start(a, b) > 0,
+        Place::Between => is_article && look_alike(a, b),
+        Place::After => differ_in_vowels(a, b) || is_short(a, 1) && is_short(b, 1) && !a.is_ascii(),
+    }
+}
+
+impl Usage {
+    /// How many of `form`'s words would have shown `other` too, if they were free to.
+    fn expected_in_both(&self, form: &Form<'_>, other: &Form<'_>) -> f64 {
+        let misses = 1.0 - (other.uses as f64 / self.all as f64).min(1.0);
+        form.words.iter().map(|word| 1.0 - misses.powi(self.of_word[word] as i32 - 1)).sum()
+    }
+
+    /// Whether a token keeps to one word too well for chance, as `city` does to `new york`.
+    pub(super) fn is_companion(&self, form: &Form<'_>, place: Place) -> bool {
+        let &[word] = &form.words[..] else { return false };
+        let surprise = (form.uses - 1) as f64 * (self.all as f64 / self.of_word[&word] as f64).ln();
+        match place {
+            Place::Before | Place::After => surprise >= NEIGHBOUR_SURPRISE,
+            Place::Near => form.uses > 2 && surprise >= SURPRISE,
+            _ => false,
+        }
+    }
+}
+
+fn is_short(token: &str, letters: usize) -> bool {
+    token.chars().nth(letters).is_none() && !token.starts_with(char::is_numeric)
+}
+
+fn shared_start(a: &str, b: &str) -> usize {
+    a.chars().zip(b.chars()).take_while(|(a, b)| a == b && !a.is_numeric()).count()
+}
+
+/// `abierto` and `abierta`, `mein` and `meinen`.
+pub(super) fn differ_in_ending(a: &str, b: &str) -> bool {
+    let stem = shared_start(a, b);
+    a != b && stem >= STEM && [a, b].iter().all(|it| it.chars().count() <= stem + 2)
+}
+
+/// `el` and `la`, `he` and `she`, `der` and `das`.
+fn look_alike(a: &str, b: &str) -> bool {
+    let [m, n] = [a, b].map(|it| it.chars().count());
+    let shared = a.chars().filter(|&c| b.contains(c)).count().min(m.min(n));
+    2 * shared >= m.max(n) || m == n && (m == 1 || shared_start(a, b) > 0)
+}
+
+/// `mı` and `mu`.
+fn differ_in_vowels(a: &str, b: &str) -> bool {
+    let consonants = |it| str::chars(it).filter(|&c| !is_vowel(c) && !is_combining_mark(c));
+    shared_start(a, b) > 0 && consonants(a).eq(consonants(b))
+}

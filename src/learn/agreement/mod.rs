@@ -1,0 +1,136 @@
+//! What in a sentence comes and goes with a word: an article, a suffix, a pronoun further on.
+//!
+//! Where a row has such a token, only words that take the same form are exchanged.
+
+mod alternations;
+mod classes;
+mod contexts;
+mod sandhi;
+
+use smallvec::SmallVec;
+
+use super::frames::{Frame, Frames};
+use crate::data::kinds::Refusal;
+use crate::data::{Edit, Example, Split, edited, edits_in, Shifts};
+use crate::lexicon::{Reading, Symbol, Words};
+use classes::Classes;
+use contexts::items;
+use sandhi::Sandhi;
+
+const DISAGREES: Refusal = "a word that may need another form of its neighbours";
+
+#[derive(Debug, Default)]
+pub(crate) struct Agreement {
+    texts: Vec<Text>,
+}
+
+/// What is known of the sentences at one position.
+#[derive(Debug)]
+struct Text {
+    position: usize,
+    split: Split,
+    sandhi: Sandhi,
+    classes: Classes,
+}
+
+impl Agreement {
+    pub(crate) fn learn(frames: &Frames<'_>) -> Self {
+        let Frames { examples, lexicon, .. } = frames;
+        let learn = |(position, field): (usize, &String)| {
+            let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
+            let is_prose = *field == examples.fields()[0] || examples.is_prose(position);
+            (is_prose && split == Split::Words && lexicon.syntax_of(field).is_none()).then(|| {
+                let sandhi = observe_neighbours(frames, (position, split));
+                let classes = Classes::learn(frames, (position, split), &sandhi);
+                Text { position, split, sandhi, classes }
+            })
+        };
+        Self { texts: examples.fields().iter().enumerate().filter_map(learn).collect() }
+    }
+
+    /// Whether each word that moves suits its new place. With `may_repair`, the `edits` of these
+    /// moves gain those that a word needs before it.
+    pub(crate) fn apply<'a>(
+        &'a self,
+        (example, reading, words): (Example<'_>, &Reading, &Words),
+        moves: &[(Symbol, Symbol)],
+        edits: &mut SmallVec<[Edit<'a>; 6]>,
+        may_repair: bool,
+    ) -> Result<(), Refusal> {
+        for Text { position, split, sandhi, classes } in &self.texts {
+            let text = example.text(*position);
+            let is_asked = |&(word, _): &(Symbol, Symbol)| {
+                !words.is_related(word) && words.type_of(word).is_some_and(|it| classes.bear_on(it))
+            };
+            if moves.iter().any(is_asked) {
+                let frame = Frame::of(example, reading, words);
+                let items = items(text, (*position, *split), &frame, words);
+                for (at, item) in items.iter().enumerate() {
+                    let Some(variable) = item.variable else { continue };
+                    let moved = moves.iter().find(|it| it.0 == frame.words[variable] && is_asked(it));
+                    if let Some(&(word, other)) = moved {
+                        let word_type = words.type_of(word).unwrap_or(0);
+                        let allowed = classes.allow((text, *position), (&items, at), &frame, word_type, [word, other]);
+                        allowed.then_some(()).ok_or(DISAGREES)?;
+                    }
+                }
+            }
+            let repairs = repairs(sandhi, text, edits_in(edits, *position)).ok_or(DISAGREES)?;
+            for repair in repairs {
+                // A parse that repeats the sentence would keep the old form.
+                let old = &text[repair.bytes.clone()];
+                let mut others = edits.iter().filter(|edit| edit.text != *position);
+                if !may_repair || others.any(|edit| example.text(edit.text)[..edit.bytes.start].ends_with(old)) {
+                    return Err(DISAGREES);
+                }
+                let at = edits.partition_point(|it| (it.text, it.bytes.start) < (*position, repair.bytes.start));
+                edits.insert(at, Edit { text: *position, ..repair });
+            }
+        }
+        Ok(())
+    }
+
+    /// `text` without a last word that a repair may have changed.
+    pub(crate) fn unrepaired<'t>(&self, position: usize, text: &'t str) -> &'t str {
+        let known = self.texts.iter().find(|it| it.position == position);
+        known.map_or(text, |it| it.sandhi.without_form(text))
+    }
+}
+
+/// The further edits that a text needs with these, unless the data does not show them.
+fn repairs<'a>(sandhi: &'a Sandhi, text: &str, edits: &[Edit<'_>]) -> Option<Vec<Edit<'a>>> {
+    let (mut repairs, mut end) = (Vec::new(), 0);
+    for (nth, edit) in edits.iter().enumerate() {
+        // What comes before is another new word, or the text between the two.
+        let follows_edit = nth > 0 && &text[end..edit.bytes.start] == " ";
+        if !follows_edit && !sandhi.allows(&text[..edit.bytes.start], &edit.new) {
+            let repair = sandhi.repair(&text[..edit.bytes.start], &edit.new)?;
+            repairs.push(Some(repair).filter(|it| it.bytes.start >= end)?);
+        }
+        end = edit.bytes.end;
+        if sandhi.is_form(&edit.new) && text[end..].starts_with(' ') {
+            let (new, next) = (edited(text, edits), Shifts::of(edits).range(&edit.bytes)?.end + 1);
+            sandhi.allows(&new[..next], &new[next..]).then_some(())?;
+        }
+    }
+    Some(repairs)
+}
+
+fn observe_neighbours(frames: &Frames<'_>, (position, split): (usize, Split)) -> Sandhi {
+    let mut sandhi = Sandhi::default();
+    for number in 0..frames.seen.len() {
+        let (row, frame) = frames.first(number);
+        let items = items(row.text(position), (position, split), &frame, frames.words);
+        for pair in items.windows(2).filter(|pair| pair[0].is_word && pair[1].is_word) {
+            match pair[1].variable.filter(|_| pair[0].variable.is_none()) {
+                Some(variable) => {
+                    let fillers = frames.fillers(number)[variable].iter();
+                    sandhi.observe(pair[0].text, fillers.map(|&word| frames.spelling(word, position)));
+                }
+                None => sandhi.observe(pair[0].text, [pair[1].text].into_iter()),
+            }
+        }
+    }
+    sandhi.conclude();
+    sandhi
+}

@@ -1,0 +1,98 @@
+//! Where more of a target depends on a word than its meaning: a fact about it, or the rest of what
+//! it means. There the word must stay.
+
+mod ties;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::frames::{Frame, Frames};
+use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TYPE, nearly_all};
+use crate::data::TARGET;
+use crate::data::kinds::Refusal;
+use crate::lexicon::{Symbol, Words};
+
+const CONTRADICTED: Refusal = "rows that differ only in such words have unlike targets";
+const UNCONFIRMED: Refusal = "its type fails in other rows, and too few bear it out in this one";
+const TIED: Refusal = "more of the target comes and goes with it";
+
+#[derive(Debug, Default)]
+pub(crate) struct Dependence {
+    /// By a frame's key, the variables that must stay, and why.
+    staying: FxHashMap<u64, SmallVec<[(usize, Refusal); 1]>>,
+    /// The types that are often contradicted.
+    suspect: FxHashSet<usize>,
+    /// The variables, by their frames' keys, in which such a type is believed all the same.
+    confirmed: FxHashSet<(u64, usize)>,
+}
+
+impl Dependence {
+    pub(crate) fn learn(frames: &Frames<'_>) -> Self {
+        let mut this = Self::default();
+        if let Some(target) = frames.examples.position_of(TARGET) {
+            this.compare_targets(frames, target);
+            for (number, variable) in ties::find(frames, target) {
+                this.hold(frames.seen[number].key, variable, TIED);
+            }
+        }
+        this
+    }
+
+    /// Where one source is the image of another, so must its target be.
+    fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) {
+        let mut with_source = FxHashMap::<u64, usize>::default();
+        frames.seen.iter().for_each(|seen| *with_source.entry(seen.source).or_default() += seen.rows);
+        // A target that is quoted from a passage depends on that, and not on the source alone.
+        let is_quoted = |number| {
+            let row = frames.first(number).0;
+            ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
+        };
+        // For each type: the rows that could contradict it, and those that do.
+        let mut tally = vec![(0, 0); frames.words.types().len()];
+        for (number, seen) in frames.seen.iter().enumerate() {
+            let all = with_source[&seen.source];
+            let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
+            for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1) {
+                let (tested, failed) = &mut tally[frames.type_of(fillers[0])];
+                *tested += seen.rows;
+                if is_contradicted {
+                    *failed += seen.rows;
+                    self.hold(seen.key, variable, CONTRADICTED);
+                }
+            }
+        }
+        let is_suspect = |&at: &usize| SUSPECT_TYPE.exceeded(tally[at].1, tally[at].0);
+        self.suspect = (0..tally.len()).filter(is_suspect).collect();
+        for (number, seen) in frames.seen.iter().enumerate() {
+            for (variable, fillers) in frames.fillers(number).iter().enumerate() {
+                if fillers.len() >= CONFIRMING_ROWS && self.suspect.contains(&frames.type_of(fillers[0])) {
+                    self.confirmed.insert((seen.key, variable));
+                }
+            }
+        }
+    }
+
+    fn hold(&mut self, key: u64, variable: usize, cause: Refusal) {
+        self.staying.entry(key).or_default().push((variable, cause));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.staying.is_empty()
+    }
+
+    /// The words of a row that must stay, each with the cause.
+    pub(crate) fn staying<'a>(
+        &'a self,
+        frame: &'a Frame,
+        words: &'a Words,
+    ) -> impl Iterator<Item = (Symbol, Refusal)> {
+        let held = self.staying.get(&frame.key).map_or(&[][..], |it| it);
+        let free = frame.words.iter().enumerate().filter(|&(_, &word)| !words.is_related(word));
+        free.filter_map(move |(variable, &word)| {
+            let is_suspect = words.type_of(word).is_some_and(|it| self.suspect.contains(&it));
+            let unconfirmed = is_suspect && !self.confirmed.contains(&(frame.key, variable));
+            let cause = held.iter().find(|it| it.0 == variable).map(|it| it.1);
+            Some((word, cause.or(unconfirmed.then_some(UNCONFIRMED))?))
+        })
+    }
+}

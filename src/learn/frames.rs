@@ -1,0 +1,158 @@
+//! Frames: rows with the words that may move masked. Rows of one frame are images of each other, so
+//! what the data shows of swaps is in which words fill which frames.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::data::{Example, Examples, TARGET, mix};
+use crate::lexicon::{Lexicon, Reading, Symbol, Words};
+
+/// One row's frame, and the words that fill it there.
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// The word of each variable, in the order of first mention.
+    pub(crate) words: SmallVec<[Symbol; 8]>,
+    pub(super) holes: SmallVec<[Hole; 16]>,
+    /// A hash of all but the target.
+    pub(super) source: u64,
+    pub(super) target: u64,
+    /// A hash of both.
+    pub(crate) key: u64,
+}
+
+/// Where a variable's word or meaning stands.
+pub(super) struct Hole {
+    pub(super) text: usize,
+    pub(super) bytes: Range<usize>,
+    pub(super) variable: usize,
+}
+
+impl Frame {
+    pub(crate) fn of(example: Example<'_>, reading: &Reading, words: &Words) -> Self {
+        // More would be looked through for each mention. The rest are taken as they stand.
+        const MOST_VARIABLES: usize = 64;
+        let mut frame = Self::default();
+        for (_, _, word) in reading.mentions() {
+            let is_free = words.type_of(word).is_some() && !reading.pins(word);
+            if is_free && frame.words.len() < MOST_VARIABLES && !frame.words.contains(&word) {
+                frame.words.push(word);
+            }
+        }
+        for (text, bytes, symbol) in reading.mentions() {
+            let is_its = |&word: &Symbol| word == symbol || words.meanings(word).contains(&symbol);
+            let variable = frame.words.iter().position(is_its);
+            frame.holes.extend(variable.map(|variable| Hole { text, bytes, variable }));
+        }
+        let mut holes = frame.holes.iter().peekable();
+        let (mut source, mut target) = (0, 0);
+        for (position, (field, text)) in example.fields().iter().zip(example.texts()).enumerate() {
+            let (hash, mut copied) = (if field == TARGET { &mut target } else { &mut source }, 0);
+            while let Some(hole) = holes.next_if(|hole| hole.text == position) {
+                let word_type = words.type_of(frame.words[hole.variable]).unwrap_or(0);
+                let between = xxh3_64_with_seed(&text.as_bytes()[copied..hole.bytes.start], *hash);
+                *hash = mix(between, (word_type * MOST_VARIABLES + hole.variable) as u64);
+                copied = hole.bytes.end;
+            }
+            *hash = xxh3_64_with_seed(&text.as_bytes()[copied..], *hash);
+        }
+        (frame.source, frame.target, frame.key) = (source, target, mix(source, target.rotate_left(1)));
+        frame
+    }
+
+    pub(super) fn holes_in(&self, text: usize) -> &[Hole] {
+        let rest = &self.holes[self.holes.partition_point(|hole| hole.text < text)..];
+        &rest[..rest.partition_point(|hole| hole.text == text)]
+    }
+}
+
+/// The distinct frames of a table that have a variable, numbered in the order of their first rows.
+pub(crate) struct Frames<'a> {
+    pub(super) examples: &'a Examples,
+    pub(super) lexicon: &'a Lexicon,
+    pub(super) words: &'a Words,
+    read: &'a (dyn Fn(usize) -> Reading + Sync),
+    pub(super) seen: Vec<Seen>,
+    /// For each variable of each frame, its distinct words.
+    fillers: Vec<SmallVec<[Symbol; 4]>>,
+}
+
+pub(super) struct Seen {
+    first_row: usize,
+    /// Where its variables are in `fillers`.
+    variables: Range<usize>,
+    pub(super) source: u64,
+    pub(super) key: u64,
+    /// Its distinct rows.
+    pub(super) rows: usize,
+}
+
+impl<'a> Frames<'a> {
+    /// `read` gives the reading of a row.
+    pub(crate) fn of(
+        examples: &'a Examples,
+        (lexicon, words): (&'a Lexicon, &'a Words),
+        read: &'a (dyn Fn(usize) -> Reading + Sync),
+    ) -> Self {
+        const WAVE: usize = 8192;
+        let mut this = Self { examples, lexicon, words, read, seen: Vec::new(), fillers: Vec::new() };
+        let (mut numbers, mut distinct) = (FxHashMap::default(), FxHashSet::default());
+        for first in (0..examples.len()).step_by(WAVE) {
+            let rows = first..examples.len().min(first + WAVE);
+            let outline = |row| {
+                let Frame { words, source, key, .. } = this.of_row(row);
+                (row, words, source, key)
+            };
+            let wave: Vec<_> = rows.into_par_iter().map(outline).collect();
+            for (first_row, words, source, key) in wave {
+                let whole = words.iter().fold(key, |hash, word| mix(hash, word.index() as u64));
+                if words.is_empty() || !distinct.insert(whole) {
+                    continue;
+                }
+                let number = *numbers.entry(key).or_insert(this.seen.len());
+                if number == this.seen.len() {
+                    let variables = this.fillers.len()..this.fillers.len() + words.len();
+                    this.fillers.resize(variables.end, SmallVec::new());
+                    this.seen.push(Seen { first_row, variables, source, key, rows: 0 });
+                }
+                let seen = &mut this.seen[number];
+                seen.rows += 1;
+                let fillers = this.fillers[seen.variables.clone()].iter_mut();
+                fillers.zip(words).for_each(|(fillers, word)| fillers.push(word));
+            }
+        }
+        this.fillers.par_iter_mut().for_each(|fillers| {
+            fillers.sort_unstable();
+            fillers.dedup();
+        });
+        this
+    }
+
+    fn of_row(&self, row: usize) -> Frame {
+        Frame::of(self.examples.at(row), &(self.read)(row), self.words)
+    }
+
+    /// A frame's first row, and the frame as that fills it.
+    pub(super) fn first(&self, number: usize) -> (Example<'a>, Frame) {
+        let row = self.seen[number].first_row;
+        (self.examples.at(row), self.of_row(row))
+    }
+
+    /// For each variable of a frame, the words that fill it, in order.
+    pub(super) fn fillers(&self, number: usize) -> &[SmallVec<[Symbol; 4]>] {
+        &self.fillers[self.seen[number].variables.clone()]
+    }
+
+    /// What stands for a word in the text at this position: the word, or in a translation its meaning.
+    pub(super) fn spelling(&self, word: Symbol, position: usize) -> &'a str {
+        let is_target = self.examples.fields()[position] == TARGET;
+        self.lexicon.text(*self.words.meanings(word).first().filter(|_| is_target).unwrap_or(&word))
+    }
+
+    pub(super) fn type_of(&self, word: Symbol) -> usize {
+        self.words.type_of(word).unwrap_or(0)
+    }
+}

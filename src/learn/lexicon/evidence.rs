@@ -1,0 +1,77 @@
+//! The test of a type: with one row held out, do the rows of the type's other words predict it?
+
+use std::hash::Hash;
+use std::ops::Add;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::bitext::Unit;
+use super::uses::Use;
+use crate::data::mix;
+use crate::learn::thresholds::lexicon::PREDICTED;
+
+/// How the data bears out a type of words.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The uses of its words, in distinct rows.
+    pub uses: usize,
+    /// Those that a row with another of its words predicts: that row's target is the same but for
+    /// the words, or has the other word in the same place of a tree. With no targets, its sentence is.
+    pub predicted: usize,
+    /// Those whose sentence is another row's but for the words, while its target is not.
+    pub contradicted: usize,
+}
+
+impl Add for Evidence {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            uses: self.uses + other.uses,
+            predicted: self.predicted + other.predicted,
+            contradicted: self.contradicted + other.contradicted,
+        }
+    }
+}
+
+impl Evidence {
+    pub(super) fn is_enough(self) -> bool {
+        self.predicted > 0 && PREDICTED.reached(self.predicted, self.uses)
+    }
+}
+
+/// For each key, the word that has it, or none if several do.
+struct Holders<K>(FxHashMap<K, Option<Unit>>);
+
+impl<K: Hash + Eq> Holders<K> {
+    fn of(uses: &[&Use], key: impl Fn(&Use) -> K) -> Self {
+        let mut holders = FxHashMap::default();
+        for word_use in uses {
+            let holder = holders.entry(key(word_use)).or_insert(Some(word_use.word));
+            *holder = holder.filter(|&word| word == word_use.word);
+        }
+        Self(holders)
+    }
+
+    fn are_several(&self, key: K) -> bool {
+        self.0[&key].is_none()
+    }
+}
+
+/// The evidence on each word of a type, from all uses of those.
+pub(super) fn weigh(uses: &[&Use], is_tree: bool) -> FxHashMap<Unit, Evidence> {
+    let place = |it: &Use| if is_tree { mix(0, it.heads[0].map_or(u64::MAX, u64::from)) } else { it.outcome };
+    let (sentences, frames) = (Holders::of(uses, |it| it.sentence), Holders::of(uses, |it| it.frame));
+    let places = Holders::of(uses, place);
+    let mut evidence = FxHashMap::<Unit, Evidence>::default();
+    for word_use in uses {
+        let is_contradicted = sentences.are_several(word_use.sentence) && !frames.are_several(word_use.frame);
+        let of_word = evidence.entry(word_use.word).or_default();
+        of_word.uses += 1;
+        of_word.contradicted += usize::from(is_contradicted);
+        of_word.predicted += usize::from(!is_contradicted && places.are_several(place(word_use)));
+    }
+    evidence
+}

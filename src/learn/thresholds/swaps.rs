@@ -1,0 +1,59 @@
+//! What the data must show of a swap, by the files of `learn/dependence/` and `learn/agreement/`.
+
+use super::lexicon::{ROWS_TO_FORGIVE_ONE, Share, WRONG_ROWS};
+
+/// Whether `part` is all of `whole` but for a few wrong rows.
+pub(crate) fn nearly_all(part: usize, whole: usize) -> bool {
+    let wrong = whole - part;
+    !WRONG_ROWS.exceeded(wrong, whole) || wrong == 1 && whole >= ROWS_TO_FORGIVE_ONE
+}
+
+// `dependence`
+
+/// A type that is contradicted in over this share of the rows that test it is likely to fail in
+/// those that do not, too.
+pub(crate) const SUSPECT_TYPE: Share = Share(1, 4);
+/// It then moves only where so many words agree, since two may do so by chance.
+pub(crate) const CONFIRMING_ROWS: usize = 3;
+/// Two words with so many first letters in common may be forms of one.
+pub(crate) const STEM: usize = 3;
+
+// `agreement/contexts`
+
+/// The tokens on each side of a word that may agree with it.
+pub(crate) const WINDOW: usize = 10;
+
+// `agreement/alternations`
+
+/// Alternations are sought in so many frames, which bounds the memory. All frames then show who takes which form.
+pub(crate) const MOST_FRAMES: usize = 10_000;
+/// An article or a pronoun has at most so many letters.
+pub(crate) const FUNCTION_WORD: usize = 4;
+/// The commonest tokens of one place that are compared, each with each.
+pub(crate) const MOST_FORMS: usize = 48;
+/// Two forms may share this part of the words that they would if they were free, since some words
+/// take both, and some rows are wrong.
+pub(crate) const SHARED_BY_FORMS: Share = Share(1, 10);
+/// With so many words expected in both, their absence shows an alternation whatever the spelling.
+pub(crate) const EXPECTED_IN_BOTH: f64 = 4.0;
+/// A token with a rival of under this share of its words is taken to suit all but that rival's.
+pub(crate) const RARE_FORM: Share = Share(1, 8);
+/// A neighbour is a part of a name if chance would keep it to one word less than once in e^this times.
+pub(crate) const NEIGHBOUR_SURPRISE: f64 = 2.0;
+
+// `agreement`
+
+/// A type inflects if this share of its uses have a form that alternates. Then so may any token
+/// that was seen with one class only.
+pub(crate) const INFLECTING: Share = Share(1, 4);
+/// A form is of several classes if two rivals each have this share of its words.
+pub(crate) const SECOND_CLASS: Share = Share(1, 10);
+
+// `agreement/sandhi`
+
+/// The longest word that changes before a vowel, as `della` does.
+pub(crate) const LONGEST_CLITIC: usize = 6;
+/// This share of the words after a form have its kind of first letter. The rest are as `hour` is.
+pub(crate) const REGULAR: Share = Share(2, 3);
+/// A short word that has come before so many words and no vowel has another form there.
+pub(crate) const WORDS_WITHOUT_A_VOWEL: usize = 15;

@@ -1,0 +1,182 @@
+//! Finding a lexicon's tokens and phrases in one field's text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::lexicon::{Lexicon, Symbol};
+use crate::data::{CODES, Case, Casing, Split, Token, Vocabulary, caseless, composed, fold, tokens};
+
+/// A run of tokens that the lexicon lists.
+pub(super) struct Match {
+    pub(super) tokens: Range<usize>,
+    /// All the symbols that are spelled so.
+    pub(super) symbols: SmallVec<[Symbol; 4]>,
+    /// None if the run has the letters of these symbols in a case that no sentence would give them.
+    pub(super) case: Option<Case>,
+}
+
+/// How much a text's capitals matter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Capitals {
+    /// In a target, `rose` is another symbol than `Rose`.
+    Distinguish,
+    /// In a sentence it may be the same.
+    Doubt,
+    Ignore,
+}
+
+/// A trie of phrases, by token and in any case.
+#[derive(Debug, Clone)]
+pub(super) struct Matcher {
+    capitals: Capitals,
+    casing: Casing,
+    split: Split,
+    /// The tokens that start phrases.
+    firsts: Vocabulary,
+    /// The tokens that come later in phrases.
+    tokens: Vocabulary,
+    edges: FxHashMap<(u32, u32), u32>,
+    nodes: Vec<Node>,
+    /// The node of each of the `firsts`.
+    roots: Vec<u32>,
+    /// The tokens of each phrase as they are listed, with a space after each but the last.
+    spellings: Vocabulary,
+    /// The bytes that can start a phrase in any case, which spares most tokens a look-up.
+    first_bytes: [bool; 256],
+}
+
+#[derive(Debug, Clone, Default)]
+struct Node {
+    /// The symbols whose phrase ends here, each with its spelling.
+    ends: SmallVec<[(Symbol, u32); 2]>,
+    goes_on: bool,
+}
+
+impl Matcher {
+    /// It finds those of the `symbols` that may be in this field.
+    pub(super) fn new(
+        lexicon: &Lexicon,
+        symbols: &[Symbol],
+        field: &str,
+        (split, casing, capitals): (Split, Casing, Capitals),
+    ) -> Self {
+        let (firsts, tokens, edges, nodes, roots, spellings) = Default::default();
+        let first_bytes = std::array::from_fn(|byte| byte >= 0x80);
+        let mut matcher =
+            Self { capitals, casing, split, firsts, tokens, edges, nodes, roots, spellings, first_bytes };
+        // The word `3` is not the code 3.
+        let holds_codes = field == CODES && symbols.iter().any(|&symbol| lexicon.is_code(symbol));
+        for &symbol in symbols {
+            let sign = lexicon.sign(symbol);
+            if sign.field.as_deref().map_or(!holds_codes, |tied| tied == field) {
+                matcher.insert(lexicon.text(symbol), symbol);
+                sign.spellings.iter().for_each(|spelling| matcher.insert(spelling, symbol));
+            }
+        }
+        matcher
+    }
+
+    fn insert(&mut self, phrase: &str, symbol: Symbol) {
+        let phrase = composed(phrase);
+        let cut = Vec::from_iter(tokens(&phrase, self.split));
+        let Some((first, rest)) = cut.split_first() else { return };
+        let key = fold(first.text);
+        // A decomposed accent starts with its plain letter.
+        let plain = unicode_normalization::UnicodeNormalization::nfd(&*key).next();
+        if let Some(letter) = plain.filter(char::is_ascii) {
+            self.first_bytes[letter as usize] = true;
+            self.first_bytes[letter.to_ascii_uppercase() as usize] = true;
+        }
+        let first = self.firsts.intern(&key) as usize;
+        if first == self.roots.len() {
+            self.roots.push(self.nodes.len() as u32);
+            self.nodes.push(Node::default());
+        }
+        let mut node = self.roots[first];
+        for token in rest {
+            self.nodes[node as usize].goes_on = true;
+            let fresh = self.nodes.len() as u32;
+            node = *self.edges.entry((node, self.tokens.intern(&fold(token.text)))).or_insert(fresh);
+            self.nodes.extend((node == fresh).then(Node::default));
+        }
+        let end = (symbol, self.spellings.intern(&spelling(&cut)));
+        let ends = &mut self.nodes[node as usize].ends;
+        ends.extend((!ends.contains(&end)).then_some(end));
+    }
+
+    /// The longest phrases, from left to right.
+    pub(super) fn matches<'a>(&'a self, tokens: &'a [Token<'_>]) -> impl Iterator<Item = Match> {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            while let Some(token) = tokens.get(at) {
+                let may_start = self.first_bytes[usize::from(token.text.as_bytes()[0])];
+                if let Some(found) = may_start.then(|| self.longest(tokens, at)).flatten() {
+                    at = found.tokens.end;
+                    return Some(found);
+                }
+                at += 1;
+            }
+            None
+        })
+    }
+
+    fn longest(&self, tokens: &[Token<'_>], start: usize) -> Option<Match> {
+        let mut node = self.roots[self.firsts.find(&fold(tokens[start].text))? as usize];
+        let mut best = None;
+        for end in start + 1.. {
+            let Node { ends, goes_on } = &self.nodes[node as usize];
+            if !ends.is_empty() {
+                let found = self.spelled(ends, &spelling(&tokens[start..end]));
+                best = found.map(|(symbols, case)| Match { tokens: start..end, symbols, case }).or(best);
+            }
+            let next = tokens.get(end).filter(|_| *goes_on).and_then(|it| self.tokens.find(&fold(it.text)));
+            let Some(&next) = next.and_then(|next| self.edges.get(&(node, next))) else { break };
+            node = next;
+        }
+        best
+    }
+
+    /// Of the symbols that have these letters, those that are spelled most nearly as `seen` is.
+    fn spelled(&self, ends: &[(Symbol, u32)], seen: &str) -> Option<(SmallVec<[Symbol; 4]>, Option<Case>)> {
+        let those = |case: Option<Case>, test: &dyn Fn(&str) -> bool| {
+            let mut symbols = SmallVec::new();
+            for &(symbol, spelling) in ends {
+                if test(self.spellings.text(spelling)) && !symbols.contains(&symbol) {
+                    symbols.push(symbol);
+                }
+            }
+            (!symbols.is_empty()).then_some((symbols, case))
+        };
+        let is_caseless = |listed: &str| {
+            seen.split(' ').zip(listed.split(' ')).all(|(seen, listed)| caseless(seen) == caseless(listed))
+        };
+        if self.capitals == Capitals::Ignore {
+            return those(Some(Case::Listed), &is_caseless);
+        }
+        let is_in = |case, seen: &str, listed: &str| {
+            [self.casing, Casing::Common].iter().any(|casing| casing.write(case, listed) == seen)
+        };
+        let is_capitalised = |listed: &str| {
+            let mut pairs = seen.split(' ').zip(listed.split(' '));
+            seen.starts_with(char::is_uppercase)
+                && pairs.all(|(seen, listed)| seen == listed || is_in(Case::Capitalised, seen, listed))
+        };
+        // `US` is a code, and `Us` a word.
+        let is_upper = |listed: &str| {
+            is_in(Case::Upper, seen, listed) && (!listed.contains(char::is_uppercase) || is_caseless(listed))
+        };
+        those(Some(Case::Listed), &|listed| listed == seen)
+            .or_else(|| those(Some(Case::Capitalised), &is_capitalised))
+            .or_else(|| those(Some(Case::Upper), &is_upper))
+            .or_else(|| those(None, &is_caseless).filter(|_| self.capitals == Capitals::Doubt))
+    }
+}
+
+fn spelling<'a>(run: &[Token<'a>]) -> std::borrow::Cow<'a, str> {
+    match run {
+        [token] => composed(token.text),
+        _ => Vec::from_iter(run.iter().map(|token| composed(token.text))).join(" ").into(),
+    }
+}

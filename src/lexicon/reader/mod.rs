@@ -1,0 +1,280 @@
+//! Finding an example's symbols, choosing their senses, and deciding which must stay.
+
+mod matcher;
+mod partners;
+mod senses;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::reading::{Mention, Reading};
+use super::{Lexicon, Symbol, Words};
+use crate::data::tree::{Part, Quoting, Role, Syntax};
+use crate::data::{
+    Case, Casing, Example, Examples, Split, TARGET, Token, Unit, Units, composed, fold, is_unspaced,
+    starts_sentence, tokens,
+};
+use matcher::{Capitals, Match, Matcher};
+use senses::{Undecided, choose_senses, senses_here};
+
+/// Reads the examples of one table.
+#[derive(Debug, Clone)]
+pub(crate) struct Reader {
+    /// One for each text of an example.
+    texts: Vec<Text>,
+    /// For rows of no world that the lexicon knows: a matcher for each text.
+    matchers: Vec<Matcher>,
+    /// The same for each world.
+    within: FxHashMap<Arc<str>, Vec<Matcher>>,
+    /// Whether a word that opens a sentence gets a capital. A parse that repeats the words would not.
+    capitalises: bool,
+    casing: Casing,
+    /// The position of the target.
+    target: Option<usize>,
+    paired: bool,
+    /// Case-folded.
+    keep: Vec<String>,
+    /// Symbols that `keep` names outright.
+    kept: Vec<Symbol>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Text {
+    split: Split,
+    syntax: Option<Syntax>,
+    /// Whether it is in the first field, where people write sentences.
+    is_prose: bool,
+}
+
+/// What a symbol's text is where it stands inside a unit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Mention,
+    /// It may or may not be the symbol, which so cannot move in this row.
+    Frozen,
+    Hidden,
+}
+
+/// A row while it is read.
+struct Progress<'a> {
+    lexicon: &'a Lexicon,
+    example: Example<'a>,
+    reading: Reading,
+    undecided: Undecided,
+    /// The symbols that are spelled inside a unit, where they are no mentions.
+    hidden: Vec<Symbol>,
+}
+
+impl Reader {
+    /// Mentions that overlap a text of `keep` are pinned.
+    pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, keep: &[String]) -> Self {
+        let fields = examples.fields();
+        let text = |field: &String| Text {
+            split: lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field)),
+            syntax: lexicon.syntax_of(field),
+            is_prose: *field == fields[0],
+        };
+        let texts = Vec::from_iter(fields.iter().map(text));
+        let has = |syntax| texts.iter().any(|text| text.syntax == Some(syntax));
+        // A literal or an argument shows that the word is meant, however the sentence spells it.
+        let is_caseless = lexicon.settings().paired && (has(Syntax::Sql) || has(Syntax::Json));
+        let casing = Casing::detect(examples.sample(1000).map(|row| row.text(0)));
+        let matchers = |symbols: &[Symbol]| {
+            let matcher = |(field, text): (&String, &Text)| {
+                let capitals = match text.is_prose {
+                    true if is_caseless => Capitals::Ignore,
+                    true => Capitals::Doubt,
+                    false => Capitals::Distinguish,
+                };
+                Matcher::new(lexicon, symbols, field, (text.split, casing, capitals))
+            };
+            fields.iter().zip(&texts).map(matcher).collect()
+        };
+        let (mut everywhere, mut within) =
+            (Vec::new(), FxHashMap::<Arc<str>, Vec<Symbol>>::default());
+        for symbol in lexicon.symbols() {
+            match &lexicon.sign(symbol).within {
+                Some(world) => within.entry(world.clone()).or_default().push(symbol),
+                None => everywhere.push(symbol),
+            }
+        }
+        let keep: Vec<String> =
+            keep.iter().map(|text| fold(text.trim()).into_owned()).collect();
+        Self {
+            matchers: matchers(&everywhere),
+            within: within
+                .into_iter()
+                .map(|(world, own)| (world, matchers(&[&everywhere[..], &own].concat())))
+                .collect(),
+            capitalises: !has(Syntax::Brackets),
+            casing,
+            target: examples.position_of(TARGET),
+            paired: lexicon.settings().paired && fields.iter().any(|field| *field != fields[0]),
+            kept: lexicon
+                .symbols()
+                .filter(|&symbol| {
+                    keep.iter().any(|text| *text == fold(lexicon.text(symbol)))
+                })
+                .collect(),
+            keep,
+            texts,
+        }
+    }
+
+    /// The symbols that are pinned in every example.
+    pub(crate) fn kept(&self) -> &[Symbol] {
+        &self.kept
+    }
+
+    pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
+        let reading = Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
+        let mut progress = Progress { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
+        let world = lexicon
+            .settings()
+            .scope
+            .as_deref()
+            .and_then(|column| self.within.get(&*composed(example.column(column)?)));
+        for (position, matcher) in world.unwrap_or(&self.matchers).iter().enumerate() {
+            let (text, Text { split, syntax, .. }) = (example.text(position), self.texts[position]);
+            let parts = syntax.map(|syntax| syntax.parts(text));
+            let mut cut = Vec::with_capacity(64);
+            let Some(parts) = &parts else {
+                cut.extend(tokens(text, split));
+                self.read_run(&mut progress, matcher, position, (&cut, 0), None);
+                continue;
+            };
+            for part in parts {
+                let start = cut.len();
+                cut.extend(part.tokens(split));
+                if matches!(part.role, Role::Value | Role::Operator) {
+                    self.read_run(&mut progress, matcher, position, (&cut, start), Some(part));
+                }
+            }
+        }
+        let Progress { mut reading, undecided, hidden, .. } = progress;
+        sort_set(&mut reading.symbols);
+        if !undecided.is_empty() {
+            choose_senses(&mut reading, words, undecided);
+        }
+        if self.paired || self.target.is_some() && words.has_stated_meanings() {
+            self.pin_unpaired(lexicon, words, example, &hidden, &mut reading);
+        }
+        sort_set(&mut reading.pinned);
+        reading
+    }
+
+    /// Reads the tokens of `cut` from `start` on, which are a whole text or one `part` of a tree.
+    fn read_run(
+        &self,
+        progress: &mut Progress<'_>,
+        matcher: &Matcher,
+        position: usize,
+        (cut, start): (&[Token<'_>], usize),
+        part: Option<&Part<'_>>,
+    ) {
+        let Progress { lexicon, example, reading, undecided, hidden } = progress;
+        let (text, Text { split, syntax, .. }) = (example.text(position), self.texts[position]);
+        let (run, units) = (&cut[start..], Units::of(part.map_or(text, |it| &it.text), split));
+        let kept = self.kept_tokens(run, split);
+        for found in matcher.matches(run) {
+            let Range { start: first, end } = found.tokens;
+            let bytes = run[first].start..run[end - 1].end();
+            let standing = units.around(&bytes).map(|unit| self.standing(unit, *example, position, &bytes));
+            if standing == Some(Standing::Hidden) {
+                hidden.extend(&found.symbols);
+                continue;
+            }
+            // With no space to part them, the letters of one value are one name.
+            let is_letter = |at: usize| run.get(at).is_some_and(|it| it.text.starts_with(is_unspaced));
+            let is_partial = syntax.is_some_and(Syntax::has_atomic_values) && end - first < run.len()
+                || part.is_some() && split == Split::Unspaced && [first.wrapping_sub(1), end].into_iter().any(is_letter);
+            let bytes = part.map_or(bytes.clone(), |part| part.locate(text, bytes));
+            let found = Match { tokens: start + first..start + end, ..found };
+            let senses = senses_here(lexicon, &found, cut, part.is_some());
+            let frozen = senses.is_empty()
+                || is_partial
+                || standing == Some(Standing::Frozen)
+                || kept.iter().any(|it| it.start < end && first < it.end)
+                || !found.case.is_some_and(|case| self.trusts_case(position, text, bytes.start, case));
+            if frozen {
+                reading.symbols.extend_from_slice(&found.symbols);
+            }
+            // A homograph of what is here must not come in: the text would not tell them apart.
+            let pinned = found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol));
+            reading.pinned.extend(pinned.copied());
+            let Some(&symbol) = senses.first() else { continue };
+            let case = self.case_of(position, text, bytes.start, found.case.unwrap_or(Case::Listed));
+            let quoting = part.map_or(Quoting::Plain, |part| part.quoting);
+            let mention = Mention { text: position, bytes, symbol, case, quoting };
+            if senses.len() == 1 {
+                reading.symbols.push(symbol);
+                reading.mentions.push(mention);
+            } else {
+                undecided.push((mention, senses));
+            }
+        }
+    }
+
+    /// A target has marks of its own, so there a unit counts only if it cannot be one of those.
+    fn standing(
+        &self,
+        (unit, spelled): (Unit, &str),
+        example: Example<'_>,
+        position: usize,
+        bytes: &Range<usize>,
+    ) -> Standing {
+        let is_prose = self.texts[position].is_prose;
+        let mut others = example.texts().zip(&self.texts).filter(|it| it.1.is_prose != is_prose).peekable();
+        let is_copied = others.peek().is_none() || others.any(|(other, _)| other.contains(spelled));
+        // A query names things by addresses in angle brackets.
+        let is_name = || example.text(position).get(bytes.end..).is_some_and(|rest| rest.starts_with('>'));
+        match unit {
+            Unit::Word | Unit::Number => Standing::Hidden,
+            _ if is_copied => Standing::Hidden,
+            Unit::Bracketed => Standing::Mention,
+            _ if is_prose => Standing::Hidden,
+            Unit::Address if !is_name() => Standing::Frozen,
+            _ => Standing::Mention,
+        }
+    }
+
+    /// Whether `Red` or `RED` is surely the word `red`. Elsewhere it may be a name or a keyword.
+    fn trusts_case(&self, position: usize, text: &str, start: usize, case: Case) -> bool {
+        case == Case::Listed
+            || self.texts[position].is_prose && !self.paired
+            || case == Case::Capitalised && self.capitalises && starts_sentence(text, start)
+    }
+
+    /// A name that starts a sentence may be replaced by a common word.
+    fn case_of(&self, position: usize, text: &str, start: usize, found: Case) -> Case {
+        let opens = self.capitalises
+            && self.texts[position].is_prose
+            && text[start..].starts_with(char::is_uppercase)
+            && starts_sentence(text, start);
+        if opens && found == Case::Listed { Case::Capitalised } else { found }
+    }
+
+    fn kept_tokens(&self, cut: &[Token<'_>], split: Split) -> Vec<Range<usize>> {
+        let mut runs = Vec::new();
+        for text in &self.keep {
+            let phrase: Vec<&str> = tokens(text, split).map(|token| token.text).collect();
+            for (start, window) in cut.windows(phrase.len().max(1)).enumerate() {
+                if window
+                    .iter()
+                    .map(|token| fold(token.text))
+                    .eq(phrase.iter().copied())
+                {
+                    runs.push(start..start + phrase.len());
+                }
+            }
+        }
+        runs
+    }
+}
+
+fn sort_set(symbols: &mut Vec<Symbol>) {
+    symbols.sort_unstable();
+    symbols.dedup();
+}
