@@ -27,7 +27,8 @@ pub(crate) enum Casing {
 impl Casing {
     /// A name or two from elsewhere do not make the texts Turkic.
     pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let count = |(some, all), text: &str| (some + usize::from(text.contains(['ı', 'İ'])), all + 1);
+        let count =
+            |(some, all), text: &str| (some + usize::from(text.contains(['ı', 'İ'])), all + 1);
         let (turkic, all) = texts.fold((0, 0), count);
         if 10 * turkic > all { Self::Turkic } else { Self::Common }
     }
@@ -76,7 +77,9 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     match text.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
         false => text.into(),
         true if text.is_ascii() => text.to_ascii_lowercase().into(),
-        true => CaseMapper::new().fold_turkic_string(&super::composed(text)).replace('ı', "i").into(),
+        true => {
+            CaseMapper::new().fold_turkic_string(&super::composed(text)).replace('ı', "i").into()
+        }
     }
 }
 

@@ -162,14 +162,13 @@ impl Examples {
         (self.fields[position] != self.fields[0]).then(|| Syntax::detect(&pairs))?
     }
 
-    /// Whether the texts at this position are sentences, and no formulas or labels.
-    pub(crate) fn is_prose(&self, position: usize) -> bool {
+    /// Whether the texts at this position are formulas, and no sentences or labels.
+    pub(crate) fn has_formulas(&self, position: usize) -> bool {
         const SAMPLE: usize = 100;
-        let is_sentence = |row: &Example<'_>| {
-            let text = row.text(position);
-            text.contains(' ') && !text.contains(['_', '(', '[', '=', '<'])
-        };
-        2 * self.sample(SAMPLE).filter(is_sentence).count() > self.sample(SAMPLE).count()
+        let is_formula =
+            |row: &Example<'_>| row.text(position).contains(['_', '(', '[', '{', '=', '<']);
+        self.fields[position] != self.fields[0]
+            && 2 * self.sample(SAMPLE).filter(is_formula).count() > self.sample(SAMPLE).count()
     }
 
     /// At most this many examples, from all over the table. They come in runs, since like rows do.

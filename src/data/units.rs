@@ -19,7 +19,7 @@ pub(crate) enum Unit {
     Number,
     /// A URL or an e-mail address.
     Address,
-    /// `{file}`, `%(file)s`, `$file`, `<file>`, and also `@anna` and `#red`.
+    /// `{file}`, `%(file)s`, `$file`, `<file>`, and also `@anna`, `#red` and `/red`.
     Placeholder,
     /// `[file]`, which may also be a word that is marked.
     Bracketed,
@@ -48,7 +48,8 @@ impl<'a> Units<'a> {
         let all = self.text.as_bytes();
         let is_apart = (bytes.start == 0 || all[bytes.start - 1] == b' ')
             && all.get(bytes.end).is_none_or(|&next| next == b' ');
-        let may_span_spaces = all[bytes.start].is_ascii_digit() || all.get(bytes.end + 1) == Some(&b'}');
+        let may_span_spaces =
+            all[bytes.start].is_ascii_digit() || all.get(bytes.end + 1) == Some(&b'}');
         if is_apart && !may_span_spaces { None } else { self.search(bytes) }
     }
 
@@ -98,7 +99,8 @@ impl<'a> Units<'a> {
             links.map(|link| link.start()..link.start() + own(link.as_str())).collect()
         });
         let address = all.get(all.partition_point(|it| it.end <= bytes.start))?;
-        let is_cut = address.start < bytes.end && (address.start < bytes.start || bytes.end < address.end);
+        let is_cut =
+            address.start < bytes.end && (address.start < bytes.start || bytes.end < address.end);
         is_cut.then(|| &self.text[address.clone()])
     }
 
@@ -112,7 +114,8 @@ impl<'a> Units<'a> {
         };
         let joins = |left: &str, rest: &str| {
             let mut rest = rest.chars();
-            let (Some(joint), digits) = (rest.next(), rest.take(4).take_while(|c| c.is_numeric()).count())
+            let (Some(joint), digits) =
+                (rest.next(), rest.take(4).take_while(|c| c.is_numeric()).count())
             else {
                 return false;
             };
@@ -154,7 +157,8 @@ fn placeholder(before: &str, name: &str, after: &str) -> Option<(Unit, (usize, u
         ("<", ">"),
         ("<", "/>"),
     ];
-    let pair = PAIRS.iter().find(|(open, close)| before.ends_with(open) && after.starts_with(close));
+    let pair =
+        PAIRS.iter().find(|(open, close)| before.ends_with(open) && after.starts_with(close));
     if let Some((open, close)) = pair {
         return Some((Unit::Placeholder, (open.len(), close.len())));
     }
@@ -162,7 +166,11 @@ fn placeholder(before: &str, name: &str, after: &str) -> Option<(Unit, (usize, u
         return Some((Unit::Bracketed, (1, 1)));
     }
     // `$5` is an amount, and `%1` an argument.
-    let sigils: &[&str] = if name.starts_with(char::is_alphabetic) { &["$", "@", "#", ":", "--", "%"] } else { &["%"] };
+    let sigils: &[&str] = if name.starts_with(char::is_alphabetic) {
+        &["$", "@", "#", ":", "--", "%", "/", "\\"]
+    } else {
+        &["%"]
+    };
     let sigil = sigils.iter().find(|sigil| {
         before.strip_suffix(**sigil).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
     })?;
@@ -173,8 +181,10 @@ fn placeholder(before: &str, name: &str, after: &str) -> Option<(Unit, (usize, u
 fn compound(before: &str, word: &str, after: &str) -> Option<(usize, usize)> {
     fn joined(edge: Option<char>, mut outside: impl Iterator<Item = char>) -> usize {
         let is_letter = |c: &char| c.is_alphanumeric() && !is_unspaced(*c);
-        let is_joint = |c: &char| matches!(c, '-' | '‐' | '‑' | '־' | '·' | '.' | '/' | '\\' | '&' | '@');
-        let (Some(edge), Some(joint)) = (edge.filter(is_letter), outside.next().filter(is_joint)) else {
+        let is_joint =
+            |c: &char| matches!(c, '-' | '‐' | '‑' | '־' | '·' | '.' | '/' | '\\' | '&' | '@');
+        let (Some(edge), Some(joint)) = (edge.filter(is_letter), outside.next().filter(is_joint))
+        else {
             return 0;
         };
         let mut part = outside.take(REACH).take_while(is_letter).peekable();
@@ -202,12 +212,31 @@ mod tests {
     fn a_part_of_a_unit_is_told_from_a_word() {
         let cases: [(Option<Unit>, &[&str]); 7] = [
             (Some(Unit::Address), &["see https://x.org/?q=|tea|", "to |tea|+1@x.org"]),
-            (Some(Unit::Placeholder), &["{|tea|}", "{{ |tea| }}", "%(|tea|)s", "a $|tea|", "<|tea|>", "{|0|}"]),
+            (
+                Some(Unit::Placeholder),
+                &["{|tea|}", "{{ |tea| }}", "%(|tea|)s", "a $|tea|", "<|tea|>", "{|0|}"],
+            ),
             (Some(Unit::Bracketed), &["[|tea|] now"]),
-            (Some(Unit::Compound), &["|tea|-time", "|tea|.png", "C:\\|tea|", "a |9|-day trip"]),
-            (Some(Unit::Number), &["|9|:15", "1/|9|", "|9|,000", "|9| 000 km", "|9|,5", "1.2.|9|", "2031-|9|-1"]),
+            (Some(Unit::Compound), &["|tea|-time", "|tea|.png", "docs\\|tea|", "a |9|-day trip"]),
+            (
+                Some(Unit::Number),
+                &["|9|:15", "1/|9|", "|9|,000", "|9| 000 km", "|9|,5", "1.2.|9|", "2031-|9|-1"],
+            ),
             (Some(Unit::Word), &["|👋|🏿", "|🇳|🇴"]),
-            (None, &["(|tea|)", "'|tea|',", "|tea|.", "|tea| - now", "$|9|", "1,|9|,3", "|9|-2=7", "|9| 15", "[|tea|](drink)"]),
+            (
+                None,
+                &[
+                    "(|tea|)",
+                    "'|tea|',",
+                    "|tea|.",
+                    "|tea| - now",
+                    "$|9|",
+                    "1,|9|,3",
+                    "|9|-2=7",
+                    "|9| 15",
+                    "[|tea|](drink)",
+                ],
+            ),
         ];
         for (unit, texts) in cases {
             texts.iter().for_each(|text| assert_eq!(around(text, Split::Words), unit, "{text}"));
@@ -216,7 +245,7 @@ mod tests {
 
     #[test]
     fn a_dictionary_finds_the_words_of_unspaced_text() {
-        assert_eq!(around("|马来|西亚很大", Split::Unspaced), Some(Unit::Word));
+        assert_eq!(around("|加拿|大很远", Split::Unspaced), Some(Unit::Word));
         assert_eq!(around("我想去:|北京|看看", Split::Unspaced), None);
     }
 }

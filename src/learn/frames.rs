@@ -37,7 +37,18 @@ impl Frame {
         const MOST_VARIABLES: usize = 64;
         let mut frame = Self::default();
         for (_, _, word) in reading.mentions() {
-            let is_free = words.type_of(word).is_some() && !reading.pins(word);
+            // The kernel moves no meaning that another word of the row has too.
+            let is_shared = |&meaning: &Symbol| {
+                let others = words.meant_by(meaning);
+                others.len() > 1
+                    && reading
+                        .symbols()
+                        .iter()
+                        .any(|it| *it != word && words.meanings(*it).contains(&meaning))
+            };
+            let is_free = words.type_of(word).is_some()
+                && !reading.pins(word)
+                && !words.meanings(word).iter().any(is_shared);
             if is_free && frame.words.len() < MOST_VARIABLES && !frame.words.contains(&word) {
                 frame.words.push(word);
             }
@@ -59,7 +70,8 @@ impl Frame {
             }
             *hash = xxh3_64_with_seed(&text.as_bytes()[copied..], *hash);
         }
-        (frame.source, frame.target, frame.key) = (source, target, mix(source, target.rotate_left(1)));
+        (frame.source, frame.target, frame.key) =
+            (source, target, mix(source, target.rotate_left(1)));
         frame
     }
 
@@ -98,7 +110,8 @@ impl<'a> Frames<'a> {
         read: &'a (dyn Fn(usize) -> Reading + Sync),
     ) -> Self {
         const WAVE: usize = 8192;
-        let mut this = Self { examples, lexicon, words, read, seen: Vec::new(), fillers: Vec::new() };
+        let mut this =
+            Self { examples, lexicon, words, read, seen: Vec::new(), fillers: Vec::new() };
         let (mut numbers, mut distinct) = (FxHashMap::default(), FxHashSet::default());
         for first in (0..examples.len()).step_by(WAVE) {
             let rows = first..examples.len().min(first + WAVE);
@@ -131,7 +144,7 @@ impl<'a> Frames<'a> {
         this
     }
 
-    fn of_row(&self, row: usize) -> Frame {
+    pub(super) fn of_row(&self, row: usize) -> Frame {
         Frame::of(self.examples.at(row), &(self.read)(row), self.words)
     }
 

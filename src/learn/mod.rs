@@ -10,8 +10,8 @@ mod lexicon;
 mod thresholds;
 
 pub(crate) use agreement::Agreement;
+pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub(crate) use dependence::Dependence;
 pub(crate) use frames::{Frame, Frames};
-pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use grammar::InducedGrammar;
 pub use lexicon::{Evidence, Induction, PaperRecipe, Reason};

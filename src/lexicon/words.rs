@@ -55,7 +55,8 @@ impl Words {
             }
         }
         let (types, type_of) = Default::default();
-        let mut words = Self { meanings, meant_by, types, type_of, typed, has_stated_meanings, related };
+        let mut words =
+            Self { meanings, meant_by, types, type_of, typed, has_stated_meanings, related };
         words.set_types(by_predicates.into_values().collect());
         words
     }

@@ -83,11 +83,8 @@ fn senses_are_swapped_within_their_own_type() {
 }
 
 #[test]
-fn a_word_that_moves_without_its_meaning_is_reported() {
-    assert_eq!(
-        all(COLOURS, "a red\t#f00\n", "").says("without its meaning").rows(),
-        ["a blue\t#f00"]
-    );
+fn a_word_does_not_move_without_its_meaning() {
+    all(COLOURS, "a red\t#f00\n", "").exits(3).says("part a word from its meaning");
 }
 
 #[test]

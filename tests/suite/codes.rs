@@ -124,5 +124,5 @@ fn what_would_part_a_word_from_its_codes_is_refused() {
     folder.write("l.toml", "[types]\nshape = [\"ball\", \"box\"]\n");
     folder.run("augment train.jsonl --lexicon l.toml").exits(2).says("gives `ball` no codes");
     folder.run("augment train.jsonl --method local").exits(2).says("`swap` and `substitute` can");
-    folder.run("augment train.jsonl --lexicon l.toml --no-image").exits(0);
+    folder.run("augment train.jsonl --lexicon l.toml --no-image").exits(3).says("unlike targets");
 }

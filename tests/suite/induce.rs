@@ -47,7 +47,7 @@ fn copied_phrases_get_one_sense_for_each_kind_of_thing() {
         fill(&states, "ohio, utah, new york, iowa"),
         fill(&rivers, "ohio, nile, rio grande"),
     ]);
-    assert_eq!(found[1..], ["iowa, new york, ohio, utah", "nile, ohio, rio grande"]);
+    assert_eq!(found, ["iowa, new york, ohio, utah", "nile, ohio, rio grande"]);
 }
 
 #[test]

@@ -35,11 +35,7 @@ impl Mapper {
         Self::fit_with(examples, options, false)
     }
 
-    fn fit_with(
-        examples: &Examples,
-        options: AugmentOptions,
-        may_learn: bool,
-    ) -> Result<Self> {
+    fn fit_with(examples: &Examples, options: AugmentOptions, may_learn: bool) -> Result<Self> {
         let AugmentOptions { method, lexicon, seed, keep, carry, .. } = options;
         let (lexicon, induction) = match lexicon {
             Some(lexicon) => (lexicon, None),
@@ -145,9 +141,7 @@ impl Mapper {
     pub(super) fn pipeline_for(&self, examples: &Examples) -> Result<Option<Pipeline>> {
         let View { lexicon, words } = &self.view;
         let is_other = examples.columns() != self.blank.columns();
-        is_other
-            .then(|| self.rewriter.pipeline(lexicon, words, examples, &self.carry))
-            .transpose()
+        is_other.then(|| self.rewriter.pipeline(lexicon, words, examples, &self.carry)).transpose()
     }
 
     /// Adds the whole row that a change makes of `parent` to `out`.
@@ -160,7 +154,8 @@ impl Mapper {
         out: &mut Examples,
     ) -> Result<(), Refusal> {
         let View { lexicon, words } = &self.view;
-        let edits = self.rewriter.edits((lexicon, words), pipeline, (parent, reading), change.moves())?;
+        let edits =
+            self.rewriter.edits((lexicon, words), pipeline, (parent, reading), change.moves())?;
         pipeline.make(parent, &edits, out)
     }
 

@@ -23,7 +23,12 @@ pub(crate) struct Rewriter {
 impl Rewriter {
     /// One that takes the lexicon at its word. With `misspellings`, a word that looks like a listed
     /// one raises doubt.
-    pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, keep: &[String], misspellings: bool) -> Self {
+    pub(crate) fn new(
+        lexicon: &Lexicon,
+        examples: &Examples,
+        keep: &[String],
+        misspellings: bool,
+    ) -> Self {
         Self {
             reader: Reader::new(lexicon, examples, keep),
             ambiguity: Ambiguity::new(lexicon, examples, misspellings),
@@ -38,10 +43,12 @@ impl Rewriter {
             return;
         }
         let rows = (0..examples.len()).into_par_iter();
-        let readings: Vec<Reading> = rows.map(|row| self.read(lexicon, words, examples.at(row))).collect();
+        let readings: Vec<Reading> =
+            rows.map(|row| self.read(lexicon, words, examples.at(row))).collect();
         let read = |row: usize| readings[row].clone();
         let frames = Frames::of(examples, (lexicon, words), &read);
-        (self.dependence, self.agreement) = rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
+        (self.dependence, self.agreement) =
+            rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
     }
 
     pub(crate) fn pipeline(
@@ -58,7 +65,9 @@ impl Rewriter {
         let mut reading = self.reader.read(lexicon, words, example);
         if !self.dependence.is_empty() {
             let frame = Frame::of(example, &reading, words);
-            self.dependence.staying(&frame, words).for_each(|(word, cause)| reading.withhold(word, cause));
+            self.dependence
+                .staying(&frame, words)
+                .for_each(|(word, cause)| reading.withhold(word, cause));
         }
         self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
     }
@@ -71,10 +80,13 @@ impl Rewriter {
         (parent, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
     ) -> Result<SmallVec<[Edit<'a>; 6]>, Refusal> {
-        let mut edits = reading.edits(lexicon, words, moves).ok_or("a value that cannot be written in its place")?;
+        let mut edits = reading
+            .edits(lexicon, words, moves)
+            .ok_or("a value that cannot be written in its place")?;
         // A column that follows the texts would take a repair for a word that moved.
-        let may_repair = parent.cells().all(|(column, _)| pipeline.schema.fate(column, false) != Fate::Follows);
-        self.agreement.apply((parent, reading, words), moves, &mut edits, may_repair)?;
+        let may_repair =
+            parent.cells().all(|(column, _)| pipeline.schema.fate(column, false) != Fate::Follows);
+        self.agreement.apply((lexicon, words), (parent, reading), moves, &mut edits, may_repair)?;
         Ok(edits)
     }
 }

@@ -88,7 +88,10 @@ impl<'a> Originals<'a> {
     }
 
     fn frame(&self, texts: &Examples, row: usize) -> String {
-        self.reader.read(self.gallery.lexicon, &self.words, texts.at(row)).frame(texts.at(row), |_, text| text).0
+        self.reader
+            .read(self.gallery.lexicon, &self.words, texts.at(row))
+            .frame(texts.at(row), |_, text| text)
+            .0
     }
 }
 

@@ -44,7 +44,8 @@ struct Pattern {
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
     pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Result<Self> {
-        let (words, mut rewriter) = (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
+        let (words, mut rewriter) =
+            (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
         rewriter.test_on(lexicon, &words, examples);
         let pipeline = rewriter.pipeline(lexicon, &words, examples, &[])?;
         Ok(Self { examples, lexicon, words, rewriter, pipeline })
@@ -95,7 +96,8 @@ impl<'a> Parents<'a> {
                         .all(|&(from, to)| structure.roles(from) == structure.roles(to));
                     (keeps_roles && reading.allows(map.moves())).then_some(())?;
                     let edits = self.edits(self.examples.at(parent), reading, map.moves()).ok()?;
-                    self.has_forms_of(self.examples.at(parent), &edits, rows.at(at)).then_some(())?;
+                    self.has_forms_of(self.examples.at(parent), &edits, rows.at(at))
+                        .then_some(())?;
                     match records.compare(parent, &edits, rows.at(at)) {
                         Ok(()) => return Some(Witness { parent, map }),
                         Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
@@ -111,8 +113,8 @@ impl<'a> Parents<'a> {
     /// The example's pattern, its symbols in the pattern's order, and its reading.
     fn pattern(&self, example: Example<'_>) -> (Pattern, Vec<Symbol>, Reading) {
         let (reading, structure) = (self.read(example), self.lexicon.structure());
-        let (frame, symbols) = 
-            reading.frame(example, |position, text| self.rewriter.agreement.unrepaired(position, text));
+        let (frame, symbols) = reading
+            .frame(example, |position, text| self.rewriter.agreement.unrepaired(position, text));
         let mut facts: Vec<Vec<u32>> = Vec::new();
         for &symbol in &symbols {
             for &fact in structure
@@ -185,7 +187,8 @@ impl<'a> Parents<'a> {
 
         let (reading, mut image) = (self.read(parent), Examples::new(self.examples.fields()));
         // The data speaks against such a row, but that does not show the claim to be false.
-        let unsure = |cause: Refusal| Judgement::Unknown(Finding::new(format!("an image with {cause}")));
+        let unsure =
+            |cause: Refusal| Judgement::Unknown(Finding::new(format!("an image with {cause}")));
         let edits = self.edits(parent, &reading, &moves).map_err(unsure)?;
         image.push_edited(parent, &edits);
         let differs = |(_, (made, given)): &(usize, (&str, &str))| {

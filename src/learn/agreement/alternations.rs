@@ -10,7 +10,8 @@ use super::contexts::Place;
 use super::sandhi::{Sandhi, is_vowel};
 use crate::learn::thresholds::lexicon::SURPRISE;
 use crate::learn::thresholds::swaps::{
-    EXPECTED_IN_BOTH, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE, SHARED_BY_FORMS, STEM,
+    EXPECTED_IN_BOTH, FORMS_OF_ONE_WORD, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE,
+    SHARED_BY_FORMS, STEM,
 };
 use crate::lexicon::Symbol;
 
@@ -34,8 +35,14 @@ pub(super) struct Usage {
 pub(super) type Rivals = (usize, usize, bool);
 
 /// The alternations among the forms of one slot, which are sorted by token.
-pub(super) fn find(forms: &[Form<'_>], place: Place, usage: &Usage, sandhi: &Sandhi) -> Vec<Rivals> {
-    let mut short = Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, FUNCTION_WORD)));
+pub(super) fn find(
+    forms: &[Form<'_>],
+    place: Place,
+    usage: &Usage,
+    sandhi: &Sandhi,
+) -> Vec<Rivals> {
+    let mut short =
+        Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, FUNCTION_WORD)));
     short.sort_by_key(|&at| std::cmp::Reverse(forms[at].uses));
     short.truncate(MOST_FORMS);
     let of_short = (0..short.len()).flat_map(|nth| short[..nth].iter().map(move |&it| (it, nth)));
@@ -43,43 +50,62 @@ pub(super) fn find(forms: &[Form<'_>], place: Place, usage: &Usage, sandhi: &San
     for (a, form) in forms.iter().enumerate() {
         let later = (a + 1..forms.len()).take(MOST_FORMS);
         let alike = later.take_while(|&b| shared_start(form.token, forms[b].token) >= STEM);
-        pairs.extend(alike.filter(|&b| differ_in_ending(form.token, forms[b].token)).map(|b| (a, b)));
+        pairs.extend(
+            alike.filter(|&b| differ_in_ending(form.token, forms[b].token)).map(|b| (a, b)),
+        );
     }
     pairs.sort_unstable();
     pairs.dedup();
     let judge = |(a, b): (usize, usize)| {
         let (first, second) = (&forms[a], &forms[b]);
-        let (few, many) = if first.words.len() < second.words.len() { (first, second) } else { (second, first) };
+        let (few, many) =
+            if first.words.len() < second.words.len() { (first, second) } else { (second, first) };
         let in_both = few.words.iter().filter(|it| many.words.binary_search(it).is_ok()).count();
-        if SHARED_BY_FORMS.exceeded(in_both, few.words.len()) || sandhi.relates(few.token, many.token) {
+        if SHARED_BY_FORMS.exceeded(in_both, few.words.len())
+            || sandhi.relates(few.token, many.token)
+        {
             return None;
         }
         let expected = usage.expected_in_both(few, many).min(usage.expected_in_both(many, few));
-        let is_sure = expected >= EXPECTED_IN_BOTH && !SHARED_BY_FORMS.exceeded(in_both, expected as usize);
-        (is_sure || in_both == 0 && is_suggested([few, many], place, usage, sandhi)).then_some((a, b, is_sure))
+        let is_sure =
+            expected >= EXPECTED_IN_BOTH && !SHARED_BY_FORMS.exceeded(in_both, expected as usize);
+        (is_sure || in_both == 0 && is_suggested([few, many], forms.len(), place, usage, sandhi))
+            .then_some((a, b, is_sure))
     };
     pairs.into_iter().filter_map(judge).collect()
 }
 
-fn is_suggested(forms: [&Form<'_>; 2], place: Place, usage: &Usage, sandhi: &Sandhi) -> bool {
+/// `of_all` is the number of forms that the slot has.
+fn is_suggested(
+    forms: [&Form<'_>; 2],
+    of_all: usize,
+    place: Place,
+    usage: &Usage,
+    sandhi: &Sandhi,
+) -> bool {
     let [a, b] = forms.map(|form| form.token);
     let is_article = is_short(a, FUNCTION_WORD - 1) && is_short(b, FUNCTION_WORD - 1);
-    // Words that are common elsewhere, and that keep to a small part of their type here.
-    let is_narrow = |form: &&Form<'_>| {
-        2 * form.words.len() <= usage.of_word.len()
-            && usage.of_word.len() > 2
-            && form.words.iter().all(|word| usage.of_word[word] > 2)
-    };
+    let words = || forms.iter().flat_map(|form| &form.words);
+    let have_uses = |uses: usize| words().all(|word| usage.of_word[word] >= uses);
+    // Two rows with nothing in common show nothing but their spelling.
+    let is_slight = words().count() == 2 && !have_uses(2);
+    let are_narrow =
+        usage.of_word.len() > 2 && forms.iter().all(|it| 2 * it.words.len() <= usage.of_word.len());
+    let start_alike =
+        is_article && shared_start(a, b) > 0 && (look_alike(a, b) || a.len() == b.len());
     match place {
-        Place::InFrame => true,
         Place::Near | Place::Suffix | Place::InName => false,
         _ if differ_in_ending(a, b) => true,
-        // Two prepositions come before the same words somewhere.
+        Place::InFrame => start_alike || !is_slight && of_all <= FORMS_OF_ONE_WORD,
         Place::Before => {
-            is_article && (look_alike(a, b) || forms.iter().all(is_narrow)) && !sandhi.precede_the_same(a, b)
+            let are_common = forms.iter().all(|form| form.words.len() > 1);
+            let is_likely = are_narrow && have_uses(3)
+                || look_alike(a, b) && (are_common || are_narrow && !is_slight);
+            // Two prepositions come before the same words somewhere.
+            (start_alike || is_article && is_likely) && !sandhi.precede_the_same(a, b)
         }
-        Place::BeforeAfterToken => is_article && look_alike(a, b) && shared_start(a, b) > 0,
-        Place::Between => is_article && look_alike(a, b),
+        Place::BeforeAfterToken => start_alike,
+        Place::Between => start_alike || is_article && look_alike(a, b) && !is_slight,
         Place::After => differ_in_vowels(a, b) || is_short(a, 1) && is_short(b, 1) && !a.is_ascii(),
     }
 }
@@ -104,24 +130,26 @@ impl Usage {
 }
 
 fn is_short(token: &str, letters: usize) -> bool {
-    token.chars().nth(letters).is_none() && !token.starts_with(char::is_numeric)
+    token.chars().nth(letters).is_none() && !token.contains(char::is_numeric)
 }
 
-fn shared_start(a: &str, b: &str) -> usize {
+pub(super) fn shared_start(a: &str, b: &str) -> usize {
     a.chars().zip(b.chars()).take_while(|(a, b)| a == b && !a.is_numeric()).count()
 }
 
 /// `abierto` and `abierta`, `mein` and `meinen`.
 pub(super) fn differ_in_ending(a: &str, b: &str) -> bool {
     let stem = shared_start(a, b);
-    a != b && stem >= STEM && [a, b].iter().all(|it| it.chars().count() <= stem + 2)
+    a != b
+        && stem >= STEM
+        && [a, b].iter().all(|it| it.chars().count() <= stem + 2 && !it.contains(char::is_numeric))
 }
 
-/// `el` and `la`, `he` and `she`, `der` and `das`.
+/// `el` and `la`, `he` and `she`, `o` and `a`.
 fn look_alike(a: &str, b: &str) -> bool {
     let [m, n] = [a, b].map(|it| it.chars().count());
     let shared = a.chars().filter(|&c| b.contains(c)).count().min(m.min(n));
-    2 * shared >= m.max(n) || m == n && (m == 1 || shared_start(a, b) > 0)
+    2 * shared >= m.max(n) || m.max(n) == 1
 }
 
 /// `mı` and `mu`.

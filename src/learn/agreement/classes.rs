@@ -6,9 +6,11 @@ use smallvec::SmallVec;
 use super::alternations::{self, Form, Usage};
 use super::contexts::{Item, Place, Slot, each_context, items};
 use super::sandhi::Sandhi;
-use crate::data::{Split, Vocabulary};
+use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::{Frame, Frames};
-use crate::learn::thresholds::swaps::{INFLECTING, MOST_FRAMES, RARE_FORM, SECOND_CLASS, nearly_all};
+use crate::learn::thresholds::swaps::{
+    INFLECTING, MOST_FRAMES, RARE_FORM, SECOND_CLASS, USES_TO_DOUBT_A_LETTER, nearly_all,
+};
 use crate::lexicon::Symbol;
 
 /// A token, by its number, in a slot.
@@ -22,8 +24,8 @@ pub(super) struct Classes {
     bound: Vec<Bound>,
     /// The bound contexts that each word was seen in, in order.
     seen_in: FxHashMap<Symbol, Vec<usize>>,
-    /// The contexts that were seen with words of several classes.
-    neutral: FxHashSet<Context>,
+    /// The tokens that were seen near words of several classes, each after the type.
+    neutral: FxHashSet<(usize, u32)>,
     /// The types that have a bound context, and whether they inflect.
     types: FxHashMap<usize, bool>,
 }
@@ -67,7 +69,8 @@ impl Classes {
         sightings.dedup();
         let fill = |of_slot: &[(Slot, u32, u32, u32)]| {
             let form = |seen: &[(Slot, u32, u32, u32)]| {
-                let fillers = seen.iter().flat_map(|it| &frames.fillers(it.2 as usize)[it.3 as usize]);
+                let fillers =
+                    seen.iter().flat_map(|it| &frames.fillers(it.2 as usize)[it.3 as usize]);
                 let mut words = Vec::from_iter(fillers.copied());
                 let uses = words.len();
                 words.sort_unstable();
@@ -88,9 +91,11 @@ impl Classes {
         let slots = Vec::from_iter(slots.map(fill));
 
         let mut this = Self::default();
+        let has_formulas =
+            frames.examples.position_of(TARGET).is_some_and(|it| frames.examples.has_formulas(it));
         let mut alternating = vec![0; usage.len()];
         for filled in &slots {
-            let uses = this.bind(filled, &usage[filled.word_type], sandhi);
+            let uses = this.bind(filled, &usage[filled.word_type], sandhi, text.1, has_formulas);
             let most = &mut alternating[filled.word_type];
             *most += if filled.slot.place == Place::Near { 0 } else { uses };
         }
@@ -100,7 +105,9 @@ impl Classes {
         let mut seen_in = FxHashMap::<Symbol, Vec<usize>>::default();
         for number in (0..frames.seen.len()).filter(|_| !this.bound.is_empty()) {
             each_sighting(frames, number, text, |slot, token, variable| {
-                if let Some(&bound) = tokens.find(token).and_then(|it| this.numbers.get(&(slot, it))) {
+                if let Some(&bound) =
+                    tokens.find(token).and_then(|it| this.numbers.get(&(slot, it)))
+                {
                     let fillers = frames.fillers(number)[variable].iter();
                     fillers.for_each(|&word| seen_in.entry(word).or_default().push(bound));
                 }
@@ -111,19 +118,32 @@ impl Classes {
             bound.dedup();
         }
         this.seen_in = seen_in;
-        slots.iter().for_each(|filled| this.mark_mixed(filled));
+        let (near, others): (Vec<_>, Vec<_>) =
+            slots.iter().partition(|it| it.slot.place == Place::Near);
+        near.into_iter().chain(others).for_each(|filled| this.mark_mixed(filled));
         drop(slots);
         Self { tokens, ..this }
     }
 
     /// Records the forms of a slot that suit only some words, and gives the uses of those that alternate.
-    fn bind(&mut self, filled: &Filled<'_>, usage: &Usage, sandhi: &Sandhi) -> usize {
+    fn bind(
+        &mut self,
+        filled: &Filled<'_>,
+        usage: &Usage,
+        sandhi: &Sandhi,
+        split: Split,
+        has_formulas: bool,
+    ) -> usize {
         let Filled { slot, forms, .. } = filled;
         let all: usize = forms.iter().map(|form| form.words.len()).sum();
         for (at, form) in forms.iter().enumerate() {
             let is_lexical = match slot.place {
                 // A suffix that is the only one, as `'s` is, suits all words.
                 Place::Suffix => form.words.len() == 1 || !nearly_all(form.words.len(), all),
+                // A formula would have the longer word's meaning, and not this one's.
+                Place::InName if split == Split::Unspaced => {
+                    form.words.len() == 1 && !has_formulas && usage.all >= USES_TO_DOUBT_A_LETTER
+                }
                 Place::InName => form.words.len() == 1,
                 place => usage.is_companion(form, place),
             };
@@ -134,9 +154,15 @@ impl Classes {
         }
         let mut alternating = FxHashSet::default();
         for (a, b, is_sure) in alternations::find(forms, slot.place, usage, sandhi) {
+            // Where each letter is a token, all are short and spelling suggests nothing.
+            if split == Split::Unspaced && !is_sure && slot.place != Place::InFrame {
+                continue;
+            }
             let numbers = [a, b].map(|at| self.number(filled, at));
-            for (own, other, [mine, theirs]) in [(a, b, numbers), (b, a, [numbers[1], numbers[0]])] {
-                let is_strict = is_sure || RARE_FORM.reached(forms[other].words.len(), forms[own].words.len());
+            for (own, other, [mine, theirs]) in [(a, b, numbers), (b, a, [numbers[1], numbers[0]])]
+            {
+                let is_strict =
+                    is_sure || RARE_FORM.reached(forms[other].words.len(), forms[own].words.len());
                 self.bound[mine].rivals.push(theirs);
                 self.bound[mine].is_strict |= is_strict;
                 alternating.extend(is_strict.then_some(own));
@@ -154,7 +180,9 @@ impl Classes {
     }
 
     fn mark_mixed(&mut self, Filled { slot, word_type, tokens, forms }: &Filled<'_>) {
-        for (&token, form) in tokens.iter().zip(forms).filter(|_| self.types.contains_key(word_type)) {
+        for (&token, form) in
+            tokens.iter().zip(forms).filter(|_| self.types.contains_key(word_type))
+        {
             let number = self.numbers.get(&(*slot, token)).copied();
             if number.is_none() && slot.place != Place::Near {
                 continue;
@@ -163,12 +191,17 @@ impl Classes {
             let contexts = form.words.iter().flat_map(|&word| self.seen_in(word));
             contexts.for_each(|&bound| *counts.entry(bound).or_default() += 1);
             counts.retain(|_, count| SECOND_CLASS.reached(*count, form.words.len()));
-            let has_rival = |&bound: &usize| self.bound[bound].rivals.iter().any(|it| counts.contains_key(it));
+            let has_rival =
+                |&bound: &usize| self.bound[bound].rivals.iter().any(|it| counts.contains_key(it));
             let is_mixed = counts.keys().any(has_rival);
+            self.neutral
+                .extend((is_mixed && slot.place == Place::Near).then_some((*word_type, token)));
+            // One frame has few words, which may be of one class by chance.
+            let is_mixed = is_mixed
+                || slot.place == Place::InFrame && self.neutral.contains(&(*word_type, token));
             if let Some(number) = number {
                 self.bound[number].is_pure = !is_mixed && !self.bound[number].rivals.is_empty();
             }
-            self.neutral.extend(is_mixed.then_some((*slot, token)));
         }
     }
 
@@ -194,16 +227,25 @@ impl Classes {
         each_context(text, at, frame, |slot, token| {
             let context = self.tokens.find(token).map(|token| (slot, token));
             here.extend(context.and_then(|it| self.numbers.get(&it).copied()));
-            is_neutral &= slot.place != Place::Near || context.is_some_and(|it| self.neutral.contains(&it));
+            is_neutral &= slot.place != Place::Near
+                || context.is_some_and(|it| self.neutral.contains(&(word_type, it.1)));
         });
         let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
         let has_rival = |&bound: &usize| self.bound[bound].rivals.iter().any(has);
         if here.iter().any(|it| !has(it) && (self.bound[*it].is_lexical || has_rival(it))) {
             return false;
         }
-        let is_free = !here.iter().any(|&it| self.bound[it].is_strict) && (is_neutral || !self.types[&word_type]);
+        let is_free = !here.iter().any(|&it| self.bound[it].is_strict)
+            && (is_neutral || !self.types[&word_type]);
+        is_free || self.are_alike([word, other])
+    }
+
+    /// Whether two words share a form that only one class has, and no form tells them apart.
+    pub(super) fn are_alike(&self, [word, other]: [Symbol; 2]) -> bool {
+        let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
         let own = || self.seen_in(word).iter();
-        is_free || own().any(|it| self.bound[*it].is_pure && has(it)) && !own().any(|it| !has(it) && has_rival(it))
+        own().any(|it| self.bound[*it].is_pure && has(it))
+            && own().all(|it| has(it) || !self.bound[*it].rivals.iter().any(has))
     }
 }
 
@@ -218,6 +260,8 @@ fn each_sighting(
     let text = row.text(position);
     let items = items(text, (position, split), &frame, frames.words);
     for (at, variable) in items.iter().enumerate().filter_map(|(at, it)| Some((at, it.variable?))) {
-        each_context((text, position), (&items, at), &frame, |slot, token| visit(slot, token, variable));
+        each_context((text, position), (&items, at), &frame, |slot, token| {
+            visit(slot, token, variable)
+        });
     }
 }

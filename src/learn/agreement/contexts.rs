@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::data::{Split, TokenKind, fold, mix, starts_sentence, tokens};
+use crate::data::{Split, TokenKind, fold, is_unspaced, mix, starts_sentence, tokens};
 use crate::learn::frames::Frame;
 use crate::learn::thresholds::swaps::WINDOW;
 use crate::lexicon::Words;
@@ -38,23 +38,34 @@ pub(super) fn items<'a>(
     frame: &Frame,
     words: &Words,
 ) -> Vec<Item<'a>> {
-    let (mut items, mut holes) = (Vec::<Item<'a>>::new(), frame.holes_in(position).iter().peekable());
+    let (mut items, mut holes) =
+        (Vec::<Item<'a>>::new(), frame.holes_in(position).iter().peekable());
     for token in tokens(text, split) {
         let start = token.start;
         if let Some(hole) = holes.next_if(|hole| hole.bytes.start <= start) {
             let hash = words.type_of(frame.words[hole.variable]).unwrap_or(0) as u64;
             let (start, variable) = (hole.bytes.start, Some(hole.variable));
-            items.push(Item { text: &text[hole.bytes.clone()], start, variable, is_word: true, hash });
+            items.push(Item {
+                text: &text[hole.bytes.clone()],
+                start,
+                variable,
+                is_word: true,
+                hash,
+            });
             continue;
         }
-        let elides = token.text.starts_with(APOSTROPHES) && text[token.end()..].starts_with(char::is_alphabetic);
+        let elides = token.text.starts_with(APOSTROPHES)
+            && text[token.end()..].starts_with(char::is_alphabetic);
         match items.last_mut() {
             Some(last) if start < last.end() => {}
-            Some(last) if elides && last.end() == start && last.is_word && last.variable.is_none() => {
+            Some(last)
+                if elides && last.end() == start && last.is_word && last.variable.is_none() =>
+            {
                 last.text = &text[last.start..token.end()];
             }
             _ => {
-                let (is_word, hash) = (token.kind == TokenKind::Word, xxh3_64(fold(token.text).as_bytes()));
+                let (is_word, hash) =
+                    (token.kind == TokenKind::Word, xxh3_64(fold(token.text).as_bytes()));
                 items.push(Item { text: token.text, start, variable: None, is_word, hash });
             }
         }
@@ -78,7 +89,7 @@ pub(super) enum Place {
     Near,
     /// Joined to its end by an apostrophe or a colon.
     Suffix,
-    /// Next to it, where both have capitals.
+    /// Next to it, where both have capitals or no space parts them.
     InName,
 }
 
@@ -115,12 +126,18 @@ pub(super) fn each_context<'a>(
         }
         let token = fold(item.text);
         let mut visit = |place, given: u64| visit(Slot { given: mix(seed, given), place }, &token);
-        let gap = if near < at { &text[item.end()..hole.start] } else { &text[hole.end()..item.start] };
-        if near > at && matches!(gap, "'" | "’" | ":") && item.text.starts_with(char::is_lowercase) {
+        let gap =
+            if near < at { &text[item.end()..hole.start] } else { &text[hole.end()..item.start] };
+        if near > at && matches!(gap, "'" | "’" | ":") && item.text.starts_with(char::is_lowercase)
+        {
             visit(Place::Suffix, 0);
             continue;
         }
-        if gap == " " && has_capital(item) && hole.text.starts_with(char::is_uppercase) {
+        let have_capitals =
+            gap == " " && has_capital(item) && hole.text.starts_with(char::is_uppercase);
+        if have_capitals
+            || gap.is_empty() && [item, hole].iter().all(|it| it.text.starts_with(is_unspaced))
+        {
             visit(Place::InName, u64::from(near < at));
         }
         let previous = hash(near.wrapping_sub(1));
@@ -130,7 +147,10 @@ pub(super) fn each_context<'a>(
         } else if near == at + 1 {
             visit(Place::After, 0);
         } else {
-            visit(Place::Between, mix(mix(u64::from(near < at), previous), hash(near + 1).rotate_left(1)));
+            visit(
+                Place::Between,
+                mix(mix(u64::from(near < at), previous), hash(near + 1).rotate_left(1)),
+            );
         }
         if near + 1 >= at {
             visit(Place::InFrame, whole ^ filling(near));

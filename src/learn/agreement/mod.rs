@@ -5,16 +5,18 @@
 mod alternations;
 mod classes;
 mod contexts;
+mod inflection;
 mod sandhi;
 
 use smallvec::SmallVec;
 
 use super::frames::{Frame, Frames};
 use crate::data::kinds::Refusal;
-use crate::data::{Edit, Example, Split, edited, edits_in, Shifts};
-use crate::lexicon::{Reading, Symbol, Words};
+use crate::data::{Edit, Example, Shifts, Split, edited, edits_in};
+use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use classes::Classes;
 use contexts::items;
+use inflection::{Inflection, near};
 use sandhi::Sandhi;
 
 const DISAGREES: Refusal = "a word that may need another form of its neighbours";
@@ -31,6 +33,7 @@ struct Text {
     split: Split,
     sandhi: Sandhi,
     classes: Classes,
+    inflection: Inflection,
 }
 
 impl Agreement {
@@ -38,11 +41,15 @@ impl Agreement {
         let Frames { examples, lexicon, .. } = frames;
         let learn = |(position, field): (usize, &String)| {
             let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
-            let is_prose = *field == examples.fields()[0] || examples.is_prose(position);
-            (is_prose && split == Split::Words && lexicon.syntax_of(field).is_none()).then(|| {
+            let is_prose = !examples.has_formulas(position);
+            (is_prose
+                && matches!(split, Split::Words | Split::Unspaced)
+                && lexicon.syntax_of(field).is_none())
+            .then(|| {
                 let sandhi = observe_neighbours(frames, (position, split));
                 let classes = Classes::learn(frames, (position, split), &sandhi);
-                Text { position, split, sandhi, classes }
+                let inflection = Inflection::learn(frames, (position, split));
+                Text { position, split, sandhi, classes, inflection }
             })
         };
         Self { texts: examples.fields().iter().enumerate().filter_map(learn).collect() }
@@ -52,38 +59,31 @@ impl Agreement {
     /// moves gain those that a word needs before it.
     pub(crate) fn apply<'a>(
         &'a self,
-        (example, reading, words): (Example<'_>, &Reading, &Words),
+        (lexicon, words): (&Lexicon, &Words),
+        (example, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for Text { position, split, sandhi, classes } in &self.texts {
+        for known @ Text { position, sandhi, .. } in &self.texts {
             let text = example.text(*position);
-            let is_asked = |&(word, _): &(Symbol, Symbol)| {
-                !words.is_related(word) && words.type_of(word).is_some_and(|it| classes.bear_on(it))
-            };
-            if moves.iter().any(is_asked) {
-                let frame = Frame::of(example, reading, words);
-                let items = items(text, (*position, *split), &frame, words);
-                for (at, item) in items.iter().enumerate() {
-                    let Some(variable) = item.variable else { continue };
-                    let moved = moves.iter().find(|it| it.0 == frame.words[variable] && is_asked(it));
-                    if let Some(&(word, other)) = moved {
-                        let word_type = words.type_of(word).unwrap_or(0);
-                        let allowed = classes.allow((text, *position), (&items, at), &frame, word_type, [word, other]);
-                        allowed.then_some(()).ok_or(DISAGREES)?;
-                    }
-                }
-            }
+            known
+                .allows((lexicon, words), (example, reading), moves)
+                .then_some(())
+                .ok_or(DISAGREES)?;
             let repairs = repairs(sandhi, text, edits_in(edits, *position)).ok_or(DISAGREES)?;
             for repair in repairs {
                 // A parse that repeats the sentence would keep the old form.
                 let old = &text[repair.bytes.clone()];
                 let mut others = edits.iter().filter(|edit| edit.text != *position);
-                if !may_repair || others.any(|edit| example.text(edit.text)[..edit.bytes.start].ends_with(old)) {
+                if !may_repair
+                    || others.any(|edit| example.text(edit.text)[..edit.bytes.start].ends_with(old))
+                {
                     return Err(DISAGREES);
                 }
-                let at = edits.partition_point(|it| (it.text, it.bytes.start) < (*position, repair.bytes.start));
+                let at = edits.partition_point(|it| {
+                    (it.text, it.bytes.start) < (*position, repair.bytes.start)
+                });
                 edits.insert(at, Edit { text: *position, ..repair });
             }
         }
@@ -94,6 +94,46 @@ impl Agreement {
     pub(crate) fn unrepaired<'t>(&self, position: usize, text: &'t str) -> &'t str {
         let known = self.texts.iter().find(|it| it.position == position);
         known.map_or(text, |it| it.sandhi.without_form(text))
+    }
+}
+
+impl Text {
+    fn allows(
+        &self,
+        (lexicon, words): (&Lexicon, &Words),
+        (example, reading): (Example<'_>, &Reading),
+        moves: &[(Symbol, Symbol)],
+    ) -> bool {
+        let Self { position, split, classes, inflection, .. } = self;
+        let asked_type = |word: Symbol| {
+            let word_type = words.type_of(word).filter(|_| !words.is_related(word));
+            word_type.filter(|&it| classes.bear_on(it) || !inflection.is_empty())
+        };
+        if moves.iter().all(|it| asked_type(it.0).is_none()) {
+            return true;
+        }
+        let (text, frame) = (example.text(*position), Frame::of(example, reading, words));
+        let items = items(text, (*position, *split), &frame, words);
+        let suits = |at: usize| {
+            let word = frame.words[items[at].variable?];
+            let (word_type, pair) =
+                (asked_type(word)?, [word, moves.iter().find(|it| it.0 == word)?.1]);
+            let keeps_form = match inflection.is_of(Some(word_type)) {
+                true => inflection.allows(lexicon, (&items, at), pair),
+                false => {
+                    let mut inflected =
+                        near(&items, at, &frame).filter(|&it| inflection.is_of(words.type_of(it)));
+                    inflected.all(|it| inflection.goes_with(lexicon, pair[1], it))
+                        || classes.are_alike(pair)
+                }
+            };
+            Some(
+                keeps_form
+                    && (!classes.bear_on(word_type)
+                        || classes.allow((text, *position), (&items, at), &frame, word_type, pair)),
+            )
+        };
+        (0..items.len()).filter_map(suits).all(|suits| suits)
     }
 }
 
@@ -125,7 +165,10 @@ fn observe_neighbours(frames: &Frames<'_>, (position, split): (usize, Split)) ->
             match pair[1].variable.filter(|_| pair[0].variable.is_none()) {
                 Some(variable) => {
                     let fillers = frames.fillers(number)[variable].iter();
-                    sandhi.observe(pair[0].text, fillers.map(|&word| frames.spelling(word, position)));
+                    sandhi.observe(
+                        pair[0].text,
+                        fillers.map(|&word| frames.spelling(word, position)),
+                    );
                 }
                 None => sandhi.observe(pair[0].text, [pair[1].text].into_iter()),
             }

@@ -9,7 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::contexts::APOSTROPHES;
 use crate::data::{Case, Casing, Edit, Replacement, Split, fold, tokens};
-use crate::learn::thresholds::swaps::{LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_WITHOUT_A_VOWEL};
+use crate::learn::thresholds::swaps::{
+    LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_WITHOUT_A_VOWEL,
+};
 
 /// What the texts at one position show.
 #[derive(Debug, Default)]
@@ -42,17 +44,26 @@ impl Sandhi {
 
     /// Finds the forms, once all is observed.
     pub(super) fn conclude(&mut self) {
-        let vowels = |token: &str| self.followers[token].iter().filter(|it| it.starts_with(is_vowel)).count();
+        let vowels = |token: &str| {
+            self.followers[token].iter().filter(|it| it.starts_with(is_vowel)).count()
+        };
         let is_regular = |token: &str, is_for_vowels: bool| {
             let (vowels, all) = (vowels(token), self.followers[token].len());
-            let silent = self.followers[token].iter().filter(|it| it.starts_with(is_doubtful) && !it.starts_with(is_vowel));
+            let silent = self.followers[token]
+                .iter()
+                .filter(|it| it.starts_with(is_doubtful) && !it.starts_with(is_vowel));
             let all = all - silent.count();
             all > 0 && REGULAR.reached(if is_for_vowels { vowels } else { all - vowels }, all)
         };
+        let elides =
+            self.followers.keys().any(|it| it.ends_with(APOSTROPHES) && is_regular(it, true));
         for (token, followers) in &self.followers {
             let stem = token.strip_suffix(APOSTROPHES);
             if token.ends_with(is_vowel) {
-                if followers.len() >= WORDS_WITHOUT_A_VOWEL && vowels(token) == 0 && token.chars().count() <= 2 {
+                if (elides || followers.len() >= WORDS_WITHOUT_A_VOWEL)
+                    && vowels(token) == 0
+                    && token.chars().count() <= 2
+                {
                     self.forms.entry(token.clone()).or_default();
                 }
                 continue;
@@ -61,15 +72,22 @@ impl Sandhi {
                 continue;
             }
             // The plain form has a vowel in place of the apostrophe, or lacks the last consonant.
-            let start = stem.unwrap_or_else(|| &token[..token.char_indices().next_back().map_or(0, |it| it.0)]);
-            let alike = self.followers.range(start.to_owned()..).map(|it| it.0).take_while(|it| it.starts_with(start));
+            let start = stem
+                .unwrap_or_else(|| &token[..token.char_indices().next_back().map_or(0, |it| it.0)]);
+            let alike = self
+                .followers
+                .range(start.to_owned()..)
+                .map(|it| it.0)
+                .take_while(|it| it.starts_with(start));
             let is_plain = |other: &&String| {
                 other[start.len()..].chars().count() == usize::from(stem.is_some())
                     && other.ends_with(is_vowel)
                     && is_regular(other, false)
                     && !self.precede_the_same(token, other)
             };
-            let plain = Vec::from_iter(alike.take(if stem.is_some() { usize::MAX } else { 1 }).filter(is_plain).cloned());
+            let plain = Vec::from_iter(
+                alike.take(if stem.is_some() { usize::MAX } else { 1 }).filter(is_plain).cloned(),
+            );
             for other in &plain {
                 self.forms.entry(other.clone()).or_default().others.push(token.clone());
             }
@@ -119,7 +137,9 @@ impl Sandhi {
         match self.forms.get(token) {
             // What is joined to a word for no reason of sound is a part of it, as in `O'Neil`.
             None => !token.ends_with(APOSTROPHES) || is_seen(),
-            Some(form) if form.others.is_empty() && !form.is_for_vowels => !fold(next).starts_with(is_vowel),
+            Some(form) if form.others.is_empty() && !form.is_for_vowels => {
+                !fold(next).starts_with(is_vowel)
+            }
             Some(form) => self.takes_vowel_form(next) == Some(form.is_for_vowels) || is_seen(),
         }
     }
@@ -149,9 +169,11 @@ impl Sandhi {
             false => self.suits(other, next),
         };
         let &[new] = &Vec::from_iter(form.others.iter().filter(is_shown))[..] else { return None };
-        let case = if written.starts_with(char::is_uppercase) { Case::Capitalised } else { Case::Listed };
+        let case =
+            if written.starts_with(char::is_uppercase) { Case::Capitalised } else { Case::Listed };
         let space = if new.ends_with(APOSTROPHES) { "" } else { " " };
-        let edit = Edit::new(start..before.len(), [&Casing::Common.write(case, new), space].concat());
+        let edit =
+            Edit::new(start..before.len(), [&Casing::Common.write(case, new), space].concat());
         Some(Edit { word: Some(Replacement { old, new, word_type: None }), ..edit })
     }
 }

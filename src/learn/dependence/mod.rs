@@ -41,7 +41,10 @@ impl Dependence {
     /// Where one source is the image of another, so must its target be.
     fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) {
         let mut with_source = FxHashMap::<u64, usize>::default();
-        frames.seen.iter().for_each(|seen| *with_source.entry(seen.source).or_default() += seen.rows);
+        frames
+            .seen
+            .iter()
+            .for_each(|seen| *with_source.entry(seen.source).or_default() += seen.rows);
         // A target that is quoted from a passage depends on that, and not on the source alone.
         let is_quoted = |number| {
             let row = frames.first(number).0;
@@ -52,7 +55,8 @@ impl Dependence {
         for (number, seen) in frames.seen.iter().enumerate() {
             let all = with_source[&seen.source];
             let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
-            for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1) {
+            for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1)
+            {
                 let (tested, failed) = &mut tally[frames.type_of(fillers[0])];
                 *tested += seen.rows;
                 if is_contradicted {
@@ -61,11 +65,15 @@ impl Dependence {
                 }
             }
         }
-        let is_suspect = |&at: &usize| SUSPECT_TYPE.exceeded(tally[at].1, tally[at].0);
+        let is_suspect = |&at: &usize| {
+            tally[at].1 >= CONFIRMING_ROWS && SUSPECT_TYPE.exceeded(tally[at].1, tally[at].0)
+        };
         self.suspect = (0..tally.len()).filter(is_suspect).collect();
         for (number, seen) in frames.seen.iter().enumerate() {
             for (variable, fillers) in frames.fillers(number).iter().enumerate() {
-                if fillers.len() >= CONFIRMING_ROWS && self.suspect.contains(&frames.type_of(fillers[0])) {
+                if fillers.len() >= CONFIRMING_ROWS
+                    && self.suspect.contains(&frames.type_of(fillers[0]))
+                {
                     self.confirmed.insert((seen.key, variable));
                 }
             }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::data::tree::Role;
-use crate::data::{Example, TokenKind, fold, tokens, Split};
+use crate::data::{Example, Split, TokenKind, fold, tokens};
 use crate::learn::frames::{Frame, Frames};
 use crate::learn::thresholds::swaps::STEM;
 use crate::lexicon::Symbol;
@@ -29,7 +29,8 @@ pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<(usize, usize)> {
     let mut doubtful = Vec::from_iter(ties.values().flat_map(|tie| &tie.frames).copied());
     doubtful.sort_unstable();
     doubtful.dedup();
-    let doubtful: Vec<(usize, Sides)> = doubtful.into_par_iter().map(|it| (it, reader.sides(it))).collect();
+    let doubtful: Vec<(usize, Sides)> =
+        doubtful.into_par_iter().map(|it| (it, reader.sides(it))).collect();
     let sources = doubtful.iter().flat_map(|(_, [source, _])| source);
     let mut postings = FxHashMap::from_iter(sources.map(|token| (token.hash, Vec::new())));
     if !doubtful.is_empty() {
@@ -48,13 +49,15 @@ pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<(usize, usize)> {
                 continue;
             }
             let mut is_predictor = |other: &&Staying| {
-                let is_subset = || postings[&other.hash].iter().all(|it| tie.frames.binary_search(it).is_ok());
+                let is_subset =
+                    || postings[&other.hash].iter().all(|it| tie.frames.binary_search(it).is_ok());
                 *predicts.entry((other.hash, token.hash)).or_insert_with(is_subset)
             };
             let predictors = Vec::from_iter(source.iter().filter(&mut is_predictor));
             for (variable, fillers) in frames.fillers(*number).iter().enumerate() {
                 let explains = |other: &&Staying| {
-                    postings[&other.hash].len() > 1 || reader.may_be_its_word(other, token, tie, fillers[0])
+                    postings[&other.hash].len() > 1
+                        || reader.may_be_its_word(other, token, tie, fillers[0])
                 };
                 if tie.words.contains(&fillers[0])
                     && (!predictors.iter().any(explains) || reader.is_form_of(token, fillers[0]))
@@ -92,8 +95,10 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(frames: &'a Frames<'a>, target: usize) -> Self {
         let Frames { examples, lexicon, .. } = frames;
-        let split = |field: &String| lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
-        let has_places = lexicon.syntax_of(&examples.fields()[target]).is_some_and(|it| it.names_places());
+        let split =
+            |field: &String| lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
+        let has_places =
+            lexicon.syntax_of(&examples.fields()[target]).is_some_and(|it| it.names_places());
         Self { frames, target, splits: examples.fields().iter().map(split).collect(), has_places }
     }
 
@@ -146,7 +151,14 @@ impl<'a> Reader<'a> {
         sides
     }
 
-    fn add(&self, row: Example<'_>, frame: &Frame, position: usize, bytes: Range<usize>, side: &mut Vec<Staying>) {
+    fn add(
+        &self,
+        row: Example<'_>,
+        frame: &Frame,
+        position: usize,
+        bytes: Range<usize>,
+        side: &mut Vec<Staying>,
+    ) {
         let holes = frame.holes_in(position);
         for token in tokens(&row.text(position)[bytes.clone()], self.splits[position]) {
             let start = bytes.start + token.start;
@@ -163,18 +175,28 @@ impl<'a> Reader<'a> {
 
     /// Any token that is seen once predicts all of its target. It explains a part only where there is
     /// no likelier cause: a value may be a fact about the word, and a number worked out from it.
-    fn may_be_its_word(&self, predictor: &Staying, token: &Staying, tie: &Tie, word: Symbol) -> bool {
+    fn may_be_its_word(
+        &self,
+        predictor: &Staying,
+        token: &Staying,
+        tie: &Tie,
+        word: Symbol,
+    ) -> bool {
         let is_number = |text: &str| text.starts_with(char::is_numeric);
         match is_number(&token.text) {
             true => !is_number(self.frames.lexicon.text(word)) || is_number(&predictor.text),
-            false => tie.frames.len() == 1 && !self.has_places || have_one_stem(&predictor.text, &token.text),
+            false => {
+                tie.frames.len() == 1 && !self.has_places
+                    || have_one_stem(&predictor.text, &token.text)
+            }
         }
     }
 
     /// `low` is the rest of what `lowest` means, whatever else goes with it.
     fn is_form_of(&self, token: &Staying, word: Symbol) -> bool {
         let word = fold(self.frames.lexicon.text(word));
-        word.split(' ').any(|part| token.text.split('_').any(|it| it != part && have_one_stem(it, part)))
+        word.split(' ')
+            .any(|part| token.text.split('_').any(|it| it != part && have_one_stem(it, part)))
     }
 }
 

@@ -17,10 +17,13 @@ struct Arithmetic {
 
 /// Not with a lexicon that has relations of its own, which may be those of arithmetic.
 pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
-    let is_plain = lexicon.structure().relations().iter().all(|it| it.arity == 1 || it.name == MEANS);
+    let is_plain =
+        lexicon.structure().relations().iter().all(|it| it.arity == 1 || it.name == MEANS);
     let names_places = lexicon.syntax_of(TARGET).is_some_and(|it| it.names_places());
     let keeps_whole_numbers = lexicon.settings().paired && !names_places;
-    is_plain.then(|| Box::new(Arithmetic { target: examples.position_of(TARGET), keeps_whole_numbers }) as _)
+    is_plain.then(|| {
+        Box::new(Arithmetic { target: examples.position_of(TARGET), keeps_whole_numbers }) as _
+    })
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -35,13 +38,19 @@ fn numbers(text: &str) -> impl Iterator<Item = f64> {
 fn is_operand(text: &str, edit: &Edit<'_>) -> bool {
     fn joins(outside: impl Iterator<Item = char>) -> bool {
         let mut outside = outside.take(20).filter(|c| !matches!(c, ' ' | '$' | '(' | ')' | '%'));
-        outside.next().is_some_and(|c| "+-−*×x/÷^=".contains(c)) && outside.next().is_some_and(char::is_numeric)
+        outside.next().is_some_and(|c| "+-−*×x/÷^=".contains(c))
+            && outside.next().is_some_and(char::is_numeric)
     }
     joins(text[..edit.bytes.start].chars().rev()) || joins(text[edit.bytes.end..].chars())
 }
 
 impl Invariant for Arithmetic {
-    fn check(&self, parent: Example<'_>, edits: &[Edit<'_>], new: Example<'_>) -> Result<(), Refusal> {
+    fn check(
+        &self,
+        parent: Example<'_>,
+        edits: &[Edit<'_>],
+        new: Example<'_>,
+    ) -> Result<(), Refusal> {
         let moved = edits.iter().filter_map(|edit| Some((edit, number(edit.word?.old)?)));
         let mut moved = moved.take(MOST_NUMBERS).peekable();
         if moved.peek().is_none() {
@@ -54,18 +63,27 @@ impl Invariant for Arithmetic {
         let stated = Vec::from_iter(stated.filter(|it| !given.contains(it)));
         // A cell that is a number and is lost may be the result.
         let has_result = parent.cells().any(|(column, cell)| {
-            number(cell.text.trim_start_matches('-')).is_some() && new.cell(column).is_some_and(|it| it.is_blank())
+            number(cell.text.trim_start_matches('-')).is_some()
+                && new.cell(column).is_some_and(|it| it.is_blank())
         });
         for (edit, old) in moved {
             let text = parent.text(edit.text);
-            let gives = |other: f64| [old + other, (old - other).abs(), old * other, old / other, other / old];
+            let gives = |other: f64| {
+                [old + other, (old - other).abs(), old * other, old / other, other / old]
+            };
             let others = given.iter().filter(|&&it| it != old && it != 0.0 && it != 1.0);
-            let is_worked_out = is_operand(text, edit) && (has_result || text.contains('=') || !stated.is_empty() && is_source(&edit.text))
+            let is_worked_out = is_operand(text, edit)
+                && (has_result
+                    || text.contains('=')
+                    || !stated.is_empty() && is_source(&edit.text))
                 || others.flat_map(|&other| gives(other)).any(|it| stated.contains(&it));
             if is_worked_out {
                 return Err("a number that a result was worked out from");
             }
-            if self.keeps_whole_numbers && old.fract() == 0.0 && number(&edit.new).is_some_and(|it| it.fract() != 0.0) {
+            if self.keeps_whole_numbers
+                && old.fract() == 0.0
+                && number(&edit.new).is_some_and(|it| it.fract() != 0.0)
+            {
                 return Err("a fraction in the place of a whole number");
             }
         }

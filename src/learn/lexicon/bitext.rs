@@ -187,7 +187,8 @@ impl Side {
     /// Reads `The` as `the`, where the data has both and the capital only ever starts a sentence.
     pub(super) fn fold_sentence_capitals(&mut self) {
         let fold = |unit: Unit| {
-            let lower = |casing: Casing| self.vocabulary.find(&casing.lower_first(self.text(unit))?);
+            let lower =
+                |casing: Casing| self.vocabulary.find(&casing.lower_first(self.text(unit))?);
             let casings = [Casing::Common, Casing::Turkic].into_iter();
             casings.filter(|_| !self.is_seen_inside(unit)).find_map(lower).unwrap_or(unit)
         };

@@ -117,14 +117,20 @@ fn drop_productive(multiwords: &mut Multiwords, is_copied_alone: impl Fn(Unit) -
 
 /// Whether targets are made of the source's tokens, and often part those that are neighbours there.
 /// The task then acts on single tokens, and a run is copied whole by chance.
-fn rearranges_tokens(corpus: &Bitext, source_key: &[Option<Unit>], target_key: &[Option<Unit>]) -> bool {
+fn rearranges_tokens(
+    corpus: &Bitext,
+    source_key: &[Option<Unit>],
+    target_key: &[Option<Unit>],
+) -> bool {
     let Bitext { source, target, .. } = corpus;
     let (mut symbols, mut copies, mut neighbours, mut parted) = (0, 0, 0, 0);
     for (sentence, meaning) in source.rows().zip(target.rows()) {
         let words = sentence.iter().filter(|&&unit| source.is_word(unit));
         let said = Vec::from_iter(words.map(|&unit| source_key[unit as usize]));
         let values = meaning.iter().filter(|&&unit| target.is_word(unit));
-        let meant = Vec::from_iter(values.map(|&unit| target_key[unit as usize].filter(|_| target.may_be_copy(unit))));
+        let meant = Vec::from_iter(
+            values.map(|&unit| target_key[unit as usize].filter(|_| target.may_be_copy(unit))),
+        );
         let [in_source, in_target] = [&said, &meant].map(FxHashSet::from_iter);
         let together = FxHashSet::from_iter(meant.windows(2));
         symbols += meant.len();

@@ -29,6 +29,8 @@ pub enum Reason {
     NoValue,
     /// It is used as other words are, but their rows do not predict the targets of its own.
     Unpredicted,
+    /// It is several words for a meaning that takes arguments, and so a piece of its sentence.
+    Phrase,
 }
 
 impl fmt::Display for Reason {
@@ -37,6 +39,7 @@ impl fmt::Display for Reason {
             Self::NoMeaning => "no one target symbol comes and goes with them",
             Self::NoCodes => "no part of the pictures comes and goes with them alone",
             Self::Unpredicted => "the rows of words like them do not predict their targets",
+            Self::Phrase => "they are pieces of sentences, which may fit no other",
             Self::NoValue => "they are not values that a target repeats",
             Self::Refuted => "the composition refutes their exchange with their former peers",
             Self::NoPeer => "no other word is seen to be used in the same way",
@@ -116,7 +119,13 @@ impl Findings {
                     .collect(),
             });
             let added = &entries.types[entries.types.len() - 1];
-            evidence.extend(added.words.iter().map(|word| sense("", added, word)).zip(found.evidence.iter().copied()));
+            evidence.extend(
+                added
+                    .words
+                    .iter()
+                    .map(|word| sense("", added, word))
+                    .zip(found.evidence.iter().copied()),
+            );
             entries.meanings.extend(
                 found
                     .words

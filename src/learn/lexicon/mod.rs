@@ -102,7 +102,9 @@ impl Induction {
         let parts: Vec<Learned> =
             worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
-        for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in worlds.iter().zip(parts) {
+        for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in
+            worlds.iter().zip(parts)
+        {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
                 (words_in, meanings_in, settings);
@@ -113,7 +115,8 @@ impl Induction {
                 );
             }
             left_alone.extend(alone);
-            let in_world = |([_, head, word], it): (Sense, _)| ([world.to_string(), head, word], it);
+            let in_world =
+                |([_, head, word], it): (Sense, _)| ([world.to_string(), head, word], it);
             whole.evidence.extend(evidence.into_iter().map(in_world));
             whole.note = whole.note.or(note);
         }
@@ -217,8 +220,11 @@ impl Induction {
     pub fn evidence(&self) -> impl Iterator<Item = Option<Evidence>> {
         self.entries.worlds().flat_map(move |(world, entries)| {
             entries.types.iter().filter(|it| it.words.len() > 1).map(move |word_type| {
-                let senses = word_type.words.iter().map(|word| sense(world.unwrap_or(""), word_type, word));
-                senses.filter_map(|sense| self.evidence.get(&sense).copied()).reduce(std::ops::Add::add)
+                let senses =
+                    word_type.words.iter().map(|word| sense(world.unwrap_or(""), word_type, word));
+                senses
+                    .filter_map(|sense| self.evidence.get(&sense).copied())
+                    .reduce(std::ops::Add::add)
             })
         })
     }

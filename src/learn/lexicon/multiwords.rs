@@ -6,9 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bitext::{Bitext, Side, Unit};
 use super::copies::copied_multiwords;
 use crate::data::{Examples, Split, TokenKind, composed, tokens, word_breaks};
-use crate::learn::thresholds::lexicon::{
-    INSEPARABLE_USES, LONGEST_MULTIWORD,
-};
+use crate::learn::thresholds::lexicon::{INSEPARABLE_USES, LONGEST_MULTIWORD};
 
 /// Multiwords, each with a row that holds it.
 pub(super) type Multiwords = IndexMap<Vec<Unit>, usize>;
@@ -64,9 +62,15 @@ fn add_joined_names(corpus: &Bitext, multiwords: &mut Multiwords) {
 }
 
 /// In a script without spaces, a token is a letter.
-pub(super) fn add_dictionary_words(corpus: &Bitext, examples: &Examples, multiwords: &mut Multiwords) {
+pub(super) fn add_dictionary_words(
+    corpus: &Bitext,
+    examples: &Examples,
+    multiwords: &mut Multiwords,
+) {
     let source = &corpus.source;
-    for (row, &origin) in corpus.origins.iter().enumerate().filter(|_| source.split == Split::Unspaced) {
+    for (row, &origin) in
+        corpus.origins.iter().enumerate().filter(|_| source.split == Split::Unspaced)
+    {
         let text = examples.at(origin).text(0);
         for word in word_breaks(text).windows(2).map(|at| &text[at[0]..at[1]]) {
             let units = tokens(word, source.split).map(|token| source.find(&composed(token.text)));

@@ -107,10 +107,13 @@ fn longer_names(source: &Side, meanings: &[Option<Meaning>]) -> Vec<(Vec<Unit>, 
         }
     }
     // A word that is in most rows has such neighbours by chance.
-    let is_name = |name: &Unit| meanings[*name as usize].is_some() && 2 * seen[*name as usize].0 < source.rows().len();
+    let is_name = |name: &Unit| {
+        meanings[*name as usize].is_some() && 2 * seen[*name as usize].0 < source.rows().len()
+    };
     let longer = |part: Unit| {
         let (uses, row, [before, after]) = seen[part as usize];
-        (uses >= NAME_USES && source.is_word(part) && meanings[part as usize].is_none()).then_some(())?;
+        (uses >= NAME_USES && source.is_word(part) && meanings[part as usize].is_none())
+            .then_some(())?;
         let run = before.filter(is_name).map(|name| vec![name, part]);
         Some((run.or_else(|| after.filter(is_name).map(|name| vec![part, name]))?, row))
     };

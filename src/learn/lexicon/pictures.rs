@@ -94,7 +94,13 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
             entries.meanings.insert(word.spelling.clone(), meanings);
         }
     }
-    Induction { lexicon: entries.to_lexicon(), entries, left_alone, note: None, evidence: Default::default() }
+    Induction {
+        lexicon: entries.to_lexicon(),
+        entries,
+        left_alone,
+        note: None,
+        evidence: Default::default(),
+    }
 }
 
 /// The codes, and the area of each in each picture.

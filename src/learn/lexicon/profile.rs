@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bitext::Unit;
+use super::evidence::sentences_with_facts;
 use super::meanings::Meaning;
 use super::senses::Kinds;
 use super::slots::{Slots, Tally, count};
@@ -76,12 +77,17 @@ pub(super) fn profile_senses(
         }
     }
 
+    let with_facts = sentences_with_facts(uses);
     let profile = |((word, kind), uses): ((Unit, usize), Vec<&Use>)| {
         let mut profile = Profile { kind, uses: uses.len() as u32, ..Profile::default() };
         profile
             .meanings
             .extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning.is_copy)));
         for word_use in uses {
+            if is_copy(word_use) && with_facts.contains(&word_use.sentence) {
+                count(&mut profile.frames, word_use.sentence, 1);
+                continue;
+            }
             let copy_slot =
                 argument_slot(word_use).filter(|slot| is_copy(word_use) && copy_margin[slot] > 0);
             count(&mut profile.frames, copy_slot.unwrap_or(word_use.frame), 1);

@@ -18,7 +18,8 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
     add_dictionary_words(corpus, examples, &mut in_dictionary);
     merge_in_source(corpus, &in_dictionary, examples);
     let contexts = contexts(&corpus.source);
-    let mut words: Vec<(Unit, &Vec<u64>)> = (0..).zip(&contexts).filter(|(_, seen)| !seen.is_empty()).collect();
+    let mut words: Vec<(Unit, &Vec<u64>)> =
+        (0..).zip(&contexts).filter(|(_, seen)| !seen.is_empty()).collect();
     words.sort_by_key(|(_, seen)| std::cmp::Reverse(seen.len()));
 
     // A type is known by the contexts of its seed, so that it cannot drift.

@@ -23,6 +23,8 @@ pub(super) struct Use {
     pub(super) context: u64,
     /// The target with all meanings masked.
     pub(super) outcome: u64,
+    /// Which of the row's words it is.
+    pub(super) nth: u32,
     /// If the meaning takes no arguments, the token that follows it.
     pub(super) closed_by: Option<u64>,
     /// Absent when the row has the word twice, which blurs what stands around it.
@@ -138,6 +140,7 @@ impl Observer<'_> {
                 frame: mix(place, outcome),
                 context: mix(place, all_fillings ^ filling(nth, variable)),
                 outcome,
+                nth: nth as u32,
                 closed_by: (!takes_arguments).then(|| self.mask(next, variable, row)),
                 slots: (variable.in_source.len() == 1)
                     .then(|| self.slots(sentence, meaning, variable, &heads, row)),

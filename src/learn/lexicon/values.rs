@@ -303,6 +303,9 @@ impl Learned {
         own.meanings.extend(words.iter().map(|&word| (word.clone(), meanings(word))));
         self.left_alone.retain(|(word, _)| !words.contains(word));
         own.types.extend(added);
-        other.evidence.into_iter().for_each(|(sense, it)| _ = self.evidence.entry(sense).or_insert(it));
+        other
+            .evidence
+            .into_iter()
+            .for_each(|(sense, it)| _ = self.evidence.entry(sense).or_insert(it));
     }
 }

@@ -151,6 +151,8 @@ pub(crate) const MOST_PARTS: usize = 32;
 
 /// Other rows must predict this share of a type's uses. Fewer are coincidences of wording.
 pub(crate) const PREDICTED: Share = Share(1, 10);
+/// At most so many words have one fact in common. More are a type of their own.
+pub(crate) const FACTS_ALIKE: usize = 2;
 
 // `sentences`
 

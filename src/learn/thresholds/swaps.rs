@@ -13,7 +13,8 @@ pub(crate) fn nearly_all(part: usize, whole: usize) -> bool {
 /// A type that is contradicted in over this share of the rows that test it is likely to fail in
 /// those that do not, too.
 pub(crate) const SUSPECT_TYPE: Share = Share(1, 4);
-/// It then moves only where so many words agree, since two may do so by chance.
+/// It then moves only where so many words agree, since two may do so by chance. As many rows must
+/// contradict it.
 pub(crate) const CONFIRMING_ROWS: usize = 3;
 /// Two words with so many first letters in common may be forms of one.
 pub(crate) const STEM: usize = 3;
@@ -31,6 +32,8 @@ pub(crate) const MOST_FRAMES: usize = 10_000;
 pub(crate) const FUNCTION_WORD: usize = 4;
 /// The commonest tokens of one place that are compared, each with each.
 pub(crate) const MOST_FORMS: usize = 48;
+/// More tokens in one place of a frame are different words.
+pub(crate) const FORMS_OF_ONE_WORD: usize = 6;
 /// Two forms may share this part of the words that they would if they were free, since some words
 /// take both, and some rows are wrong.
 pub(crate) const SHARED_BY_FORMS: Share = Share(1, 10);
@@ -41,13 +44,21 @@ pub(crate) const RARE_FORM: Share = Share(1, 8);
 /// A neighbour is a part of a name if chance would keep it to one word less than once in e^this times.
 pub(crate) const NEIGHBOUR_SURPRISE: f64 = 2.0;
 
-// `agreement`
+// `agreement/classes`
 
+/// In a script without spaces, a letter that is seen beside one word only may be a part of a longer
+/// one. With fewer uses of the type, any letter is seen so.
+pub(crate) const USES_TO_DOUBT_A_LETTER: usize = 6;
 /// A type inflects if this share of its uses have a form that alternates. Then so may any token
 /// that was seen with one class only.
 pub(crate) const INFLECTING: Share = Share(1, 4);
 /// A form is of several classes if two rivals each have this share of its words.
 pub(crate) const SECOND_CLASS: Share = Share(1, 10);
+
+// `agreement/inflection`
+
+/// A word may choose the form of one that is so many tokens away, as over a preposition.
+pub(crate) const CONCORD_REACH: usize = 2;
 
 // `agreement/sandhi`
 
@@ -55,5 +66,6 @@ pub(crate) const SECOND_CLASS: Share = Share(1, 10);
 pub(crate) const LONGEST_CLITIC: usize = 6;
 /// This share of the words after a form have its kind of first letter. The rest are as `hour` is.
 pub(crate) const REGULAR: Share = Share(2, 3);
-/// A short word that has come before so many words and no vowel has another form there.
+/// A short word that has come before so many words and no vowel has another form there. Where
+/// other words are elided, one is enough.
 pub(crate) const WORDS_WITHOUT_A_VOWEL: usize = 15;

@@ -5,8 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::data::{
+    CODES, Case, Casing, Split, Token, Vocabulary, caseless, composed, fold, tokens,
+};
 use crate::lexicon::{Lexicon, Symbol};
-use crate::data::{CODES, Case, Casing, Split, Token, Vocabulary, caseless, composed, fold, tokens};
 
 /// A run of tokens that the lexicon lists.
 pub(super) struct Match {
@@ -64,8 +66,18 @@ impl Matcher {
     ) -> Self {
         let (firsts, tokens, edges, nodes, roots, spellings) = Default::default();
         let first_bytes = std::array::from_fn(|byte| byte >= 0x80);
-        let mut matcher =
-            Self { capitals, casing, split, firsts, tokens, edges, nodes, roots, spellings, first_bytes };
+        let mut matcher = Self {
+            capitals,
+            casing,
+            split,
+            firsts,
+            tokens,
+            edges,
+            nodes,
+            roots,
+            spellings,
+            first_bytes,
+        };
         // The word `3` is not the code 3.
         let holds_codes = field == CODES && symbols.iter().any(|&symbol| lexicon.is_code(symbol));
         for &symbol in symbols {
@@ -98,7 +110,8 @@ impl Matcher {
         for token in rest {
             self.nodes[node as usize].goes_on = true;
             let fresh = self.nodes.len() as u32;
-            node = *self.edges.entry((node, self.tokens.intern(&fold(token.text)))).or_insert(fresh);
+            node =
+                *self.edges.entry((node, self.tokens.intern(&fold(token.text)))).or_insert(fresh);
             self.nodes.extend((node == fresh).then(Node::default));
         }
         let end = (symbol, self.spellings.intern(&spelling(&cut)));
@@ -129,9 +142,14 @@ impl Matcher {
             let Node { ends, goes_on } = &self.nodes[node as usize];
             if !ends.is_empty() {
                 let found = self.spelled(ends, &spelling(&tokens[start..end]));
-                best = found.map(|(symbols, case)| Match { tokens: start..end, symbols, case }).or(best);
+                best = found
+                    .map(|(symbols, case)| Match { tokens: start..end, symbols, case })
+                    .or(best);
             }
-            let next = tokens.get(end).filter(|_| *goes_on).and_then(|it| self.tokens.find(&fold(it.text)));
+            let next = tokens
+                .get(end)
+                .filter(|_| *goes_on)
+                .and_then(|it| self.tokens.find(&fold(it.text)));
             let Some(&next) = next.and_then(|next| self.edges.get(&(node, next))) else { break };
             node = next;
         }
@@ -139,7 +157,11 @@ impl Matcher {
     }
 
     /// Of the symbols that have these letters, those that are spelled most nearly as `seen` is.
-    fn spelled(&self, ends: &[(Symbol, u32)], seen: &str) -> Option<(SmallVec<[Symbol; 4]>, Option<Case>)> {
+    fn spelled(
+        &self,
+        ends: &[(Symbol, u32)],
+        seen: &str,
+    ) -> Option<(SmallVec<[Symbol; 4]>, Option<Case>)> {
         let those = |case: Option<Case>, test: &dyn Fn(&str) -> bool| {
             let mut symbols = SmallVec::new();
             for &(symbol, spelling) in ends {
@@ -150,7 +172,9 @@ impl Matcher {
             (!symbols.is_empty()).then_some((symbols, case))
         };
         let is_caseless = |listed: &str| {
-            seen.split(' ').zip(listed.split(' ')).all(|(seen, listed)| caseless(seen) == caseless(listed))
+            seen.split(' ')
+                .zip(listed.split(' '))
+                .all(|(seen, listed)| caseless(seen) == caseless(listed))
         };
         if self.capitals == Capitals::Ignore {
             return those(Some(Case::Listed), &is_caseless);
@@ -161,11 +185,13 @@ impl Matcher {
         let is_capitalised = |listed: &str| {
             let mut pairs = seen.split(' ').zip(listed.split(' '));
             seen.starts_with(char::is_uppercase)
-                && pairs.all(|(seen, listed)| seen == listed || is_in(Case::Capitalised, seen, listed))
+                && pairs
+                    .all(|(seen, listed)| seen == listed || is_in(Case::Capitalised, seen, listed))
         };
         // `US` is a code, and `Us` a word.
         let is_upper = |listed: &str| {
-            is_in(Case::Upper, seen, listed) && (!listed.contains(char::is_uppercase) || is_caseless(listed))
+            is_in(Case::Upper, seen, listed)
+                && (!listed.contains(char::is_uppercase) || is_caseless(listed))
         };
         those(Some(Case::Listed), &|listed| listed == seen)
             .or_else(|| those(Some(Case::Capitalised), &is_capitalised))

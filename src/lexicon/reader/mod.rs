@@ -13,8 +13,8 @@ use super::reading::{Mention, Reading};
 use super::{Lexicon, Symbol, Words};
 use crate::data::tree::{Part, Quoting, Role, Syntax};
 use crate::data::{
-    Case, Casing, Example, Examples, Split, TARGET, Token, Unit, Units, composed, fold, is_unspaced,
-    starts_sentence, tokens,
+    Case, Casing, Example, Examples, Split, TARGET, Token, Unit, Units, composed, fold,
+    is_unspaced, starts_sentence, tokens,
 };
 use matcher::{Capitals, Match, Matcher};
 use senses::{Undecided, choose_senses, senses_here};
@@ -46,6 +46,7 @@ struct Text {
     syntax: Option<Syntax>,
     /// Whether it is in the first field, where people write sentences.
     is_prose: bool,
+    is_formula: bool,
 }
 
 /// What a symbol's text is where it stands inside a unit.
@@ -71,12 +72,13 @@ impl Reader {
     /// Mentions that overlap a text of `keep` are pinned.
     pub(crate) fn new(lexicon: &Lexicon, examples: &Examples, keep: &[String]) -> Self {
         let fields = examples.fields();
-        let text = |field: &String| Text {
+        let text = |(position, field): (usize, &String)| Text {
             split: lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field)),
             syntax: lexicon.syntax_of(field),
             is_prose: *field == fields[0],
+            is_formula: lexicon.syntax_of(field).is_some() || examples.has_formulas(position),
         };
-        let texts = Vec::from_iter(fields.iter().map(text));
+        let texts = Vec::from_iter(fields.iter().enumerate().map(text));
         let has = |syntax| texts.iter().any(|text| text.syntax == Some(syntax));
         // A literal or an argument shows that the word is meant, however the sentence spells it.
         let is_caseless = lexicon.settings().paired && (has(Syntax::Sql) || has(Syntax::Json));
@@ -100,8 +102,7 @@ impl Reader {
                 None => everywhere.push(symbol),
             }
         }
-        let keep: Vec<String> =
-            keep.iter().map(|text| fold(text.trim()).into_owned()).collect();
+        let keep: Vec<String> = keep.iter().map(|text| fold(text.trim()).into_owned()).collect();
         Self {
             matchers: matchers(&everywhere),
             within: within
@@ -114,9 +115,7 @@ impl Reader {
             paired: lexicon.settings().paired && fields.iter().any(|field| *field != fields[0]),
             kept: lexicon
                 .symbols()
-                .filter(|&symbol| {
-                    keep.iter().any(|text| *text == fold(lexicon.text(symbol)))
-                })
+                .filter(|&symbol| keep.iter().any(|text| *text == fold(lexicon.text(symbol))))
                 .collect(),
             keep,
             texts,
@@ -129,8 +128,10 @@ impl Reader {
     }
 
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
-        let reading = Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
-        let mut progress = Progress { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
+        let reading =
+            Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
+        let mut progress =
+            Progress { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
         let world = lexicon
             .settings()
             .scope
@@ -175,21 +176,29 @@ impl Reader {
         part: Option<&Part<'_>>,
     ) {
         let Progress { lexicon, example, reading, undecided, hidden } = progress;
-        let (text, Text { split, syntax, .. }) = (example.text(position), self.texts[position]);
+        let (text, Text { split, syntax, is_formula, .. }) =
+            (example.text(position), self.texts[position]);
         let (run, units) = (&cut[start..], Units::of(part.map_or(text, |it| &it.text), split));
         let kept = self.kept_tokens(run, split);
         for found in matcher.matches(run) {
             let Range { start: first, end } = found.tokens;
             let bytes = run[first].start..run[end - 1].end();
-            let standing = units.around(&bytes).map(|unit| self.standing(unit, *example, position, &bytes));
+            let standing =
+                units.around(&bytes).map(|unit| self.standing(unit, *example, position, &bytes));
             if standing == Some(Standing::Hidden) {
                 hidden.extend(&found.symbols);
                 continue;
             }
             // With no space to part them, the letters of one value are one name.
-            let is_letter = |at: usize| run.get(at).is_some_and(|it| it.text.starts_with(is_unspaced));
-            let is_partial = syntax.is_some_and(Syntax::has_atomic_values) && end - first < run.len()
-                || part.is_some() && split == Split::Unspaced && [first.wrapping_sub(1), end].into_iter().any(is_letter);
+            let is_letter = |at: usize| {
+                let touches = |it: &&Token<'_>| it.start == bytes.end || it.end() == bytes.start;
+                run.get(at).filter(touches).is_some_and(|it| it.text.starts_with(is_unspaced))
+            };
+            let is_partial = syntax.is_some_and(Syntax::has_atomic_values)
+                && end - first < run.len()
+                || is_formula
+                    && split == Split::Unspaced
+                    && [first.wrapping_sub(1), end].into_iter().any(is_letter);
             let bytes = part.map_or(bytes.clone(), |part| part.locate(text, bytes));
             let found = Match { tokens: start + first..start + end, ..found };
             let senses = senses_here(lexicon, &found, cut, part.is_some());
@@ -197,7 +206,9 @@ impl Reader {
                 || is_partial
                 || standing == Some(Standing::Frozen)
                 || kept.iter().any(|it| it.start < end && first < it.end)
-                || !found.case.is_some_and(|case| self.trusts_case(position, text, bytes.start, case));
+                || !found
+                    .case
+                    .is_some_and(|case| self.trusts_case(position, text, bytes.start, case));
             if frozen {
                 reading.symbols.extend_from_slice(&found.symbols);
             }
@@ -205,7 +216,8 @@ impl Reader {
             let pinned = found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol));
             reading.pinned.extend(pinned.copied());
             let Some(&symbol) = senses.first() else { continue };
-            let case = self.case_of(position, text, bytes.start, found.case.unwrap_or(Case::Listed));
+            let case =
+                self.case_of(position, text, bytes.start, found.case.unwrap_or(Case::Listed));
             let quoting = part.map_or(Quoting::Plain, |part| part.quoting);
             let mention = Mention { text: position, bytes, symbol, case, quoting };
             if senses.len() == 1 {
@@ -226,10 +238,12 @@ impl Reader {
         bytes: &Range<usize>,
     ) -> Standing {
         let is_prose = self.texts[position].is_prose;
-        let mut others = example.texts().zip(&self.texts).filter(|it| it.1.is_prose != is_prose).peekable();
+        let mut others =
+            example.texts().zip(&self.texts).filter(|it| it.1.is_prose != is_prose).peekable();
         let is_copied = others.peek().is_none() || others.any(|(other, _)| other.contains(spelled));
         // A query names things by addresses in angle brackets.
-        let is_name = || example.text(position).get(bytes.end..).is_some_and(|rest| rest.starts_with('>'));
+        let is_name =
+            || example.text(position).get(bytes.end..).is_some_and(|rest| rest.starts_with('>'));
         match unit {
             Unit::Word | Unit::Number => Standing::Hidden,
             _ if is_copied => Standing::Hidden,
@@ -261,11 +275,7 @@ impl Reader {
         for text in &self.keep {
             let phrase: Vec<&str> = tokens(text, split).map(|token| token.text).collect();
             for (start, window) in cut.windows(phrase.len().max(1)).enumerate() {
-                if window
-                    .iter()
-                    .map(|token| fold(token.text))
-                    .eq(phrase.iter().copied())
-                {
+                if window.iter().map(|token| fold(token.text)).eq(phrase.iter().copied()) {
                     runs.push(start..start + phrase.len());
                 }
             }

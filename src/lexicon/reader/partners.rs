@@ -34,7 +34,8 @@ impl Reader {
             let is_uneven = meant > run.len()
                 && words.type_of(word).is_some()
                 && !meanings.iter().any(|&it| lexicon.is_code(it))
-                && (hidden.contains(&word) || self.has_affixed(lexicon.text(word), example, reading))
+                && (hidden.contains(&word)
+                    || self.has_affixed(lexicon.text(word), example, reading))
                 || self.paired && !meanings.is_empty() && meant < run.len();
             reading.pinned.extend(is_uneven.then_some(word));
         }
@@ -59,7 +60,13 @@ impl Reader {
 
     /// Whether a written lexicon accounts for the symbol without its partner: by a relation, as a
     /// part of the input, or as something that a picture may lack.
-    fn stands_alone(&self, lexicon: &Lexicon, words: &Words, symbol: Symbol, reading: &Reading) -> bool {
+    fn stands_alone(
+        &self,
+        lexicon: &Lexicon,
+        words: &Words,
+        symbol: Symbol,
+        reading: &Reading,
+    ) -> bool {
         let kin = || words.meanings(symbol).iter().chain(words.meant_by(symbol)).chain([&symbol]);
         let is_given = || {
             let mut mentions = reading.mentions.iter().filter(|it| it.symbol == symbol);
@@ -80,7 +87,11 @@ impl Reader {
         word.chars().count() >= AFFIX
             && sentences.any(|(position, text)| {
                 let mut cut = tokens(example.text(position), text.split);
-                cut.any(|it| it.text.len() > word.len() && is_affixed(&fold(it.text)) && !reading.covers(position, it.start))
+                cut.any(|it| {
+                    it.text.len() > word.len()
+                        && is_affixed(&fold(it.text))
+                        && !reading.covers(position, it.start)
+                })
             })
     }
 }

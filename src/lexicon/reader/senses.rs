@@ -61,4 +61,3 @@ pub(super) fn choose_senses(reading: &mut Reading, words: &Words, undecided: Und
     reading.mentions.sort_unstable_by_key(|mention| (mention.text, mention.bytes.start));
     sort_set(&mut reading.symbols);
 }
-

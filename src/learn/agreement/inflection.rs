@@ -1,0 +1,181 @@
+//! Words that have several forms, as `лампа` and `лампу` do, where another word chooses the form.
+//!
+//! A type of such words may mix cases or genders, since a form that serves two lets in both. So a
+//! word is exchanged only with one that ends as it does, and that was seen in the same company.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::alternations::{differ_in_ending, shared_start};
+use super::contexts::{Item, items};
+use super::sandhi::is_vowel;
+use crate::data::{Split, fold, mix};
+use crate::learn::frames::{Frame, Frames};
+use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS};
+use crate::lexicon::{Lexicon, Symbol};
+
+#[derive(Debug, Default)]
+pub(super) struct Inflection {
+    /// The types in whose places another form of one of their words is seen.
+    types: FxHashSet<usize>,
+    /// Each word's other forms.
+    forms: FxHashMap<Symbol, Vec<Symbol>>,
+    /// Hashes of the words just before and after each word, by a hash of its spelling.
+    neighbours: FxHashMap<u64, FxHashSet<u64>>,
+    /// The words of those types that were seen near each word.
+    partners: FxHashMap<Symbol, FxHashSet<Symbol>>,
+}
+
+fn hash(word: &str) -> u64 {
+    xxh3_64(fold(word).as_bytes())
+}
+
+impl Inflection {
+    pub(super) fn learn(frames: &Frames<'_>, (position, split): (usize, Split)) -> Self {
+        let forms = other_forms(frames);
+        let types = mixed_types(frames, (position, split), &forms);
+        let mut this = Self { types, forms, ..Self::default() };
+        for row in (0..frames.examples.len()).filter(|_| !this.types.is_empty()) {
+            let (text, frame) = (frames.examples.at(row).text(position), frames.of_row(row));
+            let items = items(text, (position, split), &frame, frames.words);
+            for (at, item) in items.iter().enumerate().filter(|(_, it)| it.is_word) {
+                this.neighbours.entry(hash(item.text)).or_default().extend(neighbours(&items, at));
+                if let Some(variable) = item.variable {
+                    let is_inflected = |word: &Symbol| this.types.contains(&frames.type_of(*word));
+                    let near = near(&items, at, &frame).filter(is_inflected);
+                    this.partners.entry(frame.words[variable]).or_default().extend(near);
+                }
+            }
+        }
+        this
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.types.is_empty()
+    }
+
+    pub(super) fn is_of(&self, word_type: Option<usize>) -> bool {
+        word_type.is_some_and(|it| self.types.contains(&it))
+    }
+
+    /// Whether `other` has the form that `word` has at this item.
+    pub(super) fn allows(
+        &self,
+        lexicon: &Lexicon,
+        (items, at): (&[Item<'_>], usize),
+        [word, other]: [Symbol; 2],
+    ) -> bool {
+        let is_seen_here = |word: &Symbol| {
+            let seen = self.neighbours.get(&hash(lexicon.text(*word)));
+            seen.is_some_and(|seen| neighbours(items, at).any(|it| seen.contains(&it)))
+        };
+        let has_better_form =
+            self.forms.get(&other).is_some_and(|forms| forms.iter().any(is_seen_here));
+        self.are_alike(lexicon, word, other) && (!has_better_form || is_seen_here(&other))
+    }
+
+    /// Whether `word` was seen with an inflected word like this one.
+    pub(super) fn goes_with(&self, lexicon: &Lexicon, word: Symbol, inflected: Symbol) -> bool {
+        let mut partners = self.partners.get(&word).into_iter().flatten();
+        partners.any(|&it| it == inflected || self.are_alike(lexicon, it, inflected))
+    }
+
+    fn are_alike(&self, lexicon: &Lexicon, a: Symbol, b: Symbol) -> bool {
+        let [first, second] = [a, b].map(|word| fold(lexicon.text(word)));
+        // A word's ending is what its other forms lack, and at least its last letter.
+        let ending = |word: Symbol, text: &str| {
+            let stems = self.forms.get(&word).into_iter().flatten();
+            let stem = stems.map(|&it| shared_start(text, &fold(lexicon.text(it)))).max();
+            stem.map_or(1, |stem| text.chars().count() - stem)
+        };
+        let length = ending(a, &first).max(ending(b, &second));
+        let is_bare = |word: Symbol, text: &str| {
+            ending(word, text) == 0 || !self.forms.contains_key(&word) && !text.ends_with(is_vowel)
+        };
+        let end_alike =
+            first.chars().rev().take(length.max(1)).eq(second.chars().rev().take(length.max(1)))
+                || is_bare(a, &first)
+                    && is_bare(b, &second)
+                    && first.ends_with(is_vowel) == second.ends_with(is_vowel);
+        let seen = [&first, &second].map(|text| self.neighbours.get(&hash(text)));
+        end_alike && matches!(seen, [Some(mine), Some(theirs)] if !mine.is_disjoint(theirs))
+    }
+}
+
+/// The words next to an item, each with its side.
+fn neighbours(items: &[Item<'_>], at: usize) -> impl Iterator<Item = u64> {
+    let beside = [at.wrapping_sub(1), at + 1].into_iter().zip(0u64..);
+    beside.filter_map(|(near, side)| {
+        Some(mix(hash(items.get(near).filter(|it| it.is_word)?.text), side))
+    })
+}
+
+/// The words of the holes near an item.
+pub(super) fn near(items: &[Item<'_>], at: usize, frame: &Frame) -> impl Iterator<Item = Symbol> {
+    let window = &items[at.saturating_sub(CONCORD_REACH)..items.len().min(at + CONCORD_REACH + 1)];
+    window
+        .iter()
+        .filter(move |it| it.variable != items[at].variable)
+        .filter_map(|it| Some(frame.words[it.variable?]))
+}
+
+/// Forms of one word have one meaning and one stem.
+fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
+    let Frames { lexicon, words, .. } = frames;
+    let mut by_meaning = FxHashMap::<&str, Vec<Symbol>>::default();
+    for word in lexicon.symbols() {
+        words
+            .meanings(word)
+            .iter()
+            .for_each(|&it| by_meaning.entry(lexicon.text(it)).or_default().push(word));
+    }
+    let mut forms = FxHashMap::default();
+    for synonyms in by_meaning.values().filter(|it| (2..=MOST_FORMS).contains(&it.len())) {
+        for &word in synonyms {
+            let is_form = |other: &Symbol| {
+                differ_in_ending(&fold(lexicon.text(word)), &fold(lexicon.text(*other)))
+            };
+            let others = Vec::from_iter(synonyms.iter().copied().filter(is_form));
+            forms.extend((!others.is_empty()).then_some((word, others)));
+        }
+    }
+    forms
+}
+
+/// The types that are seen between the same two tokens as another form of one of their words is.
+fn mixed_types(
+    frames: &Frames<'_>,
+    text: (usize, Split),
+    forms: &FxHashMap<Symbol, Vec<Symbol>>,
+) -> FxHashSet<usize> {
+    let inflected = FxHashSet::from_iter(forms.keys().map(|&word| hash(frames.lexicon.text(word))));
+    let (mut of_types, mut of_words) =
+        (FxHashSet::default(), FxHashMap::<u64, FxHashSet<u64>>::default());
+    for number in (0..frames.seen.len()).filter(|_| !forms.is_empty()) {
+        let (row, frame) = frames.first(number);
+        let items = items(row.text(text.0), text, &frame, frames.words);
+        let masked = |at: usize| {
+            items.get(at).map_or(0, |it| it.variable.map_or_else(|| hash(it.text), |_| 1))
+        };
+        for (at, item) in items.iter().enumerate() {
+            let place = mix(mix(0, masked(at.wrapping_sub(1))), masked(at + 1));
+            let mut note = |word: u64| {
+                _ = inflected.contains(&word) && of_words.entry(word).or_default().insert(place)
+            };
+            let Some(variable) = item.variable else {
+                note(hash(item.text));
+                continue;
+            };
+            of_types.insert((frames.type_of(frame.words[variable]), place));
+            let fillers =
+                frames.fillers(number)[variable].iter().filter(|word| forms.contains_key(word));
+            fillers.for_each(|&word| note(hash(frames.lexicon.text(word))));
+        }
+    }
+    let mixed = forms.iter().filter_map(|(&word, others)| {
+        let word_type = frames.words.type_of(word)?;
+        let places = others.iter().filter_map(|&it| of_words.get(&hash(frames.lexicon.text(it))));
+        places.flatten().any(|&place| of_types.contains(&(word_type, place))).then_some(word_type)
+    });
+    mixed.collect()
+}
