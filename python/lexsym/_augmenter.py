@@ -151,22 +151,23 @@ class Augmenter(Pickled):
         Args:
             count: By default, as many as there are training examples. If the method finds fewer,
                 the result's `summary` says why.
-            exclude: No new example has the source of one of these. A list may hold several
-                `Dataset`s or paths.
+            exclude: No new example has a source that one of these holds, in any column or case,
+                and with any final punctuation. A list may hold several `Dataset`s or paths.
         """
         number = None if count is None or isinstance(count, str) else operator.index(count)
         if (number or 0) < 0 or (isinstance(count, str) and count != "all"):
             raise UsageError(f'the count is a number from 0, or "all", and not {count!r}')
-        held_out = self._held_out(exclude)
-        run = self._native.run(number, count == "all", [part._rows for part in held_out])
-        return Generated._of(run, inputs_of(self, *held_out))
-
-    def _held_out(self, exclude: Any) -> list[Dataset]:
         whole = (Dataset, str, os.PathLike)
-        items = [exclude] if isinstance(exclude, whole) else list(exclude)
-        parts: list[Any] = items if all(isinstance(item, whole) for item in items) else [items]
-        layouts = self.lexicon, _adapters.layout_of(self._options.get("composition"))
-        return [as_dataset(part, *layouts, fields=self.fields) for part in parts]
+        items: list[Any] = [exclude] if isinstance(exclude, whole) else list(exclude)
+        parts = items if all(isinstance(item, whole) for item in items) else [items]
+        run = self._native.run(number, count == "all", [self._held_out(part) for part in parts])
+        return Generated._of(run, inputs_of(self, *parts))
+
+    def _held_out(self, part: Data) -> _lexsym.Rows:
+        rows = self.examples._rows
+        if isinstance(part, str | os.PathLike):
+            return rows.read_held_out(part)
+        return as_dataset(part)._held_out(rows)
 
     @property
     def method(self) -> str:

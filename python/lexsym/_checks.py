@@ -169,7 +169,8 @@ def report(
     held_out = None
     if test is not None:
         test = as_dataset(test, *layouts, fields=train.fields)
-        held_out = test._rows, test._categories() if categories is None else list(categories)
+        kinds = test._categories() if categories is None else list(categories)
+        held_out = test._rows, test._held_out(train._rows), kinds
     elif categories is not None:
         raise UsageError("categories are those of a test set: add test=")
     text, figures, html = _lexsym.report(

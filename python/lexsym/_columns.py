@@ -41,3 +41,8 @@ def as_columns(examples: Sequence[Sequence[str]], names: Sequence[str]) -> dict[
 def fingerprints(examples: Iterable[Sequence[str]], width: int) -> list[int]:
     """64-bit hashes that ignore spacing. They also stand in for indices where a table has none."""
     return _lexsym.Rows([""] * width, examples).fingerprints()
+
+
+def source_fingerprints(sources: Iterable[Sequence[str]], width: int) -> list[int]:
+    """Hashes that are equal where `exclude=` takes two examples' sources for the same."""
+    return _lexsym.Rows([""] * width, sources).source_fingerprints()

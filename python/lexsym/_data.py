@@ -100,6 +100,12 @@ class Dataset(Pickled, Sequence[Example]):
         found = None if self._file is None else self._file.categories()
         return None if found is None else self._kept(found)
 
+    def _held_out(self, data: _lexsym.Rows) -> _lexsym.Rows:
+        """The rows whose sentences these hold out. Of a whole file, that is every line."""
+        if isinstance(self._file, _lexsym.File) and self._chosen is None:
+            return self._file.held_out(data)
+        return self._rows
+
     def _links(self, path: StrPath | None = None) -> Spans | None:
         """The links in a file with a record for each row of ours, or else those in a column."""
         if path is None:

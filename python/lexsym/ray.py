@@ -150,7 +150,7 @@ class _Layout:
 
     def rows(self, examples: list[Example], labels: list[str]) -> pa.Table:
         sources = ([example[at] for at in self.sources] for example in examples)
-        by_source = _columns.fingerprints(sources, len(self.sources))
+        by_source = _columns.source_fingerprints(sources, len(self.sources))
         # Only the hashes of the others need travel.
         blank = ("",) * len(self.names)
         new = [

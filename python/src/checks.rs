@@ -11,6 +11,9 @@ use crate::threads::{for_rows, long};
 /// A row, its parent, and the map by names.
 type Image = (usize, usize, Vec<(String, String)>);
 
+/// The test rows, all that their file holds, and their categories.
+type Test<'py> = (PyRef<'py, Rows>, PyRef<'py, Rows>, Option<Vec<String>>);
+
 fn answer(judgement: &Judgement) -> Answer {
     let (verdict, finding) = (judgement.verdict().to_owned(), judgement.finding().cloned());
     match finding {
@@ -51,20 +54,21 @@ pub(crate) fn report(
     py: Python<'_>,
     outputs: Vec<(String, PyRef<'_, Rows>)>,
     train: &Rows,
-    test: Option<(PyRef<'_, Rows>, Option<Vec<String>>)>,
+    test: Option<Test<'_>>,
     judge: Option<Judge>,
     lexicon: Option<&Lexicon>,
     sampling: (usize, usize, u64),
 ) -> PyResult<(String, String, String)> {
     let outputs = Vec::from_iter(outputs.into_iter().map(|(name, rows)| (name, rows.0.clone())));
     let (train, lexicon) = (train.0.clone(), lexicon.map(|lexicon| lexicon.0.clone()));
-    let (test, categories) = test.map(|(rows, categories)| (rows.0.clone(), categories)).unzip();
+    let held_out = test.as_ref().map(|(_, all, _)| all.0.clone());
+    let (test, categories) = test.map(|(rows, _, categories)| (rows.0.clone(), categories)).unzip();
     long(py, move |_| {
         let judge = judge.map(|judge| judge.prepared(Some(&train))).transpose()?;
         let (mut options, categories) = (ReportOptions::default(), categories.flatten());
         options.composition = judge.as_ref().map(Judge::composition);
         (options.test, options.categories) = (test.as_deref(), categories.as_deref());
-        options.lexicon = lexicon.as_deref();
+        (options.held_out, options.lexicon) = (held_out.as_deref(), lexicon.as_deref());
         (options.diversity_rows, options.samples, options.seed) = sampling;
         let named = Vec::from_iter(outputs.iter().map(|(name, rows)| (name.as_str(), &**rows)));
         let report = Report::new(&train, &named, options)?;

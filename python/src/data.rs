@@ -116,6 +116,16 @@ impl Rows {
         py.detach(|| self.0.iter().map(|row| row.fingerprint()).collect())
     }
 
+    fn source_fingerprints(&self, py: Python<'_>) -> Vec<u64> {
+        py.detach(|| self.0.iter().map(|row| row.source_fingerprint()).collect())
+    }
+
+    fn read_held_out(&self, py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        let rows = self.0.clone();
+        long(py, move |_| rows.read_held_out(path, &ReadOptions::default()))
+            .map(|rows| Self(Arc::new(rows)))
+    }
+
     fn spans(&self, links: Vec<Links>) -> PyResult<Spans> {
         self.0.span_links(&links).map(spans).map_err(raise)
     }
@@ -156,6 +166,10 @@ impl File {
 
     fn rows(&self) -> Rows {
         Rows(Arc::new(self.0.examples().clone()))
+    }
+
+    fn held_out(&self, py: Python<'_>, data: &Rows) -> PyResult<Rows> {
+        short(py, || self.0.held_out(&data.0)).map(|rows| Rows(Arc::new(rows)))
     }
 
     fn name(&self) -> &str {

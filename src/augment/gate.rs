@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Origin, Pipeline, RunOptions, Summary};
 use crate::Result;
 use crate::data::kinds::{Ids, Refusal};
+use crate::data::overlap::HeldOut;
 use crate::data::{Example, Examples, fingerprint};
 use crate::semantics::{Composition, Judgement, judge_all};
 
@@ -19,7 +20,7 @@ impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
 /// Lets through what is new, not excluded and not refuted, until there is enough.
 pub(super) struct Gate<'a, W> {
     seen: FxHashSet<u64>,
-    excluded_sources: FxHashSet<u64>,
+    held_out: HeldOut,
     composition: Option<&'a dyn Composition>,
     unjudged: Examples,
     their_origins: Vec<Origin>,
@@ -66,13 +67,9 @@ impl<'a, W: Write> Gate<'a, W> {
             .map(|(at, column)| (column.label(), pipeline.schema.fate(at, pipeline.rebuilds), 0))
             .collect();
         let (wanted, was_judged) = (options.amount.count(examples), options.composition.is_some());
-        let sources = options
-            .exclude
-            .iter()
-            .flat_map(|held| held.iter().map(|example| source_print(example, held.fields())));
         Self {
             seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
-            excluded_sources: sources.collect(),
+            held_out: HeldOut::new(options.exclude),
             composition: options.composition,
             unjudged: examples.like(),
             their_origins: Vec::new(),
@@ -122,9 +119,7 @@ impl<'a, W: Write> Gate<'a, W> {
             self.summary.repeats += 1;
             return Ok(false);
         }
-        if !self.excluded_sources.is_empty()
-            && self.excluded_sources.contains(&source_print(example, self.unjudged.fields()))
-        {
+        if self.held_out.holds(example) {
             self.summary.excluded += 1;
             return Ok(false);
         }
@@ -167,11 +162,4 @@ impl<'a, W: Write> Gate<'a, W> {
         self.their_bytes = 0;
         Ok(())
     }
-}
-
-/// The fingerprint of the texts in the first field.
-fn source_print(example: Example<'_>, fields: &[String]) -> u64 {
-    fingerprint(
-        example.texts().zip(fields).filter(|(_, field)| **field == fields[0]).map(|(text, _)| text),
-    )
 }

@@ -11,6 +11,7 @@ mod fit;
 mod gate;
 mod generator;
 mod grammar;
+mod keep;
 mod limits;
 mod linked;
 mod maps;

@@ -111,7 +111,8 @@ impl Amount {
 pub struct RunOptions<'a> {
     /// How many.
     pub amount: Amount,
-    /// No new example has the source of one of these.
+    /// No new example has a source that one of these holds, in any column or case, and with any spacing
+    /// or final punctuation. [`Examples::read_held_out`] reads a file for this.
     pub exclude: &'a [&'a Examples],
     /// No example that this refutes is written, and those that it accepts are [`Trust::Checked`](super::Trust::Checked).
     /// A grammar does not check its own samples.

@@ -3,7 +3,7 @@
 use super::archer::{Archer, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};
 use super::grammar::Samples;
-use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline};
+use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, keep};
 use crate::Result;
 use crate::data::{Examples, SpanLinks};
 
@@ -32,7 +32,9 @@ pub(super) fn prepare(
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);
-            return Ok(Engine::Maps(Box::new(Mapper::fit(examples, options)?)));
+            let mapper = Mapper::fit(examples, options)?;
+            learned.notes.extend(keep::unmatched(&learned.keep, examples, mapper.lexicon()));
+            return Ok(Engine::Maps(Box::new(mapper)));
         }
         Method::Archer => Box::new(Archer::new(examples, learned, options)?),
         Method::Grammar => {

@@ -48,7 +48,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     fitting.skip_bad_links(&mut dataset)?;
     rows.check_room_for_pictures(&dataset)?;
     let mut album = pictures.quantise(&mut dataset, judge.is_some(), timeout)?;
-    let excluded = rows.read_excluded(&data.reading, columns)?;
+    let excluded = rows.read_excluded(&data.reading, columns, dataset.examples())?;
     judge.iter_mut().try_for_each(|judge| judge.learn(dataset.examples()))?;
     album.iter().try_for_each(|album| rows.check_files(album.paths()))?;
     let mut writer = rows.open(&dataset)?;

@@ -147,7 +147,7 @@ impl ReadingArguments {
         data.inspect(tell_notices)
     }
 
-    fn options(&self, lexicon: Option<&Lexicon>) -> ReadOptions {
+    pub(super) fn options(&self, lexicon: Option<&Lexicon>) -> ReadOptions {
         let mut fields = Vec::new();
         fields.extend((!self.source.is_empty()).then(|| (SOURCE.to_owned(), self.source.clone())));
         fields.extend(

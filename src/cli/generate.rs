@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     sampling.check(augmenter.method())?;
     tell(&augmenter.notes());
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
-    let excluded = rows.read_excluded(reading, None)?;
+    let excluded = rows.read_excluded(reading, None, augmenter.examples())?;
     rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref())
 }
 

@@ -79,6 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let timeout = arguments.composition.timeout.duration();
     let album = arguments.pictures.quantise(&mut train, judge.is_some(), timeout)?;
     let test = arguments.test.as_deref().map(read_other).transpose()?;
+    let held_out = test.as_ref().map(|test| test.held_out(train.examples())).transpose()?;
     let categories = match &test {
         Some(test) => test.categories(arguments.category.as_deref())?,
         None => None,
@@ -93,6 +94,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 
     let options = ReportOptions {
         test: test.as_ref().map(Dataset::examples),
+        held_out: held_out.as_ref(),
         categories: categories.as_deref(),
         composition: judge.as_ref().map(Judge::composition),
         lexicon: lexicon.as_ref(),

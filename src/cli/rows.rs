@@ -10,7 +10,7 @@ use super::data::ReadingArguments;
 use super::print::{counted, note, tell};
 use crate::augment::{Amount, Augmenter, ProvenanceFile, RunOptions};
 use crate::data::files::{OutputFile, PictureFolder, is_standard_stream, refuse_overwrite};
-use crate::data::{Album, Dataset, WriteOptions, Writer};
+use crate::data::{Album, Dataset, Examples, WriteOptions, Writer};
 use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 
@@ -32,7 +32,7 @@ pub(super) struct RowArguments {
     #[arg(long, conflicts_with = "count")]
     all: bool,
 
-    /// Write no example whose source is in this file, such as a test set; may be repeated
+    /// Write no example whose source is in any column of this file, such as a test set; may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
 
@@ -61,14 +61,16 @@ impl RowArguments {
         &self,
         reading: &ReadingArguments,
         columns: Option<&Lexicon>,
-    ) -> Result<Vec<Dataset>> {
-        self.exclude.iter().map(|path| reading.read_other(path, columns)).collect()
+        data: &Examples,
+    ) -> Result<Vec<Examples>> {
+        let options = reading.options(columns);
+        self.exclude.iter().map(|path| data.read_held_out(path, &options)).collect()
     }
 
     /// Fails before any picture is read, if there would be nowhere to put the new ones.
     pub(super) fn check_room_for_pictures(&self, data: &Dataset) -> Result<()> {
         let image = data.examples().position_of(crate::data::IMAGE);
-        image.map_or(Ok(()), |_| PictureFolder::path_for(self.output.as_deref()).map(drop))
+        image.map_or(Ok(()), |_| PictureFolder::check_output(self.output.as_deref()).map(drop))
     }
 
     pub(super) fn add_pictures<'a>(&self, album: &'a Album, writer: &mut Writer<'a>) -> Result<()> {
@@ -98,14 +100,14 @@ impl RowArguments {
         augmenter: &Augmenter,
         data: &Dataset,
         mut writer: Writer<'_>,
-        excluded: &[Dataset],
+        excluded: &[Examples],
         judge: Option<&Judge>,
     ) -> Result<Exit> {
         let create = |path| ProvenanceFile::create(path, data, augmenter);
         let mut provenance = self.provenance.as_deref().map(create).transpose()?;
         let (amount, expected) = self.amount(augmenter)?;
         let bar = progress_bar(expected, self.output.as_deref().is_none_or(is_standard_stream));
-        let exclude: Vec<_> = excluded.iter().map(Dataset::examples).collect();
+        let exclude = Vec::from_iter(excluded);
         let composition = judge.map(Judge::composition);
         let mut rows = 0;
         let options = RunOptions { amount, exclude: &exclude, composition };
@@ -131,11 +133,13 @@ impl RowArguments {
             .map_or_else(ProgressBar::hidden, |(count, _)| ProgressBar::new(*count as u64));
         let bar = bar.with_finish(ProgressFinish::AndClear);
         let painted = writer.paint(move |count| bar.inc(count as u64))?;
+        let about_cells = writer.summary();
         OutputFile::commit_with(
             painted,
             writer.into_files()?.into_iter().chain(provenance.map(|it| it.file)),
         )?;
         note(summary.describe(augmenter));
+        about_cells.into_iter().for_each(note);
         if let Some((count, path)) = pictures {
             note(format_args!("wrote {} to {}", counted(count, "picture"), path.display()));
         }

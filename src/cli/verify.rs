@@ -147,6 +147,7 @@ impl Arguments {
                 .enumerate()
                 .filter(|&(row, _)| verdicts.judgements()[row].verdict() == wanted);
             rows.into_iter().try_for_each(|(row, example)| writer.write(row, example))?;
+            tell(writer.summary().as_slice());
             files.extend(writer.into_files()?);
         }
         OutputFile::commit_all(files)

@@ -10,6 +10,7 @@ pub(crate) mod files;
 mod hash;
 pub(crate) mod kinds;
 mod links;
+pub(crate) mod overlap;
 pub(crate) mod picture;
 mod record;
 mod token;

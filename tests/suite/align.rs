@@ -225,6 +225,16 @@ fn giza_files_are_read_in_either_direction() {
 }
 
 #[test]
+fn giza_cuts_a_side_that_is_over_nine_times_the_other() {
+    let record = "# Sentence pair (1)\nBEEP BEEP\nNULL ({ }) ring ({ 1 }) on ({ 2 })\n";
+    let row = |beeps| format!("ring on\t{}\n", vec!["BEEP"; beeps].join(" "));
+    assert_eq!(converted(&row(19), record).exits(0).out, "0-0 1-1\n");
+    converted(&row(18), record).exits(2).says("goes on with `BEEP`");
+    let reversed = format!("{}\tring on\n", vec!["BEEP"; 19].join(" "));
+    assert_eq!(converted(&reversed, record).exits(0).out, "0-0 1-1\n");
+}
+
+#[test]
 fn what_tokens_prints_is_read_back() {
     let data = "size of new york\tsize(id(new york))\nsize of ohio\tsize(id(ohio))\ncapital of ohio\tcapital(id(ohio))\n";
     let folder = Folder::with(&[("a.tsv", data)]);

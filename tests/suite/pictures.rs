@@ -155,7 +155,8 @@ fn no_input_and_no_other_file_is_overwritten() {
     folder.write("mine.images/notes.txt", "keep");
     folder.run("augment data/train.jsonl -o mine.jsonl").exits(2).says("holds `notes.txt`");
     folder.run("augment data/train.jsonl -o out.jsonl").exits(0);
-    folder.run("augment out.jsonl -o out.csv").exits(2).says("holds the input");
+    folder.write("sub/rows.jsonl", &folder.read("out.jsonl"));
+    folder.run("augment sub/rows.jsonl --images . -o out.jsonl").exits(2).says("holds the input");
     folder.run("augment data/train.jsonl -o out.jsonl --provenance out.images/p").exits(2);
 }
 

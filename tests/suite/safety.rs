@@ -49,6 +49,10 @@ fn signal_once_asked(folder: &Folder, child: &mut Child, signal: &str) {
         std::thread::sleep(Duration::from_millis(5));
     }
     assert!(folder.names().iter().any(|name| name.starts_with(".lexsym-")));
+    send(signal, child);
+}
+
+fn send(signal: &str, child: &Child) {
     let kill = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
@@ -61,6 +65,26 @@ fn a_signal_ends_the_run_and_its_programs() {
         signal_once_asked(&folder, &mut child, signal);
         assert_eq!(outcome(child), (Some(code), String::new()));
         assert_untouched(&folder);
+    }
+}
+
+#[cfg(feature = "z3")]
+#[test]
+fn ctrl_c_in_the_solver_is_no_spent_budget() {
+    let clique = |size: usize| {
+        let pairs = (0..size).flat_map(|a| (0..size).map(move |b| vec![a, b]));
+        let apart = pairs.filter(|pair| pair[0] != pair[1]).collect();
+        crate::common::structures::Small { size, relations: vec![(2, apart)] }.to_json()
+    };
+    let folder = Folder::with(&[("pigeons", &clique(16)), ("holes", &clique(15))]);
+    // The job is all solver but for its first moments, and ends with 130 in those too.
+    for wait in [500, 1500] {
+        let job = "maps pigeons holes --one-way --json --budget 1000000000000 > out";
+        let child = shell(&folder, "", job);
+        std::thread::sleep(Duration::from_millis(wait));
+        send("INT", &child);
+        assert_eq!(outcome(child), (Some(130), String::new()));
+        assert_eq!(folder.read("out"), "");
     }
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import lexsym
 
+from .._columns import source_fingerprints
 from ..neural import Agreement, Parser, Reorderer, Settings, self_train
 from .plan import Method
 from .task import Row, Task
@@ -30,11 +31,15 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
         options["reorderer"] = Reorderer(
             settings=placed(method.reorderer), constrained=method.constrained, checkpoint=checkpoint
         )
-    tested = {row[0] for row in task.test} if method.exclude_test else set()
+    tested = set(source_fingerprints((row[:1] for row in task.test), 1))
+
+    def is_held_out(row: Row) -> bool:
+        return method.exclude_test and source_fingerprints([row[:1]], 1)[0] in tested
+
     if method.method in _MAP_SYMBOLS and method.count is None and not method.agreement:
         online = fit(method, task.train, settings.seed, options | {"leave": method.original})
         return lambda epoch: [
-            old if new[0] in tested else new
+            old if is_held_out(new) else new
             for old, new in zip(
                 rows, online.batch(rows, range(len(rows)), epoch=epoch), strict=True
             )
@@ -51,7 +56,7 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     else:
         count: Any = method.count
         new = fit(method, task.train, settings.seed, options).generate(count)
-    new = [row for row in new if row[0] not in tested]
+    new = [row for row in new if not is_held_out(row)]
     if method.agreement:
         judge = Parser.train(
             task.pairs(rows), settings=settings, checkpoint=checkpoints / "agreement.pt"

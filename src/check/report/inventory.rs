@@ -14,6 +14,7 @@ const BATCH: usize = 4096;
 
 pub(super) struct Inventory {
     pub(super) rows: FxHashSet<u64>,
+    pub(super) overlap_keys: FxHashSet<u64>,
     pub(super) fields: Vec<FieldInventory>,
 }
 
@@ -56,7 +57,8 @@ impl Inventory {
                 }
             }
         }
-        Self { rows: rows.iter().map(|&row| set.keys[row]).collect(), fields }
+        let of_rows = |keys: &[u64]| rows.iter().map(|&row| keys[row]).collect();
+        Self { rows: of_rows(&set.keys), overlap_keys: of_rows(&set.overlap_keys), fields }
     }
 
     pub(super) fn coverage(&self, test: &Self, train: &Self) -> Coverage {
@@ -74,7 +76,7 @@ impl Inventory {
             }
         };
         Coverage {
-            rows: share(test.rows.iter(), &self.rows),
+            rows: share(test.overlap_keys.iter(), &self.overlap_keys),
             fields: (0..self.fields.len()).map(field).collect(),
         }
     }

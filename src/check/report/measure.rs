@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::HumanCount;
-use rustc_hash::FxHashSet;
-
 use super::bleu::Index;
 use super::figures::{Category, Cause, Correctness, Distribution, Diversity, Field, Figures};
 use super::figures::{Set, Share, Types, VERSION, rounded};
@@ -12,8 +9,9 @@ use super::inventory::Inventory;
 use super::originals::Originals;
 use super::rows::{Layout, RowSet};
 use super::shapes::Shaper;
-use super::{ReportOptions, samples, types};
+use super::{ReportOptions, overlap, samples, types};
 use crate::Result;
+use crate::data::overlap::HeldOut;
 use crate::data::{Examples, Vocabulary};
 use crate::learn::Induction;
 use crate::lexicon::{Builder, Words};
@@ -51,7 +49,13 @@ pub(super) fn all(
     });
     let baseline = Baseline { options, shaper, train, train_rows, known, test };
 
-    let overlap = |name: &str, set: &RowSet<'_>| baseline.test.as_ref()?.overlap(name, set);
+    if options.test.is_none() && options.held_out.is_some() {
+        warnings
+            .push("coverage is not measured: the test set lacks the training set's fields".into());
+    }
+    let held_out = HeldOut::new(options.held_out.or(options.test).as_slice());
+    let test_rows = baseline.test.as_ref().map(|test| &test.whole.overlap_keys);
+    let overlap = |name: &str, set: &RowSet<'_>| overlap::warning(name, set, &held_out, test_rows);
     warnings.extend(overlap("the training set", &baseline.train));
     let mut sets = Vec::new();
     for (nth, &(name, examples)) in outputs.iter().enumerate() {
@@ -77,7 +81,6 @@ pub(super) fn all(
 
 struct TestSet {
     whole: Inventory,
-    sources: FxHashSet<u64>,
     categories: Vec<(String, Inventory)>,
 }
 
@@ -90,30 +93,11 @@ impl TestSet {
         let inventory = |rows: &[usize]| Inventory::new(set, rows, shaper, None);
         Self {
             whole: inventory(&set.distinct_rows()),
-            sources: set.source_keys.iter().copied().collect(),
             categories: rows_of
                 .iter()
                 .map(|(&name, rows)| (name.clone(), inventory(rows)))
                 .collect(),
         }
-    }
-
-    /// Refuted rows count here too: a model that trains on them has seen the test sentence.
-    fn overlap(&self, name: &str, set: &RowSet<'_>) -> Option<String> {
-        let shared = |keys: &[u64], test: &FxHashSet<u64>| {
-            let found = FxHashSet::from_iter(keys.iter().filter(|key| test.contains(key)));
-            HumanCount(found.len() as u64)
-        };
-        let rows = shared(&set.keys, &self.whole.rows);
-        let sources = shared(&set.source_keys, &self.sources);
-        let all = HumanCount(self.whole.rows.len() as u64);
-        let more = match sources.0 > rows.0 {
-            true => format!(", and {sources} of their sources"),
-            false => String::new(),
-        };
-        (sources.0 > 0).then(|| {
-            format!("{name} holds {rows} of the {all} test rows{more}: those are not held out")
-        })
     }
 }
 

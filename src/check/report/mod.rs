@@ -10,6 +10,7 @@ mod html;
 mod inventory;
 mod measure;
 mod originals;
+mod overlap;
 mod plots;
 mod rows;
 mod samples;
@@ -38,6 +39,9 @@ pub(crate) const PICTURE_FILE: &str = "file of the picture";
 pub struct ReportOptions<'a> {
     /// Held-out examples, whose coverage is measured.
     pub test: Option<&'a Examples>,
+    /// The rows whose sentences no set should have, if they are more than `test`, as those of
+    /// [`Dataset::held_out`](crate::Dataset::held_out) are. With these, `test` may lack a field.
+    pub held_out: Option<&'a Examples>,
     /// The category of each example of `test`.
     pub categories: Option<&'a [String]>,
     /// Decides which rows are correct. Those that it refutes count towards no other figure.
@@ -66,6 +70,7 @@ impl Default for ReportOptions<'_> {
     fn default() -> Self {
         Self {
             test: None,
+            held_out: None,
             categories: None,
             composition: None,
             lexicon: None,
@@ -130,13 +135,18 @@ impl Report {
     fn measure(
         train: &Examples,
         outputs: &[(&str, &Examples)],
-        options: ReportOptions<'_>,
+        mut options: ReportOptions<'_>,
         originals: Option<&Originals<'_>>,
     ) -> Result<Self> {
         if train.is_empty() {
             return Err(Error::Usage("a report needs training examples".to_owned()));
         }
         train.refuse_pictures("a report on texts")?;
+        if options.held_out.is_some()
+            && options.test.is_some_and(|it| it.fields() != train.fields())
+        {
+            (options.test, options.categories) = (None, None);
+        }
         let test = options.test.map(|test| ("the test set", test));
         for (name, examples) in outputs.iter().copied().chain(test) {
             let checked = examples.check_fields(train.fields());

@@ -39,8 +39,8 @@ pub(super) struct RowSet<'a> {
     fields: Vec<Range<usize>>,
     /// Equal for rows with the same tokens, so that another tool's spacing makes no row new.
     pub(super) keys: Vec<u64>,
-    /// The same for the first field alone.
-    pub(super) source_keys: Vec<u64>,
+    /// Also equal for rows whose sources differ only as a held-out one may.
+    pub(super) overlap_keys: Vec<u64>,
 }
 
 impl<'a> RowSet<'a> {
@@ -52,12 +52,13 @@ impl<'a> RowSet<'a> {
         }
         let tokens = Corpus::of(examples, &columns, words);
         let add = |key, text: &[u32]| text.iter().fold(mix(key, u64::MAX), |key, &it| mix(key, it));
-        let keys = |width: usize| {
-            let key = |row| (0..width).map(|column| tokens.text(row, column)).fold(0, add);
-            Vec::from_iter((0..tokens.len()).map(key))
-        };
-        let (keys, source_keys) = (keys(columns.len()), keys(fields.first().map_or(0, Range::len)));
-        Self { examples, tokens, fields, keys, source_keys }
+        let key =
+            |row, from, seed| (from..columns.len()).map(|it| tokens.text(row, it)).fold(seed, add);
+        let (rows, sources) = (0..tokens.len(), fields.first().map_or(0, Range::len));
+        let keys = rows.clone().map(|row| key(row, 0, 0)).collect();
+        let overlap_keys =
+            rows.map(|row| key(row, sources, examples.at(row).source_fingerprint())).collect();
+        Self { examples, tokens, fields, keys, overlap_keys }
     }
 
     /// The rows that repeat no earlier one.

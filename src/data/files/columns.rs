@@ -1,7 +1,8 @@
 //! Which columns hold an example's texts.
 
+use super::content::{self, holds_dates, holds_ids, holds_numbers, holds_tags};
 use super::log::Log;
-use super::names::{SOURCES, TARGETS, folded, is_alignment, is_id};
+use super::names::{SOURCES, TARGETS, folded, holds, is_alignment, is_id};
 use super::reader::is_annotation;
 use super::table::{Kind, SAMPLE, Table};
 use super::{ReadOptions, picture_column};
@@ -10,13 +11,16 @@ use crate::error::suggest;
 use crate::wording::counted;
 use crate::{InputError, Result};
 
+/// The columns whose content is weighed against a name.
+const SEARCHED: usize = 50;
+
 /// The field and the column of each of an example's texts.
 pub(super) fn choose(
     table: &Table,
     options: &ReadOptions,
     log: &mut Log,
 ) -> Result<Vec<(String, usize)>> {
-    let mut chooser = Chooser { table, file: log.file(), chosen: Vec::new(), guessed: Vec::new() };
+    let mut chooser = Chooser::new(table, log.file());
     for (field, columns) in &options.fields {
         for column in columns {
             chooser.take(field, chooser.find(column)?)?;
@@ -36,7 +40,9 @@ pub(super) fn choose(
     }
     let Chooser { chosen, guessed, .. } = chooser;
     let could_be_text = |name: &&String| !is_id(name) && !is_alignment(name);
-    if !guessed.is_empty() && table.names.iter().filter(could_be_text).count() > chosen.len() {
+    let skips_first = table.names.is_empty() && chosen.iter().all(|&(_, column)| column > 0);
+    let has_choice = skips_first || table.names.iter().filter(could_be_text).count() > chosen.len();
+    if !guessed.is_empty() && has_choice {
         log.note(format!("read {}; --source and --target choose others", guessed.join(" and ")));
     }
     if options.fields.is_empty() && chosen.first().is_some_and(|&(_, at)| holds_numbers(table, at))
@@ -53,23 +59,31 @@ fn is_usual(field: &str) -> bool {
 
 /// The column that the user means by a name or a number from 1.
 pub(super) fn find(table: &Table, file: &str, given: &str) -> Result<usize> {
-    Chooser { table, file, chosen: Vec::new(), guessed: Vec::new() }.find(given)
+    Chooser::new(table, file).find(given)
 }
 
 struct Chooser<'a> {
     table: &'a Table,
     file: &'a str,
     chosen: Vec<(String, usize)>,
-    /// The choices that were made by position alone, in words.
+    /// The choices that were made by position or by content, in words.
     guessed: Vec<String>,
+    /// A column named `source` that says where the rows came from.
+    origin: Option<usize>,
 }
 
-impl Chooser<'_> {
+impl<'a> Chooser<'a> {
+    fn new(table: &'a Table, file: &'a str) -> Self {
+        Self { table, file, chosen: Vec::new(), guessed: Vec::new(), origin: None }
+    }
+
     /// Finds the `wanted` fields that have no column yet: all by name first, then by position.
     fn complete(&mut self, wanted: &[&str]) -> Result<()> {
         let names: Vec<String> = self.table.names.iter().map(|name| folded(name)).collect();
+        self.origin = self.origin_among(&names);
         for (&field, usual) in wanted.iter().zip([SOURCES, TARGETS]) {
-            let free = |name| (0..names.len()).find(|&at| names[at] == name && self.is_free(at));
+            let is_open = |at: usize| self.is_free(at) && self.origin != Some(at);
+            let free = |name| (0..names.len()).find(|&at| names[at] == name && is_open(at));
             // An empty `input` may stand beside a full `instruction`.
             let named = usual
                 .split(' ')
@@ -79,6 +93,11 @@ impl Chooser<'_> {
             let is_meant = |at: usize| names[at] == TARGET && self.is_nested(at);
             let best = named.min_by_key(|&at| !self.could_hold(field, at) && !is_meant(at));
             if let Some(column) = best.filter(|_| !self.has(field)) {
+                let parse = self.parse_beside(column).filter(|_| names[column] != field);
+                let column = parse.unwrap_or(column);
+                if parse.is_some() || field == SOURCE && self.origin.is_some() {
+                    self.guessed.push(format!("{} as the {field}", self.table.label(column)));
+                }
                 self.take(field, self.unambiguous(column)?)?;
             }
         }
@@ -92,7 +111,10 @@ impl Chooser<'_> {
             // A date that follows the source may be its answer.
             let follows_source =
                 |column| self.chosen.iter().any(|it| it.0 == SOURCE && it.1 < column);
-            let is_stamp = |column| !follows_source(column) && holds_dates(self.table, column);
+            let is_stamp = |column| {
+                !follows_source(column)
+                    && [holds_dates, holds_ids, holds_tags].iter().any(|it| it(self.table, column))
+            };
             let mut fitting = (0..self.table.width).filter(fits);
             let first = fitting.clone().find(|&it| !is_stamp(it)).or_else(|| fitting.next());
             if let Some(column) = first.filter(|_| !self.has(field)) {
@@ -111,6 +133,39 @@ impl Chooser<'_> {
         Ok(())
     }
 
+    /// `source` is also the usual name of a column that says `wiki` beside the sentence.
+    fn origin_among(&self, names: &[String]) -> Option<usize> {
+        let column = names.iter().position(|name| holds("source src", name))?;
+        let is_target = |at: usize| holds(TARGETS, &names[at]);
+        let targets = (0..names.len()).filter(|&at| is_target(at)).count();
+        let is_rival = |&at: &usize| {
+            let is_named = holds(SOURCES, &names[at]);
+            // Beside `source` alone, any other text is its target.
+            let could_be_source = match is_named {
+                true => !is_target(at) || targets > 1,
+                false => !is_target(at) && names.len() > 2,
+            };
+            at != column
+                && could_be_source
+                && self.could_hold(SOURCE, at)
+                && content::holds_origins(self.table, column, at, is_named)
+        };
+        let has_rival = !self.has(SOURCE) && (0..names.len().min(SEARCHED)).any(|at| is_rival(&at));
+        has_rival.then_some(column)
+    }
+
+    /// A column that marks up the source says more than the class in this one, which can be kept.
+    fn parse_beside(&self, column: usize) -> Option<usize> {
+        let &(_, source) = self.chosen.iter().find(|(field, _)| field == SOURCE)?;
+        let is_parse = |&at: &usize| {
+            self.is_free(at)
+                && self.could_hold(TARGET, at)
+                && content::marks_up(self.table, at, source)
+        };
+        let is_class = content::holds_classes(self.table, column);
+        (0..self.table.width.min(SEARCHED)).filter(|_| is_class).find(is_parse)
+    }
+
     /// Whether the column is a list or an object that only marks up the texts, and so is no target.
     fn is_markup(&self, column: usize) -> bool {
         self.is_nested(column) && is_annotation(self.table, &self.chosen, column)
@@ -126,7 +181,8 @@ impl Chooser<'_> {
         let Table { grid, text, names, .. } = self.table;
         let mut cells = grid.records.iter().take(SAMPLE).filter_map(|row| grid.cell(row, column));
         let name = names.get(column);
-        !name.is_some_and(|name| is_id(name) || is_alignment(name))
+        self.origin != Some(column)
+            && !name.is_some_and(|name| is_id(name) || is_alignment(name))
             && cells.any(|cell| match cell.kind {
                 Kind::JsonNested => false,
                 Kind::JsonScalar => field == TARGET,
@@ -201,24 +257,7 @@ fn wrapped_list(table: &Table) -> Option<usize> {
     let [record] = &table.grid.records[..] else { return None };
     let is_records =
         |raw: &str| raw.strip_prefix('[').is_some_and(|raw| raw.trim().starts_with('{'));
-    let mut lists = table.grid.cells(record).iter().filter(|cell| cell.kind == Kind::JsonNested);
-    lists.find(|cell| is_records(&table.text[cell.span.clone()])).map(|cell| cell.column)
-}
-
-/// Such as `2026-03-01 09:30` or `1.3.2026`, under a header and beside other columns.
-fn holds_dates(table: &Table, column: usize) -> bool {
-    let is_date = |value: &str| {
-        let day = value.split([' ', 'T']).next().unwrap_or_default();
-        let parts = Vec::from_iter(day.split(['-', '.', '/']));
-        parts.len() == 3
-            && parts.iter().all(|part| part.parse::<u16>().is_ok())
-            && value[day.len()..].chars().all(|c| c.is_ascii_digit() || " :.+-TZAMP".contains(c))
-    };
-    let mut sample = table.grid.records.iter().take(SAMPLE);
-    table.width > 2 && !table.names.is_empty() && sample.all(|it| is_date(&table.value(it, column)))
-}
-
-fn holds_numbers(table: &Table, column: usize) -> bool {
-    let mut sample = table.grid.records.iter().take(SAMPLE);
-    table.width > 2 && sample.all(|record| table.value(record, column).parse::<u64>().is_ok())
+    let lists = table.grid.cells(record).iter().filter(|cell| cell.kind == Kind::JsonNested);
+    let lists = lists.filter(|cell| is_records(&table.text[cell.span.clone()]));
+    lists.max_by_key(|cell| cell.span.len()).map(|cell| cell.column)
 }

@@ -47,20 +47,22 @@ impl Conversion {
         }
     }
 
-    /// Appends the record. For parallel files, each text is a line of its own.
+    /// Appends the record. For parallel files, each text is a line of its own. Gives what
+    /// [`splice`](super::splice::splice) does.
     pub(super) fn row<'a>(
         &self,
         table: &Table,
         record: &Record,
         fill: impl Fn(usize) -> Fill<'a>,
         out: &mut String,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<usize, Obstacle> {
         let (open, separator, close) = match self.format {
             Format::Json | Format::JsonLines => ("{", ", ", "}"),
             Format::Csv => ("", ",", ""),
             Format::Plain => ("", "\n", ""),
             _ => ("", "\t", ""),
         };
+        let mut padded = 0;
         out.push_str(open);
         for (at, &(column, ref name)) in self.columns.iter().enumerate() {
             let held = carried(table, record, column)
@@ -86,6 +88,7 @@ impl Conversion {
                     if is_padded(table, record, column) { "" } else { &held },
                 ) {
                     escape::push_csv(&format!(" {value}"), b',', out);
+                    padded += 1;
                 } else {
                     escape::push_csv(value, b',', out);
                 }
@@ -96,7 +99,7 @@ impl Conversion {
             }
         }
         out.push_str(close);
-        Ok(())
+        Ok(padded)
     }
 }
 

@@ -6,6 +6,7 @@ use memchr::{memchr, memchr_iter, memchr2};
 
 use super::limits::too_many_columns;
 use super::log::Log;
+use super::quoting::Quoting;
 use super::table::{Grid, Kind};
 use crate::Result;
 
@@ -16,13 +17,19 @@ struct Fault {
 }
 
 /// Parses until the text ends, or `limit` records have been tried.
-pub(super) fn parse(text: &str, delimiter: u8, limit: usize, log: &mut Log) -> Result<Grid> {
+pub(super) fn parse(
+    text: &str,
+    delimiter: u8,
+    quoting: Quoting,
+    limit: usize,
+    log: &mut Log,
+) -> Result<Grid> {
     let bytes = text.as_bytes();
     let line_ends = |from: usize, to: usize| memchr_iter(b'\n', &bytes[from..to]).count();
     let mut grid = Grid::default();
     let (mut start, mut line) = (0, 1);
     while start < bytes.len() && grid.records.len() + log.skipped() < limit {
-        let end = match record(bytes, start, delimiter, &mut grid) {
+        let end = match record(bytes, start, delimiter, quoting, &mut grid) {
             Ok(end) => {
                 grid.end_unless_blank(text, start..end, line);
                 end
@@ -41,11 +48,20 @@ pub(super) fn parse(text: &str, delimiter: u8, limit: usize, log: &mut Log) -> R
 }
 
 /// Adds the cells of the record at `start`, and returns where it ends.
-fn record(bytes: &[u8], mut start: usize, delimiter: u8, grid: &mut Grid) -> Result<usize, Fault> {
+fn record(
+    bytes: &[u8],
+    mut start: usize,
+    delimiter: u8,
+    quoting: Quoting,
+    grid: &mut Grid,
+) -> Result<usize, Fault> {
     loop {
-        let first = after_spaces(bytes, start);
+        let first = after_spaces(bytes, start, delimiter);
         let (end, kind) = if bytes.get(first) == Some(&b'"') {
-            (quoted_end(bytes, first, delimiter)?, Kind::Quoted)
+            match quoting {
+                Quoting::Doubled => (doubled_end(bytes, first, delimiter)?, Kind::Quoted),
+                Quoting::Backslash => (escaped_end(bytes, first, delimiter)?, Kind::Escaped),
+            }
         } else {
             let length = memchr2(delimiter, b'\n', &bytes[first..]);
             (length.map_or(bytes.len(), |length| first + length), Kind::Bare)
@@ -61,28 +77,48 @@ fn record(bytes: &[u8], mut start: usize, delimiter: u8, grid: &mut Grid) -> Res
     }
 }
 
-fn quoted_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, Fault> {
-    let unclosed = Fault { at: opened_at, cause: "a quote opens here and is never closed".into() };
+fn doubled_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, Fault> {
     let mut at = opened_at + 1;
     loop {
-        let Some(length) = memchr(b'"', &bytes[at..]) else { return Err(unclosed) };
-        at += length + 1;
-        if bytes.get(at) != Some(&b'"') {
-            break;
+        at += memchr(b'"', &bytes[at..]).ok_or_else(|| unclosed(opened_at))?;
+        if bytes.get(at + 1) != Some(&b'"') {
+            return cell_end(bytes, at, delimiter).ok_or_else(|| ill_closed(bytes, opened_at, at));
         }
-        at += 1;
-    }
-    let end = after_spaces(bytes, at);
-    if bytes.get(end).is_none_or(|&next| next == delimiter || next == b'\n') {
-        Ok(end)
-    } else if bytes[opened_at..end].contains(&b'\n') {
-        Err(unclosed)
-    } else {
-        let cause = "text follows a closing quote (a quote inside a quoted cell is written \"\")";
-        Err(Fault { at: opened_at, cause: cause.into() })
+        at += 2;
     }
 }
 
-fn after_spaces(bytes: &[u8], start: usize) -> usize {
-    start + bytes[start..].iter().take_while(|&&byte| byte == b' ').count()
+/// A text may end in a backslash, so a quote after one closes the cell if no other does.
+fn escaped_end(bytes: &[u8], opened_at: usize, delimiter: u8) -> Result<usize, Fault> {
+    let mut fallback = None;
+    for at in memchr_iter(b'"', &bytes[opened_at + 1..]).map(|at| opened_at + 1 + at) {
+        let end = cell_end(bytes, at, delimiter);
+        if bytes[at - 1] != b'\\' {
+            return end.or(fallback).ok_or_else(|| ill_closed(bytes, opened_at, at));
+        }
+        fallback = end.or(fallback);
+    }
+    fallback.ok_or_else(|| unclosed(opened_at))
+}
+
+/// Where the cell ends, if this quote is its last mark.
+fn cell_end(bytes: &[u8], quote: usize, delimiter: u8) -> Option<usize> {
+    let end = after_spaces(bytes, quote + 1, delimiter);
+    bytes.get(end).is_none_or(|&next| next == delimiter || next == b'\n').then_some(end)
+}
+
+fn unclosed(opened_at: usize) -> Fault {
+    Fault { at: opened_at, cause: "a quote opens here and is never closed".into() }
+}
+
+fn ill_closed(bytes: &[u8], opened_at: usize, closed_at: usize) -> Fault {
+    if bytes[opened_at..closed_at].contains(&b'\n') {
+        return unclosed(opened_at);
+    }
+    let cause = "text follows a closing quote (a quote inside a quoted cell is written \"\")";
+    Fault { at: opened_at, cause: cause.into() }
+}
+
+fn after_spaces(bytes: &[u8], start: usize, delimiter: u8) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| byte == b' ' && byte != delimiter).count()
 }

@@ -5,7 +5,10 @@ use serde::de::IgnoredAny;
 use super::lines::{BARS, IN, OUT, filled_lines};
 use super::log::Log;
 use super::table::{Cell, Grid, Kind, SAMPLE};
-use super::{Format, ReadOptions, csv, header};
+use super::{Format, ReadOptions, csv, header, quoting};
+
+/// Those but the tab that R's `write.table` puts between quoted texts. Its default is the space.
+const QUOTED_DELIMITERS: [u8; 4] = *b" ,;|";
 
 /// `named` is the format of the file's extension. Content overrules it where the two clearly differ.
 pub(super) fn format(
@@ -31,7 +34,9 @@ pub(super) fn format(
         json_kind(text)
     } else if labelled >= half {
         Format::Scan
-    } else if sample.first().is_some_and(|line| is_csv_header(line, options)) {
+    } else if sample.first().is_some_and(|line| is_csv_header(line, options))
+        || QUOTED_DELIMITERS.iter().any(|&it| Trial::new(text, it, options).is_quoted_table(text))
+    {
         Format::Csv
     } else if barred >= half.max(tabbed) {
         Format::Bitext
@@ -53,11 +58,22 @@ pub(super) fn format(
 
 /// The delimiter that reveals a header or, failing that, cuts the most rows into equal parts.
 pub(super) fn delimiter(text: &str, options: &ReadOptions) -> u8 {
+    let trial = |delimiter| Trial::new(text, delimiter, options);
+    if trial(b' ').is_quoted_table(text) {
+        return b' ';
+    }
+    let rank = |trial: &Trial| (trial.has_header, trial.even);
+    let is_plausible = |trial: &Trial| trial.has_header || 2 * trial.even > trial.rows;
     // The last wins a tie: text is likelier to hold commas than semicolons or tabs.
-    let trials = [b',', b';', b'\t'].map(|delimiter| Trial::new(text, delimiter, options));
-    let plausible = trials.iter().filter(|trial| trial.has_header || 2 * trial.even > trial.rows);
-    let best = plausible.max_by_key(|trial| (trial.has_header, trial.even));
-    best.map_or(b',', |trial| trial.delimiter)
+    let best = [b',', b';', b'\t'].map(trial).into_iter().filter(is_plausible).max_by_key(rank);
+    // Meanings hold bars too, so a bar wins a tie only against what cuts through a text.
+    let bars = trial(b'|');
+    let is_beaten =
+        |best: &Trial| (rank(&bars), !bars.cuts_texts(text)) > (rank(best), !best.cuts_texts(text));
+    match is_plausible(&bars) && best.as_ref().is_none_or(is_beaten) {
+        true => b'|',
+        false => best.map_or(b',', |trial| trial.delimiter),
+    }
 }
 
 /// The start of a file, parsed with one delimiter.
@@ -73,7 +89,8 @@ struct Trial {
 impl Trial {
     fn new(text: &str, delimiter: u8, options: &ReadOptions) -> Self {
         let mut log = Log::new("", true);
-        let grid = csv::parse(text, delimiter, SAMPLE, &mut log).unwrap_or_default();
+        let quoting = quoting::of(text, delimiter, SAMPLE);
+        let grid = csv::parse(text, delimiter, quoting, SAMPLE, &mut log).unwrap_or_default();
         let rows = || grid.records.iter().map(|record| grid.cells(record));
         let width = header::usual_width(rows().map(<[Cell]>::len));
         let has_header = rows().take(header::MAX_TITLE_ROWS + 1).any(|cells| {
@@ -83,11 +100,34 @@ impl Trial {
         let even = rows().filter(|cells| width > 1 && cells.len() == width).count();
         Self { delimiter, has_header, rows: grid.records.len() + log.skipped(), even, grid }
     }
+
+    /// The header may lack a cell for the rows' names.
+    fn is_quoted_table(&self, text: &str) -> bool {
+        let header = self.grid.records.first().map_or(&[][..], |first| self.grid.cells(first));
+        self.rows > 1
+            && self.even + 1 >= self.rows
+            && header.iter().all(Cell::is_quoted)
+            && quoting::quotes_every_text(text, &self.grid)
+    }
+
+    /// Whether a delimiter stands as punctuation does: before a space, in a number or in brackets.
+    fn cuts_texts(&self, text: &str) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        self.grid.cells.iter().any(|cell| {
+            let before = text.get(..cell.span.start.saturating_sub(1)).unwrap_or_default();
+            let raw = &text[cell.span.clone()];
+            let in_number = raw.starts_with(is_digit) && before.ends_with(is_digit);
+            (cell.column > 0 && self.delimiter != b'|' && (raw.starts_with(' ') || in_number))
+                || (cell.kind == Kind::Bare && raw.matches('(').count() != raw.matches(')').count())
+        })
+    }
 }
 
 fn is_csv_header(line: &str, options: &ReadOptions) -> bool {
-    !line.contains(['\t', '|'])
-        && [b',', b';'].iter().any(|&delimiter| Trial::new(line, delimiter, options).has_header)
+    let delimiters: &[u8] = if line.contains('|') { b"|" } else { b",;" };
+    !line.contains('\t')
+        && !line.contains(BARS)
+        && delimiters.iter().any(|&delimiter| Trial::new(line, delimiter, options).has_header)
 }
 
 /// Sentences have commas too, so it takes a header, or delimiters that are not punctuation.
@@ -97,17 +137,10 @@ fn is_csv(text: &str, options: &ReadOptions, log: &mut Log) -> bool {
         return true;
     }
     let cells = &trial.grid.cells;
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_cut_from_prose = |cell: &Cell| {
-        let before = text.get(..cell.span.start.saturating_sub(1)).unwrap_or_default();
-        let raw = &text[cell.span.clone()];
-        let in_number = raw.starts_with(is_digit) && before.ends_with(is_digit);
-        (cell.column > 0 && (raw.starts_with(' ') || in_number))
-            || (cell.kind == Kind::Bare && raw.matches('(').count() != raw.matches(')').count())
-    };
     let is_table = trial.rows > 1
         && trial.even == trial.rows
-        && !cells.iter().any(|cell| is_cut_from_prose(cell) || cell.is_blank(text))
+        && !trial.cuts_texts(text)
+        && (trial.delimiter == b'|' || !cells.iter().any(|cell| cell.is_blank(text)))
         && cells.iter().any(|cell| text[cell.span.clone()].contains(' '));
     if is_table {
         log.note("read as CSV; --format plain reads each line as one sentence");

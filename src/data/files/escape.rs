@@ -4,6 +4,7 @@ use memchr::{memchr, memchr2, memchr3, memmem};
 
 use super::Format;
 use super::lines::{BARS, OUT};
+use super::table::Kind;
 
 /// Something in a text that the output's format has no way to write.
 pub(super) struct Obstacle {
@@ -51,12 +52,20 @@ pub(super) fn becomes_formula(text: &str, held: &str) -> bool {
 }
 
 /// Appends the text as it is written between CSV's quotes.
-pub(super) fn push_csv_content(text: &str, out: &mut String) {
+fn push_csv_content(text: &str, out: &mut String) {
     for part in text.split_inclusive('"') {
         out.push_str(part);
         if part.ends_with('"') {
             out.push('"');
         }
+    }
+}
+
+/// The same for a cell of this kind.
+pub(super) fn push_quoted_content(text: &str, kind: Kind, out: &mut String) {
+    match kind {
+        Kind::Escaped => out.push_str(&text.replace('"', "\\\"")),
+        _ => push_csv_content(text, out),
     }
 }
 

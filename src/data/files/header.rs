@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::log::Log;
 use super::names::{folded, is_name_like, is_usual};
 use super::table::{Record, SAMPLE, Table};
-use super::{Format, ReadOptions, limits};
+use super::{Format, ReadOptions, limits, row_names};
 use crate::Result;
 use crate::wording::counted;
 
@@ -15,15 +15,22 @@ pub(super) const MAX_TITLE_ROWS: usize = 10;
 
 /// Takes the title and the header out of the records, then sets the width and holds rows to it.
 pub(super) fn settle(table: &mut Table, options: &ReadOptions, log: &mut Log) -> Result<()> {
-    let title = lone_title_rows(table, options).max(rows_above_header(table, options));
+    let is_delimited = matches!(table.format, Format::Csv | Format::Tsv);
+    let is_short =
+        is_delimited && options.header != Some(false) && row_names::is_short_header(table);
+    let title = match is_short {
+        true => 0,
+        false => lone_title_rows(table, options).max(rows_above_header(table, options)),
+    };
     for record in table.grid.records.drain(..title) {
         log.note(format!("line {}: passed over as a title", record.line));
     }
     if !table.grid.records.is_empty()
-        && options.header.unwrap_or_else(|| guess(table, options, log))
+        && options.header.unwrap_or_else(|| is_short || guess(table, options, log))
     {
         let header = table.grid.records.remove(0);
-        table.names = table.values(&header).into_iter().map(Cow::into_owned).collect();
+        let names = is_short.then(Cow::default).into_iter().chain(table.values(&header));
+        table.names = names.map(Cow::into_owned).collect();
         table.header = Some(header);
     }
     keep_even_rows(table, log)
@@ -92,7 +99,7 @@ fn guess(table: &Table, options: &ReadOptions, log: &mut Log) -> bool {
     if table.format == Format::Scan {
         return false;
     }
-    if is_evident(&row, options) {
+    if is_evident(&row, options) || row_names::is_default_header(table) {
         return true;
     }
     let is_header = match resemblance(table, 0) {
@@ -156,11 +163,15 @@ fn keep_even_rows(table: &mut Table, log: &mut Log) -> Result<()> {
     let count = |record: &Record| table.grid.cells(record).len();
     // Empty cells at the end of a row come and go with the program that saved it.
     let filled = |record: &Record| {
-        let last = table.grid.cells(record).iter().rposition(|cell| !cell.is_blank(&table.text));
+        let last =
+            table.grid.cells(record).iter().rposition(|cell| !cell.content(&table.text).is_empty());
         last.map_or(0, |last| last + 1)
     };
     let (least, width, model) = match &table.header {
-        Some(header) => (filled(header), count(header), "the header has"),
+        Some(header) => {
+            let width = table.names.len();
+            (filled(header) + width - count(header), width, "the header has")
+        }
         None => {
             let sample = records.iter().take(SAMPLE);
             let width = usual_width(sample.clone().map(count));

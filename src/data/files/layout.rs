@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::frame::Frame;
 use super::log::Log;
 use super::reader::parse_table;
 use super::table::{Kind, Table};
@@ -31,6 +32,8 @@ struct Rows {
     columns: Vec<usize>,
     /// The keys of JSON whose objects are one column each.
     whole: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame: Option<Frame>,
 }
 
 impl Rows {
@@ -47,6 +50,7 @@ impl Rows {
             has_header: table.header.is_some(),
             columns: data.columns.clone(),
             whole: table.whole.clone(),
+            frame: table.frame.clone(),
         }
     }
 }
@@ -61,7 +65,13 @@ impl Layout {
             cell.is_some_and(|cell| cell.kind == Kind::JsonNested)
         };
         let array = data.columns.iter().position(is_array);
-        let is_plain = data.examples().columns().is_empty()
+        // A row of placeholders has commas, or tabs and no quotes.
+        let is_usual = match data.table.format {
+            Format::Csv => !b"| ".contains(&data.table.delimiter),
+            _ => data.table.quoted.is_none() && data.table.frame.is_none(),
+        };
+        let is_plain = is_usual
+            && data.examples().columns().is_empty()
             && array.is_none_or(|at| Some(at) == data.examples().codes_position());
         let rows = (!is_plain).then(|| Rows::of(data));
         Self { format: format.name().to_owned(), names: names.cloned().collect(), array, rows }
@@ -79,12 +89,13 @@ impl Layout {
             has_header: format == Format::Csv,
             columns: (0..fields.len()).collect(),
             whole: Vec::new(),
+            frame: None,
         };
         let format = if self.has_rows() { self.format.parse()? } else { format };
         let rows = self.rows.as_ref().unwrap_or(&plain);
         let options = ReadOptions { header: Some(rows.has_header), ..ReadOptions::default() };
         let table = parse_table(rows.text.clone(), format, &options, Some(&rows.whole), log)?;
-        Ok((table, rows.columns.clone()))
+        Ok((Table { frame: rows.frame.clone(), ..table }, rows.columns.clone()))
     }
 
     /// A file of one row, with a text for each field.

@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memmem};
 
 use super::limits::{self, ROW_BYTES};
 use super::log::Log;
-use super::table::{Cell, Grid, Kind};
+use super::table::{Grid, Kind};
 use crate::wording::counted;
 use crate::{InputError, Result};
 
@@ -47,28 +47,6 @@ pub(super) fn separated(text: &str, separator: &str) -> Grid {
         }
         grid.push_cell(start..span.end, Kind::Bare);
         grid.end_unless_blank(text, span, line);
-    }
-    grid
-}
-
-/// TSV has no quoting, unless the program that saved it put quotes around every text, or around
-/// those that hold a quote, as spreadsheets do.
-pub(super) fn tabbed(text: &str) -> Grid {
-    let mut grid = separated(text, "\t");
-    let raw = |cell: &Cell| text[cell.span.clone()].trim();
-    let is_quoted = |raw: &str| {
-        let inside = raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        inside.is_some_and(|inside| inside.split("\"\"").all(|part| !part.contains('"')))
-    };
-    let is_text = |raw: &&str| !raw.is_empty() && raw.parse::<f64>().is_err();
-    let with_quotes = || grid.cells.iter().map(raw).filter(|raw| raw.contains('"'));
-    let doubles_quotes = memmem::find(text.as_bytes(), b"\"\"").is_some()
-        && with_quotes().all(is_quoted)
-        && with_quotes().any(|raw| raw.matches('"').count() > 2);
-    if doubles_quotes || grid.cells.iter().map(raw).filter(is_text).all(is_quoted) {
-        for cell in grid.cells.iter_mut().filter(|cell| is_quoted(raw(cell))) {
-            cell.kind = Kind::Quoted;
-        }
     }
     grid
 }

@@ -9,6 +9,8 @@ const LISTED_ROWS: usize = 5;
 pub(super) struct Log {
     file: String,
     skip_bad: bool,
+    /// Whether the user could ask to skip bad rows.
+    may_skip: bool,
     /// The line of each row that was skipped.
     skipped: Vec<usize>,
     notices: Vec<String>,
@@ -16,7 +18,18 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn new(file: impl Into<String>, skip_bad: bool) -> Self {
-        Self { file: file.into(), skip_bad, skipped: Vec::new(), notices: Vec::new() }
+        Self {
+            file: file.into(),
+            skip_bad,
+            may_skip: true,
+            skipped: Vec::new(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// For a file of which no row may be lost.
+    pub(super) fn strict(file: impl Into<String>) -> Self {
+        Self { may_skip: false, ..Self::new(file, false) }
     }
 
     pub(super) fn file(&self) -> &str {
@@ -44,7 +57,12 @@ impl Log {
     pub(super) fn reject(&mut self, mut fault: InputError) -> Result<()> {
         let advice = fault.help.take();
         if !self.skip_bad {
-            let skip = "--skip-bad goes on without such rows";
+            let skip = match self.may_skip {
+                true => "--skip-bad goes on without such rows",
+                false => {
+                    "no row of a held-out file is skipped, since its sentence could get through"
+                }
+            };
             let help = advice.map_or(skip.to_owned(), |advice| format!("{advice}; {skip}"));
             return Err(fault.with_help(help).into());
         }

@@ -1,21 +1,25 @@
 //! Data files.
 //!
 //! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
-//! (`lines`, `csv`, `json`), whose `header` and `columns` say where a `dataset`'s examples are.
+//! (`lines`, `csv`, `json`, `frame`), whose `header` and `columns` say where a `dataset`'s examples are.
 //! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
 //! another format (`convert`), and sends it to an `output` that appears whole or not at all.
 
 mod album;
 mod categories;
 mod columns;
+mod content;
 mod convert;
 mod csv;
 mod dataset;
 mod detect;
 mod encoding;
 mod escape;
+mod folder_name;
 mod format;
+mod frame;
 mod header;
+mod held_out;
 mod input;
 mod json;
 mod layout;
@@ -24,15 +28,19 @@ mod lines;
 mod links;
 mod log;
 mod names;
+mod non_finite;
 mod objects;
 mod output;
 mod overwrite;
 mod picture_column;
 mod picture_folder;
+mod quoting;
 mod reader;
+mod row_names;
 mod splice;
 mod table;
 mod tags;
+mod write_options;
 mod writer;
 
 pub use album::Album;
@@ -47,4 +55,5 @@ pub(crate) use output::{OutputFile, discard_unfinished};
 pub(crate) use overwrite::refuse_overwrite;
 pub(crate) use picture_folder::PictureFolder;
 pub(crate) use tags::read_tags;
-pub use writer::{WriteOptions, Writer};
+pub use write_options::WriteOptions;
+pub use writer::Writer;

@@ -28,9 +28,8 @@ pub(in crate::data) fn folded(name: &str) -> String {
 pub(super) fn is_usual(name: &str) -> bool {
     // `Answer!` is a sentence, and `text ( )` a meaning.
     let bare = name.trim_start_matches('#').trim_matches('"');
-    let folded = folded(name);
     is_name_like(bare.trim())
-        && (is_id(name) || [SOURCES, TARGETS, OTHERS].iter().any(|list| holds(list, &folded)))
+        && (is_id(name) || [SOURCES, TARGETS, OTHERS].iter().any(|list| holds(list, name)))
 }
 
 /// Whether a column of this name numbers the rows. Tables saved with their index leave it unnamed.
@@ -38,18 +37,18 @@ pub(in crate::data) fn is_id(name: &str) -> bool {
     let lower = name.to_lowercase();
     let folded = folded(name);
     folded.is_empty()
-        || holds(IDS, &folded)
+        || holds(IDS, name)
         || ["_id", " id", ".id", "-id"].iter().any(|ending| lower.ends_with(ending))
         || name.strip_suffix("Id").or(name.strip_suffix("ID")).is_some_and(ends_in_lower_case)
 }
 
 pub(super) fn is_image(name: &str) -> bool {
-    holds(IMAGES, &folded(name))
+    holds(IMAGES, name)
 }
 
 pub(in crate::data) fn is_alignment(name: &str) -> bool {
     let folded = folded(name);
-    folded.contains("align") || holds("link links wordlinks pharaoh", &folded)
+    folded.contains("align") || holds("link links wordlinks pharaoh", name)
 }
 
 /// Whether the text could be a column's name: a few words, with no punctuation.
@@ -63,6 +62,8 @@ fn ends_in_lower_case(text: &str) -> bool {
     text.ends_with(char::is_lowercase)
 }
 
-fn holds(list: &str, folded: &str) -> bool {
+/// Whether the list has this name, in any spelling.
+pub(super) fn holds(list: &str, name: &str) -> bool {
+    let folded = folded(name);
     list.split(' ').any(|name| name == folded)
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::ReadOptions;
-use super::names::{SOURCES, TARGETS, folded};
+use super::names::{SOURCES, TARGETS, holds};
 use super::table::{Grid, Kind};
 use crate::data::{SOURCE, TARGET};
 
@@ -36,14 +36,13 @@ pub(super) fn whole(
     }
     let asked = || options.fields.iter().flat_map(|(_, columns)| columns);
     let is_given = |field: &str| options.fields.iter().any(|it| it.0 == field);
-    let is_usual = |usual: &str, name: &str| usual.split(' ').any(|it| it == folded(name));
     // The source too is inside `{"translation": {"en": …, "de": …}}`.
     let seeks_target =
-        !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| is_usual(SOURCES, name)));
+        !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| holds(SOURCES, name)));
     let is_whole = |key: &str, members: &Members| {
         let is_opened =
             asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));
-        let is_target = seeks_target && members.count > 1 && is_usual(TARGETS, key);
+        let is_target = seeks_target && members.count > 1 && holds(TARGETS, key);
         !is_opened
             && (asked().any(|name| name == key)
                 || is_target

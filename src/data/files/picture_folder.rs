@@ -7,15 +7,13 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Album;
-use super::format::{is_gzip, is_standard_stream};
+use super::folder_name::{self, PREFIX};
+use super::format::is_standard_stream;
 use super::output::{OutputFolder, folder};
 use crate::data::CodeMap;
 use crate::data::kinds::picture::code_map;
 use crate::data::picture::to_png;
 use crate::{Error, Result};
-
-/// By this start of its name, a picture is known to be of an earlier run.
-const PREFIX: &str = "lexsym-";
 
 pub(crate) struct PictureFolder<'a> {
     album: &'a Album,
@@ -27,9 +25,9 @@ pub(crate) struct PictureFolder<'a> {
 }
 
 impl<'a> PictureFolder<'a> {
-    /// The folder of `out.jsonl` is `out.images`. It fails unless that is free, or an earlier run's.
+    /// It fails unless the output's folder is free, or an earlier run's.
     pub(super) fn beside(output: Option<&Path>, album: &'a Album) -> Result<Self> {
-        let path = Self::path_for(output)?;
+        let path = folder_name::for_output(Self::check_output(output)?);
         let name = path.file_name().and_then(|name| name.to_str());
         let name =
             name.ok_or_else(|| Error::Usage(format!("{}: the name is not UTF-8", path.display())))?;
@@ -37,17 +35,15 @@ impl<'a> PictureFolder<'a> {
         Ok(Self { album, name: name.to_owned(), path, recipes: IndexSet::new() })
     }
 
-    pub(crate) fn path_for(output: Option<&Path>) -> Result<PathBuf> {
+    pub(crate) fn check_output(output: Option<&Path>) -> Result<&Path> {
         let is_file = |path: &&Path| {
             !is_standard_stream(path)
                 && !path.starts_with("/dev/stdout")
                 && path.metadata().map_or(true, |it| it.is_file())
         };
-        let output = output.filter(is_file).ok_or_else(|| {
+        output.filter(is_file).ok_or_else(|| {
             Error::Usage("new pictures go in a folder beside the output, so it must be a file\n  help: name one with -o".to_owned())
-        })?;
-        Ok(if is_gzip(output) { output.with_extension("") } else { output.to_owned() }
-            .with_extension("images"))
+        })
     }
 
     /// The path that the picture with the `new` codes will have. Row `parent` has the `old` ones.

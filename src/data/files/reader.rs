@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::format::is_standard_stream;
+use super::frame::Frame;
 use super::input::{input_name, read_text};
 use super::limits::{self, TEXT_BYTES};
 use super::log::Log;
 use super::picture_column::is_numbers;
 use super::table::{Kind, Record, SAMPLE, Table};
-use super::{Format, ReadOptions, csv, detect, header, json, lines, objects};
+use super::{Format, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
@@ -22,14 +23,27 @@ fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> {
 }
 
 pub(super) fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
-    let text = read_filled(path, options)?;
-    let named = Format::of_path(path);
-    if !options.format.or(named).map_or_else(|| detect::is_json(&text), Format::is_json) {
+    let (text, format) = read_with_format(path, options, log)?;
+    parse_table(text, format, options, None, log)
+}
+
+pub(super) fn read_with_format(
+    path: &Path,
+    options: &ReadOptions,
+    log: &mut Log,
+) -> Result<(String, Format)> {
+    let (mut text, named) = (read_filled(path, options)?, Format::of_path(path));
+    let is_json = |text: &str| {
+        options.format.or(named).map_or_else(|| detect::is_json(text), Format::is_json)
+    };
+    if let Some(json) = non_finite::as_json(&text).filter(|json| is_json(json)) {
+        text = json;
+    }
+    if !is_json(&text) {
         lines::refuse_long(&text, log.file())?;
     }
-    let detected = || detect::format(&text, named, options, log);
-    let format = options.format.unwrap_or_else(detected);
-    parse_table(text, format, options, None, log)
+    let format = options.format.unwrap_or_else(|| detect::format(&text, named, options, log));
+    Ok((text, format))
 }
 
 /// `whole` names the objects of JSON that are one column each, if that is known.
@@ -40,20 +54,39 @@ pub(super) fn parse_table(
     whole: Option<&[String]>,
     log: &mut Log,
 ) -> Result<Table> {
+    let mut table = parse_rows(text, format, options, whole, log)?;
+    if !table.format.is_json() {
+        header::settle(&mut table, options, log)?;
+    }
+    Ok(table)
+}
+
+/// As [`parse_table`], but a title and a header are records like any other.
+pub(super) fn parse_rows(
+    text: String,
+    format: Format,
+    options: &ReadOptions,
+    whole: Option<&[String]>,
+    log: &mut Log,
+) -> Result<Table> {
     let (mut delimiter, mut names, mut objects) =
-        (b',', Vec::new(), whole.unwrap_or_default().to_vec());
+        (None, Vec::new(), whole.unwrap_or_default().to_vec());
     let (text, format) = match format.is_json().then(|| json::picture_records(&text)).flatten() {
         Some(list) => (list, Format::Json),
         None => (text, format),
     };
+    let may_be_frame = format == Format::JsonLines && whole.is_none();
+    let (frame, text) = match may_be_frame.then(|| Frame::read(&text, log.file())).transpose()? {
+        Some(Some((frame, records))) => (Some(frame), records),
+        _ => (None, text),
+    };
     let grid = match format {
-        Format::Tsv => lines::tabbed(&text),
+        Format::Tsv => quoting::tabbed(&text),
         Format::Bitext => lines::separated(&text, lines::BARS),
         Format::Scan => lines::labelled(&text, log)?,
         Format::Plain => lines::plain(&text),
         Format::Csv => {
-            delimiter = detect::delimiter(&text, options);
-            csv::parse(&text, delimiter, usize::MAX, log)?
+            quoting::delimited(&text, *delimiter.insert(detect::delimiter(&text, options)), log)?
         }
         Format::Json | Format::JsonLines => {
             let before = log.clone();
@@ -69,11 +102,13 @@ pub(super) fn parse_table(
             grid
         }
     };
-    let mut table = Table { delimiter, names, whole: objects, ..Table::new(text, format, grid) };
+    let mut table = Table { names, whole: objects, frame, ..Table::new(text, format, grid) };
+    table.delimiter = delimiter.unwrap_or(table.delimiter);
+    if let Some(frame) = &table.frame {
+        table.grid.records.iter_mut().for_each(|record| record.line = frame.line_of(record));
+    }
     if format.is_json() {
         table.width = table.grid.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(0);
-    } else {
-        header::settle(&mut table, options, log)?;
     }
     Ok(table)
 }
@@ -176,6 +211,7 @@ fn text<'a>(
     let cell = table.grid.cell(record, column).ok_or_else(|| fault("missing"))?;
     let namesakes = table.grid.cells(record).iter().filter(|other| other.column == column);
     match cell.kind {
+        Kind::Missing => return Err(fault("NA, a missing value")),
         Kind::JsonNull => return Err(fault("null, not a string")),
         Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span.clone()]) => {}
         Kind::JsonNested if field == CODES => return Err(fault("not a list of whole numbers")),

@@ -2,6 +2,7 @@
 
 use super::Format;
 use super::escape::{self, Obstacle};
+use super::quoting::MISSING;
 use super::table::{Cell, Kind, Record, Table};
 use crate::data::tree::is_scalar;
 
@@ -13,15 +14,16 @@ pub(super) enum Fill<'a> {
     Json(&'a str),
 }
 
-/// Appends the record, with each cell as `fill` says for its column.
+/// Appends the record, with each cell as `fill` says for its column. Gives the number of cells that
+/// got a space, so as not to be formulas.
 pub(super) fn splice<'a>(
     table: &Table,
     record: &Record,
     fill: impl Fn(usize) -> Fill<'a>,
     out: &mut String,
-) -> Result<(), Obstacle> {
+) -> Result<usize, Obstacle> {
     let text = table.text.as_str();
-    let mut copied = record.span.start;
+    let (mut copied, mut padded) = (record.span.start, 0);
     for cell in table.grid.cells(record) {
         match fill(cell.column) {
             Fill::Keep => continue,
@@ -30,41 +32,44 @@ pub(super) fn splice<'a>(
             }
             Fill::Replace(new) | Fill::Json(new) => {
                 out.push_str(&text[copied..cell.span.start]);
-                replace(table, cell, new, out)
+                let is_padded = replace(table, cell, new, out)
                     .map_err(|what| Obstacle { column: cell.column, what })?;
+                padded += usize::from(is_padded);
             }
         }
         copied = cell.span.end;
     }
     out.push_str(&text[copied..record.span.end]);
-    Ok(())
+    Ok(padded)
 }
 
 /// Appends the cell with `new` as its content, and with the quotes and padding that it had.
-fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<(), &'static str> {
+/// Tells whether it got a space.
+fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<bool, &'static str> {
     let text = table.text.as_str();
     let content = cell.content(text);
     let before = &text[cell.span.start..content.start];
     let after = &text[content.end..cell.span.end];
     let held = &text[content];
-    let is_csv = table.format == Format::Csv;
-    if !is_csv && !table.format.is_json() {
+    if table.quoted.is_none() && !table.format.is_json() {
         escape::obstacle(table.format, new, held).map_or(Ok(()), Err)?;
     }
-    let adds_quotes = cell.kind == Kind::Bare
-        && (is_csv && escape::needs_quotes(new, table.delimiter)
-            || table.has_quoted_tabs && new.contains('"'));
-    if adds_quotes {
+    let needs_quotes = cell.kind == Kind::Missing || escape::needs_quotes(new, table.delimiter);
+    let added_quotes = table.quoted.filter(|_| !cell.is_quoted() && needs_quotes);
+    let is_spaced = table.delimiter == b' ';
+    let is_padded = table.format == Format::Csv && !is_spaced && escape::becomes_formula(new, held);
+    if added_quotes.is_some() {
         out.push('"');
     }
     out.push_str(before);
-    if is_csv && escape::becomes_formula(new, held) {
+    if is_padded && !before.ends_with(' ') {
         out.push(' ');
     }
-    match cell.kind {
-        Kind::Quoted => escape::push_csv_content(new, out),
-        Kind::Bare if adds_quotes => escape::push_csv_content(new, out),
-        Kind::Bare => {
+    match added_quotes.unwrap_or(cell.kind) {
+        kind @ (Kind::Quoted | Kind::Escaped) => escape::push_quoted_content(new, kind, out),
+        // R takes a run of spaces for one.
+        Kind::Bare if is_spaced && new.is_empty() => out.push_str(MISSING),
+        Kind::Bare | Kind::Missing => {
             out.push_str(new);
             // The bar would be read as the start of the separator.
             if table.format == Format::Bitext && after.is_empty() && new.ends_with('|') {
@@ -77,10 +82,10 @@ fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<()
         Kind::JsonScalar | Kind::JsonNull | Kind::JsonNested => escape::push_json(new, out),
     }
     out.push_str(after);
-    if adds_quotes {
+    if added_quotes.is_some() {
         out.push('"');
     }
-    Ok(())
+    Ok(is_padded)
 }
 
 fn is_nested(text: &str) -> bool {

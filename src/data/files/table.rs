@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::frame::Frame;
 use super::{Format, limits};
 
 /// Spans in flat arrays, so that parsing allocates nothing for each row.
@@ -36,6 +37,10 @@ pub(super) enum Kind {
     Bare,
     /// Between CSV's quotes.
     Quoted,
+    /// Between quotes, with a backslash before each quote inside.
+    Escaped,
+    /// R's bare `NA` among quoted texts.
+    Missing,
     JsonString,
     /// A number, `true` or `false`.
     JsonScalar,
@@ -93,13 +98,19 @@ impl Cell {
     pub(super) fn content(&self, text: &str) -> Range<usize> {
         let inside = trimmed(text, self.span.clone());
         match self.kind {
-            Kind::Quoted | Kind::JsonString => trimmed(text, inside.start + 1..inside.end - 1),
+            Kind::Quoted | Kind::Escaped | Kind::JsonString => {
+                trimmed(text, inside.start + 1..inside.end - 1)
+            }
             _ => inside,
         }
     }
 
+    pub(super) fn is_quoted(&self) -> bool {
+        matches!(self.kind, Kind::Quoted | Kind::Escaped)
+    }
+
     pub(super) fn is_blank(&self, text: &str) -> bool {
-        self.kind == Kind::JsonNull || self.content(text).is_empty()
+        matches!(self.kind, Kind::JsonNull | Kind::Missing) || self.content(text).is_empty()
     }
 
     /// The content with its escapes undone, or `None` if they stand for no valid text.
@@ -107,10 +118,11 @@ impl Cell {
         let content = &text[self.content(text)];
         Some(match self.kind {
             Kind::Quoted if content.contains('"') => content.replace("\"\"", "\"").into(),
+            Kind::Escaped if content.contains('"') => content.replace("\\\"", "\"").into(),
             Kind::JsonString if content.contains('\\') => {
                 serde_json::from_str::<String>(&format!("\"{content}\"")).ok()?.into()
             }
-            Kind::JsonNull => "".into(),
+            Kind::JsonNull | Kind::Missing => "".into(),
             _ => content.into(),
         })
     }
@@ -127,10 +139,12 @@ fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
 pub(super) struct Table {
     pub(super) text: String,
     pub(super) format: Format,
-    /// What separates the cells of a CSV file.
+    /// What separates the cells of a CSV or TSV file.
     pub(super) delimiter: u8,
-    /// Whether it is TSV that uses CSV's quoting.
-    pub(super) has_quoted_tabs: bool,
+    /// The kind of a quoted cell, in CSV and in TSV that has any.
+    pub(super) quoted: Option<Kind>,
+    /// How the file held the records of `text`, if it was one object of JSON.
+    pub(super) frame: Option<Frame>,
     pub(super) grid: Grid,
     pub(super) header: Option<Record>,
     /// From the header or the JSON keys; empty if there are neither.
@@ -146,13 +160,13 @@ pub(super) const SAMPLE: usize = 200;
 
 impl Table {
     pub(super) fn new(text: String, format: Format, grid: Grid) -> Self {
-        let has_quoted_tabs =
-            format == Format::Tsv && grid.cells.iter().any(|cell| cell.kind == Kind::Quoted);
+        let first_quoted = grid.cells.iter().find(|cell| cell.is_quoted()).map(|cell| cell.kind);
         Self {
             text,
             format,
-            delimiter: b',',
-            has_quoted_tabs,
+            delimiter: if format == Format::Tsv { b'\t' } else { b',' },
+            quoted: first_quoted.or((format == Format::Csv).then_some(Kind::Quoted)),
+            frame: None,
             grid,
             header: None,
             names: Vec::new(),

@@ -1,28 +1,20 @@
 //! Writing new examples as rows like those of a dataset.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::convert::Conversion;
 use super::escape::{self, Obstacle};
-use super::format::{is_standard_stream, refuse_foreign_extension};
+use super::frame::FrameRows;
 use super::output::OutputFolder;
 use super::splice::{Fill, splice};
 use super::table::Record;
-use super::{Album, Dataset, Format, OutputFile, PictureFolder, refuse_overwrite};
+use super::write_options::{check_outputs, keeps_layout, named_format, output_format};
+use super::{Album, Dataset, Format, OutputFile, PictureFolder, WriteOptions};
 use crate::data::Example;
 use crate::data::kinds::{Ids, Schema, Sighting};
 use crate::data::{Cell, Edit, Examples};
+use crate::wording::counted;
 use crate::{Error, InputError, Result};
-
-/// Where to write. The default is standard output, in the input's format.
-#[derive(Debug, Default, Clone)]
-#[non_exhaustive]
-pub struct WriteOptions {
-    /// The file, whose extension may name another format. `None` and `-` are standard output.
-    pub path: Option<PathBuf>,
-    /// A parallel file for the targets. The sources then go to `path`, one on each line.
-    pub targets_path: Option<PathBuf>,
-}
 
 /// Writes examples in the layout of their parents.
 ///
@@ -37,10 +29,14 @@ pub struct Writer<'a> {
     /// For examples that come without their other columns. It is made when the first one does.
     filler: Option<(Schema, Ids)>,
     pictures: Option<PictureFolder<'a>>,
+    /// The rows so far, if the output is one object of JSON.
+    frame: Option<FrameRows<'a>>,
     output: OutputFile,
     targets: Option<OutputFile>,
     row: String,
     has_rows: bool,
+    /// The cells that got a space, so as not to be formulas.
+    padded: usize,
     notices: Vec<String>,
 }
 
@@ -68,10 +64,12 @@ impl<'a> Writer<'a> {
             roles: Vec::new(),
             filler: None,
             pictures: None,
+            frame: None,
             output: OutputFile::create(path)?,
             targets: targets_path.map(|path| OutputFile::create(Some(path))).transpose()?,
             row: String::new(),
             has_rows: false,
+            padded: 0,
             notices: Vec::new(),
         };
         writer.roles = vec![Role::Text(0); data.table.width];
@@ -89,12 +87,10 @@ impl<'a> Writer<'a> {
             }
         }
         kept.sort_unstable();
-        let (from, to) = (data.table.format, writer.format);
-        if data.is_parallel()
-            || targets_path.is_some()
-            || !(from == to || (from.is_json() && to.is_json()))
-        {
-            writer.conversion = Some(Conversion::new(data, to, kept));
+        if !keeps_layout(data, options) {
+            writer.conversion = Some(Conversion::new(data, writer.format, kept));
+        } else if named_format(options) != Some(Format::JsonLines) {
+            writer.frame = data.table.frame.as_ref().map(FrameRows::new);
         }
         Ok(writer)
     }
@@ -102,6 +98,16 @@ impl<'a> Writer<'a> {
     /// What the user should know about the output, such as a column that is dropped.
     pub fn notices(&self) -> &[String] {
         &self.notices
+    }
+
+    /// What the user should know about the rows that were written.
+    pub(crate) fn summary(&self) -> Option<String> {
+        (self.padded > 0).then(|| {
+            format!(
+                "{} got a space before a leading =, +, - or @, so that no spreadsheet runs it as a formula; JSON Lines (-o FILE.jsonl) needs none",
+                counted(self.padded, "cell")
+            )
+        })
     }
 
     /// Has each new row's picture made from its codes, in a folder beside the output.
@@ -183,16 +189,18 @@ impl<'a> Writer<'a> {
         if self.format == Format::Json {
             self.row.push_str(if self.has_rows { ",\n  " } else { "[\n  " });
         }
-        match &self.conversion {
+        let padded = match &self.conversion {
             Some(conversion) => conversion.row(table, record, edit, &mut self.row),
             None => splice(table, record, edit, &mut self.row),
-        }
-        .map_err(|obstacle| self.cannot_hold(record.line, &obstacle))?;
+        };
+        self.padded += padded.map_err(|obstacle| self.cannot_hold(record.line, &obstacle))?;
         if self.format == Format::JsonLines && self.row.contains('\n') {
             self.row = escape::on_one_line(&self.row);
         }
         self.has_rows = true;
-        self.send_row()
+        let Some(frame) = &mut self.frame else { return self.send_row() };
+        frame.push(&self.row, (self.row == table.text[record.span.clone()]).then_some(record));
+        Ok(())
     }
 
     /// Completes the output and puts it in place.
@@ -214,7 +222,9 @@ impl<'a> Writer<'a> {
         if !self.has_rows {
             self.write_header()?;
         }
-        if self.format == Format::Json {
+        if let Some(frame) = &self.frame {
+            self.output.write_text(&frame.to_json())?;
+        } else if self.format == Format::Json {
             self.output.write_text(if self.has_rows { "\n]\n" } else { "[]\n" })?;
         }
         Ok(std::iter::once(self.output).chain(self.targets).collect())
@@ -232,10 +242,10 @@ impl<'a> Writer<'a> {
             }
             (Some(conversion), _) => {
                 conversion.header(&mut self.row);
-                Ok(())
+                Ok(0)
             }
             (None, Some(header)) => splice(table, header, edit, &mut self.row),
-            (None, None) => Ok(()),
+            (None, None) => Ok(0),
         }
         .map_err(|obstacle| self.cannot_hold(1, &obstacle))?;
         if self.row.is_empty() { Ok(()) } else { self.send_row() }
@@ -267,39 +277,6 @@ impl<'a> Writer<'a> {
 impl std::fmt::Debug for Writer<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Writer").field("output", &self.output.name()).finish_non_exhaustive()
-    }
-}
-
-fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
-    if let Some(targets) = &options.targets_path {
-        if data.columns.len() != 2 {
-            let message = "--targets-out needs examples with one source and one target";
-            return Err(Error::Usage(message.into()));
-        }
-        if is_standard_stream(targets) && options.path.as_deref().is_none_or(is_standard_stream) {
-            return Err(Error::Usage("only one of the two files can be standard output".into()));
-        }
-    }
-    let inputs: Vec<&Path> = data.paths.iter().map(PathBuf::as_path).collect();
-    let outputs = options.path.iter().chain(&options.targets_path).map(PathBuf::as_path);
-    outputs.clone().try_for_each(refuse_foreign_extension)?;
-    refuse_overwrite(&inputs, &outputs.collect::<Vec<_>>())
-}
-
-fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
-    let named = options.path.as_deref().and_then(Format::of_path);
-    match named {
-        _ if options.targets_path.is_some() => Format::Plain,
-        // Many tools keep JSON Lines in `.json` files, and could not read an array.
-        Some(Format::Json)
-            if data.table.format.is_json()
-                && named == data.paths.first().and_then(|path| Format::of_path(path)) =>
-        {
-            data.table.format
-        }
-        Some(format) => format,
-        None if data.is_parallel() => Format::Tsv,
-        None => data.table.format,
     }
 }
 

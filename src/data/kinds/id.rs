@@ -47,6 +47,8 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         true => {
             is_unique && !values.iter().any(|it| it.contains(' '))
                 || name == "id"
+                // The row names of pandas and R.
+                || full_name.is_empty() && survey.examples.columns()[column].number == 1
                 || numbers_pictures
         }
         false => {

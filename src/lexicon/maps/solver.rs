@@ -47,6 +47,10 @@ mod present {
         pub(in crate::lexicon::maps) fn new(cnf: &Cnf) -> Self {
             // This logic selects the incremental SAT core, which is much the faster.
             let solver = z3::Solver::new_for_logic("QF_FD").unwrap_or_default();
+            // z3 would catch Ctrl-C itself, and answer as if its budget were spent.
+            let mut params = Params::new();
+            params.set_bool("ctrl_c", false);
+            solver.set_params(&params);
             let variables = (1..=cnf.variables()).map(Bool::new_const);
             let literals: Vec<Bool> = std::iter::once(Bool::from_bool(true))
                 .chain(variables)

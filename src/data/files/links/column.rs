@@ -113,7 +113,7 @@ impl Tokenised<'_> {
     /// The bytes of the tokens in the texts, or what the text does instead of having them.
     pub(super) fn locate(&self, texts: [&str; 2]) -> Result<[Vec<Range<usize>>; 2], String> {
         let side = |side: usize| {
-            locate::in_order(&self.tokens[side], texts[side])
+            locate::in_order(&self.tokens[side], texts[side], self.tokens[1 - side].len())
                 .map_err(|cause| format!("its {} {cause}", SIDES[side]))
         };
         Ok([side(0)?, side(1)?])

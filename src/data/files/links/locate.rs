@@ -6,14 +6,20 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::data::is_unspaced;
+use crate::data::{Split, is_unspaced};
 
 /// GIZA++ cuts sentences off after about this many tokens.
 const CUT_OFF: usize = 100;
+/// It also cuts a side that is over this many times as long as the other, to the length of that.
+const MOST_FERTILITY: usize = 9;
 
 /// The bytes of tokens that spell the text in order, though they may leave out its punctuation.
-/// The error says what does not fit.
-pub(super) fn in_order(tokens: &[&str], text: &str) -> Result<Vec<Range<usize>>, String> {
+/// The other side of the pair has `opposite` tokens. The error says what does not fit.
+pub(super) fn in_order(
+    tokens: &[&str],
+    text: &str,
+    opposite: usize,
+) -> Result<Vec<Range<usize>>, String> {
     let (mut spans, mut end) = (Vec::with_capacity(tokens.len()), 0);
     let next_word = |from: usize| text[from..].find(char::is_alphanumeric).map(|at| from + at);
     for token in tokens {
@@ -36,7 +42,11 @@ pub(super) fn in_order(tokens: &[&str], text: &str) -> Result<Vec<Range<usize>>,
         end = span.end;
         spans.push(span);
     }
-    match next_word(end).filter(|_| tokens.len() < CUT_OFF) {
+    let is_shortened = || {
+        tokens.len() == opposite
+            && crate::data::tokens(text, Split::Unspaced).count() > MOST_FERTILITY * opposite
+    };
+    match next_word(end).filter(|_| tokens.len() < CUT_OFF && !is_shortened()) {
         Some(at) => Err(format!("goes on with `{}`", head(&text[at..]))),
         None => Ok(spans),
     }

@@ -1,0 +1,65 @@
+//! Where the output goes, and in which format.
+
+use std::path::{Path, PathBuf};
+
+use super::format::{is_standard_stream, refuse_foreign_extension};
+use super::{Dataset, Format, refuse_overwrite};
+use crate::{Error, Result};
+
+/// Where to write. The default is standard output, in the input's format.
+#[derive(Debug, Default, Clone)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// The file, whose extension may name another format. `None` and `-` are standard output.
+    pub path: Option<PathBuf>,
+    /// A parallel file for the targets. The sources then go to `path`, one on each line.
+    pub targets_path: Option<PathBuf>,
+}
+
+pub(super) fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
+    if let Some(targets) = &options.targets_path {
+        if data.columns.len() != 2 {
+            let message = "--targets-out needs examples with one source and one target";
+            return Err(Error::Usage(message.into()));
+        }
+        if is_standard_stream(targets) && options.path.as_deref().is_none_or(is_standard_stream) {
+            return Err(Error::Usage("only one of the two files can be standard output".into()));
+        }
+    }
+    let inputs: Vec<&Path> = data.paths.iter().map(PathBuf::as_path).collect();
+    let outputs = options.path.iter().chain(&options.targets_path).map(PathBuf::as_path);
+    outputs.clone().try_for_each(refuse_foreign_extension)?;
+    refuse_overwrite(&inputs, &outputs.collect::<Vec<_>>())
+}
+
+pub(super) fn output_format(data: &Dataset, options: &WriteOptions) -> Format {
+    let named = named_format(options);
+    match named {
+        _ if options.targets_path.is_some() => Format::Plain,
+        Some(Format::Json) if data.table.frame.is_some() => data.table.format,
+        // Many tools keep JSON Lines in `.json` files, and could not read an array.
+        Some(Format::Json)
+            if data.table.format.is_json()
+                && named == data.paths.first().and_then(|path| Format::of_path(path)) =>
+        {
+            data.table.format
+        }
+        Some(format) => format,
+        None if data.is_parallel() => Format::Tsv,
+        None => data.table.format,
+    }
+}
+
+/// Whether the output has a layout in which a parent's own bytes can stand.
+pub(super) fn keeps_layout(data: &Dataset, options: &WriteOptions) -> bool {
+    let (from, to) = (data.table.format, output_format(data, options));
+    // No program would look for spaces between the cells of a `.csv` file.
+    let needs_commas = data.table.delimiter == b' ' && named_format(options).is_some();
+    !data.is_parallel()
+        && options.targets_path.is_none()
+        && (from == to && !needs_commas || from.is_json() && to.is_json())
+}
+
+pub(super) fn named_format(options: &WriteOptions) -> Option<Format> {
+    options.path.as_deref().and_then(Format::of_path)
+}
