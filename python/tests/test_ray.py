@@ -115,7 +115,7 @@ def test_a_worker_that_dies_midway_changes_nothing(commands, tmp_path):
 def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
     augmenter = lexsym.Augmenter.fit(commands)
     wanted = expected(augmenter, commands, draws=1)
-    held_out = ray.data.from_items([{"question": f" {row[0]}"} for row in wanted[::2]])
+    held_out = ray.data.from_items([{"question": f" {row[0].upper()}?"} for row in wanted[::2]])
     made = lexsym.ray.augment(
         table(commands, 2), augmenter, columns=COLUMNS, exclude=held_out, partitions=2
     )

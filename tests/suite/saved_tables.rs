@@ -66,6 +66,10 @@ fn row_names_and_ids_are_no_texts() {
         assert!(assert_gives(name, &table(header, row), "$t").starts_with(header));
     }
     let from_r = table("\"question\"\t\"parse\"\n", "\"$n\"\t\"$s\"\t\"$t\"");
+    assert_gives("a.tsv", &from_r.replace('\n', "\t\n"), "$t");
+    assert_gives("a.tsv", &format!("Drinks\nSaved:\tFriday\n{from_r}"), "$t");
+    let broken = Folder::with(&[("a.tsv", &format!("{from_r}\"9\"\t\"brew it\"\n"))]);
+    broken.run("augment a.tsv").exits(2).says("line 11: the row has 2 columns");
     assert!(assert_gives("a.tsv", &from_r, "$t").contains("\n\"9\"\t\""));
 }
 
@@ -144,6 +148,7 @@ fn json_by_column_is_written_by_column() {
     let made = parsed(assert_gives("a.json", &by_column("$n"), "$t"));
     assert_eq!(sorted(made["parse"].as_object().unwrap().keys()), ["10", "11", "9"]);
     assert_gives("a.json", &by_column("$v-$d"), "$t");
+    assert_gives("a.json", &by_column("$n").replacen('{', "{\"by\": \"me\", ", 1), "$t");
     assert_gives("a.json", &by_column("$n").replace("question", "0").replace("parse", "1"), "$t");
 
     let lists = ["$s", "$t"].map(|text| joined(&format!("\"{text}\""), ",\n"));

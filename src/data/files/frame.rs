@@ -40,7 +40,13 @@ pub(super) struct Frame {
 impl Frame {
     /// The frame and the text of its records, if the file is one.
     pub(super) fn read(text: &str, file: &str) -> Result<Option<(Self, String)>> {
-        let Ok(outer) = serde_json::from_str::<Object<'_>>(text) else { return Ok(None) };
+        let Ok(mut outer) = serde_json::from_str::<Object<'_>>(text) else { return Ok(None) };
+        // Beside a column of sources, a single value is a remark on the table.
+        let is_object = |value: &RawValue| value.get().starts_with('{');
+        let sources = || outer.iter().filter(|(name, _)| holds(SOURCES, name));
+        if sources().count() > 0 && sources().all(|(_, value)| is_object(value)) {
+            outer.retain(|_, value| value.get().starts_with(['{', '[']));
+        }
         let are_lists = outer.values().all(|value| value.get().starts_with('['));
         let inner = outer.values().map(|value| members(value, are_lists));
         let Some(inner) = inner.collect::<Option<Vec<_>>>() else { return Ok(None) };

@@ -16,12 +16,11 @@ pub(super) const MAX_TITLE_ROWS: usize = 10;
 /// Takes the title and the header out of the records, then sets the width and holds rows to it.
 pub(super) fn settle(table: &mut Table, options: &ReadOptions, log: &mut Log) -> Result<()> {
     let is_delimited = matches!(table.format, Format::Csv | Format::Tsv);
-    let is_short =
-        is_delimited && options.header != Some(false) && row_names::is_short_header(table);
-    let title = match is_short {
-        true => 0,
-        false => lone_title_rows(table, options).max(rows_above_header(table, options)),
-    };
+    let short =
+        row_names::short_header(table).filter(|_| is_delimited && options.header != Some(false));
+    let title = short
+        .unwrap_or_else(|| lone_title_rows(table, options).max(rows_above_header(table, options)));
+    let is_short = short.is_some();
     for record in table.grid.records.drain(..title) {
         log.note(format!("line {}: passed over as a title", record.line));
     }

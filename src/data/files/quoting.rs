@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::header::usual_width;
+use super::header::{MAX_TITLE_ROWS, usual_width};
 use super::log::Log;
 use super::table::{Cell, Grid, Kind};
 use super::{csv, lines};
@@ -70,6 +70,18 @@ fn shape(grid: &Grid) -> (usize, usize) {
     (usual, widths().filter(|&width| width != usual).count())
 }
 
+/// The first row of quoted names, if it is near the top, and else the first row.
+pub(super) fn below_title(grid: &Grid) -> usize {
+    let is_named = |record| {
+        let mut filled = grid.cells(record).iter().filter(|cell| !cell.span.is_empty());
+        filled.clone().count() > 1 && filled.all(Cell::is_quoted)
+    };
+    let is_quoted = |record| grid.cells(record).iter().any(Cell::is_quoted);
+    let first = grid.records.iter().take(MAX_TITLE_ROWS + 1).position(is_quoted);
+    // One quoted row at the end of a short file shows nothing.
+    first.filter(|&at| 2 * at < grid.records.len() && is_named(&grid.records[at])).unwrap_or(0)
+}
+
 /// As R does, which leaves numbers, dates, truth values and missing values bare.
 pub(super) fn quotes_every_text(text: &str, grid: &Grid) -> bool {
     let is_no_text = |raw: &str| {
@@ -77,6 +89,8 @@ pub(super) fn quotes_every_text(text: &str, grid: &Grid) -> bool {
             || raw.parse::<f64>().is_ok()
             || [MISSING, "TRUE", "FALSE", "True", "False"].contains(&raw)
     };
-    grid.cells.iter().all(|cell| cell.is_quoted() || is_no_text(text[cell.span.clone()].trim()))
-        && grid.cells.iter().any(Cell::is_quoted)
+    let cells =
+        || grid.records.iter().skip(below_title(grid)).flat_map(|record| grid.cells(record));
+    cells().all(|cell| cell.is_quoted() || is_no_text(text[cell.span.clone()].trim()))
+        && cells().any(Cell::is_quoted)
 }

@@ -125,7 +125,9 @@ pub(super) fn read_parallel(
     if is_standard_stream(path) && is_standard_stream(targets) {
         return Err(Error::Usage("only one of the two files can be standard input".into()));
     }
-    let (sources, target_text) = (read_filled(path, options)?, read_filled(targets, options)?);
+    let (mut sources, target_text) = (read_filled(path, options)?, read_filled(targets, options)?);
+    // The table's text is both files, whose lines must stay apart.
+    sources.extend((!sources.ends_with('\n')).then_some('\n'));
     lines::refuse_long(&sources, log.file())?;
     lines::refuse_long(&target_text, &input_name(targets))?;
     let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;

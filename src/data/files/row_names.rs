@@ -4,25 +4,34 @@ use rustc_hash::FxHashSet;
 
 use super::content::is_like_id;
 use super::names::is_name_like;
+use super::quoting::below_title;
 use super::table::{Cell, Record, SAMPLE, Table};
 
 fn body(table: &Table) -> impl ExactSizeIterator<Item = &Record> + Clone {
     table.grid.records.iter().skip(1).take(SAMPLE)
 }
 
-/// Whether the first row names every column but the first, as R's `write.table` has it.
-pub(super) fn is_short_header(table: &Table) -> bool {
-    let Some(first) = table.grid.records.first() else { return false };
-    let header = table.grid.cells(first);
-    let is_quoted = header.iter().all(Cell::is_quoted);
-    let rows = || body(table).map(|record| table.grid.cells(record));
-    let row_names = FxHashSet::from_iter(body(table).map(|record| table.value(record, 0)));
-    let are_names = || table.values(first).iter().all(|it| is_name_like(&it.replace('.', "_")));
-    rows().all(|cells| cells.len() == header.len() + 1)
-        // A delimiter at the end of each row adds a cell too.
-        && rows().any(|cells| cells.last().is_some_and(|last| !last.span.is_empty()))
-        && row_names.len() == rows().len()
-        && (is_quoted || header.len() > 1 && are_names() && row_names.iter().all(|it| is_like_id(it)))
+/// The row that names every column but the first, as R's `write.table` has it. Only a quoted one
+/// can be told from a title above it.
+pub(super) fn short_header(table: &Table) -> Option<usize> {
+    let (grid, at) = (&table.grid, below_title(&table.grid));
+    // Empty cells at the end of a row come and go with the program that saved it.
+    let filled = |record| {
+        let cells = grid.cells(record);
+        &cells[..cells.iter().rposition(|cell| !cell.span.is_empty()).map_or(0, |last| last + 1)]
+    };
+    let header = filled(grid.records.get(at)?);
+    let rows = || grid.records.iter().skip(at + 1).take(SAMPLE);
+    let row_names = FxHashSet::from_iter(rows().map(|record| table.value(record, 0)));
+    let is_name = |cell: &Cell| is_name_like(&table.text[cell.span.clone()].replace('.', "_"));
+    let has_names = header.iter().all(Cell::is_quoted)
+        || header.len() > 1
+            && header.iter().all(is_name)
+            && row_names.iter().all(|it| is_like_id(it));
+    // A few bad rows should be named as such, and not hide the layout.
+    let is_most = |count: usize| 2 * count > rows().len();
+    let wider = rows().filter(|record| filled(record).len() == header.len() + 1).count();
+    (has_names && is_most(wider) && is_most(row_names.len())).then_some(at)
 }
 
 /// Whether the first row is a header that has no name above the row names, or that only counts the

@@ -12,12 +12,15 @@ use crate::{InputError, Result};
 pub(crate) fn read_tags(path: &Path, encoding: Encoding) -> Result<HashMap<String, String>> {
     let text = read_text(path, encoding)?;
     let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let has_numbers = lines().count() > 1 && lines().skip(1).all(|it| after_number(it.1).is_some());
+    for (number, line) in lines() {
+        let line = after_number(line).filter(|_| has_numbers).unwrap_or(line);
         let cells: Vec<&str> = line.split_whitespace().collect();
         let entry = match cells[..] {
             [word, tag, ..] => Some((word, tag)),
             [joined] => joined
-                .rsplit_once([',', ';'])
+                .rsplit_once([',', ';', '|'])
                 .filter(|(word, tag)| !word.is_empty() && !tag.is_empty()),
             [] => None,
         };
@@ -35,6 +38,13 @@ pub(crate) fn read_tags(path: &Path, encoding: Encoding) -> Result<HashMap<Strin
         .into_iter()
         .map(|((word, tag), _)| (composed(word).into_owned(), tag.to_owned()))
         .collect())
+}
+
+/// The word and its tag, if the row's number stands before them, as pandas and R put it.
+fn after_number(line: &str) -> Option<&str> {
+    const DELIMITERS: [char; 5] = [',', ';', '|', '\t', ' '];
+    let (number, rest) = line.trim().split_once(DELIMITERS)?;
+    (unquoted(number).parse::<u64>().is_ok() && rest.trim().contains(DELIMITERS)).then_some(rest)
 }
 
 fn unquoted(cell: &str) -> &str {
