@@ -234,7 +234,7 @@ fn the_papers_recipe_links_words_by_context_and_tag() {
             "{aligner}"
         );
     }
-    folder.write("tags", ",word,tag\n0,hop,V\n1,run,V\n2,up,ADV\n3,down,ADV\n");
+    folder.write("tags", ",word,tag\n0, hop, V,\n1,run,V\n,,\n2,up,ADV\n3,down,ADV\n");
     folder.run("induce d.tsv --json --recipe paper --tags tags").says(r#"["hop","run"]"#);
     folder.write("tags", "V hop\n");
     folder.run("induce d.tsv --recipe paper --tags tags").exits(2).says("no tagged word");

@@ -117,7 +117,8 @@ fn orientation(
     }
     let is_name = |key: &String| is_usual(key);
     let are_ids = |object: &Object<'_>| {
-        object.keys().all(|key| key.contains(|c: char| c.is_ascii_digit()) && !is_name(key))
+        let is_id = |key: &&String| key.contains(|c: char| c.is_ascii_digit()) && !is_name(key);
+        4 * object.keys().filter(is_id).count() > 3 * object.len()
     };
     let has_name = |object: &Object<'_>| {
         object.len() <= 2 && object.keys().any(is_name)

@@ -12,22 +12,23 @@ use crate::{InputError, Result};
 pub(crate) fn read_tags(path: &Path, encoding: Encoding) -> Result<HashMap<String, String>> {
     let text = read_text(path, encoding)?;
     let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
-    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let has_numbers = lines().count() > 1 && lines().skip(1).all(|it| after_number(it.1).is_some());
-    for (number, line) in lines() {
-        let line = after_number(line).filter(|_| has_numbers).unwrap_or(line);
-        let cells: Vec<&str> = line.split_whitespace().collect();
-        let entry = match cells[..] {
-            [word, tag, ..] => Some((word, tag)),
-            [joined] => joined
-                .rsplit_once([',', ';', '|'])
-                .filter(|(word, tag)| !word.is_empty() && !tag.is_empty()),
-            [] => None,
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let delimiter = [',', ';', '|'].into_iter().find(|&delimiter| {
+        let words = text.lines().filter_map(|line| line.split_once(delimiter));
+        let after_words = words.filter(|(word, _)| !word.trim().contains(char::is_whitespace));
+        2 * after_words.count() > lines.clone().count()
+    });
+    let rows = Vec::from_iter(lines.map(|(number, line)| (number, cells(line, delimiter))));
+    let filled = || rows.iter().filter(|(_, cells)| !cells.is_empty());
+    // pandas and R number the rows.
+    let is_numbered = |cells: &[&str]| cells.len() > 2 && cells[0].parse::<u64>().is_ok();
+    let has_numbers = filled().skip(1).all(|(_, cells)| is_numbered(cells));
+    for (number, cells) in filled() {
+        let [word, tag, ..] = cells[usize::from(has_numbers && is_numbered(cells))..] else {
+            let cause = "expected a word and its tag";
+            return Err(InputError::at_line(path.display(), *number, cause).into());
         };
-        let entry = entry.ok_or_else(|| {
-            InputError::at_line(path.display(), number, "expected a word and its tag")
-        })?;
-        *counts.entry((unquoted(entry.0), unquoted(entry.1))).or_default() += 1;
+        *counts.entry((word, tag)).or_default() += 1;
     }
     if counts.is_empty() {
         return Err(InputError::in_file(path.display(), "there are no tags").into());
@@ -40,11 +41,17 @@ pub(crate) fn read_tags(path: &Path, encoding: Encoding) -> Result<HashMap<Strin
         .collect())
 }
 
-/// The word and its tag, if the row's number stands before them, as pandas and R put it.
-fn after_number(line: &str) -> Option<&str> {
-    const DELIMITERS: [char; 5] = [',', ';', '|', '\t', ' '];
-    let (number, rest) = line.trim().split_once(DELIMITERS)?;
-    (unquoted(number).parse::<u64>().is_ok() && rest.trim().contains(DELIMITERS)).then_some(rest)
+/// The cells that are not empty. The word may be the delimiter itself.
+fn cells(line: &str, delimiter: Option<char>) -> Vec<&str> {
+    let Some(delimiter) = delimiter else { return line.split_whitespace().map(unquoted).collect() };
+    let mut cells = Vec::from_iter(line.split(delimiter).map(|cell| unquoted(cell.trim())));
+    cells.retain(|cell| !cell.is_empty());
+    match line.rsplit_once(delimiter) {
+        Some((word, tag)) if !tag.is_empty() && unquoted(word).chars().eq([delimiter]) => {
+            vec![unquoted(word), unquoted(tag)]
+        }
+        _ => cells,
+    }
 }
 
 fn unquoted(cell: &str) -> &str {
