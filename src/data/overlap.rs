@@ -1,14 +1,14 @@
 //! When a row has a held-out sentence: the one notion behind `--exclude` and `report --test`.
 
-use caseless::Caseless;
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Example, Examples, mix};
+use super::{Example, Examples, fold, mix};
 
 /// The texts of held-out rows, from all their columns.
 #[derive(Default)]
@@ -80,9 +80,13 @@ fn each_string(json: &Value, visit: &mut dyn FnMut(&str)) {
     }
 }
 
+fn category(c: char) -> GeneralCategory {
+    CodePointMapData::<GeneralCategory>::new().get(c)
+}
+
 fn key(text: &str) -> u64 {
     let folded = folded(text);
-    let is_mark = |c: char| c.general_category_group() == GeneralCategoryGroup::Punctuation;
+    let is_mark = |c: char| GeneralCategoryGroup::Punctuation.contains(category(c));
     // `-5` and `.5` are not `5`.
     let bare =
         folded.trim_end_matches(is_mark).trim_start_matches(|c| is_mark(c) && !"-.".contains(c));
@@ -99,9 +103,8 @@ pub(crate) fn folded(text: &str) -> String {
         if std::mem::take(&mut is_apart) && c.is_numeric() && folded.ends_with(char::is_numeric) {
             folded.push(' ');
         }
-        // Which of `i` and `ı` a capital stands for depends on the language.
         match c {
-            'ı' => folded.push('i'),
+            // What most programs leave of `İ` in lower case.
             '\u{307}' if folded.ends_with('i') => {}
             '‘' | '’' => folded.push('\''),
             '“' | '”' => folded.push('"'),
@@ -111,8 +114,8 @@ pub(crate) fn folded(text: &str) -> String {
     if text.is_ascii() {
         text.chars().for_each(|c| push(c.to_ascii_lowercase()));
     } else {
-        let visible = text.chars().filter(|c| c.general_category() != GeneralCategory::Format);
-        visible.nfkd().default_case_fold().nfkd().for_each(push);
+        let visible = text.chars().filter(|&c| category(c) != GeneralCategory::Format);
+        fold(&String::from_iter(visible.nfkd())).nfkd().for_each(push);
     }
     folded
 }

@@ -78,7 +78,8 @@ fn models_and_parallel_files_hold_out_the_same() {
 fn several_sources_are_held_out_by_one_row_that_has_them_all() {
     let data = "p,h,y\na red van,it is red,yes\na red hat,it is red,yes\n";
     let test = "n,h,p\n1,It is blue.,A blue van.\n2,it is wet,a blue hat\n";
-    let folder = Folder::with(&[("d.csv", data), ("t.csv", test), ("l.toml", COLOURS)]);
+    let lexicon = "[types]\ncolour = ['red', 'blue']\n";
+    let folder = Folder::with(&[("d.csv", data), ("t.csv", test), ("l.toml", lexicon)]);
     let made = folder.run("augment d.csv --lexicon l.toml --source p,h --exclude t.csv");
     assert_eq!(made.rows(), ["a blue hat,it is blue,yes", "p,h,y"]);
 }
