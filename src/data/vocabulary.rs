@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::fold;
+
 /// Strings numbered from 0 in order of first sight.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Vocabulary {
@@ -37,6 +39,14 @@ impl Vocabulary {
         packed(text).map_or_else(|| self.long.get(text), |key| self.short.get(&key)).copied()
     }
 
+    /// Finds the [`fold`] of a text, which mostly need not be made.
+    pub(crate) fn find_folded(&self, text: &str) -> Option<u32> {
+        match text.is_ascii().then(|| pack(text, u8::to_ascii_lowercase)).flatten() {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.find(&fold(text)),
+        }
+    }
+
     /// With the keys made first, the look-ups can wait for memory side by side.
     pub(crate) fn find_all(&self, texts: &[Cow<'_, str>]) -> Vec<Option<u32>> {
         let keys: Vec<_> = texts.iter().map(|text| packed(text)).collect();
@@ -63,7 +73,12 @@ impl Vocabulary {
 
 /// Up to 11 bytes, after their number.
 fn packed(text: &str) -> Option<[u32; 3]> {
-    let bits = || text.bytes().fold(text.len() as u128, |bits, byte| bits << 8 | u128::from(byte));
+    pack(text, u8::clone)
+}
+
+fn pack(text: &str, map: impl Fn(&u8) -> u8) -> Option<[u32; 3]> {
+    let bits =
+        || text.bytes().fold(text.len() as u128, |bits, byte| bits << 8 | u128::from(map(&byte)));
     (text.len() < 12).then(bits).map(|bits| [bits as u32, (bits >> 32) as u32, (bits >> 64) as u32])
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::data::{Example, Examples, TARGET, mix};
-use crate::lexicon::{Lexicon, Reading, Symbol, Words};
+use crate::lexicon::{Lexicon, Reading, Readings, Symbol, Words};
 
 /// One row's frame, and the words that fill it there.
 #[derive(Default)]
@@ -36,27 +36,32 @@ impl Frame {
         // More would be looked through for each mention. The rest are taken as they stand.
         const MOST_VARIABLES: usize = 64;
         let mut frame = Self::default();
-        for (_, _, word) in reading.mentions() {
-            // The kernel moves no meaning that another word of the row has too.
-            let is_shared = |&meaning: &Symbol| {
-                let others = words.meant_by(meaning);
-                others.len() > 1
-                    && reading
-                        .symbols()
-                        .iter()
-                        .any(|it| *it != word && words.meanings(*it).contains(&meaning))
+        // The kernel moves no meaning that another word of the row has too.
+        let shares_meaning = |word: Symbol| {
+            let has = |other: &Symbol, meaning| {
+                *other != word && words.meanings(*other).contains(meaning)
             };
-            let is_free = words.type_of(word).is_some()
+            let mut shared =
+                words.meanings(word).iter().filter(|&&it| words.meant_by(it).len() > 1);
+            shared.any(|meaning| reading.symbols().iter().any(|other| has(other, meaning)))
+        };
+        let mut symbols = SmallVec::<[(Symbol, usize); 16]>::new();
+        for (_, _, word) in reading.mentions().filter(|it| words.type_of(it.2).is_some()) {
+            let variable = frame.words.len();
+            if variable < MOST_VARIABLES
+                && !frame.words.contains(&word)
                 && !reading.pins(word)
-                && !words.meanings(word).iter().any(is_shared);
-            if is_free && frame.words.len() < MOST_VARIABLES && !frame.words.contains(&word) {
+                && !shares_meaning(word)
+            {
                 frame.words.push(word);
+                symbols.push((word, variable));
+                words.meanings(word).iter().for_each(|&meaning| symbols.push((meaning, variable)));
             }
         }
         for (text, bytes, symbol) in reading.mentions() {
-            let is_its = |&word: &Symbol| word == symbol || words.meanings(word).contains(&symbol);
-            let variable = frame.words.iter().position(is_its);
-            frame.holes.extend(variable.map(|variable| Hole { text, bytes, variable }));
+            if let Some(&(_, variable)) = symbols.iter().find(|it| it.0 == symbol) {
+                frame.holes.push(Hole { text, bytes, variable });
+            }
         }
         let mut holes = frame.holes.iter().peekable();
         let (mut source, mut target) = (0, 0);
@@ -86,8 +91,10 @@ pub(crate) struct Frames<'a> {
     pub(super) examples: &'a Examples,
     pub(super) lexicon: &'a Lexicon,
     pub(super) words: &'a Words,
-    read: &'a (dyn Fn(usize) -> Reading + Sync),
+    readings: &'a Readings,
     pub(super) seen: Vec<Seen>,
+    /// The number of each row's frame. One that has none has a number past the last.
+    pub(super) of_rows: Vec<u32>,
     /// For each variable of each frame, its distinct words.
     fillers: Vec<SmallVec<[Symbol; 4]>>,
 }
@@ -103,15 +110,15 @@ pub(super) struct Seen {
 }
 
 impl<'a> Frames<'a> {
-    /// `read` gives the reading of a row.
     pub(crate) fn of(
         examples: &'a Examples,
         (lexicon, words): (&'a Lexicon, &'a Words),
-        read: &'a (dyn Fn(usize) -> Reading + Sync),
+        readings: &'a Readings,
     ) -> Self {
         const WAVE: usize = 8192;
-        let mut this =
-            Self { examples, lexicon, words, read, seen: Vec::new(), fillers: Vec::new() };
+        let (seen, fillers) = Default::default();
+        let of_rows = Vec::with_capacity(examples.len());
+        let mut this = Self { examples, lexicon, words, readings, seen, of_rows, fillers };
         let (mut numbers, mut distinct) = (FxHashMap::default(), FxHashSet::default());
         for first in (0..examples.len()).step_by(WAVE) {
             let rows = first..examples.len().min(first + WAVE);
@@ -121,31 +128,37 @@ impl<'a> Frames<'a> {
             };
             let wave: Vec<_> = rows.into_par_iter().map(outline).collect();
             for (first_row, words, source, key) in wave {
-                let whole = words.iter().fold(key, |hash, word| mix(hash, word.index() as u64));
-                if words.is_empty() || !distinct.insert(whole) {
+                if words.is_empty() {
+                    this.of_rows.push(u32::MAX);
                     continue;
                 }
                 let number = *numbers.entry(key).or_insert(this.seen.len());
+                this.of_rows.push(number as u32);
                 if number == this.seen.len() {
                     let variables = this.fillers.len()..this.fillers.len() + words.len();
                     this.fillers.resize(variables.end, SmallVec::new());
                     this.seen.push(Seen { first_row, variables, source, key, rows: 0 });
                 }
-                let seen = &mut this.seen[number];
-                seen.rows += 1;
-                let fillers = this.fillers[seen.variables.clone()].iter_mut();
-                fillers.zip(words).for_each(|(fillers, word)| fillers.push(word));
+                if distinct
+                    .insert(words.iter().fold(key, |hash, word| mix(hash, word.index() as u64)))
+                {
+                    let seen = &mut this.seen[number];
+                    seen.rows += 1;
+                    let fillers = this.fillers[seen.variables.clone()].iter_mut();
+                    fillers.zip(words).for_each(|(fillers, word)| fillers.push(word));
+                }
             }
         }
         this.fillers.par_iter_mut().for_each(|fillers| {
             fillers.sort_unstable();
             fillers.dedup();
+            fillers.shrink_to_fit();
         });
         this
     }
 
     pub(super) fn of_row(&self, row: usize) -> Frame {
-        Frame::of(self.examples.at(row), &(self.read)(row), self.words)
+        Frame::of(self.examples.at(row), &self.readings.get(row), self.words)
     }
 
     /// A frame's first row, and the frame as that fills it.

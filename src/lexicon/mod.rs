@@ -7,6 +7,7 @@ pub(crate) mod maps;
 mod places;
 mod reader;
 mod reading;
+mod readings;
 pub(crate) mod spec;
 mod structure;
 pub(crate) mod symmetry;
@@ -23,6 +24,7 @@ pub use maps::{
 pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
+pub(crate) use readings::Readings;
 pub use structure::Symbol;
 pub(crate) use structure::{Fact, Relation, Structure};
 pub use symmetry::{Count, Group};

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Lexicon, Symbol, Words};
 use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
-use crate::data::{Case, Casing, Edit, Example, Replacement, composed};
+use crate::data::{Case, Casing, Edit, Example, Replacement, composed, mix};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
@@ -22,10 +23,10 @@ pub(super) struct Mention {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
-    pub(super) mentions: Vec<Mention>,
+    pub(super) mentions: SmallVec<[Mention; 16]>,
     /// Sorted. Where a mention is ambiguous, all that it may stand for.
-    pub(super) symbols: Vec<Symbol>,
-    pub(super) pinned: Vec<Symbol>,
+    pub(super) symbols: SmallVec<[Symbol; 16]>,
+    pub(super) pinned: SmallVec<[Symbol; 4]>,
     pub(super) casing: Casing,
     pub(super) withheld: Option<Refusal>,
     pub(super) doubt: Option<Box<str>>,
@@ -111,6 +112,25 @@ impl Reading {
             add(&text[copied..], "");
         }
         (frame, symbols)
+    }
+
+    /// A hash of the example without this word and its meanings. Two examples that share it have the
+    /// same images under the word's swaps.
+    pub(crate) fn without(&self, example: Example<'_>, words: &Words, word: Symbol) -> u64 {
+        let mut hash = words.type_of(word).unwrap_or(0) as u64;
+        for (position, text) in example.texts().enumerate() {
+            let mut copied = 0;
+            for mention in self.mentions.iter().filter(|it| it.text == position) {
+                let role =
+                    [word].iter().chain(words.meanings(word)).position(|&it| it == mention.symbol);
+                let Some(role) = role else { continue };
+                hash = xxh3_64_with_seed(&text.as_bytes()[copied..mention.bytes.start], hash);
+                (hash, copied) =
+                    (mix(hash, 4 * role as u64 + mention.case as u64), mention.bytes.end);
+            }
+            hash = xxh3_64_with_seed(&text.as_bytes()[copied..], hash);
+        }
+        hash
     }
 
     /// The edits that replace each symbol by its image, unless one cannot be written in its place.

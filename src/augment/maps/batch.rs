@@ -7,16 +7,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Mapper;
-use super::strategy::Change;
+use super::rewriter::Table;
+use super::strategy::{Change, View};
 use crate::Result;
 use crate::augment::gate::{Gate, Write};
 use crate::augment::{Amount, Origin, Pipeline, RunOptions, Summary};
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
-use crate::lexicon::Reading;
+use crate::lexicon::{Reading, Symbol};
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
 const PATIENCE: u8 = 6;
+/// The words of one example whose swaps are remembered, since each costs a pass over it.
+const MOST_SPENT: usize = 64;
 const PARENTS_PER_JOB: usize = 128;
 const JOBS_PER_WAVE: usize = 16;
 
@@ -27,20 +30,25 @@ impl Mapper {
         options: RunOptions<'_>,
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
-        let readings = self.read_all(examples);
-        let parents: Vec<usize> =
-            (0..examples.len()).filter(|&at| !readings[at].symbols().is_empty()).collect();
+        let View { lexicon, words } = &self.view;
+        let fresh =
+            (*examples != self.examples).then(|| self.rewriter.read_all(lexicon, words, examples));
+        let table = fresh.as_ref().unwrap_or(&self.table);
+        let parents = Vec::from_iter(
+            (0..examples.len() as u32).filter(|&at| table.readings.has_symbols(at as usize)),
+        );
         let other = self.pipeline_for(examples)?;
         let pipeline = other.as_ref().unwrap_or(&self.pipeline);
         let mut gate = Gate::new(examples, pipeline, options, write);
         gate.summary.with_symbols = parents.len();
-        for word in readings.iter().filter_map(Reading::doubt) {
+        for word in table.readings.doubts() {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
         }
-        for cause in readings.iter().filter_map(Reading::withheld) {
+        let job = Job { mapper: self, pipeline, examples, table };
+        let doubted = (0..examples.len()).filter(|&row| table.doubted[row]);
+        for cause in doubted.filter_map(|row| job.read(row).withheld()) {
             *gate.summary.withheld.entry(cause).or_default() += 1;
         }
-        let job = Job { mapper: self, pipeline, examples, readings };
         if options.amount != Amount::All {
             job.sample(&parents, &mut gate)?;
         }
@@ -56,17 +64,13 @@ impl Mapper {
             .map(|at| self.strategy.at_most(&self.view, &self.read(examples.at(at))));
         bounds.reduce(|| 0, u64::saturating_add)
     }
-
-    fn read_all(&self, examples: &Examples) -> Vec<Reading> {
-        (0..examples.len()).into_par_iter().map(|at| self.read(examples.at(at))).collect()
-    }
 }
 
 struct Job<'a> {
     mapper: &'a Mapper,
     pipeline: &'a Pipeline,
     examples: &'a Examples,
-    readings: Vec<Reading>,
+    table: &'a Table,
 }
 
 /// One draw for each of some parents, of which those that succeeded are in `made`.
@@ -79,8 +83,8 @@ struct Draws {
 
 impl Job<'_> {
     /// Draws from each parent in turn, epoch after epoch, for as long as that is fruitful.
-    fn sample<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
-        let mut live: Vec<(usize, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
+    fn sample<W: Write>(&self, parents: &[u32], gate: &mut Gate<'_, W>) -> Result<()> {
+        let mut live: Vec<(u32, u8)> = parents.iter().map(|&parent| (parent, PATIENCE)).collect();
         let mut epoch = 0;
         while !live.is_empty() && !gate.is_closed() {
             // An epoch that may be cut short must not favour the top of the file.
@@ -104,11 +108,11 @@ impl Job<'_> {
     /// Other threads draw each wave while this one writes the wave before.
     fn draw_all<W: Write>(
         &self,
-        parents: &mut [(usize, u8)],
+        parents: &mut [(u32, u8)],
         epoch: u64,
         gate: &mut Gate<'_, W>,
     ) -> Result<()> {
-        let (mut ready, mut drawn): (&mut [(usize, u8)], Vec<Draws>) = (&mut [], Vec::new());
+        let (mut ready, mut drawn): (&mut [(u32, u8)], Vec<Draws>) = (&mut [], Vec::new());
         for wave in parents.chunks_mut(PARENTS_PER_JOB * JOBS_PER_WAVE) {
             let mut next = Vec::new();
             rayon::in_place_scope(|scope| {
@@ -125,18 +129,19 @@ impl Job<'_> {
         offer_all(gate, ready, &drawn)
     }
 
-    fn draw_each(&self, parents: &[(usize, u8)], epoch: u64) -> Draws {
+    fn draw_each(&self, parents: &[(u32, u8)], epoch: u64) -> Draws {
         let (mut made, mut refusals) = (self.examples.like(), Vec::new());
         made.reserve_like(self.examples, parents.len());
-        let draw = |&(parent, _): &(usize, u8)| {
+        let draw = |&(parent, _): &(u32, u8)| {
+            let (parent, reading) = (parent as usize, self.read(parent as usize));
             let (mut print, mut refusal) = (0, None);
             let make = |change: &Change| {
-                self.make(parent, change, &mut made)
+                self.make(parent, &reading, change, &mut made)
                     .map(|it| print = it)
                     .map_err(|it| refusal = refusal.or(Some(it)))
                     .is_ok()
             };
-            let change = self.mapper.draw(&self.readings[parent], parent, epoch, make);
+            let change = self.mapper.draw(&reading, parent, epoch, make);
             refusals.extend(refusal);
             Some((Origin::image(parent, change?), print))
         };
@@ -145,9 +150,11 @@ impl Job<'_> {
     }
 
     /// Offers every change of every parent.
-    fn enumerate<W: Write>(&self, parents: &[usize], gate: &mut Gate<'_, W>) -> Result<()> {
+    fn enumerate<W: Write>(&self, parents: &[u32], gate: &mut Gate<'_, W>) -> Result<()> {
         let (mut made, mut done) = (self.examples.like(), FxHashSet::default());
-        for &parent in parents {
+        // Rows that differ in one word would each try all of its peers again.
+        let (mut tried, words) = (FxHashSet::default(), &self.mapper.view.words);
+        for parent in parents.iter().map(|&parent| parent as usize) {
             if gate.is_closed() {
                 break;
             }
@@ -158,14 +165,27 @@ impl Job<'_> {
             )) {
                 continue;
             }
-            let mut outcome = Ok(false);
-            self.mapper.each(&self.readings[parent], |change| {
+            let reading = self.read(parent);
+            let key = |word: Symbol| reading.without(example, words, word);
+            let typed =
+                reading.symbols().iter().copied().filter(|&word| words.type_of(word).is_some());
+            let spent =
+                Vec::from_iter(typed.take(MOST_SPENT).filter(|&word| tried.contains(&key(word))));
+            let (mut outcome, mut moved, mut refused) =
+                (Ok(false), FxHashSet::default(), FxHashSet::default());
+            self.mapper.each(&reading, &spent, |change| {
                 made.clear();
-                let Ok(print) =
-                    self.make(parent, &change, &mut made).map_err(|refusal| gate.count(refusal))
-                else {
-                    return ControlFlow::Continue(false);
+                let leaving =
+                    change.moves().iter().filter(|it| !reading.holds(it.1)).map(|it| it.0);
+                let print = match self.make(parent, &reading, &change, &mut made) {
+                    Ok(print) => print,
+                    Err(refusal) => {
+                        gate.count(refusal);
+                        refused.extend(leaving);
+                        return ControlFlow::Continue(false);
+                    }
                 };
+                moved.extend(leaving);
                 outcome = gate.offer(made.at(0), print, &Origin::image(parent, change));
                 if outcome.is_err() || gate.is_closed() {
                     ControlFlow::Break(())
@@ -174,19 +194,26 @@ impl Job<'_> {
                 }
             });
             outcome?;
+            let finished =
+                moved.difference(&refused).filter(|&&word| words.type_of(word).is_some());
+            tried.extend(finished.take(MOST_SPENT).map(|&word| key(word)));
         }
         Ok(())
     }
 
+    fn read(&self, row: usize) -> Reading {
+        self.mapper.rewriter.look_up(self.table, &self.mapper.view.words, self.examples, row)
+    }
+
     /// Adds the new example to `made`, and gives its fingerprint.
-    fn make(&self, parent: usize, change: &Change, made: &mut Examples) -> Result<u64, Refusal> {
-        self.mapper.make(
-            self.pipeline,
-            self.examples.at(parent),
-            &self.readings[parent],
-            change,
-            made,
-        )?;
+    fn make(
+        &self,
+        parent: usize,
+        reading: &Reading,
+        change: &Change,
+        made: &mut Examples,
+    ) -> Result<u64, Refusal> {
+        self.mapper.make(self.pipeline, self.examples.at(parent), reading, change, made)?;
         Ok(made.at(made.len() - 1).fingerprint())
     }
 }
@@ -194,7 +221,7 @@ impl Job<'_> {
 /// Offers what was drawn from these parents, and updates their patience.
 fn offer_all<W: Write>(
     gate: &mut Gate<'_, W>,
-    parents: &mut [(usize, u8)],
+    parents: &mut [(u32, u8)],
     drawn: &[Draws],
 ) -> Result<()> {
     for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::rewriter::Table;
 use super::strategy::{self, Change, Strategy, View};
 use super::{Rewriter, swap};
 use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
@@ -14,11 +15,11 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub(crate) struct Mapper {
     pub(super) view: View,
-    rewriter: Rewriter,
+    pub(super) rewriter: Rewriter,
     pub(super) strategy: Box<dyn Strategy>,
     pub(crate) pipeline: Pipeline,
-    /// A table with no rows, like the examples.
-    blank: Examples,
+    pub(super) examples: Examples,
+    pub(super) table: Table,
     carry: Vec<String>,
     seed: u64,
     induction: Option<Induction>,
@@ -51,18 +52,21 @@ impl Mapper {
         }
         let misspellings = matches!(method, Method::Group | Method::Local);
         let mut rewriter = Rewriter::new(&lexicon, examples, &keep, misspellings);
-        if may_learn {
-            rewriter.test_on(&lexicon, &words, examples);
-        }
+        let table = match may_learn {
+            true => rewriter.test_on(&lexicon, &words, examples),
+            false => rewriter.read_all(&lexicon, &words, examples),
+        };
         let pipeline = rewriter.pipeline(&lexicon, &words, examples, &carry)?;
         let view = View { lexicon, words };
-        let strategy = strategy::prepare(method, &view, &rewriter.reader, examples);
+        let strategy =
+            strategy::prepare(method, &view, &rewriter.reader, (&table.readings, examples.len()));
         Ok(Self {
             view,
             rewriter,
             strategy,
             pipeline,
-            blank: examples.like(),
+            examples: examples.clone(),
+            table,
             carry,
             seed,
             induction,
@@ -91,7 +95,7 @@ impl Mapper {
 
     /// One changed copy of an example, or `None` if nothing applies to it.
     pub(crate) fn apply(&self, example: Example<'_>, index: usize, epoch: u64) -> Option<Made> {
-        let (reading, mut made) = (self.read(example), self.blank.like());
+        let (reading, mut made) = (self.read(example), self.examples.like());
         let make = |change: &Change| {
             self.make(&self.pipeline, example, &reading, change, &mut made).is_ok()
         };
@@ -140,7 +144,7 @@ impl Mapper {
     /// A pipeline for examples that have other columns than those it was fitted on.
     pub(super) fn pipeline_for(&self, examples: &Examples) -> Result<Option<Pipeline>> {
         let View { lexicon, words } = &self.view;
-        let is_other = examples.columns() != self.blank.columns();
+        let is_other = examples.columns() != self.examples.columns();
         is_other.then(|| self.rewriter.pipeline(lexicon, words, examples, &self.carry)).transpose()
     }
 
@@ -163,16 +167,18 @@ impl Mapper {
         self.rewriter.read(&self.view.lexicon, &self.view.words, example)
     }
 
-    /// Visits the example's changes until `visit` breaks, or has refused very many in a row.
+    /// Visits the example's changes until `visit` breaks, or has refused very many in a row. It
+    /// may leave out the swaps of `spent` words with those that the example lacks.
     pub(super) fn each(
         &self,
         reading: &Reading,
+        spent: &[Symbol],
         mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
     ) {
         // An orbit may be vast, and a row whose columns contradict it refuses all of it.
         const MOST_REFUSED: usize = 10_000;
         let mut refused = 0;
-        let _ = self.strategy.each(&self.view, reading, &mut |change| {
+        let _ = self.strategy.each_but(&self.view, reading, spent, &mut |change| {
             refused = if visit(change)? { 0 } else { refused + 1 };
             if refused < MOST_REFUSED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -191,7 +197,7 @@ impl Mapper {
         let mut found = (0..TRIES)
             .find_map(|_| self.strategy.draw(&self.view, reading, &mut random).filter(&mut make));
         if found.is_none() {
-            self.each(reading, |change| {
+            self.each(reading, &[], |change| {
                 found = Some(change).filter(&mut make);
                 if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(false) }
             });

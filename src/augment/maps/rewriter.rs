@@ -1,6 +1,5 @@
 //! From a row to the symbols that may move in it, and from their moves to edits.
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::ambiguity::Ambiguity;
@@ -9,7 +8,7 @@ use crate::augment::Pipeline;
 use crate::data::kinds::{Fate, Refusal};
 use crate::data::{Edit, Example, Examples};
 use crate::learn::{Agreement, Dependence, Frame, Frames};
-use crate::lexicon::{Lexicon, Reader, Reading, Symbol, Words};
+use crate::lexicon::{Lexicon, Reader, Reading, Readings, Symbol, Words};
 
 /// Making rows and tracing them both go through this, so they agree on what an image is.
 #[derive(Debug)]
@@ -18,6 +17,14 @@ pub(crate) struct Rewriter {
     ambiguity: Ambiguity,
     dependence: Dependence,
     pub(crate) agreement: Agreement,
+}
+
+/// The readings of some examples.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub(super) readings: Readings,
+    /// For each row, whether some word of it may have to be withheld.
+    pub(super) doubted: Vec<bool>,
 }
 
 impl Rewriter {
@@ -37,18 +44,44 @@ impl Rewriter {
         }
     }
 
-    /// Learns from the examples where the lexicon's words cannot move alone.
-    pub(crate) fn test_on(&mut self, lexicon: &Lexicon, words: &Words, examples: &Examples) {
-        if examples.codes_position().is_some() || words.types().is_empty() {
-            return;
+    /// Learns from the examples where the lexicon's words cannot move alone, and gives their readings.
+    pub(crate) fn test_on(
+        &mut self,
+        lexicon: &Lexicon,
+        words: &Words,
+        examples: &Examples,
+    ) -> Table {
+        let mut table = self.read_all(lexicon, words, examples);
+        if examples.codes_position().is_none() && !words.types().is_empty() {
+            let frames = Frames::of(examples, (lexicon, words), &table.readings);
+            (self.dependence, self.agreement) =
+                rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
+            table.doubted = self.dependence.doubted_rows(&frames);
         }
-        let rows = (0..examples.len()).into_par_iter();
-        let readings: Vec<Reading> =
-            rows.map(|row| self.read(lexicon, words, examples.at(row))).collect();
-        let read = |row: usize| readings[row].clone();
-        let frames = Frames::of(examples, (lexicon, words), &read);
-        (self.dependence, self.agreement) =
-            rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
+        table
+    }
+
+    pub(super) fn read_all(&self, lexicon: &Lexicon, words: &Words, examples: &Examples) -> Table {
+        let read = |row| self.find_symbols(lexicon, words, examples.at(row));
+        Table {
+            readings: Readings::of(examples.len(), read),
+            doubted: vec![!self.dependence.is_empty(); examples.len()],
+        }
+    }
+
+    /// What [`Self::read`] gives for a row of the examples that the `table` is of.
+    pub(crate) fn look_up(
+        &self,
+        table: &Table,
+        words: &Words,
+        examples: &Examples,
+        row: usize,
+    ) -> Reading {
+        let mut reading = table.readings.get(row);
+        if table.doubted[row] {
+            self.withhold(words, examples.at(row), &mut reading);
+        }
+        reading
     }
 
     pub(crate) fn pipeline(
@@ -62,14 +95,23 @@ impl Rewriter {
     }
 
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
-        let mut reading = self.reader.read(lexicon, words, example);
+        let mut reading = self.find_symbols(lexicon, words, example);
         if !self.dependence.is_empty() {
-            let frame = Frame::of(example, &reading, words);
-            self.dependence
-                .staying(&frame, words)
-                .for_each(|(word, cause)| reading.withhold(word, cause));
+            self.withhold(words, example, &mut reading);
         }
+        reading
+    }
+
+    fn find_symbols(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
+        let reading = self.reader.read(lexicon, words, example);
         self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
+    }
+
+    fn withhold(&self, words: &Words, example: Example<'_>, reading: &mut Reading) {
+        let frame = Frame::of(example, reading, words);
+        self.dependence
+            .staying(&frame, words)
+            .for_each(|(word, cause)| reading.withhold(word, cause));
     }
 
     /// The edits that give the image of `parent` under these sorted moves.

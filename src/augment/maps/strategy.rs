@@ -9,8 +9,7 @@ use super::group::Symmetries;
 use super::local::LocalMaps;
 use super::swap::{self, Swaps};
 use crate::augment::{Method, Random, Trust};
-use crate::data::Examples;
-use crate::lexicon::{Hom, Lexicon, Reader, Reading, Symbol, Words};
+use crate::lexicon::{Hom, Lexicon, Reader, Reading, Readings, Symbol, Words};
 
 pub(super) type Moves = SmallVec<[(Symbol, Symbol); 4]>;
 
@@ -62,6 +61,17 @@ pub(super) trait Strategy: fmt::Debug + Send + Sync {
     /// Visits every change, perhaps more than once.
     fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()>;
 
+    /// The same, but it need not swap a `spent` word with one that the example lacks.
+    fn each_but(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _spent: &[Symbol],
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
+        self.each(view, reading, visit)
+    }
+
     /// No fewer than the changes that there are.
     fn at_most(&self, view: &View, reading: &Reading) -> u64;
 
@@ -79,12 +89,12 @@ pub(super) fn prepare(
     method: Method,
     view: &View,
     reader: &Reader,
-    examples: &Examples,
+    readings: (&Readings, usize),
 ) -> Box<dyn Strategy> {
     match method {
         Method::Group => Box::new(Symmetries::new(view, reader)),
         Method::Local => Box::new(LocalMaps::new(&view.lexicon)),
-        Method::Substitute => Box::new(Swaps::new(view, reader, examples, swap::substitute)),
-        _ => Box::new(Swaps::new(view, reader, examples, swap::exchange)),
+        Method::Substitute => Box::new(Swaps::new(view, readings, swap::substitute)),
+        _ => Box::new(Swaps::new(view, readings, swap::exchange)),
     }
 }

@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use super::strategy::{Change, Moves, Strategy, View, Visit};
 use crate::augment::Random;
-use crate::data::Examples;
-use crate::lexicon::{Reader, Reading, Symbol};
+use crate::lexicon::{Reading, Readings, Symbol};
 
 /// Turns a word of the example and another of its type into a change.
 type Replace = fn(&View, &Reading, Symbol, Symbol) -> Option<Change>;
@@ -22,13 +21,12 @@ pub(super) struct Swaps {
 }
 
 impl Swaps {
-    pub(super) fn new(view: &View, reader: &Reader, examples: &Examples, replace: Replace) -> Self {
+    pub(super) fn new(view: &View, (readings, rows): (&Readings, usize), replace: Replace) -> Self {
         const SAMPLE: usize = 2000;
         let types = view.words.types();
         let mut mentions = vec![1.0; types.len()];
-        for example in examples.iter().step_by(examples.len().div_ceil(SAMPLE).max(1)) {
-            movable(view, &reader.read(&view.lexicon, &view.words, example))
-                .for_each(|(_, index)| mentions[index] += 1.0);
+        for row in (0..rows).step_by(rows.div_ceil(SAMPLE).max(1)) {
+            movable(view, &readings.get(row)).for_each(|(_, index)| mentions[index] += 1.0);
         }
         Self {
             replace,
@@ -56,8 +54,21 @@ impl Strategy for Swaps {
     }
 
     fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        self.each_but(view, reading, &[], visit)
+    }
+
+    fn each_but(
+        &self,
+        view: &View,
+        reading: &Reading,
+        spent: &[Symbol],
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         for (word, index) in movable(view, reading) {
-            let others = view.words.types()[index].iter().filter(|&&other| other != word);
+            let peers =
+                if spent.contains(&word) { reading.symbols() } else { &view.words.types()[index] };
+            let others =
+                peers.iter().filter(|&&it| it != word && view.words.type_of(it) == Some(index));
             others
                 .filter_map(|&other| (self.replace)(view, reading, word, other))
                 .try_for_each(&mut *visit)?;

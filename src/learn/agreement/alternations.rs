@@ -11,7 +11,7 @@ use super::sandhi::{Sandhi, is_vowel};
 use crate::learn::thresholds::lexicon::SURPRISE;
 use crate::learn::thresholds::swaps::{
     EXPECTED_IN_BOTH, FORMS_OF_ONE_WORD, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE,
-    SHARED_BY_FORMS, STEM,
+    SHARED_BY_FORMS, STEM, WORDS_TO_KEEP_TO_ONE,
 };
 use crate::lexicon::Symbol;
 
@@ -26,9 +26,11 @@ pub(super) struct Form<'a> {
 
 /// How often the words of one type are used, in the same measure.
 #[derive(Default, Clone)]
-pub(super) struct Usage {
+pub(super) struct Usage<'a> {
     pub(super) of_word: FxHashMap<Symbol, usize>,
     pub(super) all: usize,
+    /// The words that each token is seen near, in order.
+    pub(super) near: FxHashMap<&'a str, &'a [Symbol]>,
 }
 
 /// Two forms, by their numbers, that alternate, and whether that is too clear for chance.
@@ -38,7 +40,7 @@ pub(super) type Rivals = (usize, usize, bool);
 pub(super) fn find(
     forms: &[Form<'_>],
     place: Place,
-    usage: &Usage,
+    usage: &Usage<'_>,
     sandhi: &Sandhi,
 ) -> Vec<Rivals> {
     let mut short =
@@ -80,7 +82,7 @@ fn is_suggested(
     forms: [&Form<'_>; 2],
     of_all: usize,
     place: Place,
-    usage: &Usage,
+    usage: &Usage<'_>,
     sandhi: &Sandhi,
 ) -> bool {
     let [a, b] = forms.map(|form| form.token);
@@ -93,33 +95,53 @@ fn is_suggested(
         usage.of_word.len() > 2 && forms.iter().all(|it| 2 * it.words.len() <= usage.of_word.len());
     let start_alike =
         is_article && shared_start(a, b) > 0 && (look_alike(a, b) || a.len() == b.len());
+    // `there` is no form of `the`.
+    let [m, n] = [a, b].map(|it| it.chars().count());
+    let have_one_stem =
+        differ_in_ending(a, b) && (shared_start(a, b) > STEM || m == n || m.max(n) == STEM + 1);
+    // An article comes before little else than the nouns.
+    let is_bound = |form: &&Form<'_>| sandhi.words_after(form.token) <= 2 * form.words.len();
     match place {
         Place::Near | Place::Suffix | Place::InName => false,
-        _ if differ_in_ending(a, b) => true,
-        Place::InFrame => start_alike || !is_slight && of_all <= FORMS_OF_ONE_WORD,
+        _ if have_one_stem => true,
+        Place::InFrame => {
+            start_alike || !is_slight && of_all <= FORMS_OF_ONE_WORD && usage.are_apart(a, b)
+        }
         Place::Before => {
             let are_common = forms.iter().all(|form| form.words.len() > 1);
-            let is_likely = are_narrow && have_uses(3)
+            let is_likely = are_narrow && have_uses(3) && forms.iter().all(is_bound)
                 || look_alike(a, b) && (are_common || are_narrow && !is_slight);
             // Two prepositions come before the same words somewhere.
-            (start_alike || is_article && is_likely) && !sandhi.precede_the_same(a, b)
+            (start_alike || is_article && is_likely && usage.are_apart(a, b))
+                && !sandhi.precede_the_same(a, b)
         }
         Place::BeforeAfterToken => start_alike,
-        Place::Between => start_alike || is_article && look_alike(a, b) && !is_slight,
+        Place::Between => {
+            start_alike || is_article && look_alike(a, b) && !is_slight && usage.are_apart(a, b)
+        }
         Place::After => differ_in_vowels(a, b) || is_short(a, 1) && is_short(b, 1) && !a.is_ascii(),
     }
 }
 
-impl Usage {
+impl Usage<'_> {
     /// How many of `form`'s words would have shown `other` too, if they were free to.
     fn expected_in_both(&self, form: &Form<'_>, other: &Form<'_>) -> f64 {
         let misses = 1.0 - (other.uses as f64 / self.all as f64).min(1.0);
         form.words.iter().map(|word| 1.0 - misses.powi(self.of_word[word] as i32 - 1)).sum()
     }
 
+    /// Whether no word is seen near both tokens, wherever they stand.
+    fn are_apart(&self, a: &str, b: &str) -> bool {
+        let Some((a, b)) = self.near.get(a).zip(self.near.get(b)) else { return true };
+        let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        !few.iter().any(|word| many.binary_search(word).is_ok())
+    }
+
     /// Whether a token keeps to one word too well for chance, as `city` does to `new york`.
     pub(super) fn is_companion(&self, form: &Form<'_>, place: Place) -> bool {
-        let &[word] = &form.words[..] else { return false };
+        let (&[word], WORDS_TO_KEEP_TO_ONE..) = (&form.words[..], self.of_word.len()) else {
+            return false;
+        };
         let surprise = (form.uses - 1) as f64 * (self.all as f64 / self.of_word[&word] as f64).ln();
         match place {
             Place::Before | Place::After => surprise >= NEIGHBOUR_SURPRISE,

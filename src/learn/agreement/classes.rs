@@ -90,6 +90,12 @@ impl Classes {
         let slots = sightings.chunk_by(|a, b| a.0 == b.0).filter(|it| !says_nothing(it));
         let slots = Vec::from_iter(slots.map(fill));
 
+        let (near, others): (Vec<_>, Vec<_>) =
+            slots.iter().partition(|it| it.slot.place == Place::Near);
+        for Filled { word_type, forms, .. } in &near {
+            usage[*word_type].near.extend(forms.iter().map(|form| (form.token, &form.words[..])));
+        }
+
         let mut this = Self::default();
         let has_formulas =
             frames.examples.position_of(TARGET).is_some_and(|it| frames.examples.has_formulas(it));
@@ -97,7 +103,8 @@ impl Classes {
         for filled in &slots {
             let uses = this.bind(filled, &usage[filled.word_type], sandhi, text.1, has_formulas);
             let most = &mut alternating[filled.word_type];
-            *most += if filled.slot.place == Place::Near { 0 } else { uses };
+            *most +=
+                if matches!(filled.slot.place, Place::Before | Place::After) { uses } else { 0 };
         }
         for (&word_type, inflects) in &mut this.types {
             *inflects = INFLECTING.reached(alternating[word_type], usage[word_type].all);
@@ -118,9 +125,8 @@ impl Classes {
             bound.dedup();
         }
         this.seen_in = seen_in;
-        let (near, others): (Vec<_>, Vec<_>) =
-            slots.iter().partition(|it| it.slot.place == Place::Near);
         near.into_iter().chain(others).for_each(|filled| this.mark_mixed(filled));
+        drop(usage);
         drop(slots);
         Self { tokens, ..this }
     }
@@ -129,7 +135,7 @@ impl Classes {
     fn bind(
         &mut self,
         filled: &Filled<'_>,
-        usage: &Usage,
+        usage: &Usage<'_>,
         sandhi: &Sandhi,
         split: Split,
         has_formulas: bool,
@@ -165,7 +171,8 @@ impl Classes {
                     is_sure || RARE_FORM.reached(forms[other].words.len(), forms[own].words.len());
                 self.bound[mine].rivals.push(theirs);
                 self.bound[mine].is_strict |= is_strict;
-                alternating.extend(is_strict.then_some(own));
+                let are_common = forms[a].words.len().min(forms[b].words.len()) > 1;
+                alternating.extend((is_strict && are_common).then_some(own));
             }
         }
         alternating.iter().map(|&at| forms[at].uses).sum()

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::data::{Split, TokenKind, fold, is_unspaced, mix, starts_sentence, tokens};
 use crate::learn::frames::Frame;
-use crate::learn::thresholds::swaps::WINDOW;
+use crate::learn::thresholds::swaps::{ENDING_REACH, FUNCTION_WORD, WINDOW};
 use crate::lexicon::Words;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -146,7 +146,9 @@ pub(super) fn each_context<'a>(
             visit(Place::BeforeAfterToken, previous);
         } else if near == at + 1 {
             visit(Place::After, 0);
-        } else {
+        } else if near.abs_diff(at) <= ENDING_REACH
+            || near > at && token.chars().nth(FUNCTION_WORD).is_none()
+        {
             visit(
                 Place::Between,
                 mix(mix(u64::from(near < at), previous), hash(near + 1).rotate_left(1)),

@@ -157,7 +157,8 @@ fn mixed_types(
         let masked = |at: usize| {
             items.get(at).map_or(0, |it| it.variable.map_or_else(|| hash(it.text), |_| 1))
         };
-        for (at, item) in items.iter().enumerate() {
+        // A word alone is in no place.
+        for (at, item) in items.iter().enumerate().filter(|_| items.len() > 1) {
             let place = mix(mix(0, masked(at.wrapping_sub(1))), masked(at + 1));
             let mut note = |word: u64| {
                 _ = inflected.contains(&word) && of_words.entry(word).or_default().insert(place)

@@ -167,10 +167,11 @@ fn observe_neighbours(frames: &Frames<'_>, (position, split): (usize, Split)) ->
                     let fillers = frames.fillers(number)[variable].iter();
                     sandhi.observe(
                         pair[0].text,
+                        frames.words.type_of(frame.words[variable]),
                         fillers.map(|&word| frames.spelling(word, position)),
                     );
                 }
-                None => sandhi.observe(pair[0].text, [pair[1].text].into_iter()),
+                None => sandhi.observe(pair[0].text, None, [pair[1].text].into_iter()),
             }
         }
     }

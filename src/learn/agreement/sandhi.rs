@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::contexts::APOSTROPHES;
 use crate::data::{Case, Casing, Edit, Replacement, Split, fold, tokens};
 use crate::learn::thresholds::swaps::{
-    LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_WITHOUT_A_VOWEL,
+    LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_AFTER_A_FORM, WORDS_WITHOUT_A_VOWEL,
 };
 
 /// What the texts at one position show.
@@ -18,6 +18,8 @@ use crate::learn::thresholds::swaps::{
 pub(super) struct Sandhi {
     /// For each short token, the words that follow it. All are case-folded.
     followers: BTreeMap<String, FxHashSet<Box<str>>>,
+    /// The types whose words follow each.
+    types: FxHashMap<String, FxHashSet<usize>>,
     forms: FxHashMap<String, Form>,
     /// Whether a word takes the form for vowels, unless it takes both. The same for a first letter.
     words: FxHashMap<Box<str>, Option<bool>>,
@@ -31,9 +33,17 @@ struct Form {
 }
 
 impl Sandhi {
-    pub(super) fn observe<'a>(&mut self, token: &str, followers: impl Iterator<Item = &'a str>) {
+    /// The `followers` are one token, or words of one type.
+    pub(super) fn observe<'a>(
+        &mut self,
+        token: &str,
+        word_type: Option<usize>,
+        followers: impl Iterator<Item = &'a str>,
+    ) {
         if token.chars().nth(LONGEST_CLITIC).is_none() && token.starts_with(char::is_alphabetic) {
-            let seen = self.followers.entry(fold(token).into_owned()).or_default();
+            let token = fold(token).into_owned();
+            self.types.entry(token.clone()).or_default().extend(word_type);
+            let seen = self.followers.entry(token).or_default();
             for follower in followers.map(|it| fold(first_word(it))) {
                 if !seen.contains(&*follower) {
                     seen.insert(follower.into());
@@ -42,59 +52,72 @@ impl Sandhi {
         }
     }
 
+    /// How many of a token's followers start with a vowel, and how many surely start with a consonant.
+    fn onsets(&self, token: &str) -> (usize, usize) {
+        let firsts = || self.followers[token].iter().filter_map(|it| it.chars().next());
+        let is_consonant = |&c: &char| c.is_alphabetic() && !is_vowel(c) && !is_doubtful(c);
+        (firsts().filter(|&c| is_vowel(c)).count(), firsts().filter(is_consonant).count())
+    }
+
+    fn is_regular(&self, token: &str, is_for_vowels: bool) -> bool {
+        let (vowels, consonants) = self.onsets(token);
+        let own = if is_for_vowels { vowels } else { consonants };
+        own > 0 && REGULAR.reached(own, vowels + consonants)
+    }
+
+    /// The form for vowels that a token has. That has an apostrophe in place of its vowel, or
+    /// a consonant after it if that is all that it is.
+    fn other_form(&self, token: &str) -> Option<&String> {
+        let stem = &token[..token.char_indices().next_back()?.0];
+        let elided = APOSTROPHES
+            .iter()
+            .filter_map(|it| self.followers.get_key_value(&format!("{stem}{it}")));
+        let longer = self
+            .followers
+            .range(token.to_owned()..)
+            .take_while(|it| stem.is_empty() && it.0.starts_with(token));
+        // `as` and `at` are spelled like `an`, but they do not take the place of `a`.
+        let is_alike = |(other, followers): &(&String, &FxHashSet<Box<str>>)| {
+            other.chars().count() == 2
+                && !other.ends_with(is_vowel)
+                && (followers.len() >= WORDS_AFTER_A_FORM
+                    || !self.types[*other].is_disjoint(&self.types[token]))
+        };
+        let others = elided
+            .chain(longer.filter(is_alike))
+            .map(|it| it.0)
+            .filter(|it| self.is_regular(it, true));
+        others.max_by_key(|it| self.onsets(it).0 as isize - self.onsets(it).1 as isize)
+    }
+
     /// Finds the forms, once all is observed.
     pub(super) fn conclude(&mut self) {
-        let vowels = |token: &str| {
-            self.followers[token].iter().filter(|it| it.starts_with(is_vowel)).count()
-        };
-        let is_regular = |token: &str, is_for_vowels: bool| {
-            let (vowels, all) = (vowels(token), self.followers[token].len());
-            let silent = self.followers[token]
-                .iter()
-                .filter(|it| it.starts_with(is_doubtful) && !it.starts_with(is_vowel));
-            let all = all - silent.count();
-            all > 0 && REGULAR.reached(if is_for_vowels { vowels } else { all - vowels }, all)
-        };
-        let elides =
-            self.followers.keys().any(|it| it.ends_with(APOSTROPHES) && is_regular(it, true));
-        for (token, followers) in &self.followers {
-            let stem = token.strip_suffix(APOSTROPHES);
-            if token.ends_with(is_vowel) {
-                if (elides || followers.len() >= WORDS_WITHOUT_A_VOWEL)
-                    && vowels(token) == 0
-                    && token.chars().count() <= 2
-                {
-                    self.forms.entry(token.clone()).or_default();
-                }
-                continue;
-            }
-            if !is_regular(token, true) {
-                continue;
-            }
-            // The plain form has a vowel in place of the apostrophe, or lacks the last consonant.
-            let start = stem
-                .unwrap_or_else(|| &token[..token.char_indices().next_back().map_or(0, |it| it.0)]);
-            let alike = self
-                .followers
-                .range(start.to_owned()..)
-                .map(|it| it.0)
-                .take_while(|it| it.starts_with(start));
-            let is_plain = |other: &&String| {
-                other[start.len()..].chars().count() == usize::from(stem.is_some())
-                    && other.ends_with(is_vowel)
-                    && is_regular(other, false)
-                    && !self.precede_the_same(token, other)
-            };
-            let plain = Vec::from_iter(
-                alike.take(if stem.is_some() { usize::MAX } else { 1 }).filter(is_plain).cloned(),
-            );
-            for other in &plain {
-                self.forms.entry(other.clone()).or_default().others.push(token.clone());
-            }
-            if stem.is_some() || !plain.is_empty() {
-                self.forms.insert(token.clone(), Form { is_for_vowels: true, others: plain });
+        let mut forms = FxHashMap::<String, Form>::default();
+        let elided = self
+            .followers
+            .keys()
+            .filter(|it| it.ends_with(APOSTROPHES) && self.is_regular(it, true));
+        forms.extend(
+            elided.map(|it| (it.clone(), Form { is_for_vowels: true, others: Vec::new() })),
+        );
+        let elides = !forms.is_empty();
+        for (token, followers) in self.followers.iter().filter(|it| it.0.ends_with(is_vowel)) {
+            if let Some(other) = self.other_form(token).filter(|_| self.is_regular(token, false)) {
+                forms.insert(
+                    token.clone(),
+                    Form { is_for_vowels: false, others: vec![other.clone()] },
+                );
+                let for_vowels = forms.entry(other.clone()).or_default();
+                for_vowels.is_for_vowels = true;
+                for_vowels.others.push(token.clone());
+            } else if (elides || followers.len() >= WORDS_WITHOUT_A_VOWEL)
+                && self.onsets(token).0 == 0
+                && token.chars().count() <= 2
+            {
+                forms.insert(token.clone(), Form::default());
             }
         }
+        self.forms = forms;
         for (token, form) in &self.forms {
             let takes = Some(form.is_for_vowels);
             let agree = |known: &mut Option<bool>| *known = known.filter(|_| *known == takes);
@@ -109,6 +132,10 @@ impl Sandhi {
     /// Whether one token is the other's form for vowels.
     pub(super) fn relates(&self, a: &str, b: &str) -> bool {
         self.forms.get(a).is_some_and(|form| form.others.iter().any(|it| it == b))
+    }
+
+    pub(super) fn words_after(&self, token: &str) -> usize {
+        self.followers.get(token).map_or(0, FxHashSet::len)
     }
 
     pub(super) fn precede_the_same(&self, a: &str, b: &str) -> bool {
@@ -146,11 +173,16 @@ impl Sandhi {
 
     /// Whether the word that ends `before` may stand before the one that starts `after`.
     pub(super) fn allows(&self, before: &str, after: &str) -> bool {
+        if self.forms.is_empty() && before.ends_with(' ') {
+            return true;
+        }
         last_word(before).is_none_or(|(_, token)| self.suits(&fold(token), first_word(after)))
     }
 
     pub(super) fn is_form(&self, word: &str) -> bool {
-        word.len() <= 2 * LONGEST_CLITIC && self.forms.contains_key(&*fold(word))
+        !self.forms.is_empty()
+            && word.len() <= 2 * LONGEST_CLITIC
+            && self.forms.contains_key(&*fold(word))
     }
 
     /// `before` without its last word, if that has another form.

@@ -6,7 +6,7 @@ mod ties;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::frames::{Frame, Frames};
+use super::frames::{Frame, Frames, Seen};
 use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TYPE, nearly_all};
 use crate::data::TARGET;
 use crate::data::kinds::Refusal;
@@ -40,11 +40,14 @@ impl Dependence {
 
     /// Where one source is the image of another, so must its target be.
     fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) {
-        let mut with_source = FxHashMap::<u64, usize>::default();
-        frames
-            .seen
-            .iter()
-            .for_each(|seen| *with_source.entry(seen.source).or_default() += seen.rows);
+        // For each source: its rows, and its first frame if they all have the same words.
+        let mut with_source = FxHashMap::<u64, (usize, Option<usize>)>::default();
+        for (number, seen) in frames.seen.iter().enumerate() {
+            let (rows, first) = with_source.entry(seen.source).or_insert((0, Some(number)));
+            *rows += seen.rows;
+            *first =
+                first.filter(|&it| seen.rows == 1 && frames.fillers(it) == frames.fillers(number));
+        }
         // A target that is quoted from a passage depends on that, and not on the source alone.
         let is_quoted = |number| {
             let row = frames.first(number).0;
@@ -53,14 +56,16 @@ impl Dependence {
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];
         for (number, seen) in frames.seen.iter().enumerate() {
-            let all = with_source[&seen.source];
+            // One sentence with several targets is ambiguous, and tests no type.
+            let (all, is_test) =
+                (with_source[&seen.source].0, with_source[&seen.source].1.is_none());
             let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
             for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1)
             {
                 let (tested, failed) = &mut tally[frames.type_of(fillers[0])];
-                *tested += seen.rows;
+                *tested += if is_test { seen.rows } else { 0 };
                 if is_contradicted {
-                    *failed += seen.rows;
+                    *failed += if is_test { seen.rows } else { 0 };
                     self.hold(seen.key, variable, CONTRADICTED);
                 }
             }
@@ -86,6 +91,17 @@ impl Dependence {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.staying.is_empty()
+    }
+
+    /// For each row of the table that it was learned on, whether a word may have to stay there.
+    pub(crate) fn doubted_rows(&self, frames: &Frames<'_>) -> Vec<bool> {
+        let is_doubted = |(number, seen): (usize, &Seen)| {
+            let mut fillers = frames.fillers(number).iter();
+            self.staying.contains_key(&seen.key)
+                || fillers.any(|it| self.suspect.contains(&frames.type_of(it[0])))
+        };
+        let doubted = Vec::from_iter(frames.seen.iter().enumerate().map(is_doubted));
+        frames.of_rows.iter().map(|&number| doubted.get(number as usize) == Some(&true)).collect()
     }
 
     /// The words of a row that must stay, each with the cause.

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::sample::sample;
 use crate::data::tree::{Role, Syntax};
 use crate::data::{
     Casing, Corpus, Examples, Split, Token, TokenKind, Vocabulary, composed, fingerprint, fold,
@@ -55,6 +56,7 @@ impl Bitext {
             let varied = if most_tokens > MOST_DISTINCT { &*varied } else { "" };
             format!("the lexicon is not learned from {rows} of over {most} on one side{varied}")
         });
+        let origins = sample(examples, sources.split, origins);
         let (source, target) = rayon::join(
             || Side::of(sources, None, &origins),
             || Side::of(targets, syntax, &origins),

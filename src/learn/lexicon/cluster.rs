@@ -44,7 +44,7 @@ fn assign(mut candidates: Vec<Profile>, background: &Slots<u64>) -> Clustering {
     let mut clusters_with: FxHashMap<(usize, u64), Vec<usize>> = FxHashMap::default();
     let mut open = BTreeSet::<usize>::new();
     for candidate in candidates {
-        let frames = || candidate.frames.keys().map(|&frame| (candidate.kind, frame));
+        let frames = || candidate.frames.iter().map(|(frame, _)| (candidate.kind, frame));
         let mut nearby: BTreeSet<usize> =
             frames().filter_map(|frame| clusters_with.get(&frame)).flatten().copied().collect();
         nearby.extend(open.iter().filter(|_| candidate.is_copied()));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::bitext::{Bitext, Side, Unit};
 use super::evidence::Evidence;
-use crate::data::{lower_first, tokens};
+use crate::data::{fingerprint, lower_first, mix, tokens};
 use crate::lexicon::{Entries, Field, WordType};
 
 /// Why a word is not exchanged with any other.
@@ -59,11 +59,16 @@ pub(super) struct Learned {
     pub(super) evidence: FxHashMap<Sense, Evidence>,
 }
 
-/// A word in one of its senses: its world, what marks the sense, and the word.
-pub(super) type Sense = [String; 3];
+/// A hash of a word in one of its senses.
+pub(super) type Sense = u64;
 
-pub(super) fn sense(world: &str, word_type: &WordType, word: &str) -> Sense {
-    [world, word_type.after.first().map_or("", String::as_str), word].map(str::to_owned)
+pub(super) fn sense(word_type: &WordType, word: &str) -> Sense {
+    fingerprint([word_type.after.first().map_or("", String::as_str), word].into_iter())
+}
+
+/// The same sense in one world.
+pub(super) fn within(world: &str, sense: Sense) -> Sense {
+    mix(sense, fingerprint([world].into_iter()))
 }
 
 pub(super) struct FoundType {
@@ -123,7 +128,7 @@ impl Findings {
                 added
                     .words
                     .iter()
-                    .map(|word| sense("", added, word))
+                    .map(|word| sense(added, word))
                     .zip(found.evidence.iter().copied()),
             );
             entries.meanings.extend(

@@ -15,10 +15,12 @@ mod pairs;
 mod paper;
 mod pictures;
 mod profile;
+mod sample;
 mod senses;
 mod sentences;
 mod slots;
 mod splitting;
+mod tally;
 mod text;
 mod uses;
 mod values;
@@ -115,8 +117,7 @@ impl Induction {
                 );
             }
             left_alone.extend(alone);
-            let in_world =
-                |([_, head, word], it): (Sense, _)| ([world.to_string(), head, word], it);
+            let in_world = |(sense, it)| (findings::within(world, sense), it);
             whole.evidence.extend(evidence.into_iter().map(in_world));
             whole.note = whole.note.or(note);
         }
@@ -220,8 +221,11 @@ impl Induction {
     pub fn evidence(&self) -> impl Iterator<Item = Option<Evidence>> {
         self.entries.worlds().flat_map(move |(world, entries)| {
             entries.types.iter().filter(|it| it.words.len() > 1).map(move |word_type| {
-                let senses =
-                    word_type.words.iter().map(|word| sense(world.unwrap_or(""), word_type, word));
+                let senses = word_type
+                    .words
+                    .iter()
+                    .map(|word| sense(word_type, word))
+                    .map(|it| world.map_or(it, |world| findings::within(world, it)));
                 senses
                     .filter_map(|sense| self.evidence.get(&sense).copied())
                     .reduce(std::ops::Add::add)

@@ -1,7 +1,5 @@
 //! The evidence on a set of words, and what it says about exchanging them with another set.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -9,7 +7,8 @@ use super::bitext::Unit;
 use super::evidence::sentences_with_facts;
 use super::meanings::Meaning;
 use super::senses::Kinds;
-use super::slots::{Slots, Tally, count};
+use super::slots::Slots;
+use super::tally::Tally;
 use super::uses::Use;
 use crate::data::mix;
 use crate::learn::thresholds::lexicon::{
@@ -57,14 +56,14 @@ pub(super) fn profile_senses(
         |word_use: &Use| meanings[word_use.word as usize].is_some_and(|meaning| meaning.is_copy);
     let argument_slot = |word_use: &Use| Some(mix(mix(0, word_use.heads[0]?), word_use.closed_by?));
     let mut copy_margin: FxHashMap<u64, i64> = FxHashMap::default();
-    let mut context_counts: Tally<u64> =
-        Tally::with_capacity_and_hasher(uses.len(), rustc_hash::FxBuildHasher);
-    let mut by_sense: BTreeMap<(Unit, usize), Vec<&Use>> = BTreeMap::new();
+    let mut context_counts: FxHashMap<u64, u32> =
+        FxHashMap::with_capacity_and_hasher(uses.len(), rustc_hash::FxBuildHasher);
+    let mut by_sense: FxHashMap<(Unit, usize), Vec<&Use>> = FxHashMap::default();
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
     let mut after_symbol: FxHashMap<Option<Unit>, Slots<u64>> = FxHashMap::default();
     let mut after_word: FxHashMap<Unit, Slots<u64>> = FxHashMap::default();
     for word_use in uses {
-        count(&mut context_counts, word_use.context, 1);
+        *context_counts.entry(word_use.context).or_default() += 1;
         if let Some(slot) = argument_slot(word_use) {
             *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
         }
@@ -85,12 +84,12 @@ pub(super) fn profile_senses(
             .extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning.is_copy)));
         for word_use in uses {
             if is_copy(word_use) && with_facts.contains(&word_use.sentence) {
-                count(&mut profile.frames, word_use.sentence, 1);
+                profile.frames.add(word_use.sentence, 1);
                 continue;
             }
             let copy_slot =
                 argument_slot(word_use).filter(|slot| is_copy(word_use) && copy_margin[slot] > 0);
-            count(&mut profile.frames, copy_slot.unwrap_or(word_use.frame), 1);
+            profile.frames.add(copy_slot.unwrap_or(word_use.frame), 1);
             if context_counts[&word_use.context] > 1 {
                 profile.outcomes.insert(word_use.context, word_use.outcome);
             }
@@ -101,6 +100,7 @@ pub(super) fn profile_senses(
                 profile.neighbours.record(slots.neighbours.iter().copied());
             }
         }
+        profile.members.reserve_exact(1);
         profile.members.push(Member {
             word,
             uses: profile.uses,
@@ -115,7 +115,9 @@ pub(super) fn profile_senses(
         }
         profile
     };
-    Vec::from_iter(by_sense).into_par_iter().map(profile).collect()
+    let mut by_sense = Vec::from_iter(by_sense);
+    by_sense.sort_unstable_by_key(|it| it.0);
+    by_sense.into_par_iter().map(profile).collect()
 }
 
 impl Profile {
@@ -134,7 +136,7 @@ impl Profile {
         self.uses += other.uses;
         self.meanings.extend(other.meanings);
         self.outcomes.extend(other.outcomes);
-        other.frames.into_iter().for_each(|(frame, uses)| count(&mut self.frames, frame, uses));
+        other.frames.iter().for_each(|(frame, uses)| _ = self.frames.add(frame, uses));
         self.joint.absorb(&other.joint);
         self.after.absorb(&other.after);
         self.before.absorb(&other.before);
@@ -153,8 +155,8 @@ impl Profile {
     }
 
     fn supports(&self, candidate: &Self) -> bool {
-        let shared = candidate.frames.iter().filter(|(frame, _)| self.frames.contains_key(frame));
-        SHARED_FRAMES.reached(shared.map(|(_, &uses)| uses as usize).sum(), candidate.uses as usize)
+        let shared = candidate.frames.iter().filter(|(frame, _)| self.frames.get(frame) > 0);
+        SHARED_FRAMES.reached(shared.map(|(_, uses)| uses as usize).sum(), candidate.uses as usize)
             || self.is_open()
                 && candidate.is_copied()
                 && candidate.joint.uses() > 0

@@ -2,24 +2,19 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::tally::Tally;
 use crate::learn::thresholds::lexicon::{
     LONE_USE, NARROW, RARE_SLOT, SURPRISE, TRACE, WITH_NEIGHBOURS, WRONG_ROWS,
 };
-
-pub(super) type Tally<K> = FxHashMap<K, u32>;
-
-pub(super) fn count<K: Hash + Eq>(tally: &mut Tally<K>, key: K, times: u32) {
-    *tally.entry(key).or_default() += times;
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Slots<K> {
     uses: u32,
     tally: Tally<K>,
     /// All the slots that are not rare, and a few that have become so.
-    common: Vec<K>,
+    common: SmallVec<[K; 2]>,
 }
 
 impl<K: Hash + Ord + Copy> Slots<K> {
@@ -31,23 +26,21 @@ impl<K: Hash + Ord + Copy> Slots<K> {
 
     pub(super) fn absorb(&mut self, other: &Self) {
         self.uses += other.uses;
-        other.tally.iter().for_each(|(&slot, &uses)| self.add(slot, uses));
+        other.tally.iter().for_each(|(slot, uses)| self.add(slot, uses));
     }
 
     /// Absorbs those of `all` that are not in `part`, which is some of them.
     pub(super) fn absorb_without(&mut self, all: &Self, part: &Self) {
         self.uses += all.uses - part.uses;
-        let rest = all.tally.iter().map(|(slot, uses)| (*slot, uses - part.seen(slot)));
+        let rest = all.tally.iter().map(|(slot, uses)| (slot, uses - part.seen(&slot)));
         rest.filter(|&(_, uses)| uses > 0).for_each(|(slot, uses)| self.add(slot, uses));
     }
 
     /// A slot's share grows only here, so this is where it can become common.
     fn add(&mut self, slot: K, uses: u32) {
         let floor = RARE_SLOT * f64::from(self.uses);
-        let total = self.tally.entry(slot).or_default();
-        *total += uses;
-        if f64::from(*total) >= floor && !self.common.contains(&slot) {
-            self.common.retain(|slot| f64::from(self.tally[slot]) >= floor);
+        if f64::from(self.tally.add(slot, uses)) >= floor && !self.common.contains(&slot) {
+            self.common.retain(|slot| f64::from(self.tally.get(slot)) >= floor);
             self.common.push(slot);
         }
     }
@@ -57,12 +50,11 @@ impl<K: Hash + Ord + Copy> Slots<K> {
     }
 
     pub(super) fn seen(&self, slot: &K) -> u32 {
-        self.tally.get(slot).copied().unwrap_or(0)
+        self.tally.get(slot)
     }
 
     pub(super) fn sorted(&self) -> impl Iterator<Item = (K, u32)> + use<K> {
-        let mut slots: Vec<(K, u32)> =
-            self.tally.iter().map(|(&slot, &uses)| (slot, uses)).collect();
+        let mut slots: Vec<(K, u32)> = self.tally.iter().collect();
         slots.sort_unstable();
         slots.into_iter()
     }
@@ -103,8 +95,8 @@ impl<K: Hash + Ord + Copy> Slots<K> {
     /// `call(ann)` and `visit(rome)` have one frame, and only their neighbours differ.
     pub(super) fn is_disjoint_from(&self, other: &Self, matters: impl Fn(&K) -> bool) -> bool {
         let slots = || self.tally.iter().filter(|(slot, _)| matters(slot));
-        WITH_NEIGHBOURS.exceeded(slots().map(|(_, &uses)| uses as usize).sum(), self.uses as usize)
-            && slots().all(|(slot, _)| other.seen(slot) == 0)
+        WITH_NEIGHBOURS.exceeded(slots().map(|(_, uses)| uses as usize).sum(), self.uses as usize)
+            && slots().all(|(slot, _)| other.seen(&slot) == 0)
     }
 
     /// The share of these uses that are in slots that `other` never shows. Each use has one slot.
@@ -112,9 +104,10 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         let fewer = if self.tally.len() <= other.tally.len() { self } else { other };
         let shared: u32 = fewer
             .tally
-            .keys()
+            .iter()
+            .map(|(slot, _)| slot)
             .filter(|slot| other.seen(slot) > 0)
-            .map(|slot| self.seen(slot))
+            .map(|slot| self.seen(&slot))
             .sum();
         f64::from(self.uses - shared) / f64::from(self.uses.max(1))
     }

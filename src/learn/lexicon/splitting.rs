@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitext::Unit;
 use super::profile::Member;
-use super::slots::{Slots, Tally, count};
+use super::slots::Slots;
+use super::tally::Tally;
 use crate::data::mix;
 use crate::learn::thresholds::lexicon::{
     FRAMES_TO_STAY, MOST_PARTS, OPEN_CLASS, SPLITTING_SLOT, SURPRISE, USES_TO_SPLIT,
@@ -42,13 +43,13 @@ fn supported(members: &[Member]) -> Vec<bool> {
     let mut holders = Tally::default();
     members
         .iter()
-        .flat_map(|member| member.frames.keys())
-        .for_each(|&frame| count(&mut holders, frame, 1));
+        .flat_map(|member| member.frames.iter())
+        .for_each(|(frame, _)| _ = holders.add(frame, 1));
     let shared = |member: &Member| {
         member
             .frames
             .iter()
-            .filter(|(frame, _)| holders[frame] > 1)
+            .filter(|(frame, _)| holders.get(frame) > 1)
             .map(|(_, uses)| uses)
             .sum::<u32>()
     };

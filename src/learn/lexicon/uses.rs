@@ -66,7 +66,10 @@ pub(super) fn find_uses(corpus: &Bitext, meanings: &[Option<Meaning>]) -> Vec<Us
         }
         uses
     });
-    jobs.collect::<Vec<_>>().into_iter().flatten().collect()
+    let parts: Vec<Vec<Use>> = jobs.collect();
+    let mut uses = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+    parts.into_iter().for_each(|part| uses.extend(part));
+    uses
 }
 
 struct Observer<'a> {

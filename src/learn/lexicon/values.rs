@@ -60,7 +60,7 @@ pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Lea
                 of_word.uses += uses;
                 of_word.predicted += if place.values.len() > 1 { uses } else { 0 };
             }
-            evidence.insert(sense("", &word_type, word), of_word);
+            evidence.insert(sense(&word_type, word), of_word);
         }
         entries.types.push(word_type);
     }

@@ -23,6 +23,13 @@ pub(crate) const MOST_TOKENS: usize = 10_000;
 /// Nor from a row with more distinct tokens on both sides: each is weighed against each of the other's.
 pub(crate) const MOST_DISTINCT: usize = 1000;
 
+// `sample`
+
+/// A larger table is sampled.
+pub(crate) const ENOUGH_ROWS: usize = 50_000;
+/// Each word keeps so many of its uses, which show all but its rarest slots.
+pub(crate) const ENOUGH_USES: usize = 100;
+
 // `copies` and `multiwords`
 
 /// A longer copy is quoted text rather than a name.

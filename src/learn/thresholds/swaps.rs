@@ -41,6 +41,10 @@ pub(crate) const SHARED_BY_FORMS: Share = Share(1, 10);
 pub(crate) const EXPECTED_IN_BOTH: f64 = 4.0;
 /// A token with a rival of under this share of its words is taken to suit all but that rival's.
 pub(crate) const RARE_FORM: Share = Share(1, 8);
+/// A word further off agrees by its ending only within so many tokens, as over a copula and an adverb.
+pub(crate) const ENDING_REACH: usize = 3;
+/// A token belongs to one word only in a type of so many. In a smaller one, that is a gap to fill.
+pub(crate) const WORDS_TO_KEEP_TO_ONE: usize = 4;
 /// A neighbour is a part of a name if chance would keep it to one word less than once in e^this times.
 pub(crate) const NEIGHBOUR_SURPRISE: f64 = 2.0;
 
@@ -66,6 +70,8 @@ pub(crate) const CONCORD_REACH: usize = 2;
 pub(crate) const LONGEST_CLITIC: usize = 6;
 /// This share of the words after a form have its kind of first letter. The rest are as `hour` is.
 pub(crate) const REGULAR: Share = Share(2, 3);
+/// So many words after a token show by themselves that it is a form for vowels.
+pub(crate) const WORDS_AFTER_A_FORM: usize = 6;
 /// A short word that has come before so many words and no vowel has another form there. Where
 /// other words are elided, one is enough.
 pub(crate) const WORDS_WITHOUT_A_VOWEL: usize = 15;

@@ -45,8 +45,8 @@ pub(super) struct Matcher {
     roots: Vec<u32>,
     /// The tokens of each phrase as they are listed, with a space after each but the last.
     spellings: Vocabulary,
-    /// The bytes that can start a phrase in any case, which spares most tokens a look-up.
-    first_bytes: [bool; 256],
+    /// The outlines of the `firsts`, which spare most tokens a look-up.
+    outlines: Vec<bool>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -65,7 +65,7 @@ impl Matcher {
         (split, casing, capitals): (Split, Casing, Capitals),
     ) -> Self {
         let (firsts, tokens, edges, nodes, roots, spellings) = Default::default();
-        let first_bytes = std::array::from_fn(|byte| byte >= 0x80);
+        let outlines = vec![false; OUTLINES];
         let mut matcher = Self {
             capitals,
             casing,
@@ -76,7 +76,7 @@ impl Matcher {
             nodes,
             roots,
             spellings,
-            first_bytes,
+            outlines,
         };
         // The word `3` is not the code 3.
         let holds_codes = field == CODES && symbols.iter().any(|&symbol| lexicon.is_code(symbol));
@@ -95,12 +95,7 @@ impl Matcher {
         let cut = Vec::from_iter(tokens(&phrase, self.split));
         let Some((first, rest)) = cut.split_first() else { return };
         let key = fold(first.text);
-        // A decomposed accent starts with its plain letter.
-        let plain = unicode_normalization::UnicodeNormalization::nfd(&*key).next();
-        if let Some(letter) = plain.filter(char::is_ascii) {
-            self.first_bytes[letter as usize] = true;
-            self.first_bytes[letter.to_ascii_uppercase() as usize] = true;
-        }
+        self.outlines[outline(&key)] = true;
         let first = self.firsts.intern(&key) as usize;
         if first == self.roots.len() {
             self.roots.push(self.nodes.len() as u32);
@@ -124,7 +119,7 @@ impl Matcher {
         let mut at = 0;
         std::iter::from_fn(move || {
             while let Some(token) = tokens.get(at) {
-                let may_start = self.first_bytes[usize::from(token.text.as_bytes()[0])];
+                let may_start = self.outlines[outline(token.text)] || !token.text.is_ascii();
                 if let Some(found) = may_start.then(|| self.longest(tokens, at)).flatten() {
                     at = found.tokens.end;
                     return Some(found);
@@ -136,7 +131,7 @@ impl Matcher {
     }
 
     fn longest(&self, tokens: &[Token<'_>], start: usize) -> Option<Match> {
-        let mut node = self.roots[self.firsts.find(&fold(tokens[start].text))? as usize];
+        let mut node = self.roots[self.firsts.find_folded(tokens[start].text)? as usize];
         let mut best = None;
         for end in start + 1.. {
             let Node { ends, goes_on } = &self.nodes[node as usize];
@@ -149,7 +144,7 @@ impl Matcher {
             let next = tokens
                 .get(end)
                 .filter(|_| *goes_on)
-                .and_then(|it| self.tokens.find(&fold(it.text)));
+                .and_then(|it| self.tokens.find_folded(it.text));
             let Some(&next) = next.and_then(|next| self.edges.get(&(node, next))) else { break };
             node = next;
         }
@@ -205,4 +200,14 @@ fn spelling<'a>(run: &[Token<'a>]) -> std::borrow::Cow<'a, str> {
         [token] => composed(token.text),
         _ => Vec::from_iter(run.iter().map(|token| composed(token.text))).join(" ").into(),
     }
+}
+
+const OUTLINES: usize = 1 << 14;
+
+/// A cheap hash that ignores the case of ASCII letters.
+fn outline(token: &str) -> usize {
+    let bytes = token.as_bytes();
+    let letter = |at: usize| usize::from(bytes.get(at).map_or(0, |byte| byte & 0x1f));
+    (letter(0) << 9 | letter(bytes.len().wrapping_sub(1)) << 4 | bytes.len() & 15)
+        ^ letter(bytes.len() / 2) << 2
 }

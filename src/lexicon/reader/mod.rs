@@ -284,7 +284,7 @@ impl Reader {
     }
 }
 
-fn sort_set(symbols: &mut Vec<Symbol>) {
+fn sort_set<A: smallvec::Array<Item = Symbol>>(symbols: &mut smallvec::SmallVec<A>) {
     symbols.sort_unstable();
     symbols.dedup();
 }

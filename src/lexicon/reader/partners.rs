@@ -52,7 +52,7 @@ impl Reader {
                 let spelled_alike = |other: &&Symbol| {
                     partners.iter().any(|&p| lexicon.text(p) == lexicon.text(**other))
                 };
-                reading.pinned.extend(reading.symbols.iter().filter(spelled_alike));
+                reading.pinned.extend(reading.symbols.iter().filter(spelled_alike).copied());
                 reading.pinned.push(symbol);
             }
         }

@@ -54,8 +54,8 @@ pub(super) fn choose_senses(reading: &mut Reading, words: &Words, undecided: Und
             reading.symbols.push(symbol);
             reading.pinned.extend(others);
         } else {
-            reading.symbols.extend(&senses);
-            reading.pinned.extend(&senses);
+            reading.symbols.extend_from_slice(&senses);
+            reading.pinned.extend_from_slice(&senses);
         }
     }
     reading.mentions.sort_unstable_by_key(|mention| (mention.text, mention.bytes.start));
