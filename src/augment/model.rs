@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 
 use crate::augment::{AugmentOptions, Augmenter, Fitted, Learned, Method};
 use crate::data::Encoding;
-use crate::data::files::{Layout, OutputFile, input_name, read_text};
-use crate::data::{Examples, Records, SpanLinks};
+use crate::data::files::{Layout, OutputFile, Size, input_name, read_text};
+use crate::data::{Examples, Listed, Records, SpanLinks};
 use crate::lexicon::Lexicon;
 use crate::{Error, InputError, Result};
 
@@ -19,17 +19,19 @@ use crate::{Error, InputError, Result};
 const VERSION: u64 = 2;
 /// A change to what the cache holds or means needs a new version of the crate.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// The memory that it takes to open a model, for each of its bytes.
+const OPENING_PER_BYTE: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
-struct Stored<Text> {
+struct Stored<Rows = Vec<Vec<String>>, Others = Records> {
     version: u64,
-    method: Text,
+    method: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     layout: Option<Layout>,
     fields: Vec<String>,
-    examples: Vec<Vec<Text>>,
+    examples: Rows,
     #[serde(skip_serializing_if = "Option::is_none")]
-    records: Option<Records>,
+    records: Option<Others>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lexicon: Option<Box<RawValue>>,
     learned: StoredLearning,
@@ -68,6 +70,7 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn parse(text: &str, name: &str, mut options: AugmentOptions) -> Result<Self> {
+        Size::of_bytes(OPENING_PER_BYTE * text.len() as u64).check(name)?;
         let Stored {
             method, layout, fields, examples: rows, records, lexicon, learned, cache, ..
         } = read(text, name)?;
@@ -117,7 +120,7 @@ impl Model {
     }
 }
 
-fn read(text: &str, name: &str) -> Result<Stored<String>, InputError> {
+fn read(text: &str, name: &str) -> Result<Stored, InputError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: std::num::NonZeroU64,
@@ -167,10 +170,10 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
     let stored = Stored {
         version: if has_records { VERSION } else { 1 },
         records,
-        method: augmenter.method().name(),
+        method: augmenter.method().name().to_owned(),
         layout,
         fields: examples.fields().to_vec(),
-        examples: examples.iter().map(|example| example.texts().collect()).collect(),
+        examples: Listed(|| examples.iter().map(|example| Listed(move || example.texts()))),
         lexicon: augmenter.lexicon().and_then(|it| RawValue::from_string(it.to_json()).ok()),
         learned: StoredLearning {
             keep: keep.clone(),

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::record::Cells;
+use super::texts::Texts;
 use super::tree::Syntax;
-use super::{Columns, Split};
+use super::{Columns, Split, fingerprint};
 use crate::{Error, Result};
 
 /// The field that holds an example's input, unless a lexicon names others.
@@ -18,15 +17,14 @@ pub(crate) const TARGET: &str = "target";
 ///
 /// Each text belongs to a *field*, such as `source` or `target`. Several texts may share a field:
 /// a premise and a hypothesis are both sources. Examples that were read from a file also have its other
-/// columns, which follow the texts when new examples are made.
+/// columns, which follow the texts when new examples are made. A clone shares the rows until either changes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Examples {
     fields: Vec<String>,
-    text: String,
-    /// Where each text starts, and where the last one ends.
-    bounds: Vec<usize>,
+    /// Row after row.
+    texts: Arc<Texts>,
     pub(super) columns: Arc<Columns>,
-    pub(super) cells: Cells,
+    pub(super) cells: Arc<Cells>,
 }
 
 impl Examples {
@@ -34,16 +32,22 @@ impl Examples {
     pub fn new(fields: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             fields: fields.into_iter().map(Into::into).collect(),
-            text: String::new(),
-            bounds: vec![0],
+            texts: Arc::default(),
             columns: Arc::default(),
-            cells: Cells::default(),
+            cells: Arc::default(),
         }
     }
 
     /// An empty table with the same fields and columns.
     pub fn like(&self) -> Self {
         Self { columns: Arc::clone(&self.columns), ..Self::new(&self.fields) }
+    }
+
+    /// Empties the table, and makes room for `rows` examples with `cells` cells in all. From then on, a
+    /// text or cell that is a slice of `file` is not copied.
+    pub(super) fn share(&mut self, file: &Arc<String>, rows: usize, cells: usize) {
+        self.texts = Arc::new(Texts::sharing(file, rows * self.fields.len()));
+        self.cells = Arc::new(Cells::sharing(file, rows, cells));
     }
 
     /// Examples with a `source` and a `target`.
@@ -71,8 +75,7 @@ impl Examples {
 
     /// Adds the next text of the example under construction, which `write` appends to a buffer.
     pub(crate) fn push_with(&mut self, write: impl FnOnce(&mut String)) {
-        write(&mut self.text);
-        self.bounds.push(self.text.len());
+        Arc::make_mut(&mut self.texts).push_with(write);
     }
 
     /// Adds an example of a table with the same fields, and its cells if the columns are the same too.
@@ -103,13 +106,15 @@ impl Examples {
     }
 
     pub(crate) fn push_text(&mut self, text: &str) {
-        self.push_with(|buffer| buffer.push_str(text));
+        Arc::make_mut(&mut self.texts).push(text);
     }
 
     /// Makes room for `rows` more examples that are about as long as those of `like`.
     pub(crate) fn reserve_like(&mut self, like: &Self, rows: usize) {
-        self.text.reserve(like.text.len() / like.len().max(1) * (rows + rows / 4));
-        self.bounds.reserve(self.fields.len() * rows);
+        Arc::make_mut(&mut self.texts).reserve_like(&like.texts, self.fields.len() * rows);
+        if !like.columns().is_empty() {
+            Arc::make_mut(&mut self.cells).reserve_like(&like.cells, rows);
+        }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -117,9 +122,8 @@ impl Examples {
     }
 
     pub(crate) fn truncate(&mut self, rows: usize) {
-        self.bounds.truncate(rows * self.fields.len() + 1);
-        self.text.truncate(self.bounds.last().copied().unwrap_or(0));
-        self.cells.truncate(rows);
+        Arc::make_mut(&mut self.texts).truncate(rows * self.fields.len());
+        Arc::make_mut(&mut self.cells).truncate(rows);
     }
 
     /// The field of each text.
@@ -129,7 +133,7 @@ impl Examples {
 
     /// The number of examples.
     pub fn len(&self) -> usize {
-        (self.bounds.len() - 1).checked_div(self.fields.len()).unwrap_or(0)
+        self.texts.len().checked_div(self.fields.len()).unwrap_or(0)
     }
 
     /// Whether there are no examples.
@@ -186,12 +190,7 @@ impl Examples {
     }
 
     pub(crate) fn at(&self, index: usize) -> Example<'_> {
-        let width = self.fields.len();
-        Example {
-            table: self,
-            row: index,
-            bounds: &self.bounds[index * width..=(index + 1) * width],
-        }
+        Example { table: self, row: index }
     }
 }
 
@@ -200,13 +199,12 @@ impl Examples {
 pub struct Example<'a> {
     pub(super) table: &'a Examples,
     pub(super) row: usize,
-    bounds: &'a [usize],
 }
 
 impl<'a> Example<'a> {
     /// The texts, in the order of [`Examples::fields`].
     pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> + DoubleEndedIterator {
-        self.bounds.windows(2).map(move |at| &self.table.text[at[0]..at[1]])
+        (0..self.fields().len()).map(move |position| self.text(position))
     }
 
     /// A hash of the texts, by which repeats are told. It ignores spacing, and how accents are encoded.
@@ -219,8 +217,10 @@ impl<'a> Example<'a> {
         &self.table.fields
     }
 
+    #[inline]
     pub(crate) fn text(self, position: usize) -> &'a str {
-        &self.table.text[self.bounds[position]..self.bounds[position + 1]]
+        debug_assert!(position < self.fields().len());
+        self.table.texts.at(self.row * self.fields().len() + position)
     }
 }
 
@@ -230,61 +230,17 @@ impl std::fmt::Debug for Example<'_> {
     }
 }
 
-/// A hash that is equal for examples that differ only in spacing or in how accents are encoded.
-pub(crate) fn fingerprint<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
-    texts.fold(0, |seed, text| {
-        let text = text.trim();
-        if is_plain(text.as_bytes()) {
-            return xxh3_64_with_seed(text.as_bytes(), seed);
-        }
-        let words: Vec<&str> = text.split_whitespace().collect();
-        xxh3_64_with_seed(super::composed(&words.join(" ")).as_bytes(), seed)
-    })
-}
-
-/// Whether the text is printable ASCII with single spaces. Blocks of one size and no branches let
-/// it vectorise, and the last block overlaps the one before.
-fn is_plain(text: &[u8]) -> bool {
-    const BLOCK: usize = 16;
-    let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
-    let has_fault = |bytes: &[u8], next: &[u8]| {
-        let is_fault = |(a, b): (&u8, &u8)| !is_printable(b) | ((*a == b' ') & (*b == b' '));
-        bytes.iter().zip(next).fold(false, |any, pair| any | is_fault(pair))
-    };
-    let block = |at: usize| has_fault(&text[at..at + BLOCK], &text[at + 1..at + 1 + BLOCK]);
-    text.first().is_none_or(is_printable)
-        && !match text.len().checked_sub(BLOCK + 1) {
-            Some(last) => (0..last).step_by(BLOCK).any(block) || block(last),
-            None => has_fault(text, text.get(1..).unwrap_or_default()),
-        }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn fingerprints_ignore_spacing_but_not_field_boundaries() {
-        let examples = Examples::from_pairs([
-            ("caf\u{e9} noir", "x"),
-            (" cafe\u{301}  noir", "x "),
-            ("caf\u{e9}", "noir x"),
-        ]);
-        let prints: Vec<u64> =
-            examples.iter().map(|example| fingerprint(example.texts())).collect();
-        assert_eq!(prints[0], prints[1]);
-        assert_ne!(prints[0], prints[2]);
-    }
-
-    #[test]
-    fn an_odd_byte_or_a_double_space_is_found_anywhere() {
-        for length in 0..70 {
-            let text = "x".repeat(length);
-            assert!(is_plain(text.as_bytes()));
-            for (at, odd) in (0..=length).flat_map(|at| [(at, "\t"), (at, "  ")]) {
-                assert!(!is_plain([&text[..at], odd, &text[at..]].concat().as_bytes()));
-            }
-        }
+    fn a_clone_is_not_changed_with_its_original() {
+        let mut examples = Examples::from_pairs([("a", "A")]);
+        let clone = examples.clone();
+        examples.clear();
+        examples.push(&["b", "B"]).unwrap();
+        assert_eq!([clone.at(0).text(0), examples.at(0).text(0)], ["a", "b"]);
     }
 
     #[test]

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::files::folded;
+use super::texts::Texts;
 use super::{Example, Examples, composed};
 use crate::{Error, Result};
 
@@ -68,35 +69,51 @@ impl Cell<'_> {
 /// The cells of a table, row by row. Records of JSON may each have few of many keys.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Cells {
-    text: String,
+    texts: Texts,
+    /// One for each text.
     slots: Vec<Slot>,
     /// Where each row's slots start, up to the last row that has any.
     starts: Vec<usize>,
 }
 
+/// A cell's column, and in the lowest bit whether it is JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Slot {
-    end: usize,
-    column: u32,
-    is_json: bool,
+struct Slot(u32);
+
+impl Slot {
+    fn column(self) -> usize {
+        (self.0 >> 1) as usize
+    }
 }
 
 impl Cells {
+    /// As [`Texts::sharing`].
+    pub(super) fn sharing(file: &Arc<String>, rows: usize, cells: usize) -> Self {
+        Self {
+            texts: Texts::sharing(file, cells),
+            slots: Vec::with_capacity(cells),
+            starts: Vec::with_capacity(if cells == 0 { 0 } else { rows }),
+        }
+    }
+
     /// No later row has a cell yet.
     pub(super) fn push(&mut self, row: usize, column: usize, cell: Cell<'_>) {
         self.starts.resize(row + 1, self.slots.len());
-        self.text.push_str(cell.text);
-        self.slots.push(Slot {
-            end: self.text.len(),
-            column: column as u32,
-            is_json: cell.is_json,
-        });
+        self.texts.push(cell.text);
+        self.slots.push(Slot((column as u32) << 1 | u32::from(cell.is_json)));
+    }
+
+    pub(super) fn reserve_like(&mut self, like: &Self, rows: usize) {
+        let cells = like.slots.len() / like.starts.len().max(1) * rows;
+        self.texts.reserve_like(&like.texts, cells);
+        self.slots.reserve(cells);
+        self.starts.reserve(rows);
     }
 
     pub(super) fn truncate(&mut self, rows: usize) {
         self.slots.truncate(self.start(rows));
         self.starts.truncate(rows);
-        self.text.truncate(self.slots.last().map_or(0, |slot| slot.end));
+        self.texts.truncate(self.slots.len());
     }
 
     pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, Cell<'_>)> {
@@ -108,7 +125,7 @@ impl Cells {
         // Most tables have every cell, in order.
         let mut likeliest_first =
             std::iter::once(start + column).filter(|&at| at < end).chain(start..end);
-        likeliest_first.find(|&at| self.slots[at].column as usize == column).map(|at| self.at(at).1)
+        likeliest_first.find(|&at| self.slots[at].column() == column).map(|at| self.at(at).1)
     }
 
     fn start(&self, row: usize) -> usize {
@@ -116,9 +133,8 @@ impl Cells {
     }
 
     fn at(&self, at: usize) -> (usize, Cell<'_>) {
-        let Slot { end, column, is_json } = self.slots[at];
-        let start = at.checked_sub(1).map_or(0, |before| self.slots[before].end);
-        (column as usize, Cell { text: &self.text[start..end], is_json })
+        let slot = self.slots[at];
+        (slot.column(), Cell { text: self.texts.at(at), is_json: slot.0 & 1 == 1 })
     }
 }
 
@@ -146,13 +162,14 @@ impl Examples {
 
     /// These examples with the cells of as many others.
     pub(crate) fn with_cells_of(mut self, other: &Self) -> Self {
-        (self.columns, self.cells) = (Arc::clone(&other.columns), other.cells.clone());
+        (self.columns, self.cells) = (Arc::clone(&other.columns), Arc::clone(&other.cells));
         self
     }
 
     /// Adds a cell to the last example.
     pub(crate) fn push_cell(&mut self, column: usize, cell: Cell<'_>) {
-        self.cells.push(self.len() - 1, column, cell);
+        let row = self.len() - 1;
+        Arc::make_mut(&mut self.cells).push(row, column, cell);
     }
 
     /// The examples of each world, after its name. With no scope there is one, which has none.
@@ -167,12 +184,13 @@ impl Examples {
     }
 
     /// The columns besides the texts, if there are any.
-    pub(crate) fn records(&self) -> Option<Records> {
-        let stored =
-            |(column, cell): (usize, Cell<'_>)| (column, cell.text.to_owned(), cell.is_json);
-        let cells = || self.iter().map(|example| example.cells().map(stored).collect()).collect();
-        (!self.columns().is_empty())
-            .then(|| Records { columns: (*self.columns).clone(), cells: cells() })
+    pub(crate) fn records(&self) -> Option<impl Serialize> {
+        let cells = Listed(move || {
+            self.iter().map(|row| {
+                Listed(move || row.cells().map(|(column, it)| (column, it.text, it.is_json)))
+            })
+        });
+        (!self.columns().is_empty()).then(|| Records { columns: (*self.columns).clone(), cells })
     }
 
     /// Gives examples that have only texts the columns that [`Self::records`] gave.
@@ -181,12 +199,13 @@ impl Examples {
         if cells.len() != self.len() || used.max().is_some_and(|last| last >= columns.list.len()) {
             return Err("the other columns do not fit the examples".to_owned());
         }
-        self.cells = Cells::default();
+        let mut restored = Cells::default();
         for (row, cells) in cells.iter().enumerate() {
             for (column, text, is_json) in cells {
-                self.cells.push(row, *column, Cell { text, is_json: *is_json });
+                restored.push(row, *column, Cell { text, is_json: *is_json });
             }
         }
+        self.cells = Arc::new(restored);
         self.set_columns(columns);
         Ok(())
     }
@@ -218,10 +237,19 @@ impl Examples {
 
 /// A table's other columns, as models and pickles store them.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Records {
+pub(crate) struct Records<Rows = Vec<Vec<(usize, String, bool)>>> {
     columns: Columns,
     /// For each row and cell: its column, its text, and whether that is JSON.
-    cells: Vec<Vec<(usize, String, bool)>>,
+    cells: Rows,
+}
+
+/// A list that is stored item by item as this function gives them, with no copy of the whole.
+pub(crate) struct Listed<F>(pub(crate) F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Listed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
 }
 
 impl<'a> Example<'a> {

@@ -75,3 +75,49 @@ fn a_file_with_too_many_lines_is_refused() {
     let folder = Folder::with(&[("a.tsv", &"\n".repeat(50_000_001))]);
     folder.run("augment a.tsv").exits(2).says("over the limit of 50,000,000 lines");
 }
+
+/// Runs `augment` in an address space of 300 MB. The limit is the shell's, which becomes the command.
+#[cfg(target_os = "linux")]
+fn in_little_memory(folder: &Folder, flags: &str) -> crate::common::Run {
+    let script = format!("ulimit -v 293000 && exec \"$0\" augment --threads 1 {flags}");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, crate::common::LEXSYM]).current_dir(folder.path(""));
+    // By default, glibc sets 64 MB of addresses aside for each thread.
+    let output = shell.env("MALLOC_ARENA_MAX", "1").output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    crate::common::Run { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_job_that_needs_more_memory_than_it_may_have_is_refused() {
+    let folder = Folder::with(&[]);
+    let refuses = |name: &str, flags: &str, need: &str| {
+        let run = in_little_memory(&folder, &format!("{name} {flags} -o new.tsv")).exits(2);
+        run.says(&format!("{name}: the job needs {need}"))
+            .says("MB of memory, and the process's limit (ulimit) is 300 MB");
+        assert!(!folder.path("new.tsv").exists());
+    };
+    std::fs::File::create(folder.path("huge.tsv")).unwrap().set_len(400_000_000).unwrap();
+    refuses("huge.tsv", "", "at least 400 MB");
+    folder.write("long.tsv", &format!("{0}b\t{0}B\n", "a ".repeat(15_000)).repeat(1000));
+    refuses("long.tsv", "", "about");
+    folder.write("wide.tsv", &format!("a b\tA B{}\n", "\t1".repeat(4998)).repeat(3000));
+    refuses("wide.tsv", "", "");
+    for (name, row) in [("many.tsv", "a\tA\n"), ("many.csv", "a,A\n"), ("many.txt", "a\n")] {
+        folder.write(name, &row.repeat(3_000_000));
+        refuses(name, if name == "many.txt" { "--targets many.txt" } else { "" }, "at least");
+    }
+    folder.write("many.json", &format!("[{}1]", "1,".repeat(3_000_000)));
+    refuses("many.json", "", "at least");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_job_that_fits_is_done_however_large_its_file() {
+    let folder = Folder::with(&[("a.tsv", ROWS)]);
+    assert_eq!(in_little_memory(&folder, "a.tsv").exits(0).out, NEW);
+    // Six times this file would not fit, but little of it is the examples' texts.
+    folder.write("b.tsv", &(ROWS.to_owned() + &format!("{}\n", " ".repeat(999)).repeat(60_000)));
+    assert_eq!(in_little_memory(&folder, "b.tsv").exits(0).out, NEW);
+}

@@ -1,10 +1,11 @@
 //! Which columns hold an example's texts.
 
 use super::content::{self, holds_dates, holds_ids, holds_numbers, holds_tags};
+use super::grid::Kind;
 use super::log::Log;
 use super::names::{SOURCES, TARGETS, folded, holds, is_alignment, is_id};
 use super::reader::is_annotation;
-use super::table::{Kind, SAMPLE, Table};
+use super::table::{SAMPLE, Table};
 use super::{ReadOptions, picture_column};
 use crate::data::{IMAGE, SOURCE, TARGET};
 use crate::error::suggest;
@@ -245,7 +246,7 @@ impl<'a> Chooser<'a> {
 
     fn fault(&self, cause: impl Into<String>, help: String) -> InputError {
         match &self.table.header {
-            Some(header) => InputError::at_line(self.file, header.line, cause),
+            Some(header) => InputError::at_line(self.file, header.line(), cause),
             None => InputError::in_file(self.file, cause),
         }
         .with_help(help)
@@ -258,6 +259,6 @@ fn wrapped_list(table: &Table) -> Option<usize> {
     let is_records =
         |raw: &str| raw.strip_prefix('[').is_some_and(|raw| raw.trim().starts_with('{'));
     let lists = table.grid.cells(record).iter().filter(|cell| cell.kind == Kind::JsonNested);
-    let lists = lists.filter(|cell| is_records(&table.text[cell.span.clone()]));
-    lists.max_by_key(|cell| cell.span.len()).map(|cell| cell.column)
+    let lists = lists.filter(|cell| is_records(&table.text[cell.span()]));
+    lists.max_by_key(|cell| cell.span().len()).map(|cell| cell.column())
 }

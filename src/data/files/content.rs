@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::table::{Record, SAMPLE, Table};
+use super::grid::Record;
+use super::table::{SAMPLE, Table};
 use crate::data::{Split, TokenKind, is_unspaced, tokens};
 
 /// The most words in a label, such as `Common Crawl`.
@@ -33,7 +34,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
 fn is_echoed(table: &Table, column: usize) -> bool {
     let is_echoed = |record: &&Record| {
         let said = FxHashSet::from_iter(words(&table.value(record, column)));
-        let cells = table.grid.cells(record).iter().filter(|cell| cell.column != column);
+        let cells = table.grid.cells(record).iter().filter(|cell| cell.column() != column);
         let mut texts = cells.filter_map(|cell| cell.value(&table.text));
         texts.any(|text| words(&text).any(|word| said.contains(&word)))
     };

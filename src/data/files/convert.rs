@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::escape::{self, Obstacle};
+use super::grid::{Kind, Record};
 use super::splice::Fill;
-use super::table::{Kind, Record, Table};
+use super::table::Table;
 use super::{Dataset, Format};
 
 /// The columns of the output, in order.
@@ -114,6 +115,7 @@ fn carried<'a>(table: &'a Table, record: &Record, column: usize) -> Option<Cow<'
 /// Whether the cell's text has a space before it, which may be all that keeps it from being a formula.
 fn is_padded(table: &Table, record: &Record, column: usize) -> bool {
     table.grid.cell(record, column).is_some_and(|cell| {
-        table.text[cell.span.start..cell.content(&table.text).start].ends_with(char::is_whitespace)
+        table.text[cell.span().start..cell.content(&table.text).start]
+            .ends_with(char::is_whitespace)
     })
 }

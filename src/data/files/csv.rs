@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr_iter, memchr2};
 
+use super::grid::{Grid, Kind};
 use super::limits::too_many_columns;
 use super::log::Log;
 use super::quoting::Quoting;
-use super::table::{Grid, Kind};
 use crate::Result;
 
 struct Fault {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::Layout;
 use super::log::Log;
-use super::reader::{extract, no_examples, read_parallel, read_table};
+use super::reader::{check_memory, extract, no_examples, read_parallel, read_table};
 use super::table::Table;
 use super::{Encoding, Format, columns, input_name};
 use crate::data::Columns;
@@ -91,6 +91,7 @@ impl Dataset {
             return Err(no_examples(&table, log));
         }
         let chosen = columns::choose(&table, options, &mut log)?;
+        check_memory(&table, &chosen, &name)?;
         let mut examples = extract(&mut table, &chosen, &mut log)?;
         if examples.is_empty() {
             return Err(no_examples(&table, log));
@@ -140,12 +141,12 @@ impl Dataset {
 
     /// The line, from 1, on which example `index` starts; 0 if there is no such example.
     pub fn line(&self, index: usize) -> usize {
-        self.table.grid.records.get(index).map_or(0, |record| record.line)
+        self.table.grid.records.get(index).map_or(0, |record| record.line())
     }
 
     /// The [`Self::line`] of each example.
     pub fn lines(&self) -> Vec<usize> {
-        self.table.grid.records.iter().map(|record| record.line).collect()
+        self.table.grid.records.iter().map(|record| record.line()).collect()
     }
 
     /// The name of each of the file's columns, which is empty if it has none.
@@ -191,7 +192,7 @@ impl Dataset {
             )
             .into());
         }
-        table.grid.records.iter_mut().for_each(|record| record.line = 0);
+        table.grid.records.iter_mut().for_each(|record| record.set_line(0));
         Ok(Self {
             name: name.to_owned(),
             examples,

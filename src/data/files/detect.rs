@@ -2,9 +2,10 @@
 
 use serde::de::IgnoredAny;
 
+use super::grid::{Cell, Grid, Kind};
 use super::lines::{BARS, IN, OUT, filled_lines};
 use super::log::Log;
-use super::table::{Cell, Grid, Kind, SAMPLE};
+use super::table::SAMPLE;
 use super::{Format, ReadOptions, csv, header, quoting};
 
 /// Those but the tab that R's `write.table` puts between quoted texts. Its default is the space.
@@ -114,10 +115,10 @@ impl Trial {
     fn cuts_texts(&self, text: &str) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
         self.grid.cells.iter().any(|cell| {
-            let before = text.get(..cell.span.start.saturating_sub(1)).unwrap_or_default();
-            let raw = &text[cell.span.clone()];
+            let before = text.get(..cell.span().start.saturating_sub(1)).unwrap_or_default();
+            let raw = &text[cell.span()];
             let in_number = raw.starts_with(is_digit) && before.ends_with(is_digit);
-            (cell.column > 0 && self.delimiter != b'|' && (raw.starts_with(' ') || in_number))
+            (cell.column() > 0 && self.delimiter != b'|' && (raw.starts_with(' ') || in_number))
                 || (cell.kind == Kind::Bare && raw.matches('(').count() != raw.matches(')').count())
         })
     }
@@ -141,7 +142,7 @@ fn is_csv(text: &str, options: &ReadOptions, log: &mut Log) -> bool {
         && trial.even == trial.rows
         && !trial.cuts_texts(text)
         && (trial.delimiter == b'|' || !cells.iter().any(|cell| cell.is_blank(text)))
-        && cells.iter().any(|cell| text[cell.span.clone()].contains(' '));
+        && cells.iter().any(|cell| text[cell.span()].contains(' '));
     if is_table {
         log.note("read as CSV; --format plain reads each line as one sentence");
     }

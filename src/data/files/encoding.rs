@@ -6,6 +6,7 @@ use std::string::FromUtf8Error;
 use encoding_rs::UTF_8;
 use memchr::{memchr, memchr_iter, memmem};
 
+use super::memory::Size;
 use crate::error::line_of;
 use crate::{Error, InputError, Result};
 
@@ -59,6 +60,8 @@ pub(super) fn decode(bytes: Vec<u8>, Encoding(given): Encoding, name: &str) -> R
         Ok(text) if given.is_ascii_compatible() || !text.contains(['\0', '\x1b']) => text,
         other => {
             let bytes = other.map_or_else(FromUtf8Error::into_bytes, String::into_bytes);
+            // Beside the bytes, the decoder may set aside three for each.
+            Size::of_bytes(4 * bytes.len() as u64).check(name)?;
             let (text, used, is_damaged) = given.decode(&bytes);
             if is_damaged {
                 let line = line_of(&*text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
@@ -73,22 +76,26 @@ pub(super) fn decode(bytes: Vec<u8>, Encoding(given): Encoding, name: &str) -> R
     Ok(without_marks(with_line_feeds(text)))
 }
 
+/// It works in place, since a copy would double the memory.
 fn with_line_feeds(text: String) -> String {
-    let count = |byte| memchr_iter(byte, text.as_bytes()).count();
     if memchr(b'\r', text.as_bytes()).is_none() {
         return text;
     }
-    let mut lines = String::with_capacity(text.len());
-    let mut start = 0;
-    for end in memchr_iter(b'\n', text.as_bytes()) {
-        lines.push_str(text[start..end].trim_end_matches('\r'));
-        lines.push('\n');
-        start = end + 1;
+    let mut bytes = text.into_bytes();
+    let (mut start, mut kept, mut lines) = (0, 0, 0);
+    while let Some(end) = memchr(b'\n', &bytes[start..]).map(|length| start + length) {
+        let length = bytes[start..end].iter().rposition(|&it| it != b'\r').map_or(0, |at| at + 1);
+        bytes.copy_within(start..start + length, kept);
+        bytes[kept + length] = b'\n';
+        (start, kept, lines) = (end + 1, kept + length + 1, lines + 1);
     }
-    lines.push_str(&text[start..]);
+    bytes.drain(kept..start);
     // A stray CR inside a line is text: ending the line there would shift parallel files.
-    let lone_returns = memchr_iter(b'\r', lines.as_bytes()).count();
-    if lone_returns > count(b'\n') { lines.replace('\r', "\n") } else { lines }
+    if memchr_iter(b'\r', &bytes).count() > lines {
+        bytes.iter_mut().filter(|it| **it == b'\r').for_each(|it| *it = b'\n');
+    }
+    // Only ASCII has changed.
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// Drops byte-order marks, also where files were joined, and DOS's end-of-file mark.

@@ -3,8 +3,8 @@
 use memchr::{memchr, memchr2, memchr3, memmem};
 
 use super::Format;
+use super::grid::Kind;
 use super::lines::{BARS, OUT};
-use super::table::Kind;
 
 /// Something in a text that the output's format has no way to write.
 pub(super) struct Obstacle {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::escape::{on_one_line, push_json};
+use super::grid::Record;
 use super::names::{SOURCES, holds, is_usual};
-use super::table::Record;
 use crate::{InputError, Result};
 
 type Object<'a> = IndexMap<String, &'a RawValue>;
@@ -86,7 +86,7 @@ impl Frame {
     }
 
     fn row(&self, record: &Record) -> Option<&(usize, String, usize)> {
-        let at = self.rows.binary_search_by_key(&record.span.start, |&(start, ..)| start);
+        let at = self.rows.binary_search_by_key(&record.span().start, |&(start, ..)| start);
         self.rows.get(at.ok()?)
     }
 }

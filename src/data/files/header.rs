@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::grid::{Record, try_retain};
 use super::log::Log;
 use super::names::{folded, is_name_like, is_usual};
-use super::table::{Record, SAMPLE, Table};
+use super::table::{SAMPLE, Table};
 use super::{Format, ReadOptions, limits, row_names};
 use crate::Result;
 use crate::wording::counted;
@@ -22,7 +23,7 @@ pub(super) fn settle(table: &mut Table, options: &ReadOptions, log: &mut Log) ->
         .unwrap_or_else(|| lone_title_rows(table, options).max(rows_above_header(table, options)));
     let is_short = short.is_some();
     for record in table.grid.records.drain(..title) {
-        log.note(format!("line {}: passed over as a title", record.line));
+        log.note(format!("line {}: passed over as a title", record.line()));
     }
     if !table.grid.records.is_empty()
         && options.header.unwrap_or_else(|| is_short || guess(table, options, log))
@@ -70,10 +71,10 @@ fn lone_title_rows(table: &Table, options: &ReadOptions) -> usize {
             || resemblance(table, lone) >= Resemblance::Strong
             || options.header == Some(true) && records[..lone].iter().all(is_narrow));
     let is_remark = |record: &Record| {
-        let raw = &table.text[record.span.clone()];
+        let raw = &table.text[record.span()];
         raw.starts_with('#') || raw.starts_with("sep=")
     };
-    let is_set_apart = next.line > records[lone - 1].line + 1;
+    let is_set_apart = next.line() > records[lone - 1].line() + 1;
     if is_header || is_set_apart || records[..lone].iter().all(is_remark) { lone } else { 0 }
 }
 
@@ -108,9 +109,12 @@ fn guess(table: &Table, options: &ReadOptions, log: &mut Log) -> bool {
         Resemblance::Strong => true,
     };
     if !is_header {
-        log.note(format!("line {}: read as an example; --header reads it as names", first.line));
+        log.note(format!("line {}: read as an example; --header reads it as names", first.line()));
     } else if !row.iter().all(|name| is_usual(name)) {
-        log.note(format!("line {}: read as a header; --no-header makes it an example", first.line));
+        log.note(format!(
+            "line {}: read as a header; --no-header makes it an example",
+            first.line()
+        ));
     }
     is_header
 }
@@ -158,7 +162,7 @@ fn resemblance(table: &Table, index: usize) -> Resemblance {
 }
 
 fn keep_even_rows(table: &mut Table, log: &mut Log) -> Result<()> {
-    let records = std::mem::take(&mut table.grid.records);
+    let mut records = std::mem::take(&mut table.grid.records);
     let count = |record: &Record| table.grid.cells(record).len();
     // Empty cells at the end of a row come and go with the program that saved it.
     let filled = |record: &Record| {
@@ -177,21 +181,21 @@ fn keep_even_rows(table: &mut Table, log: &mut Log) -> Result<()> {
             (usual_width(sample.map(filled)).min(width), width, "other rows have")
         }
     };
-    let header = table.header.as_ref().map(|header| &table.text[header.span.clone()]);
-    let mut kept = Vec::with_capacity(records.len());
-    for record in records {
-        let cells = count(&record);
+    let header = table.header.as_ref().map(|header| &table.text[header.span()]);
+    try_retain(&mut records, |record| {
+        let cells = count(record);
         if cells > limits::COLUMNS {
-            log.bad_row(record.line, limits::too_many_columns())?;
-        } else if cells < least || (cells > width && filled(&record) > width) {
+            log.bad_row(record.line(), limits::too_many_columns())?;
+        } else if cells < least || (cells > width && filled(record) > width) {
             let cause = format!("the row has {}, but {model} {width}", counted(cells, "column"));
-            log.bad_row(record.line, cause)?;
-        } else if header == Some(&table.text[record.span.clone()]) {
-            log.note(format!("line {}: passed over as a repeat of the header", record.line));
+            log.bad_row(record.line(), cause)?;
+        } else if header.is_some_and(|header| *header == table.text[record.span()]) {
+            log.note(format!("line {}: passed over as a repeat of the header", record.line()));
         } else {
-            kept.push(record);
+            return Ok(true);
         }
-    }
-    (table.grid.records, table.width) = (kept, width);
+        Ok(false)
+    })?;
+    (table.grid.records, table.width) = (records, width);
     Ok(())
 }

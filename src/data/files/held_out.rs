@@ -43,7 +43,7 @@ impl Dataset {
     ///
     /// If a row cannot be parsed, or the file has nothing in common with `data`.
     pub fn held_out(&self, data: &Examples) -> Result<Examples> {
-        let (text, log) = (self.table.text.clone(), Log::strict(self.name()));
+        let (text, log) = (self.table.text.to_string(), Log::strict(self.name()));
         held_out(text, self.table.format, &ReadOptions::default(), data, log)
     }
 }
@@ -78,8 +78,9 @@ fn held_out(
 /// A row's text is its whole line, which may be one sentence that only looks like several cells.
 fn every_text(table: &Table) -> Examples {
     let (mut rows, mut width) = (Examples::new([SOURCE]), 0);
+    rows.share(&table.text, table.grid.records.len(), table.grid.cells.len());
     for record in &table.grid.records {
-        let (line, cells) = (&table.text[record.span.clone()], table.grid.cells(record));
+        let (line, cells) = (&table.text[record.span()], table.grid.cells(record));
         let is_json = table.format.is_json();
         rows.push_text(if is_json { "" } else { line });
         let mut column = 0;

@@ -8,7 +8,8 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::encoding::{Encoding, decode};
 use super::format::is_standard_stream;
-use super::limits::{FILE_BYTES, ROWS, STREAM_BYTES, over, too_many_rows};
+use super::limits::{ROWS, STREAM_BYTES, over, refuse_large, too_many_rows};
+use super::memory::Size;
 use crate::error::line_of;
 use crate::{Error, InputError, Result};
 
@@ -21,7 +22,8 @@ pub(crate) fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
     if bytes.starts_with(GZIP_MAGIC) {
         bytes = unpack(&bytes, STREAM_BYTES, &name)?;
     }
-    let text = decode(bytes, encoding, &name)?;
+    let mut text = decode(bytes, encoding, &name)?;
+    text.shrink_to_fit();
     let last = text.len().saturating_sub(1);
     if last >= ROWS && line_of(&text, last) > ROWS {
         return Err(InputError::in_file(name, too_many_rows("line")).into());
@@ -43,10 +45,8 @@ fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
     if !about.is_file() {
         return read_stream(file, STREAM_BYTES, name);
     }
-    if about.len() > FILE_BYTES {
-        let fault = InputError::in_file(name, format!("the file is {}", over(FILE_BYTES)));
-        return Err(fault.with_help("split it, or take a sample".to_owned()).into());
-    }
+    refuse_large(name, "the file", about.len())?;
+    Size::of_bytes(about.len()).check(name)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(fault)?;
     Ok(bytes)

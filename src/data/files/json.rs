@@ -11,11 +11,12 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::Format;
+use super::grid::{Cell, Grid, Kind};
 use super::limits::{self, ROW_BYTES};
 use super::lines::filled_lines;
 use super::log::Log;
+use super::memory::Size;
 use super::names::is_image;
-use super::table::{Cell, Grid, Kind};
 use crate::{InputError, Result};
 
 /// Objects nested deeper than this are single values, and cannot hold an example's text.
@@ -60,13 +61,20 @@ pub(super) fn picture_records(text: &str) -> Option<String> {
     Some("\n".repeat(before.matches('\n').count()) + list)
 }
 
-/// Counting them takes no memory.
-fn has_too_many_records(text: &str, format: Format) -> bool {
-    let count = || match format {
+/// Counting them takes no memory, and is spared where the shortest records would do no harm.
+fn refuse_many_records(text: &str, format: Format, file: &str) -> Result<()> {
+    let size = |rows: usize| Size { rows: rows as u64, ..Size::of_bytes(text.len() as u64) };
+    if text.len() / 2 < limits::ROWS && size(text.len() / 2).fits() {
+        return Ok(());
+    }
+    let count = match format {
         Format::Json => serde_json::from_str::<Vec<IgnoredAny>>(text).map_or(0, |all| all.len()),
         _ => Deserializer::from_str(text).into_iter::<IgnoredAny>().map_while(Result::ok).count(),
     };
-    text.len() > 2 * limits::ROWS && count() > limits::ROWS
+    if count > limits::ROWS {
+        return Err(InputError::in_file(file, limits::too_many_rows("record")).into());
+    }
+    size(count).check(file)
 }
 
 /// Whether records are spread over several lines, as pretty-printers leave them.
@@ -107,9 +115,8 @@ impl<'a> Rows<'a> {
                     Err(error) => log.bad_row(line, syntax_cause(&error))?,
                 }
             }
-        } else if has_too_many_records(text, format) {
-            return Err(InputError::in_file(log.file(), limits::too_many_rows("record")).into());
         } else {
+            refuse_many_records(text, format, log.file())?;
             let records: serde_json::Result<Vec<&RawValue>> = match format {
                 Format::Json => serde_json::from_str(text),
                 _ => Deserializer::from_str(text).into_iter().collect(),
@@ -134,7 +141,7 @@ impl<'a> Rows<'a> {
             let help = "if it holds a list of records, save that list alone".to_owned();
             return Err(InputError::at_line(log.file(), line, cause).with_help(help).into());
         }
-        let first = self.grid.records.first().map(|first| shape(&self.text[first.span.clone()]));
+        let first = self.grid.records.first().map(|first| shape(&self.text[first.span()]));
         if let Some(usual) = first.filter(|&first| first != shape(record.get())) {
             let cause = format!("the record is {}, but the first is {usual}", shape(record.get()));
             return log.bad_row(line, cause);
@@ -191,9 +198,12 @@ impl<'a> Rows<'a> {
                 }
             }
         } else {
-            let known = self.names.get_index_of(&self.path);
+            // Most records have their keys in one order, which saves hashing them.
+            let next = self.grid.open_cells().last().map_or(0, |cell| cell.column() + 1);
+            let is_next = self.names.get_index(next) == Some(&self.path);
+            let known = is_next.then_some(next).or_else(|| self.names.get_index_of(&self.path));
             let column = known.unwrap_or_else(|| self.names.insert_full(self.path.clone()).0);
-            self.grid.cells.push(Cell { span: self.span(value), column, kind: kind(value) });
+            self.grid.cells.push(Cell::new(self.span(value), column, kind(value)));
         }
         self.path.truncate(outer);
         Ok(())

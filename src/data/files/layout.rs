@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
+use super::grid::Kind;
 use super::log::Log;
 use super::reader::parse_table;
-use super::table::{Kind, Table};
+use super::table::Table;
 use super::{Dataset, Format, ReadOptions, escape};
 use crate::Result;
 use crate::data::CODES;
@@ -40,11 +41,13 @@ impl Rows {
     fn of(data: &Dataset) -> Self {
         let table = &data.table;
         let rows =
-            table.header.iter().chain(&table.grid.records).map(|row| &table.text[row.span.clone()]);
-        let text = match table.format {
-            Format::Json => format!("[{}]", Vec::from_iter(rows).join(",\n")),
-            _ => Vec::from_iter(rows).join("\n"),
-        };
+            table.header.iter().chain(&table.grid.records).map(|row| &table.text[row.span()]);
+        let (open, gap, close) =
+            if table.format == Format::Json { ("[", ",\n", "]") } else { ("", "\n", "") };
+        let mut text = String::with_capacity(table.text.len());
+        text.push_str(open);
+        rows.enumerate().for_each(|(at, row)| text.extend([if at == 0 { "" } else { gap }, row]));
+        text.push_str(close);
         Self {
             text,
             has_header: table.header.is_some(),

@@ -1,11 +1,12 @@
 //! The most that a file may hold. `docs/limits.md` lists these.
 
 use crate::wording::counted;
+use crate::{InputError, Result};
 
-const MB: usize = 1_000_000;
+pub(super) const MB: usize = 1_000_000;
 
-/// A file whose size is known before it is read.
-pub(super) const FILE_BYTES: u64 = 4000 * MB as u64;
+/// A file, and its text in UTF-8. Below 2³², the offsets and counts of a grid fit in 32 bits.
+const FILE_BYTES: u64 = 4000 * MB as u64;
 /// Gzip data and pipes, which must be read this far to be refused.
 pub(super) const STREAM_BYTES: u64 = 1000 * MB as u64;
 /// The lines of a file, or the records of JSON. Short rows cost far more memory than their bytes.
@@ -19,6 +20,15 @@ pub(super) const COLUMNS: usize = 10_000;
 /// `over the limit of 16 MB`.
 pub(super) fn over(bytes: u64) -> String {
     format!("over the limit of {} MB", indicatif::HumanCount(bytes / MB as u64))
+}
+
+/// Fails if `what`, which has so many `bytes`, is more than a file may be.
+pub(super) fn refuse_large(file: &str, what: &str, bytes: u64) -> Result<()> {
+    if bytes <= FILE_BYTES {
+        return Ok(());
+    }
+    let fault = InputError::in_file(file, format!("{what} is {}", over(FILE_BYTES)));
+    Err(fault.with_help("split it, or take a sample".to_owned()).into())
 }
 
 pub(super) fn too_many_columns() -> String {

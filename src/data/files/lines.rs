@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memmem};
+use memchr::{memchr_iter, memchr2_iter, memmem};
 
+use super::grid::{Grid, Kind};
 use super::limits::{self, ROW_BYTES};
 use super::log::Log;
-use super::table::{Grid, Kind};
 use crate::wording::counted;
 use crate::{InputError, Result};
 
@@ -47,6 +47,25 @@ pub(super) fn separated(text: &str, separator: &str) -> Grid {
         }
         grid.push_cell(start..span.end, Kind::Bare);
         grid.end_unless_blank(text, span, line);
+    }
+    grid
+}
+
+/// As [`separated`] by tabs, in one pass.
+pub(super) fn tabbed(text: &str) -> Grid {
+    let bytes = text.as_bytes();
+    let mut grid = Grid::default();
+    let (mut line, mut line_start, mut start) = (1, 0, 0);
+    for end in memchr2_iter(b'\t', b'\n', bytes).chain([bytes.len()]) {
+        let ends_line = bytes.get(end) != Some(&b'\t');
+        if ends_line || !grid.is_overfull() {
+            grid.push_cell(start..end, Kind::Bare);
+            start = end + 1;
+        }
+        if ends_line {
+            grid.end_unless_blank(text, line_start..end, line);
+            (line, line_start) = (line + 1, start);
+        }
     }
     grid
 }

@@ -1,6 +1,6 @@
 //! Data files.
 //!
-//! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` of spans
+//! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` with a `grid` of spans
 //! (`lines`, `csv`, `json`, `frame`), whose `header` and `columns` say where a `dataset`'s examples are.
 //! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
 //! another format (`convert`), and sends it to an `output` that appears whole or not at all.
@@ -18,6 +18,7 @@ mod escape;
 mod folder_name;
 mod format;
 mod frame;
+mod grid;
 mod header;
 mod held_out;
 mod input;
@@ -27,6 +28,7 @@ mod limits;
 mod lines;
 mod links;
 mod log;
+mod memory;
 mod names;
 mod non_finite;
 mod objects;
@@ -50,6 +52,7 @@ pub use format::Format;
 pub(crate) use format::{is_named_json, is_standard_stream};
 pub(crate) use input::{input_name, read_text};
 pub(crate) use layout::Layout;
+pub(crate) use memory::Size;
 pub(super) use names::{folded, is_alignment, is_id};
 pub(crate) use output::{OutputFile, discard_unfinished};
 pub(crate) use overwrite::refuse_overwrite;

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::ReadOptions;
+use super::grid::{Grid, Kind};
 use super::names::{SOURCES, TARGETS, holds};
-use super::table::{Grid, Kind};
 use crate::data::{SOURCE, TARGET};
 
 /// What the columns under one key hold.
@@ -28,11 +28,11 @@ pub(super) fn whole(
     if objects.is_empty() {
         return Vec::new();
     }
-    for (cell, key) in grid.cells.iter().filter_map(|cell| Some((cell, keys[cell.column]?))) {
+    for (cell, key) in grid.cells.iter().filter_map(|cell| Some((cell, keys[cell.column()]?))) {
         let members = &mut objects[key];
         members.has_text |= cell.kind == Kind::JsonString;
         members.has_tree |= cell.kind == Kind::JsonNested
-            && text[cell.span.start + 1..].trim_start().starts_with(['[', '{']);
+            && text[cell.span().start + 1..].trim_start().starts_with(['[', '{']);
     }
     let asked = || options.fields.iter().flat_map(|(_, columns)| columns);
     let is_given = |field: &str| options.fields.iter().any(|it| it.0 == field);

@@ -1,10 +1,10 @@
 //! How the program that saved a table quoted its cells, which only the whole file shows.
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
 
+use super::grid::{Cell, Grid, Kind};
 use super::header::{MAX_TITLE_ROWS, usual_width};
 use super::log::Log;
-use super::table::{Cell, Grid, Kind};
 use super::{csv, lines};
 use crate::Result;
 
@@ -38,7 +38,7 @@ pub(super) fn delimited(text: &str, delimiter: u8, log: &mut Log) -> Result<Grid
     let quoting = of(text, delimiter, usize::MAX);
     let mut grid = csv::parse(text, delimiter, quoting, usize::MAX, log)?;
     if quotes_every_text(text, &grid) {
-        let is_missing = |cell: &&mut Cell| text[cell.span.clone()].trim() == MISSING;
+        let is_missing = |cell: &&mut Cell| text[cell.span()].trim() == MISSING;
         grid.cells.iter_mut().filter(is_missing).for_each(|cell| cell.kind = Kind::Missing);
     }
     Ok(grid)
@@ -46,12 +46,18 @@ pub(super) fn delimited(text: &str, delimiter: u8, log: &mut Log) -> Result<Grid
 
 /// In TSV a quote is text, unless every text is quoted, or those are that need it.
 pub(super) fn tabbed(text: &str) -> Grid {
-    let bare = lines::separated(text, "\t");
-    let raw = |cell: &Cell| text[cell.span.clone()].trim();
-    if !bare.cells.iter().any(|cell| raw(cell).starts_with('"')) {
+    let bare = lines::tabbed(text);
+    let raw = |cell: &Cell| text[cell.span()].trim();
+    let has_quoted = memchr(b'"', text.as_bytes()).is_some()
+        && bare.cells.iter().any(|cell| raw(cell).starts_with('"'));
+    if !has_quoted || !bare.is_whole() {
         return bare;
     }
     let Ok(quoted) = delimited(text, b'\t', &mut Log::new("", false)) else { return bare };
+    // Its refusal must not pass for a file with no quoting.
+    if !quoted.is_whole() {
+        return quoted;
+    }
     let with_quotes = || quoted.cells.iter().filter(|cell| raw(cell).contains('"'));
     let holds_quotes = with_quotes().any(|cell| raw(cell).matches('"').count() > 2);
     // Two stray quotes swallow the rows between them, which makes no table more regular.
@@ -73,7 +79,7 @@ fn shape(grid: &Grid) -> (usize, usize) {
 /// The first row of quoted names, if it is near the top, and else the first row.
 pub(super) fn below_title(grid: &Grid) -> usize {
     let is_named = |record| {
-        let mut filled = grid.cells(record).iter().filter(|cell| !cell.span.is_empty());
+        let mut filled = grid.cells(record).iter().filter(|cell| !cell.span().is_empty());
         filled.clone().count() > 1 && filled.all(Cell::is_quoted)
     };
     let is_quoted = |record| grid.cells(record).iter().any(Cell::is_quoted);
@@ -91,6 +97,6 @@ pub(super) fn quotes_every_text(text: &str, grid: &Grid) -> bool {
     };
     let cells =
         || grid.records.iter().skip(below_title(grid)).flat_map(|record| grid.cells(record));
-    cells().all(|cell| cell.is_quoted() || is_no_text(text[cell.span.clone()].trim()))
+    cells().all(|cell| cell.is_quoted() || is_no_text(text[cell.span()].trim()))
         && cells().any(Cell::is_quoted)
 }

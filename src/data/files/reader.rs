@@ -5,11 +5,13 @@ use std::path::Path;
 
 use super::format::is_standard_stream;
 use super::frame::Frame;
+use super::grid::{self, Kind, Record, try_retain};
 use super::input::{input_name, read_text};
 use super::limits::{self, TEXT_BYTES};
 use super::log::Log;
+use super::memory::Size;
 use super::picture_column::is_numbers;
-use super::table::{Kind, Record, SAMPLE, Table};
+use super::table::{SAMPLE, Table};
 use super::{Format, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
@@ -39,6 +41,7 @@ pub(super) fn read_with_format(
     if let Some(json) = non_finite::as_json(&text).filter(|json| is_json(json)) {
         text = json;
     }
+    limits::refuse_large(log.file(), "its text in UTF-8", text.len() as u64)?;
     if !is_json(&text) {
         lines::refuse_long(&text, log.file())?;
     }
@@ -80,6 +83,7 @@ pub(super) fn parse_rows(
         Some(Some((frame, records))) => (Some(frame), records),
         _ => (None, text),
     };
+    limits::refuse_large(log.file(), "the text of its rows", text.len() as u64)?;
     let grid = match format {
         Format::Tsv => quoting::tabbed(&text),
         Format::Bitext => lines::separated(&text, lines::BARS),
@@ -96,19 +100,21 @@ pub(super) fn parse_rows(
                 objects = objects::whole(&text, &grid, &names, options);
                 if !objects.is_empty() {
                     *log = before;
+                    drop(grid);
                     (grid, names) = json::parse(&text, format, &objects, log)?;
                 }
             }
             grid
         }
     };
+    grid.check(text.len(), log.file())?;
     let mut table = Table { names, whole: objects, frame, ..Table::new(text, format, grid) };
     table.delimiter = delimiter.unwrap_or(table.delimiter);
     if let Some(frame) = &table.frame {
-        table.grid.records.iter_mut().for_each(|record| record.line = frame.line_of(record));
+        table.grid.records.iter_mut().for_each(|record| record.set_line(frame.line_of(record)));
     }
     if format.is_json() {
-        table.width = table.grid.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(0);
+        table.width = table.grid.cells.iter().map(|cell| cell.column() + 1).max().unwrap_or(0);
     }
     Ok(table)
 }
@@ -126,14 +132,31 @@ pub(super) fn read_parallel(
         return Err(Error::Usage("only one of the two files can be standard input".into()));
     }
     let (mut sources, target_text) = (read_filled(path, options)?, read_filled(targets, options)?);
+    let bytes = sources.len() + target_text.len();
+    limits::refuse_large(log.file(), "its text together with the targets", bytes as u64)?;
+    // The targets are held twice while the two are joined.
+    Size::of_bytes((bytes + target_text.len()) as u64).check(log.file())?;
+    sources.reserve_exact(1 + target_text.len());
     // The table's text is both files, whose lines must stay apart.
     sources.extend((!sources.ends_with('\n')).then_some('\n'));
     lines::refuse_long(&sources, log.file())?;
     lines::refuse_long(&target_text, &input_name(targets))?;
     let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;
+    grid.check(bytes, log.file())?;
     let mut table = Table::new(sources + &target_text, Format::Plain, grid);
     header::settle(&mut table, options, log)?;
     Ok(table)
+}
+
+/// Fails if a job on the texts that are `chosen` would run out of memory.
+pub(super) fn check_memory(table: &Table, chosen: &[(String, usize)], file: &str) -> Result<()> {
+    let grid = &table.grid;
+    let of_column = |&(_, column): &(String, usize)| {
+        let cells = grid.records.iter().filter_map(|record| grid.cell(record, column));
+        cells.map(|cell| cell.span().len() as u64).sum::<u64>()
+    };
+    Size { text_bytes: chosen.iter().map(of_column).sum(), ..grid.size(table.text.len()) }
+        .check(file)
 }
 
 /// Collects the examples, and drops the records that hold none.
@@ -143,26 +166,28 @@ pub(super) fn extract(
     log: &mut Log,
 ) -> Result<Examples> {
     let (mut examples, others) = no_rows(table, chosen);
-    let records = std::mem::take(&mut table.grid.records);
-    let mut kept = Vec::with_capacity(records.len());
+    let is_other = |cell: &&grid::Cell| others.get(cell.column()).is_some_and(Option::is_some);
+    let cells = table.grid.cells.iter().filter(is_other).count();
+    examples.share(&table.text, table.grid.records.len(), cells);
+    let mut records = std::mem::take(&mut table.grid.records);
     let mut texts = Vec::new();
-    for record in records {
+    try_retain(&mut records, |record| {
         texts.clear();
         let fault = chosen.iter().find_map(|(field, column)| {
-            let fault = text(table, &record, field, *column).map(|text| texts.push(text)).err()?;
+            let fault = text(table, record, field, *column).map(|text| texts.push(text)).err()?;
             Some((field, fault))
         });
         if let Some((field, cause)) = fault {
-            let is_untargeted = field == TARGET && kept.is_empty();
+            let is_untargeted = field == TARGET && examples.is_empty();
             let help = is_untargeted.then(|| "--no-target reads the sources alone".to_owned());
-            log.reject(InputError::at_line(log.file(), record.line, cause).with_help(help))?;
-        } else {
-            texts.iter().for_each(|text| examples.push_text(text));
-            push_cells(table, &record, &others, &mut examples);
-            kept.push(record);
+            log.reject(InputError::at_line(log.file(), record.line(), cause).with_help(help))?;
+            return Ok(false);
         }
-    }
-    table.grid.records = kept;
+        texts.iter().for_each(|text| examples.push_text(text));
+        push_cells(table, record, &others, &mut examples);
+        Ok(true)
+    })?;
+    table.grid.records = records;
     Ok(examples)
 }
 
@@ -184,7 +209,7 @@ fn no_rows(table: &Table, chosen: &[(String, usize)]) -> (Examples, Vec<Option<u
 
 fn push_cells(table: &Table, record: &Record, others: &[Option<usize>], examples: &mut Examples) {
     for cell in table.grid.cells(record) {
-        let Some(&Some(column)) = others.get(cell.column) else { continue };
+        let Some(&Some(column)) = others.get(cell.column()) else { continue };
         let is_json = matches!(cell.kind, Kind::JsonScalar | Kind::JsonNull | Kind::JsonNested);
         let raw = || table.text[cell.content(&table.text)].into();
         let text = cell.value(&table.text).filter(|_| !is_json).unwrap_or_else(raw);
@@ -211,11 +236,11 @@ fn text<'a>(
 ) -> Result<Cow<'a, str>, String> {
     let fault = |state: &str| format!("the {field} ({}) is {state}", table.label(column));
     let cell = table.grid.cell(record, column).ok_or_else(|| fault("missing"))?;
-    let namesakes = table.grid.cells(record).iter().filter(|other| other.column == column);
+    let namesakes = table.grid.cells(record).iter().filter(|other| other.column() == column);
     match cell.kind {
         Kind::Missing => return Err(fault("NA, a missing value")),
         Kind::JsonNull => return Err(fault("null, not a string")),
-        Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span.clone()]) => {}
+        Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span()]) => {}
         Kind::JsonNested if field == CODES => return Err(fault("not a list of whole numbers")),
         Kind::JsonNested if field == TARGET => {}
         Kind::JsonNested => return Err(fault("a list or an object, not a string")),

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::content::is_like_id;
+use super::grid::{Cell, Record};
 use super::names::is_name_like;
 use super::quoting::below_title;
-use super::table::{Cell, Record, SAMPLE, Table};
+use super::table::{SAMPLE, Table};
 
 fn body(table: &Table) -> impl ExactSizeIterator<Item = &Record> + Clone {
     table.grid.records.iter().skip(1).take(SAMPLE)
@@ -18,12 +19,12 @@ pub(super) fn short_header(table: &Table) -> Option<usize> {
     // Empty cells at the end of a row come and go with the program that saved it.
     let filled = |record| {
         let cells = grid.cells(record);
-        &cells[..cells.iter().rposition(|cell| !cell.span.is_empty()).map_or(0, |last| last + 1)]
+        &cells[..cells.iter().rposition(|cell| !cell.span().is_empty()).map_or(0, |last| last + 1)]
     };
     let header = filled(grid.records.get(at)?);
     let rows = || grid.records.iter().skip(at + 1).take(SAMPLE);
     let row_names = FxHashSet::from_iter(rows().map(|record| table.value(record, 0)));
-    let is_name = |cell: &Cell| is_name_like(&table.text[cell.span.clone()].replace('.', "_"));
+    let is_name = |cell: &Cell| is_name_like(&table.text[cell.span()].replace('.', "_"));
     let has_names = header.iter().all(Cell::is_quoted)
         || header.len() > 1
             && header.iter().all(is_name)

@@ -2,8 +2,9 @@
 
 use super::Format;
 use super::escape::{self, Obstacle};
+use super::grid::{Cell, Kind, Record};
 use super::quoting::MISSING;
-use super::table::{Cell, Kind, Record, Table};
+use super::table::Table;
 use crate::data::tree::is_scalar;
 
 /// What becomes of one cell of the parent.
@@ -23,23 +24,23 @@ pub(super) fn splice<'a>(
     out: &mut String,
 ) -> Result<usize, Obstacle> {
     let text = table.text.as_str();
-    let (mut copied, mut padded) = (record.span.start, 0);
+    let (mut copied, mut padded) = (record.span().start, 0);
     for cell in table.grid.cells(record) {
-        match fill(cell.column) {
+        match fill(cell.column()) {
             Fill::Keep => continue,
             Fill::Json(new) if table.format.is_json() => {
-                out.extend([&text[copied..cell.span.start], new])
+                out.extend([&text[copied..cell.span().start], new])
             }
             Fill::Replace(new) | Fill::Json(new) => {
-                out.push_str(&text[copied..cell.span.start]);
+                out.push_str(&text[copied..cell.span().start]);
                 let is_padded = replace(table, cell, new, out)
-                    .map_err(|what| Obstacle { column: cell.column, what })?;
+                    .map_err(|what| Obstacle { column: cell.column(), what })?;
                 padded += usize::from(is_padded);
             }
         }
-        copied = cell.span.end;
+        copied = cell.span().end;
     }
-    out.push_str(&text[copied..record.span.end]);
+    out.push_str(&text[copied..record.span().end]);
     Ok(padded)
 }
 
@@ -48,8 +49,8 @@ pub(super) fn splice<'a>(
 fn replace(table: &Table, cell: &Cell, new: &str, out: &mut String) -> Result<bool, &'static str> {
     let text = table.text.as_str();
     let content = cell.content(text);
-    let before = &text[cell.span.start..content.start];
-    let after = &text[content.end..cell.span.end];
+    let before = &text[cell.span().start..content.start];
+    let after = &text[content.end..cell.span().end];
     let held = &text[content];
     if table.quoted.is_none() && !table.format.is_json() {
         escape::obstacle(table.format, new, held).map_or(Ok(()), Err)?;

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::convert::Conversion;
 use super::escape::{self, Obstacle};
 use super::frame::FrameRows;
+use super::grid::Record;
 use super::output::OutputFolder;
 use super::splice::{Fill, splice};
-use super::table::Record;
 use super::write_options::{check_outputs, keeps_layout, named_format, output_format};
 use super::{Album, Dataset, Format, OutputFile, PictureFolder, WriteOptions};
 use crate::data::Example;
@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
         let mut whole = data.examples().like();
         let filled = schema.follow(original, &Edit::whole(original, example.texts()), &mut whole);
         filled.map_err(|cause| {
-            InputError::at_line(data.name(), record.line, format!("the row has {cause}"))
+            InputError::at_line(data.name(), record.line(), format!("the row has {cause}"))
         })?;
         self.write_over(parent, record, ids.renew(whole.at(0)))?;
         self.filler = Some((schema, ids));
@@ -193,13 +193,13 @@ impl<'a> Writer<'a> {
             Some(conversion) => conversion.row(table, record, edit, &mut self.row),
             None => splice(table, record, edit, &mut self.row),
         };
-        self.padded += padded.map_err(|obstacle| self.cannot_hold(record.line, &obstacle))?;
+        self.padded += padded.map_err(|obstacle| self.cannot_hold(record.line(), &obstacle))?;
         if self.format == Format::JsonLines && self.row.contains('\n') {
             self.row = escape::on_one_line(&self.row);
         }
         self.has_rows = true;
         let Some(frame) = &mut self.frame else { return self.send_row() };
-        frame.push(&self.row, (self.row == table.text[record.span.clone()]).then_some(record));
+        frame.push(&self.row, (self.row == table.text[record.span()]).then_some(record));
         Ok(())
     }
 

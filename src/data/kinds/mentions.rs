@@ -25,6 +25,13 @@ pub(super) fn holds(text: &str, word: &str) -> bool {
 
 /// Where the word stands among the tokens: in any case unless it is very short, or joined by `_`.
 pub(super) fn places(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
+    // Most texts lack the word, which its first letter often shows.
+    if let Some(first) = word.bytes().next().filter(u8::is_ascii_alphanumeric) {
+        let may_be = |byte: u8| !byte.is_ascii() || byte.eq_ignore_ascii_case(&first);
+        if word.is_ascii() && !cut.iter().filter_map(|it| it.text.bytes().next()).any(may_be) {
+            return Vec::new();
+        }
+    }
     // `IN` and `A` are codes, and `in` and `a` are not.
     let is_short = word.chars().nth(2).is_none();
     let is_same = |a: &str, b: &str| {

@@ -104,9 +104,14 @@ fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '
 
 /// Whether the column is a text with placeholders for its values: `where town = value`.
 fn is_delexicalised(rows: &[Seen<'_, '_>]) -> bool {
+    let all: usize = rows.iter().map(|(_, cell)| words(cell.text).count()).sum();
     let (mut own, mut foreign, mut placeholders) =
         (0, 0, FxHashMap::<String, FxHashSet<u64>>::default());
     for (row, cell) in rows {
+        // Cutting the rows' texts is the costly part, and a column of labels fails early.
+        if all - foreign <= rows.len().max(foreign) {
+            return false;
+        }
         let known = FxHashSet::from_iter(row.example.texts().flat_map(words));
         for word in words(cell.text) {
             match known.contains(&word) {
