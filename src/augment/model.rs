@@ -19,8 +19,6 @@ use crate::{Error, InputError, Result};
 const VERSION: u64 = 2;
 /// A change to what the cache holds or means needs a new version of the crate.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
-/// The memory that it takes to open a model, for each of its bytes.
-const OPENING_PER_BYTE: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<Rows = Vec<Vec<String>>, Others = Records> {
@@ -70,7 +68,8 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn parse(text: &str, name: &str, mut options: AugmentOptions) -> Result<Self> {
-        Size::of_bytes(OPENING_PER_BYTE * text.len() as u64).check(name)?;
+        // The text, and what is parsed from it.
+        Size::of_bytes(2 * text.len() as u64).check(name)?;
         let Stored {
             method, layout, fields, examples: rows, records, lexicon, learned, cache, ..
         } = read(text, name)?;
@@ -83,6 +82,9 @@ impl Model {
         if fields.is_empty() {
             return Err(damaged("it has no fields".to_owned()).into());
         }
+        let text_bytes = rows.iter().flatten().map(|text| text.len() as u64).sum();
+        let size = Size::of_bytes(text.len() as u64);
+        Size { text_bytes, rows: rows.len() as u64, ..size }.check(name)?;
         let mut examples = Examples::new(fields);
         for texts in rows {
             examples.push(&texts).map_err(|error| damaged(error.to_string()))?;

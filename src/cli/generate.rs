@@ -65,6 +65,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         // A model samples from its own grammar, and the composition only judges.
         options.procedure.iter_mut().for_each(|procedure| procedure.grammar = None);
         let Model { augmenter, layout } = Model::parse(&text, &name, options)?;
+        drop(text);
         let data = Dataset::stand_in(&name, &layout, augmenter.examples())?;
         (augmenter, data)
     } else {

@@ -76,10 +76,10 @@ fn a_file_with_too_many_lines_is_refused() {
     folder.run("augment a.tsv").exits(2).says("over the limit of 50,000,000 lines");
 }
 
-/// Runs `augment` in an address space of 300 MB. The limit is the shell's, which becomes the command.
+/// Runs the command in an address space of 300 MB. The limit is the shell's, which becomes the command.
 #[cfg(target_os = "linux")]
-fn in_little_memory(folder: &Folder, flags: &str) -> crate::common::Run {
-    let script = format!("ulimit -v 293000 && exec \"$0\" augment --threads 1 {flags}");
+fn in_little_memory(folder: &Folder, line: &str) -> crate::common::Run {
+    let script = format!("ulimit -v 293000 && exec \"$0\" {line} --threads 1");
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &script, crate::common::LEXSYM]).current_dir(folder.path(""));
     // By default, glibc sets 64 MB of addresses aside for each thread.
@@ -93,7 +93,7 @@ fn in_little_memory(folder: &Folder, flags: &str) -> crate::common::Run {
 fn a_job_that_needs_more_memory_than_it_may_have_is_refused() {
     let folder = Folder::with(&[]);
     let refuses = |name: &str, flags: &str, need: &str| {
-        let run = in_little_memory(&folder, &format!("{name} {flags} -o new.tsv")).exits(2);
+        let run = in_little_memory(&folder, &format!("augment {name} {flags} -o new.tsv")).exits(2);
         run.says(&format!("{name}: the job needs {need}"))
             .says("MB of memory, and the process's limit (ulimit) is 300 MB");
         assert!(!folder.path("new.tsv").exists());
@@ -110,14 +110,18 @@ fn a_job_that_needs_more_memory_than_it_may_have_is_refused() {
     }
     folder.write("many.json", &format!("[{}1]", "1,".repeat(3_000_000)));
     refuses("many.json", "", "at least");
+    let rows = vec![format!("[\"{}\"]", "a ".repeat(30_000)); 1000].join(",");
+    let head = r#""version": 1, "method": "swap", "fields": ["source"], "learned": {}"#;
+    folder.write("model.json", &format!("{{{head}, \"examples\": [{rows}]}}"));
+    in_little_memory(&folder, "generate model.json").exits(2).says("the job needs about 360 MB");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_job_that_fits_is_done_however_large_its_file() {
     let folder = Folder::with(&[("a.tsv", ROWS)]);
-    assert_eq!(in_little_memory(&folder, "a.tsv").exits(0).out, NEW);
+    assert_eq!(in_little_memory(&folder, "augment a.tsv").exits(0).out, NEW);
     // Six times this file would not fit, but little of it is the examples' texts.
     folder.write("b.tsv", &(ROWS.to_owned() + &format!("{}\n", " ".repeat(999)).repeat(60_000)));
-    assert_eq!(in_little_memory(&folder, "b.tsv").exits(0).out, NEW);
+    assert_eq!(in_little_memory(&folder, "augment b.tsv").exits(0).out, NEW);
 }

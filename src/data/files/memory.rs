@@ -20,11 +20,11 @@ const TRIFLE: u64 = 8 * MB as u64;
 /// What is known of a job so far. The rest is zero, so that a job that may fit goes on.
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Size {
-    pub(super) bytes: u64,
+    pub(crate) bytes: u64,
     /// Those of the bytes that are the examples' texts.
-    pub(super) text_bytes: u64,
-    pub(super) rows: u64,
-    pub(super) cells: u64,
+    pub(crate) text_bytes: u64,
+    pub(crate) rows: u64,
+    pub(crate) cells: u64,
 }
 
 impl Size {
