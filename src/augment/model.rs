@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 
 use crate::augment::{AugmentOptions, Augmenter, Fitted, Learned, Method};
 use crate::data::Encoding;
-use crate::data::files::{Layout, OutputFile, input_name, read_text};
-use crate::data::{Examples, Records, SpanLinks};
+use crate::data::files::{Layout, OutputFile, Size, input_name, read_text};
+use crate::data::{Examples, Listed, Records, SpanLinks};
 use crate::lexicon::Lexicon;
 use crate::{Error, InputError, Result};
 
@@ -21,15 +21,15 @@ const VERSION: u64 = 2;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
-struct Stored<Text> {
+struct Stored<Rows = Vec<Vec<String>>, Others = Records> {
     version: u64,
-    method: Text,
+    method: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     layout: Option<Layout>,
     fields: Vec<String>,
-    examples: Vec<Vec<Text>>,
+    examples: Rows,
     #[serde(skip_serializing_if = "Option::is_none")]
-    records: Option<Records>,
+    records: Option<Others>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lexicon: Option<Box<RawValue>>,
     learned: StoredLearning,
@@ -68,6 +68,8 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn parse(text: &str, name: &str, mut options: AugmentOptions) -> Result<Self> {
+        // The text, and what is parsed from it.
+        Size::of_bytes(2 * text.len() as u64).check(name)?;
         let Stored {
             method, layout, fields, examples: rows, records, lexicon, learned, cache, ..
         } = read(text, name)?;
@@ -80,6 +82,9 @@ impl Model {
         if fields.is_empty() {
             return Err(damaged("it has no fields".to_owned()).into());
         }
+        let text_bytes = rows.iter().flatten().map(|text| text.len() as u64).sum();
+        let size = Size::of_bytes(text.len() as u64);
+        Size { text_bytes, rows: rows.len() as u64, ..size }.check(name)?;
         let mut examples = Examples::new(fields);
         for texts in rows {
             examples.push(&texts).map_err(|error| damaged(error.to_string()))?;
@@ -117,7 +122,7 @@ impl Model {
     }
 }
 
-fn read(text: &str, name: &str) -> Result<Stored<String>, InputError> {
+fn read(text: &str, name: &str) -> Result<Stored, InputError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: std::num::NonZeroU64,
@@ -167,10 +172,10 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
     let stored = Stored {
         version: if has_records { VERSION } else { 1 },
         records,
-        method: augmenter.method().name(),
+        method: augmenter.method().name().to_owned(),
         layout,
         fields: examples.fields().to_vec(),
-        examples: examples.iter().map(|example| example.texts().collect()).collect(),
+        examples: Listed(|| examples.iter().map(|example| Listed(move || example.texts()))),
         lexicon: augmenter.lexicon().and_then(|it| RawValue::from_string(it.to_json()).ok()),
         learned: StoredLearning {
             keep: keep.clone(),
