@@ -11,7 +11,7 @@ use crate::data::tree::Syntax;
 use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
 use crate::learn::invariants::{self, Invariant};
-use crate::lexicon::{Lexicon, Reader, Words};
+use crate::lexicon::{Lexicon, Readings, Words};
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
@@ -32,12 +32,13 @@ impl Pipeline {
         examples: &Examples,
         lexicon: &Lexicon,
         words: &Words,
-        reader: &Reader,
+        readings: &Readings,
         carry: &[String],
     ) -> Result<Self> {
-        let sight = |row| reader.read(lexicon, words, row).sighting(lexicon, words);
-        let this = Self::new(examples, Schema::find(examples, &sight), carry)?;
-        Ok(Self { invariants: invariants::learn(examples, lexicon), rebuilds: false, ..this })
+        let sight = |row: Example<'_>| readings.get(row.index()).sighting(lexicon, words);
+        let (schema, invariants) =
+            rayon::join(|| Schema::find(examples, &sight), || invariants::learn(examples, lexicon));
+        Ok(Self { invariants, rebuilds: false, ..Self::new(examples, schema, carry)? })
     }
 
     /// For rows that are built from parts of these examples.

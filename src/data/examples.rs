@@ -213,6 +213,11 @@ impl<'a> Example<'a> {
         fingerprint(self.texts())
     }
 
+    /// Its place in its table, from 0.
+    pub(crate) fn index(self) -> usize {
+        self.row
+    }
+
     pub(crate) fn fields(self) -> &'a [String] {
         &self.table.fields
     }

@@ -29,7 +29,7 @@ pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET};
 pub use files::{Album, Dataset, Encoding, Format, ReadOptions, ScopeChoice, WriteOptions, Writer};
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use hash::mix;
+pub(crate) use hash::{mix, mix_bytes};
 pub(crate) use links::word_spans;
 pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};

@@ -73,8 +73,47 @@ impl Token<'_> {
 }
 
 pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
+    Tokens { text, split, at: 0 }
+}
+
+struct Tokens<'a> {
+    text: &'a str,
+    split: Split,
+    at: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    /// Most tokens are ASCII with ASCII after them, and need no more than this.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + usize::from(*bytes.get(self.at)? == b' ');
+        let is_joining =
+            |at: usize| bytes.get(at).is_some_and(|&byte| IS_JOINING[usize::from(byte)]);
+        let (mut end, kind) = match bytes.get(start) {
+            _ if !matches!(self.split, Split::Words | Split::Unspaced) => {
+                return self.next_of_any_kind();
+            }
+            _ if is_joining(start) => (start + 1, TokenKind::Word),
+            Some(byte) if byte.is_ascii_graphic() => (start + 1, TokenKind::Punctuation),
+            _ => return self.next_of_any_kind(),
+        };
+        while kind == TokenKind::Word && is_joining(end) {
+            end += 1;
+        }
+        if bytes.get(end).is_some_and(|&next| !next.is_ascii() || next == b'.') {
+            return self.next_of_any_kind();
+        }
+        self.at = end;
+        Some(Token { text: &self.text[start..end], start, kind })
+    }
+}
+
+impl<'a> Tokens<'a> {
+    fn next_of_any_kind(&mut self) -> Option<Token<'a>> {
+        let Self { text, split, mut at } = *self;
         let (first, width) = loop {
             match class_at(text, at, split)? {
                 (Class::Space, width) => at += width,
@@ -83,12 +122,6 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
         };
         let start = at;
         at += width;
-        if first == Class::Joining {
-            at += text.as_bytes()[at..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_alphanumeric())
-                .count();
-        }
         while let Some((class, width)) = class_at(text, at, split) {
             let joins = class == Class::Mark
                 || first == Class::Joining && (class == first || is_decimal_point(text, at));
@@ -101,10 +134,20 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
             Class::Punctuation => TokenKind::Punctuation,
             _ => TokenKind::Word,
         };
-        let text = &text[start..at];
-        Some(Token { text, start, kind })
-    })
+        self.at = at;
+        Some(Token { text: &text[start..at], start, kind })
+    }
 }
+
+/// The letters and digits of ASCII, and `_`.
+const IS_JOINING: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
 
 /// Whether the token at byte `start` is the first word of a sentence.
 pub(crate) fn starts_sentence(text: &str, start: usize) -> bool {

@@ -6,9 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::data::{Example, Examples, TARGET, mix};
+use crate::data::{Example, Examples, TARGET, mix, mix_bytes};
 use crate::lexicon::{Lexicon, Reading, Readings, Symbol, Words};
 
 /// One row's frame, and the words that fill it there.
@@ -66,14 +65,16 @@ impl Frame {
         let mut holes = frame.holes.iter().peekable();
         let (mut source, mut target) = (0, 0);
         for (position, (field, text)) in example.fields().iter().zip(example.texts()).enumerate() {
-            let (hash, mut copied) = (if field == TARGET { &mut target } else { &mut source }, 0);
+            let is_target = field == TARGET;
+            let (hash, mut copied) = (if is_target { &mut target } else { &mut source }, 0);
             while let Some(hole) = holes.next_if(|hole| hole.text == position) {
-                let word_type = words.type_of(frame.words[hole.variable]).unwrap_or(0);
-                let between = xxh3_64_with_seed(&text.as_bytes()[copied..hole.bytes.start], *hash);
+                let word_type =
+                    words.type_of(frame.words[hole.variable]).filter(|_| !is_target).unwrap_or(0);
+                let between = mix_bytes(*hash, &text.as_bytes()[copied..hole.bytes.start]);
                 *hash = mix(between, (word_type * MOST_VARIABLES + hole.variable) as u64);
                 copied = hole.bytes.end;
             }
-            *hash = xxh3_64_with_seed(&text.as_bytes()[copied..], *hash);
+            *hash = mix_bytes(*hash, &text.as_bytes()[copied..]);
         }
         (frame.source, frame.target, frame.key) =
             (source, target, mix(source, target.rotate_left(1)));

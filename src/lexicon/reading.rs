@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Lexicon, Symbol, Words};
 use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
-use crate::data::{Case, Casing, Edit, Example, Replacement, composed, mix};
+use crate::data::{Case, Casing, Edit, Example, Replacement, composed, mix, mix_bytes};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
@@ -124,11 +123,11 @@ impl Reading {
                 let role =
                     [word].iter().chain(words.meanings(word)).position(|&it| it == mention.symbol);
                 let Some(role) = role else { continue };
-                hash = xxh3_64_with_seed(&text.as_bytes()[copied..mention.bytes.start], hash);
+                hash = mix_bytes(hash, &text.as_bytes()[copied..mention.bytes.start]);
                 (hash, copied) =
                     (mix(hash, 4 * role as u64 + mention.case as u64), mention.bytes.end);
             }
-            hash = xxh3_64_with_seed(&text.as_bytes()[copied..], hash);
+            hash = mix_bytes(hash, &text.as_bytes()[copied..]);
         }
         hash
     }

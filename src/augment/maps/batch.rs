@@ -18,6 +18,8 @@ use crate::lexicon::{Reading, Symbol};
 
 /// An example stops being drawn from when this many draws in a row give nothing new.
 const PATIENCE: u8 = 6;
+/// After so many draws with nothing new, listing what is left is quicker.
+const FRUITLESS: usize = 1000;
 /// The words of one example whose swaps are remembered, since each costs a pass over it.
 const MOST_SPENT: usize = 64;
 const PARENTS_PER_JOB: usize = 128;
@@ -37,7 +39,7 @@ impl Mapper {
         let parents = Vec::from_iter(
             (0..examples.len() as u32).filter(|&at| table.readings.has_symbols(at as usize)),
         );
-        let other = self.pipeline_for(examples)?;
+        let other = self.pipeline_for(examples, table)?;
         let pipeline = other.as_ref().unwrap_or(&self.pipeline);
         let mut gate = Gate::new(examples, pipeline, options, write);
         gate.summary.with_symbols = parents.len();
@@ -91,13 +93,21 @@ impl Job<'_> {
             if gate.room() < live.len() {
                 live.shuffle(&mut self.mapper.random(u64::MAX, epoch));
             }
-            let mut rest = live.as_mut_slice();
+            let (before, mut rest) = (gate.room(), live.as_mut_slice());
+            let mut drawn = 0;
             while !rest.is_empty() && !gate.is_closed() {
-                let (chosen, others) = rest.split_at_mut(gate.room().min(rest.len()));
-                // Memory is read much faster in order.
-                chosen.sort_unstable();
+                // Where few draws give a new row, more are made at once than there is room for.
+                let size = gate.room().max(drawn / FRUITLESS).min(rest.len());
+                let (chosen, others) = rest.split_at_mut(size);
+                if size <= gate.room() {
+                    // Memory is read much faster in order.
+                    chosen.sort_unstable();
+                }
                 self.draw_all(chosen, epoch, gate)?;
-                rest = others;
+                (rest, drawn) = (others, drawn + size);
+            }
+            if gate.room() == before && drawn >= FRUITLESS {
+                break;
             }
             live.retain(|&(_, patience)| patience > 0);
             epoch += 1;
@@ -229,6 +239,9 @@ fn offer_all<W: Write>(
         gate.expect(draws.origins.iter().flatten().map(|&(_, print)| print));
         let mut made = draws.made.iter();
         for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
+            if gate.room() == 0 {
+                return Ok(());
+            }
             *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
                 Some(((origin, print), example)) if gate.offer(example, *print, origin)? => {
                     PATIENCE

@@ -52,11 +52,11 @@ impl Mapper {
         }
         let misspellings = matches!(method, Method::Group | Method::Local);
         let mut rewriter = Rewriter::new(&lexicon, examples, &keep, misspellings);
-        let table = match may_learn {
-            true => rewriter.test_on(&lexicon, &words, examples),
-            false => rewriter.read_all(&lexicon, &words, examples),
-        };
-        let pipeline = rewriter.pipeline(&lexicon, &words, examples, &carry)?;
+        let mut table = rewriter.read_all(&lexicon, &words, examples);
+        let pipeline = Pipeline::for_maps(examples, &lexicon, &words, &table.readings, &carry)?;
+        if may_learn {
+            rewriter.test_on(&lexicon, &words, examples, &mut table);
+        }
         let view = View { lexicon, words };
         let strategy =
             strategy::prepare(method, &view, &rewriter.reader, (&table.readings, examples.len()));
@@ -142,10 +142,16 @@ impl Mapper {
     }
 
     /// A pipeline for examples that have other columns than those it was fitted on.
-    pub(super) fn pipeline_for(&self, examples: &Examples) -> Result<Option<Pipeline>> {
+    pub(super) fn pipeline_for(
+        &self,
+        examples: &Examples,
+        table: &Table,
+    ) -> Result<Option<Pipeline>> {
         let View { lexicon, words } = &self.view;
         let is_other = examples.columns() != self.examples.columns();
-        is_other.then(|| self.rewriter.pipeline(lexicon, words, examples, &self.carry)).transpose()
+        is_other
+            .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
+            .transpose()
     }
 
     /// Adds the whole row that a change makes of `parent` to `out`.

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::ambiguity::Ambiguity;
-use crate::Result;
 use crate::augment::Pipeline;
 use crate::data::kinds::{Fate, Refusal};
 use crate::data::{Edit, Example, Examples};
@@ -22,7 +21,7 @@ pub(crate) struct Rewriter {
 /// The readings of some examples.
 #[derive(Debug)]
 pub(crate) struct Table {
-    pub(super) readings: Readings,
+    pub(crate) readings: Readings,
     /// For each row, whether some word of it may have to be withheld.
     pub(super) doubted: Vec<bool>,
 }
@@ -44,24 +43,23 @@ impl Rewriter {
         }
     }
 
-    /// Learns from the examples where the lexicon's words cannot move alone, and gives their readings.
+    /// Learns from the examples where the lexicon's words cannot move alone.
     pub(crate) fn test_on(
         &mut self,
         lexicon: &Lexicon,
         words: &Words,
         examples: &Examples,
-    ) -> Table {
-        let mut table = self.read_all(lexicon, words, examples);
+        table: &mut Table,
+    ) {
         if examples.codes_position().is_none() && !words.types().is_empty() {
             let frames = Frames::of(examples, (lexicon, words), &table.readings);
             (self.dependence, self.agreement) =
                 rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
             table.doubted = self.dependence.doubted_rows(&frames);
         }
-        table
     }
 
-    pub(super) fn read_all(&self, lexicon: &Lexicon, words: &Words, examples: &Examples) -> Table {
+    pub(crate) fn read_all(&self, lexicon: &Lexicon, words: &Words, examples: &Examples) -> Table {
         let read = |row| self.find_symbols(lexicon, words, examples.at(row));
         Table {
             readings: Readings::of(examples.len(), read),
@@ -82,16 +80,6 @@ impl Rewriter {
             self.withhold(words, examples.at(row), &mut reading);
         }
         reading
-    }
-
-    pub(crate) fn pipeline(
-        &self,
-        lexicon: &Lexicon,
-        words: &Words,
-        examples: &Examples,
-        carry: &[String],
-    ) -> Result<Pipeline> {
-        Pipeline::for_maps(examples, lexicon, words, &self.reader, carry)
     }
 
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {

@@ -46,8 +46,9 @@ impl<'a> Parents<'a> {
     pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Result<Self> {
         let (words, mut rewriter) =
             (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
-        rewriter.test_on(lexicon, &words, examples);
-        let pipeline = rewriter.pipeline(lexicon, &words, examples, &[])?;
+        let mut table = rewriter.read_all(lexicon, &words, examples);
+        let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
+        rewriter.test_on(lexicon, &words, examples, &mut table);
         Ok(Self { examples, lexicon, words, rewriter, pipeline })
     }
 

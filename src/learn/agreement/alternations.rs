@@ -24,11 +24,12 @@ pub(super) struct Form<'a> {
     pub(super) uses: usize,
 }
 
-/// How often the words of one type are used, in the same measure.
+/// How often the words of one family are used, in the same measure.
 #[derive(Default, Clone)]
 pub(super) struct Usage<'a> {
     pub(super) of_word: FxHashMap<Symbol, usize>,
     pub(super) all: usize,
+    pub(super) has_several_types: bool,
     /// The words that each token is seen near, in order.
     pub(super) near: FxHashMap<&'a str, &'a [Symbol]>,
 }
@@ -71,7 +72,11 @@ pub(super) fn find(
         let expected = usage.expected_in_both(few, many).min(usage.expected_in_both(many, few));
         let is_sure =
             expected >= EXPECTED_IN_BOTH && !SHARED_BY_FORMS.exceeded(in_both, expected as usize);
-        (is_sure || in_both == 0 && is_suggested([few, many], forms.len(), place, usage, sandhi))
+        // Types differ in their company, and so do the things that a verb may be said of.
+        let stands_alone = !usage.has_several_types
+            && (place == Place::Before || usage.are_apart(few.token, many.token));
+        let is_suggested = || is_suggested([few, many], forms.len(), place, usage, sandhi);
+        (is_sure && stands_alone || (is_sure || in_both == 0) && is_suggested())
             .then_some((a, b, is_sure))
     };
     pairs.into_iter().filter_map(judge).collect()

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::alternations::{self, Form, Usage};
-use super::contexts::{Item, Place, Slot, each_context, items};
+use super::contexts::{Item, Place, Sentences, Slot, each_context};
 use super::sandhi::Sandhi;
 use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::{Frame, Frames};
@@ -24,10 +24,10 @@ pub(super) struct Classes {
     bound: Vec<Bound>,
     /// The bound contexts that each word was seen in, in order.
     seen_in: FxHashMap<Symbol, Vec<usize>>,
-    /// The tokens that were seen near words of several classes, each after the type.
+    /// The tokens that were seen near words of several classes, each after the family.
     neutral: FxHashSet<(usize, u32)>,
-    /// The types that have a bound context, and whether they inflect.
-    types: FxHashMap<usize, bool>,
+    /// The families that have a bound context, and whether they inflect.
+    families: FxHashMap<usize, bool>,
 }
 
 #[derive(Debug, Default)]
@@ -42,16 +42,16 @@ struct Bound {
     is_pure: bool,
 }
 
-/// The forms of one slot, with their tokens' numbers, and the type whose slot it is.
+/// The forms of one slot, with their tokens' numbers, and the family whose slot it is.
 struct Filled<'a> {
     slot: Slot,
-    word_type: usize,
+    family: usize,
     tokens: Vec<u32>,
     forms: Vec<Form<'a>>,
 }
 
 impl Classes {
-    pub(super) fn learn(frames: &Frames<'_>, text: (usize, Split), sandhi: &Sandhi) -> Self {
+    pub(super) fn learn(frames: &Frames<'_>, text: &Sentences, sandhi: &Sandhi) -> Self {
         let step = frames.seen.len().div_ceil(MOST_FRAMES).max(1);
         let (mut tokens, mut sightings) = (Vocabulary::default(), Vec::new());
         let mut usage = vec![Usage::default(); frames.words.types().len()];
@@ -60,7 +60,7 @@ impl Classes {
                 sightings.push((slot, tokens.intern(token), number as u32, variable as u32));
             });
             for &word in frames.fillers(number).iter().flatten() {
-                let usage = &mut usage[frames.type_of(word)];
+                let usage = &mut usage[text.family(frames.words, word)];
                 *usage.of_word.entry(word).or_default() += 1;
                 usage.all += 1;
             }
@@ -79,9 +79,9 @@ impl Classes {
             };
             let mut forms = Vec::from_iter(of_slot.chunk_by(|a, b| a.1 == b.1).map(form));
             forms.sort_by_key(|(_, form)| form.token);
-            let word_type = frames.type_of(forms[0].1.words[0]);
+            let family = text.family(frames.words, forms[0].1.words[0]);
             let (tokens, forms) = forms.into_iter().unzip();
-            Filled { slot: of_slot[0].0, word_type, tokens, forms }
+            Filled { slot: of_slot[0].0, family, tokens, forms }
         };
         let says_nothing = |of_slot: &&[(Slot, u32, u32, u32)]| {
             matches!(of_slot[0].0.place, Place::BeforeAfterToken | Place::Between | Place::InFrame)
@@ -90,10 +90,11 @@ impl Classes {
         let slots = sightings.chunk_by(|a, b| a.0 == b.0).filter(|it| !says_nothing(it));
         let slots = Vec::from_iter(slots.map(fill));
 
+        text.merged().for_each(|family| usage[family].has_several_types = true);
         let (near, others): (Vec<_>, Vec<_>) =
             slots.iter().partition(|it| it.slot.place == Place::Near);
-        for Filled { word_type, forms, .. } in &near {
-            usage[*word_type].near.extend(forms.iter().map(|form| (form.token, &form.words[..])));
+        for Filled { family, forms, .. } in &near {
+            usage[*family].near.extend(forms.iter().map(|form| (form.token, &form.words[..])));
         }
 
         let mut this = Self::default();
@@ -101,13 +102,13 @@ impl Classes {
             frames.examples.position_of(TARGET).is_some_and(|it| frames.examples.has_formulas(it));
         let mut alternating = vec![0; usage.len()];
         for filled in &slots {
-            let uses = this.bind(filled, &usage[filled.word_type], sandhi, text.1, has_formulas);
-            let most = &mut alternating[filled.word_type];
+            let uses = this.bind(filled, &usage[filled.family], sandhi, text, has_formulas);
+            let most = &mut alternating[filled.family];
             *most +=
                 if matches!(filled.slot.place, Place::Before | Place::After) { uses } else { 0 };
         }
-        for (&word_type, inflects) in &mut this.types {
-            *inflects = INFLECTING.reached(alternating[word_type], usage[word_type].all);
+        for (&family, inflects) in &mut this.families {
+            *inflects = INFLECTING.reached(alternating[family], usage[family].all);
         }
         let mut seen_in = FxHashMap::<Symbol, Vec<usize>>::default();
         for number in (0..frames.seen.len()).filter(|_| !this.bound.is_empty()) {
@@ -137,7 +138,7 @@ impl Classes {
         filled: &Filled<'_>,
         usage: &Usage<'_>,
         sandhi: &Sandhi,
-        split: Split,
+        text: &Sentences,
         has_formulas: bool,
     ) -> usize {
         let Filled { slot, forms, .. } = filled;
@@ -147,7 +148,7 @@ impl Classes {
                 // A suffix that is the only one, as `'s` is, suits all words.
                 Place::Suffix => form.words.len() == 1 || !nearly_all(form.words.len(), all),
                 // A formula would have the longer word's meaning, and not this one's.
-                Place::InName if split == Split::Unspaced => {
+                Place::InName if text.split == Split::Unspaced => {
                     form.words.len() == 1 && !has_formulas && usage.all >= USES_TO_DOUBT_A_LETTER
                 }
                 Place::InName => form.words.len() == 1,
@@ -161,7 +162,7 @@ impl Classes {
         let mut alternating = FxHashSet::default();
         for (a, b, is_sure) in alternations::find(forms, slot.place, usage, sandhi) {
             // Where each letter is a token, all are short and spelling suggests nothing.
-            if split == Split::Unspaced && !is_sure && slot.place != Place::InFrame {
+            if text.split == Split::Unspaced && !is_sure && slot.place != Place::InFrame {
                 continue;
             }
             let numbers = [a, b].map(|at| self.number(filled, at));
@@ -179,16 +180,16 @@ impl Classes {
     }
 
     fn number(&mut self, filled: &Filled<'_>, at: usize) -> usize {
-        self.types.insert(filled.word_type, false);
+        self.families.insert(filled.family, false);
         *self.numbers.entry((filled.slot, filled.tokens[at])).or_insert_with(|| {
             self.bound.push(Bound::default());
             self.bound.len() - 1
         })
     }
 
-    fn mark_mixed(&mut self, Filled { slot, word_type, tokens, forms }: &Filled<'_>) {
+    fn mark_mixed(&mut self, Filled { slot, family, tokens, forms }: &Filled<'_>) {
         for (&token, form) in
-            tokens.iter().zip(forms).filter(|_| self.types.contains_key(word_type))
+            tokens.iter().zip(forms).filter(|_| self.families.contains_key(family))
         {
             let number = self.numbers.get(&(*slot, token)).copied();
             if number.is_none() && slot.place != Place::Near {
@@ -202,10 +203,10 @@ impl Classes {
                 |&bound: &usize| self.bound[bound].rivals.iter().any(|it| counts.contains_key(it));
             let is_mixed = counts.keys().any(has_rival);
             self.neutral
-                .extend((is_mixed && slot.place == Place::Near).then_some((*word_type, token)));
+                .extend((is_mixed && slot.place == Place::Near).then_some((*family, token)));
             // One frame has few words, which may be of one class by chance.
             let is_mixed = is_mixed
-                || slot.place == Place::InFrame && self.neutral.contains(&(*word_type, token));
+                || slot.place == Place::InFrame && self.neutral.contains(&(*family, token));
             if let Some(number) = number {
                 self.bound[number].is_pure = !is_mixed && !self.bound[number].rivals.is_empty();
             }
@@ -216,9 +217,9 @@ impl Classes {
         self.seen_in.get(&word).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether any context suits only some words of this type.
-    pub(super) fn bear_on(&self, word_type: usize) -> bool {
-        self.types.contains_key(&word_type)
+    /// Whether any context suits only some words of this family.
+    pub(super) fn bear_on(&self, family: usize) -> bool {
+        self.families.contains_key(&family)
     }
 
     /// Whether `other` may take the place of `word`, which is at this item.
@@ -227,7 +228,7 @@ impl Classes {
         text: (&str, usize),
         at: (&[Item<'_>], usize),
         frame: &Frame,
-        word_type: usize,
+        family: usize,
         [word, other]: [Symbol; 2],
     ) -> bool {
         let (mut here, mut is_neutral) = (SmallVec::<[usize; 8]>::new(), true);
@@ -235,7 +236,7 @@ impl Classes {
             let context = self.tokens.find(token).map(|token| (slot, token));
             here.extend(context.and_then(|it| self.numbers.get(&it).copied()));
             is_neutral &= slot.place != Place::Near
-                || context.is_some_and(|it| self.neutral.contains(&(word_type, it.1)));
+                || context.is_some_and(|it| self.neutral.contains(&(family, it.1)));
         });
         let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
         let has_rival = |&bound: &usize| self.bound[bound].rivals.iter().any(has);
@@ -243,7 +244,7 @@ impl Classes {
             return false;
         }
         let is_free = !here.iter().any(|&it| self.bound[it].is_strict)
-            && (is_neutral || !self.types[&word_type]);
+            && (is_neutral || !self.families[&family]);
         is_free || self.are_alike([word, other])
     }
 
@@ -260,12 +261,12 @@ impl Classes {
 fn each_sighting(
     frames: &Frames<'_>,
     number: usize,
-    (position, split): (usize, Split),
+    sentences: &Sentences,
     mut visit: impl FnMut(Slot, &str, usize),
 ) {
     let (row, frame) = frames.first(number);
-    let text = row.text(position);
-    let items = items(text, (position, split), &frame, frames.words);
+    let (text, position) = (row.text(sentences.position), sentences.position);
+    let items = sentences.items(row, &frame, frames.words);
     for (at, variable) in items.iter().enumerate().filter_map(|(at, it)| Some((at, it.variable?))) {
         each_context((text, position), (&items, at), &frame, |slot, token| {
             visit(slot, token, variable)

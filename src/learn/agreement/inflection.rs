@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::alternations::{differ_in_ending, shared_start};
-use super::contexts::{Item, items};
+use super::contexts::{Item, Sentences};
 use super::sandhi::is_vowel;
-use crate::data::{Split, fold, mix};
+use crate::data::{fold, mix};
 use crate::learn::frames::{Frame, Frames};
 use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS};
 use crate::lexicon::{Lexicon, Symbol};
@@ -31,13 +31,13 @@ fn hash(word: &str) -> u64 {
 }
 
 impl Inflection {
-    pub(super) fn learn(frames: &Frames<'_>, (position, split): (usize, Split)) -> Self {
+    pub(super) fn learn(frames: &Frames<'_>, text: &Sentences) -> Self {
         let forms = other_forms(frames);
-        let types = mixed_types(frames, (position, split), &forms);
+        let types = mixed_types(frames, text, &forms);
         let mut this = Self { types, forms, ..Self::default() };
         for row in (0..frames.examples.len()).filter(|_| !this.types.is_empty()) {
-            let (text, frame) = (frames.examples.at(row).text(position), frames.of_row(row));
-            let items = items(text, (position, split), &frame, frames.words);
+            let frame = frames.of_row(row);
+            let items = text.items(frames.examples.at(row), &frame, frames.words);
             for (at, item) in items.iter().enumerate().filter(|(_, it)| it.is_word) {
                 this.neighbours.entry(hash(item.text)).or_default().extend(neighbours(&items, at));
                 if let Some(variable) = item.variable {
@@ -145,7 +145,7 @@ fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
 /// The types that are seen between the same two tokens as another form of one of their words is.
 fn mixed_types(
     frames: &Frames<'_>,
-    text: (usize, Split),
+    text: &Sentences,
     forms: &FxHashMap<Symbol, Vec<Symbol>>,
 ) -> FxHashSet<usize> {
     let inflected = FxHashSet::from_iter(forms.keys().map(|&word| hash(frames.lexicon.text(word))));
@@ -153,7 +153,7 @@ fn mixed_types(
         (FxHashSet::default(), FxHashMap::<u64, FxHashSet<u64>>::default());
     for number in (0..frames.seen.len()).filter(|_| !forms.is_empty()) {
         let (row, frame) = frames.first(number);
-        let items = items(row.text(text.0), text, &frame, frames.words);
+        let items = text.items(row, &frame, frames.words);
         let masked = |at: usize| {
             items.get(at).map_or(0, |it| it.variable.map_or_else(|| hash(it.text), |_| 1))
         };

@@ -15,7 +15,7 @@ use crate::data::kinds::Refusal;
 use crate::data::{Edit, Example, Shifts, Split, edited, edits_in};
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use classes::Classes;
-use contexts::items;
+use contexts::Sentences;
 use inflection::{Inflection, near};
 use sandhi::Sandhi;
 
@@ -29,8 +29,7 @@ pub(crate) struct Agreement {
 /// What is known of the sentences at one position.
 #[derive(Debug)]
 struct Text {
-    position: usize,
-    split: Split,
+    sentences: Sentences,
     sandhi: Sandhi,
     classes: Classes,
     inflection: Inflection,
@@ -46,10 +45,14 @@ impl Agreement {
                 && matches!(split, Split::Words | Split::Unspaced)
                 && lexicon.syntax_of(field).is_none())
             .then(|| {
-                let sandhi = observe_neighbours(frames, (position, split));
-                let classes = Classes::learn(frames, (position, split), &sandhi);
-                let inflection = Inflection::learn(frames, (position, split));
-                Text { position, split, sandhi, classes, inflection }
+                let sentences = Sentences::of(frames, position, split);
+                let of_tokens = || {
+                    let sandhi = observe_neighbours(frames, &sentences);
+                    (Classes::learn(frames, &sentences, &sandhi), sandhi)
+                };
+                let ((classes, sandhi), inflection) =
+                    rayon::join(of_tokens, || Inflection::learn(frames, &sentences));
+                Text { sentences, sandhi, classes, inflection }
             })
         };
         Self { texts: examples.fields().iter().enumerate().filter_map(learn).collect() }
@@ -65,7 +68,7 @@ impl Agreement {
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for known @ Text { position, sandhi, .. } in &self.texts {
+        for known @ Text { sentences: Sentences { position, .. }, sandhi, .. } in &self.texts {
             let text = example.text(*position);
             known
                 .allows((lexicon, words), (example, reading), moves)
@@ -92,7 +95,7 @@ impl Agreement {
 
     /// `text` without a last word that a repair may have changed.
     pub(crate) fn unrepaired<'t>(&self, position: usize, text: &'t str) -> &'t str {
-        let known = self.texts.iter().find(|it| it.position == position);
+        let known = self.texts.iter().find(|it| it.sentences.position == position);
         known.map_or(text, |it| it.sandhi.without_form(text))
     }
 }
@@ -104,21 +107,21 @@ impl Text {
         (example, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
     ) -> bool {
-        let Self { position, split, classes, inflection, .. } = self;
-        let asked_type = |word: Symbol| {
-            let word_type = words.type_of(word).filter(|_| !words.is_related(word));
-            word_type.filter(|&it| classes.bear_on(it) || !inflection.is_empty())
+        let Self { sentences, classes, inflection, .. } = self;
+        let is_asked = |word: Symbol| {
+            words.type_of(word).is_some()
+                && !words.is_related(word)
+                && (classes.bear_on(sentences.family(words, word)) || !inflection.is_empty())
         };
-        if moves.iter().all(|it| asked_type(it.0).is_none()) {
+        if !moves.iter().any(|it| is_asked(it.0)) {
             return true;
         }
-        let (text, frame) = (example.text(*position), Frame::of(example, reading, words));
-        let items = items(text, (*position, *split), &frame, words);
+        let frame = Frame::of(example, reading, words);
+        let (items, position) = (sentences.items(example, &frame, words), sentences.position);
         let suits = |at: usize| {
-            let word = frame.words[items[at].variable?];
-            let (word_type, pair) =
-                (asked_type(word)?, [word, moves.iter().find(|it| it.0 == word)?.1]);
-            let keeps_form = match inflection.is_of(Some(word_type)) {
+            let word = Some(frame.words[items[at].variable?]).filter(|&word| is_asked(word))?;
+            let pair = [word, moves.iter().find(|it| it.0 == word)?.1];
+            let keeps_form = match inflection.is_of(words.type_of(word)) {
                 true => inflection.allows(lexicon, (&items, at), pair),
                 false => {
                     let mut inflected =
@@ -127,10 +130,12 @@ impl Text {
                         || classes.are_alike(pair)
                 }
             };
+            let (text, family) =
+                ((example.text(position), position), sentences.family(words, word));
             Some(
                 keeps_form
-                    && (!classes.bear_on(word_type)
-                        || classes.allow((text, *position), (&items, at), &frame, word_type, pair)),
+                    && (!classes.bear_on(family)
+                        || classes.allow(text, (&items, at), &frame, family, pair)),
             )
         };
         (0..items.len()).filter_map(suits).all(|suits| suits)
@@ -156,19 +161,19 @@ fn repairs<'a>(sandhi: &'a Sandhi, text: &str, edits: &[Edit<'_>]) -> Option<Vec
     Some(repairs)
 }
 
-fn observe_neighbours(frames: &Frames<'_>, (position, split): (usize, Split)) -> Sandhi {
+fn observe_neighbours(frames: &Frames<'_>, sentences: &Sentences) -> Sandhi {
     let mut sandhi = Sandhi::default();
     for number in 0..frames.seen.len() {
         let (row, frame) = frames.first(number);
-        let items = items(row.text(position), (position, split), &frame, frames.words);
+        let items = sentences.items(row, &frame, frames.words);
         for pair in items.windows(2).filter(|pair| pair[0].is_word && pair[1].is_word) {
             match pair[1].variable.filter(|_| pair[0].variable.is_none()) {
                 Some(variable) => {
                     let fillers = frames.fillers(number)[variable].iter();
                     sandhi.observe(
                         pair[0].text,
-                        frames.words.type_of(frame.words[variable]),
-                        fillers.map(|&word| frames.spelling(word, position)),
+                        Some(sentences.family(frames.words, frame.words[variable])),
+                        fillers.map(|&word| frames.spelling(word, sentences.position)),
                     );
                 }
                 None => sandhi.observe(pair[0].text, None, [pair[1].text].into_iter()),

@@ -21,9 +21,9 @@ pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn In
     let at = examples.position_of(TARGET).filter(|_| lexicon.settings().paired)?;
     let mut this = OneTarget { at, scope: examples.scope(), targets: FxHashMap::default() };
     let mut ambiguous = FxHashSet::default();
-    for (source, target) in
-        Vec::from_iter(examples.iter().map(|row| (this.source(row), this.target(row))))
-    {
+    this.targets.reserve(examples.len());
+    for row in examples.iter() {
+        let (source, target) = (this.source(row), this.target(row));
         ambiguous
             .extend((*this.targets.entry(source).or_insert(target) != target).then_some(source));
     }

@@ -1,9 +1,9 @@
 //! The test of a type: with one row held out, do the rows of the type's other words predict it?
 
-use std::hash::Hash;
 use std::ops::Add;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::bitext::Unit;
@@ -42,44 +42,40 @@ impl Evidence {
     }
 }
 
-/// For each key, the word that has it, or none if several do.
-struct Holders<K>(FxHashMap<K, Option<Unit>>);
-
-impl<K: Hash + Eq> Holders<K> {
-    fn of(uses: &[&Use], key: impl Fn(&Use) -> K) -> Self {
-        let mut holders = FxHashMap::default();
-        for word_use in uses {
-            let holder = holders.entry(key(word_use)).or_insert(Some(word_use.word));
-            *holder = holder.filter(|&word| word == word_use.word);
-        }
-        Self(holders)
-    }
-
-    fn are_several(&self, key: K) -> bool {
-        self.0[&key].is_none()
-    }
+/// Notes that a word has a key. Each key maps to its word, or to none if several have it.
+fn hold(holders: &mut FxHashMap<u64, Option<Unit>>, key: u64, word: Option<Unit>) {
+    let holder = holders.entry(key).or_insert(word);
+    *holder = holder.filter(|_| *holder == word);
 }
 
 /// The evidence on each word of a type, from all uses of those.
 pub(super) fn weigh(uses: &[&Use], is_tree: bool) -> FxHashMap<Unit, Evidence> {
-    let place = |it: &Use| {
-        if is_tree {
-            mix(0, it.heads[0].map_or(u64::MAX, u64::from))
-        } else {
-            mix(it.outcome, it.nth)
-        }
+    // For each frame: its sentence, its place in the target, and its word if it has one.
+    let mut frames = IndexMap::<u64, (u64, u64, Option<Unit>), FxBuildHasher>::default();
+    let number = |it: &&Use| {
+        let place =
+            if is_tree { it.heads[0].map_or(u64::MAX, u64::from) } else { mix(it.outcome, it.nth) };
+        let entry = frames.entry(it.frame);
+        let (number, frame) = (entry.index(), entry.or_insert((it.sentence, place, Some(it.word))));
+        frame.2 = frame.2.filter(|&word| word == it.word);
+        (it.word, number as u32)
     };
-    let (sentences, frames) =
-        (Holders::of(uses, |it| it.sentence), Holders::of(uses, |it| it.frame));
-    let places = Holders::of(uses, place);
+    let numbered = Vec::from_iter(uses.iter().map(number));
+    let (mut sentences, mut places) = Default::default();
+    for &(sentence, place, word) in frames.values() {
+        hold(&mut sentences, sentence, word);
+        hold(&mut places, place, word);
+    }
+    let of_one_use = |(sentence, place, word): &(u64, u64, Option<Unit>)| {
+        let is_contradicted = word.is_some() && sentences[sentence].is_none();
+        let predicted = usize::from(!is_contradicted && places[place].is_none());
+        Evidence { uses: 1, predicted, contradicted: usize::from(is_contradicted) }
+    };
+    let of_frames = Vec::from_iter(frames.values().map(of_one_use));
     let mut evidence = FxHashMap::<Unit, Evidence>::default();
-    for word_use in uses {
-        let is_contradicted =
-            sentences.are_several(word_use.sentence) && !frames.are_several(word_use.frame);
-        let of_word = evidence.entry(word_use.word).or_default();
-        of_word.uses += 1;
-        of_word.contradicted += usize::from(is_contradicted);
-        of_word.predicted += usize::from(!is_contradicted && places.are_several(place(word_use)));
+    for (word, frame) in numbered {
+        let of_word = evidence.entry(word).or_default();
+        *of_word = *of_word + of_frames[frame as usize];
     }
     evidence
 }
@@ -91,6 +87,9 @@ pub(super) fn sentences_with_facts(uses: &[Use]) -> FxHashSet<u64> {
     for word_use in uses {
         let sole = outcomes.entry(word_use.sentence).or_insert(Some(word_use.outcome));
         *sole = sole.filter(|&it| it == word_use.outcome);
+    }
+    if outcomes.values().all(Option::is_some) {
+        return FxHashSet::default();
     }
     let varied = uses.iter().filter(|it| outcomes[&it.sentence].is_none());
     let mut varied = Vec::from_iter(varied.map(|it| (it.sentence, it.outcome, it.word)));

@@ -1,7 +1,7 @@
 //! The evidence on a set of words, and what it says about exchanging them with another set.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bitext::Unit;
 use super::evidence::sentences_with_facts;
@@ -55,28 +55,33 @@ pub(super) fn profile_senses(
     let is_copy =
         |word_use: &Use| meanings[word_use.word as usize].is_some_and(|meaning| meaning.is_copy);
     let argument_slot = |word_use: &Use| Some(mix(mix(0, word_use.heads[0]?), word_use.closed_by?));
-    let mut copy_margin: FxHashMap<u64, i64> = FxHashMap::default();
-    let mut context_counts: FxHashMap<u64, u32> =
-        FxHashMap::with_capacity_and_hasher(uses.len(), rustc_hash::FxBuildHasher);
-    let mut by_sense: FxHashMap<(Unit, usize), Vec<&Use>> = FxHashMap::default();
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
+    let count_contexts = || {
+        let mut counts = FxHashMap::<u64, u32>::with_capacity_and_hasher(uses.len(), FxBuildHasher);
+        uses.iter().for_each(|word_use| *counts.entry(word_use.context).or_default() += 1);
+        (counts, sentences_with_facts(uses))
+    };
+    let mut copy_margin: FxHashMap<u64, i64> = FxHashMap::default();
+    let mut by_sense: FxHashMap<(Unit, usize), Vec<&Use>> = FxHashMap::default();
+    let mut after_word = vec![Slots::<u64>::default(); meanings.len()];
+    let ((context_counts, with_facts), ()) = rayon::join(count_contexts, || {
+        for word_use in uses {
+            if let Some(slot) = argument_slot(word_use) {
+                *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
+            }
+            if let Some(slots) = &word_use.slots {
+                after_word[word_use.word as usize].record([slots.after]);
+            }
+            if let Some(kind) = kinds.kind(word_use) {
+                by_sense.entry((word_use.word, kind)).or_default().push(word_use);
+            }
+        }
+    });
     let mut after_symbol: FxHashMap<Option<Unit>, Slots<u64>> = FxHashMap::default();
-    let mut after_word: FxHashMap<Unit, Slots<u64>> = FxHashMap::default();
-    for word_use in uses {
-        *context_counts.entry(word_use.context).or_default() += 1;
-        if let Some(slot) = argument_slot(word_use) {
-            *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
-        }
-        if let Some(slots) = &word_use.slots {
-            after_symbol.entry(symbol(word_use.word)).or_default().record([slots.after]);
-            after_word.entry(word_use.word).or_default().record([slots.after]);
-        }
-        if let Some(kind) = kinds.kind(word_use) {
-            by_sense.entry((word_use.word, kind)).or_default().push(word_use);
-        }
+    for (word, after) in (0..).zip(&after_word).filter(|(_, after)| after.uses() > 0) {
+        after_symbol.entry(symbol(word)).or_default().absorb(after);
     }
 
-    let with_facts = sentences_with_facts(uses);
     let profile = |((word, kind), uses): ((Unit, usize), Vec<&Use>)| {
         let mut profile = Profile { kind, uses: uses.len() as u32, ..Profile::default() };
         profile
@@ -111,7 +116,7 @@ pub(super) fn profile_senses(
         });
         profile.lemmas = profile.after.clone();
         if let Some(all) = after_symbol.get(&symbol(word)) {
-            profile.lemmas.absorb_without(all, after_word.get(&word).unwrap_or(&Slots::default()));
+            profile.lemmas.absorb_without(all, &after_word[word as usize]);
         }
         profile
     };

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Reader;
+use super::{Reader, Text};
 use crate::data::{Example, fold, tokens};
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 
@@ -77,21 +77,23 @@ impl Reader {
 
     /// Whether a sentence has the word with a few more letters, as a word that is not listed.
     fn has_affixed(&self, word: &str, example: Example<'_>, reading: &Reading) -> bool {
-        let word = fold(word);
+        // Its first letter may be in another case.
+        let rest = &word[word.chars().next().map_or(0, char::len_utf8)..];
         let is_affixed = |token: &str| {
-            token.len() > word.len()
-                && token.contains(&*word)
-                && token.chars().count() <= word.chars().count() + AFFIX
+            (1..=AFFIX).contains(&token.chars().count().saturating_sub(word.chars().count()))
+                && fold(token).contains(&*fold(word))
         };
         let mut sentences = self.texts.iter().enumerate().filter(|(_, it)| it.is_prose);
-        word.chars().count() >= AFFIX
-            && sentences.any(|(position, text)| {
-                let mut cut = tokens(example.text(position), text.split);
-                cut.any(|it| {
-                    it.text.len() > word.len()
-                        && is_affixed(&fold(it.text))
-                        && !reading.covers(position, it.start)
-                })
+        word.chars().nth(AFFIX - 1).is_some()
+            && sentences.any(|(position, Text { split, .. })| {
+                let text = example.text(position);
+                let mut places =
+                    (0..text.len()).filter(|&at| text.as_bytes()[at] == rest.as_bytes()[0]);
+                places.any(|at| {
+                    text.as_bytes()[at..].starts_with(rest.as_bytes())
+                        && !reading.covers(position, at)
+                }) && tokens(text, *split)
+                    .any(|it| is_affixed(it.text) && !reading.covers(position, it.start))
             })
     }
 }
