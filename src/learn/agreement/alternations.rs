@@ -3,36 +3,16 @@
 //! In a small sample most tokens are seen with different words. So two are taken for forms of one
 //! thing only if that is too much for chance, or if their spelling or their place suggests it too.
 
-use rustc_hash::FxHashMap;
 use unicode_normalization::char::is_combining_mark;
 
 use super::contexts::Place;
 use super::sandhi::{Sandhi, is_vowel};
+use super::slots::{Form, Usage};
 use crate::learn::thresholds::lexicon::SURPRISE;
 use crate::learn::thresholds::swaps::{
     EXPECTED_IN_BOTH, FORMS_OF_ONE_WORD, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE,
     SHARED_BY_FORMS, STEM, WORDS_TO_KEEP_TO_ONE,
 };
-use crate::lexicon::Symbol;
-
-/// A token in one slot.
-pub(super) struct Form<'a> {
-    pub(super) token: &'a str,
-    /// Sorted.
-    pub(super) words: Vec<Symbol>,
-    /// The pairs of a frame and a word that show it.
-    pub(super) uses: usize,
-}
-
-/// How often the words of one family are used, in the same measure.
-#[derive(Default, Clone)]
-pub(super) struct Usage<'a> {
-    pub(super) of_word: FxHashMap<Symbol, usize>,
-    pub(super) all: usize,
-    pub(super) has_several_types: bool,
-    /// The words that each token is seen near, in order.
-    pub(super) near: FxHashMap<&'a str, &'a [Symbol]>,
-}
 
 /// Two forms, by their numbers, that alternate, and whether that is too clear for chance.
 pub(super) type Rivals = (usize, usize, bool);
@@ -116,9 +96,9 @@ fn is_suggested(
             let are_common = forms.iter().all(|form| form.words.len() > 1);
             let is_likely = are_narrow && have_uses(3) && forms.iter().all(is_bound)
                 || look_alike(a, b) && (are_common || are_narrow && !is_slight);
-            // Two prepositions come before the same words somewhere.
+            // Two prepositions come before the same words somewhere. So do `le` and `la`, as pronouns.
             (start_alike || is_article && is_likely && usage.are_apart(a, b))
-                && !sandhi.precede_the_same(a, b)
+                && (start_alike && are_common || !sandhi.precede_the_same(a, b))
         }
         Place::BeforeAfterToken => start_alike,
         Place::Between => {

@@ -4,15 +4,14 @@
 //! word is exchanged only with one that ends as it does, and that was seen in the same company.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::alternations::{differ_in_ending, shared_start};
-use super::contexts::{Item, Sentences};
 use super::sandhi::is_vowel;
-use crate::data::{fold, mix};
-use crate::learn::frames::{Frame, Frames};
+use super::sentences::{Item, Sample, Sentence};
+use crate::data::{fold, mix, mix_bytes};
+use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS};
-use crate::lexicon::{Lexicon, Symbol};
+use crate::lexicon::{Lexicon, Symbol, Words};
 
 #[derive(Debug, Default)]
 pub(super) struct Inflection {
@@ -20,6 +19,8 @@ pub(super) struct Inflection {
     types: FxHashSet<usize>,
     /// Each word's other forms.
     forms: FxHashMap<Symbol, Vec<Symbol>>,
+    /// The other forms of the words of those types, by a hash of their spellings.
+    tokens: FxHashMap<u64, Symbol>,
     /// Hashes of the words just before and after each word, by a hash of its spelling.
     neighbours: FxHashMap<u64, FxHashSet<u64>>,
     /// The words of those types that were seen near each word.
@@ -27,27 +28,47 @@ pub(super) struct Inflection {
 }
 
 fn hash(word: &str) -> u64 {
-    xxh3_64(fold(word).as_bytes())
+    mix_bytes(0, fold(word).as_bytes())
 }
 
 impl Inflection {
-    pub(super) fn learn(frames: &Frames<'_>, text: &Sentences) -> Self {
-        let forms = other_forms(frames);
-        let types = mixed_types(frames, text, &forms);
-        let mut this = Self { types, forms, ..Self::default() };
+    pub(super) fn learn(sample: &Sample<'_>) -> Self {
+        let (frames, forms) = (sample.frames, other_forms(sample.frames));
+        let types = mixed_types(sample, &forms);
+        let is_mixed =
+            |word: &Symbol| frames.words.type_of(*word).is_some_and(|it| types.contains(&it));
+        let of_mixed = forms.iter().filter(|(_, others)| others.iter().any(is_mixed));
+        let tokens = of_mixed.map(|(&word, _)| (hash(frames.lexicon.text(word)), word)).collect();
+        let mut this = Self { types, forms, tokens, ..Self::default() };
         for row in (0..frames.examples.len()).filter(|_| !this.types.is_empty()) {
-            let frame = frames.of_row(row);
-            let items = text.items(frames.examples.at(row), &frame, frames.words);
+            let sentence = Sentence::of(frames.examples.at(row), &frames.of_row(row), sample.text);
+            let items = &sentence.items;
             for (at, item) in items.iter().enumerate().filter(|(_, it)| it.is_word) {
-                this.neighbours.entry(hash(item.text)).or_default().extend(neighbours(&items, at));
-                if let Some(variable) = item.variable {
-                    let is_inflected = |word: &Symbol| this.types.contains(&frames.type_of(*word));
-                    let near = near(&items, at, &frame).filter(is_inflected);
-                    this.partners.entry(frame.words[variable]).or_default().extend(near);
+                this.neighbours.entry(hash(item.text)).or_default().extend(neighbours(items, at));
+                if let Some((_, word)) = item.hole {
+                    let near = Vec::from_iter(this.near(frames.words, items, at));
+                    this.partners.entry(word).or_default().extend(near);
                 }
             }
         }
         this
+    }
+
+    /// The inflected words near an item.
+    pub(super) fn near(
+        &self,
+        words: &Words,
+        items: &[Item<'_>],
+        at: usize,
+    ) -> impl Iterator<Item = Symbol> {
+        let window =
+            &items[at.saturating_sub(CONCORD_REACH)..items.len().min(at + CONCORD_REACH + 1)];
+        window.iter().filter(move |it| it.hole != items[at].hole).filter_map(move |it| {
+            match it.hole {
+                Some((_, word)) => self.is_of(words.type_of(word)).then_some(word),
+                None => self.tokens.get(&it.hash).copied(),
+            }
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -110,15 +131,6 @@ fn neighbours(items: &[Item<'_>], at: usize) -> impl Iterator<Item = u64> {
     })
 }
 
-/// The words of the holes near an item.
-pub(super) fn near(items: &[Item<'_>], at: usize, frame: &Frame) -> impl Iterator<Item = Symbol> {
-    let window = &items[at.saturating_sub(CONCORD_REACH)..items.len().min(at + CONCORD_REACH + 1)];
-    window
-        .iter()
-        .filter(move |it| it.variable != items[at].variable)
-        .filter_map(|it| Some(frame.words[it.variable?]))
-}
-
 /// Forms of one word have one meaning and one stem.
 fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
     let Frames { lexicon, words, .. } = frames;
@@ -144,32 +156,27 @@ fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
 
 /// The types that are seen between the same two tokens as another form of one of their words is.
 fn mixed_types(
-    frames: &Frames<'_>,
-    text: &Sentences,
+    Sample { frames, sentences, .. }: &Sample<'_>,
     forms: &FxHashMap<Symbol, Vec<Symbol>>,
 ) -> FxHashSet<usize> {
     let inflected = FxHashSet::from_iter(forms.keys().map(|&word| hash(frames.lexicon.text(word))));
     let (mut of_types, mut of_words) =
         (FxHashSet::default(), FxHashMap::<u64, FxHashSet<u64>>::default());
-    for number in (0..frames.seen.len()).filter(|_| !forms.is_empty()) {
-        let (row, frame) = frames.first(number);
-        let items = text.items(row, &frame, frames.words);
-        let masked = |at: usize| {
-            items.get(at).map_or(0, |it| it.variable.map_or_else(|| hash(it.text), |_| 1))
-        };
+    for (number, Sentence { items, .. }) in sentences.iter().filter(|_| !forms.is_empty()) {
+        let masked = |at: usize| items.get(at).map_or(0, |it| it.hash);
         // A word alone is in no place.
         for (at, item) in items.iter().enumerate().filter(|_| items.len() > 1) {
             let place = mix(mix(0, masked(at.wrapping_sub(1))), masked(at + 1));
             let mut note = |word: u64| {
                 _ = inflected.contains(&word) && of_words.entry(word).or_default().insert(place)
             };
-            let Some(variable) = item.variable else {
-                note(hash(item.text));
+            let Some((variable, word)) = item.hole else {
+                note(item.hash);
                 continue;
             };
-            of_types.insert((frames.type_of(frame.words[variable]), place));
+            of_types.insert((frames.type_of(word), place));
             let fillers =
-                frames.fillers(number)[variable].iter().filter(|word| forms.contains_key(word));
+                frames.fillers(*number)[variable].iter().filter(|word| forms.contains_key(word));
             fillers.for_each(|&word| note(hash(frames.lexicon.text(word))));
         }
     }

@@ -7,6 +7,8 @@ mod classes;
 mod contexts;
 mod inflection;
 mod sandhi;
+mod sentences;
+mod slots;
 
 use smallvec::SmallVec;
 
@@ -15,9 +17,9 @@ use crate::data::kinds::Refusal;
 use crate::data::{Edit, Example, Shifts, Split, edited, edits_in};
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use classes::Classes;
-use contexts::Sentences;
-use inflection::{Inflection, near};
+use inflection::Inflection;
 use sandhi::Sandhi;
+use sentences::{Sample, Sentence};
 
 const DISAGREES: Refusal = "a word that may need another form of its neighbours";
 
@@ -29,14 +31,15 @@ pub(crate) struct Agreement {
 /// What is known of the sentences at one position.
 #[derive(Debug)]
 struct Text {
-    sentences: Sentences,
+    position: usize,
+    split: Split,
     sandhi: Sandhi,
     classes: Classes,
     inflection: Inflection,
 }
 
 impl Agreement {
-    pub(crate) fn learn(frames: &Frames<'_>) -> Self {
+    pub(crate) fn learn<'a>(frames: &'a Frames<'a>) -> Self {
         let Frames { examples, lexicon, .. } = frames;
         let learn = |(position, field): (usize, &String)| {
             let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
@@ -45,14 +48,16 @@ impl Agreement {
                 && matches!(split, Split::Words | Split::Unspaced)
                 && lexicon.syntax_of(field).is_none())
             .then(|| {
-                let sentences = Sentences::of(frames, position, split);
-                let of_tokens = || {
-                    let sandhi = observe_neighbours(frames, &sentences);
-                    (Classes::learn(frames, &sentences, &sandhi), sandhi)
-                };
-                let ((classes, sandhi), inflection) =
-                    rayon::join(of_tokens, || Inflection::learn(frames, &sentences));
-                Text { sentences, sandhi, classes, inflection }
+                let sample = Sample::of(frames, (position, split));
+                let (sandhi, inflection) =
+                    rayon::join(|| observe_neighbours(&sample), || Inflection::learn(&sample));
+                Text {
+                    position,
+                    split,
+                    classes: Classes::learn(&sample, &sandhi),
+                    sandhi,
+                    inflection,
+                }
             })
         };
         Self { texts: examples.fields().iter().enumerate().filter_map(learn).collect() }
@@ -68,7 +73,7 @@ impl Agreement {
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for known @ Text { sentences: Sentences { position, .. }, sandhi, .. } in &self.texts {
+        for known @ Text { position, sandhi, .. } in &self.texts {
             let text = example.text(*position);
             known
                 .allows((lexicon, words), (example, reading), moves)
@@ -95,7 +100,7 @@ impl Agreement {
 
     /// `text` without a last word that a repair may have changed.
     pub(crate) fn unrepaired<'t>(&self, position: usize, text: &'t str) -> &'t str {
-        let known = self.texts.iter().find(|it| it.sentences.position == position);
+        let known = self.texts.iter().find(|it| it.position == position);
         known.map_or(text, |it| it.sandhi.without_form(text))
     }
 }
@@ -107,38 +112,34 @@ impl Text {
         (example, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
     ) -> bool {
-        let Self { sentences, classes, inflection, .. } = self;
+        let Self { position, split, classes, inflection, .. } = self;
         let is_asked = |word: Symbol| {
             words.type_of(word).is_some()
                 && !words.is_related(word)
-                && (classes.bear_on(sentences.family(words, word)) || !inflection.is_empty())
+                && (classes.bear_on(words, word) || !inflection.is_empty())
         };
         if !moves.iter().any(|it| is_asked(it.0)) {
             return true;
         }
-        let frame = Frame::of(example, reading, words);
-        let (items, position) = (sentences.items(example, &frame, words), sentences.position);
-        let suits = |at: usize| {
-            let word = Some(frame.words[items[at].variable?]).filter(|&word| is_asked(word))?;
-            let pair = [word, moves.iter().find(|it| it.0 == word)?.1];
+        let sentence =
+            Sentence::of(example, &Frame::of(example, reading, words), (*position, *split));
+        let mut moving = sentence.holes().filter_map(|(at, _, word)| {
+            moves
+                .iter()
+                .find(|it| it.0 == word && is_asked(word))
+                .map(|&(word, other)| (at, [word, other]))
+        });
+        moving.all(|(at, pair @ [word, other])| {
             let keeps_form = match inflection.is_of(words.type_of(word)) {
-                true => inflection.allows(lexicon, (&items, at), pair),
+                true => inflection.allows(lexicon, (&sentence.items, at), pair),
                 false => {
-                    let mut inflected =
-                        near(&items, at, &frame).filter(|&it| inflection.is_of(words.type_of(it)));
-                    inflected.all(|it| inflection.goes_with(lexicon, pair[1], it))
+                    let mut inflected = inflection.near(words, &sentence.items, at);
+                    inflected.all(|it| inflection.goes_with(lexicon, other, it))
                         || classes.are_alike(pair)
                 }
             };
-            let (text, family) =
-                ((example.text(position), position), sentences.family(words, word));
-            Some(
-                keeps_form
-                    && (!classes.bear_on(family)
-                        || classes.allow(text, (&items, at), &frame, family, pair)),
-            )
-        };
-        (0..items.len()).filter_map(suits).all(|suits| suits)
+            keeps_form && classes.allow(words, (&sentence, at), pair)
+        })
     }
 }
 
@@ -161,21 +162,18 @@ fn repairs<'a>(sandhi: &'a Sandhi, text: &str, edits: &[Edit<'_>]) -> Option<Vec
     Some(repairs)
 }
 
-fn observe_neighbours(frames: &Frames<'_>, sentences: &Sentences) -> Sandhi {
+fn observe_neighbours(Sample { frames, text, sentences, .. }: &Sample<'_>) -> Sandhi {
     let mut sandhi = Sandhi::default();
-    for number in 0..frames.seen.len() {
-        let (row, frame) = frames.first(number);
-        let items = sentences.items(row, &frame, frames.words);
-        for pair in items.windows(2).filter(|pair| pair[0].is_word && pair[1].is_word) {
-            match pair[1].variable.filter(|_| pair[0].variable.is_none()) {
-                Some(variable) => {
-                    let fillers = frames.fillers(number)[variable].iter();
-                    sandhi.observe(
-                        pair[0].text,
-                        Some(sentences.family(frames.words, frame.words[variable])),
-                        fillers.map(|&word| frames.spelling(word, sentences.position)),
-                    );
+    for (number, sentence) in sentences {
+        for pair in sentence.items.windows(2).filter(|pair| pair[0].is_word && pair[1].is_word) {
+            match pair[1].hole.filter(|_| pair[0].hole.is_none()) {
+                Some((variable, word)) => {
+                    let fillers = frames.fillers(*number)[variable].iter();
+                    let spellings = fillers.map(|&word| frames.spelling(word, text.0));
+                    sandhi.observe(pair[0].text, Some(frames.type_of(word)), spellings);
                 }
+                // Longer words in holes are not elided, and there are many.
+                None if pair[0].hole.is_some() && pair[0].text.len() > 2 => {}
                 None => sandhi.observe(pair[0].text, None, [pair[1].text].into_iter()),
             }
         }

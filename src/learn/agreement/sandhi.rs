@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::contexts::APOSTROPHES;
+use super::sentences::APOSTROPHES;
 use crate::data::{Case, Casing, Edit, Replacement, Split, fold, tokens};
 use crate::learn::thresholds::swaps::{
     LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_AFTER_A_FORM, WORDS_WITHOUT_A_VOWEL,

@@ -14,22 +14,22 @@ use crate::learn::thresholds::swaps::STEM;
 use crate::lexicon::Symbol;
 
 /// A word of a frame that is in no hole.
-struct Staying {
+struct Staying<'a> {
     hash: u64,
-    text: Box<str>,
+    text: &'a str,
 }
 
 /// Those of the source, and those of the target that are no copies of them. Each is sorted by hash.
-type Sides = [Vec<Staying>; 2];
+type Sides<'a> = [Vec<Staying<'a>>; 2];
 
 /// Each frame and variable that a token of the target is tied to.
-pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<(usize, usize)> {
+pub(super) fn find<'a>(frames: &'a Frames<'a>, target: usize) -> Vec<(usize, usize)> {
     let reader = Reader::new(frames, target);
     let ties = reader.ties();
     let mut doubtful = Vec::from_iter(ties.values().flat_map(|tie| &tie.frames).copied());
     doubtful.sort_unstable();
     doubtful.dedup();
-    let doubtful: Vec<(usize, Sides)> =
+    let doubtful: Vec<(usize, Sides<'_>)> =
         doubtful.into_par_iter().map(|it| (it, reader.sides(it))).collect();
     let sources = doubtful.iter().flat_map(|(_, [source, _])| source);
     let mut postings = FxHashMap::from_iter(sources.map(|token| (token.hash, Vec::new())));
@@ -45,17 +45,17 @@ pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<(usize, usize)> {
     for (number, [source, meaning]) in &doubtful {
         let row = frames.first(*number).0;
         for (token, tie) in meaning.iter().filter_map(|it| Some((it, ties.get(&it.hash)?))) {
-            if passages(row, target).any(|passage| fold(passage).contains(&*token.text)) {
+            if passages(row, target).any(|passage| fold(passage).contains(&*fold(token.text))) {
                 continue;
             }
-            let mut is_predictor = |other: &&Staying| {
+            let mut is_predictor = |other: &&Staying<'_>| {
                 let is_subset =
                     || postings[&other.hash].iter().all(|it| tie.frames.binary_search(it).is_ok());
                 *predicts.entry((other.hash, token.hash)).or_insert_with(is_subset)
             };
             let predictors = Vec::from_iter(source.iter().filter(&mut is_predictor));
             for (variable, fillers) in frames.fillers(*number).iter().enumerate() {
-                let explains = |other: &&Staying| {
+                let explains = |other: &&Staying<'_>| {
                     postings[&other.hash].len() > 1
                         || reader.may_be_its_word(other, token, tie, fillers[0])
                 };
@@ -119,17 +119,17 @@ impl<'a> Reader<'a> {
         ties
     }
 
-    fn each(&self, mut visit: impl FnMut(usize, &Sides)) {
+    fn each(&self, mut visit: impl FnMut(usize, &Sides<'a>)) {
         const WAVE: usize = 1024;
         let all = self.frames.seen.len();
         for first in (0..all).step_by(WAVE) {
             let numbers = (first..all.min(first + WAVE)).into_par_iter();
-            let wave: Vec<Sides> = numbers.map(|number| self.sides(number)).collect();
+            let wave: Vec<Sides<'a>> = numbers.map(|number| self.sides(number)).collect();
             (first..).zip(&wave).for_each(|(number, sides)| visit(number, sides));
         }
     }
 
-    fn sides(&self, number: usize) -> Sides {
+    fn sides(&self, number: usize) -> Sides<'a> {
         let (row, frame) = self.frames.first(number);
         let mut sides = Sides::default();
         for (position, text) in row.texts().enumerate() {
@@ -153,11 +153,11 @@ impl<'a> Reader<'a> {
 
     fn add(
         &self,
-        row: Example<'_>,
+        row: Example<'a>,
         frame: &Frame,
         position: usize,
         bytes: Range<usize>,
-        side: &mut Vec<Staying>,
+        side: &mut Vec<Staying<'a>>,
     ) {
         let holes = frame.holes_in(position);
         for token in tokens(&row.text(position)[bytes.clone()], self.splits[position]) {
@@ -167,8 +167,7 @@ impl<'a> Reader<'a> {
                 next.is_some_and(|hole| hole.bytes.start <= start)
             };
             if token.kind == TokenKind::Word && !is_in_hole() {
-                let text = fold(token.text);
-                side.push(Staying { hash: xxh3_64(text.as_bytes()), text: text.into() });
+                side.push(Staying { hash: xxh3_64(fold(token.text).as_bytes()), text: token.text });
             }
         }
     }
@@ -177,26 +176,26 @@ impl<'a> Reader<'a> {
     /// no likelier cause: a value may be a fact about the word, and a number worked out from it.
     fn may_be_its_word(
         &self,
-        predictor: &Staying,
-        token: &Staying,
+        predictor: &Staying<'_>,
+        token: &Staying<'_>,
         tie: &Tie,
         word: Symbol,
     ) -> bool {
         let is_number = |text: &str| text.starts_with(char::is_numeric);
-        match is_number(&token.text) {
-            true => !is_number(self.frames.lexicon.text(word)) || is_number(&predictor.text),
+        match is_number(token.text) {
+            true => !is_number(self.frames.lexicon.text(word)) || is_number(predictor.text),
             false => {
                 tie.frames.len() == 1 && !self.has_places
-                    || have_one_stem(&predictor.text, &token.text)
+                    || have_one_stem(&fold(predictor.text), &fold(token.text))
             }
         }
     }
 
     /// `low` is the rest of what `lowest` means, whatever else goes with it.
-    fn is_form_of(&self, token: &Staying, word: Symbol) -> bool {
+    fn is_form_of(&self, token: &Staying<'_>, word: Symbol) -> bool {
         let word = fold(self.frames.lexicon.text(word));
         word.split(' ')
-            .any(|part| token.text.split('_').any(|it| it != part && have_one_stem(it, part)))
+            .any(|part| fold(token.text).split('_').any(|it| it != part && have_one_stem(it, part)))
     }
 }
 

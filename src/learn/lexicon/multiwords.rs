@@ -13,11 +13,14 @@ pub(super) type Multiwords = IndexMap<Vec<Unit>, usize>;
 
 /// Makes one unit of each multiword that is copied to the target, or whose words never part.
 pub(super) fn merge_multiwords(corpus: &mut Bitext, examples: &Examples) {
-    let (mut in_source, mut in_target) = copied_multiwords(corpus);
+    let ((mut in_source, mut in_target), [of_source, of_target]) = rayon::join(
+        || copied_multiwords(corpus),
+        || [&corpus.source, &corpus.target].map(inseparable),
+    );
     add_joined_names(corpus, &mut in_source);
     add_dictionary_words(corpus, examples, &mut in_source);
-    add_inseparable(&corpus.source, &mut in_source);
-    add_inseparable(&corpus.target, &mut in_target);
+    of_source.iter().for_each(|(units, &row)| record(&mut in_source, units, row));
+    of_target.iter().for_each(|(units, &row)| record(&mut in_target, units, row));
     merge_in_source(corpus, &in_source, examples);
     merge(&mut corpus.target, &in_target, |row| {
         examples.at(corpus.origins[row]).texts().rev().collect()
@@ -81,7 +84,7 @@ pub(super) fn add_dictionary_words(
 }
 
 /// Words that were seen more than once, and never without each other.
-fn add_inseparable(side: &Side, multiwords: &mut Multiwords) {
+fn inseparable(side: &Side) -> Multiwords {
     #[derive(Clone, Copy, Default)]
     struct Use {
         count: usize,
@@ -112,15 +115,17 @@ fn add_inseparable(side: &Side, multiwords: &mut Multiwords) {
     };
     let followers: FxHashSet<Unit> =
         side.all_units().filter_map(|unit| bound_next(&unit)).collect();
+    let mut multiwords = Multiwords::new();
     for first in
         side.all_units().filter(|unit| bound_next(unit).is_some() && !followers.contains(unit))
     {
         let chain: Vec<Unit> =
             std::iter::successors(Some(first), bound_next).take(LONGEST_MULTIWORD + 1).collect();
         if chain.len() <= LONGEST_MULTIWORD {
-            record(multiwords, &chain, uses[first as usize].first_row);
+            record(&mut multiwords, &chain, uses[first as usize].first_row);
         }
     }
+    multiwords
 }
 
 fn merge<'a>(side: &mut Side, multiwords: &Multiwords, texts_of: impl Fn(usize) -> Vec<&'a str>) {

@@ -1,7 +1,7 @@
 //! The evidence on a set of words, and what it says about exchanging them with another set.
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitext::Unit;
 use super::evidence::sentences_with_facts;
@@ -56,15 +56,16 @@ pub(super) fn profile_senses(
         |word_use: &Use| meanings[word_use.word as usize].is_some_and(|meaning| meaning.is_copy);
     let argument_slot = |word_use: &Use| Some(mix(mix(0, word_use.heads[0]?), word_use.closed_by?));
     let symbol = |word: Unit| meanings[word as usize].map(|meaning| meaning.symbol);
-    let count_contexts = || {
-        let mut counts = FxHashMap::<u64, u32>::with_capacity_and_hasher(uses.len(), FxBuildHasher);
-        uses.iter().for_each(|word_use| *counts.entry(word_use.context).or_default() += 1);
-        (counts, sentences_with_facts(uses))
+    let compare_rows = || {
+        let mut contexts = Vec::from_iter(uses.iter().map(|it| it.context));
+        contexts.sort_unstable();
+        let shared = contexts.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]);
+        (FxHashSet::from_iter(shared), sentences_with_facts(uses))
     };
     let mut copy_margin: FxHashMap<u64, i64> = FxHashMap::default();
     let mut by_sense: FxHashMap<(Unit, usize), Vec<&Use>> = FxHashMap::default();
     let mut after_word = vec![Slots::<u64>::default(); meanings.len()];
-    let ((context_counts, with_facts), ()) = rayon::join(count_contexts, || {
+    let ((shared_contexts, with_facts), ()) = rayon::join(compare_rows, || {
         for word_use in uses {
             if let Some(slot) = argument_slot(word_use) {
                 *copy_margin.entry(slot).or_default() += if is_copy(word_use) { 1 } else { -1 };
@@ -87,6 +88,7 @@ pub(super) fn profile_senses(
         profile
             .meanings
             .extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning.is_copy)));
+        let mut slots = Vec::with_capacity(uses.len());
         for word_use in uses {
             if is_copy(word_use) && with_facts.contains(&word_use.sentence) {
                 profile.frames.add(word_use.sentence, 1);
@@ -95,16 +97,15 @@ pub(super) fn profile_senses(
             let copy_slot =
                 argument_slot(word_use).filter(|slot| is_copy(word_use) && copy_margin[slot] > 0);
             profile.frames.add(copy_slot.unwrap_or(word_use.frame), 1);
-            if context_counts[&word_use.context] > 1 {
+            if shared_contexts.contains(&word_use.context) {
                 profile.outcomes.insert(word_use.context, word_use.outcome);
             }
-            if let Some(slots) = &word_use.slots {
-                profile.joint.record([slots.joint]);
-                profile.after.record([slots.after]);
-                profile.before.record([slots.before]);
-                profile.neighbours.record(slots.neighbours.iter().copied());
-            }
+            slots.extend(&word_use.slots);
         }
+        profile.joint = Slots::of(slots.iter().map(|it| [it.joint]));
+        profile.after = Slots::of(slots.iter().map(|it| [it.after]));
+        profile.before = Slots::of(slots.iter().map(|it| [it.before]));
+        profile.neighbours = Slots::of(slots.iter().map(|it| it.neighbours.iter().copied()));
         profile.members.reserve_exact(1);
         profile.members.push(Member {
             word,

@@ -24,6 +24,17 @@ impl<K: Hash + Ord + Copy> Slots<K> {
         slots.into_iter().for_each(|slot| self.add(slot, 1));
     }
 
+    /// The same for many uses, which spares each the search for common slots.
+    pub(super) fn of<S: IntoIterator<Item = K>>(uses: impl Iterator<Item = S>) -> Self {
+        let (mut count, mut tally) = (0, Tally::default());
+        for slots in uses {
+            count += 1;
+            slots.into_iter().for_each(|slot| _ = tally.add(slot, 1));
+        }
+        let common = tally.iter().filter(|it| f64::from(it.1) >= RARE_SLOT * f64::from(count));
+        Self { uses: count, common: common.map(|it| it.0).collect(), tally }
+    }
+
     pub(super) fn absorb(&mut self, other: &Self) {
         self.uses += other.uses;
         other.tally.iter().for_each(|(slot, uses)| self.add(slot, uses));

@@ -1,5 +1,7 @@
 //! What each row shows of the words in it.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -58,18 +60,29 @@ pub(super) fn find_uses(corpus: &Bitext, meanings: &[Option<Meaning>]) -> Vec<Us
         target.all_units().map(|unit| target.text(unit).chars().all(char::is_numeric)).collect();
     let observer = Observer { corpus, meanings, is_meaning, is_number };
 
-    const ROWS_PER_JOB: usize = 2048;
-    let jobs = (0..corpus.len().div_ceil(ROWS_PER_JOB)).into_par_iter().map(|job| {
-        let (mut uses, mut row) = (Vec::new(), Row::new(corpus));
-        for index in (job * ROWS_PER_JOB..corpus.len()).take(ROWS_PER_JOB) {
-            observer.observe(index, &mut row, &mut uses);
-        }
-        uses
-    });
-    let parts: Vec<Vec<Use>> = jobs.collect();
-    let mut uses = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-    parts.into_iter().for_each(|part| uses.extend(part));
-    uses
+    // In waves, so that the uses are not held twice.
+    const ROWS_PER_JOB: usize = 256;
+    const ROWS_PER_WAVE: usize = 16 * ROWS_PER_JOB;
+    // Scratch space is as large as the vocabulary, so jobs pass it on.
+    let scratch = Mutex::new(Vec::new());
+    let words = corpus.source.rows().flatten().filter(|&&it| meanings[it as usize].is_some());
+    let mut all = Vec::with_capacity(words.count());
+    for first in (0..corpus.len()).step_by(ROWS_PER_WAVE) {
+        let starts =
+            (first..corpus.len().min(first + ROWS_PER_WAVE)).into_par_iter().step_by(ROWS_PER_JOB);
+        let jobs = starts.map(|start| {
+            let mut uses = Vec::with_capacity(4 * ROWS_PER_JOB);
+            let mut row =
+                scratch.lock().ok().and_then(|mut it| it.pop()).unwrap_or_else(|| Row::new(corpus));
+            (start..corpus.len())
+                .take(ROWS_PER_JOB)
+                .for_each(|it| observer.observe(it, &mut row, &mut uses));
+            scratch.lock().map(|mut it| it.push(row)).ok();
+            uses
+        });
+        jobs.collect::<Vec<_>>().into_iter().for_each(|mut uses| all.append(&mut uses));
+    }
+    all
 }
 
 struct Observer<'a> {

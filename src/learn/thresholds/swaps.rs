@@ -24,10 +24,13 @@ pub(crate) const STEM: usize = 3;
 /// The tokens on each side of a word that may agree with it.
 pub(crate) const WINDOW: usize = 10;
 
-// `agreement/alternations`
+// `agreement/sentences`
 
 /// Alternations are sought in so many frames, which bounds the memory. All frames then show who takes which form.
 pub(crate) const MOST_FRAMES: usize = 10_000;
+
+// `agreement/alternations`
+
 /// An article or a pronoun has at most so many letters.
 pub(crate) const FUNCTION_WORD: usize = 4;
 /// The commonest tokens of one place that are compared, each with each.
