@@ -1,4 +1,5 @@
-//! The whole `augment` job on COGS, as a ratio to `LC_ALL=C wc -w` in the same run.
+//! The whole `augment` job on COGS, as a ratio to `LC_ALL=C wc -w` in the same run, and how
+//! its time and memory grow.
 
 mod common;
 
@@ -6,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{data_folder, lexsym, seconds};
+use common::{cost, data_folder, lexsym, seconds};
 
 fn word_count(file: &Path, runs: usize) -> f64 {
     seconds(Command::new("wc").env("LC_ALL", "C").arg("-w").arg(file), runs)
@@ -23,15 +24,32 @@ fn augment(input: &Path, output: &Path, count: Option<usize>) -> Command {
     command
 }
 
-/// By GNU time, where that is installed.
-fn peak_megabytes(command: &Command) -> Option<u64> {
-    let output = Command::new("time")
-        .args(["-f", "%M"])
-        .arg(command.get_program())
-        .args(command.get_args())
-        .output()
-        .ok()?;
-    Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<u64>().ok()? / 1000)
+/// Rows in which each of so many names fills some of five frames.
+fn names(count: usize, frames_each: usize) -> String {
+    const FRAMES: [(&str, &str); 5] = [
+        ("call @ now", "call"),
+        ("where is @", "find"),
+        ("send @ a note", "note"),
+        ("block @", "block"),
+        ("invite @ to lunch", "invite"),
+    ];
+    let row = |(name, frame): (usize, usize)| {
+        let (source, verb) = FRAMES[frame % FRAMES.len()];
+        format!("{}\t{verb}(n{name})\n", source.replace('@', &format!("n{name}")))
+    };
+    // With three frames each, all names have the same ones, and no swap is left.
+    let first = |name: usize| if frames_each == 3 { 0 } else { name };
+    (0..count)
+        .flat_map(|name| (0..frames_each).map(move |nth| (name, first(name) + nth)))
+        .map(row)
+        .collect()
+}
+
+/// The least CPU seconds and peak megabytes of three runs, by GNU time.
+fn least_cost(command: &Command) -> (f64, f64) {
+    let runs = [(); 3].map(|()| cost(command));
+    runs.into_iter()
+        .fold((f64::MAX, f64::MAX), |least, run| (least.0.min(run.0), least.1.min(run.1)))
 }
 
 fn main() {
@@ -44,16 +62,36 @@ fn main() {
 
     let mut million = augment(&train, &output, Some(1_000_000));
     let (writing, reading) = (seconds(&mut million, 5), word_count(&output, 5));
-    let memory = peak_megabytes(&million).map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
+    let memory = cost(&million).1;
     println!(
-        "a million rows: {writing:.2} s, {:.2} times wc of the output ({reading:.2} s), memory {memory}",
+        "a million rows: {writing:.2} s, {:.2} times wc of the output ({reading:.2} s), memory {memory:.0} MB",
         writing / reading
     );
 
-    // Repeated rows would be skipped, so the larger input is made of distinct ones.
-    let text = fs::read_to_string(&train).unwrap();
-    seconds(&mut augment(&train, &output, Some(9 * text.lines().count())), 1);
-    fs::write(&large, text + &fs::read_to_string(&output).unwrap()).unwrap();
-    let tenfold = seconds(&mut augment(&large, &output, None), 3);
-    println!("ten times the input: {tenfold:.2} s, {:.1} times the whole job", tenfold / job);
+    fs::write(&large, names(4000, 3)).unwrap();
+    println!("no swap left: {:.2} CPU s", least_cost(&augment(&large, &output, Some(1))).0);
+
+    // Repeated rows would be skipped, so larger inputs are made of new ones.
+    let seed = data_folder().join("cogs-variable-free/train.tsv");
+    let rows = |count| {
+        seconds(&mut augment(&seed, &large, Some(count)), 1);
+    };
+    let words = |count| fs::write(&large, names(count, 2)).unwrap();
+    for (what, usual, write) in
+        [("rows", 60_000, &rows as &dyn Fn(usize)), ("words", 10_000, &words)]
+    {
+        let [small, big] = [usual, 10 * usual].map(|size| {
+            write(size);
+            least_cost(&augment(&large, &output, None))
+        });
+        println!(
+            "{} {what}: {:.2} CPU s, {:.1} times a tenth's; {:.0} MB, {:.1} times a tenth's and {:.1} times the file",
+            10 * usual,
+            big.0,
+            big.0 / small.0,
+            big.1,
+            big.1 / small.1,
+            big.1 * 1e6 / fs::metadata(&large).unwrap().len() as f64
+        );
+    }
 }

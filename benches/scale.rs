@@ -3,9 +3,8 @@
 mod common;
 
 use std::fs;
-use std::process::{Command, Stdio};
 
-use common::{data_folder, enter_scratch, lexsym};
+use common::{cost, data_folder, enter_scratch, lexsym};
 
 /// `@` stands for the size.
 const JOBS: [&str; 22] = [
@@ -38,7 +37,8 @@ fn main() {
     write_inputs();
     println!("| Command | CPU | At ten times | Memory | At ten times |\n|---|---|---|---|---|");
     for job in JOBS {
-        let [usual, large] = ["1", "10"].map(|size| cost(&job.replace('@', size)));
+        let [usual, large] =
+            ["1", "10"].map(|size| cost(lexsym().args(job.replace('@', size).split(' '))));
         println!(
             "| `{job}` | {:.2} s | {:.1} times | {:.0} MB | {:.1} times |",
             usual.0,
@@ -73,16 +73,4 @@ fn spec(words: usize, untyped: usize) -> String {
     let meanings = String::from_iter((0..words).map(|word| format!("w{word} = \"M{word}\"\n")));
     let types = String::from_iter(types);
     format!("[types]\n{types}[meanings]\n{meanings}[[expect]]\nsymmetric = [\"w10\", \"w20\"]\n")
-}
-
-/// CPU seconds and peak megabytes, by GNU time.
-fn cost(job: &str) -> (f64, f64) {
-    let mut time = Command::new("time");
-    time.args(["-f", "%U %S %M", "-o", "cost"]).arg(lexsym().get_program()).args(job.split(' '));
-    let run = time.stdout(Stdio::null()).output().expect("this needs GNU time");
-    assert!(matches!(run.status.code(), Some(0 | 1)), "{job}: {run:?}");
-    let report = fs::read_to_string("cost").unwrap();
-    let figures = report.lines().last().unwrap().split(' ').map(|it| it.parse().unwrap());
-    let figures: Vec<f64> = figures.collect();
-    (figures[0] + figures[1], figures[2] / 1024.0)
 }

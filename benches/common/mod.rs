@@ -44,6 +44,18 @@ pub(crate) fn cpu_seconds(command: &Command) -> Option<f64> {
     String::from_utf8_lossy(&output.stdout).lines().nth(1)?.split(' ').map(seconds).sum()
 }
 
+/// CPU seconds and peak megabytes, by GNU time.
+pub(crate) fn cost(command: &Command) -> (f64, f64) {
+    let mut time = Command::new("time");
+    time.args(["-f", "%U %S %M"]).arg(command.get_program()).args(command.get_args());
+    let run = time.stdout(Stdio::null()).output().expect("this needs GNU time");
+    assert!(matches!(run.status.code(), Some(0 | 1 | 3)), "{command:?}: {run:?}");
+    let report = String::from_utf8_lossy(&run.stderr);
+    let figures = report.lines().last().unwrap().split(' ').map(|it| it.parse().unwrap());
+    let figures: Vec<f64> = figures.collect();
+    (figures[0] + figures[1], figures[2] * 1024.0 / 1e6)
+}
+
 /// Runs the scorer that lies beside the data sets, and gives its JSON.
 pub(crate) fn score(arguments: &[&str]) -> serde_json::Value {
     let mut python = Command::new("python3");

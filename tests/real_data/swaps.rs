@@ -14,6 +14,7 @@ pub(super) const TESTS: &[Test] = &[
     ("scan_swaps_cover_the_test_sets", scan),
     ("geo_swaps_are_typed_and_named", geo),
     ("other_data_gives_sensible_types", other_data),
+    ("worked_problems_get_no_swaps", worked_problems),
     ("awkward_files_give_their_expected_records", awkward_files),
 ];
 
@@ -127,6 +128,10 @@ fn other_data(bench: &Bench) {
     assert!(cities.contains(&"san francisco".to_owned()) && !cities.contains(&"monday".to_owned()));
     assert_eq!(type_of("en-zh/train.tsv", "Canada"), ["Canada", "Singapore"]);
     assert!(type_of("en-zh/train.tsv", "mine").is_empty());
+}
+
+fn worked_problems(bench: &Bench) {
+    bench.run("augment data/gsm8k/test.jsonl").exits(3).says("too little evidence");
 }
 
 fn awkward_files(bench: &Bench) {

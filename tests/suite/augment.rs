@@ -246,3 +246,18 @@ fn the_library_augments_one_example_at_a_time() {
     assert_eq!(augmenter.apply(&["Hello.", "greet()"], 0, 0).unwrap(), None);
     assert!(augmenter.apply(&["no target"], 0, 0).is_err());
 }
+
+#[test]
+fn a_word_is_tried_with_its_peers_once_for_each_context() {
+    let rows =
+        (0..300).flat_map(|n| ["ring", "find"].map(|verb| format!("{verb} n{n}\t{verb}(n{n})\n")));
+    let examples = Examples::from_pairs(
+        String::from_iter(rows).lines().map(|it| it.split_once('\t').unwrap()),
+    );
+    let augmenter = Augmenter::fit(&examples, AugmentOptions::default()).unwrap();
+    let mut options = lexsym::RunOptions::default();
+    options.amount = lexsym::Amount::All;
+    let summary = augmenter.run(&examples, options, |_, _| Ok(())).unwrap();
+    assert_eq!(summary.made, 0);
+    assert!((600..3000).contains(&summary.repeats), "{}", summary.repeats);
+}

@@ -100,7 +100,7 @@ fn a_job_that_needs_more_memory_than_it_may_have_is_refused() {
     };
     std::fs::File::create(folder.path("huge.tsv")).unwrap().set_len(400_000_000).unwrap();
     refuses("huge.tsv", "", "at least 400 MB");
-    folder.write("long.tsv", &format!("{0}b\t{0}B\n", "a ".repeat(15_000)).repeat(1000));
+    folder.write("long.tsv", &format!("{0}b\t{0}B\n", "a ".repeat(15_000)).repeat(1800));
     refuses("long.tsv", "", "about");
     folder.write("wide.tsv", &format!("a b\tA B{}\n", "\t1".repeat(4998)).repeat(3000));
     refuses("wide.tsv", "", "");
@@ -110,10 +110,10 @@ fn a_job_that_needs_more_memory_than_it_may_have_is_refused() {
     }
     folder.write("many.json", &format!("[{}1]", "1,".repeat(3_000_000)));
     refuses("many.json", "", "at least");
-    let rows = vec![format!("[\"{}\"]", "a ".repeat(30_000)); 1000].join(",");
+    let rows = vec![format!("[\"{}\"]", "a ".repeat(30_000)); 1800].join(",");
     let head = r#""version": 1, "method": "swap", "fields": ["source"], "learned": {}"#;
     folder.write("model.json", &format!("{{{head}, \"examples\": [{rows}]}}"));
-    in_little_memory(&folder, "generate model.json").exits(2).says("the job needs about 360 MB");
+    in_little_memory(&folder, "generate model.json").exits(2).says("the job needs about 324 MB");
 }
 
 #[cfg(target_os = "linux")]

@@ -51,3 +51,4 @@ mod trees;
 mod verify;
 #[cfg(not(feature = "z3"))]
 mod without_z3;
+mod words;

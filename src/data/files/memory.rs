@@ -9,7 +9,7 @@ use super::limits::MB;
 use crate::{Error, InputError, Result};
 
 /// What a whole job takes for each byte of the examples' texts. Any other byte of a file is held once.
-const JOB_PER_BYTE: u64 = 6;
+const JOB_PER_BYTE: u64 = 3;
 /// What it takes for each row besides.
 const JOB_PER_ROW: u64 = 150;
 /// The places of a cell, which in a wide table outweigh that.

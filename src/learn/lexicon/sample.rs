@@ -24,3 +24,17 @@ pub(super) fn sample(examples: &Examples, split: Split, rows: Vec<usize>) -> Vec
     }
     rows.into_iter().zip(is_taken).filter_map(|(row, is_taken)| is_taken.then_some(row)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_table_is_thinned_but_keeps_every_use_of_a_rare_word() {
+        let source = |row: usize| if row % 5000 == 1 { "a rare word" } else { "a word" };
+        let examples = Examples::from_pairs((0..2 * ENOUGH_ROWS).map(|row| (source(row), "")));
+        let taken = sample(&examples, Split::Words, (0..examples.len()).collect());
+        assert_eq!(taken.len(), ENOUGH_ROWS + 20);
+        assert_eq!(taken.iter().filter(|&&row| row % 5000 == 1).count(), 20);
+    }
+}

@@ -1,0 +1,128 @@
+//! What comes and goes with a word is repaired, or keeps it from moving.
+
+use super::{NONE, beside, made, ordinary};
+use crate::common::Folder;
+
+const FRAMES: [&str; 4] = [
+    "feed the @ => feed($)",
+    "draw one @ => draw($)",
+    "find my @ => find($)",
+    "name that @ => name($)",
+];
+const ANIMALS: [&str; 4] = ["otter=OTTER", "goat=GOAT", "eagle=EAGLE", "zebra=ZEBRA"];
+const WITH_ARTICLES: [&str; 2] = ["adopt a goat => adopt(GOAT)", "An otter swims => swim(OTTER)"];
+
+#[test]
+fn an_article_is_repaired_for_the_sound_after_it() {
+    let expected = [
+        "A goat swims => swim(GOAT)",
+        "A zebra swims => swim(ZEBRA)",
+        "An eagle swims => swim(EAGLE)",
+        "adopt a zebra => adopt(ZEBRA)",
+        "adopt an eagle => adopt(EAGLE)",
+        "adopt an otter => adopt(OTTER)",
+    ];
+    assert_eq!(beside(&FRAMES, &ANIMALS, &WITH_ARTICLES), expected);
+}
+
+#[test]
+fn a_repaired_row_is_traced_and_an_unrepaired_one_is_not() {
+    let rows = [ordinary(&FRAMES, &ANIMALS).0, WITH_ARTICLES.map(str::to_owned).to_vec()].concat();
+    let data = rows.join("\n").replace(" => ", "\t");
+    let folder = Folder::with(&[("d.tsv", &data), ("wrong.tsv", "adopt a eagle\tadopt(EAGLE)\n")]);
+    folder.run("augment d.tsv --all -o new.tsv --provenance p.jsonl").exits(0);
+    for flags in ["", " --provenance p.jsonl"] {
+        assert_eq!(
+            folder.run(&format!("verify new.tsv --against d.tsv --json{flags}")).json()["valid"],
+            10
+        );
+    }
+    assert_eq!(folder.run("verify wrong.tsv --against d.tsv --json").json()["unknown"], 1);
+}
+
+#[test]
+fn a_parse_that_repeats_the_article_gets_no_repair() {
+    let rows = [
+        "pet a goat => [IN:PET pet a [SL:ANIMAL goat ] ]",
+        "see an otter => [IN:SEE see an [SL:ANIMAL otter ] ]",
+        "see the eagle => [IN:SEE see the [SL:ANIMAL eagle ] ]",
+    ];
+    let made = made(&rows, None);
+    let sources = Vec::from_iter(made.iter().map(|row| row.split(" => ").next().unwrap()));
+    assert_eq!(sources, ["see an eagle", "see the goat", "see the otter"]);
+}
+
+#[test]
+fn an_elision_is_made_where_the_data_shows_it() {
+    let frames = [
+        "saluta @ => greet($)",
+        "chiama @ subito => call($)",
+        "cerca @ domani => find($)",
+        "avvisa @ ora => warn($)",
+    ];
+    let special = ["la casa d'Elena => house(Elena)", "il cane di Luca => dog(Luca)"];
+    let expected = [
+        "il cane d'Elena => dog(Elena)",
+        "il cane d'Ivo => dog(Ivo)",
+        "il cane di Sara => dog(Sara)",
+        "la casa d'Ivo => house(Ivo)",
+        "la casa di Luca => house(Luca)",
+    ];
+    assert_eq!(beside(&frames, &["Elena", "Luca", "Ivo", "Sara"], &special), expected);
+}
+
+#[test]
+fn a_suffix_keeps_to_the_words_that_were_seen_with_it() {
+    let frames = [
+        "@ nerede => where($)",
+        "@ haberleri oku => news($)",
+        "yarın @ nasıl => how($)",
+        "@ resmini aç => show($)",
+    ];
+    let special = [
+        "Bursa'dan kalk => leave(Bursa)",
+        "Konya'dan dön => back(Konya)",
+        "Rize'ye git => go(Rize)",
+    ];
+    let expected = ["Bursa'dan dön => back(Bursa)", "Konya'dan kalk => leave(Konya)"];
+    assert_eq!(beside(&frames, &["Bursa", "Rize", "Konya", "Muş"], &special), expected);
+}
+
+#[test]
+fn only_names_that_take_the_same_pronoun_are_exchanged_before_one() {
+    let rows = [
+        "frag Jonas ob er kommt => ask(Jonas)",
+        "frag Petra ob sie kommt => ask(Petra)",
+        "frag Uwe ob er kommt => ask(Uwe)",
+        "grüß Lotte und ihre Eltern => greet(Lotte)",
+        "grüß Petra und ihre Eltern => greet(Petra)",
+        "grüß Uwe und seine Eltern => greet(Uwe)",
+        "suche Lotte => find(Lotte)",
+        "suche Jonas => find(Jonas)",
+        "suche Uwe => find(Uwe)",
+    ];
+    let expected = ["frag Lotte ob sie kommt => ask(Lotte)", "suche Petra => find(Petra)"];
+    let made = made(&rows, None);
+    assert!(expected.iter().all(|it| made.contains(&it.to_string())), "{made:?}");
+    let is_right =
+        |row: &&String| expected.contains(&row.as_str()) || row.starts_with("grüß Jonas und seine");
+    assert_eq!(
+        Vec::from_iter(made.iter().filter(|row| !is_right(row))),
+        NONE.map(String::from).each_ref()
+    );
+}
+
+#[test]
+fn articles_that_are_spelled_unlike_keep_their_nouns() {
+    let frames = [
+        "zoek mijn @ => find($)",
+        "verkoop jouw @ => sell($)",
+        "geen @ meer => lack($)",
+        "welk merk @ => brand($)",
+    ];
+    let special = ["poets de fiets => clean(BIKE)", "open het raam => open(WINDOW)"];
+    assert_eq!(
+        beside(&frames, &["fiets=BIKE", "raam=WINDOW", "boek=BOOK", "tafel=TABLE"], &special),
+        NONE
+    );
+}

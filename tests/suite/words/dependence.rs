@@ -1,0 +1,183 @@
+//! A word moves only if all that depends on it moves too, and a type only if the data bears it out.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde_json::json;
+
+use super::{NONE, beside, lexicon, made, ordinary, run};
+use crate::common::Folder;
+
+const FRAMES: [&str; 4] = [
+    "draw @ => draw($)",
+    "buy some @ => buy($)",
+    "is @ rare => rare($)",
+    "define @ please => define($)",
+];
+const METALS: [&str; 4] = ["iron", "gold", "lead", "zinc"];
+
+#[test]
+fn a_fact_keeps_its_word() {
+    let facts = [
+        "symbol of iron => is(iron, Fe)",
+        "symbol of gold => is(gold, Au)",
+        "symbol of lead => is(lead, Pb)",
+    ];
+    assert_eq!(beside(&FRAMES, &METALS, &facts), NONE);
+    // Two words may share a fact.
+    let colours = [
+        "hue of iron => is(iron, grey)",
+        "hue of lead => is(lead, grey)",
+        "hue of gold => is(gold, yellow)",
+    ];
+    assert_eq!(beside(&FRAMES, &METALS, &colours), NONE);
+    // No other sentence is like these, and the fact is all that they share.
+    let scattered = ["melt iron => heat(iron, 1538)", "now pour iron => cast(iron, 1538)"];
+    assert_eq!(beside(&FRAMES, &METALS, &scattered), NONE);
+}
+
+#[test]
+fn a_value_that_goes_with_another_keeps_it() {
+    let rows = [
+        "hotels in Porto => SELECT name FROM inn WHERE town = 'Porto' AND land = 'PT'",
+        "count inns of Turku => SELECT count(*) FROM inn WHERE town = 'Turku'",
+    ];
+    assert_eq!(
+        made(&rows, None),
+        ["count inns of Porto => SELECT count(*) FROM inn WHERE town = 'Porto'"]
+    );
+}
+
+#[test]
+fn half_of_a_meaning_does_not_move() {
+    let rows =
+        ["the oldest tree => pick(OLDEST, tree)", "the oldest of all => pick(OLDEST, max(old))"];
+    let lexicon = lexicon(&[("oldest", "OLDEST"), ("newest", "NEWEST")]);
+    assert_eq!(made(&rows, Some(&lexicon)), ["the newest tree => pick(NEWEST, tree)"]);
+}
+
+#[test]
+fn a_number_that_a_result_depends_on_stays() {
+    let sum = |thing: &str, price: u32, count: u32| {
+        let total = price * count;
+        format!(
+            "One {thing} is {price} euros. And {count}? => {count} x {price} = {total}, so {total} euros"
+        )
+    };
+    let rows = [("pen", 15, 6), ("cap", 40, 6), ("pen", 40, 7), ("cap", 15, 7), ("mug", 15, 6)]
+        .map(|(a, b, c)| sum(a, b, c));
+    assert_eq!(made(&rows, Some("types.number = ['15', '40', '6', '7']")), NONE);
+    let things = made(&rows, Some("types.thing = ['pen', 'cap', 'mug']"));
+    assert!(things.contains(&sum("mug", 40, 7)), "{things:?}");
+
+    let rows = [(18, 5), (31, 5), (18, 9)].map(|(a, b)| {
+        json!({"question": format!("{a} birds and {b} more"), "equation": format!("({a} + {b}) / 1"), "result": a + b}).to_string()
+    });
+    let folder =
+        Folder::with(&[("d.jsonl", &rows.join("\n")), ("l.toml", "types.number = ['18', '31']")]);
+    folder
+        .run("augment d.jsonl --all --lexicon l.toml --target equation")
+        .exits(3)
+        .says("worked out");
+}
+
+#[test]
+fn a_fraction_does_not_take_the_place_of_a_count() {
+    let frames = [
+        "take @ pills => take($)",
+        "walk @ miles => walk($)",
+        "gate @ now => gate($)",
+        "add @ cups => add($)",
+    ];
+    assert_eq!(beside(&frames, &["3", "5", "8", "12"], &["walk 2.5 miles => walk(2.5)"]), NONE);
+}
+
+/// Applies the operators that open a source, last first, to the tokens after them.
+fn interpret(source: &str) -> String {
+    let (operators, mut items): (Vec<_>, Vec<_>) = source.split(' ').partition(|it| it.len() > 3);
+    for operator in operators.iter().rev() {
+        match *operator {
+            "mirror" => items.reverse(),
+            "shift" => items.rotate_right(1),
+            "trade" => items.swap(0, 1),
+            "order" => items.sort_unstable(),
+            _ => {}
+        }
+    }
+    items.join(" ")
+}
+
+fn list_task(operators: &[&str], tokens: usize, rows: usize) -> Vec<String> {
+    let mut random = rand_pcg::Pcg64::seed_from_u64(tokens as u64);
+    let token = |nth: usize| {
+        String::from_iter([nth / 100, nth / 10 % 10, nth % 10].map(|it| (b'a' + it as u8) as char))
+    };
+    let mut row = || {
+        let mut words = Vec::from_iter(
+            (0..random.random_range(1..3))
+                .map(|_| operators.choose(&mut random).unwrap().to_string()),
+        );
+        words.extend((0..random.random_range(2..6)).map(|_| token(random.random_range(0..tokens))));
+        let source = words.join(" ");
+        format!("{source}\t{}\n", interpret(&source))
+    };
+    (0..rows).map(|_| row()).collect()
+}
+
+#[test]
+fn a_run_that_happens_to_be_copied_is_no_name() {
+    let all = ["mirror", "shift", "trade", "echo"];
+    for (operators, tokens, rows) in
+        [(&all[..], 40, 2000), (&all, 900, 500), (&["shift", "echo"], 60, 500)]
+    {
+        let folder = Folder::with(&[("d.tsv", &list_task(operators, tokens, rows).concat())]);
+        let made = folder.run("augment d.tsv --count 2000").rows();
+        assert_eq!(made.len(), 2000);
+        for (source, target) in made.iter().map(|row| row.split_once('\t').unwrap()) {
+            assert_eq!(interpret(source), target, "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_task_that_looks_at_the_tokens_gets_no_swaps_and_says_why() {
+    let folder = Folder::with(&[("d.tsv", &list_task(&["order"], 30, 300).concat())]);
+    folder.run("augment d.tsv").exits(3);
+    let rows = ["x is big => yes(x)", "y is big => no(y)"];
+    run(&rows, Some("types.thing = ['x', 'y', 'z']")).exits(3).says("unlike targets");
+}
+
+#[test]
+fn words_that_only_share_a_neighbour_in_free_text_are_no_type() {
+    let rows = [
+        "Ann has a kite. Why is she glad? => She owns the kite and likes wind.",
+        "Tom saw one storm. What did he do? => He fled the storm and hid indoors.",
+        "My budget is small. Can I travel? => Only if the budget and the fare match.",
+    ];
+    let data = rows.join("\n").replace(" => ", "\t");
+    let found = Folder::with(&[("d.tsv", &data)]).run("induce d.tsv --json").exits(3).json();
+    assert!(
+        found["left_alone"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({"word": "kite", "reason": "unpredicted"})),
+        "{found}"
+    );
+}
+
+#[test]
+fn induce_shows_the_evidence_for_each_type() {
+    let facts =
+        ["symbol of iron => is(iron, Fe)".to_owned(), "symbol of gold => is(gold, Au)".to_owned()];
+    let data =
+        [ordinary(&FRAMES, &METALS).0, facts.to_vec()].concat().join("\n").replace(" => ", "\t");
+    let folder = Folder::with(&[("d.tsv", &data)]);
+    let found = folder.run("induce d.tsv --json").json();
+    let at = found["types"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .position(|it| it.to_string().contains("zinc"))
+        .unwrap();
+    assert_eq!(found["evidence"][at], json!({"uses": 14, "predicted": 12, "contradicted": 2}));
+    folder.run("induce d.tsv").says("14 uses: other rows predict 12, and contradict 2");
+}
