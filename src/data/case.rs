@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use icu_casemap::CaseMapper;
 use icu_locale_core::{LanguageIdentifier, langid};
+use unicode_normalization::UnicodeNormalization;
 
 /// How a mention differs from the spelling that the lexicon lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,6 +80,16 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
         true if text.is_ascii() => text.to_ascii_lowercase().into(),
         true => {
             CaseMapper::new().fold_turkic_string(&super::composed(text)).replace('ı', "i").into()
+        }
+    }
+}
+
+/// A [`fold`] without accents, which capitals often lack.
+pub(crate) fn bare(text: &str) -> Cow<'_, str> {
+    match fold(text) {
+        folded if folded.is_ascii() => folded,
+        folded => {
+            String::from_iter(folded.nfd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}'))).into()
         }
     }
 }

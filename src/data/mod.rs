@@ -20,7 +20,7 @@ pub(crate) mod tree;
 mod units;
 mod vocabulary;
 
-pub(crate) use case::{Case, Casing, caseless, fold, lower_first};
+pub(crate) use case::{Case, Casing, bare, caseless, fold, lower_first};
 pub(crate) use codes::{CODES, FIXED, IMAGE, code_areas, tally_text};
 pub(crate) use corpus::Corpus;
 pub(crate) use detokenise::{Detokeniser, Piece, would_fuse};

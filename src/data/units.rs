@@ -31,6 +31,7 @@ pub(crate) enum Unit {
 pub(crate) struct Units<'a> {
     text: &'a str,
     split: Split,
+    has_braces: bool,
     addresses: OnceCell<Vec<Range<usize>>>,
     graphemes: OnceCell<Vec<usize>>,
     words: OnceCell<Vec<usize>>,
@@ -39,7 +40,14 @@ pub(crate) struct Units<'a> {
 impl<'a> Units<'a> {
     pub(crate) fn of(text: &'a str, split: Split) -> Self {
         let (addresses, graphemes, words) = Default::default();
-        Self { text, split, addresses, graphemes, words }
+        Self {
+            text,
+            split,
+            has_braces: memchr::memchr2(b'{', b'<', text.as_bytes()).is_some(),
+            addresses,
+            graphemes,
+            words,
+        }
     }
 
     /// The unit that these bytes are only a part of, and enough of its text to know it elsewhere.
@@ -48,8 +56,7 @@ impl<'a> Units<'a> {
         let all = self.text.as_bytes();
         let is_apart = (bytes.start == 0 || all[bytes.start - 1] == b' ')
             && all.get(bytes.end).is_none_or(|&next| next == b' ');
-        let may_span_spaces =
-            all[bytes.start].is_ascii_digit() || all.get(bytes.end + 1) == Some(&b'}');
+        let may_span_spaces = all[bytes.start].is_ascii_digit() || self.has_braces;
         if is_apart && !may_span_spaces { None } else { self.search(bytes) }
     }
 
@@ -69,7 +76,10 @@ impl<'a> Units<'a> {
             return Some((Unit::Number, word));
         }
         let (unit, (left, right)) = placeholder(before, word, after)
-            .or_else(|| Some((Unit::Compound, compound(before, word, after)?)))?;
+            .or_else(|| Some((Unit::Compound, compound(before, word, after)?)))
+            .or_else(|| {
+                Some((Unit::Placeholder, self.has_braces.then(|| enclosure(before, after))??))
+            })?;
         Some((unit, &self.text[bytes.start - left..bytes.end + right]))
     }
 
@@ -145,22 +155,16 @@ pub(crate) fn word_breaks(text: &str) -> Vec<usize> {
 
 /// The bytes that a placeholder has on each side of its name.
 fn placeholder(before: &str, name: &str, after: &str) -> Option<(Unit, (usize, usize))> {
-    const PAIRS: [(&str, &str); 10] = [
-        ("{{ ", " }}"),
-        ("{", "}"),
-        ("{", ":"),
-        ("{", "!"),
-        ("{", ","),
-        ("%(", ")"),
-        ("%", "%"),
-        ("</", ">"),
-        ("<", ">"),
-        ("<", "/>"),
-    ];
+    const PAIRS: [(&str, &str); 5] =
+        [("%(", ")"), ("%", "%"), ("$(", ")"), ("&", ";"), ("*|", "|*")];
     let pair =
         PAIRS.iter().find(|(open, close)| before.ends_with(open) && after.starts_with(close));
     if let Some((open, close)) = pair {
         return Some((Unit::Placeholder, (open.len(), close.len())));
+    }
+    // A format may follow the name, and a file may be hidden.
+    if before.ends_with('{') && after.starts_with([':', '!', ',']) || before.ends_with(" .") {
+        return Some((Unit::Placeholder, (1, 0)));
     }
     if before.ends_with('[') && after.starts_with(']') && !after[1..].starts_with(['(', '{']) {
         return Some((Unit::Bracketed, (1, 1)));
@@ -177,12 +181,24 @@ fn placeholder(before: &str, name: &str, after: &str) -> Option<(Unit, (usize, u
     Some((Unit::Placeholder, (sigil.len(), 0)))
 }
 
+/// The bytes up to the braces or the tag that are close around a word.
+fn enclosure(before: &str, after: &str) -> Option<(usize, usize)> {
+    const NEAR: usize = 40;
+    let is_mark = |c: &char| matches!(c, '{' | '}' | '<' | '>');
+    let (start, open) = before.char_indices().rev().take(NEAR).find(|it| is_mark(&it.1))?;
+    let (end, close) = after.char_indices().take(NEAR).find(|it| is_mark(&it.1))?;
+    // `a < b` opens no tag.
+    let is_tag = (open, close) == ('<', '>') && !before[start + 1..].starts_with(' ');
+    (is_tag || (open, close) == ('{', '}')).then_some((before.len() - start, end + 1))
+}
+
 /// The bytes of the parts that are joined to a word, on each side.
 fn compound(before: &str, word: &str, after: &str) -> Option<(usize, usize)> {
     fn joined(edge: Option<char>, mut outside: impl Iterator<Item = char>) -> usize {
         let is_letter = |c: &char| c.is_alphanumeric() && !is_unspaced(*c);
-        let is_joint =
-            |c: &char| matches!(c, '-' | '‐' | '‑' | '־' | '·' | '.' | '/' | '\\' | '&' | '@');
+        let is_joint = |c: &char| {
+            matches!(c, '-' | '‐' | '‑' | '–' | '־' | '·' | '.' | '/' | '\\' | '&' | '@')
+        };
         let (Some(edge), Some(joint)) = (edge.filter(is_letter), outside.next().filter(is_joint))
         else {
             return 0;
@@ -195,6 +211,13 @@ fn compound(before: &str, word: &str, after: &str) -> Option<(usize, usize)> {
     }
     let left = joined(word.chars().next(), before.chars().rev());
     let right = joined(word.chars().next_back(), after.chars());
+    // `green- and hothouses`, `green/`, `green:8080`.
+    let is_open = match after.as_bytes() {
+        [b'-' | b'/'] | [b'-' | b'/', b' ', ..] => true,
+        [b':', next, ..] => next.is_ascii_digit() && word.ends_with(char::is_alphabetic),
+        _ => false,
+    };
+    let right = right.max(usize::from(is_open));
     (left + right > 0).then_some((left, right))
 }
 
@@ -214,7 +237,17 @@ mod tests {
             (Some(Unit::Address), &["see https://x.org/?q=|tea|", "to |tea|+1@x.org"]),
             (
                 Some(Unit::Placeholder),
-                &["{|tea|}", "{{ |tea| }}", "%(|tea|)s", "a $|tea|", "<|tea|>", "{|0|}"],
+                &[
+                    "{|tea|}",
+                    "{{ |tea| }}",
+                    "%(|tea|)s",
+                    "a $|tea|",
+                    "<|tea|>",
+                    "{|0|}",
+                    "{|tea|:>9}",
+                    "{% if |tea| %}",
+                    "<a id=\"|tea|\">",
+                ],
             ),
             (Some(Unit::Bracketed), &["[|tea|] now"]),
             (Some(Unit::Compound), &["|tea|-time", "|tea|.png", "docs\\|tea|", "a |9|-day trip"]),
@@ -230,6 +263,7 @@ mod tests {
                     "'|tea|',",
                     "|tea|.",
                     "|tea| - now",
+                    "a < |tea| > b",
                     "$|9|",
                     "1,|9|,3",
                     "|9|-2=7",

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::fold;
+use super::bare;
 
 /// Strings numbered from 0 in order of first sight.
 #[derive(Debug, Clone, Default)]
@@ -39,11 +39,11 @@ impl Vocabulary {
         packed(text).map_or_else(|| self.long.get(text), |key| self.short.get(&key)).copied()
     }
 
-    /// Finds the [`fold`] of a text, which mostly need not be made.
-    pub(crate) fn find_folded(&self, text: &str) -> Option<u32> {
+    /// Finds the [`bare`] form of a text, which mostly need not be made.
+    pub(crate) fn find_bare(&self, text: &str) -> Option<u32> {
         match text.is_ascii().then(|| pack(text, u8::to_ascii_lowercase)).flatten() {
             Some(key) => self.short.get(&key).copied(),
-            None => self.find(&fold(text)),
+            None => self.find(&bare(text)),
         }
     }
 

@@ -24,8 +24,11 @@ pub(super) fn find(
     usage: &Usage<'_>,
     sandhi: &Sandhi,
 ) -> Vec<Rivals> {
+    // In a given frame, a long word may be a pronoun too.
+    let is_given = place == Place::InFrame && forms.len() <= FORMS_OF_ONE_WORD;
+    let longest = if is_given { usize::MAX - 1 } else { FUNCTION_WORD };
     let mut short =
-        Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, FUNCTION_WORD)));
+        Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, longest)));
     short.sort_by_key(|&at| std::cmp::Reverse(forms[at].uses));
     short.truncate(MOST_FORMS);
     let of_short = (0..short.len()).flat_map(|nth| short[..nth].iter().map(move |&it| (it, nth)));
@@ -116,7 +119,7 @@ impl Usage<'_> {
     }
 
     /// Whether no word is seen near both tokens, wherever they stand.
-    fn are_apart(&self, a: &str, b: &str) -> bool {
+    pub(super) fn are_apart(&self, a: &str, b: &str) -> bool {
         let Some((a, b)) = self.near.get(a).zip(self.near.get(b)) else { return true };
         let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
         !few.iter().any(|word| many.binary_search(word).is_ok())
@@ -129,7 +132,8 @@ impl Usage<'_> {
         };
         let surprise = (form.uses - 1) as f64 * (self.all as f64 / self.of_word[&word] as f64).ln();
         match place {
-            Place::Before | Place::After => surprise >= NEIGHBOUR_SURPRISE,
+            Place::Before | Place::After if form.is_only_here => surprise >= NEIGHBOUR_SURPRISE,
+            Place::Before | Place::After => form.uses > 2 && surprise >= 2.0 * NEIGHBOUR_SURPRISE,
             Place::Near => form.uses > 2 && surprise >= SURPRISE,
             _ => false,
         }
@@ -145,7 +149,7 @@ pub(super) fn shared_start(a: &str, b: &str) -> usize {
 }
 
 /// `abierto` and `abierta`, `mein` and `meinen`.
-pub(super) fn differ_in_ending(a: &str, b: &str) -> bool {
+fn differ_in_ending(a: &str, b: &str) -> bool {
     let stem = shared_start(a, b);
     a != b
         && stem >= STEM

@@ -63,6 +63,7 @@ impl Classes {
                 alternating[family] += uses;
             }
         }
+        this.bind_pronouns(&slots, &usage);
         for (&family, inflects) in &mut this.inflects {
             *inflects = INFLECTING.reached(alternating[family], usage[family].all);
         }
@@ -78,6 +79,39 @@ impl Classes {
             slots.iter().partition(|it| it.slot.place == Place::Near);
         near.into_iter().chain(others).for_each(|filled| this.mark_mixed(filled));
         Self { tokens: tokens.clone(), ..this }
+    }
+
+    /// Tokens that alternate in one frame, and that no word has both of, do so wherever they stand.
+    fn bind_pronouns(&mut self, slots: &[Filled<'_>], usage: &[Usage<'_>]) {
+        let near = slots.iter().filter(|it| it.slot.place == Place::Near);
+        let near = FxHashMap::from_iter(near.map(|it| (it.slot.family, it)));
+        for Filled { slot, tokens, forms } in
+            slots.iter().filter(|it| it.slot.place == Place::InFrame)
+        {
+            let numbers =
+                Vec::from_iter(tokens.iter().map(|&it| self.numbers.get(&(*slot, it)).copied()));
+            let bound = Vec::from_iter(
+                (0..forms.len()).filter_map(|at| Some((forms[at].token, numbers[at]?))),
+            );
+            for (&(a, mine), &(b, theirs)) in
+                bound.iter().flat_map(|a| bound.iter().map(move |b| (a, b)))
+            {
+                if !self.bound[mine].rivals.contains(&theirs)
+                    || !usage[slot.family as usize].are_apart(a, b)
+                {
+                    continue;
+                }
+                let near = near[&slot.family];
+                let find = |token| near.forms.binary_search_by_key(&token, |it| it.token);
+                if let (Ok(a), Ok(b)) = (find(a), find(b)) {
+                    let (is_strict, [mine, theirs]) =
+                        (self.bound[mine].is_strict, [a, b].map(|at| self.number(near, at)));
+                    self.bound[mine].rivals.push(theirs);
+                    self.bound[mine].is_strict |= is_strict
+                        && RARE_FORM.reached(near.forms[b].words.len(), near.forms[a].words.len());
+                }
+            }
+        }
     }
 
     /// Notes which words a frame shows in bound contexts.

@@ -20,7 +20,7 @@ pub(super) enum Place {
     Near,
     /// Joined to its end by an apostrophe or a colon.
     Suffix,
-    /// Next to it, where both have capitals or no space parts them.
+    /// Next to it, where both have capitals, no space parts them, or a formula copies them together.
     InName,
 }
 
@@ -33,14 +33,14 @@ pub(super) struct Slot {
     pub(super) place: Place,
 }
 
-/// Visits each token that may agree with the hole at `at`, case-folded, once for each slot that it is in.
+/// Visits each token that may agree with the hole at `at`, in small letters, once for each slot that it is in.
 pub(super) fn each_context(
     sentence: &Sentence<'_>,
     at: usize,
     family: usize,
     mut visit: impl FnMut(Slot, &str),
 ) {
-    let Sentence { text, items, target } = sentence;
+    let Sentence { text, items, meaning, target } = sentence;
     let hole = &items[at];
     let hash = |at: usize| items.get(at).map_or(u64::MAX, |item| item.hash);
     let window = at.saturating_sub(WINDOW)..items.len().min(at + WINDOW + 1);
@@ -56,19 +56,24 @@ pub(super) fn each_context(
         if !item.is_word || item.hole.is_some() || item.is_elided() {
             continue;
         }
-        let token = &*item.folded;
+        let token = &*item.lower;
         let mut visit =
             |place, given: u64| visit(Slot { family: family as u32, given, place }, token);
         let gap =
             if near < at { &text[item.end()..hole.start] } else { &text[hole.end()..item.start] };
-        if near > at && matches!(gap, "'" | "’" | ":") && item.text.starts_with(char::is_lowercase)
+        if near > at
+            && matches!(gap, "'" | "’" | "`" | "´" | ":")
+            && item.text.starts_with(char::is_lowercase)
         {
             visit(Place::Suffix, 0);
             continue;
         }
         let have_capitals =
             gap == " " && has_capital(item) && hole.text.starts_with(char::is_uppercase);
+        let both = &text[item.start.min(hole.start)..item.end().max(hole.end())];
+        let is_argument = |(at, _): (usize, &str)| meaning[..at].contains(['(', '=']);
         if have_capitals
+            || gap == " " && meaning.match_indices(both).any(is_argument)
             || gap.is_empty() && [item, hole].iter().all(|it| it.text.starts_with(is_unspaced))
         {
             visit(Place::InName, u64::from(near < at));
@@ -87,7 +92,7 @@ pub(super) fn each_context(
                 mix(mix(u64::from(near < at), previous), hash(near + 1).rotate_left(1)),
             );
         }
-        if near + 1 >= at {
+        if near > at || near + 1 == at && token.chars().nth(FUNCTION_WORD).is_none() {
             visit(Place::InFrame, whole ^ filling(near));
         }
         visit(Place::Near, 0);

@@ -5,12 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::alternations::{differ_in_ending, shared_start};
+use super::alternations::shared_start;
 use super::sandhi::is_vowel;
-use super::sentences::{Item, Sample, Sentence};
+use super::sentences::{Item, Sample, Sentence, lowercase};
 use crate::data::{fold, mix, mix_bytes};
 use crate::learn::frames::Frames;
-use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS};
+use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS, STEM};
 use crate::lexicon::{Lexicon, Symbol, Words};
 
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ pub(super) struct Inflection {
 }
 
 fn hash(word: &str) -> u64 {
-    mix_bytes(0, fold(word).as_bytes())
+    mix_bytes(0, lowercase(word).as_bytes())
 }
 
 impl Inflection {
@@ -131,6 +131,16 @@ fn neighbours(items: &[Item<'_>], at: usize) -> impl Iterator<Item = u64> {
     })
 }
 
+/// The stem is half of each. Where a letter is a syllable, it may be short.
+fn are_forms(a: &str, b: &str) -> bool {
+    let (stem, [m, n]) = (shared_start(a, b), [a, b].map(|it| it.chars().count()));
+    a != b
+        && 2 * stem >= m.max(n)
+        && (stem >= STEM || stem == m.min(n) && !a.is_ascii())
+        && !a.contains(' ')
+        && !b.contains(' ')
+}
+
 /// Forms of one word have one meaning and one stem.
 fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
     let Frames { lexicon, words, .. } = frames;
@@ -144,9 +154,8 @@ fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
     let mut forms = FxHashMap::default();
     for synonyms in by_meaning.values().filter(|it| (2..=MOST_FORMS).contains(&it.len())) {
         for &word in synonyms {
-            let is_form = |other: &Symbol| {
-                differ_in_ending(&fold(lexicon.text(word)), &fold(lexicon.text(*other)))
-            };
+            let is_form =
+                |other: &Symbol| are_forms(&fold(lexicon.text(word)), &fold(lexicon.text(*other)));
             let others = Vec::from_iter(synonyms.iter().copied().filter(is_form));
             forms.extend((!others.is_empty()).then_some((word, others)));
         }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::frames::{Frame, Frames};
 use crate::data::kinds::Refusal;
-use crate::data::{Edit, Example, Shifts, Split, edited, edits_in};
+use crate::data::{Edit, Example, Shifts, Split, edited, edits_in, tokens};
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use classes::Classes;
 use inflection::Inflection;
@@ -82,11 +82,12 @@ impl Agreement {
             let repairs = repairs(sandhi, text, edits_in(edits, *position)).ok_or(DISAGREES)?;
             for repair in repairs {
                 // A parse that repeats the sentence would keep the old form.
-                let old = &text[repair.bytes.clone()];
-                let mut others = edits.iter().filter(|edit| edit.text != *position);
-                if !may_repair
-                    || others.any(|edit| example.text(edit.text)[..edit.bytes.start].ends_with(old))
-                {
+                let old = tokens(&text[repair.bytes.clone()], Split::Words).next();
+                let has_old = |other| {
+                    tokens(other, Split::Words).any(|it| old.is_some_and(|old| old.text == it.text))
+                };
+                let mut others = example.texts().enumerate().filter(|it| it.0 != *position);
+                if !may_repair || others.any(|(_, other)| has_old(other)) {
                     return Err(DISAGREES);
                 }
                 let at = edits.partition_point(|it| {

@@ -10,7 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::sentences::APOSTROPHES;
 use crate::data::{Case, Casing, Edit, Replacement, Split, fold, tokens};
 use crate::learn::thresholds::swaps::{
-    LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_AFTER_A_FORM, WORDS_WITHOUT_A_VOWEL,
+    FUNCTION_WORD, LONGEST_CLITIC, REGULAR, SHARED_BY_FORMS, WORDS_AFTER_A_FORM,
+    WORDS_WITHOUT_A_VOWEL,
 };
 
 /// What the texts at one position show.
@@ -101,8 +102,13 @@ impl Sandhi {
             elided.map(|it| (it.clone(), Form { is_for_vowels: true, others: Vec::new() })),
         );
         let elides = !forms.is_empty();
-        for (token, followers) in self.followers.iter().filter(|it| it.0.ends_with(is_vowel)) {
-            if let Some(other) = self.other_form(token).filter(|_| self.is_regular(token, false)) {
+        for (token, followers) in self.followers.iter().filter(|it| !it.0.ends_with(APOSTROPHES)) {
+            let (length, is_open) = (token.chars().count(), token.ends_with(is_vowel));
+            let shuns_vowels = followers.len() >= WORDS_WITHOUT_A_VOWEL && length < FUNCTION_WORD
+                || is_open && (length == 1 || length == 2 && elides);
+            if let Some(other) =
+                self.other_form(token).filter(|_| is_open && self.is_regular(token, false))
+            {
                 forms.insert(
                     token.clone(),
                     Form { is_for_vowels: false, others: vec![other.clone()] },
@@ -110,11 +116,8 @@ impl Sandhi {
                 let for_vowels = forms.entry(other.clone()).or_default();
                 for_vowels.is_for_vowels = true;
                 for_vowels.others.push(token.clone());
-            } else if (elides || followers.len() >= WORDS_WITHOUT_A_VOWEL)
-                && self.onsets(token).0 == 0
-                && token.chars().count() <= 2
-            {
-                forms.insert(token.clone(), Form::default());
+            } else if shuns_vowels && self.onsets(token).0 == 0 {
+                forms.entry(token.clone()).or_default();
             }
         }
         self.forms = forms;

@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::data::{Example, Split, TokenKind, fold, mix, mix_bytes, tokens};
+use crate::data::{Example, Split, TARGET, TokenKind, mix, mix_bytes, tokens};
 use crate::learn::frames::{Frame, Frames};
 use crate::learn::thresholds::swaps::{FUNCTION_WORD, MOST_FRAMES};
 use crate::lexicon::{Symbol, Words};
@@ -16,9 +16,16 @@ pub(super) const APOSTROPHES: [char; 2] = ['\'', '’'];
 /// The hash of every hole.
 const HOLE: u64 = u64::from_le_bytes(*b"any word");
 
+/// A case fold would not do, since it takes `mı` for `mi`.
+pub(super) fn lowercase(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_uppercase) { text.to_lowercase().into() } else { text.into() }
+}
+
 pub(super) struct Sentence<'a> {
     pub(super) text: &'a str,
     pub(super) items: Vec<Item<'a>>,
+    /// The row's target, if that is another text.
+    pub(super) meaning: &'a str,
     /// A hash of the frame's target.
     pub(super) target: u64,
 }
@@ -27,8 +34,8 @@ pub(super) struct Sentence<'a> {
 pub(super) struct Item<'a> {
     /// As it is written. An elided word has its apostrophe.
     pub(super) text: &'a str,
-    /// A token's case fold.
-    pub(super) folded: Cow<'a, str>,
+    /// A token in small letters.
+    pub(super) lower: Cow<'a, str>,
     pub(super) start: usize,
     /// A hole's variable, and the word that fills it in this row.
     pub(super) hole: Option<(usize, Symbol)>,
@@ -57,7 +64,7 @@ impl<'a> Sentence<'a> {
             if let Some(hole) = holes.next_if(|hole| hole.bytes.start <= start) {
                 items.push(Item {
                     text: &text[hole.bytes.clone()],
-                    folded: "".into(),
+                    lower: "".into(),
                     start: hole.bytes.start,
                     hole: Some((hole.variable, frame.words[hole.variable])),
                     is_word: true,
@@ -75,13 +82,14 @@ impl<'a> Sentence<'a> {
                     last.text = &text[last.start..token.end()];
                 }
                 _ => {
-                    let (folded, is_word) = (fold(token.text), token.kind == TokenKind::Word);
-                    let hash = mix_bytes(0, folded.as_bytes());
-                    items.push(Item { text: token.text, folded, start, hole: None, is_word, hash });
+                    let (lower, is_word) = (lowercase(token.text), token.kind == TokenKind::Word);
+                    let hash = mix_bytes(0, lower.as_bytes());
+                    items.push(Item { text: token.text, lower, start, hole: None, is_word, hash });
                 }
             }
         }
-        Self { text, items, target: frame.target }
+        let target = row.fields().iter().position(|it| it == TARGET).filter(|&it| it != position);
+        Self { text, items, meaning: target.map_or("", |it| row.text(it)), target: frame.target }
     }
 
     /// Each hole's place among the items, its variable and its word.

@@ -16,6 +16,8 @@ pub(super) struct Form<'a> {
     pub(super) words: Vec<Symbol>,
     /// The pairs of a frame and a word that show it.
     pub(super) uses: usize,
+    /// Whether the token is in no other frame.
+    pub(super) is_only_here: bool,
 }
 
 /// How often the words of one family are used, in the same measure.
@@ -43,8 +45,12 @@ struct Sighting {
     variable: u32,
 }
 
-/// Sorted.
-pub(super) struct Sightings(Vec<Sighting>);
+pub(super) struct Sightings {
+    /// Sorted.
+    all: Vec<Sighting>,
+    /// How often the frames have each token, by its number.
+    counts: Vec<usize>,
+}
 
 impl Sightings {
     /// They come after the tokens that they number.
@@ -65,7 +71,10 @@ impl Sightings {
         }
         all.par_sort_unstable();
         all.dedup();
-        (tokens, Self(all))
+        let mut counts = vec![0; tokens.len()];
+        let items = sample.sentences.iter().flat_map(|(_, sentence)| &sentence.items);
+        items.filter_map(|item| tokens.find(&item.lower)).for_each(|it| counts[it as usize] += 1);
+        (tokens, Self { all, counts })
     }
 
     /// Those slots that can show anything.
@@ -77,7 +86,15 @@ impl Sightings {
             let uses = words.len();
             words.sort_unstable();
             words.dedup();
-            (seen[0].token, Form { token: tokens.text(seen[0].token), words, uses })
+            (
+                seen[0].token,
+                Form {
+                    token: tokens.text(seen[0].token),
+                    words,
+                    uses,
+                    is_only_here: self.counts[seen[0].token as usize] == seen.len(),
+                },
+            )
         };
         let fill = |of_slot: &[Sighting]| {
             let mut forms = Vec::from_iter(of_slot.chunk_by(|a, b| a.token == b.token).map(form));
@@ -91,7 +108,7 @@ impl Sightings {
                 Place::BeforeAfterToken | Place::Between | Place::InFrame
             ) || of_slot[0].token != of_slot[of_slot.len() - 1].token
         };
-        self.0.par_chunk_by(|a, b| a.slot == b.slot).filter(may_show).map(fill).collect()
+        self.all.par_chunk_by(|a, b| a.slot == b.slot).filter(may_show).map(fill).collect()
     }
 }
 

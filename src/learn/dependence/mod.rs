@@ -1,16 +1,18 @@
 //! Where more of a target depends on a word than its meaning: a fact about it, or the rest of what
 //! it means. There the word must stay.
 
+mod staying;
 mod ties;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::frames::{Frame, Frames, Seen};
-use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TYPE, nearly_all};
+use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nearly_all};
 use crate::data::TARGET;
 use crate::data::kinds::Refusal;
 use crate::lexicon::{Symbol, Words};
+use staying::Reader;
 
 const CONTRADICTED: Refusal = "rows that differ only in such words have unlike targets";
 const UNCONFIRMED: Refusal = "its type fails in other rows, and too few bear it out in this one";
@@ -30,16 +32,19 @@ impl Dependence {
     pub(crate) fn learn(frames: &Frames<'_>) -> Self {
         let mut this = Self::default();
         if let Some(target) = frames.examples.position_of(TARGET) {
-            this.compare_targets(frames, target);
-            for (number, variable) in ties::find(frames, target) {
+            let reader = Reader::new(frames, target);
+            let outcomes = this.compare_targets(frames, target);
+            this.blame_tokens(&reader, &outcomes);
+            for (number, variable) in ties::find(&reader) {
                 this.hold(frames.seen[number].key, variable, TIED);
             }
         }
         this
     }
 
-    /// Where one source is the image of another, so must its target be.
-    fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) {
+    /// Where one source is the image of another, so must its target be. For each frame that this
+    /// tests, it gives whether that is contradicted.
+    fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) -> Vec<Option<bool>> {
         // For each source: its rows, and its first frame if they all have the same words.
         let mut with_source = FxHashMap::<u64, (usize, Option<usize>)>::default();
         for (number, seen) in frames.seen.iter().enumerate() {
@@ -53,6 +58,7 @@ impl Dependence {
             let row = frames.first(number).0;
             ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
         };
+        let mut outcomes = Vec::with_capacity(frames.seen.len());
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];
         for (number, seen) in frames.seen.iter().enumerate() {
@@ -60,6 +66,7 @@ impl Dependence {
             let (all, is_test) =
                 (with_source[&seen.source].0, with_source[&seen.source].1.is_none());
             let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
+            outcomes.push(is_test.then_some(is_contradicted));
             for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1)
             {
                 let (tested, failed) = &mut tally[frames.type_of(fillers[0])];
@@ -82,6 +89,37 @@ impl Dependence {
                     self.confirmed.insert((seen.key, variable));
                 }
             }
+        }
+        outcomes
+    }
+
+    /// A token such as `sort` makes the target depend on the words, also where no row shows that.
+    fn blame_tokens(&mut self, reader: &Reader<'_>, outcomes: &[Option<bool>]) {
+        if !outcomes.contains(&Some(true)) {
+            return;
+        }
+        let (frames, mut tally) = (reader.frames, FxHashMap::<u64, (usize, usize)>::default());
+        reader.each(|number, [source, _]| {
+            for token in source.iter().filter(|_| outcomes[number].is_some()) {
+                let ((tested, failed), rows) =
+                    (tally.entry(token.hash).or_default(), frames.seen[number].rows);
+                *tested += rows;
+                *failed += if outcomes[number] == Some(true) { rows } else { 0 };
+            }
+        });
+        tally.retain(|_, &mut (tested, failed)| {
+            failed >= CONFIRMING_ROWS && SUSPECT_TOKEN.reached(failed, tested)
+        });
+        if !tally.is_empty() {
+            reader.each(|number, [source, _]| {
+                let (seen, fillers) = (&frames.seen[number], frames.fillers(number));
+                // A fact may be asked in words that other sentences have too.
+                let is_confirmed = matches!(fillers, [words] if words.len() >= CONFIRMING_ROWS);
+                if !is_confirmed && source.iter().any(|token| tally.contains_key(&token.hash)) {
+                    (0..fillers.len())
+                        .for_each(|variable| self.hold(seen.key, variable, CONTRADICTED));
+                }
+            });
         }
     }
 

@@ -51,7 +51,7 @@ impl Invariant for Arithmetic {
         edits: &[Edit<'_>],
         new: Example<'_>,
     ) -> Result<(), Refusal> {
-        let moved = edits.iter().filter_map(|edit| Some((edit, number(edit.word?.old)?)));
+        let moved = edits.iter().filter_map(|edit| Some((edit, numbers(edit.word?.old).next()?)));
         let mut moved = moved.take(MOST_NUMBERS).peekable();
         if moved.peek().is_none() {
             return Ok(());
@@ -77,7 +77,18 @@ impl Invariant for Arithmetic {
                     || text.contains('=')
                     || !stated.is_empty() && is_source(&edit.text))
                 || others.flat_map(|&other| gives(other)).any(|it| stated.contains(&it));
-            if is_worked_out {
+            // A result may pass for the meaning of a word that is seen once.
+            let is_result = !is_source(&edit.text)
+                && !given.contains(&old)
+                && given.iter().any(|&a| {
+                    given.iter().any(|&b| {
+                        a != b
+                            && b != 0.0
+                            && b != 1.0
+                            && [a + b, a - b, a * b, a / b].contains(&old)
+                    })
+                });
+            if is_worked_out || is_result {
                 return Err("a number that a result was worked out from");
             }
             if self.keeps_whole_numbers

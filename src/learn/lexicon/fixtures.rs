@@ -71,6 +71,7 @@ impl Bitext {
             Some(Meaning {
                 symbol: copy.or_else(lemma)?,
                 is_copy: copy.is_some(),
+                is_phrase: false,
                 is_reliable: true,
             })
         };

@@ -4,17 +4,20 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::bitext::{Bitext, Unit, normalised};
+use super::bitext::{Bitext, Side, Unit, normalised};
+use crate::data::bare;
 use crate::learn::thresholds::lexicon::{
     COPIED, EXPLAINED, MOST_CANDIDATES, ROWS_TO_DISPLACE_A_COPY, SYNTAX,
 };
-use crate::learn::thresholds::swaps::nearly_all;
+use crate::learn::thresholds::swaps::{STEM, nearly_all};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Meaning {
     pub(super) symbol: Unit,
     /// The symbol is the word itself, up to case and punctuation.
     pub(super) is_copy: bool,
+    /// The word is several, and so no inflected form of another.
+    pub(super) is_phrase: bool,
     /// The word all but never comes without the symbol, so a row where it does is suspect.
     pub(super) is_reliable: bool,
 }
@@ -72,7 +75,20 @@ pub(super) fn find_meanings(corpus: &Bitext) -> Vec<Option<Meaning>> {
                 .filter(is_chosen)
                 .filter(|candidate| coverage.add_if_needed(rows_of(candidate), true));
             let has_guess = chosen.filter(|candidate| !candidate.meaning.is_copy).count() > 0;
-            if has_guess && !nearly_all(coverage.count(rows), rows.len()) {
+            let covered = coverage.count(rows);
+            let with_affixes = || {
+                let words = rivals.iter().filter(is_chosen).map(|it| it.word);
+                let others = rows.iter().filter(|&row| coverage.count(&[*row]) == 0);
+                if 2 * covered < rows.len() {
+                    0
+                } else {
+                    count_affixed(&corpus.source, words, others)
+                }
+            };
+            if has_guess
+                && !nearly_all(covered, rows.len())
+                && !nearly_all(covered + with_affixes(), rows.len())
+            {
                 rivals.retain(|candidate| candidate.meaning.is_copy);
                 settled = false;
             }
@@ -84,6 +100,21 @@ pub(super) fn find_meanings(corpus: &Bitext) -> Vec<Option<Meaning>> {
                 .collect();
         }
     }
+}
+
+/// The rows that have one of the words inside a longer one, as with a clitic, or in other capitals.
+fn count_affixed<'a>(
+    source: &Side,
+    words: impl Iterator<Item = Unit>,
+    rows: impl Iterator<Item = &'a u32>,
+) -> usize {
+    let words = words.map(|word| bare(source.text(word))).filter(|it| it.len() >= STEM);
+    let words = Vec::from_iter(words.take(MOST_CANDIDATES));
+    let holds = |&unit: &Unit| {
+        let text = bare(source.text(unit));
+        words.iter().any(|word| text.contains(&**word) && text.len() <= 2 * word.len())
+    };
+    rows.filter(|&&row| source.row(row as usize).iter().any(holds)).count()
 }
 
 /// For each symbol, the words that may mean it, the likeliest first.
@@ -121,7 +152,12 @@ fn candidates_by_symbol(
             let is_reliable = nearly_all(shared_rows, rows.len());
             let shared_letters =
                 letters.chars().zip(spelled.chars()).take_while(|(a, b)| a == b).count();
-            let meaning = Meaning { symbol, is_copy, is_reliable };
+            let meaning = Meaning {
+                symbol,
+                is_copy,
+                is_phrase: source.text(word).contains(' '),
+                is_reliable,
+            };
             (is_copy || is_reliable).then_some(Candidate {
                 word,
                 meaning,

@@ -29,7 +29,7 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
     }
     let uses = find_uses(corpus, &meanings);
     let kinds = Kinds::of(&uses);
-    let phrases = operator_phrases(corpus, &meanings, &uses);
+    let phrases = operator_phrases(&meanings, &uses);
     let mut senses = profile_senses(&uses, &meanings, &kinds);
     senses.retain(|sense| !phrases.contains(&sense.members[0].word));
     let Clustering { types, ambiguous } = cluster(senses);
@@ -98,15 +98,9 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
 
 /// Several words for a meaning that takes arguments, as `what time is it in`, are a piece of a
 /// sentence. They may hold an article, and fit no other.
-fn operator_phrases(
-    corpus: &Bitext,
-    meanings: &[Option<Meaning>],
-    uses: &[Use],
-) -> FxHashSet<Unit> {
+fn operator_phrases(meanings: &[Option<Meaning>], uses: &[Use]) -> FxHashSet<Unit> {
     let operators = uses.iter().filter(|it| it.closed_by.is_none()).map(|it| it.word);
-    let is_phrase = |&word: &Unit| {
-        corpus.source.text(word).contains(' ')
-            && meanings[word as usize].is_some_and(|it| !it.is_copy)
-    };
+    let is_phrase =
+        |&word: &Unit| meanings[word as usize].is_some_and(|it| it.is_phrase && !it.is_copy);
     operators.filter(is_phrase).collect()
 }

@@ -34,8 +34,7 @@ pub(super) struct Profile {
     /// Where words are likely to be peers. A head that takes copied text counts as one frame,
     /// whatever the rest of the row.
     pub(super) frames: Tally<u64>,
-    /// Each meaning, and whether its word is a copy of it.
-    meanings: FxHashMap<Unit, bool>,
+    meanings: FxHashMap<Unit, Meaning>,
     /// For each source context that other words were seen in too, its target.
     outcomes: FxHashMap<u64, u64>,
     joint: Slots<u64>,
@@ -85,9 +84,7 @@ pub(super) fn profile_senses(
 
     let profile = |((word, kind), uses): ((Unit, usize), Vec<&Use>)| {
         let mut profile = Profile { kind, uses: uses.len() as u32, ..Profile::default() };
-        profile
-            .meanings
-            .extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning.is_copy)));
+        profile.meanings.extend(meanings[word as usize].map(|meaning| (meaning.symbol, meaning)));
         let mut slots = Vec::with_capacity(uses.len());
         for word_use in uses {
             if is_copy(word_use) && with_facts.contains(&word_use.sentence) {
@@ -140,7 +137,10 @@ impl Profile {
     pub(super) fn absorb(&mut self, other: Self) {
         self.members.extend(other.members);
         self.uses += other.uses;
-        self.meanings.extend(other.meanings);
+        for (symbol, meaning) in other.meanings {
+            let held = self.meanings.entry(symbol).or_insert(meaning);
+            *held = if meaning.is_phrase { *held } else { meaning };
+        }
         self.outcomes.extend(other.outcomes);
         other.frames.iter().for_each(|(frame, uses)| _ = self.frames.add(frame, uses));
         self.joint.absorb(&other.joint);
@@ -157,7 +157,7 @@ impl Profile {
     }
 
     pub(super) fn is_copied(&self) -> bool {
-        self.meanings.values().all(|&copy| copy)
+        self.meanings.values().all(|it| it.is_copy)
     }
 
     fn supports(&self, candidate: &Self) -> bool {
@@ -214,9 +214,12 @@ impl Profile {
 
     /// Two words with one meaning (`ate`, `eaten`) divide its uses between them.
     fn has_other_form_of(&self, candidate: &Self) -> bool {
-        candidate.meanings.iter().any(|(symbol, &copy)| {
-            self.meanings.get(symbol).is_some_and(|&also_copy| !(copy && also_copy))
-        })
+        let is_form =
+            |a: &Meaning, b: &Meaning| !(a.is_copy && b.is_copy || a.is_phrase || b.is_phrase);
+        candidate
+            .meanings
+            .iter()
+            .any(|(symbol, it)| self.meanings.get(symbol).is_some_and(|own| is_form(it, own)))
     }
 
     /// The minimal pairs whose targets differ only in these words' meanings, and the others.

@@ -16,6 +16,8 @@ pub(crate) const SUSPECT_TYPE: Share = Share(1, 4);
 /// It then moves only where so many words agree, since two may do so by chance. As many rows must
 /// contradict it.
 pub(crate) const CONFIRMING_ROWS: usize = 3;
+/// A source token whose rows are contradicted in this share is what makes the target look at the words.
+pub(crate) const SUSPECT_TOKEN: Share = Share(1, 2);
 /// Two words with so many first letters in common may be forms of one.
 pub(crate) const STEM: usize = 3;
 
@@ -47,9 +49,10 @@ pub(crate) const RARE_FORM: Share = Share(1, 8);
 /// A word further off agrees by its ending only within so many tokens, as over a copula and an adverb.
 pub(crate) const ENDING_REACH: usize = 3;
 /// A token belongs to one word only in a type of so many. In a smaller one, that is a gap to fill.
-pub(crate) const WORDS_TO_KEEP_TO_ONE: usize = 4;
+pub(crate) const WORDS_TO_KEEP_TO_ONE: usize = 3;
 /// A neighbour is a part of a name if chance would keep it to one word less than once in e^this times.
-pub(crate) const NEIGHBOUR_SURPRISE: f64 = 2.0;
+/// One that is seen elsewhere too needs twice this.
+pub(crate) const NEIGHBOUR_SURPRISE: f64 = 1.0;
 
 // `agreement/classes`
 
@@ -75,6 +78,6 @@ pub(crate) const LONGEST_CLITIC: usize = 6;
 pub(crate) const REGULAR: Share = Share(2, 3);
 /// So many words after a token show by themselves that it is a form for vowels.
 pub(crate) const WORDS_AFTER_A_FORM: usize = 6;
-/// A short word that has come before so many words and no vowel has another form there. Where
-/// other words are elided, one is enough.
-pub(crate) const WORDS_WITHOUT_A_VOWEL: usize = 15;
+/// A short word that has come before so many words and no vowel has another form there. One is
+/// enough if it is a single vowel, or where other words are elided.
+pub(crate) const WORDS_WITHOUT_A_VOWEL: usize = 10;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::data::{
-    CODES, Case, Casing, Split, Token, Vocabulary, caseless, composed, fold, tokens,
+    CODES, Case, Casing, Split, Token, Vocabulary, bare, caseless, composed, tokens,
 };
 use crate::lexicon::{Lexicon, Symbol};
 
@@ -17,6 +17,8 @@ pub(super) struct Match {
     pub(super) symbols: SmallVec<[Symbol; 4]>,
     /// None if the run has the letters of these symbols in a case that no sentence would give them.
     pub(super) case: Option<Case>,
+    /// Other symbols that it may stand for, since it is in capitals.
+    pub(super) shouted: SmallVec<[Symbol; 4]>,
 }
 
 /// How much a text's capitals matter.
@@ -94,7 +96,7 @@ impl Matcher {
         let phrase = composed(phrase);
         let cut = Vec::from_iter(tokens(&phrase, self.split));
         let Some((first, rest)) = cut.split_first() else { return };
-        let key = fold(first.text);
+        let key = bare(first.text);
         self.outlines[outline(&key)] = true;
         let first = self.firsts.intern(&key) as usize;
         if first == self.roots.len() {
@@ -106,7 +108,7 @@ impl Matcher {
             self.nodes[node as usize].goes_on = true;
             let fresh = self.nodes.len() as u32;
             node =
-                *self.edges.entry((node, self.tokens.intern(&fold(token.text)))).or_insert(fresh);
+                *self.edges.entry((node, self.tokens.intern(&bare(token.text)))).or_insert(fresh);
             self.nodes.extend((node == fresh).then(Node::default));
         }
         let end = (symbol, self.spellings.intern(&spelling(&cut)));
@@ -131,20 +133,30 @@ impl Matcher {
     }
 
     fn longest(&self, tokens: &[Token<'_>], start: usize) -> Option<Match> {
-        let mut node = self.roots[self.firsts.find_folded(tokens[start].text)? as usize];
+        let mut node = self.roots[self.firsts.find_bare(tokens[start].text)? as usize];
         let mut best = None;
         for end in start + 1.. {
             let Node { ends, goes_on } = &self.nodes[node as usize];
             if !ends.is_empty() {
-                let found = self.spelled(ends, &spelling(&tokens[start..end]));
-                best = found
-                    .map(|(symbols, case)| Match { tokens: start..end, symbols, case })
-                    .or(best);
+                let seen = spelling(&tokens[start..end]);
+                if let Some((symbols, case)) = self.spelled(ends, &seen) {
+                    let may_be_other = ends.len() > symbols.len()
+                        && self.capitals == Capitals::Doubt
+                        && is_shouted(&seen);
+                    let others = ends
+                        .iter()
+                        .map(|it| it.0)
+                        .filter(|it| may_be_other && !symbols.contains(it));
+                    best = Some(Match {
+                        tokens: start..end,
+                        shouted: others.collect(),
+                        symbols,
+                        case,
+                    });
+                }
             }
-            let next = tokens
-                .get(end)
-                .filter(|_| *goes_on)
-                .and_then(|it| self.tokens.find_folded(it.text));
+            let next =
+                tokens.get(end).filter(|_| *goes_on).and_then(|it| self.tokens.find_bare(it.text));
             let Some(&next) = next.and_then(|next| self.edges.get(&(node, next))) else { break };
             node = next;
         }
@@ -188,11 +200,20 @@ impl Matcher {
             is_in(Case::Upper, seen, listed)
                 && (!listed.contains(char::is_uppercase) || is_caseless(listed))
         };
+        let is_alike = |listed: &str| {
+            is_caseless(listed)
+                || seen.chars().nth(2).is_some() && seen.is_ascii() != listed.is_ascii()
+                || is_shouted(seen)
+        };
         those(Some(Case::Listed), &|listed| listed == seen)
             .or_else(|| those(Some(Case::Capitalised), &is_capitalised))
             .or_else(|| those(Some(Case::Upper), &is_upper))
-            .or_else(|| those(None, &is_caseless).filter(|_| self.capitals == Capitals::Doubt))
+            .or_else(|| those(None, &is_alike).filter(|_| self.capitals == Capitals::Doubt))
     }
+}
+
+fn is_shouted(text: &str) -> bool {
+    text.chars().filter(|c| c.is_uppercase()).count() > 2 && !text.contains(char::is_lowercase)
 }
 
 fn spelling<'a>(run: &[Token<'a>]) -> std::borrow::Cow<'a, str> {

@@ -214,7 +214,7 @@ impl Reader {
             }
             // A homograph of what is here must not come in: the text would not tell them apart.
             let pinned = found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol));
-            reading.pinned.extend(pinned.copied());
+            reading.pinned.extend(pinned.chain(&found.shouted).copied());
             let Some(&symbol) = senses.first() else { continue };
             let case =
                 self.case_of(position, text, bytes.start, found.case.unwrap_or(Case::Listed));

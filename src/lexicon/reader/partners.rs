@@ -30,13 +30,12 @@ impl Reader {
         for run in mentioned.chunk_by(|a, b| a == b) {
             let (word, meanings) = (run[0], words.meanings(run[0]));
             let meant = meanings.iter().map(times).sum::<usize>();
-            // What is meant more often than it is said may be said where it was not found.
-            let is_uneven = meant > run.len()
-                && words.type_of(word).is_some()
+            // What is meant more often than it is said may be said inside a unit.
+            let is_missed = words.type_of(word).is_some()
                 && !meanings.iter().any(|&it| lexicon.is_code(it))
-                && (hidden.contains(&word)
-                    || self.has_affixed(lexicon.text(word), example, reading))
-                || self.paired && !meanings.is_empty() && meant < run.len();
+                && (meant > run.len() && hidden.contains(&word)
+                    || self.has_affixed(lexicon.text(word), example, reading));
+            let is_uneven = is_missed || self.paired && !meanings.is_empty() && meant < run.len();
             reading.pinned.extend(is_uneven.then_some(word));
         }
         for at in 0..reading.symbols.len() {
@@ -87,8 +86,7 @@ impl Reader {
         word.chars().nth(AFFIX - 1).is_some()
             && sentences.any(|(position, Text { split, .. })| {
                 let text = example.text(position);
-                let mut places =
-                    (0..text.len()).filter(|&at| text.as_bytes()[at] == rest.as_bytes()[0]);
+                let mut places = memchr::memchr_iter(rest.as_bytes()[0], text.as_bytes());
                 places.any(|at| {
                     text.as_bytes()[at..].starts_with(rest.as_bytes())
                         && !reading.covers(position, at)

@@ -49,10 +49,16 @@ fn a_value_that_goes_with_another_keeps_it() {
 
 #[test]
 fn half_of_a_meaning_does_not_move() {
-    let rows =
-        ["the oldest tree => pick(OLDEST, tree)", "the oldest of all => pick(OLDEST, max(old))"];
     let lexicon = lexicon(&[("oldest", "OLDEST"), ("newest", "NEWEST")]);
-    assert_eq!(made(&rows, Some(&lexicon)), ["the newest tree => pick(NEWEST, tree)"]);
+    let things = ["tree", "car", "bridge"];
+    let mut rows = things.map(|it| format!("the oldest {it} => pick(OLDEST, {it})")).to_vec();
+    rows.extend(
+        ["the oldest of all => pick(OLDEST, old)", "any oldest one => pick(OLDEST, top(age))"]
+            .map(String::from),
+    );
+    let expected =
+        ["bridge", "car", "tree"].map(|it| format!("the newest {it} => pick(NEWEST, {it})"));
+    assert_eq!(made(&rows, Some(&lexicon)), expected);
 }
 
 #[test]
@@ -67,7 +73,12 @@ fn a_number_that_a_result_depends_on_stays() {
         .map(|(a, b, c)| sum(a, b, c));
     assert_eq!(made(&rows, Some("types.number = ['15', '40', '6', '7']")), NONE);
     let things = made(&rows, Some("types.thing = ['pen', 'cap', 'mug']"));
-    assert!(things.contains(&sum("mug", 40, 7)), "{things:?}");
+    assert_eq!(things, [sum("cap", 15, 6)]);
+    // Each thing is seen once, and so seems to mean its total.
+    let rows = [("pen", 15), ("cap", 40), ("mug", 22)].map(|(thing, price)| {
+        format!("A {thing} is {price}. And 3? => thrice {price} is {}", 3 * price)
+    });
+    assert_eq!(made(&rows, None), NONE);
 
     let rows = [(18, 5), (31, 5), (18, 9)].map(|(a, b)| {
         json!({"question": format!("{a} birds and {b} more"), "equation": format!("({a} + {b}) / 1"), "result": a + b}).to_string()
@@ -139,29 +150,36 @@ fn a_run_that_happens_to_be_copied_is_no_name() {
 }
 
 #[test]
-fn a_task_that_looks_at_the_tokens_gets_no_swaps_and_says_why() {
-    let folder = Folder::with(&[("d.tsv", &list_task(&["order"], 30, 300).concat())]);
-    folder.run("augment d.tsv").exits(3);
+fn a_task_that_looks_at_the_tokens_gets_no_wrong_swaps_and_says_why() {
+    let folder =
+        Folder::with(&[("d.tsv", &list_task(&["order", "mirror", "echo"], 30, 600).concat())]);
+    let made = folder.run("augment d.tsv --count 2000").says("unlike targets").rows();
+    assert_eq!(made.len(), 2000);
+    for (source, target) in made.iter().map(|row| row.split_once('\t').unwrap()) {
+        assert_eq!(interpret(source), target, "{source}");
+    }
     let rows = ["x is big => yes(x)", "y is big => no(y)"];
     run(&rows, Some("types.thing = ['x', 'y', 'z']")).exits(3).says("unlike targets");
 }
 
 #[test]
 fn words_that_only_share_a_neighbour_in_free_text_are_no_type() {
-    let rows = [
-        "Ann has a kite. Why is she glad? => She owns the kite and likes wind.",
-        "Tom saw one storm. What did he do? => He fled the storm and hid indoors.",
-        "My budget is small. Can I travel? => Only if the budget and the fare match.",
-    ];
-    let data = rows.join("\n").replace(" => ", "\t");
-    let found = Folder::with(&[("d.tsv", &data)]).run("induce d.tsv --json").exits(3).json();
-    assert!(
-        found["left_alone"]
-            .as_array()
-            .unwrap()
-            .contains(&json!({"word": "kite", "reason": "unpredicted"})),
-        "{found}"
+    // The rest of each answer is its own, and says nothing that a question predicts.
+    let fillers = ["well", "so", "then", "maybe", "surely", "indeed"];
+    let row = |(nth, thing): (usize, &str)| {
+        let rest = [nth, nth + 1, 2 * nth + 3].map(|it| fillers[it % 6]).join(" ");
+        format!(
+            "{}what of the {thing} now\t{rest} the {thing} was lost{}\n",
+            "tell me ".repeat(nth),
+            " really".repeat(nth)
+        )
+    };
+    let data = String::from_iter(
+        ["kite", "storm", "budget", "ferry", "song", "idea"].into_iter().enumerate().map(row),
     );
+    let found = Folder::with(&[("d.tsv", &data)]).run("induce d.tsv --json").exits(3).json();
+    let reason = json!({"word": "kite", "reason": "unpredicted"});
+    assert!(found["left_alone"].as_array().unwrap().contains(&reason), "{found}");
 }
 
 #[test]

@@ -18,6 +18,9 @@ fn addresses_placeholders_and_compounds_stay() {
         "$tea",
         "<tea>",
         "#tea",
+        "{% if tea %}",
+        "$(tea)",
+        "tea:8080",
         "tea-time",
         "iced\u{2011}tea",
     ];
@@ -102,6 +105,9 @@ fn capitals_follow_the_language_and_no_mention_is_left_behind() {
     let rows = ["İlçe uzak mı, ilçe nerede => far(DISTRICT)"];
     assert_eq!(made(&rows, Some(&towns))[1], "Köy uzak mı, köy nerede => far(VILLAGE)");
 
+    let drinks = lexicon(&[("thé", "TEA"), ("lait", "MILK")]);
+    assert_eq!(made(&["du THE, oui du thé => get(TEA)"], Some(&drinks)), NONE);
+
     let sizes = lexicon(&[("groß", "BIG"), ("klein", "SMALL")]);
     let rows = ["bitte GROSS, sehr groß => size(BIG)"];
     assert_eq!(made(&rows, Some(&sizes)), ["bitte KLEIN, sehr klein => size(SMALL)"]);
@@ -129,7 +135,12 @@ fn a_longer_name_is_not_replaced_in_part() {
         &["bergen=BGO", "cape town=CPT", "genoa=GOA", "cork=ORK"],
         &special.each_ref().map(String::as_str),
     );
-    assert_eq!(others, NONE);
+    assert!(
+        others.iter().all(|row| !row.contains("harbour") || row.contains("cape town harbour")),
+        "{others:?}"
+    );
+    let states = lexicon(&[("dakota", "dakota"), ("ohio", "ohio")]);
+    assert_eq!(made(&["see north dakota => see(north dakota)"], Some(&states)), NONE);
     let towns = lexicon(&[("Kent", "KENT"), ("Devon", "DEVON")]);
     assert_eq!(
         made(&["call Clark Kent => call(KENT)", "tour Kent => tour(KENT)"], Some(&towns)),
@@ -162,9 +173,23 @@ fn a_meaning_never_moves_without_its_word() {
     let rows = [
         "תביא לחם וחלב => bring(BREAD, MILK)",
         "עוד לחם ולחם => more(BREAD, BREAD)",
+        "לחם ושוב הלחם => again(BREAD)",
         "תקנה לחם => buy(BREAD)",
     ];
     assert_eq!(made(&rows, Some(&hebrew)), ["תקנה חלב => buy(MILK)"]);
+}
+
+#[test]
+fn a_word_keeps_its_meaning_although_it_is_also_seen_with_a_particle() {
+    let frames = [
+        "@ 사진 => photo($)",
+        "내일 @ 일정 => plan($)",
+        "@ 맛집 목록 => food($)",
+        "지금 @ 교통 => road($)",
+    ];
+    let special = ["인천은 멀다 => far(ICN)", "광주까지 가자 => go(KWJ)"];
+    let others = beside(&frames, &["인천=ICN", "광주=KWJ", "제주=CJU", "울산=USN"], &special);
+    assert!(others.iter().all(|row| !row.contains("멀다") && !row.contains("가자")), "{others:?}");
 }
 
 #[test]
