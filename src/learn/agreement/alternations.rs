@@ -81,8 +81,11 @@ fn is_suggested(
     let is_slight = words().count() == 2 && !have_uses(2);
     let are_narrow =
         usage.of_word.len() > 2 && forms.iter().all(|it| 2 * it.words.len() <= usage.of_word.len());
-    let start_alike =
-        is_article && shared_start(a, b) > 0 && (look_alike(a, b) || a.len() == b.len());
+    // `in` and `is`, or `of` and `on`, share no stem.
+    let start_alike = is_article
+        && (!a.starts_with(is_vowel) || a.len() != b.len())
+        && shared_start(a, b) > 0
+        && (look_alike(a, b) || a.len() == b.len());
     // `there` is no form of `the`.
     let [m, n] = [a, b].map(|it| it.chars().count());
     let have_one_stem =

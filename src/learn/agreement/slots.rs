@@ -1,10 +1,10 @@
 //! Which words each token is seen with, in each slot.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contexts::{Place, Slot, each_context};
-use super::sentences::{Families, Sample};
+use super::sentences::{Families, Sample, lowercase};
 use crate::data::Vocabulary;
 use crate::learn::frames::Frames;
 use crate::lexicon::Symbol;
@@ -56,6 +56,11 @@ impl Sightings {
     /// They come after the tokens that they number.
     pub(super) fn of(sample: &Sample<'_>, families: &Families) -> (Vocabulary, Self) {
         let (mut tokens, mut all) = (Vocabulary::default(), Vec::new());
+        // A word of a type is no article, also where it may not move.
+        let Frames { lexicon, words, .. } = sample.frames;
+        let spellings = words.types().iter().flatten().map(|&word| lowercase(lexicon.text(word)));
+        let spellings = FxHashSet::from_iter(spellings);
+        let mut typed = Vec::new();
         for (number, sentence) in &sample.sentences {
             for (at, variable, word) in sentence.holes() {
                 let (frame, variable) = (*number as u32, variable as u32);
@@ -64,7 +69,13 @@ impl Sightings {
                     at,
                     families.of(sample.frames.words, word),
                     |slot, token| {
-                        all.push(Sighting { slot, token: tokens.intern(token), frame, variable });
+                        let number = tokens.intern(token);
+                        if number as usize == typed.len() {
+                            typed.push(spellings.contains(token));
+                        }
+                        if !typed[number as usize] || slot.place == Place::InName {
+                            all.push(Sighting { slot, token: number, frame, variable });
+                        }
                     },
                 );
             }

@@ -167,18 +167,19 @@ fn words_that_only_share_a_neighbour_in_free_text_are_no_type() {
     // The rest of each answer is its own, and says nothing that a question predicts.
     let fillers = ["well", "so", "then", "maybe", "surely", "indeed"];
     let row = |(nth, thing): (usize, &str)| {
-        let rest = [nth, nth + 1, 2 * nth + 3].map(|it| fillers[it % 6]).join(" ");
+        let (opening, end) =
+            ([nth, nth + 2].map(|it| fillers[it % 6]).join(" "), " really".repeat(nth));
         format!(
-            "{}what of the {thing} now\t{rest} the {thing} was lost{}\n",
-            "tell me ".repeat(nth),
-            " really".repeat(nth)
+            "{}why {thing}{}\t{opening} our {thing} was lost{end}\n",
+            "oh ".repeat(nth),
+            " eh".repeat(nth % 2)
         )
     };
     let data = String::from_iter(
         ["kite", "storm", "budget", "ferry", "song", "idea"].into_iter().enumerate().map(row),
     );
     let found = Folder::with(&[("d.tsv", &data)]).run("induce d.tsv --json").exits(3).json();
-    let reason = json!({"word": "kite", "reason": "unpredicted"});
+    let reason = json!({"word": "ferry", "reason": "unpredicted"});
     assert!(found["left_alone"].as_array().unwrap().contains(&reason), "{found}");
 }
 
