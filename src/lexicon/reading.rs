@@ -43,7 +43,8 @@ impl Reading {
 
     /// Whether this byte of the nth text is part of a mention.
     pub(crate) fn covers(&self, text: usize, byte: usize) -> bool {
-        self.mentions.iter().any(|mention| mention.text == text && mention.bytes.contains(&byte))
+        let next = self.mentions.partition_point(|it| (it.text, it.bytes.end) <= (text, byte));
+        self.mentions.get(next).is_some_and(|it| it.text == text && it.bytes.contains(&byte))
     }
 
     /// Where the nth text names which symbol, in its order.

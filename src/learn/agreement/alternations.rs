@@ -26,7 +26,7 @@ pub(super) fn find(
 ) -> Vec<Rivals> {
     // In a given frame, a long word may be a pronoun too.
     let is_given = place == Place::InFrame && forms.len() <= FORMS_OF_ONE_WORD;
-    let longest = if is_given { usize::MAX - 1 } else { FUNCTION_WORD };
+    let longest = if is_given { usize::MAX } else { FUNCTION_WORD };
     let mut short =
         Vec::from_iter((0..forms.len()).filter(|&at| is_short(forms[at].token, longest)));
     short.sort_by_key(|&at| std::cmp::Reverse(forms[at].uses));

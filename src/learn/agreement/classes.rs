@@ -7,7 +7,7 @@ use super::alternations;
 use super::contexts::{Place, Slot, each_context};
 use super::sandhi::Sandhi;
 use super::sentences::{Families, Sample, Sentence};
-use super::slots::{Filled, Sightings, Usage};
+use super::slots::{Filled, Form, Sightings, Usage};
 use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{
@@ -83,35 +83,37 @@ impl Classes {
 
     /// Tokens that alternate in one frame, and that no word has both of, do so wherever they stand.
     fn bind_pronouns(&mut self, slots: &[Filled<'_>], usage: &[Usage<'_>]) {
-        let near = slots.iter().filter(|it| it.slot.place == Place::Near);
-        let near = FxHashMap::from_iter(near.map(|it| (it.slot.family, it)));
-        for Filled { slot, tokens, forms } in
-            slots.iter().filter(|it| it.slot.place == Place::InFrame)
-        {
-            let numbers =
-                Vec::from_iter(tokens.iter().map(|&it| self.numbers.get(&(*slot, it)).copied()));
-            let bound = Vec::from_iter(
-                (0..forms.len()).filter_map(|at| Some((forms[at].token, numbers[at]?))),
-            );
-            for (&(a, mine), &(b, theirs)) in
-                bound.iter().flat_map(|a| bound.iter().map(move |b| (a, b)))
-            {
-                if !self.bound[mine].rivals.contains(&theirs)
-                    || !usage[slot.family as usize].are_apart(a, b)
-                {
-                    continue;
-                }
-                let near = near[&slot.family];
-                let find = |token| near.forms.binary_search_by_key(&token, |it| it.token);
-                if let (Ok(a), Ok(b)) = (find(a), find(b)) {
-                    let (is_strict, [mine, theirs]) =
-                        (self.bound[mine].is_strict, [a, b].map(|at| self.number(near, at)));
-                    self.bound[mine].rivals.push(theirs);
-                    self.bound[mine].is_strict |= is_strict
-                        && RARE_FORM.reached(near.forms[b].words.len(), near.forms[a].words.len());
+        let in_place = |place| slots.iter().filter(move |it| it.slot.place == place);
+        let near = FxHashMap::from_iter(in_place(Place::Near).map(|it| (it.slot.family, it)));
+        for Filled { slot, tokens, forms } in in_place(Place::InFrame) {
+            let Some(near) = near.get(&slot.family) else { continue };
+            // Each bound form's number, and its token's place among the near ones.
+            let find = |(form, &token): (&Form<'_>, &u32)| {
+                let at = near.forms.binary_search_by_key(&form.token, |it| it.token).ok()?;
+                Some((*self.numbers.get(&(*slot, token))?, at))
+            };
+            let bound = Vec::from_iter(forms.iter().zip(tokens).filter_map(find));
+            for &(in_frame, own) in &bound {
+                for &(rival, other) in &bound {
+                    let [a, b] = [&near.forms[own], &near.forms[other]];
+                    if self.bound[in_frame].rivals.contains(&rival)
+                        && usage[slot.family as usize].are_apart(a.token, b.token)
+                    {
+                        let is_strict = self.bound[in_frame].is_strict
+                            && RARE_FORM.reached(b.words.len(), a.words.len());
+                        self.oppose(near, [own, other], is_strict);
+                    }
                 }
             }
         }
+    }
+
+    /// Records that the second of two forms of a slot is a rival of the first.
+    fn oppose(&mut self, filled: &Filled<'_>, forms: [usize; 2], is_strict: bool) {
+        let [own, other] = forms.map(|at| self.number(filled, at));
+        let bound = &mut self.bound[own];
+        bound.rivals.extend((!bound.rivals.contains(&other)).then_some(other));
+        bound.is_strict |= is_strict;
     }
 
     /// Notes which words a frame shows in bound contexts.
@@ -170,13 +172,10 @@ impl Classes {
             if split == Split::Unspaced && !is_sure && slot.place != Place::InFrame {
                 continue;
             }
-            let numbers = [a, b].map(|at| self.number(filled, at));
-            for (own, other, [mine, theirs]) in [(a, b, numbers), (b, a, [numbers[1], numbers[0]])]
-            {
+            for [own, other] in [[a, b], [b, a]] {
                 let is_strict =
                     is_sure || RARE_FORM.reached(forms[other].words.len(), forms[own].words.len());
-                self.bound[mine].rivals.push(theirs);
-                self.bound[mine].is_strict |= is_strict;
+                self.oppose(filled, [own, other], is_strict);
                 let are_common = forms[a].words.len().min(forms[b].words.len()) > 1;
                 alternating.extend((is_strict && are_common).then_some(own));
             }

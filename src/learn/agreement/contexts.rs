@@ -2,7 +2,7 @@
 
 use super::sentences::{Item, Sentence};
 use crate::data::{is_unspaced, mix, starts_sentence};
-use crate::learn::thresholds::swaps::{ENDING_REACH, FUNCTION_WORD, WINDOW};
+use crate::learn::thresholds::swaps::{ENDING_REACH, FUNCTION_WORD, LONGEST_FORMULA, WINDOW};
 
 /// Where a token stands, as seen from a word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,7 +73,9 @@ pub(super) fn each_context(
         let both = &text[item.start.min(hole.start)..item.end().max(hole.end())];
         let is_argument = |(at, _): (usize, &str)| meaning[..at].contains(['(', '=']);
         if have_capitals
-            || gap == " " && meaning.match_indices(both).any(is_argument)
+            || gap == " "
+                && meaning.len() <= LONGEST_FORMULA
+                && meaning.match_indices(both).any(is_argument)
             || gap.is_empty() && [item, hole].iter().all(|it| it.text.starts_with(is_unspaced))
         {
             visit(Place::InName, u64::from(near < at));

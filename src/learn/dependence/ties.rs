@@ -4,78 +4,46 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::staying::{Reader, Sides, Staying};
+use super::staying::{Reader, Staying};
 use crate::data::{Example, fold};
-use crate::learn::thresholds::swaps::STEM;
+use crate::learn::thresholds::swaps::{MOST_COMPARISONS, MOST_TRIED, STEM};
 use crate::lexicon::Symbol;
 
+/// What is known of a token that has some word beside it in all of its rows.
+struct Tie {
+    words: SmallVec<[Symbol; 4]>,
+    /// In order.
+    frames: Vec<usize>,
+}
+
+/// The ties of a table, by their tokens' hashes.
+struct Ties<'a> {
+    reader: &'a Reader<'a>,
+    all: FxHashMap<u64, Tie>,
+    /// The frames whose sources have each token, in order.
+    postings: FxHashMap<u64, Vec<usize>>,
+    /// Whether most rows have no tie. In free text most have several, and that says nothing.
+    are_rare: bool,
+}
+
 /// Each frame and variable that a token of the target is tied to.
-pub(super) fn find(reader: &Reader<'_>) -> Vec<(usize, usize)> {
-    let Reader { frames, target, .. } = *reader;
-    let ties = reader.ties();
-    let mut doubtful = Vec::from_iter(ties.values().flat_map(|tie| &tie.frames).copied());
-    doubtful.sort_unstable();
-    doubtful.dedup();
-    // In free text most rows have several new symbols, and that says nothing.
-    let rows = |numbers: &mut dyn Iterator<Item = usize>| {
-        numbers.map(|it| frames.seen[it].rows).sum::<usize>()
-    };
-    let are_rare = 2 * rows(&mut doubtful.iter().copied()) < rows(&mut (0..frames.seen.len()));
-    let doubtful: Vec<(usize, Sides<'_>)> =
-        doubtful.into_par_iter().map(|it| (it, reader.sides(it))).collect();
-    let sources = doubtful.iter().flat_map(|(_, [source, _])| source);
-    let mut postings = FxHashMap::from_iter(sources.map(|token| (token.hash, Vec::new())));
-    if !doubtful.is_empty() {
+pub(super) fn find<'a>(reader: &'a Reader<'a>) -> Vec<(usize, usize)> {
+    let (seen, all) = (&reader.frames.seen, gather(reader));
+    let mut tied = Vec::from_iter(all.values().flat_map(|tie| &tie.frames).copied());
+    tied.sort_unstable();
+    tied.dedup();
+    let tied_rows: usize = tied.iter().map(|&number| seen[number].rows).sum();
+    let are_rare = 2 * tied_rows < seen.iter().map(|it| it.rows).sum();
+    let mut postings = FxHashMap::<u64, Vec<usize>>::default();
+    if !tied.is_empty() {
         reader.each(|number, [source, _]| {
-            for token in source {
-                postings.entry(token.hash).and_modify(|frames| frames.push(number));
-            }
+            source.iter().for_each(|token| postings.entry(token.hash).or_default().push(number));
         });
     }
-    let mut predicts = FxHashMap::default();
-    let mut found = Vec::new();
-    for (number, [source, meaning]) in &doubtful {
-        let row = frames.first(*number).0;
-        let tied = Vec::from_iter(meaning.iter().filter_map(|it| Some((it, ties.get(&it.hash)?))));
-        let is_foreign = |token: &Staying<'_>| {
-            !is_number(token.text)
-                && !source.iter().any(|it| have_one_stem(&fold(it.text), &fold(token.text)))
-        };
-        // A new wording may bring one new symbol. With more, any of them may be the word's.
-        let has_several =
-            are_rare && tied.iter().filter(|(token, _)| is_foreign(token)).nth(1).is_some();
-        for &(token, tie) in &tied {
-            if passages(row, target).any(|passage| fold(passage).contains(&*fold(token.text))) {
-                continue;
-            }
-            let mut is_predictor = |other: &&Staying<'_>| {
-                let is_subset =
-                    || postings[&other.hash].iter().all(|it| tie.frames.binary_search(it).is_ok());
-                *predicts.entry((other.hash, token.hash)).or_insert_with(is_subset)
-            };
-            let predictors = Vec::from_iter(source.iter().filter(&mut is_predictor));
-            for (variable, fillers) in frames.fillers(*number).iter().enumerate() {
-                let explains = |other: &&Staying<'_>| {
-                    postings[&other.hash].len() > 1
-                        || reader.may_be_its_word(
-                            other,
-                            token,
-                            tie.frames.len() == 1,
-                            has_several,
-                            fillers[0],
-                        )
-                };
-                if tie.words.contains(&fillers[0])
-                    && (!predictors.iter().any(explains) || reader.is_form_of(token, fillers[0]))
-                {
-                    found.push((*number, variable));
-                }
-            }
-        }
-    }
-    found.sort_unstable();
-    found.dedup();
-    found
+    let ties = Ties { reader, all, postings, are_rare };
+    let of_frame =
+        |number| ties.variables(number).into_iter().map(move |variable| (number, variable));
+    tied.into_par_iter().flat_map_iter(of_frame).collect()
 }
 
 /// The cells that are long enough to be a text that the target is taken from.
@@ -84,58 +52,80 @@ pub(super) fn passages(row: Example<'_>, target: usize) -> impl Iterator<Item = 
     cells.filter(move |text| text.len() > 2 * row.text(target).len())
 }
 
-struct Tie {
-    /// The words that are in every row with the token.
-    words: SmallVec<[Symbol; 4]>,
-    frames: Vec<usize>,
+fn gather(reader: &Reader<'_>) -> FxHashMap<u64, Tie> {
+    let mut ties = FxHashMap::<u64, Tie>::default();
+    reader.each(|number, [_, meaning]| {
+        let fillers = reader.frames.fillers(number).iter().filter(|it| it.len() == 1);
+        let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
+        for token in meaning {
+            let first = || Tie { words: sole.clone(), frames: Vec::new() };
+            let tie = ties.entry(token.hash).or_insert_with(first);
+            tie.words.retain(|word| sole.contains(word));
+            tie.frames.extend((!tie.words.is_empty()).then_some(number));
+        }
+    });
+    ties.retain(|_, tie| !tie.words.is_empty());
+    ties
 }
 
-impl Reader<'_> {
-    /// The tokens that have some word beside them in all of their rows.
-    fn ties(&self) -> FxHashMap<u64, Tie> {
-        let mut ties = FxHashMap::<u64, Tie>::default();
-        self.each(|number, [_, meaning]| {
-            let fillers = self.frames.fillers(number).iter().filter(|it| it.len() == 1);
-            let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
-            for token in meaning {
-                let first = || Tie { words: sole.clone(), frames: Vec::new() };
-                let tie = ties.entry(token.hash).or_insert_with(first);
-                tie.words.retain(|word| sole.contains(word));
-                tie.frames.extend((!tie.words.is_empty()).then_some(number));
-            }
+impl Ties<'_> {
+    /// The variables of a frame that must stay.
+    fn variables(&self, number: usize) -> Vec<usize> {
+        let (frames, [source, meaning]) = (self.reader.frames, self.reader.sides(number));
+        let mut tied =
+            Vec::from_iter(meaning.iter().filter_map(|it| Some((it, self.all.get(&it.hash)?))));
+        let is_too_long = source.len() * tied.len() > MOST_COMPARISONS;
+        let quoted = Vec::from_iter(passages(frames.first(number).0, self.reader.target).map(fold));
+        tied.retain(|(token, _)| {
+            is_too_long || !quoted.iter().any(|it| it.contains(&*fold(token.text)))
         });
-        ties.retain(|_, tie| !tie.words.is_empty());
-        ties
+        // A new wording may bring one new symbol. With more, any of them may be the word's.
+        let mut foreign = tied.iter().filter(|(token, _)| {
+            !is_number(token.text) && !source.iter().any(|it| have_one_stem(it.text, token.text))
+        });
+        let has_several = !is_too_long && self.are_rare && foreign.nth(1).is_some();
+        let stays = |&variable: &usize| {
+            let word = frames.fillers(number)[variable][0];
+            let text = frames.lexicon.text(word);
+            tied.iter().filter(|(_, tie)| tie.words.contains(&word)).any(|&(token, tie)| {
+                let explains = |other| self.explains(other, (token, tie), text, has_several);
+                is_too_long || is_form_of(token.text, text) || !source.iter().any(explains)
+            })
+        };
+        (0..frames.fillers(number).len()).filter(stays).collect()
     }
 
-    /// Any token that is seen once predicts all of its target. It explains a part only where there is
-    /// no likelier cause: a value may be a fact about the word, and a number worked out from it.
-    fn may_be_its_word(
+    /// Whether a token of the source accounts for a tied one, so that `word` need not.
+    fn explains(
         &self,
-        predictor: &Staying<'_>,
-        token: &Staying<'_>,
-        is_seen_once: bool,
+        other: &Staying<'_>,
+        (token, tie): (&Staying<'_>, &Tie),
+        word: &str,
         has_several: bool,
-        word: Symbol,
     ) -> bool {
-        match is_number(token.text) {
-            true => {
-                is_seen_once && !is_number(self.frames.lexicon.text(word))
-                    || is_number(predictor.text)
-            }
-            false => {
-                is_seen_once && !has_several && !token.is_value
-                    || have_one_stem(&fold(predictor.text), &fold(token.text))
-            }
+        let rows = &self.postings[&other.hash];
+        let mut tried = rows.iter().step_by(rows.len().div_ceil(MOST_TRIED));
+        if rows.len() > tie.frames.len() || !tried.all(|it| tie.frames.binary_search(it).is_ok()) {
+            return false;
         }
+        // Any token that is seen once predicts all of its target. It explains a part only where there
+        // is no likelier cause: a value may be a fact about the word, and a number worked out from it.
+        let is_seen_once = tie.frames.len() == 1;
+        rows.len() > 1
+            || match is_number(token.text) {
+                true => is_seen_once && !is_number(word) || is_number(other.text),
+                false => {
+                    is_seen_once && !has_several && !token.is_value
+                        || have_one_stem(other.text, token.text)
+                }
+            }
     }
+}
 
-    /// `low` is the rest of what `lowest` means, whatever else goes with it.
-    fn is_form_of(&self, token: &Staying<'_>, word: Symbol) -> bool {
-        let word = fold(self.frames.lexicon.text(word));
-        word.split(' ')
-            .any(|part| fold(token.text).split('_').any(|it| it != part && have_one_stem(it, part)))
-    }
+/// `low` is the rest of what `lowest` means, whatever else goes with it.
+fn is_form_of(token: &str, word: &str) -> bool {
+    word.split(' ')
+        .any(|part| token.split('_').any(|it| fold(it) != fold(part) && have_one_stem(it, part)))
 }
 
 fn is_number(text: &str) -> bool {
@@ -143,6 +133,8 @@ fn is_number(text: &str) -> bool {
 }
 
 fn have_one_stem(a: &str, b: &str) -> bool {
-    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b && a.is_alphabetic()).count();
+    let is_shared =
+        |(a, b): &(char, char)| a.is_alphabetic() && a.to_lowercase().eq(b.to_lowercase());
+    let shared = a.chars().zip(b.chars()).take_while(is_shared).count();
     shared >= STEM && shared + 1 >= a.chars().count().min(b.chars().count())
 }

@@ -18,6 +18,10 @@ pub(crate) const SUSPECT_TYPE: Share = Share(1, 4);
 pub(crate) const CONFIRMING_ROWS: usize = 3;
 /// A source token whose rows are contradicted in this share is what makes the target look at the words.
 pub(crate) const SUSPECT_TOKEN: Share = Share(1, 2);
+/// In a row with more pairs of a source token and a tied one, no tie is taken to be explained.
+pub(crate) const MOST_COMPARISONS: usize = 100_000;
+/// So many of a token's frames show whether it predicts another.
+pub(crate) const MOST_TRIED: usize = 64;
 /// Two words with so many first letters in common may be forms of one.
 pub(crate) const STEM: usize = 3;
 
@@ -25,6 +29,8 @@ pub(crate) const STEM: usize = 3;
 
 /// The tokens on each side of a word that may agree with it.
 pub(crate) const WINDOW: usize = 10;
+/// A target of more bytes is not searched for each word's neighbours.
+pub(crate) const LONGEST_FORMULA: usize = 2000;
 
 // `agreement/sentences`
 
