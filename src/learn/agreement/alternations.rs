@@ -3,15 +3,18 @@
 //! In a small sample most tokens are seen with different words. So two are taken for forms of one
 //! thing only if that is too much for chance, or if their spelling or their place suggests it too.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 use unicode_normalization::char::is_combining_mark;
 
 use super::contexts::Place;
 use super::sandhi::{Sandhi, is_vowel};
-use super::slots::{Form, Usage};
+use super::slots::{Filled, Form, Usage};
 use crate::learn::thresholds::lexicon::SURPRISE;
 use crate::learn::thresholds::swaps::{
-    EXPECTED_IN_BOTH, FORMS_OF_ONE_WORD, FUNCTION_WORD, MOST_FORMS, NEIGHBOUR_SURPRISE,
-    SHARED_BY_FORMS, STEM, WORDS_TO_KEEP_TO_ONE,
+    BEFORE_A_WORD, EXPECTED_IN_BOTH, FORMS_OF_AN_ARTICLE, FORMS_OF_ONE_WORD, FUNCTION_WORD,
+    MOST_FORMS, NEIGHBOUR_SURPRISE, SHARED_BY_FORMS, STEM, WORDS_TO_KEEP_TO_ONE,
 };
 
 /// Two forms, by their numbers, that alternate, and whether that is too clear for chance.
@@ -81,20 +84,12 @@ fn is_suggested(
     let is_slight = words().count() == 2 && !have_uses(2);
     let are_narrow =
         usage.of_word.len() > 2 && forms.iter().all(|it| 2 * it.words.len() <= usage.of_word.len());
-    // `in` and `is`, or `of` and `on`, share no stem.
-    let start_alike = is_article
-        && (!a.starts_with(is_vowel) || a.len() != b.len())
-        && shared_start(a, b) > 0
-        && (look_alike(a, b) || a.len() == b.len());
-    // `there` is no form of `the`.
-    let [m, n] = [a, b].map(|it| it.chars().count());
-    let have_one_stem =
-        differ_in_ending(a, b) && (shared_start(a, b) > STEM || m == n || m.max(n) == STEM + 1);
+    let start_alike = start_alike(a, b);
     // An article comes before little else than the nouns.
     let is_bound = |form: &&Form<'_>| sandhi.words_after(form.token) <= 2 * form.words.len();
     match place {
         Place::Near | Place::Suffix | Place::InName => false,
-        _ if have_one_stem => true,
+        _ if have_one_stem(a, b) => true,
         Place::InFrame => {
             start_alike || !is_slight && of_all <= FORMS_OF_ONE_WORD && usage.are_apart(a, b)
         }
@@ -112,6 +107,28 @@ fn is_suggested(
         }
         Place::After => differ_in_vowels(a, b) || is_short(a, 1) && is_short(b, 1) && !a.is_ascii(),
     }
+}
+
+/// The tokens that are seen to decline: each of several like forms mostly stands before a word of a
+/// type. One type may be too small to show that, so all are taken together.
+pub(super) fn articles<'a>(slots: &[Filled<'a>]) -> FxHashSet<&'a str> {
+    let mut uses = BTreeMap::<&str, (usize, usize)>::new();
+    for form in slots.iter().filter(|it| it.slot.place == Place::Before).flat_map(|it| &it.forms) {
+        let (before, all) = uses.entry(form.token).or_default();
+        (*before, *all) = (*before + form.frames, form.frames_anywhere);
+    }
+    uses.retain(|_, &mut (before, all)| before > 1 && BEFORE_A_WORD.reached(before, all));
+    let tokens = Vec::from_iter(uses.into_keys());
+    let declines = |&at: &usize| {
+        let near = &tokens[at.saturating_sub(MOST_FORMS)..tokens.len().min(at + MOST_FORMS)];
+        let is_form = |it: &&&str| {
+            it.len() == tokens[at].len() && start_alike(it, tokens[at])
+                || have_one_stem(it, tokens[at])
+        };
+        near.iter().filter(|it| **it != tokens[at]).filter(is_form).count() + 1
+            >= FORMS_OF_AN_ARTICLE
+    };
+    (0..tokens.len()).filter(declines).map(|at| tokens[at]).collect()
 }
 
 impl Usage<'_> {
@@ -135,7 +152,9 @@ impl Usage<'_> {
         };
         let surprise = (form.uses - 1) as f64 * (self.all as f64 / self.of_word[&word] as f64).ln();
         match place {
-            Place::Before | Place::After if form.is_only_here => surprise >= NEIGHBOUR_SURPRISE,
+            Place::Before | Place::After if form.frames == form.frames_anywhere => {
+                surprise >= NEIGHBOUR_SURPRISE
+            }
             Place::Before | Place::After => form.uses > 2 && surprise >= 2.0 * NEIGHBOUR_SURPRISE,
             Place::Near => form.uses > 2 && surprise >= SURPRISE,
             _ => false,
@@ -151,8 +170,21 @@ pub(super) fn shared_start(a: &str, b: &str) -> usize {
     a.chars().zip(b.chars()).take_while(|(a, b)| a == b && !a.is_numeric()).count()
 }
 
+/// `der` and `das`. But `in` and `is`, or `of` and `on`, share no stem.
+fn start_alike(a: &str, b: &str) -> bool {
+    [a, b].iter().all(|it| is_short(it, FUNCTION_WORD - 1))
+        && shared_start(a, b) > 0
+        && if a.len() == b.len() { !a.starts_with(is_vowel) } else { look_alike(a, b) }
+}
+
+/// `there` is no form of `the`.
+fn have_one_stem(a: &str, b: &str) -> bool {
+    let [m, n] = [a, b].map(|it| it.chars().count());
+    differ_in_ending(a, b) && (shared_start(a, b) > STEM || m == n || m.max(n) == STEM + 1)
+}
+
 /// `abierto` and `abierta`, `mein` and `meinen`.
-fn differ_in_ending(a: &str, b: &str) -> bool {
+pub(super) fn differ_in_ending(a: &str, b: &str) -> bool {
     let stem = shared_start(a, b);
     a != b
         && stem >= STEM

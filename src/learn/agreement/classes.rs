@@ -29,6 +29,8 @@ pub(super) struct Classes {
     seen_in: FxHashMap<Symbol, Vec<usize>>,
     /// The tokens that were seen near words of several classes, each after the family.
     neutral: FxHashSet<(usize, u32)>,
+    /// The words that were only ever seen after an article.
+    after_articles: FxHashSet<Symbol>,
     /// The families that have a bound context, and whether they inflect.
     inflects: FxHashMap<usize, bool>,
 }
@@ -41,6 +43,8 @@ struct Bound {
     is_lexical: bool,
     /// Whether it suits no word that is not known to be of its class.
     is_strict: bool,
+    /// Whether it is an article, which suits the words that it was seen with, and those like them.
+    is_article: bool,
     /// Whether its words are all of one class. Those of `dem` are not.
     is_pure: bool,
 }
@@ -64,6 +68,9 @@ impl Classes {
             }
         }
         this.bind_pronouns(&slots, &usage);
+        if sample.text.1 != Split::Unspaced {
+            this.bind_articles(sample, &slots);
+        }
         for (&family, inflects) in &mut this.inflects {
             *inflects = INFLECTING.reached(alternating[family], usage[family].all);
         }
@@ -104,6 +111,32 @@ impl Classes {
                         self.oppose(near, [own, other], is_strict);
                     }
                 }
+            }
+        }
+    }
+
+    fn bind_articles(
+        &mut self,
+        Sample { frames, sentences, .. }: &Sample<'_>,
+        slots: &[Filled<'_>],
+    ) {
+        let articles = alternations::articles(slots);
+        for filled in slots.iter().filter(|it| it.slot.place == Place::Before) {
+            for at in
+                (0..filled.forms.len()).filter(|&at| articles.contains(filled.forms[at].token))
+            {
+                let number = self.number(filled, at);
+                self.bound[number].is_article = true;
+                self.after_articles.extend(&filled.forms[at].words);
+            }
+        }
+        for (number, sentence) in sentences.iter().filter(|_| !articles.is_empty()) {
+            let has_article =
+                |at: usize| at > 0 && articles.contains(&*sentence.items[at - 1].lower);
+            for (_, variable, _) in sentence.holes().filter(|it| !has_article(it.0)) {
+                frames.fillers(*number)[variable]
+                    .iter()
+                    .for_each(|it| _ = self.after_articles.remove(it));
             }
         }
     }
@@ -248,7 +281,13 @@ impl Classes {
         if here.iter().any(|it| !has(it) && (self.bound[*it].is_lexical || has_rival(it))) {
             return false;
         }
-        let is_free = !here.iter().any(|&it| self.bound[it].is_strict) && (is_neutral || !inflects);
+        let lacks_article = match here.iter().find(|&&it| self.bound[it].is_article) {
+            Some(article) => !has(article),
+            None => self.after_articles.contains(&other),
+        };
+        let is_free = !lacks_article
+            && !here.iter().any(|&it| self.bound[it].is_strict)
+            && (is_neutral || !inflects);
         is_free || self.are_alike([word, other])
     }
 

@@ -5,12 +5,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::alternations::shared_start;
+use super::alternations::{differ_in_ending, shared_start};
 use super::sandhi::is_vowel;
 use super::sentences::{Item, Sample, Sentence, lowercase};
 use crate::data::{fold, mix, mix_bytes};
 use crate::learn::frames::Frames;
-use crate::learn::thresholds::swaps::{CONCORD_REACH, MOST_FORMS, STEM};
+use crate::learn::thresholds::swaps::{
+    CONCORD_REACH, FORMS_OF_ONE_WORD, INFLECTED_VALUES, MOST_FORMS, STEM,
+};
 use crate::lexicon::{Lexicon, Symbol, Words};
 
 #[derive(Debug, Default)]
@@ -151,7 +153,8 @@ fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
             .iter()
             .for_each(|&it| by_meaning.entry(lexicon.text(it)).or_default().push(word));
     }
-    let mut forms = FxHashMap::default();
+    let mut forms =
+        FxHashMap::from_iter(words.types().iter().flat_map(|it| copied_forms(frames, it)));
     for synonyms in by_meaning.values().filter(|it| (2..=MOST_FORMS).contains(&it.len())) {
         for &word in synonyms {
             let is_form =
@@ -161,6 +164,32 @@ fn other_forms(frames: &Frames<'_>) -> FxHashMap<Symbol, Vec<Symbol>> {
         }
     }
     forms
+}
+
+/// A copied value means itself, so only its stem shows its other forms. Names share stems by chance,
+/// and so many of a type's words must.
+fn copied_forms(
+    Frames { lexicon, words, .. }: &Frames<'_>,
+    of_type: &[Symbol],
+) -> Vec<(Symbol, Vec<Symbol>)> {
+    let is_copied = |&&word: &&Symbol| {
+        words.meanings(word).iter().any(|&it| lexicon.text(it) == lexicon.text(word))
+    };
+    let mut values =
+        Vec::from_iter(of_type.iter().filter(is_copied).map(|&it| (lexicon.text(it), it)));
+    values.sort_unstable();
+    let with_forms = |(at, &(text, word)): (usize, &(&str, Symbol))| {
+        let near =
+            &values[at.saturating_sub(FORMS_OF_ONE_WORD)..values.len().min(at + FORMS_OF_ONE_WORD)];
+        // Only a whole word with an ending is taken for a stem, since codes differ in their last letters too.
+        let is_form = |other: &str| {
+            differ_in_ending(text, other) && (text.starts_with(other) || other.starts_with(text))
+        };
+        let others = Vec::from_iter(near.iter().filter(|it| is_form(it.0)).map(|it| it.1));
+        (!others.is_empty()).then_some((word, others))
+    };
+    let forms = Vec::from_iter(values.iter().enumerate().filter_map(with_forms));
+    if INFLECTED_VALUES.reached(forms.len(), of_type.len()) { forms } else { Vec::new() }
 }
 
 /// The types that are seen between the same two tokens as another form of one of their words is.

@@ -16,8 +16,9 @@ pub(super) struct Form<'a> {
     pub(super) words: Vec<Symbol>,
     /// The pairs of a frame and a word that show it.
     pub(super) uses: usize,
-    /// Whether the token is in no other frame.
-    pub(super) is_only_here: bool,
+    /// How often the frames have the token here, and anywhere.
+    pub(super) frames: usize,
+    pub(super) frames_anywhere: usize,
 }
 
 /// How often the words of one family are used, in the same measure.
@@ -103,7 +104,8 @@ impl Sightings {
                     token: tokens.text(seen[0].token),
                     words,
                     uses,
-                    is_only_here: self.counts[seen[0].token as usize] == seen.len(),
+                    frames: seen.len(),
+                    frames_anywhere: self.counts[seen[0].token as usize],
                 },
             )
         };

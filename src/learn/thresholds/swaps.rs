@@ -45,6 +45,10 @@ pub(crate) const FUNCTION_WORD: usize = 4;
 pub(crate) const MOST_FORMS: usize = 48;
 /// More tokens in one place of a frame are different words.
 pub(crate) const FORMS_OF_ONE_WORD: usize = 6;
+/// A word with so many forms declines. Two may be a singular and a plural, or alike by chance.
+pub(crate) const FORMS_OF_AN_ARTICLE: usize = 3;
+/// Each form stands just before a word of a type in this share of its uses.
+pub(crate) const BEFORE_A_WORD: Share = Share(1, 4);
 /// Two forms may share this part of the words that they would if they were free, since some words
 /// take both, and some rows are wrong.
 pub(crate) const SHARED_BY_FORMS: Share = Share(1, 10);
@@ -73,6 +77,8 @@ pub(crate) const SECOND_CLASS: Share = Share(1, 10);
 
 // `agreement/inflection`
 
+/// A type of copied values is inflected if this share of them are forms of each other.
+pub(crate) const INFLECTED_VALUES: Share = Share(1, 5);
 /// A word may choose the form of one that is so many tokens away, as over a preposition.
 pub(crate) const CONCORD_REACH: usize = 2;
 

@@ -126,3 +126,32 @@ fn articles_that_are_spelled_unlike_keep_their_nouns() {
         NONE
     );
 }
+
+#[test]
+fn a_value_keeps_to_the_forms_of_an_article_that_other_slots_show_to_decline() {
+    let row = |(verb, article, slot, value): (&str, &str, &str, &str)| {
+        let words = format!("{verb} {article}");
+        format!("{} {value} => [IN:DO {} [SL:{slot} {value} ] ]", words.trim(), words.trim())
+    };
+    let rows = [
+        ("spiel", "einen", "MUSIC", "Walzer"),
+        ("sing", "einen", "MUSIC", "Kanon"),
+        ("übe", "", "MUSIC", "Jazz"),
+        ("koch", "eine", "FOOD", "Suppe"),
+        ("back", "eine", "FOOD", "Torte"),
+        ("wohn in", "einem", "HOME", "Zelt"),
+        ("schlaf in", "einem", "HOME", "Boot"),
+    ];
+    let made = made(&rows.map(row), None);
+    let music =
+        made.iter().filter(|it| it.contains("MUSIC")).map(|it| it.split(" => ").next().unwrap());
+    assert_eq!(Vec::from_iter(music), ["sing einen Walzer", "spiel einen Kanon"]);
+}
+
+#[test]
+fn a_value_with_several_forms_is_exchanged_only_in_one() {
+    let rows =
+        [("give 1", "star"), ("give 4", "stars"), ("give 4", "points"), ("award 3", "stars")]
+            .map(|(words, unit)| format!("{words} {unit} => [IN:RATE {words} [SL:UNIT {unit} ] ]"));
+    assert_eq!(made(&rows, None), ["award 3 points => [IN:RATE award 3 [SL:UNIT points ] ]"]);
+}
