@@ -55,7 +55,7 @@ impl Mapper {
         let mut table = rewriter.read_all(&lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, &lexicon, &words, &table.readings, &carry)?;
         if may_learn {
-            rewriter.test_on(&lexicon, &words, examples, &mut table);
+            rewriter.test_on(&lexicon, &words, examples, &pipeline.schema, &mut table);
         }
         let view = View { lexicon, words };
         let strategy =

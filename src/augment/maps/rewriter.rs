@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::ambiguity::Ambiguity;
 use crate::augment::Pipeline;
-use crate::data::kinds::{Fate, Refusal};
+use crate::data::kinds::{Fate, Refusal, Schema};
 use crate::data::{Edit, Example, Examples};
 use crate::learn::{Agreement, Dependence, Frame, Frames};
 use crate::lexicon::{Lexicon, Reader, Reading, Readings, Symbol, Words};
@@ -49,12 +49,13 @@ impl Rewriter {
         lexicon: &Lexicon,
         words: &Words,
         examples: &Examples,
+        schema: &Schema,
         table: &mut Table,
     ) {
         if examples.codes_position().is_none() && !words.types().is_empty() {
             let frames = Frames::of(examples, (lexicon, words), &table.readings);
             (self.dependence, self.agreement) =
-                rayon::join(|| Dependence::learn(&frames), || Agreement::learn(&frames));
+                rayon::join(|| Dependence::learn(&frames, schema), || Agreement::learn(&frames));
             table.doubted = self.dependence.doubted_rows(&frames);
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Parents<'a> {
             (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
         let mut table = rewriter.read_all(lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
-        rewriter.test_on(lexicon, &words, examples, &mut table);
+        rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
         Ok(Self { examples, lexicon, words, rewriter, pipeline })
     }
 

@@ -94,6 +94,11 @@ trait Kind: fmt::Debug + Send + Sync {
         false
     }
 
+    /// Whether it marks parts of the text at this position.
+    fn points_into(&self, _position: usize) -> bool {
+        false
+    }
+
     fn turn(&self) -> Turn {
         Turn::Last
     }

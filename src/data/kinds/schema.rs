@@ -108,6 +108,11 @@ impl Schema {
         self.columns[column].kind.is_some_and(|kind| self.kinds[kind].1.is_split())
     }
 
+    /// Whether a column marks parts of the text at this position, as an answer does in a passage.
+    pub(crate) fn points_into(&self, position: usize) -> bool {
+        self.kinds.iter().any(|(_, kind)| kind.points_into(position))
+    }
+
     /// A column that contradicts the rest of this row.
     pub(crate) fn misfit(&self, row: Example<'_>) -> Option<usize> {
         let mut kinds = self.kinds_in(row).into_iter().map(|kind| &self.kinds[kind]);

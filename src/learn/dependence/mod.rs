@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::frames::{Frame, Frames, Seen};
 use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nearly_all};
 use crate::data::TARGET;
-use crate::data::kinds::Refusal;
+use crate::data::kinds::{Refusal, Schema};
 use crate::lexicon::{Symbol, Words};
 use staying::Reader;
 
@@ -29,9 +29,12 @@ pub(crate) struct Dependence {
 }
 
 impl Dependence {
-    pub(crate) fn learn(frames: &Frames<'_>) -> Self {
+    pub(crate) fn learn(frames: &Frames<'_>, schema: &Schema) -> Self {
         let mut this = Self::default();
-        if let Some(target) = frames.examples.position_of(TARGET) {
+        // A passage that an answer is marked in is given, and does not follow from the question.
+        if let Some(target) =
+            frames.examples.position_of(TARGET).filter(|&it| !schema.points_into(it))
+        {
             let reader = Reader::new(frames, target);
             let outcomes = this.compare_targets(frames, target);
             this.blame_tokens(&reader, &outcomes);

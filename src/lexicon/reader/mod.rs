@@ -162,6 +162,11 @@ impl Reader {
         if self.paired || self.target.is_some() && words.has_stated_meanings() {
             self.pin_unpaired(lexicon, words, example, &hidden, &mut reading);
         }
+        // No target shows whether a unit means what the word does, and that would move without it.
+        for &word in hidden.iter().filter(|&&it| self.target.is_none() || words.is_related(it)) {
+            let held = words.meanings(word).iter().filter(|&&it| reading.holds(it));
+            reading.pinned.extend(Vec::from_iter(held.copied()));
+        }
         sort_set(&mut reading.pinned);
         reading
     }

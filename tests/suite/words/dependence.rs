@@ -200,3 +200,16 @@ fn induce_shows_the_evidence_for_each_type() {
     assert_eq!(found["evidence"][at], json!({"uses": 14, "predicted": 12, "contradicted": 2}));
     folder.run("induce d.tsv").says("14 uses: other rows predict 12, and contradict 2");
 }
+
+#[test]
+fn a_passage_with_a_marked_answer_is_no_fact_about_the_question() {
+    let row = |(who, place): (&str, &str)| {
+        let context = format!("{who} hid the key in {place}.");
+        let answers = json!({"text": [place], "answer_start": [context.find(place)]});
+        json!({"question": format!("Where did {who} hide it?"), "context": context, "answers": answers}).to_string()
+    };
+    let rows = [("Ida", "a vase"), ("Joachim", "a boot"), ("Lou", "a sock")].map(row).join("\n");
+    let folder = Folder::with(&[("d.jsonl", &rows), ("l.toml", "types.name = ['Ida', 'Mo']")]);
+    let made = folder.run("augment d.jsonl --all --lexicon l.toml --target context").rows();
+    assert_eq!(made, [row(("Mo", "a vase"))]);
+}

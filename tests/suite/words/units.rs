@@ -60,6 +60,16 @@ fn a_word_that_may_be_meant_inside_a_unit_stays_everywhere() {
 }
 
 #[test]
+fn a_meaning_in_a_state_stays_with_a_unit_that_may_name_it() {
+    let spec = "words_in = 'order'\nmeanings_in = 'state'\nfields.order.columns = [1]\nfields.state.columns = [2]\n";
+    let rows = ["drain the tea-filled cup => TEA MILK", "drain the tea cup => TEA"];
+    assert_eq!(
+        made(&rows, Some(&format!("{spec}{}", lexicon(&DRINKS)))),
+        ["drain the milk cup => MILK"]
+    );
+}
+
+#[test]
 fn a_contraction_stays_and_a_common_possessive_moves() {
     let (frames, names) =
         (["greet @", "ask @ again", "thank @ warmly", "who is @"], ["Won", "Ira", "Max", "Zoe"]);

@@ -151,6 +151,10 @@ impl Role {
 }
 
 impl Kind for Spans {
+    fn points_into(&self, position: usize) -> bool {
+        self.families.iter().any(|family| family.anchor == Anchor::Text(position))
+    }
+
     fn other_columns(&self) -> Vec<usize> {
         self.columns.clone()
     }
