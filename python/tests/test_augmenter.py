@@ -91,12 +91,11 @@ def test_a_spec_checks_other_methods_but_not_its_own_samples(commands):
 
 
 def test_a_composition_filters_single_calls_and_batches(commands):
-    # `left` and `twice` are not interchangeable.
-    unsound = lexsym.Lexicon("types.word = ['walk', 'run']\ntypes.other = ['left', 'twice']")
+    verbs = lexsym.Lexicon("[meanings]\nwalk = 'I_WALK'\nrun = 'I_RUN'")
     rows, indices = commands[:200], range(200)
-    free = Augmenter.fit(commands, lexicon=unsound).batch(rows, indices)
-    assert lexsym.verify(free, composition="scan").invalid > 0
-    checked = Augmenter.fit(commands, lexicon=unsound, composition=lambda it: "run" not in it[0])
+    free = Augmenter.fit(commands, lexicon=verbs).batch(rows, indices)
+    assert any(new != old and "run" in new[0] for new, old in zip(free, rows, strict=True))
+    checked = Augmenter.fit(commands, lexicon=verbs, composition=lambda it: "run" not in it[0])
     made = checked.batch(rows, indices)
     assert made == [checked(row, at) for at, row in enumerate(rows)] != rows
     assert all(new == old or "run" not in new[0] for new, old in zip(made, rows, strict=True))
