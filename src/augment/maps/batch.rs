@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Mapper;
+use super::mapper::MOST_REFUSED;
 use super::rewriter::Table;
 use super::strategy::{Change, View};
 use crate::Result;
@@ -22,6 +23,10 @@ const PATIENCE: u8 = 6;
 const FRUITLESS: usize = 1000;
 /// The words of one example whose swaps are remembered, since each costs a pass over it.
 const MOST_SPENT: usize = 64;
+/// A parent that refuses more is left for the listing that follows the draws.
+const REFUSED_IN_A_DRAW: usize = 32;
+/// Rows that differ in one word refuse much the same peers, so only so many of them try all.
+const REFUSING_PARENTS: u8 = 16;
 const PARENTS_PER_JOB: usize = 128;
 const JOBS_PER_WAVE: usize = 16;
 
@@ -151,7 +156,7 @@ impl Job<'_> {
                     .map_err(|it| refusal = refusal.or(Some(it)))
                     .is_ok()
             };
-            let change = self.mapper.draw(&reading, parent, epoch, make);
+            let change = self.mapper.draw(&reading, parent, epoch, REFUSED_IN_A_DRAW, make);
             refusals.extend(refusal);
             Some((Origin::image(parent, change?), print))
         };
@@ -163,7 +168,7 @@ impl Job<'_> {
     fn enumerate<W: Write>(&self, parents: &[u32], gate: &mut Gate<'_, W>) -> Result<()> {
         let (mut made, mut done) = (self.examples.like(), FxHashSet::default());
         // Rows that differ in one word would each try all of its peers again.
-        let (mut tried, words) = (FxHashSet::default(), &self.mapper.view.words);
+        let (mut tried, words) = (FxHashMap::<u64, u8>::default(), &self.mapper.view.words);
         for parent in parents.iter().map(|&parent| parent as usize) {
             if gate.is_closed() {
                 break;
@@ -179,11 +184,14 @@ impl Job<'_> {
             let key = |word: Symbol| reading.without(example, words, word);
             let typed =
                 reading.symbols().iter().copied().filter(|&word| words.type_of(word).is_some());
-            let spent =
-                Vec::from_iter(typed.take(MOST_SPENT).filter(|&word| tried.contains(&key(word))));
+            let spent = Vec::from_iter(
+                typed
+                    .take(MOST_SPENT)
+                    .filter(|&word| tried.get(&key(word)) == Some(&REFUSING_PARENTS)),
+            );
             let (mut outcome, mut moved, mut refused) =
                 (Ok(false), FxHashSet::default(), FxHashSet::default());
-            self.mapper.each(&reading, &spent, |change| {
+            self.mapper.each(&reading, &spent, MOST_REFUSED, |change| {
                 made.clear();
                 let leaving =
                     change.moves().iter().filter(|it| !reading.holds(it.1)).map(|it| it.0);
@@ -204,9 +212,15 @@ impl Job<'_> {
                 }
             });
             outcome?;
-            let finished =
-                moved.difference(&refused).filter(|&&word| words.type_of(word).is_some());
-            tried.extend(finished.take(MOST_SPENT).map(|&word| key(word)));
+            let typed = moved.union(&refused).filter(|&&word| words.type_of(word).is_some());
+            for word in typed.take(MOST_SPENT) {
+                let parents = tried.entry(key(*word)).or_default();
+                *parents = if refused.contains(word) {
+                    REFUSING_PARENTS.min(*parents + 1)
+                } else {
+                    REFUSING_PARENTS
+                };
+            }
         }
         Ok(())
     }

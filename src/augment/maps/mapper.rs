@@ -12,6 +12,9 @@ use crate::learn::Induction;
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use crate::{Error, Result};
 
+/// An orbit may be vast, and a row whose columns contradict it refuses all of it.
+pub(super) const MOST_REFUSED: usize = 10_000;
+
 #[derive(Debug)]
 pub(crate) struct Mapper {
     pub(super) view: View,
@@ -99,7 +102,7 @@ impl Mapper {
         let make = |change: &Change| {
             self.make(&self.pipeline, example, &reading, change, &mut made).is_ok()
         };
-        let change = self.draw(&reading, index, epoch, make)?;
+        let change = self.draw(&reading, index, epoch, MOST_REFUSED, make)?;
         Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
     }
 
@@ -173,29 +176,29 @@ impl Mapper {
         self.rewriter.read(&self.view.lexicon, &self.view.words, example)
     }
 
-    /// Visits the example's changes until `visit` breaks, or has refused very many in a row. It
+    /// Visits the example's changes until `visit` breaks, or has refused so many in a row. It
     /// may leave out the swaps of `spent` words with those that the example lacks.
     pub(super) fn each(
         &self,
         reading: &Reading,
         spent: &[Symbol],
+        most_refused: usize,
         mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
     ) {
-        // An orbit may be vast, and a row whose columns contradict it refuses all of it.
-        const MOST_REFUSED: usize = 10_000;
         let mut refused = 0;
         let _ = self.strategy.each_but(&self.view, reading, spent, &mut |change| {
             refused = if visit(change)? { 0 } else { refused + 1 };
-            if refused < MOST_REFUSED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if refused < most_refused { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
     }
 
-    /// A change that `make` takes. `None` only if the example has none.
+    /// A change that `make` takes. `None` only if the example has none, or refuses so many in a row.
     pub(super) fn draw(
         &self,
         reading: &Reading,
         index: usize,
         epoch: u64,
+        most_refused: usize,
         mut make: impl FnMut(&Change) -> bool,
     ) -> Option<Change> {
         const TRIES: usize = 16;
@@ -203,7 +206,7 @@ impl Mapper {
         let mut found = (0..TRIES)
             .find_map(|_| self.strategy.draw(&self.view, reading, &mut random).filter(&mut make));
         if found.is_none() {
-            self.each(reading, &[], |change| {
+            self.each(reading, &[], most_refused, |change| {
                 found = Some(change).filter(&mut make);
                 if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(false) }
             });

@@ -1,7 +1,7 @@
 //! Tokens that fill one slot for different words, as `el` and `la` do, and tokens that belong to one word.
 //!
 //! In a small sample most tokens are seen with different words. So two are taken for forms of one
-//! thing only if that is too much for chance, or if their spelling or their place suggests it too.
+//! thing only if their spelling or their place suggests it too.
 
 use std::collections::BTreeMap;
 
@@ -58,9 +58,10 @@ pub(super) fn find(
         let expected = usage.expected_in_both(few, many).min(usage.expected_in_both(many, few));
         let is_sure =
             expected >= EXPECTED_IN_BOTH && !SHARED_BY_FORMS.exceeded(in_both, expected as usize);
-        // Types differ in their company, and so do the things that a verb may be said of.
+        // Words may keep to some sentences for any reason, so only tokens with like neighbours count.
         let stands_alone = !usage.has_several_types
-            && (place == Place::Before || usage.are_apart(few.token, many.token));
+            && matches!(place, Place::Between | Place::InFrame)
+            && usage.are_apart(few.token, many.token);
         let is_suggested = || is_suggested([few, many], forms.len(), place, usage, sandhi);
         (is_sure && stands_alone || (is_sure || in_both == 0) && is_suggested())
             .then_some((a, b, is_sure))
@@ -95,7 +96,9 @@ fn is_suggested(
         }
         Place::Before => {
             let are_common = forms.iter().all(|form| form.words.len() > 1);
-            let is_likely = are_narrow && have_uses(3) && forms.iter().all(is_bound)
+            // With more words, some frame would have both.
+            let are_few = words().count() <= FORMS_OF_ONE_WORD;
+            let is_likely = are_few && are_narrow && have_uses(3) && forms.iter().all(is_bound)
                 || look_alike(a, b) && (are_common || are_narrow && !is_slight);
             // Two prepositions come before the same words somewhere. So do `le` and `la`, as pronouns.
             (start_alike || is_article && is_likely && usage.are_apart(a, b))

@@ -155,3 +155,18 @@ fn a_value_with_several_forms_is_exchanged_only_in_one() {
             .map(|(words, unit)| format!("{words} {unit} => [IN:RATE {words} [SL:UNIT {unit} ] ]"));
     assert_eq!(made(&rows, None), ["award 3 points => [IN:RATE award 3 [SL:UNIT points ] ]"]);
 }
+
+#[test]
+fn words_that_keep_to_unlike_sentences_are_no_classes() {
+    let frames = [
+        "ring @ now => ring($)",
+        "where is @ => find($)",
+        "send @ a note => note($)",
+        "ask @ to tea => ask($)",
+    ];
+    let row = |(name, nth): (usize, usize)| {
+        frames[(name + nth) % 4].replace(['@', '$'], &format!("n{name}"))
+    };
+    let rows = Vec::from_iter((0..200).flat_map(|name| [(name, 0), (name, 1)]).map(row));
+    assert_eq!(made(&rows, None).len(), 400);
+}
