@@ -7,9 +7,8 @@ use super::log::Log;
 use super::reader::{check_memory, extract, no_examples, read_parallel, read_table};
 use super::table::Table;
 use super::{Encoding, Format, columns, input_name};
-use crate::data::Columns;
-use crate::data::Examples;
 use crate::data::kinds::scope;
+use crate::data::{Columns, Examples, SOURCE};
 use crate::{InputError, Result};
 
 /// How to read a data file. The default finds everything out from the file.
@@ -91,6 +90,7 @@ impl Dataset {
             return Err(no_examples(&table, log));
         }
         let chosen = columns::choose(&table, options, &mut log)?;
+        chosen.iter().filter(|it| it.0 == SOURCE).take(1).for_each(|it| table.derive_from(it.1));
         check_memory(&table, &chosen, &name)?;
         let mut examples = extract(&mut table, &chosen, &mut log)?;
         if examples.is_empty() {
@@ -183,6 +183,8 @@ impl Dataset {
         let (mut table, columns) = layout.table(like.fields(), &mut log)?;
         let chosen: Vec<(String, usize)> =
             like.fields().iter().cloned().zip(columns.clone()).collect();
+        let is_other_too = |&&at: &&usize| like.columns().iter().any(|it| it.number == at + 1);
+        columns.first().filter(is_other_too).into_iter().for_each(|&at| table.derive_from(at));
         let examples = extract(&mut table, &chosen, &mut log)?;
         let is_placeholder = !layout.has_rows();
         if columns.len() != like.fields().len() || !is_placeholder && examples.len() != like.len() {

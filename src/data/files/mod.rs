@@ -12,6 +12,7 @@ mod content;
 mod convert;
 mod csv;
 mod dataset;
+mod derived;
 mod detect;
 mod encoding;
 mod escape;

@@ -199,8 +199,8 @@ fn no_rows(table: &Table, chosen: &[(String, usize)]) -> (Examples, Vec<Option<u
         list.push(Column { name, number: at + 1 });
         list.len() - 1
     };
-    let others =
-        (0..table.width).map(|at| chosen.iter().all(|it| it.1 != at).then(|| add(at))).collect();
+    let is_other = |at| table.derivation(at).is_some() || chosen.iter().all(|it| it.1 != at);
+    let others = (0..table.width).map(|at| is_other(at).then(|| add(at))).collect();
     let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
     let is_typed = table.format.is_json() && !list.is_empty();
     examples.set_columns(Columns { list, scope: None, is_typed });
@@ -237,7 +237,9 @@ fn text<'a>(
     let fault = |state: &str| format!("the {field} ({}) is {state}", table.label(column));
     let cell = table.grid.cell(record, column).ok_or_else(|| fault("missing"))?;
     let namesakes = table.grid.cells(record).iter().filter(|other| other.column() == column);
+    let derivation = table.derivation(column);
     match cell.kind {
+        Kind::JsonNested if derivation.is_some() => {}
         Kind::Missing => return Err(fault("NA, a missing value")),
         Kind::JsonNull => return Err(fault("null, not a string")),
         Kind::JsonNested if field == CODES && is_numbers(&table.text[cell.span()]) => {}
@@ -250,7 +252,11 @@ fn text<'a>(
         _ if table.format.is_json() && namesakes.count() > 1 => return Err(fault("given twice")),
         _ => {}
     }
-    match cell.value(&table.text) {
+    let value = match (cell.value(&table.text), derivation) {
+        (Some(cell), Some(it)) => Some(it.text(field, &cell).map_err(|it| fault(&it))?.into()),
+        (value, _) => value,
+    };
+    match value {
         None => Err(fault("not valid Unicode: it has half of a surrogate pair")),
         Some(text) if text.trim_start().is_empty() => Err(fault("empty")),
         Some(text) if text.len() > TEXT_BYTES => Err(fault(&limits::over(TEXT_BYTES as u64))),

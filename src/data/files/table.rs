@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Format;
+use super::derived::Derivation;
 use super::frame::Frame;
 use super::grid::{Grid, Kind, Record};
 
@@ -19,6 +20,8 @@ pub(super) struct Table {
     pub(super) quoted: Option<Kind>,
     /// How the file held the records of `text`, if it was one object of JSON.
     pub(super) frame: Option<Frame>,
+    /// The column that the texts are read out of, if they have no cells of their own.
+    pub(super) derived: Option<(usize, Derivation)>,
     pub(super) grid: Grid,
     pub(super) header: Option<Record>,
     /// From the header or the JSON keys; empty if there are neither.
@@ -43,12 +46,22 @@ impl Table {
             delimiter: if format == Format::Tsv { b'\t' } else { b',' },
             quoted: first_quoted.or((format == Format::Csv).then_some(Kind::Quoted)),
             frame: None,
+            derived: None,
             grid,
             header: None,
             names: Vec::new(),
             whole: Vec::new(),
             width: 0,
         }
+    }
+
+    /// Has the source, which is in this column, read out of it if the column holds more.
+    pub(super) fn derive_from(&mut self, column: usize) {
+        self.derived = Derivation::of(self, column).map(|it| (column, it));
+    }
+
+    pub(super) fn derivation(&self, column: usize) -> Option<Derivation> {
+        self.derived.filter(|it| it.0 == column).map(|it| it.1)
     }
 
     /// A cell's value, or nothing where the record has none.

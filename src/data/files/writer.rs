@@ -87,6 +87,7 @@ impl<'a> Writer<'a> {
             }
         }
         kept.sort_unstable();
+        kept.dedup();
         if !keeps_layout(data, options) {
             writer.conversion = Some(Conversion::new(data, writer.format, kept));
         } else if named_format(options) != Some(Format::JsonLines) {
