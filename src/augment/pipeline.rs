@@ -36,8 +36,10 @@ impl Pipeline {
         carry: &[String],
     ) -> Result<Self> {
         let sight = |row: Example<'_>| readings.get(row.index()).sighting(lexicon, words);
-        let (schema, invariants) =
-            rayon::join(|| Schema::find(examples, &sight), || invariants::learn(examples, lexicon));
+        let (schema, invariants) = rayon::join(
+            || Schema::find_annotated(examples, &sight, lexicon.settings().annotated),
+            || invariants::learn(examples, lexicon),
+        );
         Ok(Self { invariants, rebuilds: false, ..Self::new(examples, schema, carry)? })
     }
 

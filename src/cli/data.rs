@@ -12,7 +12,7 @@ use crate::lexicon::Lexicon;
 #[derive(clap::Args)]
 #[command(next_help_heading = None::<&str>)]
 pub(super) struct DataArguments {
-    /// The examples: TSV, CSV, JSON Lines, `IN: … OUT: …`, `source ||| target` or plain sentences; `-` is standard input
+    /// The examples: TSV, CSV, JSON Lines, CoNLL, Rasa's YAML, `IN: … OUT: …`, `source ||| target` or plain sentences; `-` is standard input
     #[arg(value_name = "DATA")]
     path: PathBuf,
 
@@ -25,6 +25,10 @@ pub(super) struct ReadingArguments {
     /// The targets, line by line, when DATA holds only the sources
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     targets: Option<PathBuf>,
+
+    /// With --targets: a further parallel file, such as one of intents
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    labels: Option<PathBuf>,
 
     /// The source's columns, by name or by number from 1
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Reading")]
@@ -50,7 +54,7 @@ pub(super) struct ReadingArguments {
     #[arg(long, conflicts_with_all = ["image", "images"], help_heading = "Pictures")]
     no_image: bool,
 
-    /// The format, if it is guessed wrongly: tsv, csv, jsonl, json, scan, bitext or plain
+    /// The format, if it is guessed wrongly: tsv, csv, jsonl, json, conll, rasa, scan, bitext or plain
     #[arg(long, help_heading = "Reading")]
     format: Option<Format>,
 
@@ -96,13 +100,18 @@ impl DataArguments {
     }
 
     pub(super) fn read_with_pictures(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
-        self.reading.read(&self.path, lexicon)
+        let mut data = self.reading.read(&self.path, lexicon)?;
+        let told = data.notices().len();
+        data.check_annotation()?;
+        tell(&data.notices()[told..]);
+        Ok(data)
     }
 }
 
 impl ReadingArguments {
-    pub(super) fn targets(&self) -> Option<&Path> {
-        self.targets.as_deref()
+    /// The files that are parallel to the data.
+    pub(super) fn targets(&self) -> impl Iterator<Item = &Path> {
+        self.targets.iter().chain(&self.labels).map(PathBuf::as_path)
     }
 
     /// Reads new examples, which may lack the columns that the flags name in the training set.
@@ -120,6 +129,7 @@ impl ReadingArguments {
         let header = (self.header || self.no_header).then_some(self.header);
         let options = ReadOptions {
             targets: self.targets.clone(),
+            labels: self.labels.clone(),
             format: self.format,
             header,
             ..self.options(lexicon)

@@ -147,7 +147,7 @@ impl Arguments {
         inputs.extend(self.reading.targets().into_iter().chain([self.against.as_path()]));
         inputs.extend(others.into_iter().filter_map(Option::as_deref));
         inputs.extend(self.composition.files().chain(self.pictures.files()));
-        let fault = if self.paths.len() > 1 && self.reading.targets().is_some() {
+        let fault = if self.paths.len() > 1 && self.reading.targets().next().is_some() {
             "--targets goes with one DATA file, not several"
         } else if self.json && self.prints_html() {
             "the JSON goes to standard output, so --html needs a file"

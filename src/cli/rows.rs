@@ -24,6 +24,10 @@ pub(super) struct RowArguments {
     #[arg(long, value_name = "FILE")]
     targets_out: Option<PathBuf>,
 
+    /// With --targets-out: write the column besides those here, such as the intents
+    #[arg(long, value_name = "FILE")]
+    labels_out: Option<PathBuf>,
+
     /// How many examples to write [default: as many as there are training rows, or with none 1000]
     #[arg(long, value_name = "N")]
     count: Option<usize>,
@@ -48,7 +52,7 @@ pub(super) struct RowArguments {
 impl RowArguments {
     pub(super) fn check_files<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
         let inputs: Vec<&Path> = inputs.chain(self.exclude.iter().map(PathBuf::as_path)).collect();
-        let outputs = [&self.output, &self.targets_out, &self.provenance];
+        let outputs = [&self.output, &self.targets_out, &self.labels_out, &self.provenance];
         let outputs: Vec<&Path> = outputs.into_iter().filter_map(Option::as_deref).collect();
         let named_streams = outputs.iter().filter(|path| is_standard_stream(path)).count();
         if usize::from(self.output.is_none()) + named_streams > 1 {
@@ -90,7 +94,10 @@ impl RowArguments {
 
     pub(super) fn open<'a>(&self, data: &'a Dataset) -> Result<Writer<'a>> {
         let (path, targets_path) = (self.output.clone(), self.targets_out.clone());
-        let writer = Writer::create(data, &WriteOptions { path, targets_path })?;
+        let writer = Writer::create(
+            data,
+            &WriteOptions { path, targets_path, labels_path: self.labels_out.clone() },
+        )?;
         tell(writer.notices());
         Ok(writer)
     }

@@ -138,7 +138,7 @@ impl Arguments {
         for (wanted, path) in self.outputs() {
             let mut writer = Writer::create(
                 data,
-                &WriteOptions { path: Some(path.to_owned()), targets_path: None },
+                &WriteOptions { path: Some(path.to_owned()), ..WriteOptions::default() },
             )?;
             tell(writer.notices());
             let rows = data

@@ -7,6 +7,7 @@ mod frames;
 mod grammar;
 pub(crate) mod invariants;
 mod lexicon;
+mod placement;
 mod thresholds;
 
 pub(crate) use agreement::Agreement;
@@ -15,3 +16,4 @@ pub(crate) use dependence::Dependence;
 pub(crate) use frames::{Frame, Frames};
 pub use grammar::InducedGrammar;
 pub use lexicon::{Evidence, Induction, PaperRecipe, Reason};
+pub(crate) use placement::Placement;

@@ -1,6 +1,7 @@
 //! The numbers that learning depends on, each with its reason. One set serves all data.
 
 pub(super) mod lexicon;
+pub(super) mod slots;
 pub(super) mod swaps;
 
 /// Grammar induction, by the files of `learn/grammar/` in the order of its steps.

@@ -54,6 +54,8 @@ pub(crate) struct Settings {
     pub(crate) fields: Vec<(String, Field)>,
     /// A word moves only in examples that hold its meaning too.
     pub(crate) paired: bool,
+    /// A word is found only where it is the whole value of a slot. A sense's `after` has the slots' labels.
+    pub(crate) annotated: bool,
     /// Phrases that may stand for several symbols. An example that has one is left alone.
     pub(crate) ambiguous: Vec<String>,
     /// The column that says which world a row is of.

@@ -156,7 +156,13 @@ impl Job<'_> {
                     .map_err(|it| refusal = refusal.or(Some(it)))
                     .is_ok()
             };
-            let change = self.mapper.draw(&reading, parent, epoch, REFUSED_IN_A_DRAW, make);
+            let change = self.mapper.draw(
+                (self.examples.at(parent), &reading),
+                parent,
+                epoch,
+                REFUSED_IN_A_DRAW,
+                make,
+            );
             refusals.extend(refusal);
             Some((Origin::image(parent, change?), print))
         };
@@ -191,7 +197,7 @@ impl Job<'_> {
             );
             let (mut outcome, mut moved, mut refused) =
                 (Ok(false), FxHashSet::default(), FxHashSet::default());
-            self.mapper.each(&reading, &spent, MOST_REFUSED, |change| {
+            self.mapper.each((example, &reading), &spent, MOST_REFUSED, |change| {
                 made.clear();
                 let leaving =
                     change.moves().iter().filter(|it| !reading.holds(it.1)).map(|it| it.0);

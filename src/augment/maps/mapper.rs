@@ -102,7 +102,7 @@ impl Mapper {
         let make = |change: &Change| {
             self.make(&self.pipeline, example, &reading, change, &mut made).is_ok()
         };
-        let change = self.draw(&reading, index, epoch, MOST_REFUSED, make)?;
+        let change = self.draw((example, &reading), index, epoch, MOST_REFUSED, make)?;
         Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
     }
 
@@ -180,13 +180,13 @@ impl Mapper {
     /// may leave out the swaps of `spent` words with those that the example lacks.
     pub(super) fn each(
         &self,
-        reading: &Reading,
+        (example, reading): (Example<'_>, &Reading),
         spent: &[Symbol],
         most_refused: usize,
         mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
     ) {
-        let mut refused = 0;
-        let _ = self.strategy.each_but(&self.view, reading, spent, &mut |change| {
+        let (mut refused, suits) = (0, self.suits(example, reading));
+        let _ = self.strategy.each_but(&self.view, reading, (spent, &suits), &mut |change| {
             refused = if visit(change)? { 0 } else { refused + 1 };
             if refused < most_refused { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -195,7 +195,7 @@ impl Mapper {
     /// A change that `make` takes. `None` only if the example has none, or refuses so many in a row.
     pub(super) fn draw(
         &self,
-        reading: &Reading,
+        (example, reading): (Example<'_>, &Reading),
         index: usize,
         epoch: u64,
         most_refused: usize,
@@ -203,15 +203,21 @@ impl Mapper {
     ) -> Option<Change> {
         const TRIES: usize = 16;
         let mut random = self.random(index as u64, epoch);
-        let mut found = (0..TRIES)
-            .find_map(|_| self.strategy.draw(&self.view, reading, &mut random).filter(&mut make));
+        let suits = self.suits(example, reading);
+        let mut found = (0..TRIES).find_map(|_| {
+            self.strategy.draw_among(&self.view, reading, &suits, &mut random).filter(&mut make)
+        });
         if found.is_none() {
-            self.each(reading, &[], most_refused, |change| {
+            self.each((example, reading), &[], most_refused, |change| {
                 found = Some(change).filter(&mut make);
                 if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(false) }
             });
         }
         found
+    }
+
+    fn suits(&self, example: Example<'_>, reading: &Reading) -> impl Fn(Symbol, Symbol) -> bool {
+        self.rewriter.suits((&self.view.lexicon, &self.view.words), (example, reading))
     }
 
     pub(super) fn random(&self, index: u64, epoch: u64) -> Random {

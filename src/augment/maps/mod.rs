@@ -5,6 +5,7 @@ mod batch;
 mod group;
 mod local;
 mod mapper;
+mod refill;
 mod rewriter;
 mod strategy;
 mod swap;

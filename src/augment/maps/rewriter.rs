@@ -6,7 +6,7 @@ use super::ambiguity::Ambiguity;
 use crate::augment::Pipeline;
 use crate::data::kinds::{Fate, Refusal, Schema};
 use crate::data::{Edit, Example, Examples};
-use crate::learn::{Agreement, Dependence, Frame, Frames};
+use crate::learn::{Agreement, Dependence, Frame, Frames, Placement};
 use crate::lexicon::{Lexicon, Reader, Reading, Readings, Symbol, Words};
 
 /// Making rows and tracing them both go through this, so they agree on what an image is.
@@ -16,6 +16,7 @@ pub(crate) struct Rewriter {
     ambiguity: Ambiguity,
     dependence: Dependence,
     pub(crate) agreement: Agreement,
+    placement: Option<Placement>,
 }
 
 /// The readings of some examples.
@@ -40,6 +41,7 @@ impl Rewriter {
             ambiguity: Ambiguity::new(lexicon, examples, misspellings),
             dependence: Dependence::default(),
             agreement: Agreement::default(),
+            placement: None,
         }
     }
 
@@ -54,6 +56,14 @@ impl Rewriter {
     ) {
         if examples.codes_position().is_none() && !words.types().is_empty() {
             let frames = Frames::of(examples, (lexicon, words), &table.readings);
+            // An annotation says all that its target has.
+            if let Some(annotation) = self.reader.annotation() {
+                let place = || {
+                    Some(Placement::learn(examples, annotation, (lexicon, words), &table.readings))
+                };
+                (self.placement, self.agreement) = rayon::join(place, || Agreement::learn(&frames));
+                return;
+            }
             (self.dependence, self.agreement) =
                 rayon::join(|| Dependence::learn(&frames, schema), || Agreement::learn(&frames));
             table.doubted = self.dependence.doubted_rows(&frames);
@@ -103,20 +113,50 @@ impl Rewriter {
             .for_each(|(word, cause)| reading.withhold(word, cause));
     }
 
+    /// Whether one value of an annotated row may be replaced by another, whatever else changes.
+    pub(super) fn suits(
+        &self,
+        known: (&Lexicon, &Words),
+        (row, reading): (Example<'_>, &Reading),
+    ) -> impl Fn(Symbol, Symbol) -> bool {
+        let places = self.placement.as_ref().map(|it| (it, it.places(row, reading, known.1)));
+        move |word, other| {
+            places.as_ref().is_none_or(|(placement, places)| placement.suits(places, word, other))
+                && self.agreeing(known, (row, reading), &[(word, other)], false).is_ok()
+        }
+    }
+
     /// The edits that give the image of `parent` under these sorted moves.
     pub(crate) fn edits<'a>(
         &'a self,
-        (lexicon, words): (&'a Lexicon, &Words),
+        known: (&'a Lexicon, &Words),
         pipeline: &Pipeline,
         (parent, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
     ) -> Result<SmallVec<[Edit<'a>; 6]>, Refusal> {
+        self.placement.iter().try_for_each(|it| it.check(known, (parent, reading), moves))?;
+        // A column that follows the texts would take a repair for a word that moved.
+        let may_repair = self.placement.is_none()
+            && parent
+                .cells()
+                .all(|(column, _)| pipeline.schema.fate(column, false) != Fate::Follows);
+        let mut edits = self.agreeing(known, (parent, reading), moves, may_repair)?;
+        pipeline.schema.mirror(parent, &mut edits)?;
+        Ok(edits)
+    }
+
+    fn agreeing<'a>(
+        &'a self,
+        (lexicon, words): (&'a Lexicon, &Words),
+        (parent, reading): (Example<'_>, &Reading),
+        moves: &[(Symbol, Symbol)],
+        may_repair: bool,
+    ) -> Result<SmallVec<[Edit<'a>; 6]>, Refusal> {
         let mut edits = reading
             .edits(lexicon, words, moves)
             .ok_or("a value that cannot be written in its place")?;
-        // A column that follows the texts would take a repair for a word that moved.
-        let may_repair =
-            parent.cells().all(|(column, _)| pipeline.schema.fate(column, false) != Fate::Follows);
+        // Tags and marks are no sentence, and get their edits afterwards.
+        edits.retain(|edit| edit.text == 0 || self.placement.is_none());
         self.agreement.apply((lexicon, words), (parent, reading), moves, &mut edits, may_repair)?;
         Ok(edits)
     }

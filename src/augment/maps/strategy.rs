@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::group::Symmetries;
 use super::local::LocalMaps;
+use super::refill::Refill;
 use super::swap::{self, Swaps};
 use crate::augment::{Method, Random, Trust};
 use crate::lexicon::{Hom, Lexicon, Reader, Reading, Readings, Symbol, Words};
@@ -54,19 +55,33 @@ impl View {
 
 pub(super) type Visit<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
 
+/// Whether a word of the example may be replaced by another, whatever else changes.
+pub(super) type Suits<'a> = &'a dyn Fn(Symbol, Symbol) -> bool;
+
 pub(super) trait Strategy: fmt::Debug + Send + Sync {
     /// One try at a random change.
     fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change>;
 
+    /// The same. A method that changes many words at once must ask which suit, or few tries would pass.
+    fn draw_among(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: Suits<'_>,
+        random: &mut Random,
+    ) -> Option<Change> {
+        self.draw(view, reading, random)
+    }
+
     /// Visits every change, perhaps more than once.
     fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()>;
 
-    /// The same, but it need not swap a `spent` word with one that the example lacks.
+    /// The same, but it need not swap a `spent` word with one that the example lacks, or one that does not suit.
     fn each_but(
         &self,
         view: &View,
         reading: &Reading,
-        _spent: &[Symbol],
+        (_spent, _suits): (&[Symbol], Suits<'_>),
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         self.each(view, reading, visit)
@@ -95,6 +110,7 @@ pub(super) fn prepare(
         Method::Group => Box::new(Symmetries::new(view, reader)),
         Method::Local => Box::new(LocalMaps::new(&view.lexicon)),
         Method::Substitute => Box::new(Swaps::new(view, readings, swap::substitute)),
+        _ if view.lexicon.settings().annotated => Box::new(Refill),
         _ => Box::new(Swaps::new(view, readings, swap::exchange)),
     }
 }

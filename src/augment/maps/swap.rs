@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rand::RngExt;
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, View, Visit};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit};
 use crate::augment::Random;
 use crate::lexicon::{Reading, Readings, Symbol};
 
@@ -54,14 +54,14 @@ impl Strategy for Swaps {
     }
 
     fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.each_but(view, reading, &[], visit)
+        self.each_but(view, reading, (&[], &|_, _| true), visit)
     }
 
     fn each_but(
         &self,
         view: &View,
         reading: &Reading,
-        spent: &[Symbol],
+        (spent, _): (&[Symbol], Suits<'_>),
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         for (word, index) in movable(view, reading) {
@@ -82,7 +82,10 @@ impl Strategy for Swaps {
 }
 
 /// The example's words that have peers and are not pinned, each with its type.
-fn movable<'a>(view: &'a View, reading: &'a Reading) -> impl Iterator<Item = (Symbol, usize)> + 'a {
+pub(super) fn movable<'a>(
+    view: &'a View,
+    reading: &'a Reading,
+) -> impl Iterator<Item = (Symbol, usize)> + 'a {
     let typed =
         reading.symbols().iter().filter_map(|&word| Some((word, view.words.type_of(word)?)));
     typed.filter(|&(word, _)| !reading.pins(word))

@@ -1,13 +1,16 @@
 //! Which columns hold an example's texts.
 
-use super::content::{self, holds_dates, holds_ids, holds_numbers, holds_tags};
+use super::content::{self, holds_dates, holds_ids, holds_numbers, holds_tags, is_like_id};
+use super::derived::Derivation;
+use super::document::TEXT;
 use super::grid::Kind;
 use super::log::Log;
-use super::names::{SOURCES, TARGETS, folded, holds, is_alignment, is_id};
-use super::reader::is_annotation;
+use super::names::{SOURCES, TARGETS, TOKENS, folded, holds, is_alignment, is_id};
+use super::reader::{first_rows, is_annotation};
 use super::table::{SAMPLE, Table};
 use super::{ReadOptions, picture_column};
-use crate::data::{IMAGE, SOURCE, TARGET};
+use crate::data::kinds::Annotation;
+use crate::data::{Examples, IMAGE, SOURCE, TARGET};
 use crate::error::suggest;
 use crate::wording::counted;
 use crate::{InputError, Result};
@@ -30,7 +33,12 @@ pub(super) fn choose(
             chooser.take(field, chooser.find(field)?)?;
         }
     }
-    if options.fields.iter().all(|(field, _)| is_usual(field)) {
+    if let Some(document) = table.document.as_ref().filter(|_| options.fields.is_empty()) {
+        chooser.take(SOURCE, chooser.find(TEXT)?)?;
+        if let Some(target) = document.sentences.target() {
+            chooser.take(TARGET, chooser.find(target)?)?;
+        }
+    } else if options.fields.iter().all(|(field, _)| is_usual(field)) {
         let is_image_given = options.fields.iter().any(|(field, _)| field == IMAGE);
         let picture = picture_column::find(table, |column| chooser.is_free(column));
         if let Some((field, column)) = picture.filter(|_| !is_image_given) {
@@ -102,6 +110,14 @@ impl<'a> Chooser<'a> {
                 self.take(field, self.unambiguous(column)?)?;
             }
         }
+        let lists_tokens = |&at: &usize| {
+            holds(TOKENS, &names[at])
+                && self.is_free(at)
+                && Derivation::of(self.table, at) == Some(Derivation::Tokens)
+        };
+        if let Some(column) = (0..names.len()).find(lists_tokens).filter(|_| !self.has(SOURCE)) {
+            self.take(SOURCE, column)?;
+        }
         if let Some(list) = wrapped_list(self.table).filter(|_| !self.has(SOURCE)) {
             let cause = format!("the records are inside {}", self.table.label(list));
             let help = "save that list alone, as a JSON array or as JSON Lines";
@@ -118,7 +134,9 @@ impl<'a> Chooser<'a> {
             };
             let mut fitting = (0..self.table.width).filter(fits);
             let first = fitting.clone().find(|&it| !is_stamp(it)).or_else(|| fitting.next());
-            if let Some(column) = first.filter(|_| !self.has(field)) {
+            if let Some(column) =
+                first.filter(|&it| !self.has(field) && !self.is_beside_annotation(it))
+            {
                 self.guessed.push(format!("{} as the {field}", self.table.label(column)));
                 self.take(field, column)?;
             }
@@ -170,6 +188,19 @@ impl<'a> Chooser<'a> {
     /// Whether the column is a list or an object that only marks up the texts, and so is no target.
     fn is_markup(&self, column: usize) -> bool {
         self.is_nested(column) && is_annotation(self.table, &self.chosen, column)
+    }
+
+    /// Whether the sources are annotated, and this column is neither that, nor a class, nor a formula.
+    fn is_beside_annotation(&self, column: usize) -> bool {
+        let with_target = [&self.chosen[..], &[(TARGET.to_owned(), column)]].concat();
+        let has_formulas = |examples: Examples| {
+            examples.has_formulas(1) && !examples.iter().all(|it| is_like_id(it.text(1)))
+        };
+        self.table.width > self.chosen.len() + 1
+            && matches!(&self.chosen[..], [(field, _)] if field == SOURCE)
+            && Annotation::of(&first_rows(self.table, &self.chosen).0).is_some()
+            && Annotation::of(&first_rows(self.table, &with_target).0).is_none()
+            && !has_formulas(first_rows(self.table, &with_target).0)
     }
 
     fn is_nested(&self, column: usize) -> bool {

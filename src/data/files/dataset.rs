@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::layout::Layout;
 use super::log::Log;
-use super::reader::{check_memory, extract, no_examples, read_parallel, read_table};
+use super::reader::{check_memory, extract, no_examples, read_table};
 use super::table::Table;
-use super::{Encoding, Format, columns, input_name};
-use crate::data::kinds::scope;
-use crate::data::{Columns, Examples, SOURCE};
+use super::{Encoding, Format, columns, input_name, parallel};
+use crate::data::kinds::{Annotation, scope};
+use crate::data::{Columns, Example, Examples, SOURCE};
 use crate::{InputError, Result};
 
 /// How to read a data file. The default finds everything out from the file.
@@ -17,6 +17,8 @@ use crate::{InputError, Result};
 pub struct ReadOptions {
     /// A parallel file, with the target of each line.
     pub targets: Option<PathBuf>,
+    /// A further parallel file, with the label of each line, such as its intent.
+    pub labels: Option<PathBuf>,
     /// The format, whatever the extension and the content suggest.
     pub format: Option<Format>,
     /// Whether the first row names the columns.
@@ -58,7 +60,7 @@ pub struct Dataset {
     notices: Vec<String>,
     /// The lines of the bad rows that were left out.
     pub(super) skipped_lines: Vec<usize>,
-    /// The file, and the file of targets if there is one.
+    /// The file, and any that are parallel to it.
     pub(super) paths: Vec<PathBuf>,
     /// It has one record for each example.
     pub(super) table: Table,
@@ -82,9 +84,10 @@ impl Dataset {
         let path = path.as_ref();
         let name = input_name(path);
         let mut log = Log::new(&name, options.skip_bad);
-        let mut table = match &options.targets {
-            Some(targets) => read_parallel(path, targets, options, &mut log)?,
-            None => read_table(path, options, &mut log)?,
+        let paths = parallel::files(path, options)?;
+        let mut table = match paths.len() {
+            1 => read_table(path, options, &mut log)?,
+            _ => parallel::read(&paths, options, &mut log)?,
         };
         if table.grid.records.is_empty() {
             return Err(no_examples(&table, log));
@@ -124,7 +127,7 @@ impl Dataset {
             examples,
             skipped_lines: log.skipped_lines().to_vec(),
             notices: log.into_notices(),
-            paths: [path.to_owned()].into_iter().chain(options.targets.clone()).collect(),
+            paths,
             table,
             columns: chosen.into_iter().map(|(_, column)| column).collect(),
             skip_bad: options.skip_bad,
@@ -208,6 +211,17 @@ impl Dataset {
             encoding: Encoding::default(),
             is_placeholder,
         })
+    }
+
+    /// Fails at the first row whose annotation cannot be of its sentence, unless bad rows are skipped.
+    pub(crate) fn check_annotation(&mut self) -> Result<()> {
+        let Some(annotation) = Annotation::of(&self.examples) else { return Ok(()) };
+        let fault = |row: Example<'_>| {
+            let cause = annotation.fault(row)?;
+            Some((row.index(), InputError::at_line(&self.name, self.line(row.index()), cause)))
+        };
+        let faults = Vec::from_iter(self.examples.iter().filter_map(fault));
+        if faults.is_empty() { Ok(()) } else { self.reject_rows(faults) }
     }
 
     /// Fails at the first of these rows, which are in order, or leaves them out if bad rows are skipped.

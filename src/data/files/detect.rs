@@ -2,9 +2,11 @@
 
 use serde::de::IgnoredAny;
 
+use super::conll::is_conll;
 use super::grid::{Cell, Grid, Kind};
 use super::lines::{BARS, IN, OUT, filled_lines};
 use super::log::Log;
+use super::rasa::is_rasa;
 use super::table::SAMPLE;
 use super::{Format, ReadOptions, csv, header, quoting};
 
@@ -21,6 +23,10 @@ pub(super) fn format(
     match named {
         Some(Format::Csv) => return Format::Csv,
         Some(Format::Json | Format::JsonLines) => return json_kind(text),
+        Some(Format::Rasa) => return Format::Rasa,
+        _ if is_json(text) => {}
+        _ if is_rasa(text) => return Format::Rasa,
+        _ if is_conll(text, named == Some(Format::Conll)) => return Format::Conll,
         _ => {}
     }
     let sample: Vec<&str> = filled_lines(text).take(SAMPLE).map(|(_, span)| &text[span]).collect();

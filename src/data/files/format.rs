@@ -23,9 +23,13 @@ pub enum Format {
     Bitext,
     /// One sentence on each line.
     Plain,
+    /// A token on each line with its tags, and a blank line after each sentence.
+    Conll,
+    /// Rasa's training data in YAML.
+    Rasa,
 }
 
-const NAMES: [(&str, Format); 7] = [
+const NAMES: [(&str, Format); 9] = [
     ("tsv", Format::Tsv),
     ("csv", Format::Csv),
     ("jsonl", Format::JsonLines),
@@ -33,6 +37,8 @@ const NAMES: [(&str, Format); 7] = [
     ("scan", Format::Scan),
     ("bitext", Format::Bitext),
     ("plain", Format::Plain),
+    ("conll", Format::Conll),
+    ("rasa", Format::Rasa),
 ];
 
 impl Format {
@@ -44,11 +50,13 @@ impl Format {
             "csv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
             "json" => Some(Self::Json),
+            "conll" | "conllu" | "iob" | "iob2" | "bio" | "bmes" => Some(Self::Conll),
+            "yml" | "yaml" => Some(Self::Rasa),
             _ => None,
         }
     }
 
-    pub(crate) fn names() -> [&'static str; 7] {
+    pub(crate) fn names() -> [&'static str; 9] {
         NAMES.map(|(name, _)| name)
     }
 
@@ -58,6 +66,11 @@ impl Format {
 
     pub(super) fn is_json(self) -> bool {
         matches!(self, Self::Json | Self::JsonLines)
+    }
+
+    /// Whether it is no table, and so cannot hold the rows of another format.
+    pub(super) fn is_document(self) -> bool {
+        matches!(self, Self::Conll | Self::Rasa)
     }
 
     /// The format as a message names it.
@@ -70,6 +83,8 @@ impl Format {
             Self::Scan => "an `IN: … OUT: …` file",
             Self::Bitext => "a `|||` file",
             Self::Plain => "a file with one text on each line",
+            Self::Conll => "CoNLL",
+            Self::Rasa => "Rasa's YAML",
         }
     }
 }

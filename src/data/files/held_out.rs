@@ -8,6 +8,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::content::{length, words};
+use super::derived::sentences_in;
 use super::log::Log;
 use super::names::{SOURCES, folded, holds};
 use super::reader::{parse_rows, read_with_format};
@@ -89,7 +90,9 @@ fn every_text(table: &Table) -> Examples {
             column += 1;
         };
         for cell in cells {
-            push(&cell.value(&table.text).unwrap_or_default());
+            let value = cell.value(&table.text).unwrap_or_default();
+            push(&value);
+            sentences_in(&value).for_each(|sentence| push(&sentence));
         }
         if cells.len() == 1 && !is_json {
             let gaps = GAPS.iter().filter(|gap| line.contains(**gap));

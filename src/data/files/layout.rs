@@ -1,9 +1,11 @@
 //! How a data file was laid out, kept in a model so that generated rows can be written alike.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
-use super::grid::Kind;
+use super::grid::{Kind, Record};
 use super::log::Log;
 use super::reader::parse_table;
 use super::table::Table;
@@ -40,14 +42,33 @@ struct Rows {
 impl Rows {
     fn of(data: &Dataset) -> Self {
         let table = &data.table;
-        let rows =
-            table.header.iter().chain(&table.grid.records).map(|row| &table.text[row.span()]);
+        let row = |record: &Record| match data.is_parallel() {
+            true => table
+                .values(record)
+                .iter()
+                .map(|it| it.replace('\t', " "))
+                .collect::<Vec<_>>()
+                .join("\t")
+                .into(),
+            false => Cow::from(&table.text[record.span()]),
+        };
+        let rows = table.header.iter().chain(&table.grid.records).map(row);
         let (open, gap, close) =
             if table.format == Format::Json { ("[", ",\n", "]") } else { ("", "\n", "") };
         let mut text = String::with_capacity(table.text.len());
-        text.push_str(open);
-        rows.enumerate().for_each(|(at, row)| text.extend([if at == 0 { "" } else { gap }, row]));
-        text.push_str(close);
+        if let Some(document) = &table.document {
+            let mut heading = String::new();
+            text.push_str(&document.sentences.preamble());
+            for (record, row) in table.grid.records.iter().zip(rows) {
+                // What was read can be written.
+                let _ = document.write(record, &row, &mut heading, &mut text);
+            }
+        } else {
+            text.push_str(open);
+            rows.enumerate()
+                .for_each(|(at, row)| text.extend([if at == 0 { "" } else { gap }, &row]));
+            text.push_str(close);
+        }
         Self {
             text,
             has_header: table.header.is_some(),
@@ -60,7 +81,7 @@ impl Rows {
 
 impl Layout {
     pub(crate) fn of(data: &Dataset) -> Self {
-        let format = if data.is_parallel() { Format::Tsv } else { data.table.format };
+        let format = if data.is_parallel() { Format::Tsv } else { data.table.file_format() };
         let names = data.columns.iter().filter_map(|&column| data.table.names.get(column));
         let grid = &data.table.grid;
         let is_array = |&column: &usize| {

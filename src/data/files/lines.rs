@@ -7,7 +7,6 @@ use memchr::{memchr_iter, memchr2_iter, memmem};
 use super::grid::{Grid, Kind};
 use super::limits::{self, ROW_BYTES};
 use super::log::Log;
-use crate::wording::counted;
 use crate::{InputError, Result};
 
 pub(super) const BARS: &str = "|||";
@@ -97,49 +96,6 @@ pub(super) fn labelled(text: &str, log: &mut Log) -> Result<Grid> {
         grid.push_cell(start..start + length, Kind::Bare);
         grid.push_cell(start + length + OUT.len()..span.end, Kind::Bare);
         grid.end_record(span, line);
-    }
-    Ok(grid)
-}
-
-/// Pairs the lines of two files. The spans are those of `sources` followed by `targets`.
-pub(super) fn parallel(
-    sources: &str,
-    targets: &str,
-    targets_name: &str,
-    log: &mut Log,
-) -> Result<Grid> {
-    let offset = sources.len();
-    let texts = [sources.trim_end(), targets.trim_end()];
-    let names = [log.file().to_owned(), targets_name.to_owned()];
-    let mut grid = Grid::default();
-    for ((line, source), (_, target)) in lines(sources).zip(lines(targets)) {
-        if source.start >= texts[0].len() || target.start >= texts[1].len() {
-            break;
-        }
-        let blank = [&sources[source.clone()], &targets[target.clone()]];
-        let blank = blank.map(|text| text.trim_start().is_empty());
-        if blank[0] != blank[1] {
-            let (here, there) = (&names[usize::from(blank[1])], &names[usize::from(blank[0])]);
-            let cause =
-                format!("the line is blank, but not in {there}: later pairs may be shifted");
-            log.reject(InputError::at_line(here, line, cause))?;
-        } else if !blank[0] {
-            grid.push_cell(source.clone(), Kind::Bare);
-            grid.push_cell(offset + target.start..offset + target.end, Kind::Bare);
-            grid.end_record(source, line);
-        }
-    }
-    // Not a bad row that could be skipped: nothing tells where the files part ways.
-    let counts = texts.map(|text| lines(text).count());
-    if counts[0] != counts[1] {
-        let (long, short) = if counts[0] > counts[1] { (0, 1) } else { (1, 0) };
-        let cause = format!(
-            "the line has no partner: this file has {}, but {} has {}",
-            counted(counts[long], "line"),
-            names[short],
-            counts[short]
-        );
-        return Err(InputError::at_line(&names[long], counts[short] + 1, cause).into());
     }
     Ok(grid)
 }

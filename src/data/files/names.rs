@@ -9,6 +9,8 @@ pub(super) const TARGETS: &str = "target tgt trg targets targettext targetsenten
     outputs outputtext mr meaningrepresentation logicalform lf answer parse semanticparse meaning \
     program sql query action actions translation completion response answers calls toolcalls label";
 
+pub(super) const TOKENS: &str = "tokens token words word toks sentencetokens texttokens chars";
+
 const IMAGES: &str = "image img picture photo imagepath imgpath imagefile imgfile imagefilename \
     imagename";
 

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::format::is_standard_stream;
+use super::derived::Derivation;
+use super::document::Document;
 use super::frame::Frame;
 use super::grid::{self, Kind, Record, try_retain};
 use super::input::{input_name, read_text};
@@ -16,7 +17,7 @@ use super::{Format, ReadOptions, detect, header, json, lines, non_finite, object
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
-fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> {
+pub(super) fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> {
     let text = read_text(path, options.encoding)?;
     if text.trim_start().is_empty() {
         return Err(InputError::in_file(input_name(path), "the file is empty").into());
@@ -74,6 +75,11 @@ pub(super) fn parse_rows(
 ) -> Result<Table> {
     let (mut delimiter, mut names, mut objects) =
         (None, Vec::new(), whole.unwrap_or_default().to_vec());
+    if let Some((document, records)) = Document::read(&text, format, log)? {
+        let mut table = parse_rows(records, Format::JsonLines, options, Some(&[]), log)?;
+        table.grid.records.iter_mut().for_each(|record| record.set_line(document.line_of(record)));
+        return Ok(Table { document: Some(document), ..table });
+    }
     let (text, format) = match format.is_json().then(|| json::picture_records(&text)).flatten() {
         Some(list) => (list, Format::Json),
         None => (text, format),
@@ -88,7 +94,7 @@ pub(super) fn parse_rows(
         Format::Tsv => quoting::tabbed(&text),
         Format::Bitext => lines::separated(&text, lines::BARS),
         Format::Scan => lines::labelled(&text, log)?,
-        Format::Plain => lines::plain(&text),
+        Format::Plain | Format::Conll | Format::Rasa => lines::plain(&text),
         Format::Csv => {
             quoting::delimited(&text, *delimiter.insert(detect::delimiter(&text, options)), log)?
         }
@@ -119,35 +125,6 @@ pub(super) fn parse_rows(
     Ok(table)
 }
 
-pub(super) fn read_parallel(
-    path: &Path,
-    targets: &Path,
-    options: &ReadOptions,
-    log: &mut Log,
-) -> Result<Table> {
-    if options.format.is_some_and(|format| format != Format::Plain) {
-        return Err(Error::Usage("with --targets, both files are plain: drop --format".into()));
-    }
-    if is_standard_stream(path) && is_standard_stream(targets) {
-        return Err(Error::Usage("only one of the two files can be standard input".into()));
-    }
-    let (mut sources, target_text) = (read_filled(path, options)?, read_filled(targets, options)?);
-    let bytes = sources.len() + target_text.len();
-    limits::refuse_large(log.file(), "its text together with the targets", bytes as u64)?;
-    // The targets are held twice while the two are joined.
-    Size::of_bytes((bytes + target_text.len()) as u64).check(log.file())?;
-    sources.reserve_exact(1 + target_text.len());
-    // The table's text is both files, whose lines must stay apart.
-    sources.extend((!sources.ends_with('\n')).then_some('\n'));
-    lines::refuse_long(&sources, log.file())?;
-    lines::refuse_long(&target_text, &input_name(targets))?;
-    let grid = lines::parallel(&sources, &target_text, &input_name(targets), log)?;
-    grid.check(bytes, log.file())?;
-    let mut table = Table::new(sources + &target_text, Format::Plain, grid);
-    header::settle(&mut table, options, log)?;
-    Ok(table)
-}
-
 /// Fails if a job on the texts that are `chosen` would run out of memory.
 pub(super) fn check_memory(table: &Table, chosen: &[(String, usize)], file: &str) -> Result<()> {
     let grid = &table.grid;
@@ -165,7 +142,7 @@ pub(super) fn extract(
     chosen: &[(String, usize)],
     log: &mut Log,
 ) -> Result<Examples> {
-    let (mut examples, others) = no_rows(table, chosen);
+    let (mut examples, others) = no_rows(table, chosen, table.derived.map(|it| it.0));
     let is_other = |cell: &&grid::Cell| others.get(cell.column()).is_some_and(Option::is_some);
     let cells = table.grid.cells.iter().filter(is_other).count();
     examples.share(&table.text, table.grid.records.len(), cells);
@@ -192,14 +169,18 @@ pub(super) fn extract(
 }
 
 /// A table for these texts and all other columns, and which of its columns each of the file's is.
-fn no_rows(table: &Table, chosen: &[(String, usize)]) -> (Examples, Vec<Option<usize>>) {
+fn no_rows(
+    table: &Table,
+    chosen: &[(String, usize)],
+    derived: Option<usize>,
+) -> (Examples, Vec<Option<usize>>) {
     let mut list = Vec::new();
     let mut add = |at: usize| {
         let name = table.names.get(at).cloned().unwrap_or_else(|| (at + 1).to_string());
         list.push(Column { name, number: at + 1 });
         list.len() - 1
     };
-    let is_other = |at| table.derivation(at).is_some() || chosen.iter().all(|it| it.1 != at);
+    let is_other = |at| derived == Some(at) || chosen.iter().all(|it| it.1 != at);
     let others = (0..table.width).map(|at| is_other(at).then(|| add(at))).collect();
     let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
     let is_typed = table.format.is_json() && !list.is_empty();
@@ -217,13 +198,27 @@ fn push_cells(table: &Table, record: &Record, others: &[Option<usize>], examples
     }
 }
 
-/// Whether a column only marks up the texts that are `chosen`, as tokens, tags and spans do.
-pub(super) fn is_annotation(table: &Table, chosen: &[(String, usize)], column: usize) -> bool {
-    let (mut examples, others) = no_rows(table, chosen);
+/// The first rows as they would be read with these texts, and which of their columns each of the file's is.
+pub(super) fn first_rows(
+    table: &Table,
+    chosen: &[(String, usize)],
+) -> (Examples, Vec<Option<usize>>) {
+    let derived = chosen.first().and_then(|it| Some((it.1, Derivation::of(table, it.1)?)));
+    let (mut examples, others) = no_rows(table, chosen, derived.map(|it| it.0));
     for record in table.grid.records.iter().take(SAMPLE).filter(|_| !chosen.is_empty()) {
-        chosen.iter().for_each(|&(_, at)| examples.push_text(&table.value(record, at)));
+        for (field, at) in chosen {
+            let cell = table.value(record, *at);
+            let text = derived.filter(|it| it.0 == *at).and_then(|it| it.1.text(field, &cell).ok());
+            examples.push_text(text.as_deref().unwrap_or(&cell));
+        }
         push_cells(table, record, &others, &mut examples);
     }
+    (examples, others)
+}
+
+/// Whether a column only marks up the texts that are `chosen`, as tokens, tags and spans do.
+pub(super) fn is_annotation(table: &Table, chosen: &[(String, usize)], column: usize) -> bool {
+    let (examples, others) = first_rows(table, chosen);
     others[column].is_some_and(|column| kinds::is_annotation(&examples, column))
 }
 

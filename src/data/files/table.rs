@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Format;
 use super::derived::Derivation;
+use super::document::Document;
 use super::frame::Frame;
 use super::grid::{Grid, Kind, Record};
 
@@ -20,6 +21,8 @@ pub(super) struct Table {
     pub(super) quoted: Option<Kind>,
     /// How the file held the records of `text`, if it was one object of JSON.
     pub(super) frame: Option<Frame>,
+    /// The same if it was no table.
+    pub(super) document: Option<Document>,
     /// The column that the texts are read out of, if they have no cells of their own.
     pub(super) derived: Option<(usize, Derivation)>,
     pub(super) grid: Grid,
@@ -46,6 +49,7 @@ impl Table {
             delimiter: if format == Format::Tsv { b'\t' } else { b',' },
             quoted: first_quoted.or((format == Format::Csv).then_some(Kind::Quoted)),
             frame: None,
+            document: None,
             derived: None,
             grid,
             header: None,
@@ -53,6 +57,11 @@ impl Table {
             whole: Vec::new(),
             width: 0,
         }
+    }
+
+    /// That of the file, where [`Self::format`] is that of its records.
+    pub(super) fn file_format(&self) -> Format {
+        self.document.as_ref().map_or(self.format, |it| it.format)
     }
 
     /// Has the source, which is in this column, read out of it if the column holds more.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::convert::Conversion;
+use super::document::Document;
 use super::escape::{self, Obstacle};
 use super::frame::FrameRows;
 use super::grid::Record;
@@ -31,8 +32,11 @@ pub struct Writer<'a> {
     pictures: Option<PictureFolder<'a>>,
     /// The rows so far, if the output is one object of JSON.
     frame: Option<FrameRows<'a>>,
+    /// The layout and the last heading, if the output is no table.
+    document: Option<(&'a Document, String)>,
     output: OutputFile,
-    targets: Option<OutputFile>,
+    /// Those that are parallel to it.
+    others: Vec<OutputFile>,
     row: String,
     has_rows: bool,
     /// The cells that got a space, so as not to be formulas.
@@ -55,6 +59,7 @@ impl<'a> Writer<'a> {
     ///
     /// If it cannot be opened, or is one of the dataset's own files.
     pub fn create(data: &'a Dataset, options: &WriteOptions) -> Result<Self> {
+        let options = &options.complete(data);
         check_outputs(data, options)?;
         let (path, targets_path) = (options.path.as_deref(), options.targets_path.as_deref());
         let mut writer = Self {
@@ -65,8 +70,12 @@ impl<'a> Writer<'a> {
             filler: None,
             pictures: None,
             frame: None,
+            document: None,
             output: OutputFile::create(path)?,
-            targets: targets_path.map(|path| OutputFile::create(Some(path))).transpose()?,
+            others: options
+                .parallel_paths()
+                .map(|path| OutputFile::create(Some(path)))
+                .collect::<Result<_>>()?,
             row: String::new(),
             has_rows: false,
             padded: 0,
@@ -77,7 +86,7 @@ impl<'a> Writer<'a> {
         let mut kept = data.columns.clone();
         for (at, column) in data.examples().columns().iter().enumerate() {
             writer.roles[column.number - 1] = Role::Cell(at);
-            match targets_path {
+            match targets_path.filter(|_| options.labels_path.is_none()) {
                 None => kept.push(column.number - 1),
                 Some(_) => writer.notices.push(format!(
                     "{}: {} is dropped: parallel files hold only sources and targets",
@@ -90,8 +99,10 @@ impl<'a> Writer<'a> {
         kept.dedup();
         if !keeps_layout(data, options) {
             writer.conversion = Some(Conversion::new(data, writer.format, kept));
-        } else if named_format(options) != Some(Format::JsonLines) {
+        } else if named_format(data, options) != Some(Format::JsonLines) {
             writer.frame = data.table.frame.as_ref().map(FrameRows::new);
+            let document = data.table.document.as_ref().filter(|_| writer.format != Format::Json);
+            writer.document = document.map(|it| (it, String::new()));
         }
         Ok(writer)
     }
@@ -199,6 +210,17 @@ impl<'a> Writer<'a> {
             self.row = escape::on_one_line(&self.row);
         }
         self.has_rows = true;
+        if let Some((document, heading)) = &mut self.document {
+            let mut sentence = String::new();
+            document.write(record, &self.row, heading, &mut sentence).map_err(|what| {
+                let cause = format!(
+                    "a row made from this line has {what}, which {} cannot hold",
+                    document.format.description()
+                );
+                InputError::at_line(self.data.name(), record.line(), cause)
+            })?;
+            return self.output.write_text(&sentence);
+        }
         let Some(frame) = &mut self.frame else { return self.send_row() };
         frame.push(&self.row, (self.row == table.text[record.span()]).then_some(record));
         Ok(())
@@ -228,15 +250,18 @@ impl<'a> Writer<'a> {
         } else if self.format == Format::Json {
             self.output.write_text(if self.has_rows { "\n]\n" } else { "[]\n" })?;
         }
-        Ok(std::iter::once(self.output).chain(self.targets).collect())
+        Ok(std::iter::once(self.output).chain(self.others).collect())
     }
 
     /// It waits for the first row, so that a job that fails prints nothing.
     fn write_header(&mut self) -> Result<()> {
+        if let Some((document, _)) = &self.document {
+            return self.output.write_text(&document.sentences.preamble());
+        }
         self.row.clear();
         let table = &self.data.table;
         let edit = |_| Fill::Keep;
-        let keeps_parallel = self.data.is_parallel() && self.targets.is_some();
+        let keeps_parallel = self.data.is_parallel() && !self.others.is_empty();
         match (&self.conversion, &table.header) {
             (Some(conversion), Some(header)) if keeps_parallel => {
                 conversion.row(table, header, edit, &mut self.row)
@@ -257,10 +282,11 @@ impl<'a> Writer<'a> {
         if self.format != Format::Json {
             self.row.push('\n');
         }
-        let Some(targets) = &mut self.targets else { return self.output.write_text(&self.row) };
-        let (source, target) = self.row.split_at(self.row.find('\n').map_or(0, |end| end + 1));
-        self.output.write_text(source)?;
-        targets.write_text(target)
+        if self.others.is_empty() {
+            return self.output.write_text(&self.row);
+        }
+        let files = std::iter::once(&mut self.output).chain(&mut self.others);
+        files.zip(self.row.split_inclusive('\n')).try_for_each(|(file, line)| file.write_text(line))
     }
 
     fn cannot_hold(&self, line: usize, obstacle: &Obstacle) -> InputError {
@@ -285,7 +311,8 @@ impl Examples {
     /// Writes them, whole or not at all, in the format that the extension names, or else as TSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let layout = Dataset::stand_in("the examples", &super::Layout::default(), self)?;
-        let options = WriteOptions { path: Some(path.as_ref().to_owned()), targets_path: None };
+        let options =
+            WriteOptions { path: Some(path.as_ref().to_owned()), ..WriteOptions::default() };
         let mut writer = Writer::create(&layout, &options)?;
         self.iter().try_for_each(|example| writer.write_new(None, example))?;
         writer.finish()

@@ -20,6 +20,14 @@ impl Anchor {
             Self::Cell(column) => row.cell(column).map_or("", |cell| cell.text),
         }
     }
+
+    /// What is there, unless nothing is.
+    pub(super) fn cell(self, row: Example<'_>) -> Option<Cell<'_>> {
+        match self {
+            Self::Text(position) => Some(Cell { text: row.text(position), is_json: false }),
+            Self::Cell(column) => row.cell(column).filter(|cell| !cell.is_blank()),
+        }
+    }
 }
 
 pub(super) enum Change {

@@ -1,13 +1,15 @@
 //! The tokens that a column counts in, and where they are after an edit.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::list::List;
 use super::thresholds::nearly_all_of;
+use super::token_objects::Objects;
 use super::{Anchor, Draft, Survey};
-use crate::data::{Edit, Example, Shifts, is_unspaced, word_spans};
+use crate::data::{Edit, Example, Shifts, edited, is_unspaced, word_spans};
 
 /// How a text is cut.
 #[derive(Debug, Clone)]
@@ -15,6 +17,14 @@ pub(super) struct Grain {
     pub(super) anchor: Anchor,
     /// The column that lists the tokens. Without one, spaces part them.
     column: Option<usize>,
+    /// The key of a token's text, if that list is of objects.
+    key: Option<String>,
+    /// Whether each letter is a token, as is usual where a script has no spaces.
+    is_by_letter: bool,
+    /// Gives a token the case that all of the file's have.
+    recase: fn(&str) -> String,
+    /// The tokens of each value that the rules would cut otherwise.
+    seen: FxHashMap<String, Vec<Range<usize>>>,
     /// How much more often than not the file's tokeniser cuts between two classes of letter.
     cuts: FxHashMap<[char; 2], i32>,
     /// Whether it keeps a value whole, spaces and all, as a lexer of SQL does.
@@ -30,22 +40,66 @@ pub(super) struct Recut {
     pub(super) runs: Vec<[Range<usize>; 2]>,
 }
 
+impl Recut {
+    /// Each token that stays and each run that changed, before and after, and whether it is a run.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = ([Range<usize>; 2], bool)> {
+        let (mut runs, mut old, mut new) = (self.runs.iter().peekable(), 0, 0);
+        std::iter::from_fn(move || {
+            let run = runs.next_if(|run| run[0].start == old);
+            let piece = run.cloned().unwrap_or([old..old + 1, new..new + 1]);
+            (old, new) = (piece[0].end, piece[1].end);
+            (old <= self.old.len()).then_some((piece, run.is_some()))
+        })
+    }
+
+    /// Where some tokens are now, unless a run that changed lies across an end of them.
+    pub(super) fn image(&self, tokens: &Range<usize>) -> Option<Range<usize>> {
+        let start = self.pieces().find(|it| it.0[0].start == tokens.start)?.0[1].start;
+        Some(start..self.pieces().find(|it| it.0[0].end == tokens.end)?.0[1].end)
+            .filter(|it| !it.is_empty())
+    }
+}
+
 impl Grain {
     pub(super) fn spaces(anchor: Anchor) -> Self {
-        Self { anchor, column: None, cuts: FxHashMap::default(), keeps_values: false }
+        Self {
+            anchor,
+            column: None,
+            key: None,
+            is_by_letter: false,
+            recase: str::to_owned,
+            seen: FxHashMap::default(),
+            cuts: FxHashMap::default(),
+            keeps_values: false,
+        }
     }
 
     /// The grain of a column that lists the tokens of some text.
     pub(super) fn listed_in(survey: &Survey<'_>, column: usize) -> Option<Self> {
-        let is_long = |(_, cell)| List::read(cell).is_some_and(|list| list.items.len() > 1);
-        survey.some_cells(column).any(is_long).then_some(())?;
-        let grains = survey
-            .anchors(column)
-            .into_iter()
-            .map(|it| Self { column: Some(column), ..Self::spaces(it) });
+        let first = Objects::read(survey.cells(column).next()?.1);
+        let keys = first.map_or(vec![None], |it| it.keys().into_iter().map(Some).collect());
         let rows = survey.some_cells(column).map(|(row, _)| row.example);
-        let mut grain = { grains }
-            .find(|grain| nearly_all_of(rows.clone().map(|row| grain.cut(row).is_some())))?;
+        let mut grains = survey.anchors(column).into_iter().flat_map(|anchor| {
+            keys.iter().map(move |key| Self {
+                column: Some(column),
+                key: key.clone(),
+                ..Self::spaces(anchor)
+            })
+        });
+        let mut grain = grains.find(|grain| {
+            nearly_all_of(rows.clone().map(|row| grain.cut(row).is_some()))
+                && rows.clone().any(|row| grain.cut(row).is_some_and(|it| it.len() > 1))
+        })?;
+        let loses = |case: fn(char) -> bool| {
+            let rows = || survey.cells(column).map(|(row, _)| row.example);
+            rows().any(|row| grain.anchor.text(row).contains(case))
+                && !rows().filter_map(|row| grain.listed(row)).flatten().any(|it| it.contains(case))
+        };
+        grain.recase = match (loses(char::is_uppercase), loses(char::is_lowercase)) {
+            (true, _) => str::to_lowercase,
+            (_, true) => str::to_uppercase,
+            _ => str::to_owned,
+        };
         let mut whole = 0;
         for (row, _) in survey.cells(column) {
             let text = grain.anchor.text(row.example);
@@ -63,33 +117,87 @@ impl Grain {
                     if starts.binary_search(&at).is_ok() { 1 } else { -1 };
             }
         }
-        Some(Self { keeps_values: whole > 0, ..grain })
+        Some(Self { keeps_values: whole > 0, ..grain }.remembering(survey))
+    }
+
+    /// Has each annotated value cut as it was where it was seen.
+    pub(super) fn remembering(mut self, survey: &Survey<'_>) -> Self {
+        let is_asked = survey.annotation.is_some() && self.column.is_some();
+        for (row, sighting) in survey.all_rows().take_while(|_| is_asked) {
+            let values = Vec::from_iter(
+                sighting.mentions.iter().filter(|it| Anchor::Text(it.text) == self.anchor),
+            );
+            let Some(cut) = (!values.is_empty()).then(|| self.cut(row)).flatten() else { continue };
+            for Range { start, end } in values.into_iter().map(|it| it.bytes.clone()) {
+                let inside = cut[cut.partition_point(|it| it.start < start)..].iter();
+                let inside = inside
+                    .take_while(|it| it.end <= end)
+                    .map(|it| it.start - start..it.end - start);
+                let (value, tokens) = (&self.anchor.text(row)[start..end], Vec::from_iter(inside));
+                let is_whole = tokens.first().is_some_and(|it| it.start == 0)
+                    && tokens.last().is_some_and(|it| it.end == value.len());
+                if is_whole
+                    && (self.keeps_values || tokens != self.split(value, 0..value.len(), |_| true))
+                {
+                    self.seen.insert(value.to_owned(), tokens);
+                }
+            }
+        }
+        self
+    }
+
+    /// The key of the tokens' texts, if they are in the objects of this column.
+    pub(super) fn key_in(&self, column: usize) -> Option<&str> {
+        self.key.as_deref().filter(|_| self.column == Some(column))
+    }
+
+    /// A token as the list would have it.
+    pub(super) fn spell(&self, token: &str) -> String {
+        (self.recase)(token)
+    }
+
+    fn listed<'a>(&self, row: Example<'a>) -> Option<Vec<Cow<'a, str>>> {
+        let cell = row.cell(self.column?)?;
+        match &self.key {
+            Some(key) => Some(Objects::read(cell)?.values(key)),
+            None => Some(List::read(cell)?.items),
+        }
     }
 
     /// Those that a column may count in: of each column of tokens, and then of each text.
     pub(super) fn all(survey: &Survey<'_>, of: usize) -> Vec<Self> {
         let listed = survey.token_grains().iter().cloned();
-        listed.chain(survey.anchors(of).into_iter().map(Self::spaces)).collect()
+        let has_unspaced = survey.some_examples().any(|row| row.text(0).contains(is_unspaced));
+        let letters =
+            has_unspaced.then(|| Self { is_by_letter: true, ..Self::spaces(Anchor::Text(0)) });
+        listed.chain(survey.anchors(of).into_iter().map(Self::spaces)).chain(letters).collect()
     }
 
     /// The bytes of each token, unless the row's list does not spell its text.
     pub(super) fn cut(&self, row: Example<'_>) -> Option<Vec<Range<usize>>> {
         let text = self.anchor.text(row);
-        let Some(column) = self.column else { return Some(word_spans(text)) };
+        if self.column.is_none() {
+            return Some(self.split(text, 0..text.len(), |_| false));
+        }
         let mut rest = text;
         let mut locate = |token: &str| {
             let start = text.len() - rest.trim_start().len();
             rest = after(token, &text[start..])?;
             Some(start..text.len() - rest.len())
         };
-        let tokens = List::read(row.cell(column)?)?.items.iter().map(|it| locate(it)).collect();
+        let tokens = self.listed(row)?.iter().map(|it| locate(it)).collect();
         if rest.trim_start().is_empty() { tokens } else { None }
     }
 
-    /// `None` if the text was emptied, or its tokens did not spell it.
-    pub(super) fn recut(&self, draft: &Draft<'_>) -> Option<Recut> {
-        let (edits, text) = (draft.edits_of(self.anchor)?, draft.new_text(self.anchor)?);
-        let (old, shifts) = (self.cut(draft.parent)?, Shifts::of(edits));
+    /// As [`Self::recut`]. `None` also if the text was emptied.
+    pub(super) fn recut_in(&self, draft: &Draft<'_>) -> Option<Recut> {
+        self.recut(draft.parent, draft.edits_of(self.anchor)?)
+    }
+
+    /// The tokens before and after these edits of the text. `None` if the row's did not spell it.
+    pub(super) fn recut(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Recut> {
+        let text = edited(self.anchor.text(row), edits);
+        let (old, shifts) = (self.cut(row)?, Shifts::of(edits));
         let (mut new, mut runs, mut done) = (Vec::new(), Vec::new(), 0);
         let touched = |edit: &Edit<'_>| {
             old.partition_point(|it| it.end <= edit.bytes.start)
@@ -106,9 +214,12 @@ impl Grain {
                 together.iter().map(|it| shifts.range(&it.bytes)).collect::<Option<_>>()?;
             // What stood in one token with the old words stands in one with the new.
             let is_new = |at: usize| written.iter().any(|it| it.start < at && at < it.end);
-            match self.keeps_values && run.len() == 1 {
-                true => new.push(bytes),
-                false => new.extend(self.split(&text, bytes, is_new)),
+            match self.seen.get(&text[bytes.clone()]) {
+                Some(seen) => {
+                    new.extend(seen.iter().map(|it| bytes.start + it.start..bytes.start + it.end))
+                }
+                None if self.keeps_values && run.len() == 1 => new.push(bytes),
+                None => new.extend(self.split(&text, bytes, is_new)),
             }
             done = run.end;
             runs.push([run, first..new.len()]);
@@ -130,9 +241,10 @@ impl Grain {
         for word in word_spans(&text[bytes.clone()]) {
             let (first, end) = (bytes.start + word.start, bytes.start + word.end);
             let mut start = first;
-            for (at, classes) in joints(&text[first..end]) {
-                if may_cut(first + at) && self.cuts.get(&classes).is_some_and(|&margin| margin > 0)
-                {
+            let has_cuts = self.is_by_letter || !self.cuts.is_empty();
+            for (at, classes) in joints(&text[first..end]).take_while(|_| has_cuts) {
+                let is_cut = || self.cuts.get(&classes).is_some_and(|&margin| margin > 0);
+                if self.is_by_letter || may_cut(first + at) && is_cut() {
                     tokens.push(std::mem::replace(&mut start, first + at)..first + at);
                 }
             }

@@ -25,6 +25,11 @@ impl Labels {
         }
     }
 
+    /// The word's label, if it has had no other.
+    pub(super) fn only_one(&self, word: &str) -> Option<&str> {
+        self.seen.get(&word.to_lowercase()).filter(|it| it.len() == 1).map(|it| &*it[0])
+    }
+
     /// False for `Peru` and `city`, if `Peru` was a `country` and no word has been both.
     pub(super) fn allows(&self, word: &str, label: &str) -> bool {
         let is_akin =

@@ -84,7 +84,7 @@ impl Kind for Links {
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
-        let recut = |side| Grain::spaces(Anchor::Text(side)).recut(draft);
+        let recut = |side| Grain::spaces(Anchor::Text(side)).recut_in(draft);
         let Some((sources, targets)) =
             self.fits(draft.parent).then(|| recut(0).zip(recut(1))).flatten()
         else {

@@ -40,6 +40,11 @@ impl<'a> List<'a> {
         self.quoting.push(quoting);
     }
 
+    /// Those of some items, but for the outermost quotes.
+    pub(super) fn bytes_of(&self, items: &Range<usize>) -> Range<usize> {
+        self.bytes[items.start].start..self.bytes[items.end - 1].end
+    }
+
     pub(super) fn is_words(&self) -> bool {
         self.quoting.first() == Some(&Quoting::Plain)
     }

@@ -4,8 +4,11 @@
 //! rows, and a [`Kind`], which fills them in the `draft` of a new row. A column that no kind takes is
 //! emptied.
 
+mod annotation;
 mod attributes;
 mod category;
+mod chunks;
+mod class;
 mod constant;
 mod declaration;
 mod draft;
@@ -18,6 +21,7 @@ mod labels;
 mod length;
 pub(super) mod links;
 mod list;
+mod marks;
 mod mentions;
 pub(super) mod picture;
 mod schema;
@@ -27,11 +31,16 @@ mod survey;
 mod tags;
 mod text;
 mod thresholds;
+mod token_attribute;
+mod token_objects;
+mod token_runs;
 mod tokens;
 
 use std::fmt;
 
 use super::Example;
+pub(crate) use annotation::{Annotation, Slot};
+pub(super) use chunks::is_chunk_tag;
 use draft::{Anchor, Draft};
 pub(crate) use id::Ids;
 pub(crate) use schema::Schema;
@@ -99,6 +108,21 @@ trait Kind: fmt::Debug + Send + Sync {
         false
     }
 
+    /// Whether it marks slots of the source.
+    fn has_slots(&self) -> bool {
+        false
+    }
+
+    /// Whether each of those has a label beside it, and not only a key above it.
+    fn has_labels(&self) -> bool {
+        true
+    }
+
+    /// `None` if a row's cannot be told, and an error if one is past the end.
+    fn slots(&self, _row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
+        Ok(None)
+    }
+
     fn turn(&self) -> Turn {
         Turn::Last
     }
@@ -117,11 +141,16 @@ trait Kind: fmt::Debug + Send + Sync {
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
 /// The first that knows a column has it, so those that can prove their case come first.
-const KINDS: [Find; 11] = [
+const KINDS: [Find; 16] = [
     links::find,
     tokens::find,
+    token_objects::find,
+    tags::find_positions,
+    token_runs::find,
     spans::find,
     tags::find,
+    marks::find,
+    class::find,
     id::find,
     constant::find,
     length::find,
@@ -133,7 +162,8 @@ const KINDS: [Find; 11] = [
 
 /// Whether a column of this name, beside these sources, only marks up their text.
 pub(super) fn is_annotation(examples: &super::Examples, column: usize) -> bool {
-    let survey = Survey::new(examples, &|_| Sighting::default());
-    [tokens::find, spans::find].iter().any(|find| find(&survey, column).is_some())
-        || tags::marks_chunks(&survey, column)
+    let survey = Survey::blind(examples, false);
+    let finds = [tokens::find, token_objects::find, token_runs::find, spans::find];
+    finds.iter().any(|find| find(&survey, column).is_some())
+        || tags::marks_chunks(&survey, Anchor::Cell(column))
 }

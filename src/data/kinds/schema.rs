@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::draft::Change;
-use super::{Draft, Fate, KINDS, Kind, Refusal, Sighting, Survey};
-use crate::data::{Cell, Edit, Example, Examples, edited};
+use super::marks::Marks;
+use super::tags::Tags;
+use super::{Anchor, Annotation, Draft, Fate, KINDS, Kind, Refusal, Sighting, Survey};
+use crate::data::{Cell, Edit, Example, Examples, Shifts, edited, edits_in};
 use crate::error::suggest;
 use crate::wording::some_of;
 use crate::{Error, Result};
@@ -14,6 +16,16 @@ pub(crate) struct Schema {
     /// In their turns.
     kinds: Vec<(usize, Box<dyn Kind>)>,
     columns: Vec<Plan>,
+    /// It is known where the words that move are its slots, or the target is its tags.
+    annotation: Option<Annotation>,
+    target: Option<Target>,
+}
+
+/// A target that only marks up the source.
+#[derive(Debug)]
+enum Target {
+    Tags(Tags),
+    Marks(Marks),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +46,26 @@ impl Schema {
         examples: &'a Examples,
         sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
     ) -> Self {
-        let (mut survey, mut kinds) = (Survey::new(examples, sight), Vec::new());
+        Self::of(Survey::new(examples, sight))
+    }
+
+    /// The same where the examples may be annotated. With `moves_slots`, the words are the slots' values.
+    pub(crate) fn find_annotated<'a>(
+        examples: &'a Examples,
+        sight: &dyn Fn(Example<'_>) -> Sighting<'a>,
+        moves_slots: bool,
+    ) -> Self {
+        let has_tags = |it: &Annotation| it.tags_at(Anchor::Text(1)).is_some();
+        let Some(annotation) = Annotation::of(examples).filter(|it| moves_slots || has_tags(it))
+        else {
+            return Self::of(Survey::new(examples, &|row| sight(row)));
+        };
+        let schema = Self::of(Survey::annotated(examples, &|row| sight(row), &annotation));
+        Self { annotation: Some(annotation), ..schema }
+    }
+
+    fn of(mut survey: Survey<'_>) -> Self {
+        let (examples, mut kinds) = (survey.examples, Vec::new());
         let unknown = Plan {
             kind: None,
             changed_by: None,
@@ -67,7 +98,39 @@ impl Schema {
                 columns[own].changed_by = Some(at).filter(|_| kind.fate() == Fate::Follows);
             }
         }
-        Self { kinds, columns }
+        let target = survey.annotation.filter(|it| it.is_in_target()).and_then(|_| {
+            let tags = Tags::of_annotation(&survey, Anchor::Text(1)).map(Target::Tags);
+            tags.or_else(|| Marks::at(&survey, Anchor::Text(1)).map(Target::Marks))
+        });
+        Self { kinds, columns, annotation: None, target }
+    }
+
+    /// Makes the edits of a target that marks up the source from those of the source.
+    pub(crate) fn mirror<'a>(
+        &self,
+        parent: Example<'_>,
+        edits: &mut SmallVec<[Edit<'a>; 6]>,
+    ) -> Result<(), Refusal> {
+        let Some(target) = &self.target else { return Ok(()) };
+        edits.retain(|edit| edit.text == 0);
+        let mirrored = match target {
+            Target::Tags(tags) => tags.mirror(parent, edits)?.ok_or("tags that are not known")?,
+            Target::Marks(marks) => marks.mirror(parent, edits)?,
+        };
+        let word = edits.first().and_then(|edit| edit.word);
+        edits.extend(mirrored.into_iter().map(|edit| Edit { text: 1, word, ..edit }));
+        Ok(())
+    }
+
+    /// Whether the new row has the parent's slots, each around the same words or their replacement.
+    fn keeps_slots(&self, parent: Example<'_>, edits: &[Edit<'_>], new: Example<'_>) -> bool {
+        let Some(annotation) = &self.annotation else { return true };
+        let (shifts, old, new) =
+            (Shifts::of(edits_in(edits, 0)), annotation.slots(parent), annotation.slots(new));
+        old.len() == new.len()
+            && old.iter().zip(new).all(|(old, new)| {
+                old.label == new.label && shifts.range(&old.bytes) == Some(new.bytes)
+            })
     }
 
     /// Has these columns copied wherever they would be emptied.
@@ -135,10 +198,24 @@ impl Schema {
         edits: &[Edit<'_>],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
-        if self.columns.is_empty() {
-            out.push_edited(parent, edits);
-            return Ok(());
+        let row = out.len();
+        match self.columns.is_empty() {
+            true => out.push_edited(parent, edits),
+            false => self.fill(parent, edits, out)?,
         }
+        if !self.keeps_slots(parent, edits, out.at(row)) {
+            out.truncate(row);
+            return Err("a value that would not be read back from its slot");
+        }
+        Ok(())
+    }
+
+    fn fill(
+        &self,
+        parent: Example<'_>,
+        edits: &[Edit<'_>],
+        out: &mut Examples,
+    ) -> Result<(), Refusal> {
         let is_rebuilt = edits.iter().any(|edit| edit.word.is_none());
         // Nothing can be derived from a column whose turn is still to come.
         let turn = std::cell::Cell::new(None);

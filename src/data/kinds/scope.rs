@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::thresholds::{CONFINED, at_least, nearly_all_of};
-use super::{Sighting, Survey, constant, declaration, mentions};
+use super::{Annotation, Survey, constant, declaration, mentions};
 use crate::data::Examples;
 use crate::data::tree::{Role, Syntax, tables_of};
 
@@ -19,7 +19,7 @@ const NAMES_BESIDE_SQL: [&str; 7] =
 type Names<'a> = FxHashMap<&'a str, FxHashSet<String>>;
 
 pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
-    let survey = Survey::new(examples, &|_| Sighting::default());
+    let survey = Survey::blind(examples, false);
     let worlds = |column: usize| {
         let mut sizes = FxHashMap::<&str, usize>::default();
         survey.cells(column).for_each(|(_, cell)| *sizes.entry(cell.text).or_default() += 1);
@@ -47,7 +47,8 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
                 && !survey.is_named_as_result(column)
         };
         let candidates = Vec::from_iter(all.filter(parts_rows));
-        if candidates.is_empty() {
+        // Values keep to an intent as far as the data shows them to, and no further.
+        if candidates.is_empty() || Annotation::of(examples).is_some() {
             return schema;
         }
         let targets = || survey.targets();

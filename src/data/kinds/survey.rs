@@ -6,9 +6,9 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::Anchor;
 use super::grain::Grain;
 use super::thresholds::{SURVEYED, TRIED, nearly_all};
+use super::{Anchor, Annotation};
 use crate::data::files::folded;
 use crate::data::{Cell, Example, Examples, fingerprint, mix};
 
@@ -32,6 +32,8 @@ pub(crate) struct Mention<'a> {
     pub(crate) word_type: Option<usize>,
 }
 
+type Sight<'a> = &'a dyn Fn(Example<'a>) -> Sighting<'a>;
+
 pub(super) struct Row<'a> {
     pub(super) example: Example<'a>,
     pub(super) mentions: Vec<Mention<'a>>,
@@ -46,7 +48,10 @@ pub(super) type Seen<'s, 'a> = (&'s Row<'a>, Cell<'a>);
 
 pub(super) struct Survey<'a> {
     pub(super) examples: &'a Examples,
-    sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
+    /// Absent if no lexicon is known yet.
+    sight: Option<Sight<'a>>,
+    /// It is known where the words that move are its slots.
+    pub(super) annotation: Option<&'a Annotation>,
     rows: Vec<Row<'a>>,
     /// For each column, the surveyed rows where it is not blank.
     filled: Vec<Vec<(usize, Cell<'a>)>>,
@@ -59,17 +64,35 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(
+    pub(super) fn new(examples: &'a Examples, sight: Sight<'a>) -> Self {
+        Self::of(examples, Some(sight), false)
+    }
+
+    /// One that knows of no words. A table with no other columns is surveyed only `for_texts`.
+    pub(super) fn blind(examples: &'a Examples, for_texts: bool) -> Self {
+        Self::of(examples, None, for_texts)
+    }
+
+    pub(super) fn annotated(
         examples: &'a Examples,
-        sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
+        sight: Sight<'a>,
+        annotation: &'a Annotation,
     ) -> Self {
+        Self { annotation: Some(annotation), ..Self::of(examples, Some(sight), true) }
+    }
+
+    fn of(examples: &'a Examples, sight: Option<Sight<'a>>, for_texts: bool) -> Self {
         let width = examples.columns().len();
         let (mut rows, mut filled) = (Vec::new(), vec![Vec::new(); width]);
-        for example in examples.sample(if width == 0 { 0 } else { SURVEYED }) {
+        for example in examples.sample(if width == 0 && !for_texts { 0 } else { SURVEYED }) {
             for (column, cell) in example.cells().filter(|(_, cell)| !cell.is_blank()) {
                 filled[column].push((rows.len(), cell));
             }
-            rows.push(Row::new(example, sight(example), examples.codes_position()));
+            rows.push(Row::new(
+                example,
+                sight.map(|it| it(example)).unwrap_or_default(),
+                examples.codes_position(),
+            ));
         }
         let is_prose = |&column: &usize| {
             filled[column]
@@ -80,6 +103,7 @@ impl<'a> Survey<'a> {
         Self {
             examples,
             sight,
+            annotation: None,
             rows,
             filled,
             prose,
@@ -152,11 +176,22 @@ impl<'a> Survey<'a> {
 
     /// Every row of the table, for what a sample would miss.
     pub(super) fn all_rows(&self) -> impl Iterator<Item = (Example<'a>, Sighting<'a>)> {
-        self.examples
-            .iter()
-            .map(self.sight)
-            .zip(self.examples.iter())
-            .map(|(seen, row)| (row, seen))
+        self.sight
+            .into_iter()
+            .flat_map(|sight| self.examples.iter().map(move |row| (row, sight(row))))
+    }
+
+    pub(super) fn has_sight(&self) -> bool {
+        self.sight.is_some()
+    }
+
+    pub(super) fn examples(&self) -> impl Iterator<Item = Example<'a>> + Clone {
+        self.rows.iter().map(|row| row.example)
+    }
+
+    /// Enough of them to show a structure.
+    pub(super) fn some_examples(&self) -> impl Iterator<Item = Example<'a>> + Clone {
+        self.examples().step_by(self.rows.len().div_ceil(TRIED).max(1))
     }
 
     /// The column's name without the objects that it is in, its case and its punctuation.

@@ -268,7 +268,11 @@ impl Kind for Text {
         let is_sure = |edits: &Vec<Edit<'_>>| match edits.is_empty() {
             true => self.trusts_silence,
             false => {
-                self.mentions_words && edits.iter().filter(is_digit).count() <= draft.edits.len()
+                let mut words = draft.replacements().filter(|it| it.word_type.is_some());
+                self.mentions_words
+                    && (self.trusts_silence
+                        || words.all(|it| mentions::holds(cell.text, it.old) || is_number(it.old)))
+                    && edits.iter().filter(is_digit).count() <= draft.edits.len()
             }
         };
         draft.set(

@@ -9,26 +9,14 @@ use crate::data::Example;
 struct Tokens {
     column: usize,
     grain: Grain,
-    /// Gives a token the case that all of the file's have.
-    recase: fn(&str) -> String,
     /// Whether the grain's rules alone give every surveyed list, and so may cut a new text.
     is_predictable: bool,
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
-    let grain = Grain::listed_in(survey, column)?;
+    let grain = Grain::listed_in(survey, column).filter(|it| it.key_in(column).is_none())?;
     let rows = || survey.cells(column).map(|(row, cell)| (grain.anchor.text(row.example), cell));
-    let loses = |case: fn(char) -> bool| {
-        let mut lists = rows().filter_map(|(_, cell)| List::read(cell));
-        rows().any(|(text, _)| text.contains(case))
-            && lists.all(|list| !list.items.iter().any(|it| it.contains(case)))
-    };
-    let recase = match (loses(char::is_uppercase), loses(char::is_lowercase)) {
-        (true, _) => str::to_lowercase,
-        (_, true) => str::to_uppercase,
-        _ => str::to_owned,
-    };
-    let mut tokens = Tokens { column, grain: grain.clone(), recase, is_predictable: false };
+    let mut tokens = Tokens { column, grain: grain.clone(), is_predictable: false };
     tokens.is_predictable = rows().all(|(text, cell)| {
         List::read(cell).is_some_and(|list| {
             tokens.spell(text, &grain.split(text, 0..text.len(), |_| true)) == list.items
@@ -39,7 +27,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 
 impl Tokens {
     fn spell(&self, text: &str, tokens: &[std::ops::Range<usize>]) -> Vec<String> {
-        tokens.iter().map(|token| (self.recase)(&text[token.clone()])).collect()
+        tokens.iter().map(|token| self.grain.spell(&text[token.clone()])).collect()
     }
 }
 
@@ -63,7 +51,7 @@ impl Kind for Tokens {
             draft.set(self.column, None);
             return Ok(());
         }
-        let (list, recut) = List::read(cell).zip(self.grain.recut(draft)).ok_or(MISFIT)?;
+        let (list, recut) = List::read(cell).zip(self.grain.recut_in(draft)).ok_or(MISFIT)?;
         let edits = recut
             .runs
             .iter()

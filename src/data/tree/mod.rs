@@ -8,6 +8,7 @@ mod calls;
 mod fusion;
 pub(crate) mod json;
 mod lists;
+mod marks;
 mod notation;
 mod objects;
 mod quoting;
@@ -15,6 +16,7 @@ mod sql;
 mod syntax;
 mod term;
 
+pub(crate) use marks::{Marked, SYNONYM};
 pub(crate) use notation::{Node, Notation, parents, subtree_ends};
 pub(crate) use quoting::{Quoting, is_scalar};
 pub(crate) use sql::tables_of;

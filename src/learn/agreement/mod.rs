@@ -43,7 +43,8 @@ impl Agreement {
         let Frames { examples, lexicon, .. } = frames;
         let learn = |(position, field): (usize, &String)| {
             let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
-            let is_prose = !examples.has_formulas(position);
+            let is_prose = !examples.has_formulas(position)
+                && (position == 0 || !lexicon.settings().annotated);
             (is_prose
                 && matches!(split, Split::Words | Split::Unspaced)
                 && lexicon.syntax_of(field).is_none())

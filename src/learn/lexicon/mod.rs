@@ -1,5 +1,6 @@
 //! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
 
+mod annotated;
 mod bitext;
 mod claims;
 mod cluster;
@@ -34,6 +35,7 @@ pub use findings::Reason;
 pub use paper::PaperRecipe;
 
 use crate::data::Examples;
+use crate::data::kinds::Annotation;
 use crate::data::tree::Syntax;
 use crate::learn::thresholds::lexicon::MOST_TOKENS;
 use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
@@ -64,6 +66,9 @@ impl Induction {
     pub fn learn(examples: &Examples) -> Result<Self> {
         if let Some(at) = examples.codes_position() {
             return Ok(pictures::learn(examples, at));
+        }
+        if let Some(annotation) = Annotation::of(examples) {
+            return Ok(Self::compile(annotated::learn(examples, &annotation)));
         }
         let has_targets = has_targets(examples)?;
         let syntax =

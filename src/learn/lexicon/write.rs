@@ -45,6 +45,11 @@ fn spec(entries: &Entries) -> String {
                 .to_owned(),
         );
     }
+    if entries.settings.annotated {
+        let comment =
+            "# A word moves only where it is the whole value of a slot that `after` lists.";
+        lines.push(format!("\n{comment}\nannotated = true"));
+    }
     if let Some(column) = &entries.settings.scope {
         let comment = "# A row has only the words that are listed within its value in this column.";
         lines.push(format!("\n{comment}\nscope = {}", quoted(column)));
@@ -66,7 +71,8 @@ fn spec(entries: &Entries) -> String {
         );
     }
     lines.push("\n# The words of one type are swapped with each other.".to_owned());
-    if entries.worlds().flat_map(|it| &it.1.types).any(|word_type| !word_type.after.is_empty()) {
+    let has_senses = entries.worlds().flat_map(|it| &it.1.types).any(|it| !it.after.is_empty());
+    if has_senses && !entries.settings.annotated {
         lines.push(
             "# With `after`, that is so only where the meaning follows one of those words."
                 .to_owned(),

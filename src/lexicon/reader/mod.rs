@@ -3,6 +3,7 @@
 mod matcher;
 mod partners;
 mod senses;
+mod slots;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::reading::{Mention, Reading};
 use super::{Lexicon, Symbol, Words};
+use crate::data::kinds::Annotation;
 use crate::data::tree::{Part, Quoting, Role, Syntax};
 use crate::data::{
     Case, Casing, Example, Examples, Split, TARGET, Token, Unit, Units, composed, fold,
@@ -18,6 +20,7 @@ use crate::data::{
 };
 use matcher::{Capitals, Match, Matcher};
 use senses::{Undecided, choose_senses, senses_here};
+use slots::Slots;
 
 /// Reads the examples of one table.
 #[derive(Debug, Clone)]
@@ -38,6 +41,8 @@ pub(crate) struct Reader {
     keep: Vec<String>,
     /// Symbols that `keep` names outright.
     kept: Vec<Symbol>,
+    /// For a lexicon of annotated values, which needs no matcher.
+    slots: Option<Slots>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -96,7 +101,8 @@ impl Reader {
         };
         let (mut everywhere, mut within) =
             (Vec::new(), FxHashMap::<Arc<str>, Vec<Symbol>>::default());
-        for symbol in lexicon.symbols() {
+        let slots = lexicon.settings().annotated.then(|| Slots::new(lexicon, examples));
+        for symbol in lexicon.symbols().filter(|_| slots.is_none()) {
             match &lexicon.sign(symbol).within {
                 Some(world) => within.entry(world.clone()).or_default().push(symbol),
                 None => everywhere.push(symbol),
@@ -118,6 +124,7 @@ impl Reader {
                 .filter(|&symbol| keep.iter().any(|text| *text == fold(lexicon.text(symbol))))
                 .collect(),
             keep,
+            slots,
             texts,
         }
     }
@@ -127,7 +134,15 @@ impl Reader {
         &self.kept
     }
 
+    /// The annotation whose slots hold the words, if the lexicon is of such.
+    pub(crate) fn annotation(&self) -> Option<&Arc<Annotation>> {
+        self.slots.as_ref()?.annotation.as_ref()
+    }
+
     pub(crate) fn read(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
+        if let Some(slots) = &self.slots {
+            return self.read_slots(slots, lexicon, example);
+        }
         let reading =
             Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
         let mut progress =

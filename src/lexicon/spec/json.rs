@@ -27,6 +27,8 @@ struct File<'a> {
     #[serde(default)]
     paired: bool,
     #[serde(default)]
+    annotated: bool,
+    #[serde(default)]
     ambiguous: Vec<String>,
     scope: Option<String>,
     #[serde(default)]
@@ -89,6 +91,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     builder.settings = Settings {
         fields: file.fields.into_iter().collect(),
         paired: file.paired,
+        annotated: file.annotated,
         ambiguous: file.ambiguous,
         scope: file.scope,
     };
@@ -246,7 +249,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             block(tuples, 3)
         )
     });
-    let Settings { fields, paired, ambiguous, scope } = lexicon.settings();
+    let Settings { fields, paired, annotated, ambiguous, scope } = lexicon.settings();
     let mut members = vec![
         format!("\"version\": {VERSION}"),
         format!("\"paired\": {paired}"),
@@ -255,6 +258,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
         format!("\"symbols\": [{}]", block(lexicon.symbols().map(symbol), 2)),
         format!("\"relations\": {{{}}}", block(relations, 2)),
     ];
+    annotated.then(|| members.insert(2, "\"annotated\": true".to_owned()));
     scope.iter().for_each(|column| members.insert(3, format!("\"scope\": {}", json(column))));
     format!("{{{}}}\n", block(members.into_iter(), 1))
 }

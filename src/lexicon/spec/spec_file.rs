@@ -11,6 +11,7 @@ const KEYS: &[&str] = &[
     "words_in",
     "meanings_in",
     "paired",
+    "annotated",
     "ambiguous",
     "fixed",
     "scope",

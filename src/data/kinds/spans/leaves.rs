@@ -49,8 +49,15 @@ impl<'a> Leaves<'a> {
             };
             json.each_leaf(&mut |steps, leaf| {
                 let name = &row.columns()[column].name;
-                leaf.leaf()
-                    .inspect(|&(_, quoting)| add(path(name, steps), leaf.bytes.clone(), quoting));
+                let Some((_, quoting)) = leaf.leaf() else { return };
+                let Some((depth, key)) = value_as_key(row.text(0), cell.text, steps) else {
+                    return add(path(name, steps), leaf.bytes.clone(), quoting);
+                };
+                let rest = [&steps[..depth], &steps[depth + 1..]].concat();
+                add(path(name, &rest), leaf.bytes.clone(), quoting);
+                if let [.., Step::Item(0, _)] = steps {
+                    add(format!("{}#key", path(name, &steps[..depth])), key, Quoting::Escaped('"'));
+                }
             });
         }
         leaves
@@ -83,4 +90,27 @@ fn path(column: &str, steps: &[Step<'_>]) -> String {
         _ => false,
     };
     if is_tuple { format!("{path}#{at}") } else { path }
+}
+
+/// The depth and the bytes of a key that is the text of the spans under it: `{"Oslo": [[7, 10]]}`.
+fn value_as_key(text: &str, cell: &str, steps: &[Step<'_>]) -> Option<(usize, Range<usize>)> {
+    let (key, first, span) = match steps {
+        [.., Step::Key(key), Step::Item(_, spans), Step::Item(_, span)] => (key, &spans[0], span),
+        _ => return None,
+    };
+    let start = text.char_indices().nth(span.first()?.leaf()?.0.parse().ok()?)?.0;
+    (span.len() == 2 && !key.is_empty() && text[start..].starts_with(key)).then_some(())?;
+    let end = cell[..first.bytes.start].rfind('"')?;
+    let bytes = cell[..end].rfind('"')? + 1..end;
+    (Quoting::Escaped('"').read(&cell[bytes.clone()]) == *key).then_some((steps.len() - 3, bytes))
+}
+
+/// What names spans that have no labels, given their column and path: `city` in `slots city.start`.
+pub(super) fn name_above(path: &str) -> &str {
+    let keys = path.split('#').next().unwrap_or_default();
+    let mut names = keys.rsplit([' ', '.']).filter(|it| !it.is_empty());
+    let is_offset = |name: &str| {
+        ["start", "begin", "from", "offset", "offsets", "span", "spans"].contains(&name)
+    };
+    names.find(|it| !is_offset(it)).unwrap_or(keys)
 }

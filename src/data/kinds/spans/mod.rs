@@ -5,15 +5,17 @@ mod leaves;
 mod offset;
 mod search;
 
+use std::mem::discriminant;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::Slot;
 use super::labels::Labels;
 use super::{Anchor, Draft, Fate, Kind, Refusal, Turn};
 use crate::data::{Edit, Example, Shifts};
 use leaves::{Leaf, Leaves, Path};
-use offset::{Side, Unit};
+pub(super) use offset::{Side, Unit};
 pub(super) use search::find;
 
 const MISFIT: Refusal = "a span that does not fit its text";
@@ -24,6 +26,8 @@ struct Spans {
     families: Vec<Family>,
     /// They may count tokens that are cut in some other way.
     has_unknown_numbers: bool,
+    /// Whether the words that move are slots, whose types say which labels they may have.
+    moves_slots: bool,
 }
 
 /// Spans that are written alike. Each path has one leaf for each span.
@@ -51,6 +55,10 @@ enum Role {
     Offset(Unit, Side),
     /// With the labels that several words have.
     Label(Labels, FxHashSet<String>),
+    /// The label that says which slot it is.
+    Slot(Labels, FxHashSet<String>),
+    /// The span's text, or else what that is a synonym of.
+    Normalised(Labels),
 }
 
 impl Family {
@@ -74,11 +82,41 @@ impl Family {
             .then(|| starts.iter().zip(leaves.at(path)).map(span).collect())?
     }
 
+    fn label_path(&self) -> Option<&Path> {
+        self.parts.iter().find(|it| matches!(it.1, Role::Slot(..))).map(|it| &it.0)
+    }
+
+    fn slots(&self, row: Example<'_>, leaves: &Leaves<'_>) -> Result<Option<Vec<Slot>>, String> {
+        let starts = leaves.at(&self.start);
+        let Some(ruler) = self.unit.ruler(row.text(0), |grain| grain.cut(row)) else {
+            return Ok(None);
+        };
+        let offsets = self.parts.iter().filter(|(_, role)| {
+            matches!(role, Role::Offset(unit, _) if discriminant(unit) == discriminant(&self.unit))
+        });
+        let last = offsets.flat_map(|it| leaves.at(&it.0)).filter_map(Leaf::number).max();
+        if let Some(last) = last.filter(|&last| last > ruler.len()) {
+            return Err(format!(
+                "a span goes to {last}, past the end of its text at {}",
+                ruler.len()
+            ));
+        }
+        let Some(spans) = self.spans(row, leaves) else { return Ok(None) };
+        let key = || format!("{} {}", row.columns()[self.start.0].name, self.start.1);
+        let labels = match self.label_path() {
+            Some(path) => Vec::from_iter(leaves.at(path).iter().map(|it| it.text.to_string())),
+            None => vec![leaves::name_above(&key()).to_owned(); starts.len()],
+        };
+        let slots = spans.into_iter().zip(&labels).map(|(bytes, label)| Slot::new(bytes, label));
+        Ok((labels.len() == starts.len()).then(|| slots.collect()))
+    }
+
     /// The edits of each path's column.
     fn follow(
         &self,
         draft: &Draft<'_>,
         leaves: &Leaves<'_>,
+        moves_slots: bool,
     ) -> Result<Vec<(usize, Edit<'static>)>, Refusal> {
         let (old_text, old) =
             (self.anchor.text(draft.parent), self.spans(draft.parent, leaves).ok_or(MISFIT)?);
@@ -93,9 +131,9 @@ impl Family {
         let mut changes = Vec::new();
         for (path, role) in &self.parts {
             let ruler = match role {
-                Role::Offset(unit, _) => {
-                    Some(unit.ruler(&text, |grain| Some(grain.recut(draft)?.new)).ok_or(MISFIT)?)
-                }
+                Role::Offset(unit, _) => Some(
+                    unit.ruler(&text, |grain| Some(grain.recut_in(draft)?.new)).ok_or(MISFIT)?,
+                ),
                 _ => None,
             };
             for (leaf, (old, new)) in leaves.at(path).iter().zip(old.iter().zip(&new)) {
@@ -110,13 +148,22 @@ impl Family {
                         )
                     }
                     _ if is_same => continue,
-                    (Role::Label(labels, general), _)
+                    (Role::Slot(..), _) if moves_slots => continue,
+                    (Role::Label(labels, general) | Role::Slot(labels, general), _)
                         if general.contains(&*leaf.text) && labels.allows(words, &leaf.text) =>
                     {
                         continue;
                     }
-                    (Role::Label(..), _) => {
-                        return Err("a span's label that does not suit the new word");
+                    (Role::Label(labels, _) | Role::Slot(labels, _), _) => {
+                        let own = labels.only_one(words).filter(|_| moves_slots);
+                        let own = own.and_then(|it| leaf.quoting.write(it.into()));
+                        own.ok_or("a span's label that does not suit the new word")?.into_owned()
+                    }
+                    (Role::Normalised(labels), _) => {
+                        let own = labels
+                            .only_one(words)
+                            .filter(|it| it.to_lowercase() != words.to_lowercase());
+                        leaf.quoting.write(own.unwrap_or(words).into()).ok_or(MISFIT)?.into_owned()
                     }
                     _ => leaf.quoting.write(words.into()).ok_or(MISFIT)?.into_owned(),
                 };
@@ -138,7 +185,7 @@ impl Role {
     ) -> bool {
         let (text, mut pairs) = (anchor.text(row), leaves.iter().zip(spans));
         match self {
-            Self::Label(..) => true,
+            Self::Label(..) | Self::Slot(..) | Self::Normalised(_) => true,
             _ if leaves.len() != spans.len() => false,
             Self::Value => pairs.all(|(leaf, span)| leaf.text == text[span.clone()]),
             Self::Offset(unit, side) => {
@@ -153,6 +200,22 @@ impl Role {
 impl Kind for Spans {
     fn points_into(&self, position: usize) -> bool {
         self.families.iter().any(|family| family.anchor == Anchor::Text(position))
+    }
+
+    fn has_slots(&self) -> bool {
+        self.points_into(0)
+    }
+
+    fn has_labels(&self) -> bool {
+        self.families.iter().any(|family| family.label_path().is_some())
+    }
+
+    fn slots(&self, row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
+        let leaves = Leaves::of(row, &self.columns);
+        let families = self.families.iter().filter(|it| it.anchor == Anchor::Text(0));
+        let all =
+            families.map(|family| family.slots(row, &leaves)).collect::<Result<Vec<_>, _>>()?;
+        Ok(all.into_iter().collect::<Option<Vec<_>>>().map(|it| it.concat()))
     }
 
     fn other_columns(&self) -> Vec<usize> {
@@ -195,9 +258,14 @@ impl Kind for Spans {
         }
         let (leaves, mut changes) = (Leaves::of(draft.parent, &self.columns), Vec::new());
         for family in self.families.iter().filter(|family| !leaves.at(&family.start).is_empty()) {
-            changes.extend(family.follow(draft, &leaves)?);
+            changes.extend(family.follow(draft, &leaves, self.moves_slots)?);
         }
         changes.sort_by_key(|(column, edit)| (*column, edit.bytes.start));
+        // A value that is a key stands once for all of its spans.
+        changes.dedup();
+        if changes.windows(2).any(|it| it[0].0 == it[1].0 && it[0].1.bytes == it[1].1.bytes) {
+            return Err(MISFIT);
+        }
         for of_column in changes.chunk_by(|a, b| a.0 == b.0) {
             draft.set(of_column[0].0, Some(of_column.iter().map(|it| it.1.clone()).collect()));
         }

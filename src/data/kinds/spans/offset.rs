@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::super::grain::Grain;
 
 #[derive(Debug, Clone)]
-pub(super) enum Unit {
+pub(in crate::data::kinds) enum Unit {
     Characters,
     Bytes,
     /// As JavaScript counts.
@@ -14,7 +14,7 @@ pub(super) enum Unit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(in crate::data::kinds) enum Side {
     Start,
     End,
     /// The last unit that is inside.
@@ -23,11 +23,11 @@ pub(super) enum Side {
 }
 
 /// The bytes of each unit of one text. Half of a surrogate pair has those of its letter.
-pub(super) struct Ruler(Vec<Range<usize>>);
+pub(in crate::data::kinds) struct Ruler(Vec<Range<usize>>);
 
 impl Unit {
     /// `tokens` gives the text's tokens in a grain.
-    pub(super) fn ruler(
+    pub(in crate::data::kinds) fn ruler(
         &self,
         text: &str,
         tokens: impl FnOnce(&Grain) -> Option<Vec<Range<usize>>>,
@@ -47,12 +47,21 @@ impl Unit {
 }
 
 impl Ruler {
-    pub(super) fn start(&self, number: usize) -> Option<usize> {
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(in crate::data::kinds) fn start(&self, number: usize) -> Option<usize> {
         self.0.get(number).map(|unit| unit.start)
     }
 
     /// The byte after a span that starts at unit `start`, and whose `side` is `number`.
-    pub(super) fn end(&self, start: usize, side: Side, number: usize) -> Option<usize> {
+    pub(in crate::data::kinds) fn end(
+        &self,
+        start: usize,
+        side: Side,
+        number: usize,
+    ) -> Option<usize> {
         let after = match side {
             Side::Start => return None,
             Side::End => number,
@@ -62,7 +71,7 @@ impl Ruler {
         self.0.get(after.checked_sub(1).filter(|&last| last >= start)?).map(|unit| unit.end)
     }
 
-    pub(super) fn measure(&self, bytes: &Range<usize>, side: Side) -> usize {
+    pub(in crate::data::kinds) fn measure(&self, bytes: &Range<usize>, side: Side) -> usize {
         let start = self.0.partition_point(|unit| unit.end <= bytes.start);
         let end = self.0.partition_point(|unit| unit.start < bytes.end);
         match side {

@@ -9,7 +9,7 @@ use super::super::grain::Grain;
 use super::super::labels::Labels;
 use super::super::thresholds::{TRIED, nearly_all_of};
 use super::super::{Anchor, Kind, Survey};
-use super::leaves::{Leaves, Path};
+use super::leaves::{Leaf, Leaves, Path};
 use super::offset::{Side, Unit};
 use super::{Extent, Family, Role, Spans};
 use crate::data::{Example, is_unspaced};
@@ -71,11 +71,34 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
     columns.sort_unstable();
     columns.dedup();
     free.retain(|path| columns.contains(&path.0));
-    let has_unknown_numbers = free.iter().any(is_numbers);
+    // These numbers count no tokens.
+    let is_named = |path: &Path| {
+        let name = last_name(survey, path);
+        is_label_name(&name)
+            || ["id", "score", "confidence", "user"].iter().any(|it| name.ends_with(it))
+    };
+    let has_unknown_numbers = free.iter().any(|path| is_numbers(path) && !is_named(path));
+    let is_label = |path: &&Path| {
+        let name = last_name(survey, path);
+        name != "id" && (!is_numbers(path) || is_label_name(&name))
+    };
     for family in &mut families {
-        add_labels(survey, &columns, family, free.iter().filter(|path| !is_numbers(path)));
+        add_labels(survey, &columns, family, free.iter().filter(is_label));
     }
-    (!families.is_empty()).then(|| Box::new(Spans { columns, families, has_unknown_numbers }) as _)
+    let moves_slots = survey.annotation.is_some();
+    (!families.is_empty())
+        .then(|| Box::new(Spans { columns, families, has_unknown_numbers, moves_slots }) as _)
+}
+
+fn last_name(survey: &Survey<'_>, (column, keys): &Path) -> String {
+    let key = keys.rsplit('.').next().filter(|it| !it.is_empty());
+    key.map_or_else(|| survey.name(*column), str::to_lowercase)
+}
+
+fn is_label_name(name: &str) -> bool {
+    ["label", "labels", "type", "entity", "tag", "slot", "class", "category"]
+        .iter()
+        .any(|it| name.ends_with(it))
 }
 
 fn units(anchor: Anchor, grains: &[Grain]) -> impl Iterator<Item = Unit> {
@@ -104,7 +127,8 @@ fn primary(
         .flat_map(|path| sides.map(|side| Extent::Offset(path.clone(), side)));
     let mut anchors = Vec::from_iter(grains.iter().map(|grain| grain.anchor));
     anchors.dedup();
-    for extent in values.chain(ends) {
+    let in_letters = values.chain(ends.clone()).map(|it| (it, false));
+    for (extent, in_tokens) in in_letters.chain(ends.map(|it| (it, true))) {
         for &anchor in &anchors {
             let holds = |family: &Family, (row, leaves): &(Example<'_>, Leaves<'_>)| {
                 let text = anchor.text(*row);
@@ -113,9 +137,25 @@ fn primary(
                 };
                 family.spans(*row, leaves).is_some_and(|spans| spans.iter().all(is_sure))
             };
-            // Any two small numbers would count whole tokens.
-            let units = units(anchor, grains)
-                .filter(|it| matches!(extent, Extent::Value(_)) || !matches!(it, Unit::Tokens(_)));
+            // Any two small numbers would count whole tokens, so those need a word beside them.
+            let counts_tokens = |unit: &Unit| match &extent {
+                Extent::Offset(end, side) if matches!(unit, Unit::Tokens(_)) => {
+                    let numbers =
+                        |path| rows.iter().flat_map(move |row| row.1.at(path)).map(Leaf::number);
+                    let is_word = |path: &Path| {
+                        rows.iter().flat_map(|row| row.1.at(path)).all(|it| it.number().is_none())
+                    };
+                    let has_single =
+                        numbers(start).zip(numbers(end)).any(|(first, last)| first == last);
+                    free.iter().filter(is_parallel).any(|path| path.0 == start.0 && is_word(path))
+                        && *side == if has_single { Side::Last } else { Side::End }
+                }
+                _ => false,
+            };
+            let units = units(anchor, grains).filter(|unit| match (unit, &extent) {
+                (Unit::Tokens(_), Extent::Offset(..)) => in_tokens && counts_tokens(unit),
+                _ => !in_tokens,
+            });
             let families = units.map(|unit| Family {
                 anchor,
                 start: start.clone(),
@@ -124,7 +164,7 @@ fn primary(
                 parts: Vec::new(),
             });
             let fitting =
-                families.filter(|family| nearly_all_of(rows.iter().map(|row| holds(family, row))));
+                families.filter(|family| mostly(rows.iter().map(|row| holds(family, row))));
             let best =
                 fitting.min_by_key(|family| rows.iter().filter(|row| !holds(family, row)).count());
             if best.is_some() {
@@ -133,6 +173,15 @@ fn primary(
         }
     }
     None
+}
+
+/// Nearly all, or in a small file all but one, which is then a bad row.
+fn mostly(tests: impl ExactSizeIterator<Item = bool> + Clone) -> bool {
+    const SMALL: Range<usize> = 5..10;
+    match SMALL.contains(&tests.len()) {
+        true => tests.filter(|passed| !passed).nth(1).is_none(),
+        false => nearly_all_of(tests),
+    }
 }
 
 fn is_words(text: &str, span: &Range<usize>) -> bool {
@@ -163,7 +212,7 @@ fn role(
     let fitting = [Role::Value]
         .into_iter()
         .chain(offsets)
-        .filter(|role| nearly_all_of(rows.iter().map(|row| holds(role, row))));
+        .filter(|role| mostly(rows.iter().map(|row| holds(role, row))));
     fitting.min_by_key(|role| rows.iter().filter(|row| !holds(role, row)).count())
 }
 
@@ -190,9 +239,28 @@ fn add_labels<'p>(
             }
         }
     }
-    for (path, labels, words) in found.into_iter().filter(|it| !it.2.is_empty()) {
-        let general =
-            words.into_iter().filter(|(_, words)| words.len() > 1).map(|(label, _)| label);
-        family.parts.push((path.clone(), Role::Label(labels, general.collect())));
+    found.retain(|it| !it.2.is_empty());
+    let is_normalised = |words: &FxHashMap<String, FxHashSet<&str>>| {
+        let is_own = |(label, words): &(&String, &FxHashSet<&str>)| {
+            words.iter().any(|word| word.to_lowercase() == label.to_lowercase())
+        };
+        2 * words.iter().filter(is_own).count() > words.len()
+    };
+    // A name settles it, and otherwise a slot's label is what several words share, but not all.
+    let slot = found.iter().filter(|it| !is_normalised(&it.2)).filter_map(|(path, _, words)| {
+        let (is_named, is_shared) =
+            (is_label_name(&last_name(survey, path)), words.values().any(|it| it.len() > 1));
+        (is_named || is_shared)
+            .then_some(((words.len() == 1, !is_named, !is_shared, words.len()), *path))
+    });
+    let slot = slot.min_by_key(|it| it.0).map(|it| it.1);
+    for (path, labels, words) in found {
+        let general = words.iter().filter(|(_, words)| words.len() > 1).map(|it| it.0.clone());
+        let role = match slot == Some(path) {
+            true => Role::Slot(labels, general.collect()),
+            false if is_normalised(&words) => Role::Normalised(labels),
+            false => Role::Label(labels, general.collect()),
+        };
+        family.parts.push((path.clone(), role));
     }
 }

@@ -1,0 +1,30 @@
+//! What annotated sentences must show, by the files that use it.
+
+use super::lexicon::Share;
+
+// `lexicon/annotated`
+
+/// Two slots are one type if they have so many values in common. One may be a homonym.
+pub(crate) const SHARED_VALUES: usize = 2;
+/// Those must be this share of the smaller slot's.
+pub(crate) const OVERLAP: Share = Share(3, 10);
+/// A value in more slots says nothing of any two, and would make the work quadratic.
+pub(crate) const MOST_SLOTS: usize = 50;
+
+// `placement`
+
+/// Values keep to their contexts if they do so by this much of the way from chance to always.
+pub(crate) const KAPPA: f64 = 0.3;
+/// For a neighbouring word, that must come to so many values. Slots have many neighbours, and one
+/// phrase may be repeated.
+pub(crate) const BINDING_VALUES: f64 = 1.5;
+/// A slot with fewer values, none of which is seen twice, may have a closed set for each intent.
+pub(crate) const OPEN_CLASS: usize = 5;
+/// Two contexts take the same values if this share of the smaller one's are seen in both.
+pub(crate) const LINK: Share = Share(1, 4);
+/// The contexts of one value that are compared, each with each.
+pub(crate) const MOST_CONTEXTS: usize = 32;
+/// A value that was expected so often in a context, and never seen there, does not suit it.
+pub(crate) const EXPECTED: f64 = 2.0;
+/// A function word is outside the slots of this share of the rows, and of two at least.
+pub(crate) const FUNCTION_WORD_ROWS: Share = Share(1, 100);
