@@ -121,8 +121,9 @@ impl Rewriter {
     ) -> impl Fn(Symbol, Symbol) -> bool {
         let places = self.placement.as_ref().map(|it| (it, it.places(row, reading, known.1)));
         move |word, other| {
-            places.as_ref().is_none_or(|(placement, places)| placement.suits(places, word, other))
-                && self.agreeing(known, (row, reading), &[(word, other)], false).is_ok()
+            places.as_ref().is_none_or(|(placement, places)| {
+                placement.suits((row.text(0), places), word, other)
+            }) && self.agreeing(known, (row, reading), &[(word, other)], false).is_ok()
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::annotation::Slot;
-use super::thresholds::at_least;
+use super::thresholds::{at_least, nearly_all};
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey, Turn, mentions};
 use crate::data::tree::{Marked, Quoting};
 use crate::data::{Edit, Example, Split, tokens};
@@ -18,6 +18,8 @@ pub(super) struct Marks {
     at: Anchor,
     /// Whether the words between the slots are there too.
     is_whole: bool,
+    /// Whether it has the sentence's spaces too, so that a row with others is a slip.
+    is_verbatim: bool,
     /// The values that it spells in a way of its own, as `9 : 30` for `9:30`.
     spellings: FxHashMap<String, String>,
 }
@@ -47,6 +49,11 @@ impl Alignment {
     }
 }
 
+fn has_words_of(sentence: &str, marked: &Marked<'_>) -> bool {
+    let length = |word: &str| word.chars().count();
+    sentence.split_whitespace().map(length).eq(marked.sentence().split_whitespace().map(length))
+}
+
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     survey.annotation?;
     Some(Box::new(Marks::at(survey, Anchor::Cell(column))?))
@@ -60,7 +67,12 @@ impl Marks {
         };
         let marked = Vec::from_iter(survey.examples().filter(has_marks));
         let mut marks = [true, false]
-            .map(|is_whole| Self { at, is_whole, spellings: FxHashMap::default() })
+            .map(|is_whole| Self {
+                at,
+                is_whole,
+                is_verbatim: false,
+                spellings: FxHashMap::default(),
+            })
             .into_iter()
             .find(|marks| {
                 let aligned = marked.iter().filter(|&&row| marks.slots(row).is_some()).count();
@@ -68,6 +80,11 @@ impl Marks {
                 at_least(ALIGNED, aligned, marked.len())
                     && (marks.is_whole || survey.examples().all(is_bracketed))
             })?;
+        let is_verbatim = |row: &&Example<'_>| {
+            Marked::parse(at.text(**row)).is_some_and(|it| has_words_of(row.text(0), &it))
+        };
+        marks.is_verbatim =
+            marks.is_whole && nearly_all(marked.iter().filter(is_verbatim).count(), marked.len());
         for row in survey.examples.iter().filter(|_| survey.has_sight()) {
             for Slot { bytes, echo, .. } in marks.slots(row).unwrap_or_default() {
                 let (value, written) = (&row.text(0)[bytes], &at.text(row)[echo]);
@@ -82,7 +99,8 @@ impl Marks {
     /// `None` if the marked text is not of this sentence.
     pub(super) fn slots(&self, row: Example<'_>) -> Option<Vec<Slot>> {
         let (sentence, text) = (row.text(0), self.at.text(row));
-        let marked = Marked::parse(text)?;
+        let marked =
+            Marked::parse(text).filter(|it| !self.is_verbatim || has_words_of(sentence, it))?;
         let alignment = if self.is_whole { Some(Alignment::of(sentence, &marked)?) } else { None };
         let cut =
             Vec::from_iter(tokens(if self.is_whole { "" } else { sentence }, Split::Unspaced));

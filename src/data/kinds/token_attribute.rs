@@ -210,7 +210,8 @@ impl Attribute {
 pub(super) fn are_chunks(lists: &[Vec<Cow<'_, str>>]) -> bool {
     nearly_all_of(lists.iter().map(|list| list.iter().all(|tag| is_chunk_tag(tag))))
         && lists.iter().any(|list| list.len() > 1)
-        && lists.iter().flatten().any(|tag| tag == "O" || tag.len() > 1)
+        // The names of actions may start with `I_`.
+        && ["O", "B-"].iter().any(|it| lists.iter().flatten().any(|tag| tag.starts_with(it)))
 }
 
 /// Whether each token names another by its number from 1, but for one that is the root.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::learn::thresholds::slots::{
-    BINDING_VALUES, EXPECTED, KAPPA, LINK, MOST_CONTEXTS, OPEN_CLASS,
+    BINDING_VALUES, EXPECTED, KAPPA, LINK, LINKING_VALUES, MOST_CONTEXTS, OPEN_CLASS,
 };
 
 /// Values and contexts are hashes. Their order is that of the rows, so that sums are the same in every run.
@@ -43,9 +43,11 @@ impl Distribution {
         self.links = match kind {
             Context::Scope => Some(FxHashSet::default()),
             _ if self.contexts.len() < 2 => None,
-            Context::Neighbour => (is_faithful && excess >= BINDING_VALUES).then(|| self.linked()),
+            Context::Neighbour => {
+                (is_faithful && excess >= BINDING_VALUES).then(|| self.linked(LINKING_VALUES))
+            }
             Context::Class => (is_faithful || repeated == 0 && self.seen.len() < OPEN_CLASS)
-                .then(|| self.linked()),
+                .then(|| self.linked(1)),
         };
     }
 
@@ -70,7 +72,7 @@ impl Distribution {
         (repeated, agreeing - chance, repeated as f64 - chance)
     }
 
-    fn linked(&self) -> FxHashSet<[u64; 2]> {
+    fn linked(&self, least: usize) -> FxHashSet<[u64; 2]> {
         let mut shared = FxHashMap::<[u64; 2], usize>::default();
         for counts in self.seen.values() {
             let contexts = || counts.keys().copied().take(MOST_CONTEXTS);
@@ -81,9 +83,9 @@ impl Distribution {
             }
         }
         let values = |context| self.contexts[&context].1;
-        let links = shared
-            .into_iter()
-            .filter(|&([a, b], count)| LINK.reached(count, values(a).min(values(b))));
+        let links = shared.into_iter().filter(|&([a, b], count)| {
+            count >= least && LINK.reached(count, values(a).min(values(b)))
+        });
         links.map(|it| it.0).collect()
     }
 

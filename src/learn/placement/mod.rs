@@ -4,20 +4,23 @@
 //! and a device may be what decides an intent. So a value comes only where its first and last words may
 //! have those neighbours, and into an intent that it may have.
 
+mod concord;
 mod distribution;
+mod place;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use super::thresholds::slots::FUNCTION_WORD_ROWS;
-use crate::data::kinds::{Annotation, Refusal, Slot};
-use crate::data::{Example, Examples, Split, Token, fingerprint, fold, is_unspaced, mix, tokens};
+use crate::data::kinds::{Annotation, Refusal};
+use crate::data::{Example, Examples, Split, fold, mix, mix_bytes, tokens};
 use crate::lexicon::{Lexicon, Reading, Readings, Symbol, Words};
+use concord::Concord;
 use distribution::{Context, Distribution};
+use place::{NEIGHBOURS, Outline, Place, Profile, edges};
 
-/// The first contexts of a place are its neighbours.
+/// Before a slot, and after it.
 const SIDES: usize = 2;
 
 #[derive(Debug)]
@@ -31,58 +34,16 @@ pub(crate) struct Placement {
     distributions: FxHashMap<(usize, usize), Distribution>,
     /// The type, the side, the neighbour there and the form of each value that was seen.
     forms: FxHashSet<(usize, usize, u64, u64)>,
-}
-
-/// What decides where a value can stand, as hashes.
-#[derive(Debug)]
-struct Profile {
-    whole: u64,
-    /// Its first word and its last.
-    edges: [u64; SIDES],
-    /// For each of those: itself if it is a function word, and otherwise its shape.
-    forms: [u64; SIDES],
-}
-
-/// A slot of one sentence.
-pub(crate) struct Place {
-    word: Symbol,
-    word_type: usize,
-    contexts: SmallVec<[u64; 6]>,
-    /// Whether each neighbour is an affix, with no space before it.
-    is_affixed: [bool; SIDES],
+    concord: Concord,
 }
 
 fn hash(text: &str) -> u64 {
-    fingerprint([&*fold(text)].into_iter())
+    mix_bytes(2, fold(text).as_bytes())
 }
 
-/// All numbers are alike.
+/// All numbers are alike, but that `1` takes the singular.
 fn word_hash(word: &str) -> u64 {
-    if word.starts_with(char::is_numeric) { 0 } else { hash(word) }
-}
-
-impl Profile {
-    fn of(value: &str, split: Split, is_function_word: impl Fn(&str) -> bool) -> Self {
-        let cut = Vec::from_iter(tokens(value, split).map(|token| token.text));
-        let edges = [cut.first(), cut.last()].map(|word| word.copied().unwrap_or_default());
-        let shape = |word: &str| {
-            word.chars()
-                .next()
-                .map_or(0, |it| 1 + u64::from(it.is_numeric()) + 2 * u64::from(it.is_uppercase()))
-        };
-        let form = |side: usize| match edges[side] {
-            word if is_function_word(word) && !word.starts_with(char::is_numeric) => {
-                mix(hash(word), u64::from(cut.len() == 1))
-            }
-            word if side == 0 => shape(word),
-            _ => 0,
-        };
-        Self { whole: hash(value), edges: edges.map(word_hash), forms: [0, 1].map(form) }
-    }
-
-    fn key(&self, context: usize) -> u64 {
-        self.edges.get(context).copied().unwrap_or(self.whole)
-    }
+    if word.starts_with(char::is_numeric) && word != "1" { 0 } else { hash(word) }
 }
 
 impl Placement {
@@ -99,6 +60,7 @@ impl Placement {
             profiles: FxHashMap::default(),
             distributions: FxHashMap::default(),
             forms: FxHashSet::default(),
+            concord: Concord::default(),
         };
         let (split, mut distinct) = (placement.split, FxHashSet::default());
         let rows = Vec::from_iter(examples.iter().filter(|row| {
@@ -129,12 +91,19 @@ impl Placement {
                         profile.forms.get(nth).map(|&it| (place.word_type, nth, context, it)),
                     );
                 }
+                let ([before, after], [first, last]) = (
+                    place.beside.map(|it| &row.text(0)[it]),
+                    edges(lexicon.text(place.word), split),
+                );
+                placement.concord.observe(0, [before, first]);
+                placement.concord.observe(1, [last, after]);
             }
         }
+        placement.concord.conclude();
         for (&(_, nth), distribution) in &mut placement.distributions {
             distribution.conclude(match nth {
-                ..SIDES => Context::Neighbour,
-                SIDES => Context::Scope,
+                ..NEIGHBOURS => Context::Neighbour,
+                NEIGHBOURS => Context::Scope,
                 _ => Context::Class,
             });
         }
@@ -146,44 +115,28 @@ impl Placement {
         if reading.symbols().is_empty() {
             return Vec::new();
         }
-        let (text, slots) = (row.text(0), self.annotation.slots(row));
+        let slots = self.annotation.slots(row);
+        let outline = Outline::of(row.text(0), &slots, self.split);
         let scope = self.scope.and_then(|column| row.cell(column)).map_or("", |cell| cell.text);
         let place = |(bytes, word): (std::ops::Range<usize>, Symbol)| {
-            let nth = slots.binary_search_by_key(&bytes.start, |slot| slot.bytes.start).ok()?;
-            let (before, after) = (nth.checked_sub(1).map(|at| &slots[at]), slots.get(nth + 1));
-            let gaps = [
-                &text[before.map_or(0, |it| it.bytes.end)..bytes.start],
-                &text[bytes.end..after.map_or(text.len(), |it| it.bytes.start)],
-            ];
-            let neighbour = |word: Option<Token<'_>>, slot: Option<&Slot>| {
-                word.map_or_else(
-                    || mix(1, hash(slot.map_or("", |it| &it.label))),
-                    |it| word_hash(it.text),
-                )
-            };
-            let mut contexts = SmallVec::from_iter([
-                neighbour(tokens(gaps[0], self.split).last(), before),
-                neighbour(tokens(gaps[1], self.split).next(), after),
-                hash(scope),
-                hash(&slots[nth].intent),
-            ]);
-            contexts.extend(self.annotation.classes(row).map(hash));
-            let is_letter = |c: char| c.is_alphabetic() && !is_unspaced(c);
-            let is_joined = |value: Option<char>, other: Option<char>| {
-                value.is_some_and(|it| !is_unspaced(it)) && other.is_some_and(is_letter)
-            };
-            let mut letters = text[bytes].chars();
-            let is_affixed = [
-                is_joined(letters.clone().next(), gaps[0].chars().next_back()),
-                is_joined(letters.next_back(), gaps[1].chars().next()),
-            ];
-            Some(Place { word, word_type: words.type_of(word)?, contexts, is_affixed })
+            let slot =
+                &slots[slots.binary_search_by_key(&bytes.start, |it| it.bytes.start).ok()?];
+            let mut place = outline.place(bytes, word, words.type_of(word)?);
+            place.contexts.extend(
+                [scope, &slot.intent].into_iter().chain(self.annotation.classes(row)).map(hash),
+            );
+            Some(place)
         };
         reading.mentions_in(0).filter_map(place).collect()
     }
 
-    /// Whether `other` can stand at each of these places that has `word`.
-    pub(crate) fn suits(&self, places: &[Place], word: Symbol, other: Symbol) -> bool {
+    /// Whether `other` can stand at each of the places of this sentence that has `word`.
+    pub(crate) fn suits(
+        &self,
+        (text, places): (&str, &[Place]),
+        word: Symbol,
+        other: Symbol,
+    ) -> bool {
         let old = self.profiles.get(&word);
         let mut own = places.iter().filter(|place| place.word == word);
         let Some(new) = self.profiles.get(&other) else {
@@ -203,12 +156,18 @@ impl Placement {
                     || place.is_affixed.get(nth) != Some(&true)
                         && distribution.may_have(key, context))
         };
+        let agrees = |place: &Place| {
+            let [before, after] = place.beside.clone().map(|it| word_hash(&text[it]));
+            self.concord.allows([before, new.edges[0]])
+                && self.concord.allows([new.edges[1], after])
+        };
         // The same value in other capitals would make no new row.
         old.is_none_or(|old| old.whole != new.whole)
-            && own.all(|place| (0..place.contexts.len()).all(|nth| fits(place, nth)))
+            && own
+                .all(|place| (0..place.contexts.len()).all(|nth| fits(place, nth)) && agrees(place))
     }
 
-    /// Whether all of these sorted moves suit the row.
+    /// Whether these sorted moves suit the row, each by itself and all together.
     pub(crate) fn check(
         &self,
         (lexicon, words): (&Lexicon, &Words),
@@ -216,28 +175,35 @@ impl Placement {
         moves: &[(Symbol, Symbol)],
     ) -> Result<(), Refusal> {
         let places = self.places(row, reading, words);
-        if !moves.iter().all(|&(word, other)| self.suits(&places, word, other)) {
-            return Err("a value that may not suit its neighbours or the intent");
-        }
         let image =
             |word| moves.binary_search_by_key(&word, |it| it.0).map_or(word, |at| moves[at].1);
-        let number = |word| {
-            tokens(lexicon.text(word), Split::Words).find_map(|it| it.text.parse::<u64>().ok())
+        let agree = |pair: &[Place]| {
+            let [first, second] = [0, 1].map(|at| self.profiles.get(&image(pair[at].word)));
+            pair[0].beside[1].start != pair[1].bytes.start
+                || first
+                    .zip(second)
+                    .is_none_or(|(a, b)| self.concord.allows([a.edges[1], b.edges[0]]))
         };
-        let spelling = |word| hash(lexicon.text(word));
-        for (nth, a) in places.iter().enumerate() {
-            for b in &places[..nth] {
-                let (old, new) = ([a.word, b.word], [a.word, b.word].map(image));
-                if old != new
-                    && spelling(old[0]) != spelling(old[1])
-                    && spelling(new[0]) == spelling(new[1])
-                {
+        if !moves.iter().all(|&(word, other)| self.suits((row.text(0), &places), word, other))
+            || !places.windows(2).all(agree)
+        {
+            return Err("a value that may not suit its neighbours or the intent");
+        }
+        let describe = |word: Symbol| {
+            let text = lexicon.text(word);
+            (hash(text), tokens(text, Split::Words).find_map(|it| it.text.parse::<u64>().ok()))
+        };
+        let values = Vec::from_iter(
+            places.iter().map(|it| (it.word_type, describe(it.word), describe(image(it.word)))),
+        );
+        for (nth, (word_type, old, new)) in values.iter().enumerate() {
+            for (other_type, other_old, other_new) in &values[..nth] {
+                if old.0 != other_old.0 && new.0 == other_new.0 {
                     return Err("one value in two slots");
                 }
-                let order = |pair: [Symbol; 2]| Some(number(pair[0])?.cmp(&number(pair[1])?));
-                if a.word_type == b.word_type
-                    && order(old).zip(order(new)).is_some_and(|(old, new)| old != new)
-                {
+                let order = |a: Option<u64>, b: Option<u64>| Some(a?.cmp(&b?));
+                let orders = order(old.1, other_old.1).zip(order(new.1, other_new.1));
+                if word_type == other_type && orders.is_some_and(|(old, new)| old != new) {
                     return Err("two numbers that would change their order");
                 }
             }

@@ -22,9 +22,22 @@ pub(crate) const BINDING_VALUES: f64 = 1.5;
 pub(crate) const OPEN_CLASS: usize = 5;
 /// Two contexts take the same values if this share of the smaller one's are seen in both.
 pub(crate) const LINK: Share = Share(1, 4);
+/// Two neighbours must have so many values in common. One may be both a noun and a verb.
+pub(crate) const LINKING_VALUES: usize = 2;
 /// The contexts of one value that are compared, each with each.
 pub(crate) const MOST_CONTEXTS: usize = 32;
 /// A value that was expected so often in a context, and never seen there, does not suit it.
 pub(crate) const EXPECTED: f64 = 2.0;
 /// A function word is outside the slots of this share of the rows, and of two at least.
 pub(crate) const FUNCTION_WORD_ROWS: Share = Share(1, 100);
+
+// `placement/concord`
+
+/// The forms of one word have so many first letters in common.
+pub(crate) const STEM: usize = 3;
+/// An ending has at most so many letters.
+pub(crate) const ENDING: usize = 2;
+/// A word before slots declines if it has so many forms there. A verb has two in any language.
+pub(crate) const FORMS_BEFORE: usize = 3;
+/// Words too short for a stem must be so many, of one length and with one first letter.
+pub(crate) const SHORT_FORMS: usize = 4;

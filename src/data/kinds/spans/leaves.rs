@@ -39,6 +39,12 @@ impl<'a> Leaves<'a> {
                 let text = quoting.read(&cell.text[bytes.clone()]);
                 leaves.0.entry((column, path)).or_default().push(Leaf { text, bytes, quoting });
             };
+            if let Some(fields) = offsets_in_text(cell.text).filter(|_| !cell.is_json) {
+                fields
+                    .into_iter()
+                    .for_each(|(nth, bytes)| add(format!("#{nth}"), bytes, Quoting::Plain));
+                continue;
+            }
             let Some(json) = Json::parse_nested(cell.text) else {
                 add(
                     String::new(),
@@ -113,4 +119,19 @@ pub(super) fn name_above(path: &str) -> &str {
         ["start", "begin", "from", "offset", "offsets", "span", "spans"].contains(&name)
     };
     names.find(|it| !is_offset(it)).unwrap_or(keys)
+}
+
+/// The position and the bytes of each field of `5:8:room,9:18:time`.
+fn offsets_in_text(text: &str) -> Option<Vec<(usize, Range<usize>)>> {
+    text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+    let mut fields = Vec::new();
+    for item in text.split([',', ';', '|']).map(str::trim).filter(|it| !it.is_empty()) {
+        let parts = Vec::from_iter(item.splitn(3, [':', '-', ' ']));
+        let [start, end, label] = parts[..] else { return None };
+        (start.parse::<u32>().ok()? <= end.parse().ok()? && label.contains(char::is_alphabetic))
+            .then_some(())?;
+        let at = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+        fields.extend(parts.into_iter().map(|part| at(part)..at(part) + part.len()).enumerate());
+    }
+    Some(fields)
 }
