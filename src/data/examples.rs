@@ -161,6 +161,11 @@ impl Examples {
     /// How the trees at this position are written, if its texts are trees.
     pub(crate) fn syntax_of(&self, position: usize) -> Option<Syntax> {
         const SAMPLE: usize = 300;
+        // The calls of a conversation are never terms, however deeply their arguments nest.
+        let is_list = || self.iter().take(1).any(|row| row.text(position).starts_with('['));
+        if self.fields[position] == TARGET && is_list() && self.conversation_column().is_some() {
+            return Some(Syntax::Json);
+        }
         let pairs =
             Vec::from_iter(self.sample(SAMPLE).map(|row| [row.text(0), row.text(position)]));
         (self.fields[position] != self.fields[0]).then(|| Syntax::detect(&pairs))?

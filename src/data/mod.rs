@@ -1,6 +1,7 @@
 //! Records, their trees and tokens, the edits that make new ones, and the files that hold them.
 
 mod case;
+pub(crate) mod chat;
 mod codes;
 mod corpus;
 mod detokenise;
@@ -12,6 +13,7 @@ mod hash;
 pub(crate) mod kinds;
 mod links;
 pub(crate) mod overlap;
+pub(crate) mod phrasing;
 pub(crate) mod picture;
 mod record;
 mod texts;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::chat::Conversation;
 use super::{Example, Examples, fold, mix};
 
 /// The texts of held-out rows, from all their columns.
@@ -63,6 +64,13 @@ pub(super) fn each_text(cell: &str, visit: &mut dyn FnMut(&str)) {
     }
     if cell.starts_with(['[', '{']) {
         serde_json::from_str(cell).iter().for_each(|json| each_string(json, visit));
+    }
+    // A new conversation may end at any call, and its source is all of the user's turns until then.
+    if let Some(Ok(whole)) = Conversation::is_one(cell).then(|| Conversation::parse(cell)) {
+        whole
+            .early_ends()
+            .chain([whole.last()])
+            .for_each(|end| visit(&whole.words_until(end).text));
     }
 }
 

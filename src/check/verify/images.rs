@@ -27,7 +27,10 @@ pub(super) struct Witness {
 /// Trusted rows, and a lexicon whose maps give others.
 #[derive(Debug)]
 pub(super) struct Parents<'a> {
-    examples: &'a Examples,
+    /// The trusted rows, and then the beginnings of those that are conversations.
+    examples: Examples,
+    /// The trusted row that each is, or is from.
+    origins: Vec<usize>,
     lexicon: &'a Lexicon,
     words: Words,
     rewriter: Rewriter,
@@ -49,12 +52,13 @@ impl<'a> Parents<'a> {
         let mut table = rewriter.read_all(lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
         rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
-        Ok(Self { examples, lexicon, words, rewriter, pipeline })
+        let (examples, origins) = examples.with_beginnings();
+        Ok(Self { examples, origins, lexicon, words, rewriter, pipeline })
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
     pub(super) fn columns_of(&self, rows: &Examples) -> Records<'_> {
-        Records::new(self.examples, &self.pipeline, rows)
+        Records::new(&self.examples, &self.pipeline, rows)
     }
 
     /// For each row, a witness if it is an image in every column. One that is not may still be correct.
@@ -100,7 +104,7 @@ impl<'a> Parents<'a> {
                     self.has_forms_of(self.examples.at(parent), &edits, rows.at(at))
                         .then_some(())?;
                     match records.compare(parent, &edits, rows.at(at)) {
-                        Ok(()) => return Some(Witness { parent, map }),
+                        Ok(()) => return Some(Witness { parent: self.origins[parent], map }),
                         Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
                         Err(_) => {}
                     }
@@ -171,6 +175,7 @@ impl<'a> Parents<'a> {
         let parent = self
             .examples
             .get(claim.parent)
+            .filter(|_| self.origins[claim.parent] == claim.parent)
             .ok_or_else(|| Judgement::Invalid(refuted("there is no such parent")))?;
         let symbol = |name: &String| {
             self.lexicon.symbol(name).ok_or_else(|| {
@@ -186,12 +191,15 @@ impl<'a> Parents<'a> {
             .collect::<Result<Vec<_>, Judgement>>()?;
         moves.sort_unstable();
 
-        let (reading, mut image) = (self.read(parent), Examples::new(self.examples.fields()));
+        let (reading, mut image) = (self.read(parent), self.examples.like());
         // The data speaks against such a row, but that does not show the claim to be false.
         let unsure =
             |cause: Refusal| Judgement::Unknown(Finding::new(format!("an image with {cause}")));
         let edits = self.edits(parent, &reading, &moves).map_err(unsure)?;
-        image.push_edited(parent, &edits);
+        // A conversation cuts the texts short.
+        if self.pipeline.schema.follow(parent, &edits, &mut image).is_err() {
+            image.push_edited(parent, &edits);
+        }
         let differs = |(_, (made, given)): &(usize, (&str, &str))| {
             fingerprint([*made].into_iter()) != fingerprint([*given].into_iter())
         };

@@ -21,6 +21,9 @@ pub(super) fn choose(
     options: &ReadOptions,
     log: &mut Log,
 ) -> Result<Vec<(String, usize)>> {
+    if let Some(chosen) = super::derived::conversation(table, options) {
+        return Ok(chosen);
+    }
     let mut chooser = Chooser::new(table, log.file());
     for (field, columns) in &options.fields {
         for column in columns {

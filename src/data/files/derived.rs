@@ -2,13 +2,19 @@
 //!
 //! That column is one of the example's other columns too, and follows the texts as those do.
 
+use super::ReadOptions;
+use super::names::{SOURCES, TARGETS, holds};
 use super::table::{SAMPLE, Table};
+use crate::data::chat::Conversation;
 use crate::data::tree::json::{Json, Value};
+use crate::data::{SOURCE, TARGET};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Derivation {
     /// A list of tokens, which gives a sentence.
     Tokens,
+    /// A list of turns, which gives the user's words and the tool calls.
+    Conversation,
 }
 
 impl Derivation {
@@ -18,15 +24,43 @@ impl Derivation {
         let cells = Vec::from_iter(records.map(|record| table.value(record, column)));
         let mostly =
             |test: fn(&str) -> bool| 2 * cells.iter().filter(|it| test(it)).count() > cells.len();
+        if mostly(Conversation::is_one) {
+            return Some(Self::Conversation);
+        }
         mostly(|cell| joined(cell).is_some()).then_some(Self::Tokens)
     }
 
     /// The text of a field, or what is wrong with the cell.
-    pub(super) fn text(self, _field: &str, cell: &str) -> Result<String, String> {
+    pub(super) fn text(self, field: &str, cell: &str) -> Result<String, String> {
         match self {
             Self::Tokens => joined(cell).ok_or_else(|| "not a list of tokens".to_owned()),
+            Self::Conversation if field == TARGET => Ok(Conversation::parse(cell)?.target()),
+            Self::Conversation => Ok(Conversation::parse(cell)?.source()),
         }
     }
+}
+
+/// The columns of the texts, if the rows are conversations and the user asks for no others.
+pub(super) fn conversation(table: &Table, options: &ReadOptions) -> Option<Vec<(String, usize)>> {
+    // Each is tried on many rows.
+    const SEARCHED: usize = 50;
+    let Table { names, grid, .. } = table;
+    let column = (0..table.width.min(SEARCHED))
+        .find(|&at| Derivation::of(table, at) == Some(Derivation::Conversation))?;
+    let is_asked = |(field, columns): &(String, Vec<String>)| {
+        [SOURCE, TARGET].contains(&field.as_str())
+            && matches!(&columns[..], [only] if super::columns::find(table, "", only).ok() == Some(column))
+    };
+    options.fields.iter().all(is_asked).then_some(())?;
+    let has_calls = grid.records.iter().any(|record| {
+        Conversation::parse(&table.value(record, column)).map_or(true, |it| it.has_calls())
+    });
+    // With no calls it is a prompt, or only repeats the columns that hold the texts.
+    let named =
+        |list| (0..names.len()).find(|&at| !has_calls && at != column && holds(list, &names[at]));
+    (named(SOURCES).is_none() || !options.fields.is_empty()).then(|| {
+        vec![(SOURCE.to_owned(), column), (TARGET.to_owned(), named(TARGETS).unwrap_or(column))]
+    })
 }
 
 fn joined(cell: &str) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use super::thresholds::nearly_all_of;
 use super::{Draft, Fate, Kind, Refusal, Survey};
+use crate::data::chat::{Call, declares_tools, is_named_as_tools};
 use crate::data::tree::json::{Json, Step};
 
 #[derive(Debug)]
@@ -12,15 +13,11 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     let is_part =
         name.split('.').any(|key| matches!(key, "parameters" | "properties" | "input_schema"))
             && name.ends_with(".type");
-    let declares = |text: &str| {
-        let has_key = |key: &str| {
-            ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{key}{quote}")))
-        };
-        creates_table(text)
-            || (has_key("properties") || has_key("parameters"))
-                && (has_key("type") || has_key("description"))
-    };
-    let is_whole = nearly_all_of(survey.some_cells(column).map(|(_, cell)| declares(cell.text)));
+    // A row may have no tools.
+    let cells = survey.some_cells(column).filter(|(_, cell)| cell.text != "[]");
+    let declares = cells.map(|(_, it)| creates_table(it.text) || declares_tools(it.text));
+    let is_whole = nearly_all_of(Vec::from_iter(declares).into_iter())
+        || is_named_as_tools(name) && survey.examples.conversation_column().is_some();
     (is_part || is_whole).then(|| Box::new(Declaration(column)) as _)
 }
 
@@ -33,8 +30,10 @@ impl Kind for Declaration {
         Fate::Kept
     }
 
+    /// Calls in JSON are validated in full, by an invariant. Of other targets only the choices are known.
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
-        let cell = draft.cell(self.0).filter(|cell| cell.text.contains("enum"));
+        let has_calls = || draft.parent.texts().any(|text| !Call::all_in(text).is_empty());
+        let cell = draft.cell(self.0).filter(|cell| cell.text.contains("enum") && !has_calls());
         let Some(schema) = cell.and_then(|cell| Json::parse_nested(cell.text)) else {
             return Ok(());
         };

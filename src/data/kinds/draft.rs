@@ -30,6 +30,8 @@ pub(super) enum Change {
 pub(super) struct Draft<'a> {
     pub(super) parent: Example<'a>,
     pub(super) edits: &'a [Edit<'a>],
+    /// The texts of the new row, if a column cuts them short.
+    pub(super) texts: Vec<String>,
     /// Whether a column is emptied whatever it holds.
     is_lost: &'a dyn Fn(usize) -> bool,
     /// In the order of the columns.
@@ -42,7 +44,7 @@ impl<'a> Draft<'a> {
         edits: &'a [Edit<'a>],
         is_lost: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        Self { parent, edits, is_lost, changes: SmallVec::new() }
+        Self { parent, edits, texts: Vec::new(), is_lost, changes: SmallVec::new() }
     }
 
     /// The parent's cell, if there is anything in it.

@@ -19,7 +19,7 @@ pub(super) fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok()
 }
 
-pub(super) fn holds(text: &str, word: &str) -> bool {
+pub(crate) fn holds(text: &str, word: &str) -> bool {
     !places(&Vec::from_iter(tokens(text, Split::Unspaced)), word).is_empty()
 }
 

@@ -7,6 +7,7 @@
 mod attributes;
 mod category;
 mod constant;
+mod conversation;
 mod declaration;
 mod draft;
 mod facts;
@@ -20,6 +21,7 @@ pub(super) mod links;
 mod list;
 mod mentions;
 pub(super) mod picture;
+mod replies;
 mod schema;
 pub(super) mod scope;
 mod spans;
@@ -34,6 +36,7 @@ use std::fmt;
 use super::Example;
 use draft::{Anchor, Draft};
 pub(crate) use id::Ids;
+pub(crate) use mentions::holds;
 pub(crate) use schema::Schema;
 use survey::Survey;
 pub(crate) use survey::{Mention, Sighting};
@@ -117,7 +120,8 @@ trait Kind: fmt::Debug + Send + Sync {
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
 /// The first that knows a column has it, so those that can prove their case come first.
-const KINDS: [Find; 11] = [
+const KINDS: [Find; 12] = [
+    conversation::find,
     links::find,
     tokens::find,
     spans::find,

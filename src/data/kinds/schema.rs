@@ -157,7 +157,10 @@ impl Schema {
             }
         }
         turn.set(Some(usize::MAX));
-        out.push_edited(parent, edits);
+        match draft.texts.len() == parent.texts().len() {
+            true => draft.texts.iter().for_each(|text| out.push_text(text)),
+            false => out.push_edited(parent, edits),
+        }
         for (column, cell) in parent.cells() {
             match draft.change(column) {
                 Some(Change::Edited(edits)) => {

@@ -51,6 +51,25 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The member of an object.
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        let Value::Object(members) = &self.value else { return None };
+        members.iter().find(|it| it.0 == key).map(|it| &it.1)
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text, _) = &self.value { Some(text) } else { None }
+    }
+
+    pub(crate) fn to_value(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Object(members) => members.iter().map(|it| (&*it.0, it.1.to_value())).collect(),
+            Value::List(items) => items.iter().map(Self::to_value).collect(),
+            Value::Text(text, _) => (**text).into(),
+            Value::Scalar(text) => serde_json::from_str(&text.to_lowercase()).unwrap_or_default(),
+        }
+    }
+
     /// Visits the leaves in order, each with the way to it.
     pub(crate) fn each_leaf<'s>(&'s self, visit: &mut dyn FnMut(&[Step<'s>], &'s Json<'s>)) {
         self.walk(&mut Vec::new(), visit);

@@ -96,8 +96,13 @@ fn escape(text: &str) -> Option<(char, usize)> {
     if text.starts_with("\\'") {
         return Some(('\'', 2));
     }
-    // `\n`, `\u00e9`, or a surrogate pair.
-    [2, 6, 12].into_iter().find_map(|length| {
+    // Files in other scripts are full of these.
+    let hex = text.strip_prefix("\\u").and_then(|it| it.get(..4)).filter(|it| !it.starts_with('+'));
+    if let Some(letter) = hex.and_then(|it| char::from_u32(u32::from_str_radix(it, 16).ok()?)) {
+        return Some((letter, 6));
+    }
+    // `\n`, or a surrogate pair.
+    [2, 12].into_iter().find_map(|length| {
         Some((serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?, length))
     })
 }

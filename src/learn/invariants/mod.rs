@@ -1,5 +1,6 @@
 //! What holds of the trusted rows for a reason, and so must hold of a new one.
 
+mod arguments;
 mod arithmetic;
 mod one_target;
 mod order;
@@ -23,6 +24,7 @@ pub(crate) trait Invariant: fmt::Debug + Send + Sync {
 
 /// Those that apply to images of these examples under this lexicon.
 pub(crate) fn learn(examples: &Examples, lexicon: &Lexicon) -> Vec<Box<dyn Invariant>> {
-    let all = [one_target::learn, arithmetic::learn, order::learn, remnant::learn];
+    let all =
+        [one_target::learn, arithmetic::learn, order::learn, remnant::learn, arguments::learn];
     all.into_iter().filter_map(|learn| learn(examples, lexicon)).collect()
 }

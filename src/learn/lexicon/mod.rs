@@ -1,5 +1,6 @@
 //! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
 
+mod arguments;
 mod bitext;
 mod claims;
 mod cluster;

@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arguments;
 use super::bitext::Bitext;
 use super::evidence::Evidence;
 use super::findings::{Learned, Reason, empty_entries, sense};
@@ -24,6 +25,8 @@ struct Place {
     verbatim: FxHashSet<String>,
     /// How often each is.
     mentions: FxHashMap<String, usize>,
+    /// How sentences introduce them, if they are arguments.
+    contexts: IndexSet<String>,
     mentioned: usize,
     uses: usize,
 }
@@ -138,6 +141,9 @@ fn survey(
                 };
                 let Some((sentence, bytes)) = sentences.iter().find_map(find) else { continue };
                 place.mentioned += 1;
+                if syntax == Syntax::Json {
+                    place.contexts.extend(arguments::context(name, sentence, &bytes));
+                }
                 *place.mentions.entry(value.to_string()).or_default() += 1;
                 place.values.insert(value.to_string());
                 let spelling = spellings.entry(value.to_string()).or_default();
@@ -197,6 +203,7 @@ fn types(places: &IndexMap<String, Place>, syntax: Syntax) -> Vec<(Vec<String>, 
         Syntax::Sql => {
             single.iter().map(|(name, values)| (vec![name.to_string()], values.clone())).collect()
         }
+        Syntax::Json => arguments::pool(pool(&single), |name| Some(&places.get(name)?.contexts)),
         _ => pool(&single),
     };
     let type_of = FxHashMap::from_iter(

@@ -1,0 +1,55 @@
+//! Conversations with tool calls, and the schemas of their tools.
+
+mod call;
+mod conversation;
+mod excerpt;
+mod tools;
+mod turn;
+mod validator;
+
+pub(crate) use call::{Argument, Call};
+pub(super) use conversation::Conversation;
+pub(super) use excerpt::Excerpt;
+pub(crate) use tools::{Tool, Toolbox, Tools};
+pub(super) use tools::{declares_tools, is_named_as_tools};
+pub(super) use turn::{Speaker, Turn};
+
+use super::{Cell, Example, Examples};
+
+impl Examples {
+    /// The column of conversations that the sources were read out of.
+    pub(crate) fn conversation_column(&self) -> Option<usize> {
+        let row = self.get(0)?;
+        let gives_source = |cell: Cell<'_>| {
+            Conversation::is_one(cell.text)
+                && Conversation::parse(cell.text).is_ok_and(|it| it.source() == row.text(0))
+        };
+        row.cells().find(|&(_, cell)| gives_source(cell)).map(|(column, _)| column)
+    }
+
+    /// These examples, and after them each conversation as far as one of its calls, which is as
+    /// right as the whole. With them comes the row that each is from.
+    pub(crate) fn with_beginnings(&self) -> (Self, Vec<usize>) {
+        let (mut all, mut origins) = (self.clone(), Vec::from_iter(0..self.len()));
+        let Some(column) = self.conversation_column() else { return (all, origins) };
+        for row in self.iter() {
+            let Some(whole) = row.conversation(column) else { continue };
+            for last in whole.early_ends() {
+                let (texts, cell) = (whole.texts_until(last), whole.cell_until(last));
+                let texts = texts.iter().map(String::as_str).chain(row.texts().skip(2));
+                texts.take(self.fields().len()).for_each(|text| all.push_text(text));
+                for (at, old) in row.cells() {
+                    all.push_cell(at, if at == column { Cell { text: &cell, ..old } } else { old });
+                }
+                origins.push(row.index());
+            }
+        }
+        (all, origins)
+    }
+}
+
+impl<'a> Example<'a> {
+    pub(super) fn conversation(self, column: usize) -> Option<Conversation<'a>> {
+        Conversation::parse(self.cell(column)?.text).ok()
+    }
+}

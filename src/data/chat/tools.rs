@@ -1,0 +1,165 @@
+//! The tools that a row declares.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use super::validator::{Validator, standardised};
+use super::{Conversation, Speaker};
+use crate::data::files::folded;
+use crate::data::tree::json::Json;
+use crate::data::{Example, Examples};
+
+const SCHEMAS: [&str; 4] = ["parameters", "input_schema", "inputSchema", "arguments"];
+/// The declarations that stay compiled. A large file may have others in every row.
+const MOST_CACHED: usize = 4096;
+/// The rows that show which columns declare tools.
+const SAMPLE: usize = 200;
+
+pub(in crate::data) fn is_named_as_tools(column: &str) -> bool {
+    matches!(&*folded(column), "tools" | "functions")
+}
+
+/// Whether the text looks like a JSON Schema, or like tools that have one.
+pub(in crate::data) fn declares_tools(text: &str) -> bool {
+    let has_key =
+        |key: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{key}{quote}")));
+    (has_key("properties") || has_key("parameters")) && (has_key("type") || has_key("description"))
+}
+
+#[derive(Debug)]
+pub(crate) struct Tool {
+    /// Empty for a schema that stands alone.
+    name: String,
+    schema: Value,
+    validator: OnceLock<Option<Validator>>,
+}
+
+/// It has none if the declaration cannot be read.
+#[derive(Debug)]
+pub(crate) struct Tools(Vec<Tool>);
+
+/// Finds the tools of each row of a table.
+#[derive(Debug)]
+pub(crate) struct Toolbox {
+    columns: Vec<usize>,
+    /// The key of an object that declares one tool, and that was read as a group of columns.
+    object: Option<String>,
+    conversation: Option<usize>,
+    cache: Mutex<FxHashMap<String, Arc<Tools>>>,
+}
+
+impl Toolbox {
+    pub(crate) fn of(examples: &Examples) -> Self {
+        let (all, conversation) = (examples.columns(), examples.conversation_column());
+        let mut declares = Vec::from_iter(all.iter().map(|it| is_named_as_tools(&it.name)));
+        for (column, cell) in examples.sample(SAMPLE).flat_map(Example::cells) {
+            declares[column] = declares[column]
+                || Some(column) != conversation
+                    && cell.text.starts_with(['[', '{'])
+                    && declares_tools(cell.text);
+        }
+        let object = all.iter().find(|it| it.name.contains(".properties."));
+        let object = object.and_then(|it| it.name.split('.').next()).map(|key| format!("{key}."));
+        let is_apart = |at: usize| object.as_ref().is_none_or(|it| !all[at].name.starts_with(it));
+        let columns = (0..all.len()).filter(|&at| declares[at] && is_apart(at)).collect();
+        Self { columns, object, conversation, cache: Mutex::default() }
+    }
+
+    /// `None` if the row declares none.
+    pub(crate) fn tools(&self, row: Example<'_>) -> Option<Arc<Tools>> {
+        let cells = self.columns.iter().filter_map(|&column| row.cell(column));
+        let cells = cells.filter(|cell| !cell.is_blank() && cell.text != "[]");
+        let mut texts = Vec::from_iter(cells.map(|cell| cell.text.to_owned()));
+        texts.extend(self.object.as_deref().and_then(|key| regrouped(row, key)));
+        if texts.is_empty() {
+            texts.push(in_system_prompt(row.cell(self.conversation?)?.text)?);
+        }
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.len() >= MOST_CACHED {
+            cache.clear();
+        }
+        let tools = cache.entry(texts.join("\n")).or_insert_with(|| {
+            let mut tools = Vec::new();
+            for text in &texts {
+                // One list, or one tool on each line.
+                let whole = Json::parse(text).map(|it| vec![it]);
+                let all = whole.unwrap_or_else(|| text.lines().filter_map(Json::parse).collect());
+                all.iter().for_each(|json| collect(&json.to_value(), &mut tools));
+            }
+            Arc::new(Tools(tools))
+        });
+        Some(Arc::clone(tools))
+    }
+}
+
+/// The object whose members are the columns that start with `prefix`.
+fn regrouped(row: Example<'_>, prefix: &str) -> Option<String> {
+    let mut object = Map::new();
+    for (column, cell) in row.cells() {
+        let Some(path) = row.columns()[column].name.strip_prefix(prefix) else { continue };
+        let (mut keys, mut members) = (path.split('.'), &mut object);
+        let last = keys.next_back()?;
+        // A key of very many dots must not nest the object as deeply.
+        for key in keys.take(SCHEMAS.len()) {
+            members = members.entry(key).or_insert_with(|| Map::new().into()).as_object_mut()?;
+        }
+        let json = cell.is_json.then(|| serde_json::from_str(cell.text).ok()).flatten();
+        members.insert(last.to_owned(), json.unwrap_or_else(|| cell.text.into()));
+    }
+    (!object.is_empty()).then(|| Value::from(object).to_string())
+}
+
+/// What a system prompt has between `<tools>` and `</tools>`. It may first name those tags alone.
+fn in_system_prompt(cell: &str) -> Option<String> {
+    let conversation = cell.contains("<tools>").then(|| Conversation::parse(cell).ok())??;
+    let prompts = conversation.turns.iter().filter(|turn| turn.speaker == Speaker::System);
+    let tagged =
+        prompts.flat_map(|turn| &turn.texts).flat_map(|it| it.text.split("<tools>").skip(1));
+    let mut lists = tagged.filter_map(|rest| Some(rest.split_once("</tools>")?.0.trim()));
+    lists.find(|list| list.starts_with(['[', '{'])).map(str::to_owned)
+}
+
+fn collect(json: &Value, tools: &mut Vec<Tool>) {
+    let mut add = |name: &str, schema: &Value| {
+        let (name, schema) = (name.to_owned(), standardised(schema));
+        tools.push(Tool { name, schema, validator: OnceLock::new() });
+    };
+    match (json, json["name"].as_str()) {
+        (_, Some(name)) => {
+            let mut schemas = SCHEMAS.into_iter().map(|key| &json[key]);
+            add(name, schemas.find(|it| !it.is_null()).unwrap_or(&Value::Bool(true)));
+        }
+        _ if json["properties"].is_object() => add("", json),
+        (Value::Array(items), _) => items.iter().for_each(|it| collect(it, tools)),
+        (Value::Object(members), _) => members.values().for_each(|it| collect(it, tools)),
+        (Value::String(text), _) => {
+            Json::parse_nested(text).inspect(|it| collect(&it.to_value(), tools));
+        }
+        _ => {}
+    }
+}
+
+impl Tools {
+    pub(crate) fn named(&self, name: &str) -> Option<&Tool> {
+        let find = |name: &str| self.0.iter().find(|tool| tool.name == name);
+        find(name).or_else(|| find(""))
+    }
+}
+
+impl Tool {
+    /// Whether all that differs between these arguments is within the schema. `None` if that does
+    /// not compile.
+    pub(crate) fn allows(&self, old: &Value, new: &Value) -> Option<bool> {
+        let validator = self.validator.get_or_init(|| Validator::compile(&self.schema));
+        validator.as_ref().map(|it| it.allows(old, new))
+    }
+
+    /// The schema of the argument that these keys lead to, or null. It follows no reference.
+    pub(crate) fn property(&self, keys: &[String]) -> &Value {
+        keys.iter().fold(&self.schema, |schema, key| {
+            &schema.get("items").unwrap_or(schema)["properties"][key]
+        })
+    }
+}

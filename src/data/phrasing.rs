@@ -1,0 +1,68 @@
+//! What the words around a value say of it: its unit, its article, a limit.
+
+use super::{Split, TokenKind, fold, tokens};
+
+/// The sign of a currency before a number, or else the word or the sign after it. It need not be
+/// a unit: all that counts is whether two numbers have the same.
+pub(crate) fn unit(before: &str, after: &str) -> String {
+    if let Some(sign) = before.chars().next_back().filter(|c| "$€£¥₹".contains(*c)) {
+        return sign.into();
+    }
+    let next = tokens(after.strip_prefix('-').unwrap_or(after), Split::Unspaced).next();
+    let next = next.filter(|it| !after[..it.start].contains('\n'));
+    let next = next.filter(|it| it.kind == TokenKind::Word || matches!(it.text, "%" | "°"));
+    next.map_or_else(String::new, |it| fold(it.text).into_owned())
+}
+
+/// Whether `value` may come after `before`, which may end in `a` or `an`.
+pub(crate) fn fits_article(before: &str, value: &str) -> bool {
+    let last = before.strip_suffix(' ').and_then(|it| it.rsplit([' ', '\n']).next());
+    let is_an = match last {
+        Some("a" | "A") => false,
+        Some("an" | "An") => true,
+        _ => return true,
+    };
+    let digits = value.bytes().take_while(u8::is_ascii_digit).count();
+    let has_vowel = match value.chars().next().map(|c| c.to_ascii_lowercase()) {
+        Some('a' | 'e' | 'i' | 'o' | '8') => true,
+        // `an hour`, `a unit`: the spelling does not tell.
+        Some('h' | 'u') => return true,
+        _ => digits % 3 == 2 && (value.starts_with("11") || value.starts_with("18")),
+    };
+    is_an == has_vowel
+}
+
+/// Whether one number, in becoming another, passes a number of this text, which may be a limit.
+pub(crate) fn passes_a_number(text: &str, old: &str, new: &str) -> bool {
+    let (Ok(old), Ok(new)) = (old.parse::<f64>(), new.parse::<f64>()) else { return false };
+    // The first word of a line may number it.
+    let words = text.lines().flat_map(|line| line.split_whitespace().skip(1));
+    let numerals = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    // `1-10` is a range, and `2024-05-01` a date.
+    let ends = numerals.flat_map(|it| it.split('-').filter(move |_| it.split('-').count() <= 2));
+    let mut numbers = ends.filter_map(|it| it.replace(',', "").parse::<f64>().ok());
+    numbers.any(|limit| old < limit && limit < new || new < limit && limit < old)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_article_goes_by_the_first_sound() {
+        for (before, value) in [("leave a ", "15"), ("an ", "18"), ("an ", "Italian"), ("la ", "e")]
+        {
+            assert!(fits_article(before, value), "{before}{value}");
+        }
+        for (before, value) in [("leave a ", "80"), ("An ", "110"), ("find a ", "Italian")] {
+            assert!(!fits_article(before, value), "{before}{value}");
+        }
+    }
+
+    #[test]
+    fn a_limit_is_no_date_and_no_number_of_a_line() {
+        assert!(passes_a_number("Book at most 6 nights.", "3", "7"));
+        assert!(passes_a_number("Stars (1-5)", "4", "40"));
+        assert!(!passes_a_number("4. Today is 2024-05-06", "3", "7"));
+    }
+}
