@@ -14,6 +14,11 @@ pub(crate) fn unit(before: &str, after: &str) -> String {
     next.map_or_else(String::new, |it| fold(it.text).into_owned())
 }
 
+/// Whether it may be one.
+pub(crate) fn is_year(value: &str) -> bool {
+    value.parse::<u16>().is_ok_and(|it| (1001..2100).contains(&it))
+}
+
 /// Whether `value` may come after `before`, which may end in `a` or `an`.
 pub(crate) fn fits_article(before: &str, value: &str) -> bool {
     let last = before.strip_suffix(' ').and_then(|it| it.rsplit([' ', '\n']).next());

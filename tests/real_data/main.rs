@@ -18,6 +18,7 @@ mod reports;
 mod sampling;
 mod swaps;
 mod terms;
+mod tool_calls;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -89,6 +90,7 @@ fn main() -> ExitCode {
         [
             swaps::TESTS,
             records::TESTS,
+            tool_calls::TESTS,
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,

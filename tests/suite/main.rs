@@ -47,6 +47,7 @@ mod spec_text;
 mod stored_specs;
 mod symmetries;
 mod terms;
+mod tool_calls;
 mod trees;
 mod verify;
 #[cfg(not(feature = "z3"))]

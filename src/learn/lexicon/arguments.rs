@@ -36,7 +36,9 @@ pub(super) fn context(place: &str, sentence: &str, bytes: &Range<usize>) -> Opti
         && !value.contains(|c: char| c.is_numeric());
     let near = before.char_indices().rev().take(REACH).last().map_or("", |(at, _)| &before[at..]);
     let cue = tokens(near, Split::Unspaced).last().filter(|it| it.kind == TokenKind::Word)?;
-    is_name.then(|| format!("{key} {} {}", fold(cue.text), value.contains(',')))
+    // `Oslo`, `Oslo, Norway` and `Oslo fjord` are three shapes.
+    let ends_low = value.rsplit(' ').next().is_some_and(|it| it.starts_with(char::is_lowercase));
+    is_name.then(|| format!("{key} {} {} {ends_low}", fold(cue.text), value.contains(',')))
 }
 
 type Type = (Vec<String>, IndexSet<String>);

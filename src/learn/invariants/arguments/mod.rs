@@ -1,9 +1,11 @@
 //! What a tool call asks of an argument that changes: that it is within its `schema`, that the
-//! user's `wording` still gives it, that its `unit` suits it, and that no `sibling` depends on it.
+//! user's `wording` still gives it, that it keeps to its `units`, and that neither its `siblings` nor
+//! the `variants` of its tool depend on it.
 
 mod schema;
 mod siblings;
 mod units;
+mod variants;
 mod wording;
 
 use std::ops::Range;
@@ -15,13 +17,17 @@ use crate::data::{Edit, Example, Examples, Shifts, TARGET, composed, edits_in};
 use crate::lexicon::Lexicon;
 use siblings::Siblings;
 use units::Units;
+use variants::Variants;
+
+/// Each is checked against the whole row, so more would make a long row's work quadratic.
+const MOST_CHANGES: usize = 64;
 
 #[derive(Debug)]
 struct Arguments {
     target: usize,
     toolbox: Toolbox,
     /// Only for a paired lexicon, as a learned one is. A written one is taken at its word.
-    learned: Option<(Siblings, Units)>,
+    learned: Option<(Siblings, Units, Variants)>,
 }
 
 /// One argument that changes, in the new row.
@@ -41,13 +47,14 @@ pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn In
     examples.sample(SAMPLE).any(|row| row.text(target).starts_with(['[', '{'])).then_some(())?;
     let names_places = lexicon.syntax_of(TARGET).is_some_and(|it| it.names_places());
     let learned = (lexicon.settings().paired && names_places).then(|| {
-        let (mut siblings, mut units) = (Siblings::default(), Units::default());
+        let (mut siblings, mut units, mut variants) = <(Siblings, Units, Variants)>::default();
         for row in examples.iter() {
             let calls = Call::all_in(row.text(target));
             calls.iter().for_each(|call| siblings.observe(call));
+            calls.iter().for_each(|call| variants.observe(call));
             units.observe(row.text(0), &calls);
         }
-        (siblings, units)
+        (siblings, units, variants)
     });
     Some(Box::new(Arguments { target, toolbox: Toolbox::of(examples), learned }))
 }
@@ -80,7 +87,10 @@ impl Invariant for Arguments {
                 mentions: Vec::new(),
             }));
         }
-        let Some((siblings, units)) = &self.learned else { return Ok(()) };
+        if changes.len() > MOST_CHANGES {
+            return Err("too many arguments that change at once");
+        }
+        let Some((siblings, units, variants)) = &self.learned else { return Ok(()) };
         for change in &mut changes {
             change.locate(edits, self.target)?;
         }
@@ -88,6 +98,7 @@ impl Invariant for Arguments {
             schema::check_description(change)?;
             wording::check(change, &changes, &after)?;
             units.check(change)?;
+            variants.check(change)?;
             siblings.check(change)
         })
     }

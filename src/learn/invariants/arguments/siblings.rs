@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Change;
 use crate::data::chat::{Argument, Call};
 use crate::data::kinds::{Refusal, holds};
+use crate::data::phrasing::is_year;
 use crate::data::{Split, TokenKind, fingerprint, fold, mix, tokens};
 
 /// The arguments of a call that are paired with each other. More are a table of data.
@@ -20,6 +21,10 @@ const REGIONS: [&str; 12] = [
 const JOINTS: [&str; 9] = ["", " ", ", ", " in ", " of ", " by ", "'s ", "的", "の"];
 /// Words of keys whose values may be the two ends of a period.
 const TIMES: [&str; 6] = ["date", "day", "time", "month", "check", "period"];
+
+/// Words of keys whose values are in a language, and of those whose values were made in a year.
+const TEXTS: [&str; 5] = ["text", "sentence", "phrase", "word", "content"];
+const WORKS: [&str; 5] = ["title", "movie", "book", "album", "song"];
 
 #[derive(Debug, Default)]
 pub(super) struct Siblings {
@@ -77,10 +82,21 @@ impl Siblings {
             let (forth, back) = (relation(change.new, sibling), relation(sibling, change.new));
             let are_texts = is_text(change.old) && is_text(sibling);
             let depends = match is_said(change, sibling) {
+                _ if are_texts && is_language(change.old) != is_language(sibling) => {
+                    // A text is in one language, but a city has its weather in any.
+                    let text = if is_language(sibling) { change.old } else { sibling };
+                    has_word(text, &TEXTS).is_some()
+                        || !is_said(change, sibling) && may_follow(change, sibling)
+                }
+                true if are_texts => {
+                    belong_together(change, sibling)
+                        || [forth, back].into_iter().flatten().any(Relation::is_function)
+                }
+                // A work has one year.
                 true => {
-                    are_texts
-                        && (belong_together(change, sibling)
-                            || [forth, back].into_iter().flatten().any(Relation::is_function))
+                    [[change.old, sibling], [sibling, change.old]].iter().any(|[work, year]| {
+                        has_word(work, &WORKS).is_some() && is_name(work) && is_year(&year.value)
+                    })
                 }
                 false => {
                     let is_foreign = self.values.contains(&hash([&change.new.value]));
@@ -143,6 +159,16 @@ fn has_word(argument: &Argument, words: &[&str]) -> Option<usize> {
 
 fn region(argument: &Argument) -> Option<usize> {
     has_word(argument, &REGIONS)
+}
+
+/// That of a text. Any language can be translated into.
+fn is_language(argument: &Argument) -> bool {
+    let key = argument.key().to_lowercase();
+    let is_wanted = key.starts_with("to")
+        || key.ends_with("to")
+        || key.contains("target")
+        || key.contains("dest");
+    key.contains("lang") && !is_wanted
 }
 
 /// Whether the rest of the sentence gives the sibling, in any spelling: `5%` for 0.05, `Euros` for `EUR`.

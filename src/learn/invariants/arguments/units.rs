@@ -1,23 +1,30 @@
-//! A number keeps to its unit: 180 is no height in metres, and 0.07 no rate in per cent.
+//! A number keeps its unit and its size: 180 is no height in metres, 0.07 no rate in per cent, and
+//! the weight of a parcel none of a person.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Change;
 use crate::data::chat::Call;
 use crate::data::kinds::Refusal;
-use crate::data::phrasing::unit;
-use crate::data::{Split, tokens};
+use crate::data::phrasing::{is_year, unit};
+use crate::data::{Split, fingerprint, tokens};
 
-/// How far outside the known range a number from another unit may be. Units that cannot be mixed
-/// differ by more: 7 days, 12 months, 100 centimetres.
+/// How far outside the known range a number from another unit or tool may be. Units that cannot be
+/// mixed differ by more: 7 days, 12 months, 100 centimetres.
 const FACTOR: f64 = 3.0;
+/// The same for a year. Few people, firms or products are much older than a year in which they are named.
+const YEARS: f64 = 10.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Units {
-    /// By key and unit, the least and the greatest size.
-    ranges: FxHashMap<(String, String), [f64; 2]>,
-    /// The keys with their numbers.
-    seen: FxHashSet<(String, String)>,
+    /// The least and the greatest size, by the hash of a tool, a key and a unit.
+    ranges: FxHashMap<u64, [f64; 2]>,
+    /// The hashes of a tool and a key with a number, and of that number alone.
+    seen: FxHashSet<u64>,
+}
+
+fn hash(texts: &[&str]) -> u64 {
+    fingerprint(texts.iter().copied())
 }
 
 impl Units {
@@ -26,28 +33,33 @@ impl Units {
         for token in tokens(sentence, Split::Unspaced) {
             said.entry(token.text).or_insert(token.start..token.end());
         }
-        for argument in calls.iter().flat_map(|call| &call.arguments) {
+        for (call, argument) in
+            calls.iter().flat_map(|it| it.arguments.iter().map(move |a| (it, a)))
+        {
             let mention = said.get(argument.value.trim_start_matches('-'));
             let Some((number, at)) = argument.number().zip(mention) else { continue };
-            let (key, size) = (argument.key().to_owned(), number.abs());
-            let unit = unit(&sentence[..at.start], &sentence[at.end..]);
-            let range = self.ranges.entry((key.clone(), unit)).or_insert([size; 2]);
+            let (unit, size) = (unit(&sentence[..at.start], &sentence[at.end..]), number.abs());
+            let range = self.ranges.entry(hash(&[&call.name, argument.key(), &unit]));
+            let range = range.or_insert([size; 2]);
             *range = [range[0].min(size), range[1].max(size)];
-            self.seen.insert((key, argument.value.clone()));
+            self.seen.insert(hash(&[&argument.value]));
+            self.seen.insert(hash(&[&call.name, argument.key(), &argument.value]));
         }
     }
 
     /// A number that the data lacks is the user's own choice.
     pub(super) fn check(&self, change: &Change<'_>) -> Result<(), Refusal> {
-        let key = change.new.key().to_owned();
-        let is_seen = self.seen.contains(&(key.clone(), change.new.value.clone()));
-        let Some(size) = change.new.number().filter(|_| is_seen).map(f64::abs) else {
-            return Ok(());
-        };
+        let (tool, key, value) = (&*change.call.name, change.new.key(), &*change.new.value);
+        let size = change.new.number().filter(|_| self.seen.contains(&hash(&[value])));
+        let Some(size) = size.map(f64::abs) else { return Ok(()) };
+        let is_foreign = !self.seen.contains(&hash(&[tool, key, value]));
         let is_far = change.contexts().any(|(before, after)| {
-            let range = self.ranges.get(&(key.clone(), unit(before, after)));
-            range.is_some_and(|&[least, most]| size * FACTOR < least || most * FACTOR < size)
+            let range = self.ranges.get(&hash(&[tool, key, &unit(before, after)]));
+            range.is_some_and(|&[least, most]| match is_foreign && is_year(&change.old.value) {
+                true => size + YEARS < least || most + YEARS < size,
+                false => size * FACTOR < least || most * FACTOR < size,
+            })
         });
-        if is_far { Err("a number that was seen only with another unit") } else { Ok(()) }
+        if is_far { Err("a number of another unit or size") } else { Ok(()) }
     }
 }
