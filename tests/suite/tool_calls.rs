@@ -162,7 +162,7 @@ fn a_broken_call_is_a_bad_row() {
         ];
         rows[1]["messages"][1]["tool_calls"][0]["function"]["arguments"] = arguments;
         let folder = Folder::with(&[("a.jsonl", &lines(&rows))]);
-        folder.run("augment a.jsonl").exits(2).says("a.jsonl:2").says("turn 2").says(cause);
+        folder.run("augment a.jsonl").exits(2).says("a.jsonl: line 2").says("turn 2").says(cause);
         let made = parsed(&folder.run("augment a.jsonl --all --skip-bad"));
         assert_eq!(made, [weather("rain in {}", "Rye"), weather("fog in {}", "Ely")]);
     }

@@ -21,8 +21,7 @@ impl Examples {
     pub(crate) fn conversation_column(&self) -> Option<usize> {
         let row = self.get(0)?;
         let gives_source = |cell: Cell<'_>| {
-            Conversation::is_one(cell.text)
-                && Conversation::parse(cell.text).is_ok_and(|it| it.source() == row.text(0))
+            Conversation::parse(cell.text).is_ok_and(|it| it.source() == row.text(0))
         };
         row.cells().find(|&(_, cell)| gives_source(cell)).map(|(column, _)| column)
     }

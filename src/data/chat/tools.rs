@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::validator::{Validator, standardised};
 use super::{Conversation, Speaker};
@@ -44,8 +44,6 @@ pub(crate) struct Tools(Vec<Tool>);
 #[derive(Debug)]
 pub(crate) struct Toolbox {
     columns: Vec<usize>,
-    /// The key of an object that declares one tool, and that was read as a group of columns.
-    object: Option<String>,
     conversation: Option<usize>,
     cache: Mutex<FxHashMap<String, Arc<Tools>>>,
 }
@@ -54,25 +52,24 @@ impl Toolbox {
     pub(crate) fn of(examples: &Examples) -> Self {
         let (all, conversation) = (examples.columns(), examples.conversation_column());
         let mut declares = Vec::from_iter(all.iter().map(|it| is_named_as_tools(&it.name)));
-        for (column, cell) in examples.sample(SAMPLE).flat_map(Example::cells) {
+        let is_named = declares.contains(&true);
+        for (column, cell) in examples.sample(SAMPLE).flat_map(Example::cells).filter(|_| !is_named)
+        {
             declares[column] = declares[column]
                 || Some(column) != conversation
                     && cell.text.starts_with(['[', '{'])
                     && declares_tools(cell.text);
         }
-        let object = all.iter().find(|it| it.name.contains(".properties."));
-        let object = object.and_then(|it| it.name.split('.').next()).map(|key| format!("{key}."));
-        let is_apart = |at: usize| object.as_ref().is_none_or(|it| !all[at].name.starts_with(it));
-        let columns = (0..all.len()).filter(|&at| declares[at] && is_apart(at)).collect();
-        Self { columns, object, conversation, cache: Mutex::default() }
+        let columns = (0..all.len()).filter(|&at| declares[at]).collect();
+        Self { columns, conversation, cache: Mutex::default() }
     }
 
     /// `None` if the row declares none.
     pub(crate) fn tools(&self, row: Example<'_>) -> Option<Arc<Tools>> {
         let cells = self.columns.iter().filter_map(|&column| row.cell(column));
-        let cells = cells.filter(|cell| !cell.is_blank() && cell.text != "[]");
+        // A list of names alone has no schemas.
+        let cells = cells.filter(|cell| cell.text.contains('{'));
         let mut texts = Vec::from_iter(cells.map(|cell| cell.text.to_owned()));
-        texts.extend(self.object.as_deref().and_then(|key| regrouped(row, key)));
         if texts.is_empty() {
             texts.push(in_system_prompt(row.cell(self.conversation?)?.text)?);
         }
@@ -92,23 +89,6 @@ impl Toolbox {
         });
         Some(Arc::clone(tools))
     }
-}
-
-/// The object whose members are the columns that start with `prefix`.
-fn regrouped(row: Example<'_>, prefix: &str) -> Option<String> {
-    let mut object = Map::new();
-    for (column, cell) in row.cells() {
-        let Some(path) = row.columns()[column].name.strip_prefix(prefix) else { continue };
-        let (mut keys, mut members) = (path.split('.'), &mut object);
-        let last = keys.next_back()?;
-        // A key of very many dots must not nest the object as deeply.
-        for key in keys.take(SCHEMAS.len()) {
-            members = members.entry(key).or_insert_with(|| Map::new().into()).as_object_mut()?;
-        }
-        let json = cell.is_json.then(|| serde_json::from_str(cell.text).ok()).flatten();
-        members.insert(last.to_owned(), json.unwrap_or_else(|| cell.text.into()));
-    }
-    (!object.is_empty()).then(|| Value::from(object).to_string())
 }
 
 /// What a system prompt has between `<tools>` and `</tools>`. It may first name those tags alone.

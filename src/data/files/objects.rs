@@ -13,9 +13,12 @@ struct Members {
     count: usize,
     has_text: bool,
     has_tree: bool,
+    has_schema: bool,
+    has_source: bool,
 }
 
-/// The keys whose objects are a target, such as a tool call, or a tree with no text of its own.
+/// The keys whose objects are a target, such as a tool call, a tool's schema, or a tree with no text
+/// of its own.
 pub(super) fn whole(
     text: &str,
     grid: &Grid,
@@ -27,6 +30,12 @@ pub(super) fn whole(
     keys.iter().flatten().for_each(|key| objects.entry(key).or_default().count += 1);
     if objects.is_empty() {
         return Vec::new();
+    }
+    for (name, key) in names.iter().zip(&keys).filter_map(|(name, key)| Some((name, (*key)?))) {
+        let members = &mut objects[key];
+        members.has_schema |=
+            ["parameters.properties", "schema.properties"].iter().any(|it| name.contains(it));
+        members.has_source |= name.split('.').nth(1).is_some_and(|it| holds(SOURCES, it));
     }
     for (cell, key) in grid.cells.iter().filter_map(|cell| Some((cell, keys[cell.column()]?))) {
         let members = &mut objects[key];
@@ -46,6 +55,7 @@ pub(super) fn whole(
         !is_opened
             && (asked().any(|name| name == key)
                 || is_target
+                || members.has_schema && !members.has_source
                 || members.has_tree && !members.has_text)
     };
     objects

@@ -26,8 +26,7 @@ struct Prompt;
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     let is_prompt = |&at: &usize| matches!(&*survey.name(at), "system" | "systemprompt");
-    let is_candidate = is_prompt(&column)
-        || survey.examples.get(0)?.cell(column).is_some_and(|it| Conversation::is_one(it.text));
+    let is_candidate = is_prompt(&column) || survey.examples.get(0)?.conversation(column).is_some();
     if is_candidate.then(|| survey.examples.conversation_column())?? != column {
         return is_prompt(&column).then(|| Box::new(Prompt) as _);
     }

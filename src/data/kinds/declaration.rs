@@ -21,6 +21,14 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     (is_part || is_whole).then(|| Box::new(Declaration(column)) as _)
 }
 
+/// Tools are known before other kinds are tried, since the numbers of a schema may pass for offsets.
+pub(super) fn find_tools(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    let is_json = survey.some_cells(column).all(|(_, cell)| cell.text.starts_with(['[', '{']));
+    let tools = is_json.then(|| find(survey, column))??;
+    // A constant is kept in rows that are built anew too.
+    super::constant::find(survey, column).or(Some(tools))
+}
+
 pub(super) fn creates_table(text: &str) -> bool {
     text.trim_start().get(..12).is_some_and(|start| start.eq_ignore_ascii_case("create table"))
 }

@@ -120,8 +120,9 @@ trait Kind: fmt::Debug + Send + Sync {
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
 /// The first that knows a column has it, so those that can prove their case come first.
-const KINDS: [Find; 12] = [
+const KINDS: [Find; 13] = [
     conversation::find,
+    declaration::find_tools,
     links::find,
     tokens::find,
     spans::find,

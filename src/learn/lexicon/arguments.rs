@@ -12,27 +12,27 @@ use rustc_hash::FxHashMap;
 use crate::data::phrasing::unit;
 use crate::data::{Split, TokenKind, fold, tokens};
 
-/// Keys that mean another thing in each tool.
-const VAGUE: &str = "name type kind title label value text data query id code key status mode \
-    format category item items content description message keyword keywords topic subject term \
-    model field method action input option options number size unit units target source";
+/// Keys whose numbers mean another thing in each tool.
+const VAGUE: [&str; 8] = ["value", "number", "size", "data", "input", "id", "code", "target"];
+/// Words of keys whose names suit any tool. A team, an artist or an event belongs to its own.
+const UNIVERSAL: [&str; 8] =
+    ["location", "city", "town", "country", "origin", "destination", "company", "recipient"];
 
 /// What a mention of an argument has in common with those that it may replace.
 pub(super) fn context(place: &str, sentence: &str, bytes: &Range<usize>) -> Option<String> {
     // No cue is longer.
     const REACH: usize = 30;
     let key = place.rsplit_once('.')?.1.to_lowercase();
-    if key.chars().nth(1).is_none() || VAGUE.split_whitespace().any(|it| it == key) {
-        return None;
-    }
     let (before, value) = (&sentence[..bytes.start], &sentence[bytes.clone()]);
     if value.starts_with(|c: char| c.is_ascii_digit()) && value.parse::<f64>().is_ok() {
         // As many digits, so that no year becomes a count.
         let digits = value.bytes().take_while(u8::is_ascii_digit).count();
-        return Some(format!("{key} {digits} {}", unit(before, &sentence[bytes.end..])));
+        let is_vague = key.chars().nth(1).is_none() || VAGUE.contains(&&*key);
+        return (!is_vague)
+            .then(|| format!("{key} {digits} {}", unit(before, &sentence[bytes.end..])));
     }
-    // A name is at home anywhere. A common noun, such as a genre, belongs to its tool.
-    let is_name = value.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
+    let is_name = UNIVERSAL.iter().any(|it| key.contains(it))
+        && value.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
         && !value.contains(|c: char| c.is_numeric());
     let near = before.char_indices().rev().take(REACH).last().map_or("", |(at, _)| &before[at..]);
     let cue = tokens(near, Split::Unspaced).last().filter(|it| it.kind == TokenKind::Word)?;

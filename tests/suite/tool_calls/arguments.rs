@@ -36,7 +36,7 @@ fn takes(schema: Value, old: Value, new: Value) -> bool {
             )
         };
         let made = all(&[row("use", &old, &schema), row("try", &new, &json!({}))]);
-        assert!(made.iter().any(|it| it.to_string().contains("try ")), "{schema}");
+        assert!(made.contains(&row("try", &old, &json!({}))), "{schema}: {made:?}");
         made.iter().any(|it| it.to_string().contains(&format!("use {} now", spelled(&new))))
     });
     assert!(outcomes.iter().all(|it| *it == outcomes[0]), "{schema}: {outcomes:?}");
@@ -59,6 +59,20 @@ fn a_value_stays_within_its_schema() {
         assert!(takes(schema.clone(), old.clone(), fitting), "{schema}");
         assert!(!takes(schema.clone(), old, unfitting), "{schema}");
     }
+}
+
+#[test]
+fn a_value_that_the_user_adds_is_checked_too() {
+    let mut row = request("use red now", "set", json!({"value": "red"}));
+    row["tools"] = tools("set", &json!({"enum": ["red", "teal"]}));
+    let lexicon = r#"
+        paired = true
+        fields.target.syntax = "json"
+        types.hue = { after = ["set.value"], words = ["red", "teal", "blue"] }
+        meanings = { red = "red", teal = "teal", blue = "blue" }"#;
+    let folder = Folder::with(&[("a.jsonl", &row.to_string()), ("l.toml", lexicon)]);
+    let made = folder.run("augment a.jsonl --all --lexicon l.toml").says("schema does not allow");
+    assert_eq!(made.rows(), [row.to_string().replacen("red", "teal", 2)]);
 }
 
 #[test]
