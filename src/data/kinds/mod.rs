@@ -10,6 +10,7 @@ mod category;
 mod chunks;
 mod class;
 mod constant;
+mod conversation;
 mod declaration;
 mod draft;
 mod facts;
@@ -24,6 +25,7 @@ mod list;
 mod marks;
 mod mentions;
 pub(super) mod picture;
+mod replies;
 mod schema;
 pub(super) mod scope;
 mod spans;
@@ -43,6 +45,7 @@ pub(crate) use annotation::{Annotation, Slot};
 pub(super) use chunks::is_chunk_tag;
 use draft::{Anchor, Draft};
 pub(crate) use id::Ids;
+pub(crate) use mentions::holds;
 pub(crate) use schema::Schema;
 use survey::Survey;
 pub(crate) use survey::{Mention, Sighting};
@@ -141,7 +144,9 @@ trait Kind: fmt::Debug + Send + Sync {
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
 /// The first that knows a column has it, so those that can prove their case come first.
-const KINDS: [Find; 16] = [
+const KINDS: [Find; 18] = [
+    conversation::find,
+    declaration::find_tools,
     links::find,
     tokens::find,
     token_objects::find,

@@ -1,6 +1,7 @@
 //! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
 
 mod annotated;
+mod arguments;
 mod bitext;
 mod claims;
 mod cluster;
