@@ -46,7 +46,7 @@ pub use check::{Refinement, Report, ReportOptions, Verdicts, VerifyOptions};
 pub use cli::run_command;
 pub use data::{Album, CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub use data::{Dataset, Example, Examples, Format, Links, ReadOptions, SpanLinks};
-pub use data::{Encoding, ScopeChoice, WriteOptions, Writer};
+pub use data::{Encoding, ScopeChoice, Values, WriteOptions, Writer};
 pub use error::{Error, InputError, Result};
 pub use learn::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use learn::{Evidence, InducedGrammar, Induction, PaperRecipe, Reason};
@@ -54,7 +54,7 @@ pub use lexicon::{Count, Group, Hom, Lexicon, Symbol, Violation};
 pub use lexicon::{ExplainOptions, Explanation, Obstacle, Statement};
 pub use lexicon::{ListEnd, MapCount, MapList, MapOptions};
 pub use plugin::Program;
-pub use semantics::{Composition, Finding, Judgement, Procedure};
+pub use semantics::{Composition, Database, Finding, Judgement, Procedure};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

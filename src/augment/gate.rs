@@ -63,9 +63,7 @@ impl<'a, W: Write> Gate<'a, W> {
         write: W,
     ) -> Self {
         let columns = examples.columns().iter().enumerate();
-        let columns = columns
-            .map(|(at, column)| (column.label(), pipeline.schema.fate(at, pipeline.rebuilds), 0))
-            .collect();
+        let columns = columns.map(|(at, column)| (column.label(), pipeline.fate(at), 0)).collect();
         let (wanted, was_judged) = (options.amount.count(examples), options.composition.is_some());
         Self {
             seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),

@@ -24,6 +24,7 @@ mod pictures;
 mod pipeline;
 mod prepare;
 mod provenance;
+mod queries;
 mod worlds;
 
 use rand::SeedableRng;

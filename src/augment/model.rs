@@ -51,6 +51,11 @@ struct StoredLearning {
     grammar: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rank: Option<usize>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_new_values: bool,
+    /// Its path is not kept, since opening a model must open nothing else.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    had_database: bool,
 }
 
 /// What follows from the rest, but slowly. Each release may give its `content` another shape.
@@ -102,7 +107,13 @@ impl Model {
         }
         let links = learned.links.map(|links| span_links(links, &examples));
         let links = links.transpose().map_err(damaged)?;
-        let mut learned = Learned { links, grammar: learned.grammar, ..Learned::default() };
+        let mut learned = Learned {
+            links,
+            grammar: learned.grammar,
+            has_new_values: learned.has_new_values,
+            had_database: learned.had_database,
+            ..Learned::default()
+        };
         match cache {
             Some(Cache { release, content }) if release == RELEASE => {
                 learned.archer = Some(fitted(&content).map_err(damaged)?);
@@ -161,7 +172,7 @@ fn fitted(content: &RawValue) -> Result<Fitted, String> {
 }
 
 fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<RawValue>>) -> String {
-    let (examples, Learned { keep, links, grammar, archer, .. }) =
+    let (examples, Learned { keep, links, grammar, archer, has_new_values, had_database, .. }) =
         (augmenter.examples(), augmenter.learned());
     let offsets = |links: &SpanLinks| {
         links.iter().map(|(from, to)| [from.start, from.end, to.start, to.end]).collect()
@@ -182,6 +193,8 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
             links: links.as_ref().map(|all| all.iter().map(offsets).collect()),
             grammar: grammar.clone(),
             rank: archer.as_ref().map(Fitted::rank),
+            has_new_values: *has_new_values,
+            had_database: *had_database,
         },
         cache: content.map(|content| Cache { release: RELEASE.to_owned(), content }),
         settings,

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{ArcherOptions, Method};
+use super::{ArcherOptions, Method, Setting};
 use crate::data::kinds::Fate;
-use crate::data::{Examples, SpanLinks};
+use crate::data::{Examples, SpanLinks, Values};
 use crate::learn::Aligner;
 use crate::lexicon::Lexicon;
-use crate::semantics::{Composition, Procedure};
+use crate::semantics::{Composition, Database, Procedure};
 use crate::{Error, Result};
 
 /// How to fit an [`Augmenter`](super::Augmenter). A method ignores what is not meant for it.
@@ -25,6 +25,10 @@ pub struct AugmentOptions {
     pub lexicon: Option<Lexicon>,
     /// For methods that map symbols: words and phrases that must never change.
     pub keep: Vec<String>,
+    /// For methods that map symbols: new values for the lexicon's slots, arguments and columns.
+    pub values: Vec<Values>,
+    /// For methods that map symbols: literals are drawn from its columns, and each new query is run in it.
+    pub database: Option<Database>,
     /// Columns that keep the parent's value where they would be emptied, by name or by number from 1.
     pub carry: Vec<String>,
     /// Its signatures are `archer`'s types, and its grammar is the one that `grammar` samples from.
@@ -54,6 +58,12 @@ impl AugmentOptions {
                 method.name()
             )));
         }
+        // Rows that no database has checked must not pass for checked ones.
+        let given =
+            [("--values", !self.values.is_empty()), ("--database", self.database.is_some())];
+        for (name, _) in given.into_iter().filter(|&(_, is_given)| is_given) {
+            Setting::Lexicon.check(name, *method)?;
+        }
         examples.refuse_pictures("an augmenter of texts")?;
         let keeps_pictures = matches!(method, Method::Swap | Method::Substitute);
         if examples.codes_position().is_some() && !keeps_pictures {
@@ -73,6 +83,7 @@ impl fmt::Debug for AugmentOptions {
             .field("seed", &self.seed)
             .field("leave", &self.leave)
             .field("keep", &self.keep)
+            .field("database", &self.database)
             .field("concatenate", &self.concatenate)
             .field("max_depth", &self.max_depth)
             .field("archer", &self.archer)

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::queries::Queries;
 use super::worlds::Worlds;
 use crate::Result;
 use crate::data::kinds::{Fate, Refusal, Schema, Sighting};
@@ -12,11 +13,13 @@ use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
 use crate::learn::invariants::{self, Invariant};
 use crate::lexicon::{Lexicon, Readings, Words};
+use crate::semantics::Database;
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub(crate) schema: Schema,
     invariants: Vec<Box<dyn Invariant>>,
+    queries: Option<Queries>,
     /// Whether its rows are built anew, and are no images of their parents.
     pub(super) rebuilds: bool,
     /// Whether the targets are JSON, which no method that builds rows knows how to keep whole.
@@ -54,11 +57,34 @@ impl Pipeline {
         Ok(Self {
             schema,
             invariants: Vec::new(),
+            queries: None,
             rebuilds: true,
             has_json: false,
             worlds: OnceLock::new(),
             rows: OnceLock::new(),
         })
+    }
+
+    /// Has each new query run in the database, if there is one.
+    pub(super) fn running_in(
+        self,
+        database: Option<&Database>,
+        examples: &Examples,
+    ) -> Result<Self> {
+        let queries = database.map(|it| Queries::new(it, examples, &self.schema)).transpose()?;
+        Ok(Self { queries, ..self })
+    }
+
+    pub(super) fn database(&self) -> Option<&Database> {
+        self.queries.as_ref().map(Queries::database)
+    }
+
+    /// What becomes of a column in its rows.
+    pub(super) fn fate(&self, column: usize) -> Fate {
+        match self.queries.as_ref().is_some_and(|it| it.works_out(column)) {
+            true => Fate::Follows,
+            false => self.schema.fate(column, self.rebuilds),
+        }
     }
 
     /// Adds the row that these edits make of `parent` to `out`, or nothing if it would be wrong.
@@ -72,6 +98,9 @@ impl Pipeline {
         self.schema.follow(parent, edits, out)?;
         let checked =
             self.invariants.iter().try_for_each(|it| it.check(parent, edits, out.at(row)));
+        // A query costs more than any invariant.
+        let checked = checked
+            .and_then(|()| self.queries.as_ref().map_or(Ok(()), |it| it.run(parent, edits, out)));
         checked.inspect_err(|_| out.truncate(row))
     }
 

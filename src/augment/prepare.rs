@@ -6,6 +6,7 @@ use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, keep};
 use crate::Result;
 use crate::data::{Examples, SpanLinks};
+use crate::learn::Induction;
 
 /// What a fit keeps beside its examples and lexicon.
 #[derive(Debug, Default)]
@@ -18,6 +19,10 @@ pub(crate) struct Learned {
     pub(crate) archer: Option<Fitted>,
     /// The fingerprint of the spec whose grammar is sampled.
     pub(crate) sampled_spec: Option<u64>,
+    /// Whether values were added to the lexicon.
+    pub(crate) has_new_values: bool,
+    /// Whether a database took part in a fit.
+    pub(crate) had_database: bool,
     pub(crate) notes: Vec<String>,
     /// The examples that an induced grammar cannot derive.
     pub(crate) unexplained: Vec<usize>,
@@ -32,7 +37,7 @@ pub(super) fn prepare(
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);
-            let mapper = Mapper::fit(examples, options)?;
+            let mapper = fit_mapper(examples, learned, options)?;
             learned.notes.extend(keep::unmatched(&learned.keep, examples, mapper.lexicon()));
             return Ok(Engine::Maps(Box::new(mapper)));
         }
@@ -51,4 +56,40 @@ pub(super) fn prepare(
         }
     };
     Ok(Engine::Generates(generator, Box::new(Pipeline::for_samples(examples, &carry)?)))
+}
+
+/// The new values are in the lexicon before any row is read with it.
+fn fit_mapper(
+    examples: &Examples,
+    learned: &mut Learned,
+    mut options: AugmentOptions,
+) -> Result<Mapper> {
+    let (values, database) = (std::mem::take(&mut options.values), options.database.take());
+    let mut induction = None;
+    if !values.is_empty() || database.is_some() {
+        let added = match &mut options.lexicon {
+            Some(lexicon) => {
+                Induction::add_to_written(lexicon, examples, &values, database.as_ref())?
+            }
+            None => {
+                let induction = induction.insert(Induction::learn(examples)?);
+                let added = induction.add(examples, &values, database.as_ref())?;
+                options.lexicon = Some(induction.lexicon().clone());
+                added
+            }
+        };
+        learned.has_new_values |= added.count > 0;
+        learned.notes.extend(added.notes);
+    }
+    if learned.had_database && database.is_none() {
+        let note = "the model was fitted with a database; no query is run without --database";
+        learned.notes.push(note.to_owned());
+    }
+    learned.had_database |= database.is_some();
+    let method = options.method;
+    let mut mapper = Mapper::fit(examples, options)?;
+    mapper.induction = mapper.induction.take().or(induction);
+    mapper.deals = learned.has_new_values && method == Method::Swap;
+    mapper.pipeline = mapper.pipeline.running_in(database.as_ref(), examples)?;
+    Ok(mapper)
 }

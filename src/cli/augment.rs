@@ -7,6 +7,7 @@ use super::fitting::FittingArguments;
 use super::pictures::PictureArguments;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
+use super::values::check_databases;
 use crate::Result;
 
 /// Write new examples, made from the given ones
@@ -49,6 +50,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     rows.check_room_for_pictures(&dataset)?;
     let mut album = pictures.quantise(&mut dataset, judge.is_some(), timeout)?;
     let excluded = rows.read_excluded(&data.reading, columns, dataset.examples())?;
+    fitting.values.fill(&mut options, &data.reading)?;
+    let databases = check_databases(options.database.as_ref(), &dataset)?;
+    rows.check_files(databases.iter().map(AsRef::as_ref))?;
     judge.iter_mut().try_for_each(|judge| judge.learn(dataset.examples()))?;
     album.iter().try_for_each(|album| rows.check_files(album.paths()))?;
     let mut writer = rows.open(&dataset)?;

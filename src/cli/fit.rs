@@ -7,6 +7,7 @@ use super::data::DataArguments;
 use super::fitting::FittingArguments;
 use super::print::{counted, note};
 use super::program::Timeout;
+use super::values::check_databases;
 use crate::Result;
 use crate::augment::Model;
 use crate::data::files::{Layout, OutputFile, refuse_overwrite};
@@ -35,9 +36,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { output, fitting, timeout, data } = arguments;
     let inputs: Vec<&Path> = data.files().chain(fitting.files()).collect();
     refuse_overwrite(&inputs, output.as_deref().as_slice())?;
-    let options = fitting.options(data.reading.encoding, timeout.duration())?;
+    let mut options = fitting.options(data.reading.encoding, timeout.duration())?;
     let mut dataset = data.read(options.lexicon.as_ref())?;
     fitting.skip_bad_links(&mut dataset)?;
+    fitting.values.fill(&mut options, &data.reading)?;
+    let databases = check_databases(options.database.as_ref(), &dataset)?;
+    refuse_overwrite(
+        &Vec::from_iter(databases.iter().map(AsRef::as_ref)),
+        output.as_deref().as_slice(),
+    )?;
     let mut file = OutputFile::create(output.as_deref())?;
     let augmenter = fitting.fit(&dataset, options)?;
     let wants_json = output.as_deref().is_some_and(crate::data::files::is_named_json);

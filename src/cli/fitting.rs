@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::aligner::{AlignerArguments, skip_bad_links};
 use super::encoding::EncodingArgument;
 use super::print::{counted, note, tell};
+use super::values::ValueArguments;
 use crate::Result;
 use crate::augment::{ArcherOptions, AugmentOptions, Augmenter, Method, Setting};
 use crate::data::Dataset;
@@ -24,6 +25,9 @@ pub(super) struct FittingArguments {
     #[arg(long, value_name = "TEXT")]
     keep: Vec<String>,
 
+    #[command(flatten)]
+    pub(super) values: ValueArguments,
+
     /// The same seed gives the same output
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -38,7 +42,7 @@ pub(super) struct FittingArguments {
 
 impl FittingArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.lexicon.as_deref().into_iter().chain(self.aligner.files())
+        self.lexicon.as_deref().into_iter().chain(self.aligner.files()).chain(self.values.files())
     }
 
     /// The options that do not depend on the data.

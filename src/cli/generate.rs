@@ -8,6 +8,7 @@ use super::data::ReadingArguments;
 use super::print::tell;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
+use super::values::{ValueArguments, check_databases};
 use crate::augment::{AugmentOptions, Augmenter, Method, Model};
 use crate::data::files::{Layout, input_name};
 use crate::data::{Dataset, Examples};
@@ -37,6 +38,9 @@ pub(super) struct Arguments {
     rows: RowArguments,
 
     #[command(flatten)]
+    values: ValueArguments,
+
+    #[command(flatten)]
     sampling: SamplingArguments,
 
     #[command(flatten)]
@@ -47,14 +51,19 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    let Arguments { model, against, seed, rows, sampling, composition, reading } = arguments;
+    let Arguments { model, against, seed, rows, values, sampling, composition, reading } =
+        arguments;
     let inputs = against.iter().chain([model]).map(PathBuf::as_path).chain(reading.targets());
-    rows.check_files(inputs.chain(sampling.files()).chain(composition.files()))?;
+    rows.check_files(
+        inputs.chain(values.files()).chain(sampling.files()).chain(composition.files()),
+    )?;
     let (text, name) = (file_or_bundled(model, reading.encoding.get())?, input_name(model));
     let mut judge = composition.open(reading.encoding)?;
     let mut options =
         AugmentOptions { seed: *seed, carry: rows.carry.clone(), ..AugmentOptions::default() };
     sampling.fill(&mut options, judge.as_ref(), composition.timeout.duration())?;
+    values.fill(&mut options, reading)?;
+    let database = options.database.clone();
 
     let (augmenter, data) = if text.trim_start().starts_with('{') {
         if against.is_some() {
@@ -71,6 +80,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         from_spec(arguments, Procedure::parse(&text, &name)?, options)?
     };
+    rows.check_files(check_databases(database.as_ref(), &data)?.iter().map(AsRef::as_ref))?;
     sampling.check(augmenter.method())?;
     tell(&augmenter.notes());
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;

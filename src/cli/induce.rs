@@ -10,7 +10,8 @@ use super::Exit;
 use super::composition::{CompositionArguments, layout};
 use super::data::DataArguments;
 use super::pictures::PictureArguments;
-use super::print::{counted, note, print};
+use super::print::{counted, note, print, tell};
+use super::values::{ValueArguments, check_databases};
 use crate::check::Refinement;
 use crate::data::Examples;
 use crate::data::files::{is_standard_stream, read_tags, refuse_overwrite};
@@ -32,6 +33,9 @@ pub(super) struct Arguments {
     /// How to learn
     #[arg(long, value_enum, default_value_t = Recipe::Default)]
     recipe: Recipe,
+
+    #[command(flatten)]
+    values: ValueArguments,
 
     /// The aligner that finds the meanings [default: ibm2]
     #[arg(long, value_enum, help_heading = "The paper's recipe")]
@@ -74,6 +78,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         .data
         .files()
         .chain(arguments.tags.as_deref())
+        .chain(arguments.values.files())
         .chain(arguments.composition.files())
         .chain(arguments.pictures.files())
         .collect();
@@ -89,7 +94,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(album) = arguments.pictures.quantise(&mut data, judge.is_some(), timeout)? {
         refuse_overwrite(&Vec::from_iter(album.paths()), output.as_slice())?;
     }
+    let (values, database) = arguments.values.open(&arguments.data.reading)?;
+    let databases = check_databases(database.as_ref(), &data)?;
+    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), output.as_slice())?;
     let mut induction = arguments.learn(data.examples())?;
+    tell(&induction.add_values(data.examples(), &values, database.as_ref())?);
     induction.notes().iter().for_each(|line| note(format_args!("note: {line}")));
     if let Some(mut judge) = judge {
         judge.learn(data.examples())?;

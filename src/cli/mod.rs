@@ -25,6 +25,7 @@ mod signals;
 mod soundness;
 mod symmetries;
 mod test;
+mod values;
 mod verify;
 
 use std::ffi::OsString;

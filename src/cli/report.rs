@@ -8,6 +8,7 @@ use super::data::ReadingArguments;
 use super::pictures::PictureArguments;
 use super::print::print;
 use super::report_pictures;
+use super::values::with_values;
 use crate::check::{Report, ReportOptions};
 use crate::data::Dataset;
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -38,6 +39,10 @@ pub(super) struct Arguments {
     /// The word types that templates use [default: learn them from TRAIN]
     #[arg(long, value_name = "L")]
     lexicon: Option<PathBuf>,
+
+    /// The values that were added with `augment --values`; may be repeated
+    #[arg(long, value_name = "FILE")]
+    values: Vec<PathBuf>,
 
     /// Print the figures as JSON
     #[arg(long)]
@@ -92,6 +97,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         judge.learn(train.examples())?;
     }
 
+    let lexicon = with_values(lexicon, train.examples(), &arguments.values, &arguments.reading)?;
     let options = ReportOptions {
         test: test.as_ref().map(Dataset::examples),
         held_out: held_out.as_ref(),
@@ -146,6 +152,7 @@ impl Arguments {
         let mut inputs: Vec<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         inputs.extend(self.reading.targets().into_iter().chain([self.against.as_path()]));
         inputs.extend(others.into_iter().filter_map(Option::as_deref));
+        inputs.extend(self.values.iter().map(PathBuf::as_path));
         inputs.extend(self.composition.files().chain(self.pictures.files()));
         let fault = if self.paths.len() > 1 && self.reading.targets().is_some() {
             "--targets goes with one DATA file, not several"

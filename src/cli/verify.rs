@@ -6,6 +6,7 @@ use super::Exit;
 use super::composition::{CompositionArguments, Judge, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, print, tell};
+use super::values::with_values;
 use crate::augment::read_claims;
 use crate::check::{Verdicts, VerifyOptions};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -25,6 +26,10 @@ pub(super) struct Arguments {
     /// With no composition, a row is valid if it is an image of one of TRAIN [default: learn one from TRAIN]
     #[arg(long, value_name = "L", requires = "against")]
     lexicon: Option<PathBuf>,
+
+    /// The values that were added with `augment --values`; may be repeated
+    #[arg(long, value_name = "FILE", requires = "against")]
+    values: Vec<PathBuf>,
 
     /// Replay the map that this file claims for each row
     #[arg(long, value_name = "FILE", requires = "against")]
@@ -78,6 +83,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         .map(|path| arguments.data.reading.read_other(path, columns))
         .transpose()?;
     let against = train.as_ref().map(Dataset::examples);
+    let lexicon = match against {
+        Some(train) => with_values(lexicon, train, &arguments.values, &arguments.data.reading)?,
+        None => lexicon,
+    };
     judge.iter_mut().try_for_each(|judge| judge.prepare(against))?;
     let claims = arguments.provenance.as_ref().map(|path| read_claims(path, data.examples().len()));
     let claims = claims.transpose()?;
@@ -123,6 +132,7 @@ impl Arguments {
             .data
             .files()
             .chain(others.into_iter().filter_map(Option::as_deref))
+            .chain(self.values.iter().map(PathBuf::as_path))
             .chain(self.composition.files())
             .collect();
         if self.outputs().any(|(_, path)| is_standard_stream(path)) {

@@ -27,6 +27,7 @@ pub(crate) use detokenise::{Detokeniser, Piece, would_fuse};
 pub(crate) use edit::{Edit, Replacement, Shifts, edited, edits_in};
 pub use examples::{Example, Examples};
 pub(crate) use examples::{SOURCE, TARGET};
+pub use files::Values;
 pub use files::{Album, Dataset, Encoding, Format, ReadOptions, ScopeChoice, WriteOptions, Writer};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use hash::{mix, mix_bytes};

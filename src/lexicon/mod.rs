@@ -2,6 +2,7 @@
 
 mod builder;
 mod entries;
+mod extend;
 mod kernel;
 pub(crate) mod maps;
 mod places;

@@ -1,6 +1,7 @@
 //! Composition procedures, which decide whether an example is correct.
 
 pub(crate) mod chart;
+pub(crate) mod database;
 mod equations;
 pub(crate) mod grammar;
 mod judgement;
@@ -10,6 +11,7 @@ mod signatures;
 mod spec;
 mod transitions;
 
+pub use database::Database;
 pub(crate) use equations::Equations;
 pub(crate) use judgement::judge_all;
 pub use judgement::{Composition, Finding, Judgement};

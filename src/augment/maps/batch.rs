@@ -57,6 +57,7 @@ impl Mapper {
             *gate.summary.withheld.entry(cause).or_default() += 1;
         }
         if options.amount != Amount::All {
+            self.deal((examples, table), pipeline, &parents, &mut gate)?;
             job.sample(&parents, &mut gate)?;
         }
         job.enumerate(&parents, &mut gate)?;

@@ -25,7 +25,9 @@ pub(crate) struct Mapper {
     pub(super) table: Table,
     carry: Vec<String>,
     seed: u64,
-    induction: Option<Induction>,
+    pub(in crate::augment) induction: Option<Induction>,
+    /// Whether each word that no row has gets a row before any is drawn.
+    pub(in crate::augment) deals: bool,
 }
 
 impl Mapper {
@@ -73,6 +75,7 @@ impl Mapper {
             carry,
             seed,
             induction,
+            deals: false,
         })
     }
 
@@ -154,6 +157,7 @@ impl Mapper {
         let is_other = examples.columns() != self.examples.columns();
         is_other
             .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
+            .map(|pipeline| pipeline?.running_in(self.pipeline.database(), examples))
             .transpose()
     }
 

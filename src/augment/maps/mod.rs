@@ -2,6 +2,7 @@
 
 mod ambiguity;
 mod batch;
+mod deal;
 mod group;
 mod local;
 mod mapper;

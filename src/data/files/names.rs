@@ -20,7 +20,7 @@ const OTHERS: &str = "alignment alignments links split category type class note 
     english german french spanish italian portuguese dutch russian chinese japanese korean arabic";
 
 /// `Logical Form` and `logical_form` are one name.
-pub(in crate::data) fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     let name = crate::data::composed(name);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -13,6 +13,8 @@ pub(crate) enum Quoting {
     Bracketed,
     /// Between these quotes, which it doubles, as in SQL.
     Doubled(char),
+    /// The same under `LIKE`, where `%` and `_` would stand for other letters.
+    Pattern(char),
     /// Between these quotes, with backslashes, as in JSON and Python.
     Escaped(char),
     /// In a string of JSON that is itself in one.
@@ -26,6 +28,8 @@ impl Quoting {
             Self::Plain => Some(value),
             Self::Scalar => is_scalar(&value).then_some(value),
             Self::Bracketed => (!value.contains(['[', ']'])).then_some(value),
+            Self::Pattern(_) if value.contains(['%', '_']) => None,
+            Self::Pattern(quote) => Self::Doubled(quote).write(value),
             Self::Doubled(quote) if value.contains(quote) => {
                 Some(value.replace(quote, &String::from_iter([quote; 2])).into())
             }
@@ -47,7 +51,7 @@ impl Quoting {
     /// The value that `written` stands for.
     pub(crate) fn read(self, written: &str) -> Cow<'_, str> {
         match self {
-            Self::Doubled(quote) if written.contains(quote) => {
+            Self::Doubled(quote) | Self::Pattern(quote) if written.contains(quote) => {
                 self.letters(written).map(|it| it.0).collect()
             }
             Self::Escaped(_) if written.contains('\\') => {
@@ -79,7 +83,9 @@ impl Quoting {
         std::iter::from_fn(move || {
             let first = rest.chars().next()?;
             let (letter, bytes) = match self {
-                Self::Doubled(quote) if first == quote && rest[1..].starts_with(quote) => {
+                Self::Doubled(quote) | Self::Pattern(quote)
+                    if first == quote && rest[1..].starts_with(quote) =>
+                {
                     (first, 2)
                 }
                 Self::Escaped(_) if first == '\\' => escape(rest).unwrap_or((first, 1)),
@@ -116,8 +122,9 @@ mod tests {
     #[test]
     fn what_is_written_is_read_back_and_located() {
         let value = "O'Neil \"é\" \\ \n end";
-        let escaped =
-            ['"', '\''].into_iter().flat_map(|it| [Quoting::Doubled(it), Quoting::Escaped(it)]);
+        let escaped = ['"', '\'']
+            .into_iter()
+            .flat_map(|it| [Quoting::Doubled(it), Quoting::Pattern(it), Quoting::Escaped(it)]);
         for quoting in escaped.chain([Quoting::EscapedTwice]) {
             let written = quoting.write(value.into()).unwrap();
             assert_ne!(written, value);
@@ -132,5 +139,6 @@ mod tests {
         assert_eq!(Quoting::Scalar.write("007".into()), None);
         assert_eq!(Quoting::Scalar.write("1 OR 1".into()), None);
         assert_eq!(Quoting::Bracketed.write("a ] b".into()), None);
+        assert_eq!(Quoting::Pattern('\'').write("100% wool".into()), None);
     }
 }

@@ -11,6 +11,7 @@ mod fixtures;
 mod meanings;
 mod multiwords;
 mod names;
+mod new_values;
 mod pairs;
 mod paper;
 mod pictures;
@@ -46,6 +47,8 @@ use rayon::prelude::*;
 #[derive(Debug, Clone)]
 pub struct Induction {
     pub(crate) entries: Entries,
+    /// The worlds that are not in the entries, since each of their types has one word.
+    idle: IndexMap<String, Entries>,
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
     note: Option<String>,
@@ -104,18 +107,17 @@ impl Induction {
         let parts: Vec<Learned> =
             worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
+        let mut idle = IndexMap::new();
         for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in
             worlds.iter().zip(parts)
         {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
                 (words_in, meanings_in, settings);
-            if types.iter().any(|it| it.words.len() > 1) {
-                whole.entries.within.insert(
-                    world.to_string(),
-                    Entries { types, meanings, fixed, ..Entries::default() },
-                );
-            }
+            let is_idle = types.iter().all(|it| it.words.len() < 2);
+            let own = Entries { types, meanings, fixed, ..Entries::default() };
+            if is_idle { &mut idle } else { &mut whole.entries.within }
+                .insert(world.to_string(), own);
             left_alone.extend(alone);
             let in_world = |(sense, it)| (findings::within(world, sense), it);
             whole.evidence.extend(evidence.into_iter().map(in_world));
@@ -128,11 +130,18 @@ impl Induction {
             left_alone.into_iter().filter(|(word, _)| !exchanged.contains(word)).collect();
         whole.entries.settings.scope =
             Some(if scope.name.is_empty() { scope.number.to_string() } else { scope.name.clone() });
-        Ok(Self::compile(whole))
+        Ok(Self { idle, ..Self::compile(whole) })
     }
 
     fn compile(Learned { entries, left_alone, note, evidence }: Learned) -> Self {
-        Self { lexicon: entries.to_lexicon(), entries, left_alone, note, evidence }
+        Self {
+            lexicon: entries.to_lexicon(),
+            entries,
+            idle: IndexMap::new(),
+            left_alone,
+            note,
+            evidence,
+        }
     }
 
     /// Learns them as Appendix D of the LexSym paper does. This is a baseline: it makes mistakes.

@@ -95,6 +95,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
         }
     }
     Induction {
+        idle: Default::default(),
         lexicon: entries.to_lexicon(),
         entries,
         left_alone,

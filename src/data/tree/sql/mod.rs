@@ -10,6 +10,8 @@ use super::{MAX_BYTES, NOWHERE, Part, Quoting};
 use lexer::{Kind, Lexeme, lex};
 use tables::Tables;
 
+/// Ends the place of a value that is only a part of a cell.
+pub(crate) const LIKE: &str = " like";
 const COMPARISONS: &str = "= == != <> < <= > >=";
 /// What may stand before and after a whole comparison. Anything else makes a side an expression.
 const BEFORE: &str = "where and or not having on when set ( ,";
@@ -39,6 +41,26 @@ pub(crate) fn tables_of(text: &str) -> Vec<String> {
     tables.iter().flat_map(Tables::all).map(str::to_owned).collect()
 }
 
+/// Whether nothing but comments follows the first `;`.
+pub(crate) fn is_one_statement(text: &str) -> bool {
+    lex(text).is_some_and(|query| query.iter().skip_while(|it| !it.is(";")).all(|it| it.is(";")))
+}
+
+/// The names in a query that may be those of columns, in lower case.
+pub(crate) fn columns_of(text: &str) -> Vec<String> {
+    const KEYWORDS: &str = "select from by as in is on null like between distinct all asc desc \
+        case else end exists with";
+    let query = lex(text).unwrap_or_default();
+    let is = |at: usize, choices| query.get(at).is_some_and(|it| it.is(choices));
+    let is_column = |&at: &usize| {
+        matches!(query[at].kind, Kind::Word | Kind::Name)
+            && ![KEYWORDS, BEFORE, AFTER].into_iter().any(|words| is(at, words))
+            && !is(at + 1, "( .")
+            && !is(at.wrapping_sub(1), "from join")
+    };
+    (0..query.len()).filter(is_column).map(|at| query[at].text.to_lowercase()).collect()
+}
+
 pub(super) fn parts(text: &str) -> Option<Vec<Part<'_>>> {
     let lexemes = (text.len() <= MAX_BYTES).then(|| lex(text))??;
     let query = Query { tables: Tables::of(&lexemes)?, lexemes: &lexemes };
@@ -52,6 +74,9 @@ pub(super) fn parts(text: &str) -> Option<Vec<Part<'_>>> {
     for (at, lexeme) in lexemes.iter().enumerate() {
         let quoting = match lexeme.kind {
             _ if is_double(at) && (quotes_names || query.is(at + 1, COMPARISONS)) => continue,
+            Kind::Quoted(quote) if query.is(at.wrapping_sub(1), "like ilike") => {
+                Quoting::Pattern(quote)
+            }
             Kind::Quoted(quote) => Quoting::Doubled(quote),
             Kind::Number => Quoting::Scalar,
             _ => continue,
@@ -62,7 +87,7 @@ pub(super) fn parts(text: &str) -> Option<Vec<Part<'_>>> {
             let inside = lexeme.text.trim_start_matches('%');
             bytes.start = bytes.end - inside.len();
             bytes.end = bytes.start + inside.trim_end_matches('%').len();
-            place = place.filter(|_| !text[bytes.clone()].contains('%')).map(|it| it + " like");
+            place = place.filter(|_| !text[bytes.clone()].contains('%')).map(|it| it + LIKE);
         }
         parts.extend(Part::placed(
             place.unwrap_or(NOWHERE.into()),

@@ -1,0 +1,73 @@
+//! A row for each word that no row has yet.
+//!
+//! Of n new values, n random draws would miss over a third. So they are dealt out first, as cards are.
+
+use rand::seq::SliceRandom;
+
+use super::rewriter::Table;
+use super::{Mapper, swap};
+use crate::Result;
+use crate::augment::gate::{Gate, Write};
+use crate::augment::{Origin, Pipeline};
+use crate::data::Examples;
+
+/// A word that so many rows refuse is left to the draws. Each try may cost a query.
+const TRIES: usize = 8;
+/// Keys the random numbers, apart from those of any parent and epoch.
+const DEALING: u64 = u64::MAX - 1;
+
+impl Mapper {
+    pub(super) fn deal<W: Write>(
+        &self,
+        (examples, table): (&Examples, &Table),
+        pipeline: &Pipeline,
+        parents: &[u32],
+        gate: &mut Gate<'_, W>,
+    ) -> Result<()> {
+        if !self.deals {
+            return Ok(());
+        }
+        let words = &self.view.words;
+        let read = |row: usize| self.rewriter.look_up(table, words, examples, row);
+        let mut is_seen = vec![false; self.lexicon().len()];
+        // For each type, the rows in which one of its words may move, with that word.
+        let mut holders = vec![Vec::new(); words.types().len()];
+        for parent in parents.iter().map(|&parent| parent as usize) {
+            let reading = read(parent);
+            for &word in reading.symbols().iter().filter(|&&word| !reading.pins(word)) {
+                is_seen[word.index()] = true;
+                words.type_of(word).into_iter().for_each(|at| holders[at].push((parent, word)));
+            }
+        }
+        let all = words.types().iter().enumerate();
+        let all = all.flat_map(|(at, members)| members.iter().map(move |&word| (at, word)));
+        let mut unseen = Vec::from_iter(all.filter(|(_, word)| !is_seen[word.index()]));
+        let mut random = self.random(DEALING, 0);
+        unseen.shuffle(&mut random);
+        holders.iter_mut().for_each(|rows| rows.shuffle(&mut random));
+
+        let (mut turns, mut made) = (vec![0; holders.len()], examples.like());
+        for (at, new) in unseen {
+            for _ in 0..TRIES.min(holders[at].len()) {
+                if gate.is_closed() {
+                    return Ok(());
+                }
+                let (parent, old) = holders[at][turns[at] % holders[at].len()];
+                turns[at] += 1;
+                let reading = read(parent);
+                let Some(change) = swap::exchange(&self.view, &reading, old, new) else { continue };
+                made.clear();
+                match self.make(pipeline, examples.at(parent), &reading, &change, &mut made) {
+                    Err(refusal) => gate.count(refusal),
+                    Ok(()) => {
+                        let (row, origin) = (made.at(0), Origin::image(parent, change));
+                        if gate.offer(row, row.fingerprint(), &origin)? {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,237 @@
+//! Values that no row has, from a user's files or from the columns of a database.
+//!
+//! Each is offered to some `places`, and joins the types of those, spelled as their words are.
+
+mod overlaps;
+mod places;
+mod spelling;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Induction;
+use crate::data::files::{NamedValue, shown};
+use crate::data::{Examples, Values, composed};
+use crate::lexicon::{Entries, Lexicon};
+use crate::semantics::Database;
+use crate::wording::{counted, some_of};
+use crate::{InputError, Result};
+use places::Places;
+
+/// The values for each of the [`Places`].
+type Offers = Vec<IndexSet<String>>;
+
+#[derive(Default)]
+pub(crate) struct Added {
+    /// The words that joined a type.
+    pub(crate) count: usize,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Induction {
+    /// Adds values to the types of their slots, arguments and columns: those of some files, and the
+    /// cells of the columns that the queries of `examples` compare. Gives what the user should know.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Input`](crate::Error::Input) if a name is that of no place, a value cannot be written
+    /// in its place, or a row has no database. [`Error::Usage`](crate::Error::Usage) if there is a
+    /// database and the targets are not SQL.
+    pub fn add_values(
+        &mut self,
+        examples: &Examples,
+        values: &[Values],
+        database: Option<&Database>,
+    ) -> Result<Vec<String>> {
+        Ok(self.add(examples, values, database)?.notes)
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        examples: &Examples,
+        values: &[Values],
+        database: Option<&Database>,
+    ) -> Result<Added> {
+        if values.is_empty() && database.is_none() {
+            return Ok(Added::default());
+        }
+        let mut entries = self.entries.clone();
+        entries.within.extend(self.idle.clone());
+        let lexicon = entries.to_lexicon();
+        let added =
+            add(&mut entries, (&lexicon, &FxHashSet::default()), examples, values, database)?;
+        let is_idle = |it: &(String, Entries)| it.1.types.iter().all(|it| it.words.len() < 2);
+        (self.idle, entries.within) =
+            std::mem::take(&mut entries.within).into_iter().partition(is_idle);
+        (self.lexicon, self.entries) = (entries.to_lexicon(), entries);
+        let exchanged = FxHashSet::from_iter(self.types().flatten().cloned());
+        self.left_alone.retain(|(word, _)| !exchanged.contains(word));
+        Ok(added)
+    }
+
+    /// As [`Self::add`], for a lexicon that was read from a file.
+    pub(crate) fn add_to_written(
+        lexicon: &mut Lexicon,
+        examples: &Examples,
+        values: &[Values],
+        database: Option<&Database>,
+    ) -> Result<Added> {
+        let (mut entries, closed) = lexicon.to_entries();
+        let added = add(&mut entries, (lexicon, &closed), examples, values, database)?;
+        if added.count > 0 {
+            *lexicon = lexicon.extended(&entries);
+        }
+        Ok(added)
+    }
+}
+
+/// `lexicon` is what the entries compile to, and `closed` names its types that no word can join.
+fn add(
+    entries: &mut Entries,
+    (lexicon, closed): (&Lexicon, &FxHashSet<String>),
+    examples: &Examples,
+    values: &[Values],
+    database: Option<&Database>,
+) -> Result<Added> {
+    let places = Places::of(entries, closed, lexicon, examples);
+    let (mut offers, mut notes) = (vec![IndexSet::new(); places.len()], Vec::new());
+    let mut fixed = IndexSet::new();
+    for file in values {
+        notes.extend(file.offer(&places, |NamedValue { name, value, .. }| {
+            let takers = places.takers(name, value)?;
+            match never_moves(value) {
+                true => _ = fixed.insert(value.clone()),
+                false => takers.into_iter().for_each(|at| _ = offers[at].insert(value.clone())),
+            }
+            Ok(())
+        })?);
+    }
+    let given = FxHashSet::from_iter(offers.iter().flatten().cloned());
+    if let Some(database) = database {
+        notes.extend(draw(database, examples, &places, &mut offers)?);
+    }
+    let mut overlapping = overlaps::find(offers.iter().flatten(), lexicon, examples);
+    offers.iter_mut().for_each(|values| values.retain(|it| !overlapping.contains(it)));
+    overlapping.retain(|it| given.contains(it));
+    let Joined { count, types, mut taken } = join(entries, &places, &offers);
+    taken.retain(|it| given.contains(it));
+    for (values, cause) in [
+        (fixed, "a flag or the number one never moves"),
+        (overlapping, "a training sentence has such words across one of its own values"),
+        (taken, "the lexicon has another use for such a word"),
+    ] {
+        let (count, some) = (values.len(), some_of(values.iter().map(|it| shown(it)), 8));
+        notes.extend(
+            (count > 0)
+                .then(|| format!("left out {}, since {cause}: {some}", counted(count, "value"))),
+        );
+    }
+    if count > 0 {
+        notes.push(format!("added {} to {}", counted(count, "value"), counted(types, "type")));
+    }
+    Ok(Added { count, notes })
+}
+
+/// 0 and 1 are flags too, and a sentence about one thing is worded for one.
+fn never_moves(value: &str) -> bool {
+    ["0", "1", "true", "false", "null", "none"].iter().any(|it| it.eq_ignore_ascii_case(value))
+}
+
+/// Offers each place the cells of its column, in each database that the rows of its world use.
+fn draw(
+    database: &Database,
+    examples: &Examples,
+    places: &Places,
+    offers: &mut Offers,
+) -> Result<Vec<String>> {
+    let assignment = database.assign(examples, &|_| None)?;
+    let stores_of = |rows: &[usize]| {
+        let stores = rows.iter().filter_map(|&row| assignment.store(examples.at(row)));
+        IndexMap::<_, _>::from_iter(stores.map(|it| (it.number, it)))
+    };
+    let everywhere = stores_of(&Vec::from_iter(0..examples.len()));
+    let within = FxHashMap::from_iter(
+        examples.by_scope().into_iter().map(|(it, rows)| (it, stores_of(&rows))),
+    );
+    let mut read = FxHashMap::default();
+    for (at, world, name) in places.columns() {
+        let stores = world.map_or(Some(&everywhere), |world| within.get(world));
+        for store in stores.into_iter().flat_map(IndexMap::values) {
+            let cells = read.entry((store.number, name)).or_insert_with(|| store.literals(name));
+            let cells = cells.as_ref().map_err(|cause| {
+                InputError::in_file(store.file().unwrap_or("".as_ref()).display(), cause)
+            })?;
+            let fit = cells.iter().filter(|it| !never_moves(it) && places.suits_cell(at, it));
+            offers[at].extend(fit.cloned());
+        }
+    }
+    Ok(assignment.notes.clone())
+}
+
+#[derive(Default)]
+struct Joined {
+    count: usize,
+    /// How many types grew.
+    types: usize,
+    /// The values whose word is fixed, or has another meaning or type.
+    taken: IndexSet<String>,
+}
+
+fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
+    let mut joined = Joined::default();
+    for slots in places.slots().chunk_by(|a, b| a.world == b.world) {
+        let Entries { types, meanings, fixed, .. } = match &slots[0].world {
+            Some(world) => &mut whole.within[world],
+            None => &mut *whole,
+        };
+        let mut word_for = FxHashMap::default();
+        for (word, meanings) in meanings.iter().filter(|it| it.1.len() == 1) {
+            word_for.entry(meanings[0].clone()).or_insert(word.clone());
+        }
+        let listed = FxHashSet::from_iter(types.iter().flat_map(|it| it.words.clone()));
+        let fixed = FxHashSet::from_iter(fixed.iter());
+        // The types that ask for the same place share their symbols, so a word can be in only one.
+        let mut senses = FxHashMap::<Vec<String>, FxHashMap<String, usize>>::default();
+        for (at, it) in types.iter().enumerate() {
+            senses
+                .entry(it.after.clone())
+                .or_default()
+                .extend(it.words.iter().map(|word| (word.clone(), at)));
+        }
+        for slot in slots {
+            let Ok(spelling) = &slot.spelling else { continue };
+            let word_type = &mut types[slot.index];
+            let (before, sense) =
+                (word_type.words.len(), senses.entry(word_type.after.clone()).or_default());
+            for value in slot.offered(offers) {
+                let (word, meaning) = spelling.write(&composed(value));
+                let known =
+                    meaning.as_ref().and_then(|it| word_for.get(it)).filter(|_| slot.is_placed());
+                let is_free = |word: &&String| {
+                    let means_it = match meanings.get(*word).filter(|it| !it.is_empty()) {
+                        Some(own) => own[..] == *meaning.as_slice(),
+                        None => meaning.is_none() || !listed.contains(*word),
+                    };
+                    means_it && !fixed.contains(word)
+                };
+                let as_meant = meaning.as_ref().filter(|_| slot.is_placed());
+                let word = known.into_iter().chain([&word]).chain(as_meant).find(is_free).cloned();
+                match word.map(|word| (sense.get(&word).copied(), word)) {
+                    Some((Some(at), _)) if at == slot.index => {}
+                    Some((None, word)) => {
+                        if let Some(meaning) = meaning {
+                            word_for.entry(meaning.clone()).or_insert(word.clone());
+                            meanings.insert(word.clone(), vec![meaning]);
+                        }
+                        sense.insert(word.clone(), slot.index);
+                        word_type.words.push(word);
+                    }
+                    _ => _ = joined.taken.insert(value.clone()),
+                }
+            }
+            joined.count += word_type.words.len() - before;
+            joined.types += usize::from(word_type.words.len() > before);
+        }
+    }
+    joined
+}
