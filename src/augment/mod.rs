@@ -25,6 +25,7 @@ mod pipeline;
 mod prepare;
 mod provenance;
 mod queries;
+mod stutter;
 mod worlds;
 
 use rand::SeedableRng;

@@ -20,6 +20,8 @@ pub(crate) struct Pipeline {
     pub(crate) schema: Schema,
     invariants: Vec<Box<dyn Invariant>>,
     queries: Option<Queries>,
+    /// Whether the lexicon has values that no sentence was written for.
+    has_new_values: bool,
     /// Whether its rows are built anew, and are no images of their parents.
     pub(super) rebuilds: bool,
     /// Whether the targets are JSON, which no method that builds rows knows how to keep whole.
@@ -58,6 +60,7 @@ impl Pipeline {
             schema,
             invariants: Vec::new(),
             queries: None,
+            has_new_values: false,
             rebuilds: true,
             has_json: false,
             worlds: OnceLock::new(),
@@ -65,18 +68,30 @@ impl Pipeline {
         })
     }
 
-    /// Has each new query run in the database, if there is one.
-    pub(super) fn running_in(
+    /// Has each new query run in the database, if there is one, and knows whether values were added.
+    pub(super) fn guarded(
         self,
         database: Option<&Database>,
+        has_new_values: bool,
         examples: &Examples,
     ) -> Result<Self> {
         let queries = database.map(|it| Queries::new(it, examples, &self.schema)).transpose()?;
-        Ok(Self { queries, ..self })
+        Ok(Self { queries, has_new_values, ..self })
     }
 
-    pub(super) fn database(&self) -> Option<&Database> {
-        self.queries.as_ref().map(Queries::database)
+    /// As [`Self::guarded`], with what another pipeline was given.
+    pub(super) fn guarded_like(self, other: &Self, examples: &Examples) -> Result<Self> {
+        self.guarded(other.queries.as_ref().map(Queries::database), other.has_new_values, examples)
+    }
+
+    /// What the user should know of the data's own queries.
+    pub(super) fn note(&self) -> Option<String> {
+        self.queries.as_ref()?.note.clone()
+    }
+
+    /// Whether every change of this row would be refused, since its own query does not run.
+    pub(super) fn refuses_all_of(&self, parent: Example<'_>) -> bool {
+        self.queries.as_ref().is_some_and(|it| !it.runs(parent))
     }
 
     /// What becomes of a column in its rows.
@@ -94,6 +109,9 @@ impl Pipeline {
         edits: &[Edit<'_>],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
+        if self.has_new_values {
+            super::stutter::check(parent, edits)?;
+        }
         let row = out.len();
         self.schema.follow(parent, edits, out)?;
         let checked =

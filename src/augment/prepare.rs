@@ -90,6 +90,8 @@ fn fit_mapper(
     let mut mapper = Mapper::fit(examples, options)?;
     mapper.induction = mapper.induction.take().or(induction);
     mapper.deals = learned.has_new_values && method == Method::Swap;
-    mapper.pipeline = mapper.pipeline.running_in(database.as_ref(), examples)?;
+    mapper.pipeline =
+        mapper.pipeline.guarded(database.as_ref(), learned.has_new_values, examples)?;
+    learned.notes.extend(mapper.pipeline.note());
     Ok(mapper)
 }

@@ -22,6 +22,8 @@ type Outcome = Result<Answer, Failure>;
 pub(super) struct Queries {
     database: Database,
     assignment: Assignment,
+    /// Says so if some of the data's own queries fail.
+    pub(super) note: Option<String>,
     /// The columns of results, each with its spelling.
     results: Vec<(usize, Spelling)>,
     /// Whether the rows of a result are of any use.
@@ -40,6 +42,7 @@ impl Queries {
         let mut this = Self {
             database: database.clone(),
             assignment,
+            note: None,
             results: Vec::new(),
             keeps_rows: !open.is_empty(),
             outcomes: Mutex::default(),
@@ -51,13 +54,17 @@ impl Queries {
             .map(|(row, store)| (row, this.outcome(store, row)))
             .collect();
         let outcomes = || tried.iter().filter_map(|(row, outcome)| Some((row, outcome.get()?)));
-        if let Some((_, Err(failure))) =
-            outcomes().next().filter(|_| outcomes().all(|it| it.1.is_err()))
-        {
-            return Err(Error::Usage(format!(
-                "{}: none of the data's queries runs in it; of the first, {failure}",
-                database.name()
-            )));
+        let failures = Vec::from_iter(outcomes().filter_map(|it| it.1.as_ref().err()));
+        if let Some(first) = failures.first() {
+            let (name, failed, all) = (database.name(), failures.len(), tried.len());
+            if failed == all {
+                return Err(Error::Usage(format!(
+                    "{name}: none of the data's queries runs in it; of the first, {first}"
+                )));
+            }
+            this.note = Some(format!(
+                "{name}: {failed} of {all} queries that were tried from the data fail, and such rows give no new ones; of the first, {first}"
+            ));
         }
         let spelling = |column: usize| {
             let cells =
@@ -75,6 +82,11 @@ impl Queries {
 
     pub(super) fn works_out(&self, column: usize) -> bool {
         self.results.iter().any(|it| it.0 == column)
+    }
+
+    pub(super) fn runs(&self, row: Example<'_>) -> bool {
+        let outcome = self.assignment.store(row).map(|store| self.outcome(store, row));
+        outcome.is_some_and(|it| matches!(it.get(), Some(Ok(_))))
     }
 
     /// Runs the query of the last row of `out`, which these edits made, and gives that row its result.

@@ -7,6 +7,7 @@ mod archer;
 mod baselines;
 #[path = "../common/mod.rs"]
 mod common;
+mod database;
 mod grammars;
 mod groups;
 mod induced;
@@ -89,6 +90,7 @@ fn main() -> ExitCode {
         [
             swaps::TESTS,
             records::TESTS,
+            database::TESTS,
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,

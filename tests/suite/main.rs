@@ -10,6 +10,7 @@ mod baselines;
 mod codes;
 mod conditions;
 mod data_limits;
+mod database;
 mod diff;
 mod docs;
 mod encodings;
@@ -48,6 +49,7 @@ mod stored_specs;
 mod symmetries;
 mod terms;
 mod trees;
+mod values;
 mod verify;
 #[cfg(not(feature = "z3"))]
 mod without_z3;

@@ -39,21 +39,28 @@ impl Mapper {
                 words.type_of(word).into_iter().for_each(|at| holders[at].push((parent, word)));
             }
         }
-        let all = words.types().iter().enumerate();
-        let all = all.flat_map(|(at, members)| members.iter().map(move |&word| (at, word)));
-        let mut unseen = Vec::from_iter(all.filter(|(_, word)| !is_seen[word.index()]));
-        let mut random = self.random(DEALING, 0);
-        unseen.shuffle(&mut random);
-        holders.iter_mut().for_each(|rows| rows.shuffle(&mut random));
+        let (mut random, mut unseen) = (self.random(DEALING, 0), Vec::new());
+        for (at, (members, rows)) in words.types().iter().zip(&mut holders).enumerate() {
+            let mut own = Vec::from_iter(members.iter().filter(|word| !is_seen[word.index()]));
+            own.shuffle(&mut random);
+            rows.shuffle(&mut random);
+            // Each row gets one before any gets two, or the largest type would fill a small count.
+            let round = |nth: usize| (nth as f64 + 0.5) / rows.len() as f64;
+            unseen.extend(own.into_iter().enumerate().map(|(nth, &word)| (round(nth), at, word)));
+        }
+        unseen.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let (mut turns, mut made) = (vec![0; holders.len()], examples.like());
-        for (at, new) in unseen {
-            for _ in 0..TRIES.min(holders[at].len()) {
-                if gate.is_closed() {
-                    return Ok(());
+        for (_, at, new) in unseen {
+            let (rows, mut tries) = (&mut holders[at], 0);
+            while tries < TRIES.min(rows.len()) && !gate.is_closed() {
+                let turn = turns[at] % rows.len();
+                let (parent, old) = rows[turn];
+                if pipeline.refuses_all_of(examples.at(parent)) {
+                    rows.swap_remove(turn);
+                    continue;
                 }
-                let (parent, old) = holders[at][turns[at] % holders[at].len()];
-                turns[at] += 1;
+                (turns[at], tries) = (turn + 1, tries + 1);
                 let reading = read(parent);
                 let Some(change) = swap::exchange(&self.view, &reading, old, new) else { continue };
                 made.clear();

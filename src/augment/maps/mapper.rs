@@ -157,7 +157,7 @@ impl Mapper {
         let is_other = examples.columns() != self.examples.columns();
         is_other
             .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
-            .map(|pipeline| pipeline?.running_in(self.pipeline.database(), examples))
+            .map(|pipeline| pipeline?.guarded_like(&self.pipeline, examples))
             .transpose()
     }
 

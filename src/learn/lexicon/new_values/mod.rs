@@ -1,21 +1,22 @@
-//! Values that no row has, from a user's files or from the columns of a database.
+//! Values that no row has, from a user's files or from the `cells` of a database.
 //!
 //! Each is offered to some `places`, and joins the types of those, spelled as their words are.
 
+mod cells;
 mod overlaps;
 mod places;
 mod spelling;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Induction;
+use crate::Result;
 use crate::data::files::{NamedValue, shown};
 use crate::data::{Examples, Values, composed};
 use crate::lexicon::{Entries, Lexicon};
 use crate::semantics::Database;
 use crate::wording::{counted, some_of};
-use crate::{InputError, Result};
 use places::Places;
 
 /// The values for each of the [`Places`].
@@ -108,7 +109,7 @@ fn add(
     }
     let given = FxHashSet::from_iter(offers.iter().flatten().cloned());
     if let Some(database) = database {
-        notes.extend(draw(database, examples, &places, &mut offers)?);
+        notes.extend(cells::draw(database, examples, &places, &mut offers)?);
     }
     let mut overlapping = overlaps::find(offers.iter().flatten(), lexicon, examples);
     offers.iter_mut().for_each(|values| values.retain(|it| !overlapping.contains(it)));
@@ -135,37 +136,6 @@ fn add(
 /// 0 and 1 are flags too, and a sentence about one thing is worded for one.
 fn never_moves(value: &str) -> bool {
     ["0", "1", "true", "false", "null", "none"].iter().any(|it| it.eq_ignore_ascii_case(value))
-}
-
-/// Offers each place the cells of its column, in each database that the rows of its world use.
-fn draw(
-    database: &Database,
-    examples: &Examples,
-    places: &Places,
-    offers: &mut Offers,
-) -> Result<Vec<String>> {
-    let assignment = database.assign(examples, &|_| None)?;
-    let stores_of = |rows: &[usize]| {
-        let stores = rows.iter().filter_map(|&row| assignment.store(examples.at(row)));
-        IndexMap::<_, _>::from_iter(stores.map(|it| (it.number, it)))
-    };
-    let everywhere = stores_of(&Vec::from_iter(0..examples.len()));
-    let within = FxHashMap::from_iter(
-        examples.by_scope().into_iter().map(|(it, rows)| (it, stores_of(&rows))),
-    );
-    let mut read = FxHashMap::default();
-    for (at, world, name) in places.columns() {
-        let stores = world.map_or(Some(&everywhere), |world| within.get(world));
-        for store in stores.into_iter().flat_map(IndexMap::values) {
-            let cells = read.entry((store.number, name)).or_insert_with(|| store.literals(name));
-            let cells = cells.as_ref().map_err(|cause| {
-                InputError::in_file(store.file().unwrap_or("".as_ref()).display(), cause)
-            })?;
-            let fit = cells.iter().filter(|it| !never_moves(it) && places.suits_cell(at, it));
-            offers[at].extend(fit.cloned());
-        }
-    }
-    Ok(assignment.notes.clone())
 }
 
 #[derive(Default)]
