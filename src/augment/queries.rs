@@ -17,6 +17,8 @@ use crate::{Error, Result};
 const TRIED: usize = 200;
 
 type Outcome = Result<Answer, Failure>;
+/// One thread runs the query, and any other that asks for it waits.
+type Shared = Arc<OnceLock<Outcome>>;
 
 #[derive(Debug)]
 pub(super) struct Queries {
@@ -29,7 +31,7 @@ pub(super) struct Queries {
     /// Whether the rows of a result are of any use.
     keeps_rows: bool,
     /// By the number of the database and a hash of the query, since many questions share one.
-    outcomes: Mutex<FxHashMap<(usize, u128), Arc<OnceLock<Outcome>>>>,
+    outcomes: Mutex<FxHashMap<(usize, u128), Shared>>,
 }
 
 impl Queries {
@@ -153,7 +155,7 @@ impl Queries {
     }
 
     /// What comes of the row's query, which is run unless it has been.
-    fn outcome(&self, store: &Store, row: Example<'_>) -> Arc<OnceLock<Outcome>> {
+    fn outcome(&self, store: &Store, row: Example<'_>) -> Shared {
         let query = row.text(self.assignment.position);
         let key = (store.number, xxh3_128(query.as_bytes()));
         let outcome = {

@@ -89,7 +89,9 @@ fn results(bench: &Bench) {
     let made = records(&run.exits(0).says("follows: gold").out);
     assert_eq!(made.len(), 2000);
     for row in &made {
-        assert_eq!(Some(&row["gold"]), result(&database, row).as_ref(), "{row}");
+        // serde_json may read the last digit of a float otherwise, so both sides go through it.
+        let expected = records(&result(&database, row).unwrap().to_string()).remove(0);
+        assert_eq!(row["gold"], expected, "{row}");
     }
 }
 

@@ -130,7 +130,7 @@ fn a_database_that_is_none_is_an_error() {
     folder.write("words.tsv", "walk\tWALK\njump\tJUMP");
     create(&folder, "other.sqlite", &shops(["Graz", "Linz"]));
     for (name, cause) in [
-        ("cut.sqlite", "malformed"),
+        ("cut.sqlite", "cut short"),
         ("noise.db", "this is no SQLite database"),
         ("empty.db", "this is no SQLite database"),
         ("tables.json", "line 2: this is no list of schemas"),

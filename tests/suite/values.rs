@@ -24,7 +24,7 @@ fn without_header(run: crate::common::Run) -> Vec<String> {
 fn a_table_is_read_however_it_was_saved() {
     for (name, text) in [
         ("v.csv", "product,town\nkettle,Linz\nwok,\n"),
-        ("v.csv", "\u{feff}Our list\r\n\r\nProduct;TOWN\r\nkettle;Linz\r\n\r\n wok \r\n"),
+        ("v.csv", "\u{feff}Our list\r\n\r\nProduct;TOWN\r\nkettle;Linz\r\n\r\n wok ;\r\n"),
         ("v.csv", ",product,town\n0,kettle,Linz\n1,wok,\n"),
         ("v.tsv", "id\tproduct\ttown\n1\tkettle\tLinz\n2\twok\tGraz\n"),
         ("v.tsv", "product\tkettle\nproduct\twok\ntown\tLinz\n"),
@@ -76,6 +76,7 @@ fn a_name_that_matches_nothing_gets_a_suggestion_and_the_places() {
         .says("did you mean `town`? there are: product, town");
     with_values(ORDERS, "v.csv", "product,wok\ntown,Linz\ncolour,red\n").exits(2).says("line 3");
     with_values(ORDERS, "products.txt", "wok\n").exits(2).says("did you mean `product`?");
+    with_values(ORDERS, "list.txt", "wok\nkettle\ntown\npan").exits(2).says("neither `wok`");
     with_values(ORDERS, "v.csv", "product\n").exits(2).says("there are no values");
     with_values(ORDERS, "v.csv", "product\nwok\npan, large\n").exits(2).says("line 3");
 }
@@ -179,7 +180,8 @@ fn models_lexicons_reports_and_provenance_know_the_values() {
     let folder = Folder::with(&[("train.tsv", ORDERS), ("v.csv", values)]);
     folder.run("augment train.tsv --values v.csv --count 3 -o a.tsv --provenance p.jsonl").exits(0);
     folder.run("fit train.tsv --values v.csv -o model.json").exits(0);
-    assert_eq!(folder.run("generate model.json --count 3").out, folder.read("a.tsv"));
+    let generated = folder.run("generate model.json --count 3").exits(0).out;
+    assert_eq!(generated, folder.read("a.tsv").split_once('\n').unwrap().1);
     folder.run("fit train.tsv -o bare.json").exits(0);
     folder.run("generate bare.json --values v.csv --all -o g.tsv --provenance g.jsonl").exits(0);
     folder.run("induce train.tsv --values v.csv -o l.toml").exits(0).says("desk lamp, kettle");

@@ -34,9 +34,14 @@ impl Mapper {
         let mut holders = vec![Vec::new(); words.types().len()];
         for parent in parents.iter().map(|&parent| parent as usize) {
             let reading = read(parent);
-            for &word in reading.symbols().iter().filter(|&&word| !reading.pins(word)) {
-                is_seen[word.index()] = true;
-                words.type_of(word).into_iter().for_each(|at| holders[at].push((parent, word)));
+            for &word in reading.symbols() {
+                // A word without its meaning is only spelled like the value.
+                let meanings = words.meanings(word);
+                is_seen[word.index()] |=
+                    meanings.is_empty() || meanings.iter().any(|&it| reading.holds(it));
+                if let Some(at) = words.type_of(word).filter(|_| !reading.pins(word)) {
+                    holders[at].push((parent, word));
+                }
             }
         }
         let (mut random, mut unseen) = (self.random(DEALING, 0), Vec::new());

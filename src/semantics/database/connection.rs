@@ -116,6 +116,10 @@ impl Connection {
             return Err(Failure::Damaged("this is no SQLite database".to_owned()));
         }
         let bytes = file.metadata().map_err(io)?.len();
+        // SQLite would read the rest of a last page as zeros. The smallest page has 512 bytes.
+        if bytes % 512 != 0 {
+            return Err(Failure::Damaged("the database is cut short".to_owned()));
+        }
         let real = fs::canonicalize(path).map_err(io)?;
         let beside = |ending: &str| {
             let mut name = real.clone().into_os_string();

@@ -42,7 +42,14 @@ pub(super) fn named_values(
         let cells = rows[start..].iter().filter_map(|row| row.get(column));
         return Ok(cells.map(|cell| named(&sheet.stem, cell)).collect());
     }
-    let Some(at) = top().position(has_name) else {
+    let is_below_title = |&at: &usize| match only_column(rows) {
+        Some(_) if at > 0 => {
+            let is_set_apart = rows[at].line > rows[at - 1].line + 1;
+            is_set_apart || at == 1 && !rows[0].cells.iter().any(|it| holds(NAMES, &it.text))
+        }
+        _ => true,
+    };
+    let Some(at) = top().position(has_name).filter(is_below_title) else {
         let Some(row) = top().find(|row| row.cells.len() > 1).or(rows.first()) else {
             return Ok(Vec::new());
         };
