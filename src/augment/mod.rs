@@ -24,6 +24,8 @@ mod pictures;
 mod pipeline;
 mod prepare;
 mod provenance;
+mod queries;
+mod stutter;
 mod worlds;
 
 use rand::SeedableRng;

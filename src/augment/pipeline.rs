@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::queries::Queries;
 use super::worlds::Worlds;
 use crate::Result;
 use crate::data::kinds::{Fate, Refusal, Schema, Sighting};
@@ -12,11 +13,15 @@ use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
 use crate::learn::invariants::{self, Invariant};
 use crate::lexicon::{Lexicon, Readings, Words};
+use crate::semantics::Database;
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub(crate) schema: Schema,
     invariants: Vec<Box<dyn Invariant>>,
+    queries: Option<Queries>,
+    /// Whether the lexicon has values that no sentence was written for.
+    has_new_values: bool,
     /// Whether its rows are built anew, and are no images of their parents.
     pub(super) rebuilds: bool,
     /// Whether the targets are JSON, which no method that builds rows knows how to keep whole.
@@ -56,11 +61,47 @@ impl Pipeline {
         Ok(Self {
             schema,
             invariants: Vec::new(),
+            queries: None,
+            has_new_values: false,
             rebuilds: true,
             has_json: false,
             worlds: OnceLock::new(),
             rows: OnceLock::new(),
         })
+    }
+
+    /// Has each new query run in the database, if there is one, and knows whether values were added.
+    pub(super) fn guarded(
+        self,
+        database: Option<&Database>,
+        has_new_values: bool,
+        examples: &Examples,
+    ) -> Result<Self> {
+        let queries = database.map(|it| Queries::new(it, examples, &self.schema)).transpose()?;
+        Ok(Self { queries, has_new_values, ..self })
+    }
+
+    /// As [`Self::guarded`], with what another pipeline was given.
+    pub(super) fn guarded_like(self, other: &Self, examples: &Examples) -> Result<Self> {
+        self.guarded(other.queries.as_ref().map(Queries::database), other.has_new_values, examples)
+    }
+
+    /// What the user should know of the data's own queries.
+    pub(super) fn note(&self) -> Option<String> {
+        self.queries.as_ref()?.note.clone()
+    }
+
+    /// Whether every change of this row would be refused, since its own query does not run.
+    pub(super) fn refuses_all_of(&self, parent: Example<'_>) -> bool {
+        self.queries.as_ref().is_some_and(|it| !it.runs(parent))
+    }
+
+    /// What becomes of a column in its rows.
+    pub(super) fn fate(&self, column: usize) -> Fate {
+        match self.queries.as_ref().is_some_and(|it| it.works_out(column)) {
+            true => Fate::Follows,
+            false => self.schema.fate(column, self.rebuilds),
+        }
     }
 
     /// Adds the row that these edits make of `parent` to `out`, or nothing if it would be wrong.
@@ -70,10 +111,16 @@ impl Pipeline {
         edits: &[Edit<'_>],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
+        if self.has_new_values {
+            super::stutter::check(parent, edits)?;
+        }
         let row = out.len();
         self.schema.follow(parent, edits, out)?;
         let checked =
             self.invariants.iter().try_for_each(|it| it.check(parent, edits, out.at(row)));
+        // A query costs more than any invariant.
+        let checked = checked
+            .and_then(|()| self.queries.as_ref().map_or(Ok(()), |it| it.run(parent, edits, out)));
         checked.inspect_err(|_| out.truncate(row))
     }
 

@@ -7,6 +7,7 @@ mod archer;
 mod baselines;
 #[path = "../common/mod.rs"]
 mod common;
+mod database;
 mod grammars;
 mod groups;
 mod induced;
@@ -91,6 +92,7 @@ fn main() -> ExitCode {
             swaps::TESTS,
             records::TESTS,
             tool_calls::TESTS,
+            database::TESTS,
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,

@@ -10,6 +10,7 @@ mod baselines;
 mod codes;
 mod conditions;
 mod data_limits;
+mod database;
 mod diff;
 mod docs;
 mod encodings;
@@ -49,6 +50,7 @@ mod symmetries;
 mod terms;
 mod tool_calls;
 mod trees;
+mod values;
 mod verify;
 #[cfg(not(feature = "z3"))]
 mod without_z3;
