@@ -158,8 +158,11 @@ fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
         _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
         _ if !summary.filtered.is_empty() => "every change was removed by a filter",
         _ if !summary.withheld.is_empty() => "more depends on each word than its meaning",
-        _ if summary.repeats > 0 => {
+        _ if summary.repeats > 0 && !mapper.lexicon().settings().annotated => {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"
+        }
+        _ if mapper.lexicon().settings().annotated => {
+            "no slot has another value that is seen to suit its neighbours and its intent\n  help: add values with --values FILE; `lexsym induce DATA` lists each slot's"
         }
         (0, Some(_)) => {
             "there is too little evidence that any two words are interchangeable\n  help: `lexsym induce DATA` gives the reason for each word; add examples, or write the types yourself and pass --lexicon; if fixed rules compose the data, --method grammar needs fewer"

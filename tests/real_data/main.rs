@@ -17,6 +17,7 @@ mod records;
 mod refinement;
 mod reports;
 mod sampling;
+mod slots;
 mod swaps;
 mod terms;
 mod tool_calls;
@@ -91,6 +92,7 @@ fn main() -> ExitCode {
         [
             swaps::TESTS,
             records::TESTS,
+            slots::TESTS,
             tool_calls::TESTS,
             database::TESTS,
             archer::TESTS,

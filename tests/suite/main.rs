@@ -43,6 +43,7 @@ mod report;
 mod safety;
 mod sampling;
 mod saved_tables;
+mod slots;
 mod spec_limits;
 mod spec_text;
 mod stored_specs;

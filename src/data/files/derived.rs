@@ -5,8 +5,8 @@
 use super::ReadOptions;
 use super::names::{SOURCES, TARGETS, holds};
 use super::table::{SAMPLE, Table};
-use crate::data::tree::Marked;
 use crate::data::chat::Conversation;
+use crate::data::tree::Marked;
 use crate::data::tree::json::{Json, Value};
 use crate::data::{SOURCE, TARGET};
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::document::{Members, Sentences, TEXT, text_of};
 use super::log::Log;
 use super::table::SAMPLE;
+use super::values::NamedValue;
 use super::yaml::{Content, Node};
 use crate::data::tree::Marked;
 use crate::wording::counted;
@@ -52,7 +53,7 @@ fn examples<'n>(entry: &'n Node, log: &mut Log) -> Result<Vec<(usize, &'n str, O
         return Ok(Vec::new());
     };
     for (line, text) in
-        (examples.line..).zip(examples.text().unwrap_or_default().lines().map(str::trim))
+        (examples.first_line()..).zip(examples.text().unwrap_or_default().lines().map(str::trim))
     {
         match text.strip_prefix('-') {
             Some(text) => found.push((line, text.trim(), None)),
@@ -70,14 +71,16 @@ fn examples<'n>(entry: &'n Node, log: &mut Log) -> Result<Vec<(usize, &'n str, O
     Ok(found)
 }
 
-/// The values of each lookup table: its name, the value, and its line.
-pub(super) fn lookups(text: &str, log: &mut Log) -> Result<Vec<(String, String, usize)>> {
+/// The values of each lookup table.
+pub(super) fn lookups(text: &str, log: &mut Log) -> Result<Vec<NamedValue>> {
     let (roots, mut values) = (Node::parse(text, log.file())?, Vec::new());
     for entry in entries(&roots, log.file())? {
         if let Some(name) = entry.get("lookup").and_then(Node::text) {
-            values.extend(
-                examples(entry, log)?.iter().map(|it| (name.to_owned(), it.1.to_owned(), it.0)),
-            );
+            values.extend(examples(entry, log)?.iter().map(|&(line, value, _)| NamedValue {
+                name: name.to_owned(),
+                value: value.to_owned(),
+                line,
+            }));
         }
     }
     Ok(values)

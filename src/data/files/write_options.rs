@@ -39,8 +39,8 @@ impl WriteOptions {
 
 pub(super) fn check_outputs(data: &Dataset, options: &WriteOptions) -> Result<()> {
     if let Some(targets) = &options.targets_path {
-        if data.columns.len() != 2 {
-            let message = "--targets-out needs examples with one source and one target";
+        if data.columns.len() != 2 || data.table.derived.is_some() {
+            let message = "--targets-out needs examples with one source and one target, each in a column of its own";
             return Err(Error::Usage(message.into()));
         }
         if is_standard_stream(targets) && options.path.as_deref().is_none_or(is_standard_stream) {

@@ -75,6 +75,12 @@ impl Node {
         if let Content::Scalar(text, _) = &self.content { Some(text) } else { None }
     }
 
+    /// That of its text, which a block has below its `|`.
+    pub(super) fn first_line(&self) -> usize {
+        let is_block = matches!(self.content, Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded));
+        self.line + usize::from(is_block)
+    }
+
     pub(super) fn items(&self) -> &[Self] {
         if let Content::List(items) = &self.content { items } else { &[] }
     }

@@ -18,13 +18,18 @@ pub(super) type Tags<'a> = [Cow<'a, str>];
 pub(super) enum Chunks {
     /// IOB1, IOB2, BILOU, BIOES or BMES. The last three have `ends`: prefixes for a last token and a lone one.
     Prefixed { inside: char, ends: Option<[char; 2]> },
-    Inferred {
-        outside: String,
-        /// The tags that only ever go on with a chunk.
-        continuing: FxHashSet<String>,
-        /// For a first tag, the one that all further tokens of its chunks have.
-        further: FxHashMap<String, Option<String>>,
-    },
+    Inferred(Inferred),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Inferred {
+    outside: String,
+    /// The tags that only ever go on with a chunk.
+    continuing: FxHashSet<String>,
+    /// Those that they follow. Any other tag goes on with its own chunk.
+    opening: FxHashSet<String>,
+    /// For a first tag, the one that all further tokens of its chunks have.
+    further: FxHashMap<String, Option<String>>,
 }
 
 /// The prefix and the rest of a tag.
@@ -58,32 +63,45 @@ impl Chunks {
         lists.iter().flatten().for_each(|tag| *counts.entry(tag).or_default() += 1);
         let (&outside, &most) = counts.iter().max_by_key(|it| (it.1, it.0))?;
         (counts.len() > 1 && at_least(BACKGROUND, most, counts.values().sum())).then_some(())?;
-        let mut opening = FxHashMap::<&str, usize>::default();
+        // How often each tag follows each other. A sentence starts and ends outside.
+        let mut before = FxHashMap::<&str, FxHashMap<&str, usize>>::default();
         for list in lists {
-            let before = std::iter::once(outside).chain(list.iter().map(|tag| &**tag));
-            let first = list.iter().zip(before).filter(|it| it.1 == outside);
-            first.for_each(|(tag, _)| *opening.entry(tag).or_default() += 1);
+            let tags = || list.iter().map(|tag| &**tag);
+            for (first, second) in [outside].into_iter().chain(tags()).zip(tags().chain([outside])) {
+                *before.entry(second).or_default().entry(first).or_default() += 1;
+            }
         }
-        let continues = |&(tag, &count): &(&&str, &usize)| {
-            *tag != outside && !at_least(SLIPS, opening.get(tag).copied().unwrap_or(0), count)
+        let usual = |tag: &str| {
+            let others = before[tag].iter().filter(|it| *it.0 != tag && at_least(SLIPS, *it.1, counts[tag]));
+            Vec::from_iter(others.map(|it| *it.0))
         };
-        let continuing = counts.iter().filter(continues).map(|it| it.0.to_string()).collect();
-        let (outside, mut further) = (outside.to_owned(), FxHashMap::default());
-        let chunks = Self::Inferred { outside, continuing, further: further.clone() };
+        let closes = |tag: &str| tag == outside || before[outside].get(tag).is_some_and(|&it| at_least(SLIPS, it, counts[tag]));
+        // A state may only ever follow a city, but it follows the city's last tag, whichever that is.
+        let continues = |tag: &&&str| match &usual(tag)[..] {
+            [first] => *first != outside,
+            others => !others.iter().any(|it| closes(it)),
+        };
+        let continuing = Vec::from_iter(counts.keys().filter(|it| **it != outside).filter(continues));
+        let mut chunks = Inferred {
+            outside: outside.to_owned(),
+            opening: continuing.iter().flat_map(|it| usual(it)).map(str::to_owned).collect(),
+            continuing: continuing.into_iter().map(|it| it.to_string()).collect(),
+            further: FxHashMap::default(),
+        };
+        let so_far = Self::Inferred(chunks.clone());
         for list in lists {
-            for (run, first) in chunks.read(list)? {
+            for (run, first) in so_far.read(list)? {
                 for tag in &list[run][1..] {
-                    let known = further.entry(first.to_owned()).or_insert(Some(tag.to_string()));
+                    let known = chunks.further.entry(first.to_owned()).or_insert(Some(tag.to_string()));
                     known.take_if(|known| known != tag);
                 }
             }
         }
-        let Self::Inferred { outside, continuing, .. } = chunks else { return None };
-        Some(Self::Inferred { outside, continuing, further })
+        Some(Self::Inferred(chunks))
     }
 
     pub(super) fn outside(&self) -> &str {
-        if let Self::Inferred { outside, .. } = self { outside } else { "O" }
+        if let Self::Inferred(chunks) = self { &chunks.outside } else { "O" }
     }
 
     /// The tokens and the label of each chunk. `None` if a tag is of another scheme.
@@ -99,13 +117,8 @@ impl Chunks {
                     });
                     (label, is_open && !"BUS".contains(prefix))
                 }
-                Self::Inferred { continuing, further, .. } => {
-                    // Where a label has no second tag, its one tag goes on.
-                    let repeats = at > 0
-                        && tags[at - 1] == *tag
-                        && further
-                            .get(&**tag)
-                            .map_or(continuing.is_empty(), |it| it.as_deref() == Some(tag));
+                Self::Inferred(Inferred { continuing, opening, .. }) => {
+                    let repeats = at > 0 && tags[at - 1] == *tag && !opening.contains(&**tag);
                     (&**tag, continuing.contains(&**tag) || repeats)
                 }
             };
@@ -142,7 +155,7 @@ impl Chunks {
                 };
                 Some((0..count).map(|at| format!("{}{}", prefix(at), &first[1..])).collect())
             }
-            Self::Inferred { further, .. } => {
+            Self::Inferred(Inferred { further, .. }) => {
                 let tag = |at| {
                     if at == 0 { Some(first.to_string()) } else { further.get(&**first)?.clone() }
                 };

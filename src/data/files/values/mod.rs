@@ -11,7 +11,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::log::Log;
-use super::{ReadOptions, input_name};
+use super::reader::read_with_format;
+use super::{Format, ReadOptions, input_name, rasa};
 use crate::{InputError, Result};
 use sheet::Sheet;
 
@@ -47,7 +48,7 @@ enum Content {
 }
 
 impl Values {
-    /// Reads a table of values. Of the options, only `encoding` and `skip_bad` apply.
+    /// Reads a table of values, or the lookup tables of a Rasa file. Of the options, only `encoding` and `skip_bad` apply.
     ///
     /// # Errors
     ///
@@ -55,7 +56,12 @@ impl Values {
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let (file, skip_bad) = (input_name(path.as_ref()), options.skip_bad);
         let mut log = Log::new(&file, skip_bad);
-        let content = Content::Sheet(Sheet::read(path.as_ref(), options.encoding, &mut log)?);
+        let options = ReadOptions { encoding: options.encoding, ..ReadOptions::default() };
+        // What is said of a guessed format is about sentences and their targets.
+        let content = match read_with_format(path.as_ref(), &options, &mut log.clone())? {
+            (text, Format::Rasa) => Content::Named(rasa::lookups(&text, &mut log)?),
+            (text, format) => Content::Sheet(Sheet::parse(text, format, path.as_ref(), &mut log)?),
+        };
         Ok(Self { file, content, skip_bad, notices: log.into_notices() })
     }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::super::format::is_gzip;
 use super::super::grid::{Kind, Record};
 use super::super::log::Log;
-use super::super::reader::{parse_rows, read_with_format};
+use super::super::reader::parse_rows;
 use super::super::table::Table;
-use super::super::{Encoding, ReadOptions, row_names};
+use super::super::{Format, ReadOptions, row_names};
 use crate::Result;
 use crate::data::tree::json::{Json, Value};
 
@@ -40,11 +40,8 @@ impl Row {
 }
 
 impl Sheet {
-    pub(super) fn read(path: &Path, encoding: Encoding, log: &mut Log) -> Result<Self> {
-        let options = ReadOptions { encoding, ..ReadOptions::default() };
-        // What is said of a guessed format is about sentences and their targets.
-        let (text, format) = read_with_format(path, &options, &mut log.clone())?;
-        let table = parse_rows(text, format, &options, None, log)?;
+    pub(super) fn parse(text: String, format: Format, path: &Path, log: &mut Log) -> Result<Self> {
+        let table = parse_rows(text, format, &ReadOptions::default(), None, log)?;
         let mut rows = Vec::new();
         if let Some(first) = table.grid.records.first().filter(|_| !table.names.is_empty()) {
             let line = first.line();

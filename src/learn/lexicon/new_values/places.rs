@@ -7,6 +7,7 @@ use super::Offers;
 use super::spelling::Spelling;
 use crate::data::Examples;
 use crate::data::files::{PlaceNames, folded, shown};
+use crate::data::kinds::Annotation;
 use crate::data::tree::{AND, LIKE, Quoting, Syntax, columns_of, is_scalar, placed_values};
 use crate::error::suggest;
 use crate::lexicon::{Entries, Lexicon, name_within};
@@ -68,7 +69,11 @@ impl Places {
         examples: &Examples,
     ) -> Self {
         let mut this = Self::default();
-        let quotings = this.survey(lexicon, examples);
+        let mut quotings = this.survey(lexicon, examples);
+        if whole.settings.annotated && Annotation::of(examples).is_some_and(|it| it.has_marks()) {
+            let labels = whole.types.iter().flat_map(|it| it.after.clone());
+            quotings.extend(labels.map(|label| (label, vec![Quoting::Bracketed])));
+        }
         for (world, entries) in whole.worlds() {
             for (index, word_type) in entries.types.iter().enumerate() {
                 let mut routes = vec![vec![this.add(world, &word_type.name, false)]];

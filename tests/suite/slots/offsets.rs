@@ -1,0 +1,138 @@
+//! Spans as offsets, under any keys.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::{Sentence, completes_json, trips};
+use crate::common::Folder;
+use crate::records::{lines, parsed};
+
+fn each(
+    spans: Vec<(Range<usize>, &str, &str)>,
+    span: impl Fn(usize, usize, &str, &str) -> Value,
+) -> Value {
+    spans.into_iter().map(|(at, label, words)| span(at.start, at.end, label, words)).collect()
+}
+
+#[test]
+fn tuples_and_objects_have_any_keys_and_depth() {
+    completes_json(
+        |it| json!({"text": it.text(), "label": each(it.letter_spans(), |a, b, label, _| json!([a, b, label]))}),
+    );
+    completes_json(
+        |it| json!([it.text(), {"entities": each(it.letter_spans(), |a, b, label, _| json!([a, b, label]))}]),
+    );
+    completes_json(|it| {
+        let spans = each(
+            it.letter_spans(),
+            |a, b, label, words| json!({"von": a, "lang": b - a, "art": label, "wort": words}),
+        );
+        json!({"satz": it.text(), "teile": spans})
+    });
+    completes_json(|it| {
+        let spans = each(
+            it.spans(|words| words.encode_utf16().count(), 1),
+            |a, b, label, words| json!({"from_name": "ner", "type": "labels", "value": {"start": a, "end": b, "text": words, "labels": [label]}}),
+        );
+        json!({"id": it.id, "data": {"text": it.text()}, "annotations": [{"result": spans}]})
+    });
+}
+
+#[test]
+fn a_label_may_be_a_number_or_a_key_and_a_value_may_be_a_key() {
+    completes_json(|it| {
+        let spans = each(
+            it.letter_spans(),
+            |a, b, label, _| json!({"start_offset": a, "end_offset": b, "label": label.len()}),
+        );
+        json!({"text": it.text(), "annotations": spans})
+    });
+    let keyed = |it: &Sentence, value: fn(Range<usize>, &str) -> Value| {
+        Value::from_iter(
+            it.letter_spans().into_iter().map(|(at, label, words)| (label, value(at, words))),
+        )
+    };
+    completes_json(
+        |it| json!({"text": it.text(), "slots": keyed(it, |at, _| json!({"start": at.start, "end": at.end}))}),
+    );
+    completes_json(
+        |it| json!({"text": it.text(), "label": keyed(it, |at, words| json!({words: [[at.start, at.end - 1]]}))}),
+    );
+}
+
+#[test]
+fn spans_may_count_tokens() {
+    for last in [0, 1] {
+        completes_json(
+            |it| json!({"tokens": it.tokens(), "ner": each(it.token_spans(), |a, b, label, _| json!([a, b - last, label]))}),
+        );
+    }
+    completes_json(|it| {
+        let token = |(id, token): (usize, &str)| json!({"surface": token, "id": id, "lemma": token.to_lowercase() + "-"});
+        let spans = each(
+            it.token_spans(),
+            |a, b, label, _| json!({"span": Vec::from_iter(a..b), "type": label}),
+        );
+        let tokens = Vec::from_iter(it.tokens().into_iter().enumerate().map(token));
+        json!({"sentence": it.text(), "intent": it.intent, "tokens": tokens, "entities": spans})
+    });
+}
+
+#[test]
+fn the_offsets_and_numbers_of_tokens_follow() {
+    let offsets = |it: &Sentence| {
+        let ends = it.tokens().into_iter().scan(0, |at, token| {
+            let length = token.chars().count();
+            *at += length + 1;
+            Some([*at - length - 1, *at - 1])
+        });
+        Vec::from_iter(ends)
+    };
+    completes_json(|it| {
+        let all = it.tokens().into_iter().zip(offsets(it)).enumerate();
+        let tokens = all.map(|(id, (text, [start, end]))| json!({"text": text, "start": start, "end": end, "id": id}));
+        let spans = it.letter_spans().into_iter().zip(it.token_spans()).map(|((at, label, _), (run, ..))| {
+            json!({"start": at.start, "end": at.end, "token_start": run.start, "token_end": run.end - 1, "label": label})
+        });
+        json!({"text": it.text(), "tokens": Vec::from_iter(tokens), "spans": Vec::from_iter(spans)})
+    });
+    completes_json(
+        |it| json!({"text": it.text(), "offsets": offsets(it), "tags": it.tags("BBII")}),
+    );
+}
+
+#[test]
+fn a_value_brings_its_link_and_its_synonym() {
+    completes_json(|it| {
+        let spans = each(it.letter_spans(), |a, b, label, words| {
+            let value = words.replace("St ", "Saint ");
+            json!({"start": a, "end": b, "entity": label, "value": value, "kb": format!("Q{}", words.len())})
+        });
+        json!({"text": it.text(), "intent": it.intent, "entities": spans})
+    });
+}
+
+#[test]
+fn a_span_past_the_end_is_a_bad_row() {
+    let row = |it: &Sentence| json!({"text": it.text(), "spans": each(it.letter_spans(), |a, b, label, _| json!([a, b, label]))});
+    let [mut given, missing] = trips().map(|rows| Vec::from_iter(rows.iter().map(row)));
+    given.push(json!({"text": "go to Rye", "spans": [[6, 12, "town"]]}));
+    let folder = Folder::with(&[("a.jsonl", &lines(&given))]);
+    folder
+        .run("augment a.jsonl")
+        .exits(2)
+        .says("a.jsonl: line 10: a span goes to 12, past the end of its text at 9");
+    assert_eq!(parsed(&folder.run("augment a.jsonl --all --skip-bad")), missing);
+}
+
+#[test]
+fn spans_that_overlap_stay() {
+    let rows = [
+        json!({"text": "at Bank of Ely today", "spans": [[3, 14, "firm"], [11, 14, "town"]]}),
+        json!({"text": "to Rye", "spans": [[3, 6, "town"]]}),
+        json!({"text": "see Bath now", "spans": [[4, 8, "town"]]}),
+    ];
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&rows))]).run("augment a.jsonl --all"));
+    assert_eq!(Vec::from_iter(made.iter().map(|it| &it["text"])), ["to Bath", "see Rye now"]);
+}
