@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::derived::Derivation;
 use super::layout::Layout;
 use super::log::Log;
-use super::reader::{check_memory, extract, no_examples, read_table};
+use super::reader::{check_memory, extract, first_rows, no_examples, read_table};
 use super::table::Table;
 use super::{Encoding, Format, columns, input_name, parallel};
 use crate::data::kinds::{Annotation, scope};
@@ -94,6 +95,11 @@ impl Dataset {
         }
         let chosen = columns::choose(&table, options, &mut log)?;
         chosen.iter().filter(|it| it.0 == SOURCE).take(1).for_each(|it| table.derive_from(it.1));
+        // Beside a formula, brackets are the sentence's own.
+        let has_marks = matches!(table.derived, Some((_, Derivation::Marks)));
+        if has_marks && Annotation::of(&first_rows(&table, &chosen).0).is_none() {
+            table.derived = None;
+        }
         check_memory(&table, &chosen, &name)?;
         let mut examples = extract(&mut table, &chosen, &mut log)?;
         if examples.is_empty() {

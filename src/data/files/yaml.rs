@@ -77,7 +77,8 @@ impl Node {
 
     /// That of its text, which a block has below its `|`.
     pub(super) fn first_line(&self) -> usize {
-        let is_block = matches!(self.content, Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded));
+        let is_block =
+            matches!(self.content, Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded));
         self.line + usize::from(is_block)
     }
 

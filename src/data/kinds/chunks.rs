@@ -11,13 +11,18 @@ use super::thresholds::at_least;
 const BACKGROUND: f64 = 0.35;
 /// A tag that goes on with a chunk may open one by a slip, but no more often than this.
 const SLIPS: f64 = 0.02;
+/// A tag that follows itself in this share of its uses needs no other to go on with its chunks.
+const RUNS: f64 = 0.2;
 
 pub(super) type Tags<'a> = [Cow<'a, str>];
 
 #[derive(Debug, Clone)]
 pub(super) enum Chunks {
     /// IOB1, IOB2, BILOU, BIOES or BMES. The last three have `ends`: prefixes for a last token and a lone one.
-    Prefixed { inside: char, ends: Option<[char; 2]> },
+    Prefixed {
+        inside: char,
+        ends: Option<[char; 2]>,
+    },
     Inferred(Inferred),
 }
 
@@ -67,21 +72,34 @@ impl Chunks {
         let mut before = FxHashMap::<&str, FxHashMap<&str, usize>>::default();
         for list in lists {
             let tags = || list.iter().map(|tag| &**tag);
-            for (first, second) in [outside].into_iter().chain(tags()).zip(tags().chain([outside])) {
+            for (first, second) in [outside].into_iter().chain(tags()).zip(tags().chain([outside]))
+            {
                 *before.entry(second).or_default().entry(first).or_default() += 1;
             }
         }
         let usual = |tag: &str| {
-            let others = before[tag].iter().filter(|it| *it.0 != tag && at_least(SLIPS, *it.1, counts[tag]));
+            let others =
+                before[tag].iter().filter(|it| *it.0 != tag && at_least(SLIPS, *it.1, counts[tag]));
             Vec::from_iter(others.map(|it| *it.0))
         };
-        let closes = |tag: &str| tag == outside || before[outside].get(tag).is_some_and(|&it| at_least(SLIPS, it, counts[tag]));
+        let closes = |tag: &str| {
+            tag == outside
+                || before[outside].get(tag).is_some_and(|&it| at_least(SLIPS, it, counts[tag]))
+        };
         // A state may only ever follow a city, but it follows the city's last tag, whichever that is.
         let continues = |tag: &&&str| match &usual(tag)[..] {
-            [first] => *first != outside,
+            [first] => {
+                *first != outside
+                    && !at_least(
+                        RUNS,
+                        before[first].get(first).copied().unwrap_or(0),
+                        counts[first],
+                    )
+            }
             others => !others.iter().any(|it| closes(it)),
         };
-        let continuing = Vec::from_iter(counts.keys().filter(|it| **it != outside).filter(continues));
+        let continuing =
+            Vec::from_iter(counts.keys().filter(|it| **it != outside).filter(continues));
         let mut chunks = Inferred {
             outside: outside.to_owned(),
             opening: continuing.iter().flat_map(|it| usual(it)).map(str::to_owned).collect(),
@@ -92,7 +110,8 @@ impl Chunks {
         for list in lists {
             for (run, first) in so_far.read(list)? {
                 for tag in &list[run][1..] {
-                    let known = chunks.further.entry(first.to_owned()).or_insert(Some(tag.to_string()));
+                    let known =
+                        chunks.further.entry(first.to_owned()).or_insert(Some(tag.to_string()));
                     known.take_if(|known| known != tag);
                 }
             }

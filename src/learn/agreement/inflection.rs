@@ -173,7 +173,8 @@ fn copied_forms(
     of_type: &[Symbol],
 ) -> Vec<(Symbol, Vec<Symbol>)> {
     let is_copied = |&&word: &&Symbol| {
-        words.meanings(word).iter().any(|&it| lexicon.text(it) == lexicon.text(word))
+        lexicon.settings().annotated
+            || words.meanings(word).iter().any(|&it| lexicon.text(it) == lexicon.text(word))
     };
     let mut values =
         Vec::from_iter(of_type.iter().filter(is_copied).map(|&it| (lexicon.text(it), it)));

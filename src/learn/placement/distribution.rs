@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::learn::thresholds::slots::{
-    BINDING_VALUES, EXPECTED, KAPPA, LINK, LINKING_VALUES, MOST_CONTEXTS, OPEN_CLASS,
+    BINDING_VALUES, EXPECTED, KAPPA, LINK, LINKING_VALUES, MOST_CONTEXTS,
 };
 
 /// Values and contexts are hashes. Their order is that of the rows, so that sums are the same in every run.
@@ -25,6 +25,8 @@ pub(super) struct Distribution {
     /// The uses of each context, and its distinct values.
     contexts: FxHashMap<u64, (usize, usize)>,
     uses: usize,
+    /// Whether some value is seen to be what decides the context.
+    pub(super) is_decided: bool,
     /// If values keep to their contexts: the pairs of contexts that take the same ones.
     links: Option<FxHashSet<[u64; 2]>>,
 }
@@ -46,8 +48,7 @@ impl Distribution {
             Context::Neighbour => {
                 (is_faithful && excess >= BINDING_VALUES).then(|| self.linked(LINKING_VALUES))
             }
-            Context::Class => (is_faithful || repeated == 0 && self.seen.len() < OPEN_CLASS)
-                .then(|| self.linked(1)),
+            Context::Class => (is_faithful || self.is_decided).then(|| self.linked(1)),
         };
     }
 

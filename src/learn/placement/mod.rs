@@ -77,6 +77,8 @@ impl Placement {
                 .get(&hash(word))
                 .is_some_and(|&uses| uses > 1 && FUNCTION_WORD_ROWS.reached(uses, rows.len()))
         };
+        // For each frame and number of a class: the first value that was seen there, and that class.
+        let mut frames = FxHashMap::<(u64, usize), (u64, u64)>::default();
         for &row in &rows {
             for place in placement.places(row, &readings.get(row.index()), words) {
                 let profile = placement.profiles.entry(place.word);
@@ -87,6 +89,12 @@ impl Placement {
                     let distribution =
                         placement.distributions.entry((place.word_type, nth)).or_default();
                     distribution.observe(profile.key(nth), context);
+                    if nth > NEIGHBOURS {
+                        let first =
+                            *frames.entry((place.frame, nth)).or_insert((profile.whole, context));
+                        distribution.is_decided |=
+                            place.names_class || first.0 != profile.whole && first.1 != context;
+                    }
                     placement.forms.extend(
                         profile.forms.get(nth).map(|&it| (place.word_type, nth, context, it)),
                     );
@@ -122,9 +130,11 @@ impl Placement {
             let slot =
                 &slots[slots.binary_search_by_key(&bytes.start, |it| it.bytes.start).ok()?];
             let mut place = outline.place(bytes, word, words.type_of(word)?);
-            place.contexts.extend(
-                [scope, &slot.intent].into_iter().chain(self.annotation.classes(row)).map(hash),
-            );
+            let classes = || [&*slot.intent].into_iter().chain(self.annotation.classes(row));
+            place.contexts.extend([scope].into_iter().chain(classes()).map(hash));
+            let value = fold(&row.text(0)[slot.bytes.clone()]);
+            place.names_class =
+                classes().any(|class| fold(class).rsplit(['_', '-', ' ']).next() == Some(&value));
             Some(place)
         };
         reading.mentions_in(0).filter_map(place).collect()

@@ -27,6 +27,10 @@ pub(crate) struct Place {
     pub(super) word_type: usize,
     pub(super) bytes: Range<usize>,
     pub(super) contexts: SmallVec<[u64; 8]>,
+    /// A hash of the sentence without this value.
+    pub(super) frame: u64,
+    /// Whether the value ends the name of its intent, as `on` ends `turn_on`.
+    pub(super) names_class: bool,
     /// The bytes of the next word on each side, which may be another slot's.
     pub(super) beside: [Range<usize>; SIDES],
     /// Whether that is an affix, with no space between.
@@ -105,6 +109,7 @@ impl<'a> Outline<'a> {
             self.text[..bytes.start].ends_with(is_letter) && !value.starts_with(is_unspaced),
             self.text[bytes.end..].starts_with(is_letter) && !value.ends_with(is_unspaced),
         ];
-        Place { word, word_type, bytes, contexts, beside, is_affixed }
+        let frame = mix(hash(&self.text[..bytes.start]), hash(&self.text[bytes.end..]));
+        Place { word, word_type, bytes, contexts, frame, names_class: false, beside, is_affixed }
     }
 }

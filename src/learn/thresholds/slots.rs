@@ -18,8 +18,6 @@ pub(crate) const KAPPA: f64 = 0.3;
 /// For a neighbouring word, that must come to so many values. Slots have many neighbours, and one
 /// phrase may be repeated.
 pub(crate) const BINDING_VALUES: f64 = 1.5;
-/// A slot with fewer values, none of which is seen twice, may have a closed set for each intent.
-pub(crate) const OPEN_CLASS: usize = 5;
 /// Two contexts take the same values if this share of the smaller one's are seen in both.
 pub(crate) const LINK: Share = Share(1, 4);
 /// Two neighbours must have so many values in common. One may be both a noun and a verb.

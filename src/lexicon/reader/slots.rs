@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Reader, sort_set};
-use crate::data::kinds::Annotation;
+use crate::data::kinds::{Annotation, Slot};
 use crate::data::tree::Quoting;
 use crate::data::{Case, Example, Examples, Split, composed, fold, starts_sentence, tokens};
 use crate::lexicon::reading::{Mention, Reading};
@@ -80,6 +80,11 @@ impl Reader {
             if annotation.is_in_target() {
                 reading.mentions.push(Mention { text: 1, bytes: slot.echo.clone(), ..mention });
             }
+            // `song` may be what chose the label `SL:song`.
+            let names = |other: &&Slot| {
+                other.label.rsplit([':', '.']).next().is_some_and(|it| fold(it) == fold(value))
+            };
+            reading.pinned.extend(slots.iter().find(names).map(|_| symbol));
             reading.mentions.push(mention);
             reading.symbols.push(symbol);
         }

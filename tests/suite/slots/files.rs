@@ -83,7 +83,7 @@ nlu:
   - intent: "weather: now"
     examples:
     - text: "rain in [Oslo](city)?"
-      metadata: {"seen":3}
+      metadata: {"seen":null}
   - intent: "weather: now"
     examples: |
       - sun in [Lima](city)
