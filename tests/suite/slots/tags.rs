@@ -80,7 +80,7 @@ fn tags_may_be_a_target_or_a_column() {
         format!("{},{},{}\n", it.intent, it.text(), it.tags("UBIL").join(" "))
     });
     let unprefixed = |it: &Sentence| it.tags("IIII").join(" ").replace("I-", "");
-    completes("a.tsv", "text\ttags\n", |it| format!("{}\t{}\n", it.text(), unprefixed(it)));
+    completes("a.tsv", "", |it| format!("{}\t{}\n", it.text(), unprefixed(it)));
 }
 
 #[test]
