@@ -23,27 +23,44 @@ pub(crate) enum Casing {
     Common,
     /// `i` has `İ`, and `ı` has `I`.
     Turkic,
+    /// `ij` has `IJ`.
+    Dutch,
 }
 
 impl Casing {
-    /// A name or two from elsewhere do not make the texts Turkic.
+    /// A name or two from elsewhere do not make the texts Turkic. Only Dutch writes a word as `IJs`,
+    /// and where the texts have no such word, many have `ij` inside one.
     pub(crate) fn detect<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let count =
-            |(some, all), text: &str| (some + usize::from(text.contains(['ı', 'İ'])), all + 1);
-        let (turkic, all) = texts.fold((0, 0), count);
-        if 10 * turkic > all { Self::Turkic } else { Self::Common }
+        let (mut all, mut turkic, mut dutch, mut shown) = (0, 0, 0, None);
+        for text in texts {
+            let is_inside = |(at, _): (usize, &str)| text[..at].ends_with(char::is_alphabetic);
+            all += 1;
+            turkic += usize::from(text.contains(['ı', 'İ']));
+            dutch += usize::from(text.match_indices("ij").any(is_inside));
+            let has_digraph = text.match_indices("IJ").any(|it| starts_with_digraph(&text[it.0..]));
+            shown = shown.or(has_digraph.then_some(true)).or(text.contains("Ij").then_some(false));
+        }
+        match shown.unwrap_or(10 * dutch > all) {
+            _ if 10 * turkic > all => Self::Turkic,
+            true => Self::Dutch,
+            false => Self::Common,
+        }
     }
 
     fn language(self) -> LanguageIdentifier {
         match self {
             Self::Common => LanguageIdentifier::UNKNOWN,
             Self::Turkic => langid!("tr"),
+            Self::Dutch => langid!("nl"),
         }
     }
 
     /// `text` in this case.
     pub(crate) fn write(self, case: Case, text: &str) -> Cow<'_, str> {
-        let first = text.chars().next().map_or(0, char::len_utf8);
+        let first = match self == Self::Dutch && text.starts_with("ij") {
+            true => 2,
+            false => text.chars().next().map_or(0, char::len_utf8),
+        };
         match case {
             Case::Upper => CaseMapper::new().uppercase_to_string(text, &self.language()),
             // The spelling of `eBay` is its own.
@@ -62,10 +79,15 @@ impl Casing {
     /// `text` without its leading capital, if it has one.
     pub(crate) fn lower_first(self, text: &str) -> Option<String> {
         let capital = text.chars().next().filter(|first| first.is_uppercase())?;
-        let (first, rest) = text.split_at(capital.len_utf8());
+        let (first, rest) =
+            text.split_at(if starts_with_digraph(text) { 2 } else { capital.len_utf8() });
         let casing = if capital == 'İ' { Self::Turkic } else { self };
         Some([&CaseMapper::new().lowercase_to_string(first, &casing.language()), rest].concat())
     }
+}
+
+fn starts_with_digraph(text: &str) -> bool {
+    text.strip_prefix("IJ").is_some_and(|rest| rest.starts_with(char::is_lowercase))
 }
 
 /// `text` without its leading capital, if it has one.

@@ -76,6 +76,7 @@ impl<'a> Units<'a> {
             return Some((Unit::Number, word));
         }
         let (unit, (left, right)) = placeholder(before, word, after)
+            .or_else(|| Some((Unit::Compound, qualified_name(before, after)?)))
             .or_else(|| Some((Unit::Compound, compound(before, word, after)?)))
             .or_else(|| {
                 Some((Unit::Placeholder, self.has_braces.then(|| enclosure(before, after))??))
@@ -144,7 +145,16 @@ impl<'a> Units<'a> {
                 }
         };
         let joint = before.char_indices().next_back().map(|(at, _)| self.text.split_at(at));
-        joins(word, after) || joint.is_some_and(|(left, rest)| joins(left, rest))
+        // A tokeniser may have put spaces in a time.
+        let is_time = |hours: &str, minutes: &str| {
+            let ahead = hours.bytes().rev().take(3).take_while(u8::is_ascii_digit).count();
+            (1..=2).contains(&ahead)
+                && minutes.bytes().take(3).take_while(u8::is_ascii_digit).count() == 2
+        };
+        after.strip_prefix(" : ").is_some_and(|rest| is_time(word, rest))
+            || before.strip_suffix(" : ").is_some_and(|rest| is_time(rest, word))
+            || joins(word, after)
+            || joint.is_some_and(|(left, rest)| joins(left, rest))
     }
 }
 
@@ -190,6 +200,21 @@ fn enclosure(before: &str, after: &str) -> Option<(usize, usize)> {
     // `a < b` opens no tag.
     let is_tag = (open, close) == ('<', '>') && !before[start + 1..].starts_with(' ');
     (is_tag || (open, close) == ('{', '}')).then_some((before.len() - start, end + 1))
+}
+
+/// The bytes on each side of a word in a name of three parts or more, as `urn:color:red` is. Two may be a key and its value.
+fn qualified_name(before: &str, after: &str) -> Option<(usize, usize)> {
+    fn parts(outside: impl Iterator<Item = char>) -> (usize, usize) {
+        let is_inside = |c: &char| *c == ':' || c.is_alphanumeric() && !is_unspaced(*c);
+        let (mut count, mut bytes, mut last) = (0, 0, ' ');
+        for c in outside.take(REACH).take_while(is_inside) {
+            count += usize::from(last == ':' && c != ':');
+            (bytes, last) = (bytes + c.len_utf8(), c);
+        }
+        (count, if count == 0 { 0 } else { bytes })
+    }
+    let (left, right) = (parts(before.chars().rev()), parts(after.chars()));
+    (left.0 + right.0 >= 2).then_some((left.1, right.1))
 }
 
 /// The bytes of the parts that are joined to a word, on each side.
@@ -250,10 +275,30 @@ mod tests {
                 ],
             ),
             (Some(Unit::Bracketed), &["[|tea|] now"]),
-            (Some(Unit::Compound), &["|tea|-time", "|tea|.png", "docs\\|tea|", "a |9|-day trip"]),
+            (
+                Some(Unit::Compound),
+                &[
+                    "|tea|-time",
+                    "|tea|.png",
+                    "docs\\|tea|",
+                    "a |9|-day trip",
+                    "urn:x:|tea|",
+                    "a:|tea|:b",
+                ],
+            ),
             (
                 Some(Unit::Number),
-                &["|9|:15", "1/|9|", "|9|,000", "|9| 000 km", "|9|,5", "1.2.|9|", "2031-|9|-1"],
+                &[
+                    "|9|:15",
+                    "1/|9|",
+                    "|9|,000",
+                    "|9| 000 km",
+                    "|9|,5",
+                    "1.2.|9|",
+                    "2031-|9|-1",
+                    "|9| : 15",
+                    "9 : |15|",
+                ],
             ),
             (Some(Unit::Word), &["|👋|🏿", "|🇳|🇴"]),
             (
@@ -268,6 +313,8 @@ mod tests {
                     "1,|9|,3",
                     "|9|-2=7",
                     "|9| 15",
+                    "|9| : true",
+                    "drink:|tea|",
                     "[|tea|](drink)",
                 ],
             ),

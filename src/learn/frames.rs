@@ -168,6 +168,17 @@ impl<'a> Frames<'a> {
         (self.examples.at(row), self.of_row(row))
     }
 
+    /// The meanings at this position of a frame's first row whose words are in that row. What a word
+    /// with no peer was learned to mean does not count, since that may be a fact about another.
+    pub(super) fn meant(&self, number: usize, position: usize) -> Vec<&'a str> {
+        let row = self.seen[number].first_row;
+        let (text, reading) = (self.examples.at(row).text(position), self.readings.get(row));
+        let counts = |word| self.words.type_of(word).is_some() || !self.lexicon.settings().paired;
+        let has_word =
+            |symbol| self.words.meant_by(symbol).iter().any(|&it| reading.holds(it) && counts(it));
+        reading.mentions_in(position).filter(|it| has_word(it.1)).map(|it| &text[it.0]).collect()
+    }
+
     /// For each variable of a frame, the words that fill it, in order.
     pub(super) fn fillers(&self, number: usize) -> &[SmallVec<[Symbol; 4]>] {
         &self.fillers[self.seen[number].variables.clone()]

@@ -54,6 +54,8 @@ pub(crate) struct Settings {
     pub(crate) fields: Vec<(String, Field)>,
     /// A word moves only in examples that hold its meaning too.
     pub(crate) paired: bool,
+    /// Its swaps are not tested on the data for agreement and dependence.
+    pub(crate) as_written: bool,
     /// Phrases that may stand for several symbols. An example that has one is left alone.
     pub(crate) ambiguous: Vec<String>,
     /// The column that says which world a row is of.

@@ -30,7 +30,7 @@ fn a_method_that_builds_rows_leaves_out_long_ones_and_says_so() {
 
 #[test]
 fn a_long_row_teaches_no_lexicon_but_is_swapped() {
-    let endless = format!("{}peru\tlist(country(peru))\n", "well ".repeat(10_000));
+    let endless = format!("{}peru\tlist(country(peru))\n", "so ".repeat(10_000));
     let folder = Folder::with(&[
         ("plain.tsv", ATLAS),
         ("d.tsv", &[ATLAS, &varied(1001), &endless].concat()),
@@ -40,11 +40,7 @@ fn a_long_row_teaches_no_lexicon_but_is_swapped() {
         let learn = |file| folder.run(&format!("induce {file} --json --recipe {recipe}"));
         assert_eq!(learn("d.tsv").says(note).json(), learn("plain.tsv").json());
     }
-    folder
-        .run("augment d.tsv --all")
-        .exits(0)
-        .says(note)
-        .says("well well laos\tlist(country(laos))");
+    folder.run("augment d.tsv --all").exits(0).says(note).says("so so laos\tlist(country(laos))");
     folder.run("align d.tsv --aligner ibm2").exits(2).says("example 25 has 1,001 tokens");
 }
 

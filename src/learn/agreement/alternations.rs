@@ -98,8 +98,11 @@ fn is_suggested(
             let are_common = forms.iter().all(|form| form.words.len() > 1);
             // With more words, some frame would have both.
             let are_few = words().count() <= FORMS_OF_ONE_WORD;
-            let is_likely = are_few && are_narrow && have_uses(3) && forms.iter().all(is_bound)
-                || look_alike(a, b) && (are_common || are_narrow && !is_slight);
+            // A token that is mostly elsewhere is no article, whatever letter it shares with one.
+            let is_placed = |it: &&Form<'_>| BEFORE_A_WORD.reached(it.frames, it.frames_anywhere);
+            let are_alone = are_narrow && forms.iter().all(is_placed);
+            let is_likely = are_few && are_alone && have_uses(3) && forms.iter().all(is_bound)
+                || look_alike(a, b) && (are_common || are_alone && !is_slight);
             // Two prepositions come before the same words somewhere. So do `le` and `la`, as pronouns.
             (start_alike || is_article && is_likely && usage.are_apart(a, b))
                 && (start_alike && are_common || !sandhi.precede_the_same(a, b))
@@ -136,7 +139,7 @@ pub(super) fn articles<'a>(slots: &[Filled<'a>]) -> FxHashSet<&'a str> {
 
 impl Usage<'_> {
     /// How many of `form`'s words would have shown `other` too, if they were free to.
-    fn expected_in_both(&self, form: &Form<'_>, other: &Form<'_>) -> f64 {
+    pub(super) fn expected_in_both(&self, form: &Form<'_>, other: &Form<'_>) -> f64 {
         let misses = 1.0 - (other.uses as f64 / self.all as f64).min(1.0);
         form.words.iter().map(|word| 1.0 - misses.powi(self.of_word[word] as i32 - 1)).sum()
     }
@@ -165,7 +168,7 @@ impl Usage<'_> {
     }
 }
 
-fn is_short(token: &str, letters: usize) -> bool {
+pub(super) fn is_short(token: &str, letters: usize) -> bool {
     token.chars().nth(letters).is_none() && !token.contains(char::is_numeric)
 }
 
@@ -174,7 +177,7 @@ pub(super) fn shared_start(a: &str, b: &str) -> usize {
 }
 
 /// `der` and `das`. But `in` and `is`, or `of` and `on`, share no stem.
-fn start_alike(a: &str, b: &str) -> bool {
+pub(super) fn start_alike(a: &str, b: &str) -> bool {
     [a, b].iter().all(|it| is_short(it, FUNCTION_WORD - 1))
         && shared_start(a, b) > 0
         && if a.len() == b.len() { !a.starts_with(is_vowel) } else { look_alike(a, b) }

@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 
 use super::alternations;
 use super::contexts::{Place, Slot, each_context};
+use super::pronouns::{Known, Pronouns};
 use super::sandhi::Sandhi;
 use super::sentences::{Families, Sample, Sentence};
 use super::slots::{Filled, Form, Sightings, Usage};
 use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{
-    INFLECTING, RARE_FORM, SECOND_CLASS, USES_TO_DOUBT_A_LETTER, nearly_all,
+    CONFIRMING_ROWS, INFLECTING, RARE_FORM, SECOND_CLASS, USES_TO_DOUBT_A_LETTER, nearly_all,
 };
 use crate::lexicon::{Symbol, Words};
 
@@ -33,6 +34,7 @@ pub(super) struct Classes {
     after_articles: FxHashSet<Symbol>,
     /// The families that have a bound context, and whether they inflect.
     inflects: FxHashMap<usize, bool>,
+    pronouns: Pronouns,
 }
 
 #[derive(Debug, Default)]
@@ -84,7 +86,20 @@ impl Classes {
         }
         let (near, others): (Vec<_>, Vec<_>) =
             slots.iter().partition(|it| it.slot.place == Place::Near);
-        near.into_iter().chain(others).for_each(|filled| this.mark_mixed(filled));
+        near.iter().chain(&others).for_each(|filled| this.mark_mixed(filled));
+        for filled in near.into_iter().filter(|_| sample.text.1 != Split::Unspaced) {
+            let family = filled.slot.family as usize;
+            let suffixes = Slot { place: Place::Suffix, ..filled.slot };
+            let known = Known {
+                family,
+                usage: &usage[family],
+                forms: &filled.forms,
+                has_suffixes: (slots.binary_search_by_key(&suffixes, |it| it.slot))
+                    .is_ok_and(|at| slots[at].forms.len() > 1),
+                of_one_class: this.of_one_class(filled),
+            };
+            this.pronouns.learn((sample, &this.families), sandhi, known);
+        }
         Self { tokens: tokens.clone(), ..this }
     }
 
@@ -251,13 +266,28 @@ impl Classes {
         }
     }
 
+    /// If some of the tokens near a family's words are rivals, whether each other may suit one class only.
+    fn of_one_class(&self, Filled { slot, tokens, forms }: &Filled<'_>) -> Option<Vec<bool>> {
+        let has_rivals = |&bound: &usize| !self.bound[bound].rivals.is_empty();
+        let is_rival = |&token: &u32| self.numbers.get(&(*slot, token)).is_some_and(has_rivals);
+        let may_be = |(token, form): (&u32, &Form<'_>)| {
+            let mut words = form.words.iter();
+            !is_rival(token)
+                && !self.neutral.contains(&(slot.family as usize, *token))
+                && (words.len() < CONFIRMING_ROWS
+                    || words.all(|&word| self.seen_in(word).iter().any(has_rivals)))
+        };
+        tokens.iter().any(is_rival).then(|| tokens.iter().zip(forms).map(may_be).collect())
+    }
+
     fn seen_in(&self, word: Symbol) -> &[usize] {
         self.seen_in.get(&word).map_or(&[], Vec::as_slice)
     }
 
     /// Whether any context suits only some of this word's peers.
     pub(super) fn bear_on(&self, words: &Words, word: Symbol) -> bool {
-        self.inflects.contains_key(&self.families.of(words, word))
+        let family = self.families.of(words, word);
+        self.inflects.contains_key(&family) || self.pronouns.bear_on(family)
     }
 
     /// Whether `other` may take the place of `word`, which is at this item.
@@ -268,6 +298,9 @@ impl Classes {
         [word, other]: [Symbol; 2],
     ) -> bool {
         let family = self.families.of(words, word);
+        if !self.pronouns.allow(family, (sentence, at), other) && !self.are_alike([word, other]) {
+            return false;
+        }
         let Some(&inflects) = self.inflects.get(&family) else { return true };
         let (mut here, mut is_neutral) = (SmallVec::<[usize; 8]>::new(), true);
         each_context(sentence, at, family, |slot, token| {

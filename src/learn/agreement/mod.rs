@@ -6,6 +6,8 @@ mod alternations;
 mod classes;
 mod contexts;
 mod inflection;
+mod pronouns;
+mod ranges;
 mod sandhi;
 mod sentences;
 mod slots;
@@ -14,14 +16,17 @@ use smallvec::SmallVec;
 
 use super::frames::{Frame, Frames};
 use crate::data::kinds::Refusal;
-use crate::data::{Edit, Example, Shifts, Split, edited, edits_in, tokens};
+use crate::data::{Edit, Example, Shifts, Split, Unit, Units, edited, edits_in, tokens};
 use crate::lexicon::{Lexicon, Reading, Symbol, Words};
 use classes::Classes;
 use inflection::Inflection;
+use ranges::Ranges;
 use sandhi::Sandhi;
 use sentences::{Sample, Sentence};
 
 const DISAGREES: Refusal = "a word that may need another form of its neighbours";
+const OUT_OF_RANGE: Refusal = "a greater number than its neighbour is seen with";
+const MERGES: Refusal = "a word that would make a longer one with its neighbour";
 
 #[derive(Debug, Default)]
 pub(crate) struct Agreement {
@@ -36,11 +41,15 @@ struct Text {
     sandhi: Sandhi,
     classes: Classes,
     inflection: Inflection,
+    ranges: Ranges,
 }
 
 impl Agreement {
     pub(crate) fn learn<'a>(frames: &'a Frames<'a>) -> Self {
         let Frames { examples, lexicon, .. } = frames;
+        if lexicon.settings().as_written {
+            return Self::default();
+        }
         let learn = |(position, field): (usize, &String)| {
             let split = lexicon.split_of(field).unwrap_or_else(|| examples.split_of(field));
             let is_prose = !examples.has_formulas(position);
@@ -57,6 +66,7 @@ impl Agreement {
                     classes: Classes::learn(&sample, &sandhi),
                     sandhi,
                     inflection,
+                    ranges: Ranges::learn(&sample),
                 }
             })
         };
@@ -73,12 +83,12 @@ impl Agreement {
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for known @ Text { position, sandhi, .. } in &self.texts {
+        for known @ Text { position, split, sandhi, .. } in &self.texts {
             let text = example.text(*position);
-            known
-                .allows((lexicon, words), (example, reading), moves)
-                .then_some(())
-                .ok_or(DISAGREES)?;
+            known.check((lexicon, words), (example, reading), moves)?;
+            if *split == Split::Unspaced && merges(text, edits_in(edits, *position)) {
+                return Err(MERGES);
+            }
             let repairs = repairs(sandhi, text, edits_in(edits, *position)).ok_or(DISAGREES)?;
             for repair in repairs {
                 // A parse that repeats the sentence would keep the old form.
@@ -107,20 +117,22 @@ impl Agreement {
 }
 
 impl Text {
-    fn allows(
+    fn check(
         &self,
         (lexicon, words): (&Lexicon, &Words),
         (example, reading): (Example<'_>, &Reading),
         moves: &[(Symbol, Symbol)],
-    ) -> bool {
-        let Self { position, split, classes, inflection, .. } = self;
+    ) -> Result<(), Refusal> {
+        let Self { position, split, classes, inflection, ranges, .. } = self;
         let is_asked = |word: Symbol| {
             words.type_of(word).is_some()
                 && !words.is_related(word)
-                && (classes.bear_on(words, word) || !inflection.is_empty())
+                && (classes.bear_on(words, word)
+                    || !inflection.is_empty()
+                    || ranges.bear_on(lexicon, word))
         };
         if !moves.iter().any(|it| is_asked(it.0)) {
-            return true;
+            return Ok(());
         }
         let sentence =
             Sentence::of(example, &Frame::of(example, reading, words), (*position, *split));
@@ -130,7 +142,7 @@ impl Text {
                 .find(|it| it.0 == word && is_asked(word))
                 .map(|&(word, other)| (at, [word, other]))
         });
-        moving.all(|(at, pair @ [word, other])| {
+        moving.try_for_each(|(at, pair @ [word, other])| {
             let keeps_form = match inflection.is_of(words.type_of(word)) {
                 true => inflection.allows(lexicon, (&sentence.items, at), pair),
                 false => {
@@ -139,9 +151,22 @@ impl Text {
                         || classes.are_alike(pair)
                 }
             };
-            keeps_form && classes.allow(words, (&sentence, at), pair)
+            if !keeps_form || !classes.allow(words, (&sentence, at), pair) {
+                return Err(DISAGREES);
+            }
+            let word_type = words.type_of(word).unwrap_or(0);
+            let is_in_range = ranges.allow(lexicon, (&sentence.items, at), (word_type, other));
+            is_in_range.then_some(()).ok_or(OUT_OF_RANGE)
         })
     }
+}
+
+/// Whether a new word of a text without spaces would be read as a part of another.
+fn merges(text: &str, edits: &[Edit<'_>]) -> bool {
+    let (new, shifts) = (edited(text, edits), Shifts::of(edits));
+    let units = Units::of(&new, Split::Unspaced);
+    let mut places = edits.iter().filter_map(|edit| shifts.range(&edit.bytes));
+    places.any(|it| !it.is_empty() && matches!(units.around(&it), Some((Unit::Word, _))))
 }
 
 /// The further edits that a text needs with these, unless the data does not show them.
@@ -163,8 +188,15 @@ fn repairs<'a>(sandhi: &'a Sandhi, text: &str, edits: &[Edit<'_>]) -> Option<Vec
     Some(repairs)
 }
 
-fn observe_neighbours(Sample { frames, text, sentences, .. }: &Sample<'_>) -> Sandhi {
+fn observe_neighbours(sample @ Sample { frames, text, sentences, .. }: &Sample<'_>) -> Sandhi {
     let mut sandhi = Sandhi::default();
+    // The words that take a form for vowels may be too few to be a type.
+    for sentence in sample.elisions() {
+        for pair in sentence.items.windows(2).filter(|pair| pair[0].is_elided() && pair[1].is_word)
+        {
+            sandhi.observe(pair[0].text, None, [pair[1].text].into_iter());
+        }
+    }
     for (number, sentence) in sentences {
         for pair in sentence.items.windows(2).filter(|pair| pair[0].is_word && pair[1].is_word) {
             match pair[1].hole.filter(|_| pair[0].hole.is_none()) {

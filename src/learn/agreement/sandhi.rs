@@ -101,10 +101,16 @@ impl Sandhi {
         forms.extend(
             elided.map(|it| (it.clone(), Form { is_for_vowels: true, others: Vec::new() })),
         );
-        let elides = !forms.is_empty();
+        let stems =
+            Vec::from_iter(forms.keys().map(|it| it.trim_end_matches(APOSTROPHES).to_owned()));
+        let elides = !stems.is_empty();
         for (token, followers) in self.followers.iter().filter(|it| !it.0.ends_with(APOSTROPHES)) {
             let (length, is_open) = (token.chars().count(), token.ends_with(is_vowel));
+            // `il` and `del` are spelled like `l'` and `dell'`.
+            let is_like =
+                |stem: &String| stem.starts_with(token) || length == 2 && token.ends_with(stem);
             let shuns_vowels = followers.len() >= WORDS_WITHOUT_A_VOWEL && length < FUNCTION_WORD
+                || length <= FUNCTION_WORD && stems.iter().any(is_like)
                 || is_open && (length == 1 || length == 2 && elides);
             if let Some(other) =
                 self.other_form(token).filter(|_| is_open && self.is_regular(token, false))

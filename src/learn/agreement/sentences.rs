@@ -122,6 +122,15 @@ impl<'a> Sample<'a> {
         (0..self.frames.seen.len()).filter(|number| number % self.step != 0).map(|it| self.read(it))
     }
 
+    /// Some of the sentences that have an apostrophe and no word that may move.
+    pub(super) fn elisions(&self) -> impl Iterator<Item = Sentence<'a>> {
+        let (Frames { examples, of_rows, seen, .. }, text) = (self.frames, self.text);
+        let rows = examples.iter().zip(of_rows).filter(move |(row, number)| {
+            **number as usize >= seen.len() && row.text(text.0).contains(APOSTROPHES)
+        });
+        rows.take(MOST_FRAMES).map(move |(row, _)| Sentence::of(row, &Frame::default(), text))
+    }
+
     fn read(&self, number: usize) -> (usize, Sentence<'a>) {
         let (row, frame) = self.frames.first(number);
         (number, Sentence::of(row, &frame, self.text))

@@ -1,6 +1,8 @@
 //! Where more of a target depends on a word than its meaning: a fact about it, or the rest of what
 //! it means. There the word must stay.
 
+mod ambiguity;
+mod facts;
 mod staying;
 mod ties;
 
@@ -12,11 +14,15 @@ use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nea
 use crate::data::TARGET;
 use crate::data::kinds::{Refusal, Schema};
 use crate::lexicon::{Symbol, Words};
+use ambiguity::Cause;
+use facts::Facts;
 use staying::Reader;
+use ties::Tied;
 
 const CONTRADICTED: Refusal = "rows that differ only in such words have unlike targets";
 const UNCONFIRMED: Refusal = "its type fails in other rows, and too few bear it out in this one";
 const TIED: Refusal = "more of the target comes and goes with it";
+const UNEXPLAINED: Refusal = "the target may state a fact about it";
 
 #[derive(Debug, Default)]
 pub(crate) struct Dependence {
@@ -31,15 +37,23 @@ pub(crate) struct Dependence {
 impl Dependence {
     pub(crate) fn learn(frames: &Frames<'_>, schema: &Schema) -> Self {
         let mut this = Self::default();
+        if frames.lexicon.settings().as_written {
+            return this;
+        }
         // A passage that an answer is marked in is given, and does not follow from the question.
         if let Some(target) =
             frames.examples.position_of(TARGET).filter(|&it| !schema.points_into(it))
         {
             let reader = Reader::new(frames, target);
-            let outcomes = this.compare_targets(frames, target);
+            let outcomes = this.compare_targets(&reader);
             this.blame_tokens(&reader, &outcomes);
-            for (number, variable) in ties::find(&reader) {
-                this.hold(frames.seen[number].key, variable, TIED);
+            let (mut tied, mut facts) = (Tied::default(), Facts::new(&reader));
+            reader.each(|number, [_, meaning]| {
+                tied.observe(&reader, number, meaning);
+                facts.observe(&reader, number, meaning);
+            });
+            for (cause, held) in [(TIED, tied.find(&reader)), (UNEXPLAINED, facts.find(&reader))] {
+                held.into_iter().for_each(|it| this.hold(frames.seen[it.0].key, it.1, cause));
             }
         }
         this
@@ -47,7 +61,8 @@ impl Dependence {
 
     /// Where one source is the image of another, so must its target be. For each frame that this
     /// tests, it gives whether that is contradicted.
-    fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) -> Vec<Option<bool>> {
+    fn compare_targets(&mut self, reader: &Reader<'_>) -> Vec<Option<bool>> {
+        let &Reader { frames, target, .. } = reader;
         // For each source: its rows, and its first frame if they all have the same words.
         let mut with_source = FxHashMap::<u64, (usize, Option<usize>)>::default();
         for (number, seen) in frames.seen.iter().enumerate() {
@@ -61,14 +76,17 @@ impl Dependence {
             let row = frames.first(number).0;
             ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
         };
+        let causes = ambiguity::find(reader);
         let mut outcomes = Vec::with_capacity(frames.seen.len());
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];
         for (number, seen) in frames.seen.iter().enumerate() {
             // One sentence with several targets is ambiguous, and tests no type.
-            let (all, is_test) =
-                (with_source[&seen.source].0, with_source[&seen.source].1.is_none());
-            let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
+            let (all, sole) = with_source[&seen.source];
+            let is_contradicted = !nearly_all(seen.rows, all)
+                && causes[number] != Cause::Sentence
+                && !is_quoted(number);
+            let is_test = sole.is_none() && !(is_contradicted && causes[number] == Cause::Unknown);
             outcomes.push(is_test.then_some(is_contradicted));
             for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1)
             {

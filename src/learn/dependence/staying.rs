@@ -14,6 +14,10 @@ pub(super) struct Staying<'a> {
     pub(super) text: &'a str,
     /// Whether it is in a leaf of a tree.
     pub(super) is_value: bool,
+    /// Whether it has arguments or names one, so that it states nothing by itself.
+    pub(super) is_operator: bool,
+    /// Whether the target repeats this token of the source.
+    pub(super) is_copied: bool,
 }
 
 /// Those of the source, and those of the target that are no copies of them. Each is sorted by hash.
@@ -53,8 +57,8 @@ impl<'a> Reader<'a> {
         let mut sides = Sides::default();
         for (position, (text, &(split, syntax))) in row.texts().zip(&self.texts).enumerate() {
             let side = &mut sides[usize::from(position == self.target)];
-            let mut add = |bytes, is_value| {
-                side.extend(staying((text, split), bytes, frame.holes_in(position), is_value))
+            let mut add = |bytes, role| {
+                side.extend(staying((text, split), bytes, frame.holes_in(position), role))
             };
             match syntax {
                 Some(syntax) => {
@@ -63,15 +67,18 @@ impl<'a> Reader<'a> {
                         role == Role::Value || role == Role::Operator && !syntax.names_places()
                     };
                     let parts = syntax.parts(text).into_iter().filter(|part| counts(part.role));
-                    parts.for_each(|part| add(part.bytes, part.role == Role::Value));
+                    parts.for_each(|part| add(part.bytes, Some(part.role)));
                 }
-                None => add(0..text.len(), false),
+                None => add(0..text.len(), None),
             }
-            side.sort_unstable_by_key(|token| token.hash);
+            side.sort_unstable_by_key(|token| (token.hash, token.is_operator));
             side.dedup_by_key(|token| token.hash);
         }
         let [source, meaning] = &mut sides;
-        meaning.retain(|token| source.binary_search_by_key(&token.hash, |it| it.hash).is_err());
+        meaning.retain(|token| {
+            let copy = source.binary_search_by_key(&token.hash, |it| it.hash);
+            copy.map(|at| source[at].is_copied = true).is_err()
+        });
         sides
     }
 }
@@ -80,7 +87,7 @@ fn staying<'a>(
     (text, split): (&'a str, Split),
     bytes: Range<usize>,
     holes: &[Hole],
-    is_value: bool,
+    role: Option<Role>,
 ) -> impl Iterator<Item = Staying<'a>> {
     let offset = bytes.start;
     let is_in_hole = move |start: usize| {
@@ -92,6 +99,13 @@ fn staying<'a>(
     words.map(move |it| Staying {
         hash: mix_bytes(0, fold(it.text).as_bytes()),
         text: it.text,
-        is_value,
+        is_value: role == Some(Role::Value),
+        is_operator: match role {
+            Some(role) => role == Role::Operator,
+            None => {
+                text[offset + it.end()..].trim_start_matches(' ').starts_with(['(', '[', '{', '='])
+            }
+        },
+        is_copied: false,
     })
 }

@@ -26,46 +26,51 @@ struct Ties<'a> {
     are_rare: bool,
 }
 
-/// Each frame and variable that a token of the target is tied to.
-pub(super) fn find<'a>(reader: &'a Reader<'a>) -> Vec<(usize, usize)> {
-    let (seen, all) = (&reader.frames.seen, gather(reader));
-    let mut tied = Vec::from_iter(all.values().flat_map(|tie| &tie.frames).copied());
-    tied.sort_unstable();
-    tied.dedup();
-    let tied_rows: usize = tied.iter().map(|&number| seen[number].rows).sum();
-    let are_rare = 2 * tied_rows < seen.iter().map(|it| it.rows).sum();
-    let mut postings = FxHashMap::<u64, Vec<usize>>::default();
-    if !tied.is_empty() {
-        reader.each(|number, [source, _]| {
-            source.iter().for_each(|token| postings.entry(token.hash).or_default().push(number));
-        });
+/// The ties so far, by their tokens' hashes.
+#[derive(Default)]
+pub(super) struct Tied(FxHashMap<u64, Tie>);
+
+impl Tied {
+    /// Notes the tokens of a frame's target.
+    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[Staying<'_>]) {
+        let fillers = reader.frames.fillers(number).iter().filter(|it| it.len() == 1);
+        let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
+        for token in meaning {
+            let first = || Tie { words: sole.clone(), frames: Vec::new() };
+            let tie = self.0.entry(token.hash).or_insert_with(first);
+            tie.words.retain(|word| sole.contains(word));
+            tie.frames.extend((!tie.words.is_empty()).then_some(number));
+        }
     }
-    let ties = Ties { reader, all, postings, are_rare };
-    let of_frame =
-        |number| ties.variables(number).into_iter().map(move |variable| (number, variable));
-    tied.into_par_iter().flat_map_iter(of_frame).collect()
+
+    /// Each frame and variable that a token of the target is tied to.
+    pub(super) fn find<'a>(self, reader: &'a Reader<'a>) -> Vec<(usize, usize)> {
+        let (seen, Self(mut all)) = (&reader.frames.seen, self);
+        all.retain(|_, tie| !tie.words.is_empty());
+        let mut tied = Vec::from_iter(all.values().flat_map(|tie| &tie.frames).copied());
+        tied.sort_unstable();
+        tied.dedup();
+        let tied_rows: usize = tied.iter().map(|&number| seen[number].rows).sum();
+        let are_rare = 2 * tied_rows < seen.iter().map(|it| it.rows).sum();
+        let mut postings = FxHashMap::<u64, Vec<usize>>::default();
+        if !tied.is_empty() {
+            reader.each(|number, [source, _]| {
+                source
+                    .iter()
+                    .for_each(|token| postings.entry(token.hash).or_default().push(number));
+            });
+        }
+        let ties = Ties { reader, all, postings, are_rare };
+        let of_frame =
+            |number| ties.variables(number).into_iter().map(move |variable| (number, variable));
+        tied.into_par_iter().flat_map_iter(of_frame).collect()
+    }
 }
 
 /// The cells that are long enough to be a text that the target is taken from.
 pub(super) fn passages(row: Example<'_>, target: usize) -> impl Iterator<Item = &str> {
     let cells = row.cells().map(|(_, cell)| cell.text);
     cells.filter(move |text| text.len() > 2 * row.text(target).len())
-}
-
-fn gather(reader: &Reader<'_>) -> FxHashMap<u64, Tie> {
-    let mut ties = FxHashMap::<u64, Tie>::default();
-    reader.each(|number, [_, meaning]| {
-        let fillers = reader.frames.fillers(number).iter().filter(|it| it.len() == 1);
-        let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
-        for token in meaning {
-            let first = || Tie { words: sole.clone(), frames: Vec::new() };
-            let tie = ties.entry(token.hash).or_insert_with(first);
-            tie.words.retain(|word| sole.contains(word));
-            tie.frames.extend((!tie.words.is_empty()).then_some(number));
-        }
-    });
-    ties.retain(|_, tie| !tie.words.is_empty());
-    ties
 }
 
 impl Ties<'_> {
@@ -128,11 +133,11 @@ fn is_form_of(token: &str, word: &str) -> bool {
         .any(|part| token.split('_').any(|it| fold(it) != fold(part) && have_one_stem(it, part)))
 }
 
-fn is_number(text: &str) -> bool {
+pub(super) fn is_number(text: &str) -> bool {
     text.starts_with(char::is_numeric)
 }
 
-fn have_one_stem(a: &str, b: &str) -> bool {
+pub(super) fn have_one_stem(a: &str, b: &str) -> bool {
     let is_shared =
         |(a, b): &(char, char)| a.is_alphabetic() && a.to_lowercase().eq(b.to_lowercase());
     let shared = a.chars().zip(b.chars()).take_while(is_shared).count();

@@ -1,5 +1,6 @@
 //! A training source has its own target, and no other.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Invariant;
@@ -22,8 +23,9 @@ pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn In
     let mut this = OneTarget { at, scope: examples.scope(), targets: FxHashMap::default() };
     let mut ambiguous = FxHashSet::default();
     this.targets.reserve(examples.len());
-    for row in examples.iter() {
-        let (source, target) = (this.source(row), this.target(row));
+    let rows = (0..examples.len()).into_par_iter().map(|row| examples.at(row));
+    let hashes: Vec<_> = rows.map(|row| (this.source(row), this.target(row))).collect();
+    for (source, target) in hashes {
         ambiguous
             .extend((*this.targets.entry(source).or_insert(target) != target).then_some(source));
     }

@@ -1,6 +1,7 @@
 //! The distinct examples as two sides, each a [`Corpus`] with a vocabulary of its own and the role of
 //! each unit. Units are tokens at first, and multiwords once those are known.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::sample::sample;
@@ -39,11 +40,10 @@ impl Bitext {
         let Sides { sources, targets } = sides;
         let examples = sources.examples;
         let mut seen = FxHashSet::default();
-        let mut origins: Vec<usize> = rows
-            .iter()
-            .copied()
-            .filter(|&at| seen.insert(fingerprint(examples.at(at).texts())))
-            .collect();
+        let prints: Vec<u64> =
+            rows.par_iter().map(|&at| fingerprint(examples.at(at).texts())).collect();
+        let firsts = rows.iter().zip(prints).filter(|&(_, print)| seen.insert(print));
+        let mut origins = Vec::from_iter(firsts.map(|(&row, _)| row));
         origins.retain(|&row| {
             let sizes = [sources, targets].map(|texts| texts.size_unless_short(row, most_tokens));
             sizes.iter().flatten().all(|&(all, _)| all <= most_tokens)

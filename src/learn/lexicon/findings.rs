@@ -88,6 +88,7 @@ pub(super) struct Findings {
     /// Where the reason is not the plain one.
     pub(super) reasons: FxHashMap<Unit, Reason>,
     pub(super) paired: bool,
+    pub(super) as_written: bool,
 }
 
 impl Findings {
@@ -105,6 +106,7 @@ impl Findings {
             |word: Unit| self.meanings.get(word as usize).filter(|symbols| !symbols.is_empty());
 
         let mut entries = empty_entries(corpus, fields, self.paired);
+        entries.settings.as_written = self.as_written;
         let mut names: FxHashMap<String, usize> = FxHashMap::default();
         let mut evidence = FxHashMap::default();
         for found in &self.types {

@@ -93,7 +93,7 @@ pub(super) fn learn(corpus: &mut Bitext, examples: &Examples) -> Findings {
 
     let meanings =
         corpus.source.all_units().map(|word| symbol(word).into_iter().collect()).collect();
-    Findings { types, meanings, reasons, paired: true }
+    Findings { types, meanings, reasons, paired: true, as_written: false }
 }
 
 /// Several words for a meaning that takes arguments, as `what time is it in`, are a piece of a

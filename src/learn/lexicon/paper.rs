@@ -50,7 +50,8 @@ impl<'a> PaperRecipe<'a> {
         types.iter_mut().for_each(|found| {
             found.words.sort_by_key(|&word| std::cmp::Reverse(counts[word as usize]))
         });
-        Ok(Findings { types, meanings, ..Findings::default() })
+        // The paper tests no swap.
+        Ok(Findings { types, meanings, as_written: true, ..Findings::default() })
     }
 
     /// The symbols that are linked to at least 1% of a word's occurrences, and so to no other word.

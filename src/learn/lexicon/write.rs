@@ -45,6 +45,10 @@ fn spec(entries: &Entries) -> String {
                 .to_owned(),
         );
     }
+    if entries.settings.as_written {
+        let comment = "# Every swap is made, also where the data speaks against it.";
+        lines.push(format!("\n{comment}\nas_written = true"));
+    }
     if let Some(column) = &entries.settings.scope {
         let comment = "# A row has only the words that are listed within its value in this column.";
         lines.push(format!("\n{comment}\nscope = {}", quoted(column)));

@@ -14,10 +14,13 @@ pub(crate) fn nearly_all(part: usize, whole: usize) -> bool {
 /// those that do not, too.
 pub(crate) const SUSPECT_TYPE: Share = Share(1, 4);
 /// It then moves only where so many words agree, since two may do so by chance. As many rows must
-/// contradict it.
+/// contradict it, and as many words must be seen with a token before it is taken to suit all.
 pub(crate) const CONFIRMING_ROWS: usize = 3;
 /// A source token whose rows are contradicted in this share is what makes the target look at the words.
 pub(crate) const SUSPECT_TOKEN: Share = Share(1, 2);
+/// The unlike targets of a type's sentences are their own if the same word has two in this share of
+/// the cases that chance would give.
+pub(crate) const AMBIGUOUS: Share = Share(1, 2);
 /// In a row with more pairs of a source token and a tied one, no tie is taken to be explained.
 pub(crate) const MOST_COMPARISONS: usize = 100_000;
 /// So many of a token's frames show whether it predicts another.
@@ -81,6 +84,17 @@ pub(crate) const SECOND_CLASS: Share = Share(1, 10);
 pub(crate) const INFLECTED_VALUES: Share = Share(1, 5);
 /// A word may choose the form of one that is so many tokens away, as over a preposition.
 pub(crate) const CONCORD_REACH: usize = 2;
+
+// `agreement/pronouns`
+
+/// A pronoun needs a word to refer to, so this share of its uses are near one of a family. `the` and `or` are everywhere.
+pub(crate) const NEAR_ITS_WORD: Share = Share(2, 3);
+
+// `agreement/ranges`
+
+/// A neighbour has a range if chance would keep its numbers so small less than once in e^this times.
+/// One that lacks only the greatest number of a type never reaches 1.
+pub(crate) const RANGE_SURPRISE: f64 = 1.5;
 
 // `agreement/sandhi`
 

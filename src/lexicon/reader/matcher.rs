@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::data::{
     CODES, Case, Casing, Split, Token, Vocabulary, bare, caseless, composed, tokens,
@@ -134,6 +134,19 @@ impl Matcher {
 
     fn longest(&self, tokens: &[Token<'_>], start: usize) -> Option<Match> {
         let mut node = self.roots[self.firsts.find_bare(tokens[start].text)? as usize];
+        // Most are one token that is spelled as it is listed, and in no other way.
+        if let Node { ends, goes_on: false } = &self.nodes[node as usize]
+            && let [(symbol, listed)] = ends[..]
+            && self.spellings.text(listed) == tokens[start].text
+        {
+            let (symbols, shouted) = (smallvec![symbol], SmallVec::new());
+            return Some(Match {
+                tokens: start..start + 1,
+                symbols,
+                case: Some(Case::Listed),
+                shouted,
+            });
+        }
         let mut best = None;
         for end in start + 1.. {
             let Node { ends, goes_on } = &self.nodes[node as usize];

@@ -44,6 +44,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         settings: Settings {
             ambiguous: root.optional("ambiguous", Node::words)?.unwrap_or_default(),
             paired: root.optional("paired", Node::boolean)?.unwrap_or(false),
+            as_written: root.optional("as_written", Node::boolean)?.unwrap_or(false),
             fields,
             scope,
         },

@@ -27,6 +27,8 @@ struct File<'a> {
     #[serde(default)]
     paired: bool,
     #[serde(default)]
+    as_written: bool,
+    #[serde(default)]
     ambiguous: Vec<String>,
     scope: Option<String>,
     #[serde(default)]
@@ -89,6 +91,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     builder.settings = Settings {
         fields: file.fields.into_iter().collect(),
         paired: file.paired,
+        as_written: file.as_written,
         ambiguous: file.ambiguous,
         scope: file.scope,
     };
@@ -246,7 +249,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             block(tuples, 3)
         )
     });
-    let Settings { fields, paired, ambiguous, scope } = lexicon.settings();
+    let Settings { fields, paired, as_written, ambiguous, scope } = lexicon.settings();
     let mut members = vec![
         format!("\"version\": {VERSION}"),
         format!("\"paired\": {paired}"),
@@ -256,6 +259,9 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
         format!("\"relations\": {{{}}}", block(relations, 2)),
     ];
     scope.iter().for_each(|column| members.insert(3, format!("\"scope\": {}", json(column))));
+    if *as_written {
+        members.insert(2, "\"as_written\": true".to_owned());
+    }
     format!("{{{}}}\n", block(members.into_iter(), 1))
 }
 

@@ -11,6 +11,7 @@ const KEYS: &[&str] = &[
     "words_in",
     "meanings_in",
     "paired",
+    "as_written",
     "ambiguous",
     "fixed",
     "scope",

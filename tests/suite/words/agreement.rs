@@ -170,3 +170,80 @@ fn words_that_keep_to_unlike_sentences_are_no_classes() {
     let rows = Vec::from_iter((0..200).flat_map(|name| [(name, 0), (name, 1)]).map(row));
     assert_eq!(made(&rows, None).len(), 400);
 }
+
+const CALLS: [&str; 4] = [
+    "invite @ today => invite($)",
+    "please thank @ => thank($)",
+    "where lives @ => home($)",
+    "forget @ => forget($)",
+];
+const NAMES: [&str; 4] = ["Karl", "Nora", "Emil", "Vera"];
+
+#[test]
+fn a_pronoun_keeps_to_its_names_although_no_like_frame_has_its_rival() {
+    let lone = ["warn Karl before he leaves => warn(Karl)"];
+    assert_eq!(beside(&CALLS, &NAMES, &lone), NONE);
+    let alike = [
+        "zodra zij komt begroet Nora => greet(Nora)",
+        "vraag Karl of hij kan => ask(Karl)",
+        "vraag Emil of hij kan => ask(Emil)",
+    ];
+    assert_eq!(beside(&CALLS, &NAMES, &alike), NONE);
+    // Other pronouns show that the names have classes, and which are of one.
+    let shown = [
+        "besuch Karl und hilf ihm => visit(Karl)",
+        "besuch Emil und hilf ihm => visit(Emil)",
+        "besuch Nora und hilf ihr => visit(Nora)",
+        "sobald er kommt begrüße Karl => greet(Karl)",
+    ];
+    assert_eq!(beside(&CALLS, &NAMES, &shown), ["sobald er kommt begrüße Emil => greet(Emil)"]);
+}
+
+#[test]
+fn a_particle_keeps_to_its_words_where_suffixes_differ() {
+    let frames = [
+        "@ nerede => where($)",
+        "yarın @ nasıl => how($)",
+        "@ resmi => show($)",
+        "@ kaçta => when($)",
+    ];
+    let special = [
+        "tren'e koş => run(tren)",
+        "vapur'a bin => ride(vapur)",
+        "vapur da kalktı => left(vapur)",
+        "uçak da kalktı => left(uçak)",
+    ];
+    assert_eq!(beside(&frames, &["tren", "vapur", "uçak", "gemi"], &special), NONE);
+}
+
+#[test]
+fn an_article_gets_no_vowel_where_other_rows_elide_one_like_it() {
+    let frames = [
+        "quin @ vols => which($)",
+        "cap @ nou => none($)",
+        "aquest @ cau => fall($)",
+        "un altre @ => other($)",
+    ];
+    let special = ["porta el cotxe => bring(CAR)", "tanca l'aixeta => shut"];
+    assert_eq!(
+        beside(&frames, &["cotxe=CAR", "arbre=TREE", "gos=DOG", "pont=BRIDGE"], &special),
+        ["porta el gos => bring(DOG)", "porta el pont => bring(BRIDGE)"]
+    );
+}
+
+#[test]
+fn a_number_keeps_to_the_range_that_its_neighbour_may_have() {
+    let frames = [
+        "buy @ stamps => buy($)",
+        "walk @ steps => walk($)",
+        "page @ please => page($)",
+        "add @ nails => add($)",
+    ];
+    let special = ["ring at 9 o'clock => ring(9)", "due May 9 => due(9)"];
+    let made = beside(&frames, &["5", "9", "40", "75"], &special);
+    assert_eq!(made, ["due May 5 => due(5)", "ring at 5 o'clock => ring(5)"]);
+    let hours = ["2", "5", "9"].map(|it| format!("um {it} Uhr => ring({it})"));
+    let numbers = ["2", "3", "5", "9", "30", "40", "55", "75"];
+    let made = beside(&frames, &numbers, &hours.each_ref().map(String::as_str));
+    assert_eq!(made, ["um 3 Uhr => ring(3)"]);
+}

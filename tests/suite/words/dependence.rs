@@ -213,3 +213,56 @@ fn a_passage_with_a_marked_answer_is_no_fact_about_the_question() {
     let made = folder.run("augment d.jsonl --all --lexicon l.toml --target context").rows();
     assert_eq!(made, [row(("Mo", "a vase"))]);
 }
+
+#[test]
+fn content_that_few_words_are_seen_with_may_be_a_fact() {
+    let once = ["how dense is lead => lead : heavy", "melt zinc => heat(zinc, 420)"];
+    let shared =
+        ["group of iron => iron goes with base ones", "group of zinc => zinc goes with base ones"];
+    let worked_out = ["double 7 => twice 7 makes fourteen"];
+    assert_eq!(beside(&FRAMES, &METALS, &once), NONE);
+    assert_eq!(beside(&FRAMES, &METALS, &shared), NONE);
+    assert_eq!(beside(&FRAMES, &["4", "7", "6", "3"], &worked_out), NONE);
+    let (mut rows, missing) = ordinary(&FRAMES, &METALS);
+    rows.extend(once.iter().chain(&shared).map(ToString::to_string));
+    let written = lexicon(&METALS.map(|it| (it, it)));
+    assert_eq!(run(&rows, Some(&written)).says("may state a fact").rows().len(), missing.len());
+    // A new operator states nothing.
+    assert_eq!(beside(&FRAMES, &METALS, &["polish iron => shine(iron)"]).len(), 3);
+}
+
+#[test]
+fn what_an_answer_adds_to_its_question_is_a_fact_and_a_translation_is_none() {
+    let animals = lexicon(&[("cow", "cow"), ("hen", "hen")]);
+    assert_eq!(made(&["what does the cow say => the cow does say moo"], Some(&animals)), NONE);
+    let animals = lexicon(&[("cow", "Kuh"), ("goat", "Ziege")]);
+    assert_eq!(
+        made(&["the cow sleeps => die Kuh schläft"], Some(&animals)),
+        ["the goat sleeps => die Ziege schläft"]
+    );
+}
+
+#[test]
+fn sentences_that_are_ambiguous_with_any_word_still_give_swaps() {
+    let mut rows = Vec::new();
+    for (verb, word) in [("boil", "iron"), ("pour", "gold"), ("cast", "lead")] {
+        let source = |word| format!("{verb} and cool {word}");
+        rows.push(format!("{} => {verb}(cool({word}))", source(word)));
+        rows.extend([word, "zinc"].map(|it| format!("{} => {verb}(cool)({it})", source(it))));
+    }
+    let made = made(&rows, Some(&lexicon(&METALS.map(|it| (it, it)))));
+    assert!(made.contains(&"boil and cool gold => boil(cool(gold))".to_owned()), "{made:?}");
+}
+
+#[test]
+fn a_lexicon_that_is_taken_as_written_is_not_tested() {
+    let rows = ["x is big => yes(x)", "y is big => no(y)"];
+    assert_eq!(made(&rows, Some("as_written = true\ntypes.thing = ['x', 'y', 'z']")).len(), 4);
+    let folder =
+        Folder::with(&[("d.tsv", &ordinary(&FRAMES, &METALS).0.join("\n").replace(" => ", "\t"))]);
+    for name in ["l.toml", "l.json"] {
+        folder.run(&format!("induce d.tsv --recipe paper --aligner simple --window 0 -o {name}"));
+        assert!(folder.read(name).contains("as_written"));
+        folder.run(&format!("augment d.tsv --lexicon {name}")).exits(0);
+    }
+}

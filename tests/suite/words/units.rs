@@ -22,6 +22,7 @@ fn addresses_placeholders_and_compounds_stay() {
         "$(tea)",
         "tea:8080",
         "tea-time",
+        "arn:shop:tea",
         "iced\u{2011}tea",
     ];
     for unit in units {
@@ -83,6 +84,7 @@ fn a_time_a_date_or_an_amount_is_not_cut() {
     let digits = lexicon(&[("4", "4"), ("9", "9")]);
     for (unit, value) in [
         ("4:15", "16:15"),
+        ("4 : 15", "16:15"),
         ("4/12", "12-04"),
         ("4,500", "4500"),
         ("4 000", "4000"),
@@ -209,4 +211,24 @@ fn a_grapheme_cluster_is_never_cut() {
         made(&["send 👋🏿 => send(WAVE)", "post 🌵 => post(CACTUS)"], Some(&emoji)),
         ["post 👋 => post(WAVE)"]
     );
+}
+
+#[test]
+fn a_digraph_gets_its_capitals_in_dutch_text_alone() {
+    let things = lexicon(&[("ijzer", "IRON"), ("hout", "WOOD")]);
+    assert_eq!(made(&["Hout blijft => stay(WOOD)"], Some(&things)), ["IJzer blijft => stay(IRON)"]);
+    assert_eq!(made(&["IJzer valt => fall(IRON)"], Some(&things)), ["Hout valt => fall(WOOD)"]);
+    let papers = lexicon(&[("ijazah", "DIPLOMA"), ("surat", "LETTER")]);
+    assert_eq!(
+        made(&["Surat hilang => lost(LETTER)"], Some(&papers)),
+        ["Ijazah hilang => lost(DIPLOMA)"]
+    );
+}
+
+#[test]
+fn a_new_word_makes_no_longer_one_with_its_neighbour() {
+    let things = lexicon(&[("水", "WATER"), ("火", "FIRE"), ("雪", "SNOW")]);
+    let made = made(&["请画水和花 => draw(WATER)", "他看雪车 => see(SNOW)"], Some(&things));
+    assert!(made.contains(&"请画雪和花 => draw(SNOW)".to_owned()), "{made:?}");
+    assert!(!made.iter().any(|it| it.contains("火车")), "{made:?}");
 }

@@ -1,0 +1,54 @@
+//! Sentences that have several targets whatever their words are, as `a or b, 3 times` has.
+
+use rustc_hash::FxHashMap;
+
+use super::staying::Reader;
+use crate::learn::thresholds::swaps::{AMBIGUOUS, CONFIRMING_ROWS, MOST_TRIED};
+
+/// Why a frame's source may have other targets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    Word,
+    /// Sentences with its type are ambiguous, but these targets may still state facts.
+    Unknown,
+    /// They are, and these targets differ only in their structure.
+    Sentence,
+}
+
+/// That of each frame.
+///
+/// If the word chose the target, no word would be seen with two. Where the sentences are
+/// ambiguous, about as many are as chance gives.
+pub(super) fn find(reader @ Reader { frames, .. }: &Reader<'_>) -> Vec<Cause> {
+    let sole = |number: usize| match frames.fillers(number) {
+        [words] => Some(&words[..]),
+        _ => None,
+    };
+    let mut with_source = FxHashMap::<u64, Vec<_>>::default();
+    // For each type: the words that two targets of one source share, and the pairs of words that they have.
+    let mut tally = vec![(0, 0); frames.words.types().len()];
+    for (number, seen) in frames.seen.iter().enumerate() {
+        let Some(words) = sole(number) else { continue };
+        let (earlier, (shared, pairs)) =
+            (with_source.entry(seen.source).or_default(), &mut tally[frames.type_of(words[0])]);
+        for others in earlier.iter().filter_map(|&it| sole(it)) {
+            *shared += words.iter().filter(|it| others.binary_search(it).is_ok()).count();
+            *pairs += words.len() * others.len();
+        }
+        earlier.extend((earlier.len() < MOST_TRIED).then_some(number));
+    }
+    let is_ambiguous = |word_type: usize| {
+        let ((shared, pairs), size) = (tally[word_type], frames.words.types()[word_type].len());
+        shared >= CONFIRMING_ROWS && AMBIGUOUS.reached(shared * size, pairs)
+    };
+    let tokens = |number| Vec::from_iter(reader.sides(number)[1].iter().map(|it| it.hash));
+    let cause = |number| {
+        if !sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0]))) {
+            return Cause::Word;
+        }
+        let (own, rivals) = (tokens(number), &with_source[&frames.seen[number].source]);
+        let are_alike = rivals.len() < MOST_TRIED && rivals.iter().all(|&it| tokens(it) == own);
+        if are_alike { Cause::Sentence } else { Cause::Unknown }
+    };
+    (0..frames.seen.len()).map(cause).collect()
+}

@@ -1,0 +1,121 @@
+//! Content of a target that the source does not account for, and that too few words are seen with.
+//!
+//! `Fe` beside `iron` may be a fact about it, and `euro` beside `france` and `spain` one that they share.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::staying::{Reader, Staying};
+use super::ties::{have_one_stem, is_number, passages};
+use crate::data::fold;
+use crate::learn::thresholds::swaps::{CONFIRMING_ROWS, MOST_COMPARISONS};
+use crate::lexicon::Symbol;
+
+/// The types that are in all of a token's rows, each with its words there, while those are too few.
+type Support = SmallVec<[(usize, SmallVec<[Symbol; CONFIRMING_ROWS]>); 2]>;
+
+/// A type of a frame that some content of its target may be about.
+struct Doubt {
+    word_type: usize,
+    /// How many of its words are seen with that content.
+    words: usize,
+    /// Whether the target is a sentence that mostly repeats the source, so that the rest is no translation of it.
+    is_added: bool,
+}
+
+pub(super) struct Facts {
+    /// That of each token of the targets, by its hash.
+    supports: FxHashMap<u64, Support>,
+    /// Whether the targets are no formulas.
+    is_prose: bool,
+}
+
+impl Facts {
+    pub(super) fn new(reader: &Reader<'_>) -> Self {
+        let is_prose = !reader.frames.examples.has_formulas(reader.target);
+        Self { supports: FxHashMap::default(), is_prose }
+    }
+
+    /// Notes the tokens of a frame's target.
+    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[Staying<'_>]) {
+        let (frames, fillers) = (reader.frames, reader.frames.fillers(number));
+        for token in meaning.iter().filter(|it| !it.is_operator) {
+            let support = self.supports.entry(token.hash).or_insert_with(|| {
+                let types = fillers.iter().map(|it| (frames.type_of(it[0]), SmallVec::new()));
+                types.collect()
+            });
+            support.retain(|(word_type, words)| {
+                // A row with several words of a type is still one sighting.
+                let Some(first) = fillers.iter().find(|it| frames.type_of(it[0]) == *word_type)
+                else {
+                    return false;
+                };
+                for word in first.iter().take(CONFIRMING_ROWS) {
+                    words.extend((!words.contains(word)).then_some(*word));
+                }
+                words.len() < CONFIRMING_ROWS.min(frames.words.types()[*word_type].len())
+            });
+        }
+    }
+
+    /// Each frame and variable that its target may state a fact about.
+    pub(super) fn find(mut self, reader: &Reader<'_>) -> Vec<(usize, usize)> {
+        self.supports.retain(|_, support| !support.is_empty());
+        let (frames, mut doubted) = (reader.frames, Vec::new());
+        if !self.supports.is_empty() {
+            reader.each(|number, [source, meaning]| {
+                let doubts = self.doubts(reader, number, source, meaning);
+                doubted.extend((!doubts.is_empty()).then_some((number, doubts)));
+            });
+        }
+        // In a translation or in a small table most tokens are seen with few words, and that says nothing.
+        let all: usize = frames.seen.iter().map(|it| it.rows).sum();
+        let is_rare = |words: usize| {
+            let as_thin = doubted.iter().filter(|it| it.1.iter().any(|it| it.words <= words));
+            2 * as_thin.map(|it| frames.seen[it.0].rows).sum::<usize>() < all
+        };
+        let too_few = (1..CONFIRMING_ROWS).rev().find(|&words| is_rare(words)).unwrap_or(0);
+        let mut held = Vec::new();
+        for (number, doubts) in doubted {
+            for (variable, words) in frames.fillers(number).iter().enumerate() {
+                let mut own = doubts.iter().filter(|it| it.word_type == frames.type_of(words[0]));
+                held.extend(
+                    own.any(|it| it.words <= too_few || it.is_added).then_some((number, variable)),
+                );
+            }
+        }
+        held
+    }
+
+    fn doubts(
+        &self,
+        reader: &Reader<'_>,
+        number: usize,
+        source: &[Staying<'_>],
+        meaning: &[Staying<'_>],
+    ) -> Vec<Doubt> {
+        let is_thin = |it: &&Staying<'_>| !it.is_operator && self.supports.contains_key(&it.hash);
+        let mut thin = Vec::from_iter(meaning.iter().filter(is_thin));
+        if thin.is_empty() {
+            return Vec::new();
+        }
+        if source.len() * thin.len() <= MOST_COMPARISONS {
+            let row = reader.frames.first(number).0;
+            let quoted = Vec::from_iter(passages(row, reader.target).map(fold));
+            let meant = reader.frames.meant(number, reader.target);
+            thin.retain(|token| {
+                let accounts = |other: &Staying<'_>| {
+                    have_one_stem(other.text, token.text)
+                        || is_number(other.text) && is_number(token.text)
+                };
+                !source.iter().any(accounts)
+                    && !meant.iter().any(|it| it.contains(token.text))
+                    && !quoted.iter().any(|it| it.contains(&*fold(token.text)))
+            });
+        }
+        let copied = source.iter().filter(|it| it.is_copied).count();
+        let is_added = self.is_prose && copied > meaning.len();
+        let supports = thin.iter().flat_map(|token| &self.supports[&token.hash]);
+        supports.map(|it| Doubt { word_type: it.0, words: it.1.len(), is_added }).collect()
+    }
+}
