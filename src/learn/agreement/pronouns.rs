@@ -44,6 +44,11 @@ impl Pronouns {
         sandhi: &Sandhi,
         Known { family, usage, forms, has_suffixes, of_one_class }: Known<'_>,
     ) {
+        let mostly_start = |test| mostly_start_with(sample, usage, test);
+        // Nothing refers back to a number by its class.
+        if mostly_start(char::is_numeric) {
+            return;
+        }
         let is_candidate = |form: &Form<'_>, letters| {
             is_short(form.token, letters)
                 && NEAR_ITS_WORD.reached(form.frames, form.frames_anywhere)
@@ -60,7 +65,7 @@ impl Pronouns {
         }
         let lone = Vec::from_iter(short.iter().copied().filter(|it| it.words.len() == 1));
         if usage.of_word.len() >= WORDS_TO_KEEP_TO_ONE
-            && are_names(sample, usage)
+            && mostly_start(char::is_uppercase)
             && are_rare((sample, families), family, &lone)
         {
             lone.iter().for_each(|form| doubt(form, Reach::After));
@@ -121,10 +126,13 @@ fn around<'a>(sentence: &'a Sentence<'_>, at: usize) -> impl Iterator<Item = (Re
     })
 }
 
-fn are_names(Sample { frames, text, .. }: &Sample<'_>, usage: &Usage<'_>) -> bool {
-    let has_capital =
-        |word: &&Symbol| frames.spelling(**word, text.0).starts_with(char::is_uppercase);
-    2 * usage.of_word.keys().filter(has_capital).count() > usage.of_word.len()
+fn mostly_start_with(
+    Sample { frames, text, .. }: &Sample<'_>,
+    usage: &Usage<'_>,
+    test: fn(char) -> bool,
+) -> bool {
+    let starts = |word: &&Symbol| frames.spelling(**word, text.0).starts_with(test);
+    2 * usage.of_word.keys().filter(starts).count() > usage.of_word.len()
 }
 
 /// Whether most uses of a family's words have none of these sorted forms after them. In a small table most do.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::sentences::{Item, Sample};
+use super::sentences::{Item, Sample, Sentence};
 use crate::data::mix;
 use crate::learn::thresholds::swaps::{RANGE_SURPRISE, WORDS_TO_KEEP_TO_ONE};
 use crate::lexicon::{Lexicon, Symbol};
@@ -33,6 +33,21 @@ impl Ranges {
             values.sort_unstable();
             values.dedup();
         }
+        // `and` follows a number too, but it measures nothing.
+        let mut counts = FxHashMap::<u64, (usize, usize)>::default();
+        for (_, Sentence { items, .. }) in sentences.iter().filter(|_| !beside.is_empty()) {
+            for (at, item) in items.iter().enumerate() {
+                let is_number = |near| {
+                    items
+                        .get(near)
+                        .is_some_and(|it: &Item<'_>| it.text.starts_with(char::is_numeric))
+                };
+                for (side, near) in [(0u64, at + 1), (1, at.wrapping_sub(1))] {
+                    let (with_number, all) = counts.entry(mix(item.hash, side)).or_default();
+                    (*with_number, *all) = (*with_number + usize::from(is_number(near)), *all + 1);
+                }
+            }
+        }
         // For each type: its uses beside a token that has no other number, and all of them.
         let mut tally = FxHashMap::<usize, (usize, usize)>::default();
         for (word_type, mut keys, uses) in places {
@@ -47,7 +62,9 @@ impl Ranges {
             // In a small table most tokens are seen with one number.
             let (lone, all) = tally[&key.0];
             let is_lone = values.len() == 1 && used.len() >= WORDS_TO_KEEP_TO_ONE && 2 * lone < all;
-            (surprise >= RANGE_SURPRISE || is_lone).then_some((*key, greatest))
+            let (with_number, anywhere) = counts[&key.1];
+            (surprise >= RANGE_SURPRISE || is_lone && 2 * with_number > anywhere)
+                .then_some((*key, greatest))
         };
         Self(beside.iter().filter_map(bound).collect())
     }

@@ -2,24 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::staying::Reader;
+use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{AMBIGUOUS, CONFIRMING_ROWS, MOST_TRIED};
 
-/// Why a frame's source may have other targets.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cause {
-    Word,
-    /// Sentences with its type are ambiguous, but these targets may still state facts.
-    Unknown,
-    /// They are, and these targets differ only in their structure.
-    Sentence,
-}
-
-/// That of each frame.
+/// For each frame, whether its source may have other targets for a reason that is not its word.
 ///
 /// If the word chose the target, no word would be seen with two. Where the sentences are
 /// ambiguous, about as many are as chance gives.
-pub(super) fn find(reader @ Reader { frames, .. }: &Reader<'_>) -> Vec<Cause> {
+pub(super) fn find(frames: &Frames<'_>) -> Vec<bool> {
     let sole = |number: usize| match frames.fillers(number) {
         [words] => Some(&words[..]),
         _ => None,
@@ -41,14 +31,6 @@ pub(super) fn find(reader @ Reader { frames, .. }: &Reader<'_>) -> Vec<Cause> {
         let ((shared, pairs), size) = (tally[word_type], frames.words.types()[word_type].len());
         shared >= CONFIRMING_ROWS && AMBIGUOUS.reached(shared * size, pairs)
     };
-    let tokens = |number| Vec::from_iter(reader.sides(number)[1].iter().map(|it| it.hash));
-    let cause = |number| {
-        if !sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0]))) {
-            return Cause::Word;
-        }
-        let (own, rivals) = (tokens(number), &with_source[&frames.seen[number].source]);
-        let are_alike = rivals.len() < MOST_TRIED && rivals.iter().all(|&it| tokens(it) == own);
-        if are_alike { Cause::Sentence } else { Cause::Unknown }
-    };
-    (0..frames.seen.len()).map(cause).collect()
+    let of_frame = |number| sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0])));
+    (0..frames.seen.len()).map(of_frame).collect()
 }

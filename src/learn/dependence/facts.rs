@@ -39,7 +39,7 @@ impl Facts {
     /// Notes the tokens of a frame's target.
     pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[Staying<'_>]) {
         let (frames, fillers) = (reader.frames, reader.frames.fillers(number));
-        for token in meaning.iter().filter(|it| !it.is_operator) {
+        for token in meaning.iter().filter(|it| !it.is_markup) {
             let support = self.supports.entry(token.hash).or_insert_with(|| {
                 let types = fillers.iter().map(|it| (frames.type_of(it[0]), SmallVec::new()));
                 types.collect()
@@ -94,7 +94,7 @@ impl Facts {
         source: &[Staying<'_>],
         meaning: &[Staying<'_>],
     ) -> Vec<Doubt> {
-        let is_thin = |it: &&Staying<'_>| !it.is_operator && self.supports.contains_key(&it.hash);
+        let is_thin = |it: &&Staying<'_>| !it.is_markup && self.supports.contains_key(&it.hash);
         let mut thin = Vec::from_iter(meaning.iter().filter(is_thin));
         if thin.is_empty() {
             return Vec::new();

@@ -14,7 +14,6 @@ use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nea
 use crate::data::TARGET;
 use crate::data::kinds::{Refusal, Schema};
 use crate::lexicon::{Symbol, Words};
-use ambiguity::Cause;
 use facts::Facts;
 use staying::Reader;
 use ties::Tied;
@@ -45,7 +44,7 @@ impl Dependence {
             frames.examples.position_of(TARGET).filter(|&it| !schema.points_into(it))
         {
             let reader = Reader::new(frames, target);
-            let outcomes = this.compare_targets(&reader);
+            let outcomes = this.compare_targets(frames, target);
             this.blame_tokens(&reader, &outcomes);
             let (mut tied, mut facts) = (Tied::default(), Facts::new(&reader));
             reader.each(|number, [_, meaning]| {
@@ -61,8 +60,7 @@ impl Dependence {
 
     /// Where one source is the image of another, so must its target be. For each frame that this
     /// tests, it gives whether that is contradicted.
-    fn compare_targets(&mut self, reader: &Reader<'_>) -> Vec<Option<bool>> {
-        let &Reader { frames, target, .. } = reader;
+    fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) -> Vec<Option<bool>> {
         // For each source: its rows, and its first frame if they all have the same words.
         let mut with_source = FxHashMap::<u64, (usize, Option<usize>)>::default();
         for (number, seen) in frames.seen.iter().enumerate() {
@@ -76,17 +74,15 @@ impl Dependence {
             let row = frames.first(number).0;
             ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
         };
-        let causes = ambiguity::find(reader);
+        let ambiguous = ambiguity::find(frames);
         let mut outcomes = Vec::with_capacity(frames.seen.len());
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];
         for (number, seen) in frames.seen.iter().enumerate() {
             // One sentence with several targets is ambiguous, and tests no type.
             let (all, sole) = with_source[&seen.source];
-            let is_contradicted = !nearly_all(seen.rows, all)
-                && causes[number] != Cause::Sentence
-                && !is_quoted(number);
-            let is_test = sole.is_none() && !(is_contradicted && causes[number] == Cause::Unknown);
+            let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
+            let is_test = sole.is_none() && !(is_contradicted && ambiguous[number]);
             outcomes.push(is_test.then_some(is_contradicted));
             for (variable, fillers) in frames.fillers(number).iter().enumerate().filter(|_| all > 1)
             {

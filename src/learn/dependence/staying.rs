@@ -14,8 +14,8 @@ pub(super) struct Staying<'a> {
     pub(super) text: &'a str,
     /// Whether it is in a leaf of a tree.
     pub(super) is_value: bool,
-    /// Whether it has arguments or names one, so that it states nothing by itself.
-    pub(super) is_operator: bool,
+    /// Whether it is an operator, a key or a subscript, which state nothing by themselves.
+    pub(super) is_markup: bool,
     /// Whether the target repeats this token of the source.
     pub(super) is_copied: bool,
 }
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
                 }
                 None => add(0..text.len(), None),
             }
-            side.sort_unstable_by_key(|token| (token.hash, token.is_operator));
+            side.sort_unstable_by_key(|token| (token.hash, token.is_markup));
             side.dedup_by_key(|token| token.hash);
         }
         let [source, meaning] = &mut sides;
@@ -100,10 +100,13 @@ fn staying<'a>(
         hash: mix_bytes(0, fold(it.text).as_bytes()),
         text: it.text,
         is_value: role == Some(Role::Value),
-        is_operator: match role {
+        is_markup: match role {
             Some(role) => role == Role::Operator,
             None => {
-                text[offset + it.end()..].trim_start_matches(' ').starts_with(['(', '[', '{', '='])
+                text[..offset + it.start].trim_end_matches(' ').ends_with('_')
+                    || text[offset + it.end()..]
+                        .trim_start_matches(' ')
+                        .starts_with(['(', '[', '{', '='])
             }
         },
         is_copied: false,

@@ -243,15 +243,15 @@ fn what_an_answer_adds_to_its_question_is_a_fact_and_a_translation_is_none() {
 }
 
 #[test]
-fn sentences_that_are_ambiguous_with_any_word_still_give_swaps() {
-    let mut rows = Vec::new();
+fn sentences_that_are_ambiguous_with_any_word_do_not_count_against_their_type() {
+    let mut rows = vec!["cool iron => cool(iron)".to_owned()];
     for (verb, word) in [("boil", "iron"), ("pour", "gold"), ("cast", "lead")] {
         let source = |word| format!("{verb} and cool {word}");
         rows.push(format!("{} => {verb}(cool({word}))", source(word)));
         rows.extend([word, "zinc"].map(|it| format!("{} => {verb}(cool)({it})", source(it))));
     }
     let made = made(&rows, Some(&lexicon(&METALS.map(|it| (it, it)))));
-    assert!(made.contains(&"boil and cool gold => boil(cool(gold))".to_owned()), "{made:?}");
+    assert_eq!(made, ["gold", "lead", "zinc"].map(|it| format!("cool {it} => cool({it})")));
 }
 
 #[test]
