@@ -162,6 +162,12 @@ impl<'a> Frames<'a> {
         Frame::of(self.examples.at(row), &self.readings.get(row), self.words)
     }
 
+    /// The rows that have no frame.
+    pub(super) fn without_holes(&self) -> impl Iterator<Item = Example<'a>> {
+        let rows = self.examples.iter().zip(&self.of_rows);
+        rows.filter(|it| *it.1 as usize >= self.seen.len()).map(|it| it.0)
+    }
+
     /// A frame's first row, and the frame as that fills it.
     pub(super) fn first(&self, number: usize) -> (Example<'a>, Frame) {
         let row = self.seen[number].first_row;

@@ -124,11 +124,10 @@ impl<'a> Sample<'a> {
 
     /// Some of the sentences that have an apostrophe and no word that may move.
     pub(super) fn elisions(&self) -> impl Iterator<Item = Sentence<'a>> {
-        let (Frames { examples, of_rows, seen, .. }, text) = (self.frames, self.text);
-        let rows = examples.iter().zip(of_rows).filter(move |(row, number)| {
-            **number as usize >= seen.len() && row.text(text.0).contains(APOSTROPHES)
-        });
-        rows.take(MOST_FRAMES).map(move |(row, _)| Sentence::of(row, &Frame::default(), text))
+        let text = self.text;
+        let rows =
+            self.frames.without_holes().filter(move |it| it.text(text.0).contains(APOSTROPHES));
+        rows.take(MOST_FRAMES).map(move |row| Sentence::of(row, &Frame::default(), text))
     }
 
     fn read(&self, number: usize) -> (usize, Sentence<'a>) {

@@ -9,7 +9,7 @@ use crate::learn::thresholds::swaps::{AMBIGUOUS, CONFIRMING_ROWS, MOST_TRIED};
 ///
 /// If the word chose the target, no word would be seen with two. Where the sentences are
 /// ambiguous, about as many are as chance gives.
-pub(super) fn find(frames: &Frames<'_>) -> Vec<bool> {
+pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<bool> {
     let sole = |number: usize| match frames.fillers(number) {
         [words] => Some(&words[..]),
         _ => None,
@@ -31,6 +31,10 @@ pub(super) fn find(frames: &Frames<'_>) -> Vec<bool> {
         let ((shared, pairs), size) = (tally[word_type], frames.words.types()[word_type].len());
         shared >= CONFIRMING_ROWS && AMBIGUOUS.reached(shared * size, pairs)
     };
-    let of_frame = |number| sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0])));
+    // A target that lacks the word is no reading of the sentence, but an answer from something unseen.
+    let of_frame = |number| {
+        sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0])))
+            && !frames.first(number).1.holes_in(target).is_empty()
+    };
     (0..frames.seen.len()).map(of_frame).collect()
 }

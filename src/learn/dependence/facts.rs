@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::staying::{Reader, Staying};
 use super::ties::{have_one_stem, is_number, passages};
 use crate::data::fold;
-use crate::learn::thresholds::swaps::{CONFIRMING_ROWS, MOST_COMPARISONS};
+use crate::learn::thresholds::swaps::{CONFIRMING_ROWS, MOST_COMPARISONS, MOST_TRIED};
 use crate::lexicon::Symbol;
 
 /// The types that are in all of a token's rows, each with its words there, while those are too few.
@@ -26,6 +26,8 @@ struct Doubt {
 pub(super) struct Facts {
     /// That of each token of the targets, by its hash.
     supports: FxHashMap<u64, Support>,
+    /// For a token with too little, the tokens of some sources that give it with no word of a type.
+    causes: FxHashMap<u64, Vec<Vec<u64>>>,
     /// Whether the targets are no formulas.
     is_prose: bool,
 }
@@ -33,7 +35,7 @@ pub(super) struct Facts {
 impl Facts {
     pub(super) fn new(reader: &Reader<'_>) -> Self {
         let is_prose = !reader.frames.examples.has_formulas(reader.target);
-        Self { supports: FxHashMap::default(), is_prose }
+        Self { supports: FxHashMap::default(), causes: FxHashMap::default(), is_prose }
     }
 
     /// Notes the tokens of a frame's target.
@@ -63,6 +65,13 @@ impl Facts {
         self.supports.retain(|_, support| !support.is_empty());
         let (frames, mut doubted) = (reader.frames, Vec::new());
         if !self.supports.is_empty() {
+            for [source, meaning] in reader.without_holes() {
+                for token in meaning.iter().filter(|it| self.supports.contains_key(&it.hash)) {
+                    let causes = self.causes.entry(token.hash).or_default();
+                    let cause = || Vec::from_iter(source.iter().map(|it| it.hash));
+                    causes.extend((causes.len() < MOST_TRIED).then(cause));
+                }
+            }
             reader.each(|number, [source, meaning]| {
                 let doubts = self.doubts(reader, number, source, meaning);
                 doubted.extend((!doubts.is_empty()).then_some((number, doubts)));
@@ -108,7 +117,10 @@ impl Facts {
                     have_one_stem(other.text, token.text)
                         || is_number(other.text) && is_number(token.text)
                 };
+                let is_here = |hash: &u64| source.binary_search_by_key(hash, |it| it.hash).is_ok();
+                let mut causes = self.causes.get(&token.hash).into_iter().flatten();
                 !source.iter().any(accounts)
+                    && !causes.any(|cause| cause.iter().all(is_here))
                     && !meant.iter().any(|it| it.contains(token.text))
                     && !quoted.iter().any(|it| it.contains(&*fold(token.text)))
             });

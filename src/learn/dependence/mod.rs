@@ -74,7 +74,7 @@ impl Dependence {
             let row = frames.first(number).0;
             ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
         };
-        let ambiguous = ambiguity::find(frames);
+        let ambiguous = ambiguity::find(frames, target);
         let mut outcomes = Vec::with_capacity(frames.seen.len());
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];

@@ -5,8 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::data::tree::{Role, Syntax};
-use crate::data::{Split, TokenKind, fold, mix_bytes, tokens};
-use crate::learn::frames::{Frames, Hole};
+use crate::data::{Example, Split, TokenKind, fold, mix_bytes, tokens};
+use crate::learn::frames::{Frame, Frames, Hole};
+use crate::learn::thresholds::swaps::MOST_FRAMES;
 
 pub(super) struct Staying<'a> {
     /// The same in any case.
@@ -54,6 +55,15 @@ impl<'a> Reader<'a> {
 
     pub(super) fn sides(&self, number: usize) -> Sides<'a> {
         let (row, frame) = self.frames.first(number);
+        self.read(row, &frame)
+    }
+
+    /// Those of some rows in which no word may move.
+    pub(super) fn without_holes(&self) -> impl Iterator<Item = Sides<'a>> {
+        self.frames.without_holes().take(MOST_FRAMES).map(|row| self.read(row, &Frame::default()))
+    }
+
+    fn read(&self, row: Example<'a>, frame: &Frame) -> Sides<'a> {
         let mut sides = Sides::default();
         for (position, (text, &(split, syntax))) in row.texts().zip(&self.texts).enumerate() {
             let side = &mut sides[usize::from(position == self.target)];
