@@ -33,9 +33,12 @@ pub(super) struct Known<'a> {
     pub(super) of_one_class: Option<Vec<bool>>,
 }
 
-/// For each family, its doubtful tokens and the words that they were seen near, in order.
+/// Where a token may agree, and the words that it was seen near, in order.
+type Doubt = (Reach, Vec<Symbol>);
+
+/// For each family, its doubtful tokens.
 #[derive(Debug, Default)]
-pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, (Reach, Vec<Symbol>)>>);
+pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Doubt>>);
 
 impl Pronouns {
     pub(super) fn learn(

@@ -93,6 +93,11 @@ fn value(lexicon: &Lexicon, word: Symbol) -> Option<u64> {
 fn neighbours(items: &[Item<'_>], at: usize) -> impl Iterator<Item = u64> + Clone {
     let word = |near: usize| items.get(near).filter(|it| it.is_word && it.hole.is_none());
     let before = word(at.wrapping_sub(1)).filter(|it| it.start > 0 && it.lower != it.text);
-    let sides = [before, word(at + 1)].into_iter().zip(0u64..);
+    // `to` in `20 to 30` joins two numbers, and measures neither.
+    let joins = items
+        .get(at + 2)
+        .is_some_and(|it| it.hole.is_some() && it.text.starts_with(char::is_numeric));
+    let after = word(at + 1).filter(|it| !joins || it.lower != it.text);
+    let sides = [before, after].into_iter().zip(0u64..);
     sides.filter_map(|(item, side)| Some(mix(item?.hash, side)))
 }
