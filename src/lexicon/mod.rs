@@ -57,6 +57,8 @@ pub(crate) struct Settings {
     pub(crate) paired: bool,
     /// A word is found only where it is the whole value of a slot. A sense's `after` has the slots' labels.
     pub(crate) annotated: bool,
+    /// Its swaps are not tested on the data for agreement and dependence.
+    pub(crate) as_written: bool,
     /// Phrases that may stand for several symbols. An example that has one is left alone.
     pub(crate) ambiguous: Vec<String>,
     /// The column that says which world a row is of.

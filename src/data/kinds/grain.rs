@@ -182,6 +182,13 @@ impl Grain {
         let mut rest = text;
         let mut locate = |token: &str| {
             let start = text.len() - rest.trim_start().len();
+            // spaCy makes a token of any gap but one space. The text lacks those at its end.
+            if !token.is_empty() && token.trim().is_empty() {
+                let length = if rest.is_empty() { 0 } else { token.len() };
+                text[text.len() - rest.len()..start].ends_with(&token[..length]).then_some(())?;
+                rest = &text[start..];
+                return Some(start - length..start);
+            }
             rest = after(token, &text[start..])?;
             Some(start..text.len() - rest.len())
         };

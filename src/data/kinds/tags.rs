@@ -112,7 +112,10 @@ impl Tags {
         let read = self.at.cell(row).and_then(List::read).zip(self.grain.recut(row, edits));
         let read = read.filter(|(list, cut)| list.items.len() == cut.old.len());
         let (list, recut) = read.ok_or("not as many tags as tokens")?;
-        let new = self.attribute.follow(&list.items, &recut, edits).ok_or(UNSUITED)?;
+        let new = self
+            .attribute
+            .follow((self.grain.anchor.text(row), &list.items), &recut, edits)
+            .ok_or(UNSUITED)?;
         let mut mirrored = Vec::new();
         for (([old, _], _), new) in recut.pieces().zip(new) {
             let New::Values(new) = new else { return Ok(None) };

@@ -9,7 +9,7 @@ use super::chunks::{Chunks, Tags, is_chunk_tag};
 use super::grain::{Grain, Recut};
 use super::labels::Labels;
 use super::spans::{Side, Unit};
-use super::thresholds::{at_least, nearly_all, nearly_all_of};
+use super::thresholds::{TRIED, at_least, nearly_all, nearly_all_of};
 use super::{Anchor, Survey};
 use crate::data::{Edit, Example};
 
@@ -70,18 +70,32 @@ impl Attribute {
             .flat_map(|unit| sides.map(|side| Self::Offset(unit.clone(), side)));
         let spacings = [["true", "false"], ["True", "False"], [" ", ""], ["_", "SpaceAfter=No"]];
         let spacings = spacings.map(|it| Self::Spacing(it.map(str::to_owned)));
-        let mut all = [Self::Number(0), Self::Number(1)].into_iter().chain(offsets).chain(spacings);
-        all.find(|attribute| {
-            let mut tests = rows.iter().map(|(row, cut, values)| {
-                // What follows the last token is not in the text.
-                let count = cut.len()
-                    - usize::from(matches!(attribute, Self::Spacing(_)) && !cut.is_empty());
-                let placed = attribute.placed(grain.anchor.text(*row), cut);
-                placed.is_some_and(|placed| placed[..count] == values[..count])
-            });
-            // Only a few rows may tell one unit from another.
-            rows.iter().any(|it| it.1.len() > 1) && tests.all(|it| it)
-        })
+        let all = [Self::Number(0), Self::Number(1)].into_iter().chain(offsets).chain(spacings);
+        let fitting = |attribute: &Self| {
+            rows.iter()
+                .filter(|(row, cut, values)| {
+                    attribute.is_placed(grain.anchor.text(*row), cut, values)
+                })
+                .count()
+        };
+        // Only a few rows may tell one unit from another.
+        let some = rows.iter().step_by(rows.len().div_ceil(TRIED).max(1));
+        let likely = all.filter(|it| {
+            nearly_all_of(
+                some.clone()
+                    .map(|(row, cut, values)| it.is_placed(grain.anchor.text(*row), cut, values)),
+            )
+        });
+        likely
+            .min_by_key(|it| rows.len() - fitting(it))
+            .filter(|_| rows.iter().any(|it| it.1.len() > 1))
+    }
+
+    /// Whether the values are those of the tokens' places.
+    fn is_placed(&self, text: &str, tokens: &[Range<usize>], values: &Tags<'_>) -> bool {
+        // What follows the last token is not in the text.
+        let count = tokens.len().saturating_sub(usize::from(matches!(self, Self::Spacing(_))));
+        self.placed(text, tokens).is_some_and(|placed| placed[..count] == values[..count])
     }
 
     /// The value of each token, if that depends on its place alone.
@@ -185,11 +199,13 @@ impl Attribute {
     /// The new values for each piece of [`Recut::pieces`].
     pub(super) fn follow(
         &self,
-        old: &Tags<'_>,
+        (text, old): (&str, &Tags<'_>),
         recut: &Recut,
         edits: &[Edit<'_>],
     ) -> Option<Vec<New>> {
         let mut placed = self.placed(&recut.text, &recut.new);
+        (old.len() == recut.old.len()).then_some(())?;
+        (placed.is_none() || self.is_placed(text, &recut.old, old)).then_some(())?;
         if let (Self::Spacing(_), Some(last)) = (self, placed.as_mut().and_then(|it| it.last_mut()))
         {
             *last = old.last()?.to_string();
@@ -203,7 +219,7 @@ impl Attribute {
                 self.of_run(&old[from], edit.word.map_or(&*edit.new, |word| word.new), to.len())
             }
         };
-        (old.len() == recut.old.len()).then(|| recut.pieces().map(piece).collect())?
+        recut.pieces().map(piece).collect()
     }
 }
 

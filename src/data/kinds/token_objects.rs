@@ -116,7 +116,7 @@ impl TokenObjects {
             (Objects::read(row.cell(self.column)?)?, self.grain.recut(row, edits)?);
         (objects.items.len() == recut.old.len()).then_some(())?;
         let follow = |(key, attribute): &(String, Attribute)| {
-            attribute.follow(&objects.values(key), &recut, edits)
+            attribute.follow((self.grain.anchor.text(row), &objects.values(key)), &recut, edits)
         };
         let new: Vec<_> = self.attributes.iter().map(follow).collect::<Option<_>>()?;
         let own = self.grain.key_in(self.column).map(|key| (key, objects.values(key)));

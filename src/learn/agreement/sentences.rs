@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::data::{Example, Split, TARGET, TokenKind, mix, mix_bytes, tokens};
+use crate::data::{Example, Split, TARGET, Token, TokenKind, mix, mix_bytes, tokens};
 use crate::learn::frames::{Frame, Frames};
 use crate::learn::thresholds::swaps::{FUNCTION_WORD, MOST_FRAMES};
 use crate::lexicon::{Symbol, Words};
@@ -58,8 +58,16 @@ impl<'a> Sentence<'a> {
     /// The text at a position of the row, cut in this way.
     pub(super) fn of(row: Example<'a>, frame: &Frame, (position, split): (usize, Split)) -> Self {
         let (text, mut items) = (row.text(position), Vec::<Item<'a>>::new());
+        // The edge of a slot may be inside a token.
         let mut holes = frame.holes_in(position).iter().peekable();
-        for token in tokens(text, split) {
+        let edges =
+            holes.clone().flat_map(|hole| [hole.bytes.start, hole.bytes.end]).chain([text.len()]);
+        let pieces = edges.scan(0, |start, end| Some(std::mem::replace(start, end)..end));
+        let cut = pieces.flat_map(|piece| {
+            tokens(&text[piece.clone()], split)
+                .map(move |it| Token { start: piece.start + it.start, ..it })
+        });
+        for token in cut {
             let start = token.start;
             if let Some(hole) = holes.next_if(|hole| hole.bytes.start <= start) {
                 items.push(Item {
@@ -120,6 +128,14 @@ impl<'a> Sample<'a> {
     /// Those of the other frames.
     pub(super) fn rest(&self) -> impl Iterator<Item = (usize, Sentence<'a>)> {
         (0..self.frames.seen.len()).filter(|number| number % self.step != 0).map(|it| self.read(it))
+    }
+
+    /// Some of the sentences that have an apostrophe and no word that may move.
+    pub(super) fn elisions(&self) -> impl Iterator<Item = Sentence<'a>> {
+        let text = self.text;
+        let rows =
+            self.frames.without_holes().filter(move |it| it.text(text.0).contains(APOSTROPHES));
+        rows.take(MOST_FRAMES).map(move |row| Sentence::of(row, &Frame::default(), text))
     }
 
     fn read(&self, number: usize) -> (usize, Sentence<'a>) {

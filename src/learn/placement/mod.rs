@@ -26,7 +26,6 @@ const SIDES: usize = 2;
 #[derive(Debug)]
 pub(crate) struct Placement {
     annotation: Arc<Annotation>,
-    split: Split,
     scope: Option<usize>,
     /// A value that the user added has none, and suits every slot of its type.
     profiles: FxHashMap<Symbol, Profile>,
@@ -55,21 +54,21 @@ impl Placement {
     ) -> Self {
         let mut placement = Self {
             annotation: Arc::clone(annotation),
-            split: examples.split_of(&examples.fields()[0]),
             scope: examples.scope(),
             profiles: FxHashMap::default(),
             distributions: FxHashMap::default(),
             forms: FxHashSet::default(),
             concord: Concord::default(),
         };
-        let (split, mut distinct) = (placement.split, FxHashSet::default());
+        let mut distinct = FxHashSet::default();
         let rows = Vec::from_iter(examples.iter().filter(|row| {
             distinct.insert(annotation.classes(*row).map(hash).fold(hash(row.text(0)), mix))
         }));
         let mut outside = FxHashMap::<u64, usize>::default();
         for row in &rows {
             let reading = readings.get(row.index());
-            let words = tokens(row.text(0), split).filter(|it| !reading.covers(0, it.start));
+            let words =
+                tokens(row.text(0), Split::Unspaced).filter(|it| !reading.covers(0, it.start));
             words.for_each(|word| *outside.entry(hash(word.text)).or_default() += 1);
         }
         let is_function_word = |word: &str| {
@@ -82,9 +81,8 @@ impl Placement {
         for &row in &rows {
             for place in placement.places(row, &readings.get(row.index()), words) {
                 let profile = placement.profiles.entry(place.word);
-                let profile = profile.or_insert_with(|| {
-                    Profile::of(lexicon.text(place.word), split, is_function_word)
-                });
+                let profile = profile
+                    .or_insert_with(|| Profile::of(lexicon.text(place.word), is_function_word));
                 for (nth, &context) in place.contexts.iter().enumerate() {
                     let distribution =
                         placement.distributions.entry((place.word_type, nth)).or_default();
@@ -99,10 +97,8 @@ impl Placement {
                         profile.forms.get(nth).map(|&it| (place.word_type, nth, context, it)),
                     );
                 }
-                let ([before, after], [first, last]) = (
-                    place.beside.map(|it| &row.text(0)[it]),
-                    edges(lexicon.text(place.word), split),
-                );
+                let ([before, after], [first, last]) =
+                    (place.beside.map(|it| &row.text(0)[it]), edges(lexicon.text(place.word)));
                 placement.concord.observe(0, [before, first]);
                 placement.concord.observe(1, [last, after]);
             }
@@ -124,7 +120,7 @@ impl Placement {
             return Vec::new();
         }
         let slots = self.annotation.slots(row);
-        let outline = Outline::of(row.text(0), &slots, self.split);
+        let outline = Outline::of(row.text(0), &slots);
         let scope = self.scope.and_then(|column| row.cell(column)).map_or("", |cell| cell.text);
         let place = |(bytes, word): (std::ops::Range<usize>, Symbol)| {
             let slot =

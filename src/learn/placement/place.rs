@@ -37,13 +37,14 @@ pub(crate) struct Place {
     pub(super) is_affixed: [bool; SIDES],
 }
 
-pub(super) fn edges(value: &str, split: Split) -> [&str; SIDES] {
-    [tokens(value, split).next(), tokens(value, split).last()].map(|it| it.map_or("", |it| it.text))
+pub(super) fn edges(value: &str) -> [&str; SIDES] {
+    [tokens(value, Split::Unspaced).next(), tokens(value, Split::Unspaced).last()]
+        .map(|it| it.map_or("", |it| it.text))
 }
 
 impl Profile {
-    pub(super) fn of(value: &str, split: Split, is_function_word: impl Fn(&str) -> bool) -> Self {
-        let edges = edges(value, split);
+    pub(super) fn of(value: &str, is_function_word: impl Fn(&str) -> bool) -> Self {
+        let edges = edges(value);
         let form = |side: usize| match edges[side] {
             word if word.starts_with(char::is_numeric) => u64::from(side == 0),
             word if is_function_word(word) => mix(hash(word), u64::from(word == value)),
@@ -69,11 +70,11 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(text: &'a str, slots: &[Slot], split: Split) -> Self {
+    pub(super) fn of(text: &'a str, slots: &[Slot]) -> Self {
         let (mut cut, mut items, mut read) = (Vec::new(), Vec::new(), 0);
         let mut add = |bytes: Range<usize>, label: Option<&str>| {
             items.extend(label.map(|label| (bytes.start, mix(1, hash(label)))));
-            for token in tokens(&text[bytes.clone()], split) {
+            for token in tokens(&text[bytes.clone()], Split::Unspaced) {
                 cut.push(bytes.start + token.start..bytes.start + token.end());
                 items.extend(
                     label.is_none().then(|| (bytes.start + token.start, word_hash(token.text))),

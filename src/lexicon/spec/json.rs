@@ -29,6 +29,8 @@ struct File<'a> {
     #[serde(default)]
     annotated: bool,
     #[serde(default)]
+    as_written: bool,
+    #[serde(default)]
     ambiguous: Vec<String>,
     scope: Option<String>,
     #[serde(default)]
@@ -92,6 +94,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
         fields: file.fields.into_iter().collect(),
         paired: file.paired,
         annotated: file.annotated,
+        as_written: file.as_written,
         ambiguous: file.ambiguous,
         scope: file.scope,
     };
@@ -249,7 +252,7 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
             block(tuples, 3)
         )
     });
-    let Settings { fields, paired, annotated, ambiguous, scope } = lexicon.settings();
+    let Settings { fields, paired, annotated, as_written, ambiguous, scope } = lexicon.settings();
     let mut members = vec![
         format!("\"version\": {VERSION}"),
         format!("\"paired\": {paired}"),
@@ -258,8 +261,11 @@ pub(super) fn write(lexicon: &Lexicon) -> String {
         format!("\"symbols\": [{}]", block(lexicon.symbols().map(symbol), 2)),
         format!("\"relations\": {{{}}}", block(relations, 2)),
     ];
-    annotated.then(|| members.insert(2, "\"annotated\": true".to_owned()));
     scope.iter().for_each(|column| members.insert(3, format!("\"scope\": {}", json(column))));
+    for (key, _) in [("as_written", as_written), ("annotated", annotated)].iter().filter(|it| *it.1)
+    {
+        members.insert(2, format!("\"{key}\": true"));
+    }
     format!("{{{}}}\n", block(members.into_iter(), 1))
 }
 

@@ -12,6 +12,7 @@ const KEYS: &[&str] = &[
     "meanings_in",
     "paired",
     "annotated",
+    "as_written",
     "ambiguous",
     "fixed",
     "scope",

@@ -136,3 +136,30 @@ fn spans_that_overlap_stay() {
     let made = parsed(&Folder::with(&[("a.jsonl", &lines(&rows))]).run("augment a.jsonl --all"));
     assert_eq!(Vec::from_iter(made.iter().map(|it| &it["text"])), ["to Bath", "see Rye now"]);
 }
+
+#[test]
+fn a_gap_may_be_a_token_and_a_slot_may_be_part_of_a_word() {
+    let row = |words: [&str; 4], gap: &str| {
+        let text = format!("{} {gap}{} {}", words[0], words[2], words[3]);
+        let token = |(id, word): (usize, &str)| {
+            let start = if id == 1 { words[0].len() + 1 } else { text.rfind(word).unwrap() };
+            json!({"text": word, "start": start, "end": start + word.len(), "id": id})
+        };
+        let tokens =
+            Vec::from_iter([words[0], gap, words[2], words[3]].into_iter().enumerate().map(token));
+        let spans = json!([{"start": tokens[2]["start"], "end": tokens[2]["end"], "token_start": 2, "label": "town"}]);
+        json!({"text": text, "tokens": tokens, "spans": spans, "answer": "accept"})
+    };
+    let given =
+        [row(["Visit", "", "Ely", "now"], "\n"), row(["Leave", "", "Norwich", "soon"], " ")];
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
+    assert_eq!(
+        made,
+        [row(["Visit", "", "Norwich", "now"], "\n"), row(["Leave", "", "Ely", "soon"], " ")]
+    );
+
+    let row = |town: &str, rest: &str| json!({"text": format!("{town}{rest}"), "spans": [{"start": 0, "value": town, "label": "town"}]});
+    let given = [row("서울", "에 가요"), row("부산", "에 살아요"), row("대구", "가 좋아요")];
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
+    assert_eq!(Vec::from_iter(made.iter().map(|it| &it["text"])), ["부산에 가요", "서울에 살아요"]);
+}
