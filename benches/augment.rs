@@ -1,4 +1,4 @@
-//! The whole `augment` job on COGS, as a ratio to `LC_ALL=C wc -w` in the same run, and how
+//! The whole `augment` job on COGS and on whole records, as a ratio to `LC_ALL=C wc -w` in the same run, and how
 //! its time and memory grow.
 
 mod common;
@@ -8,6 +8,20 @@ use std::path::Path;
 use std::process::Command;
 
 use common::{cost, data_folder, lexsym, seconds};
+
+/// Slots, tool calls and SQL.
+const RECORDS: [&str; 10] = [
+    "xsid/en.conll",
+    "xsid/de.conll",
+    "wnut/train.conll",
+    "slurp/devel.jsonl",
+    "topv2/train.tsv",
+    "rasa/nlu.yml",
+    "snips/train.seq.in",
+    "toolcalls/bfcl.jsonl",
+    "toolcalls/glaive.json",
+    "geo-sql/questions.jsonl",
+];
 
 fn word_count(file: &Path, runs: usize) -> f64 {
     seconds(Command::new("wc").env("LC_ALL", "C").arg("-w").arg(file), runs)
@@ -67,6 +81,17 @@ fn main() {
         "a million rows: {writing:.2} s, {:.2} times wc of the output ({reading:.2} s), memory {memory:.0} MB",
         writing / reading
     );
+
+    let database = data_folder().join("geo-sql/geography.sqlite");
+    for file in RECORDS {
+        let input = data_folder().join(file);
+        let mut job = augment(&input, &scratch.path().join(input.file_name().unwrap()), None);
+        if file.starts_with("geo-sql") {
+            job.arg("--count=3000").arg("--database").arg(&database);
+        }
+        let (time, reading) = (least_cost(&job).0, word_count(&input, 11));
+        println!("{file}: {time:.2} CPU s, {:.0} times wc", time / reading);
+    }
 
     fs::write(&large, names(4000, 3)).unwrap();
     println!("no swap left: {:.2} CPU s", least_cost(&augment(&large, &output, Some(1))).0);

@@ -130,6 +130,10 @@ impl Family {
             .ok_or("a word that lies across the end of a span")?;
         let mut changes = Vec::new();
         for (path, role) in &self.parts {
+            // Nothing shows which of the spans have it.
+            if ![0, old.len()].contains(&leaves.at(path).len()) {
+                return Err("a key that only some of a row's spans have");
+            }
             let ruler = match role {
                 Role::Offset(unit, _) => Some(
                     unit.ruler(&text, |grain| Some(grain.recut_in(draft)?.new)).ok_or(MISFIT)?,

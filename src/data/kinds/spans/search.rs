@@ -75,7 +75,7 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
     let is_named = |path: &Path| {
         let name = last_name(survey, path);
         is_label_name(&name)
-            || ["id", "score", "confidence", "user"].iter().any(|it| name.ends_with(it))
+            || ["id", "score", "confidence", "user", "hash"].iter().any(|it| name.ends_with(it))
     };
     let has_unknown_numbers = free.iter().any(|path| is_numbers(path) && !is_named(path));
     let is_label = |path: &&Path| {
@@ -244,14 +244,14 @@ fn add_labels<'p>(
         let is_own = |(label, words): &(&String, &FxHashSet<&str>)| {
             words.iter().any(|word| word.to_lowercase() == label.to_lowercase())
         };
-        2 * words.iter().filter(is_own).count() > words.len()
+        2 * words.iter().filter(is_own).count() > words.values().map(FxHashSet::len).sum()
     };
     // A name settles it, and otherwise a slot's label is what several words share, but not all.
     let slot = found.iter().filter(|it| !is_normalised(&it.2)).filter_map(|(path, _, words)| {
         let (is_named, is_shared) =
             (is_label_name(&last_name(survey, path)), words.values().any(|it| it.len() > 1));
         (is_named || is_shared)
-            .then_some(((words.len() == 1, !is_named, !is_shared, words.len()), *path))
+            .then_some(((!is_named, words.len() == 1, !is_shared, words.len()), *path))
     });
     let slot = slot.min_by_key(|it| it.0).map(|it| it.1);
     for (path, labels, words) in found {
