@@ -77,6 +77,14 @@ run)
     if [ -e "${CARGO_TARGET_DIR:-$root/target}/release/lexsym" ]; then profile=release; fi
     exec cargo run --profile "$profile" --manifest-path "$root/Cargo.toml" -- "$@"
     ;;
+test)
+    cd "$root"
+    if [ $# -gt 0 ]; then exec cargo test "$@"; fi
+    # The unit tests are a second build of the whole crate, and too quick to need optimising.
+    cargo test --lib --config profile.dev.package.lexsym.opt-level=0
+    cargo test --test '*'
+    exec cargo test --doc
+    ;;
 install) exec cargo install --locked --path "$root" "$@" ;;
 *) cd "$root" && exec cargo "$job" "$@" ;;
 esac

@@ -150,7 +150,7 @@ impl Arguments {
     fn check_files(&self) -> Result<()> {
         let others = [&self.test, &self.lexicon];
         let mut inputs: Vec<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
-        inputs.extend(self.reading.targets().into_iter().chain([self.against.as_path()]));
+        inputs.extend(self.reading.targets().chain([self.against.as_path()]));
         inputs.extend(others.into_iter().filter_map(Option::as_deref));
         inputs.extend(self.values.iter().map(PathBuf::as_path));
         inputs.extend(self.composition.files().chain(self.pictures.files()));

@@ -53,7 +53,7 @@ enum Markup {
     Tags {
         at: Anchor,
         key: Option<String>,
-        grain: Grain,
+        grain: Box<Grain>,
         chunks: Chunks,
     },
     Marks(Anchor, Marks),
@@ -209,7 +209,7 @@ impl Markup {
             false => Chunks::infer(&Vec::from_iter(all))
                 .filter(|it| are_numbers || is_background(&it.outside().into()))?,
         };
-        Some(Self::Tags { at, key: key.map(str::to_owned), grain, chunks })
+        Some(Self::Tags { at, key: key.map(str::to_owned), grain: Box::new(grain), chunks })
     }
 
     fn spans_in(survey: &mut Survey<'_>, columns: Range<usize>) -> Option<Self> {

@@ -24,7 +24,7 @@ pub(crate) struct Schema {
 /// A target that only marks up the source.
 #[derive(Debug)]
 enum Target {
-    Tags(Tags),
+    Tags(Box<Tags>),
     Marks(Marks),
 }
 
@@ -99,7 +99,8 @@ impl Schema {
             }
         }
         let target = survey.annotation.filter(|it| it.is_in_target()).and_then(|_| {
-            let tags = Tags::of_annotation(&survey, Anchor::Text(1)).map(Target::Tags);
+            let tags =
+                Tags::of_annotation(&survey, Anchor::Text(1)).map(Box::new).map(Target::Tags);
             tags.or_else(|| Marks::at(&survey, Anchor::Text(1)).map(Target::Marks))
         });
         Self { kinds, columns, annotation: None, target }

@@ -2,7 +2,7 @@
 //!
 //! Such a word stands only beside those that it was seen beside.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -10,11 +10,14 @@ use super::{SIDES, word_hash};
 use crate::data::fold;
 use crate::learn::thresholds::slots::{ENDING, FORMS_BEFORE, SHORT_FORMS, STEM};
 
+/// The forms of a word are so near each other in the order of the alphabet.
+const NEAR: usize = 8;
+
 #[derive(Debug, Default)]
 pub(super) struct Concord {
-    /// For each side of a slot, how often each word stands there.
-    neighbours: [BTreeMap<String, usize>; SIDES],
-    /// Those of them that agree.
+    /// For each side and type of slot, the words that stand there.
+    neighbours: BTreeMap<(usize, usize), BTreeSet<Vec<char>>>,
+    /// For each side, those of them that agree.
     agreeing: [FxHashSet<u64>; SIDES],
     /// The words that are seen to follow each other at an edge of a slot.
     pairs: FxHashSet<[u64; 2]>,
@@ -22,22 +25,28 @@ pub(super) struct Concord {
 
 impl Concord {
     /// Two words in their order, of which the one at this side is a slot's neighbour.
-    pub(super) fn observe(&mut self, side: usize, words: [&str; 2]) {
-        *self.neighbours[side].entry(fold(words[side]).into_owned()).or_default() += 1;
+    pub(super) fn observe(&mut self, side: usize, word_type: usize, words: [&str; 2]) {
+        if words[side].chars().all(char::is_alphabetic) {
+            self.neighbours
+                .entry((side, word_type))
+                .or_default()
+                .insert(fold(words[side]).chars().collect());
+        }
         self.pairs.insert(words.map(word_hash));
     }
 
     pub(super) fn conclude(&mut self) {
-        for (side, neighbours) in std::mem::take(&mut self.neighbours).into_iter().enumerate() {
-            let common =
-                neighbours.iter().filter(|it| *it.1 > 1 && it.0.chars().all(char::is_alphabetic));
-            let words = Vec::from_iter(common.map(|it| Vec::from_iter(it.0.chars())));
+        for ((side, _), neighbours) in std::mem::take(&mut self.neighbours) {
+            let words = Vec::from_iter(neighbours);
             for family in words.chunk_by(|a, b| a.first() == b.first()) {
+                // Among very many neighbours, any word has some that look like it.
                 let short = family.iter().filter(|it| it.len() == STEM).count();
-                for word in family {
-                    let forms = family.iter().filter(|other| have_one_stem(word, other)).count();
+                let is_declined = short >= SHORT_FORMS && 2 * short >= family.len();
+                for (at, word) in family.iter().enumerate() {
+                    let near = &family[at.saturating_sub(NEAR)..family.len().min(at + NEAR)];
+                    let forms = near.iter().filter(|other| have_one_stem(word, other)).count();
                     let agrees = match side {
-                        0 => forms >= FORMS_BEFORE || word.len() == STEM && short >= SHORT_FORMS,
+                        0 => forms >= FORMS_BEFORE || word.len() == STEM && is_declined,
                         _ => forms > 1 && word.len() > STEM,
                     };
                     self.agreeing[side].extend(agrees.then(|| word_hash(&String::from_iter(word))));

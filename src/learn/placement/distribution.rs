@@ -90,6 +90,15 @@ impl Distribution {
         links.map(|it| it.0).collect()
     }
 
+    /// Whether values keep to their contexts.
+    pub(super) fn is_bound(&self) -> bool {
+        self.links.is_some()
+    }
+
+    pub(super) fn knows(&self, value: u64) -> bool {
+        self.seen.contains_key(&value)
+    }
+
     pub(super) fn has_seen(&self, value: u64, context: u64) -> bool {
         self.seen.get(&value).is_some_and(|counts| counts.contains_key(&context))
     }

@@ -31,8 +31,8 @@ pub(crate) struct Placement {
     profiles: FxHashMap<Symbol, Profile>,
     /// By type, and by the number of a context.
     distributions: FxHashMap<(usize, usize), Distribution>,
-    /// The type, the side, the neighbour there and the form of each value that was seen.
-    forms: FxHashSet<(usize, usize, u64, u64)>,
+    /// By type and side: the forms of the values that each neighbour is seen beside.
+    forms: FxHashMap<(usize, usize), Distribution>,
     concord: Concord,
 }
 
@@ -57,7 +57,7 @@ impl Placement {
             scope: examples.scope(),
             profiles: FxHashMap::default(),
             distributions: FxHashMap::default(),
-            forms: FxHashSet::default(),
+            forms: FxHashMap::default(),
             concord: Concord::default(),
         };
         let mut distinct = FxHashSet::default();
@@ -93,17 +93,22 @@ impl Placement {
                         distribution.is_decided |=
                             place.names_class || first.0 != profile.whole && first.1 != context;
                     }
-                    placement.forms.extend(
-                        profile.forms.get(nth).map(|&it| (place.word_type, nth, context, it)),
-                    );
+                    if let Some(&form) = profile.forms.get(nth) {
+                        placement
+                            .forms
+                            .entry((place.word_type, nth))
+                            .or_default()
+                            .observe(context, form);
+                    }
                 }
                 let ([before, after], [first, last]) =
                     (place.beside.map(|it| &row.text(0)[it]), edges(lexicon.text(place.word)));
-                placement.concord.observe(0, [before, first]);
-                placement.concord.observe(1, [last, after]);
+                placement.concord.observe(0, place.word_type, [before, first]);
+                placement.concord.observe(1, place.word_type, [last, after]);
             }
         }
         placement.concord.conclude();
+        placement.forms.values_mut().for_each(|forms| forms.conclude(Context::Neighbour));
         for (&(_, nth), distribution) in &mut placement.distributions {
             distribution.conclude(match nth {
                 ..NEIGHBOURS => Context::Neighbour,
@@ -154,8 +159,15 @@ impl Placement {
                 return true;
             };
             let has_form = |&form: &u64| {
-                old.is_some_and(|old| old.forms[nth] == form)
-                    || self.forms.contains(&(place.word_type, nth, context, form))
+                let Some((old, forms)) = old.zip(self.forms.get(&(place.word_type, nth))) else {
+                    return true;
+                };
+                // A word that is outside some slots and inside others is needed once.
+                let matters = forms.is_bound()
+                    || [old, new]
+                        .iter()
+                        .any(|it| it.has_function_word[nth] && forms.knows(it.edges[nth]));
+                !matters || old.forms[nth] == form || forms.has_seen(context, form)
             };
             new.forms.get(nth).is_none_or(has_form)
                 && (distribution.has_seen(key, context)

@@ -20,6 +20,7 @@ pub(super) struct Profile {
     pub(super) edges: [u64; SIDES],
     /// For each of those: itself if it is a function word, and otherwise its shape.
     pub(super) forms: [u64; SIDES],
+    pub(super) has_function_word: [bool; SIDES],
 }
 
 pub(crate) struct Place {
@@ -45,13 +46,20 @@ pub(super) fn edges(value: &str) -> [&str; SIDES] {
 impl Profile {
     pub(super) fn of(value: &str, is_function_word: impl Fn(&str) -> bool) -> Self {
         let edges = edges(value);
+        let has_function_word =
+            edges.map(|word| !word.starts_with(char::is_numeric) && is_function_word(word));
         let form = |side: usize| match edges[side] {
             word if word.starts_with(char::is_numeric) => u64::from(side == 0),
-            word if is_function_word(word) => mix(hash(word), u64::from(word == value)),
+            word if has_function_word[side] => mix(hash(word), u64::from(word == value)),
             word if side == 0 => 2 + u64::from(word.starts_with(char::is_uppercase)),
             _ => 0,
         };
-        Self { whole: hash(value), edges: edges.map(word_hash), forms: [0, 1].map(form) }
+        Self {
+            whole: hash(value),
+            edges: edges.map(word_hash),
+            forms: [0, 1].map(form),
+            has_function_word,
+        }
     }
 
     /// What of the value the nth context bears on.

@@ -35,7 +35,7 @@ pub(crate) const FUNCTION_WORD_ROWS: Share = Share(1, 100);
 pub(crate) const STEM: usize = 3;
 /// An ending has at most so many letters.
 pub(crate) const ENDING: usize = 2;
-/// A word before slots declines if it has so many forms there. A verb has two in any language.
+/// A word before slots of one type declines if it has so many forms there. A verb has two in any language.
 pub(crate) const FORMS_BEFORE: usize = 3;
 /// Words too short for a stem must be so many, of one length and with one first letter.
-pub(crate) const SHORT_FORMS: usize = 4;
+pub(crate) const SHORT_FORMS: usize = 3;
