@@ -4,9 +4,10 @@ use super::archer::{Archer, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};
 use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, keep};
-use crate::Result;
+use crate::data::kinds::Annotation;
 use crate::data::{Examples, SpanLinks};
 use crate::learn::Induction;
+use crate::{Error, Result};
 
 /// What a fit keeps beside its examples and lexicon.
 #[derive(Debug, Default)]
@@ -40,6 +41,12 @@ pub(super) fn prepare(
             let mapper = fit_mapper(examples, learned, options)?;
             learned.notes.extend(keep::unmatched(&learned.keep, examples, mapper.lexicon()));
             return Ok(Engine::Maps(Box::new(mapper)));
+        }
+        method if Annotation::of(examples).is_some_and(|it| !it.is_in_target()) => {
+            return Err(Error::Declined(format!(
+                "`{}` builds sentences anew, and cannot tell where their slots are\n  help: the default method keeps tags and offsets right",
+                method.name()
+            )));
         }
         Method::Archer => Box::new(Archer::new(examples, learned, options)?),
         Method::Grammar => {

@@ -89,7 +89,7 @@ impl DataArguments {
 
     /// For a command that does not look at pictures.
     pub(super) fn read(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
-        let data = self.read_with_pictures(lexicon)?;
+        let data = self.reading.read(&self.path, lexicon)?;
         data.examples().refuse_pictures("this command").map(|()| data)
     }
 
@@ -99,8 +99,10 @@ impl DataArguments {
         data.examples().refuse_pictures("this command").map(|()| data)
     }
 
+    /// For a command that learns from the rows, and so cannot have broken ones.
     pub(super) fn read_with_pictures(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
         let mut data = self.reading.read(&self.path, lexicon)?;
+        lexicon.map_or_else(|| data.require_entities(), |_| Ok(()))?;
         let told = data.notices().len();
         data.check_annotation()?;
         tell(&data.notices()[told..]);

@@ -127,19 +127,28 @@ impl<'a> Chooser<'a> {
             return Err(self.fault(cause, help.into()).into());
         }
         for &field in wanted {
-            let fits = |&column: &usize| self.is_free(column) && self.could_hold(field, column);
+            if self.has(field) {
+                continue;
+            }
+            let fits = |&column: &usize| {
+                self.is_free(column)
+                    && self.could_hold(field, column)
+                    && (field == SOURCE || !self.is_markup(column))
+            };
             // A date that follows the source may be its answer.
             let follows_source =
                 |column| self.chosen.iter().any(|it| it.0 == SOURCE && it.1 < column);
             let is_stamp = |column| {
-                !follows_source(column)
-                    && [holds_dates, holds_ids, holds_tags].iter().any(|it| it(self.table, column))
+                content::holds_one_word(self.table, column)
+                    || !follows_source(column)
+                        && [holds_dates, holds_ids, holds_tags]
+                            .iter()
+                            .any(|it| it(self.table, column))
             };
             let mut fitting = (0..self.table.width).filter(fits);
             let first = fitting.clone().find(|&it| !is_stamp(it)).or_else(|| fitting.next());
-            if let Some(column) =
-                first.filter(|&it| !self.has(field) && !self.is_beside_annotation(it))
-            {
+            let first = first.map(|column| self.parse_beside(column).unwrap_or(column));
+            if let Some(column) = first.filter(|&it| !self.is_beside_annotation(it)) {
                 self.guessed.push(format!("{} as the {field}", self.table.label(column)));
                 self.take(field, column)?;
             }
@@ -190,7 +199,9 @@ impl<'a> Chooser<'a> {
 
     /// Whether the column is a list or an object that only marks up the texts, and so is no target.
     fn is_markup(&self, column: usize) -> bool {
-        self.is_nested(column) && is_annotation(self.table, &self.chosen, column)
+        let mut rows = self.table.grid.records.iter().take(SAMPLE);
+        rows.any(|row| self.table.value(row, column).starts_with(['[', '{']))
+            && is_annotation(self.table, &self.chosen, column)
     }
 
     /// Whether the sources are annotated, and this column is neither that, nor a class, nor a formula.
@@ -202,7 +213,8 @@ impl<'a> Chooser<'a> {
         self.table.width > self.chosen.len() + 1
             && matches!(&self.chosen[..], [(field, _)] if field == SOURCE)
             && Annotation::of(&first_rows(self.table, &self.chosen).0).is_some()
-            && Annotation::of(&first_rows(self.table, &with_target).0).is_none()
+            && (holds_numbers(self.table, column)
+                || Annotation::of(&first_rows(self.table, &with_target).0).is_none())
             && !has_formulas(first_rows(self.table, &with_target).0)
     }
 

@@ -102,6 +102,12 @@ pub(super) fn holds_origins(table: &Table, column: usize, rival: usize, is_named
             || is_named && is_short && size < other_size && !is_echoed(table, column))
 }
 
+/// The same word in every row, such as a locale, beside two columns that may hold the texts.
+pub(super) fn holds_one_word(table: &Table, column: usize) -> bool {
+    let words = values(table, column);
+    table.width > 2 && words.len() > 1 && distinct(&words) == 1 && length(&words[0]) == 1
+}
+
 /// One of a few single words.
 pub(super) fn holds_classes(table: &Table, column: usize) -> bool {
     let classes = values(table, column);

@@ -10,7 +10,7 @@ use super::table::Table;
 use super::{Encoding, Format, columns, input_name, parallel};
 use crate::data::kinds::{Annotation, scope};
 use crate::data::{Columns, Example, Examples, SOURCE};
-use crate::{InputError, Result};
+use crate::{Error, InputError, Result};
 
 /// How to read a data file. The default finds everything out from the file.
 #[derive(Debug, Default, Clone)]
@@ -217,6 +217,17 @@ impl Dataset {
             encoding: Encoding::default(),
             is_placeholder,
         })
+    }
+
+    /// Declines Rasa's examples if none has an entity, since any other word may be what decides an intent.
+    pub(crate) fn require_entities(&self) -> Result<()> {
+        match self.table.file_format() == Format::Rasa && Annotation::of(&self.examples).is_none() {
+            true => Err(Error::Declined(format!(
+                "no example of {} has an entity\n  help: mark the words that may change, as in [Oslo](city), or give --lexicon",
+                self.name
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// Fails at the first row whose annotation cannot be of its sentence, unless bad rows are skipped.

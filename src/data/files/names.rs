@@ -2,14 +2,15 @@
 
 /// Best first: of `question` and `query`, the question is the source.
 pub(super) const SOURCES: &str = "source src sourcetext sourcesentence srctext input inputs \
-    inputtext nl naturallanguage question utterance sentence text command commands instruction \
+    inputtext nl naturallanguage question utterance utt sentence text command commands instruction \
     prompt query";
 
 pub(super) const TARGETS: &str = "target tgt trg targets targettext targetsentence tgttext output \
     outputs outputtext mr meaningrepresentation logicalform lf answer parse semanticparse meaning \
     program sql query action actions translation completion response answers calls toolcalls label";
 
-pub(super) const TOKENS: &str = "tokens token words word toks sentencetokens texttokens chars";
+pub(super) const TOKENS: &str =
+    "tokens token words word toks sentencetokens texttokens tokenizedtext chars";
 
 const IMAGES: &str = "image img picture photo imagepath imgpath imagefile imgfile imagefilename \
     imagename";

@@ -20,8 +20,8 @@ pub(super) struct Rasa {
     version: Option<String>,
     /// The spaces before the dash of an intent.
     indent: String,
-    /// The lines that open each intent's entry, but for that indent.
-    headings: Vec<String>,
+    /// For each entry of an intent: its name, and the lines that open it, but for that indent.
+    headings: Vec<(String, String)>,
     /// The heading of each example.
     examples: Vec<usize>,
 }
@@ -116,10 +116,9 @@ impl Rasa {
                 continue;
             };
             let metadata = entry.get(METADATA).map(|it| format!("  {METADATA}: {}\n", spelled(it)));
-            rasa.headings.push(format!(
-                "- intent: {}\n{}",
-                spelled(intent),
-                metadata.unwrap_or_default()
+            rasa.headings.push((
+                name.to_owned(),
+                format!("- intent: {}\n{}", spelled(intent), metadata.unwrap_or_default()),
             ));
             for (line, example, metadata) in examples(entry, log)? {
                 let sentence =
@@ -170,15 +169,17 @@ impl Sentences for Rasa {
         out: &mut String,
     ) -> Result<(), &'static str> {
         let text = record.get(ANNOTATION).map(text_of).unwrap_or_default();
+        let (intent, own) = (
+            record.get("intent").map(text_of).unwrap_or_default(),
+            &self.headings[self.examples[nth]],
+        );
+        let (_, opening) =
+            [own].into_iter().chain(&self.headings).find(|it| it.0 == intent).ok_or("no intent")?;
         let metadata = record.get(METADATA).filter(|it| !it.is_null());
         // A block of text has no escapes, and no place for an example's metadata.
         let is_listed = metadata.is_some()
             || text.contains(|c: char| c.is_control() || "\u{2028}\u{2029}".contains(c));
-        let heading = format!(
-            "{}  examples:{}",
-            self.headings[self.examples[nth]],
-            if is_listed { "" } else { " |" }
-        );
+        let heading = format!("{}  examples:{}", opening, if is_listed { "" } else { " |" });
         let mut lines = Vec::new();
         if heading != *last {
             lines.extend(heading.lines().map(str::to_owned));

@@ -205,7 +205,16 @@ impl<'a> Writer<'a> {
             Some(conversion) => conversion.row(table, record, edit, &mut self.row),
             None => splice(table, record, edit, &mut self.row),
         };
-        self.padded += padded.map_err(|obstacle| self.cannot_hold(record.line(), &obstacle))?;
+        let padded = padded.map_err(|obstacle| self.cannot_hold(record.line(), &obstacle))?;
+        let has_offsets =
+            || Schema::find(self.data.examples(), &|_| Sighting::default()).points_into(0);
+        if padded > 0 && self.padded == 0 && table.format.is_json() && has_offsets() {
+            let what = "offsets, and a text that needs a space so as not to be a formula";
+            return Err(self
+                .cannot_hold(record.line(), &Obstacle { column: self.data.columns[0], what })
+                .into());
+        }
+        self.padded += padded;
         if self.format == Format::JsonLines && self.row.contains('\n') {
             self.row = escape::on_one_line(&self.row);
         }

@@ -1,6 +1,7 @@
 //! The slots of a table's sentences, whether tags, offsets or marks give them.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -80,10 +81,13 @@ impl Annotation {
         lists.into_iter().for_each(|column| survey.taken[column] = true);
         let in_target = in_target.flatten().and_then(|_| Markup::in_target(&survey));
         let mut tags = Vec::from_iter(columns.clone().flat_map(|it| Markup::tags_in(&survey, it)));
-        // Beside phrases, which cover a sentence, entities are few.
+        // Entities come before phrases, and the outer of nested ones before the inner.
         tags.sort_by_cached_key(|markup| {
             let slots = survey.some_examples().flat_map(|row| markup.slots(row).ok().flatten());
-            slots.flatten().map(|slot| slot.bytes.len()).sum::<usize>()
+            let slots = Vec::from_iter(slots.flatten());
+            let is_chunks = matches!(markup.anchor(), Some(Anchor::Cell(at)) if survey.name(at).contains("chunk"));
+            let are_phrases = is_chunks || slots.iter().any(|it| it.label == "NP");
+            (slots.is_empty(), are_phrases, Reverse(slots.iter().map(|it| it.bytes.len()).sum::<usize>()))
         });
         let marks = columns.clone().map(Anchor::Cell);
         let marks = marks.filter_map(|at| Some(Markup::Marks(at, Marks::at(&survey, at)?)));
@@ -189,7 +193,10 @@ impl Markup {
         let (rows, lists): (Vec<_>, Vec<_>) = survey.some_examples().filter_map(read).unzip();
         let is_prefixed = if key.is_none() { marks_chunks(survey, at) } else { are_chunks(&lists) };
         let is_background = |tag: &Cow<'_, str>| tag.eq_ignore_ascii_case("o");
-        let are_numbers = is_named && lists.iter().flatten().all(|it| it.parse::<u16>().is_ok());
+        // Lists of one length say which classes a row is in.
+        let are_numbers = is_named
+            && lists.iter().flatten().all(|it| it.parse::<u16>().is_ok())
+            && lists.iter().any(|it| it.len() != lists[0].len());
         (is_prefixed || are_numbers || lists.iter().flatten().any(is_background)).then_some(())?;
         let grains =
             Grain::all(survey, usize::MAX).into_iter().filter(|it| it.anchor == Anchor::Text(0));
@@ -223,6 +230,8 @@ impl Markup {
             kinds.extend(kind.has_slots().then_some(kind));
         }
         let is_keyed = kinds.iter().all(|it| !it.has_labels());
+        // Beside entities, spans with no label are sentences or the like.
+        kinds.retain(|it| is_keyed || it.has_labels());
         let markup = Self::Spans(kinds);
         // One span with no label is an answer, and several under their own keys are slots.
         let slots = survey.examples().flat_map(|row| markup.slots(row).ok().flatten()).flatten();

@@ -13,6 +13,8 @@ const BACKGROUND: f64 = 0.35;
 const SLIPS: f64 = 0.02;
 /// A tag that follows itself in this share of its uses needs no other to go on with its chunks.
 const RUNS: f64 = 0.2;
+/// A tag must be seen so often to show that it opens no chunk.
+const CONTINUATIONS: usize = 3;
 
 pub(super) type Tags<'a> = [Cow<'a, str>];
 
@@ -35,6 +37,8 @@ pub(super) struct Inferred {
     opening: FxHashSet<String>,
     /// For a first tag, the one that all further tokens of its chunks have.
     further: FxHashMap<String, Option<String>>,
+    /// Those that are too rare to show whether they open a chunk.
+    doubtful: FxHashSet<String>,
 }
 
 /// The prefix and the rest of a tag.
@@ -100,7 +104,12 @@ impl Chunks {
         };
         let continuing =
             Vec::from_iter(counts.keys().filter(|it| **it != outside).filter(continues));
+        // The number of an `I-` is mostly the next after its `B-`.
+        let is_next = |tag: &str| matches!(usual(tag)[..], [first] if first.parse::<u32>().ok().map(|it| it + 1) == tag.parse().ok());
+        let doubtful = continuing.iter().filter(|it| counts[**it] < CONTINUATIONS && !is_next(it));
+        let doubtful = doubtful.map(|it| it.to_string()).collect();
         let mut chunks = Inferred {
+            doubtful: FxHashSet::default(),
             outside: outside.to_owned(),
             opening: continuing.iter().flat_map(|it| usual(it)).map(str::to_owned).collect(),
             continuing: continuing.into_iter().map(|it| it.to_string()).collect(),
@@ -116,14 +125,14 @@ impl Chunks {
                 }
             }
         }
-        Some(Self::Inferred(chunks))
+        Some(Self::Inferred(Inferred { doubtful, ..chunks }))
     }
 
     pub(super) fn outside(&self) -> &str {
         if let Self::Inferred(chunks) = self { &chunks.outside } else { "O" }
     }
 
-    /// The tokens and the label of each chunk. `None` if a tag is of another scheme.
+    /// The tokens and the label of each chunk. `None` if a tag is of another scheme, or doubtful.
     pub(super) fn read<'t>(&self, tags: &'t Tags<'_>) -> Option<Vec<(Range<usize>, &'t str)>> {
         let mut chunks = Vec::<(Range<usize>, &str)>::new();
         for (at, tag) in tags.iter().enumerate().filter(|it| it.1 != self.outside()) {
@@ -136,7 +145,8 @@ impl Chunks {
                     });
                     (label, is_open && !"BUS".contains(prefix))
                 }
-                Self::Inferred(Inferred { continuing, opening, .. }) => {
+                Self::Inferred(Inferred { continuing, opening, doubtful, .. }) => {
+                    (!doubtful.contains(&**tag)).then_some(())?;
                     let repeats = at > 0 && tags[at - 1] == *tag && !opening.contains(&**tag);
                     (&**tag, continuing.contains(&**tag) || repeats)
                 }
@@ -209,10 +219,10 @@ mod tests {
 
     #[test]
     fn numbers_show_their_chunks_by_their_order() {
-        let lists = ["9 1 5 5 9 9", "2 9 9 1 1 9", "9 2 6 9 3"].map(tags);
+        let lists = ["9 1 5 5 9 9", "2 9 9 1 9 1 5 9", "9 2 3 9 4 9", "9 4 7"].map(tags);
         let chunks = Chunks::infer(&lists).unwrap();
-        assert_eq!(chunks.read(&lists[1]).unwrap(), [(0..1, "2"), (3..4, "1"), (4..5, "1")]);
-        assert_eq!(chunks.resize(&tags("2"), 3).unwrap(), ["2", "6", "6"]);
-        assert_eq!(chunks.resize(&tags("3"), 2), None);
+        assert_eq!(chunks.read(&lists[1]).unwrap(), [(0..1, "2"), (3..4, "1"), (5..7, "1")]);
+        assert_eq!(chunks.resize(&tags("2"), 3).unwrap(), ["2", "3", "3"]);
+        assert_eq!(chunks.read(&lists[3]), None);
     }
 }

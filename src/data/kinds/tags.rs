@@ -52,8 +52,10 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         return Some(Box::new(tags));
     }
     let grain = grain(survey, column)?;
-    let attribute = Attribute::of_position(survey, &grain, &|row| items(at, row))
-        .unwrap_or_else(|| Attribute::of_words(survey, &grain, &|row| items(at, row), None));
+    let attribute =
+        Attribute::of_position(survey, &grain, &|row| items(at, row)).unwrap_or_else(|| {
+            Attribute::of_words(survey, &grain, (&survey.name(column), &|row| items(at, row)), None)
+        });
     // Where all texts have one length, any phrase may have it too.
     let first = survey.cells(column).next().and_then(|(_, cell)| List::read(cell))?;
     let is_chance = survey.some_cells(column).all(|(_, cell)| {
@@ -98,7 +100,8 @@ impl Tags {
     pub(super) fn of_annotation(survey: &Survey<'_>, at: Anchor) -> Option<Self> {
         let (grain, chunks) = survey.annotation?.tags_at(at)?;
         let grain = grain.clone().remembering(survey);
-        let attribute = Attribute::of_words(survey, &grain, &|row| items(at, row), Some(chunks));
+        let attribute =
+            Attribute::of_words(survey, &grain, ("", &|row| items(at, row)), Some(chunks));
         Some(Self { at, grain, attribute })
     }
 

@@ -21,6 +21,8 @@ pub(super) struct Text {
     /// A cell that mentions nothing that moved is not about it. In a translation it may well be.
     trusts_silence: bool,
     mentions_words: bool,
+    /// Whether it is a translation of a sentence with slots, and so must have each value that moves.
+    needs_all: bool,
     /// A passage has none: it is full of names, whatever is asked of it.
     glosses: Option<Glosses>,
     attributes: Option<Attributes>,
@@ -50,8 +52,17 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         let notes = rows.iter().filter(|_| is_note);
         let notes = notes.map(|seen| (seen.0, FxHashSet::from_iter(form.rest(seen).0)));
         let facts = Facts::of(&Vec::from_iter(notes));
-        Box::new(Text { column, form, trusts_silence, mentions_words, glosses, attributes, facts })
-            as _
+        let needs_all = !trusts_silence && survey.annotation.is_some();
+        Box::new(Text {
+            column,
+            needs_all,
+            form,
+            trusts_silence,
+            mentions_words,
+            glosses,
+            attributes,
+            facts,
+        }) as _
     })
 }
 
@@ -147,6 +158,7 @@ impl Text {
             form: Form::Prose { joins: false },
             trusts_silence: true,
             mentions_words: false,
+            needs_all: false,
             glosses: None,
             attributes: None,
             facts: Facts::default(),
@@ -270,7 +282,7 @@ impl Kind for Text {
             false => {
                 let mut words = draft.replacements().filter(|it| it.word_type.is_some());
                 self.mentions_words
-                    && (self.trusts_silence
+                    && (!self.needs_all
                         || words.all(|it| mentions::holds(cell.text, it.old) || is_number(it.old)))
                     && edits.iter().filter(is_digit).count() <= draft.edits.len()
             }

@@ -28,7 +28,7 @@ pub(super) enum Attribute {
     Spacing([String; 2]),
     /// It is of the row, and every token has it.
     Repeated,
-    /// The number of another token, as in a dependency tree.
+    /// It is of the token's place in a dependency tree, as the number of its head is.
     Head,
     /// With the labels that words have had, unless the lexicon's types are these labels.
     Chunks(Chunks, Option<Labels>, Seen),
@@ -122,7 +122,7 @@ impl Attribute {
     pub(super) fn of_words(
         survey: &Survey<'_>,
         grain: &Grain,
-        values: Values<'_>,
+        (name, values): (&str, Values<'_>),
         chunks: Option<&Chunks>,
     ) -> Self {
         let lists = Vec::from_iter(survey.examples().filter_map(values));
@@ -137,16 +137,21 @@ impl Attribute {
         }
         if are_chunks(&lists) {
             let (chunks, mut labels) = (Chunks::prefixed(lists.into_iter()), Labels::default());
-            for (word, all) in &seen() {
+            let seen = seen();
+            for (word, all) in &seen {
                 all.iter()
                     .for_each(|tags| labels.record(word, tags[0].get(2..).unwrap_or_default()));
             }
-            return Self::Chunks(chunks, Some(labels), Seen::default());
+            return Self::Chunks(
+                chunks,
+                Some(labels),
+                if survey.annotation.is_some() { seen } else { Seen::default() },
+            );
         }
         if lists.iter().all(|list| list.iter().all(|it| *it == list[0])) {
             return Self::Repeated;
         }
-        if nearly_all_of(lists.iter().map(|list| is_tree(list))) {
+        if name.contains("dep") || nearly_all_of(lists.iter().map(|list| is_tree(list))) {
             return Self::Head;
         }
         let choice = match (is_by_word(survey, grain, values), survey.annotation.is_some()) {
@@ -174,7 +179,16 @@ impl Attribute {
                 let label = old[0].get(2..).unwrap_or_default();
                 let may_resize = own.iter().all(is_regular)
                     && labels.as_ref().is_none_or(|it| it.allows(word, label));
-                alike(&own).or_else(|| chunks.resize(old, count).filter(|_| may_resize))
+                // An entity inside the value comes with it.
+                let opens = |tag: &str| tag.starts_with(['O', 'B', 'U', 'S']);
+                let inner = || {
+                    own.iter()
+                        .find(|it| labels.is_some() && opens(&it[0]) && opens(&old[0]))
+                        .cloned()
+                };
+                alike(&own)
+                    .or_else(inner)
+                    .or_else(|| chunks.resize(old, count).filter(|_| may_resize))
             }
             Self::Brought(seen, choice) => {
                 let own = known(seen);

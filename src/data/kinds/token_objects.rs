@@ -103,7 +103,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
             &|row: Example<'_>| Some(Objects::read(row.cell(column)?)?.values(&key));
         let chunks = survey.annotation.and_then(|it| it.tags_under(column, &key));
         let attribute = Attribute::of_position(survey, &grain, values)
-            .unwrap_or_else(|| Attribute::of_words(survey, &grain, values, chunks));
+            .unwrap_or_else(|| Attribute::of_words(survey, &grain, (&key, values), chunks));
         (key, attribute)
     };
     let attributes = keys.into_iter().map(attribute).collect();

@@ -146,6 +146,8 @@ impl Text {
         moving.try_for_each(|(at, pair @ [word, other])| {
             let keeps_form = match inflection.is_of(words.type_of(word)) {
                 true => inflection.allows(lexicon, (&sentence.items, at), pair),
+                // The contexts of a slot are weighed by `placement`.
+                false if lexicon.settings().annotated => true,
                 false => {
                     let mut inflected = inflection.near(words, &sentence.items, at);
                     inflected.all(|it| inflection.goes_with(lexicon, other, it))

@@ -27,6 +27,8 @@ pub(super) struct Distribution {
     uses: usize,
     /// Whether some value is seen to be what decides the context.
     pub(super) is_decided: bool,
+    /// Whether two contexts have values between the same neighbours, so that nothing near them decides.
+    pub(super) may_be_decided: bool,
     /// If values keep to their contexts: the pairs of contexts that take the same ones.
     links: Option<FxHashSet<[u64; 2]>>,
 }
@@ -48,7 +50,10 @@ impl Distribution {
             Context::Neighbour => {
                 (is_faithful && excess >= BINDING_VALUES).then(|| self.linked(LINKING_VALUES))
             }
-            Context::Class => (is_faithful || self.is_decided).then(|| self.linked(1)),
+            Context::Class => {
+                (is_faithful || self.is_decided || self.may_be_decided && repeated == 0)
+                    .then(|| self.linked(1))
+            }
         };
     }
 

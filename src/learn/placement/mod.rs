@@ -76,22 +76,28 @@ impl Placement {
                 .get(&hash(word))
                 .is_some_and(|&uses| uses > 1 && FUNCTION_WORD_ROWS.reached(uses, rows.len()))
         };
-        // For each frame and number of a class: the first value that was seen there, and that class.
-        let mut frames = FxHashMap::<(u64, usize), (u64, u64)>::default();
+        // For each frame or pair of neighbours, type and number of a class: the first value that was seen there, and that class.
+        let mut frames = FxHashMap::<(u64, usize, usize), (u64, u64)>::default();
         for &row in &rows {
             for place in placement.places(row, &readings.get(row.index()), words) {
                 let profile = placement.profiles.entry(place.word);
                 let profile = profile
                     .or_insert_with(|| Profile::of(lexicon.text(place.word), is_function_word));
+                (0..SIDES).for_each(|side| profile.needs_affix[side] &= place.is_affixed[side]);
                 for (nth, &context) in place.contexts.iter().enumerate() {
                     let distribution =
                         placement.distributions.entry((place.word_type, nth)).or_default();
                     distribution.observe(profile.key(nth), context);
                     if nth > NEIGHBOURS {
-                        let first =
-                            *frames.entry((place.frame, nth)).or_insert((profile.whole, context));
-                        distribution.is_decided |=
-                            place.names_class || first.0 != profile.whole && first.1 != context;
+                        let neighbours = mix(place.contexts[0], place.contexts[1]);
+                        let mut differs = |frame| {
+                            let first = *frames
+                                .entry((frame, place.word_type, nth))
+                                .or_insert((profile.whole, context));
+                            first.0 != profile.whole && first.1 != context
+                        };
+                        distribution.is_decided |= differs(place.frame) || place.names_class;
+                        distribution.may_be_decided |= differs(neighbours);
                     }
                     if let Some(&form) = profile.forms.get(nth) {
                         placement
@@ -175,8 +181,11 @@ impl Placement {
                         && distribution.may_have(key, context))
         };
         let agrees = |place: &Place| {
+            let has_affixes =
+                (0..SIDES).all(|side| place.is_affixed[side] || !new.needs_affix[side]);
             let [before, after] = place.beside.clone().map(|it| word_hash(&text[it]));
-            self.concord.allows([before, new.edges[0]])
+            has_affixes
+                && self.concord.allows([before, new.edges[0]])
                 && self.concord.allows([new.edges[1], after])
         };
         // The same value in other capitals would make no new row.

@@ -21,6 +21,8 @@ pub(super) struct Profile {
     /// For each of those: itself if it is a function word, and otherwise its shape.
     pub(super) forms: [u64; SIDES],
     pub(super) has_function_word: [bool; SIDES],
+    /// Whether it was only ever seen as a part of a word.
+    pub(super) needs_affix: [bool; SIDES],
 }
 
 pub(crate) struct Place {
@@ -59,6 +61,7 @@ impl Profile {
             edges: edges.map(word_hash),
             forms: [0, 1].map(form),
             has_function_word,
+            needs_affix: [true; SIDES],
         }
     }
 

@@ -141,3 +141,19 @@ fn a_saved_lexicon_gives_the_same_rows_and_a_report_shows_its_types() {
         .exits(0)
         .says("in city: Oslo, Lima");
 }
+
+#[test]
+fn a_column_with_one_value_is_no_text() {
+    let row = |it: &Sentence| format!("en-US,train,{},{},{}\n", it.intent, it.text(), spaced(it));
+    completes("a.csv", "locale,partition,intent,utt,annot_utt\n", row)
+        .says("`annot_utt` as the target");
+}
+
+#[test]
+fn rasa_with_no_entities_has_nothing_to_move() {
+    let text = "nlu:\n- intent: glad\n  examples: |\n    - so happy\n- intent: glum\n  examples: |\n    - so sad\n";
+    Folder::with(&[("a.yml", text)])
+        .run("augment a.yml")
+        .exits(3)
+        .says("no example of a.yml has an entity");
+}

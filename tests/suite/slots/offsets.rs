@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::{Sentence, completes_json, trips};
+use super::{Sentence, completes, completes_json, trips};
 use crate::common::Folder;
 use crate::records::{lines, parsed};
 
@@ -162,4 +162,74 @@ fn a_gap_may_be_a_token_and_a_slot_may_be_part_of_a_word() {
     let given = [row("서울", "에 가요"), row("부산", "에 살아요"), row("대구", "가 좋아요")];
     let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
     assert_eq!(Vec::from_iter(made.iter().map(|it| &it["text"])), ["부산에 가요", "서울에 살아요"]);
+}
+
+fn triples(it: &Sentence) -> Value {
+    each(it.letter_spans(), |a, b, label, _| json!([a, b, label]))
+}
+
+#[test]
+fn spans_may_be_a_string_or_lists_of_their_own() {
+    let quoted = |it: &Sentence| triples(it).to_string().replace('"', "\"\"");
+    completes("a.csv", "text,label\n", |it| format!("{},\"{}\"\n", it.text(), quoted(it)));
+    completes_json(|it| {
+        let column = |nth: usize| {
+            Value::from_iter(triples(it).as_array().unwrap().iter().map(|it| it[nth].clone()))
+        };
+        json!({"text": it.text(), "spans": {"start": column(0), "end": column(1), "label": column(2)}})
+    });
+}
+
+#[test]
+fn what_stands_beside_the_spans_marks_no_slots() {
+    completes_json(|it| {
+        let entities =
+            each(it.token_spans(), |a, b, label, _| json!({"start": a, "end": b, "type": label}));
+        json!({"tokens": it.tokens(), "entities": entities, "relations": [{"type": "rel", "head": 0, "tail": 1}]})
+    });
+    completes_json(|it| {
+        let entities = each(
+            it.letter_spans(),
+            |a, b, label, _| json!({"startOffset": a, "endOffset": b, "label": label}),
+        );
+        json!({"text": it.text(), "jobs": [{"entities": entities, "labels": [{"label": "day"}, {"label": "town"}]}]})
+    });
+    completes_json(
+        |it| json!({"text": it.text(), "ents": triples(it), "sents": [[0, it.text().chars().count()]]}),
+    );
+    completes_json(
+        |it| json!({"text": it.text(), "n_tokens": it.tokens().len(), "label": triples(it)}),
+    );
+}
+
+#[test]
+fn a_span_before_the_start_or_back_to_front_is_a_bad_row() {
+    for (span, cause) in
+        [([-1, 2], "a span has the offset -1"), ([9, 6], "a span ends before it starts")]
+    {
+        let mut given = Vec::from_iter(
+            trips()[0].iter().map(|it| json!({"text": it.text(), "spans": triples(it)})),
+        );
+        given.push(json!({"text": "go to Rye", "spans": [[span[0], span[1], "town"]]}));
+        Folder::with(&[("a.jsonl", &lines(&given))])
+            .run("augment a.jsonl")
+            .exits(2)
+            .says("line 10")
+            .says(cause);
+    }
+}
+
+#[test]
+fn no_space_against_formulas_shifts_an_offset() {
+    let text = "text,label\n@al in Rye,\"[[7, 10, \"\"town\"\"]]\"\nsee Bath now,\"[[4, 8, \"\"town\"\"]]\"\n";
+    let rows = [
+        json!({"text": "@al in Rye", "label": [[7, 10, "town"]]}),
+        json!({"text": "to Bath", "label": [[3, 7, "town"]]}),
+    ];
+    let folder = Folder::with(&[("a.csv", text), ("a.jsonl", &lines(&rows))]);
+    assert_eq!(
+        folder.run("augment a.csv --all").exits(0).out,
+        "text,label\nsee Rye now,\"[[4, 7, \"\"town\"\"]]\"\n"
+    );
+    folder.run("augment a.jsonl --all -o b.csv").exits(2).says("offsets").says(".jsonl");
 }

@@ -150,3 +150,18 @@ fn a_capital_stays_with_the_sentence_and_numbers_keep_their_order() {
         &["from [n:9]", "to [n:2]", "[n:5] to [n:3]"],
     );
 }
+
+#[test]
+fn like_rows_of_two_intents_keep_their_own_values() {
+    let rows = [
+        ("may I have a [item:tea]", "drink"),
+        ("bring me a [item:cola]", "drink"),
+        ("could I have a [item:sandwich]", "food"),
+        ("I fancy a [item:salad]", "food"),
+    ];
+    has(
+        &made(&rows, "--all"),
+        &["me a [item:tea]\tdrink"],
+        &["tea]\tfood", "cola]\tfood", "salad]\tdrink"],
+    );
+}

@@ -202,3 +202,49 @@ fn conll_can_become_json_but_nothing_becomes_conll() {
         .exits(2)
         .says("CoNLL is written only from a file in that format");
 }
+
+#[test]
+fn of_several_columns_of_tags_the_outer_entities_move() {
+    completes("a.conll", "", |it| {
+        lines(it, IOB2, |_, token, tag| {
+            let phrase = if tag == "O" { "B-VP".to_owned() } else { format!("{}-NP", &tag[..1]) };
+            format!("{token}\t{phrase}\t{tag}\t{}", if token == "Tay" { "B-river" } else { "O" })
+        }) + "\n"
+    });
+    completes("a.txt", "", |it| {
+        lines(it, "IIII", |_, token, tag| format!("{token} {}", tag.replace("I-", ""))) + "\n"
+    });
+}
+
+#[test]
+fn a_dependency_tree_stays_as_it_is() {
+    let sentence = |words: [&str; 3], name: usize| {
+        let line = |at: usize| {
+            let (head, relation) = [(2, "nsubj"), (0, "root"), (2, "obj")][at];
+            let tag = if at == name { "B-PER" } else { "O" };
+            format!(
+                "{}\t{}\t_\t_\t_\t_\t{head}\t{relation}\t{head}:{relation}\t{tag}\n",
+                at + 1,
+                words[at]
+            )
+        };
+        String::from_iter((0..3).map(line)) + "\n"
+    };
+    let given = sentence(["Ann", "sells", "fish"], 0) + &sentence(["We", "like", "Omar"], 2);
+    let made = Folder::with(&[("a.conllu", &given)]).run("augment a.conllu --all").exits(0).out;
+    assert_eq!(made, sentence(["Omar", "sells", "fish"], 0) + &sentence(["We", "like", "Ann"], 2));
+}
+
+#[test]
+fn an_id_may_have_more_on_its_line() {
+    completes("a.conll", "", |it| format!("# id {}\tdomain=en\n{}", it.id, conll(it)));
+}
+
+#[test]
+fn a_method_that_builds_sentences_declines_their_tags() {
+    let folder = Folder::with(&[("a.conll", &String::from_iter(trips()[0].iter().map(conll)))]);
+    assert_eq!(
+        folder.run("augment a.conll --method geca").exits(3).says("where their slots are").out,
+        ""
+    );
+}

@@ -92,8 +92,13 @@ pub(in crate::data::files) fn is_conll(text: &str, is_named: bool) -> bool {
         mostly(&|cells| cells.get(at).is_some_and(|it| is_chunk_tag(it)))
             && rows.iter().any(|cells| cells.get(at).is_some_and(|it| it.len() > 1))
     };
+    // Tags with no prefixes are known by the one for no chunk.
+    let has_background = |at: usize| {
+        2 * rows.iter().filter(|cells| cells.get(at) == Some(&"O")).count() > rows.len()
+    };
     let has_sentences = blocks.len() > 1 && rows.len() >= 2 * blocks.len();
     shape.width > 1
         && mostly(&|cells| cells.len() == shape.width && !cells[0].contains(' '))
-        && (is_named || has_sentences && (1..shape.width).any(has_tags))
+        && (is_named
+            || has_sentences && (1..shape.width).any(|at| has_tags(at) || has_background(at)))
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::document::{Members, Sentences, TEXT, text_of};
 use super::log::Log;
-use super::names::{folded, holds};
+use super::names::{folded, holds, is_id, is_name_like};
 use crate::Result;
 use crate::data::kinds::is_chunk_tag;
 use crate::wording::counted;
@@ -20,6 +20,9 @@ use blocks::{Block, Shape};
 
 /// What stands for a value that is not known.
 const UNKNOWN: &str = "_";
+/// The columns of Universal Dependencies.
+const CONLLU: [&str; 10] =
+    ["number", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"];
 
 #[derive(Debug)]
 pub(super) struct Conll {
@@ -106,9 +109,11 @@ impl Conll {
         let last_tags = (0..width).rfind(|&at| has_tags(at)).unwrap_or(width - 1);
         let is_even =
             Vec::from_iter((0..width).map(|at| is_even[at] && at != tokens && at != last_tags));
+        let is_conllu = width == CONLLU.len() && tokens == 1 && 2 * numbers[6] > all;
         let key = |at: usize| match at {
             _ if at == tokens => "tokens".to_owned(),
             _ if at == last_tags => "tags".to_owned(),
+            _ if is_conllu => CONLLU[at].to_owned(),
             _ if is_even[at] => format!("label_{}", at + 1),
             _ => format!("column_{}", at + 1),
         };
@@ -122,16 +127,29 @@ impl Conll {
         for (nth, (_, bytes)) in block.comments.iter().enumerate() {
             let line = self.text[bytes.clone()].trim_end();
             let body = line.trim_start_matches('#').trim_start();
-            let is_key =
-                |key: &str| (1..=2).contains(&key.split_whitespace().count()) && !key.contains('.');
-            let pair = body.split_once(['=', ':', '\t']).filter(|it| is_key(it.0));
-            let (key, value) =
-                pair.map_or(("comment", body), |(key, value)| (key.trim(), value.trim_start()));
+            let is_key = |key: &str| {
+                let key = key.trim();
+                is_name_like(key)
+                    && key.split_whitespace().all(|word| word.starts_with(char::is_alphabetic))
+            };
+            let numbered = body
+                .split_once(' ')
+                .filter(|it| is_id(it.0) && !it.1.trim_start().starts_with(['=', ':']));
+            let pair = numbered.or(body.split_once(['=', ':', '\t']).filter(|it| is_key(it.0)));
+            let (key, rest) =
+                pair.map_or(("comment", body), |(key, rest)| (key.trim(), rest.trim_start()));
+            // More may follow an id on its line.
+            let value = if numbered.is_some() {
+                rest.split_whitespace().next().unwrap_or_default()
+            } else {
+                rest
+            };
             let key = if folded(key) == TEXT { TEXT } else { key };
             let is_taken =
                 self.keys.iter().chain(comments.iter().map(|it| &it.0)).any(|it| it == key);
             let key = if is_taken { format!("{key}_{}", nth + 1) } else { key.to_owned() };
-            comments.push((key, bytes.start + line.len() - value.len()..bytes.start + line.len()));
+            let start = bytes.start + line.len() - rest.len();
+            comments.push((key, start..start + value.len()));
         }
         comments
     }

@@ -94,8 +94,21 @@ impl Family {
         let offsets = self.parts.iter().filter(|(_, role)| {
             matches!(role, Role::Offset(unit, _) if discriminant(unit) == discriminant(&self.unit))
         });
-        let last = offsets.flat_map(|it| leaves.at(&it.0)).filter_map(Leaf::number).max();
-        if let Some(last) = last.filter(|&last| last > ruler.len()) {
+        let numbers = offsets.flat_map(|it| leaves.at(&it.0));
+        if let Some(leaf) = numbers.clone().find(|leaf| leaf.text.starts_with('-')) {
+            return Err(format!(
+                "a span has the offset {}, before the start of its text",
+                leaf.text
+            ));
+        }
+        if let Extent::Offset(ends, Side::End | Side::Last) = &self.extent
+            && starts.iter().zip(leaves.at(ends)).any(|(start, end)| start.number() > end.number())
+        {
+            return Err("a span ends before it starts".to_owned());
+        }
+        if let Some(last) =
+            numbers.filter_map(Leaf::number).max().filter(|&last| last > ruler.len())
+        {
             return Err(format!(
                 "a span goes to {last}, past the end of its text at {}",
                 ruler.len()
@@ -122,6 +135,13 @@ impl Family {
             (self.anchor.text(draft.parent), self.spans(draft.parent, leaves).ok_or(MISFIT)?);
         let (text, edits) =
             draft.new_text(self.anchor).zip(draft.edits_of(self.anchor)).ok_or(MISFIT)?;
+        // In a spreadsheet's file such a text gets a space before it, which no offset counts.
+        if !draft.parent.table.has_typed_cells()
+            && text != old_text
+            && text.starts_with(['=', '+', '-', '@'])
+        {
+            return Err("offsets into a text that a spreadsheet would run as a formula");
+        }
         let shifts = Shifts::of(edits);
         let new: Vec<_> = old
             .iter()
@@ -216,7 +236,10 @@ impl Kind for Spans {
 
     fn slots(&self, row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
         let leaves = Leaves::of(row, &self.columns);
-        let families = self.families.iter().filter(|it| it.anchor == Anchor::Text(0));
+        let is_slots = |it: &&Family| {
+            it.anchor == Anchor::Text(0) && (it.label_path().is_some() || !self.has_labels())
+        };
+        let families = self.families.iter().filter(is_slots);
         let all =
             families.map(|family| family.slots(row, &leaves)).collect::<Result<Vec<_>, _>>()?;
         Ok(all.into_iter().collect::<Option<Vec<_>>>().map(|it| it.concat()))

@@ -42,7 +42,7 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
     let mut free = IndexSet::<Path>::from_iter(rows.iter().flat_map(|row| row.1.0.keys()).cloned());
     free.truncate(MOST_PATHS);
     let is_numbers = |path: &Path| {
-        rows.iter().all(|row| row.1.at(path).iter().all(|leaf| leaf.number().is_some()))
+        rows.iter().all(|row| row.1.at(path).iter().all(|leaf| leaf.text.parse::<f64>().is_ok()))
     };
     let starts =
         Vec::from_iter(free.iter().filter(|path| path.0 == column && is_numbers(path)).cloned());
@@ -50,11 +50,11 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
 
     let mut families = Vec::new();
     for start in starts {
-        let Some(mut family) =
-            free.contains(&start).then(|| primary(&rows, &start, &free, &grains)).flatten()
-        else {
-            continue;
-        };
+        let may_count_tokens = may_count_tokens(survey, &start);
+        let found = free
+            .contains(&start)
+            .then(|| primary(&rows, (&start, may_count_tokens), &free, &grains));
+        let Some(mut family) = found.flatten() else { continue };
         let spans = Vec::from_iter(
             rows.iter().map(|(row, leaves)| family.spans(*row, leaves).unwrap_or_default()),
         );
@@ -68,6 +68,23 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
     }
     let mut columns =
         Vec::from_iter(families.iter().flat_map(|it| &it.parts).map(|(path, _)| path.0));
+    // Where the starts are a list of their own, so are the labels.
+    let is_listed = |path: &Path| {
+        path.1.is_empty()
+            && rows
+                .iter()
+                .any(|(row, _)| row.cell(path.0).is_some_and(|it| it.text.starts_with('[')))
+    };
+    if let [family] = &families[..]
+        && is_listed(&family.start)
+    {
+        let is_parallel = |path: &Path| {
+            rows.iter().all(|row| row.1.at(path).len() == row.1.at(&family.start).len())
+        };
+        let labels =
+            free.iter().filter(|it| is_listed(it) && is_label_name(&last_name(survey, it)));
+        columns.extend(labels.filter(|it| is_parallel(it)).map(|it| it.0));
+    }
     columns.sort_unstable();
     columns.dedup();
     free.retain(|path| columns.contains(&path.0));
@@ -77,17 +94,36 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
         is_label_name(&name)
             || ["id", "score", "confidence", "user", "hash"].iter().any(|it| name.ends_with(it))
     };
-    let has_unknown_numbers = free.iter().any(|path| is_numbers(path) && !is_named(path));
+    let has_unknown_numbers = free.iter().any(|path| {
+        is_numbers(path)
+            && !is_named(path)
+            && families.iter().any(|it| parent(&it.start) == parent(path))
+    });
     let is_label = |path: &&Path| {
         let name = last_name(survey, path);
         name != "id" && (!is_numbers(path) || is_label_name(&name))
     };
     for family in &mut families {
-        add_labels(survey, &columns, family, free.iter().filter(is_label));
+        // What is in a list beside the spans is not said of them.
+        let start = family.start.clone();
+        let is_above = |path: &&Path| parent(&start).starts_with(parent(path));
+        add_labels(survey, &columns, family, free.iter().filter(is_label).filter(is_above));
     }
     let moves_slots = survey.annotation.is_some();
     (!families.is_empty())
         .then(|| Box::new(Spans { columns, families, has_unknown_numbers, moves_slots }) as _)
+}
+
+/// The keys of the object or the tuple that a leaf is in.
+fn parent((_, keys): &Path) -> &str {
+    &keys[..keys.rfind(['.', '#']).unwrap_or(0)]
+}
+
+/// The two ends of a relation are numbers of spans, and look the same.
+fn may_count_tokens(survey: &Survey<'_>, start: &Path) -> bool {
+    let (name, whole) = (last_name(survey, start), format!("{}{}", survey.name(start.0), start.1));
+    (name.contains('#') || ["start", "begin", "first", "offset"].iter().any(|it| name.contains(it)))
+        && !whole.to_lowercase().contains("rel")
 }
 
 fn last_name(survey: &Survey<'_>, (column, keys): &Path) -> String {
@@ -110,7 +146,7 @@ fn units(anchor: Anchor, grains: &[Grain]) -> impl Iterator<Item = Unit> {
 /// The spans that start at these numbers. They spell a value beside them, or else whole words.
 fn primary(
     rows: &Rows<'_>,
-    start: &Path,
+    (start, may_count_tokens): (&Path, bool),
     free: &IndexSet<Path>,
     grains: &[Grain],
 ) -> Option<Family> {
@@ -128,7 +164,9 @@ fn primary(
     let mut anchors = Vec::from_iter(grains.iter().map(|grain| grain.anchor));
     anchors.dedup();
     let in_letters = values.chain(ends.clone()).map(|it| (it, false));
-    for (extent, in_tokens) in in_letters.chain(ends.map(|it| (it, true))) {
+    for (extent, in_tokens) in
+        in_letters.chain(ends.map(|it| (it, true)).filter(|_| may_count_tokens))
+    {
         for &anchor in &anchors {
             let holds = |family: &Family, (row, leaves): &(Example<'_>, Leaves<'_>)| {
                 let text = anchor.text(*row);
