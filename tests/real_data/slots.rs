@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::common::LEXSYM;
 use crate::{Bench, Test, at_least};
 
 pub(crate) const TESTS: &[Test] = &[
@@ -11,6 +12,7 @@ pub(crate) const TESTS: &[Test] = &[
     ("slurp_rows_are_right", |bench| right_rows(bench, "slurp/devel.jsonl", 2033.0)),
     ("topv2_rows_are_right", |bench| right_rows(bench, "topv2/train.tsv", 2993.0)),
     ("rasa_rows_are_right", |bench| right_rows(bench, "rasa/nlu.yml", 300.0)),
+    ("new_rows_help_a_tagger", tagger),
 ];
 
 fn right_rows(bench: &Bench, file: &str, floor: f64) {
@@ -26,4 +28,11 @@ fn right_rows(bench: &Bench, file: &str, floor: f64) {
         .json();
     assert_eq!(verdicts["invalid"], 0);
     at_least(&verdicts, "valid", 0.99 * floor);
+}
+
+fn tagger(bench: &Bench) {
+    let score: Value =
+        serde_json::from_str(&bench.judge("tagger.py", &format!("data/snips/ {LEXSYM}"))).unwrap();
+    println!("SNIPS: {score}");
+    at_least(&score, "lexsym", score["none"].as_f64().unwrap() + 2.0);
 }

@@ -140,6 +140,7 @@ impl<'a> Chooser<'a> {
                 |column| self.chosen.iter().any(|it| it.0 == SOURCE && it.1 < column);
             let is_stamp = |column| {
                 content::holds_one_word(self.table, column)
+                    || content::holds_offsets(self.table, column)
                     || !follows_source(column)
                         && [holds_dates, holds_ids, holds_tags]
                             .iter()

@@ -108,6 +108,19 @@ pub(super) fn holds_one_word(table: &Table, column: usize) -> bool {
     table.width > 2 && words.len() > 1 && distinct(&words) == 1 && length(&words[0]) == 1
 }
 
+/// Such as `5:8:room,9:18:time`.
+pub(super) fn holds_offsets(table: &Table, column: usize) -> bool {
+    let is_span = |value: &str| {
+        let mut fields = value.splitn(3, ':');
+        fields.by_ref().take(2).all(|it| it.parse::<u32>().is_ok())
+            && fields.any(|it| it.starts_with(char::is_alphabetic))
+    };
+    let values = values(table, column);
+    table.width > 2
+        && values.iter().any(|it| !it.is_empty())
+        && values.iter().all(|it| it.is_empty() || is_span(it))
+}
+
 /// One of a few single words.
 pub(super) fn holds_classes(table: &Table, column: usize) -> bool {
     let classes = values(table, column);

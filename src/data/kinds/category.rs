@@ -37,6 +37,11 @@ struct Deciding {
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     (!survey.is_sparse(column) || !survey.is_filled_by_word(column)).then_some(())?;
     let rows = survey.cells_beside_words(column);
+    // An offset that is not known as one may stay in like rows by chance.
+    let is_offset =
+        ["start", "begin", "end", "offset"].iter().any(|it| survey.name(column).ends_with(it));
+    (!is_offset || rows.iter().any(|(_, cell)| cell.text.parse::<usize>().is_err()))
+        .then_some(())?;
     let mut seen = FxHashMap::<Cell<'_>, (u64, bool, usize)>::default();
     for (row, cell) in &rows {
         let (words, is_general, count) = seen.entry(*cell).or_insert((row.words, false, 0));

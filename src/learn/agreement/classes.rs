@@ -324,6 +324,29 @@ impl Classes {
         is_free || self.are_alike([word, other])
     }
 
+    /// The same for a slot's value, by the tokens next to it alone. Free wording has many others that
+    /// keep to a few values by chance.
+    pub(super) fn allow_beside(
+        &self,
+        words: &Words,
+        (sentence, at): (&Sentence<'_>, usize),
+        [word, other]: [Symbol; 2],
+    ) -> bool {
+        let (family, mut is_allowed, mut has_article) =
+            (self.families.of(words, word), true, false);
+        let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
+        each_context(sentence, at, family, |slot, token| {
+            let is_beside = matches!(slot.place, Place::Before | Place::After | Place::Suffix);
+            let context = self.tokens.find(token).filter(|_| is_beside).map(|token| (slot, token));
+            if let Some(&here) = context.and_then(|it| self.numbers.get(&it)) {
+                let Bound { rivals, is_article, is_strict, .. } = &self.bound[here];
+                is_allowed &= has(&here) || !is_article && !is_strict && !rivals.iter().any(has);
+                has_article |= is_article;
+            }
+        });
+        is_allowed && (has_article || !self.after_articles.contains(&other))
+    }
+
     /// Whether two words share a form that only one class has, and no form tells them apart.
     pub(super) fn are_alike(&self, [word, other]: [Symbol; 2]) -> bool {
         let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();

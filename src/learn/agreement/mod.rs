@@ -154,7 +154,9 @@ impl Text {
                         || classes.are_alike(pair)
                 }
             };
-            if !keeps_form || !classes.allow(words, (&sentence, at), pair) {
+            let allow =
+                if lexicon.settings().annotated { Classes::allow_beside } else { Classes::allow };
+            if !keeps_form || !allow(classes, words, (&sentence, at), pair) {
                 return Err(DISAGREES);
             }
             let word_type = words.type_of(word).unwrap_or(0);

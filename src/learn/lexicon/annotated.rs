@@ -1,6 +1,8 @@
 //! The recipe for annotated sentences: a word is the value of a slot, and a type is the values of
 //! slots that share some.
 
+use std::cmp::Ordering;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,18 +58,31 @@ fn survey(examples: &Examples, annotation: &Annotation) -> Slots {
     }
     let casing = Casing::detect(examples.sample(1000).map(|row| row.text(0)));
     let uses = |value: &str| inside.get(first_word(value)).copied().unwrap_or(0);
+    let all = || {
+        examples
+            .iter()
+            .flat_map(|row| annotation.slots(row).into_iter().map(move |slot| (row.text(0), slot)))
+    };
+    // For each label, how many more of its values inside sentences lack a capital than have one.
+    let mut lower_case = FxHashMap::<String, isize>::default();
+    for (text, slot) in all().filter(|(text, slot)| !starts_sentence(text, slot.bytes.start)) {
+        let has = |case: fn(char) -> bool| isize::from(text[slot.bytes.clone()].starts_with(case));
+        *lower_case.entry(slot.label.clone()).or_default() +=
+            has(char::is_lowercase) - has(char::is_uppercase);
+    }
     let mut slots = Slots::new();
-    for row in examples.iter() {
-        for slot in annotation.slots(row) {
-            let value = &row.text(0)[slot.bytes.clone()];
-            // The capital that opens a sentence is the word's only if it has it elsewhere too.
-            let lower =
-                starts_sentence(row.text(0), slot.bytes.start).then(|| casing.lower_first(value));
-            let lower = lower.flatten().filter(|lower| uses(lower) > uses(value));
-            if value.trim() == value && !value.contains(char::is_control) {
-                let value = composed(lower.as_deref().unwrap_or(value)).into_owned();
-                *slots.entry(slot.label).or_default().entry(value).or_default() += 1;
-            }
+    for (text, slot) in all() {
+        let value = &text[slot.bytes.clone()];
+        // The capital that opens a sentence is the word's only if it has it elsewhere too, or its peers do.
+        let is_common = |lower: &String| match uses(lower).cmp(&uses(value)) {
+            Ordering::Equal => lower_case.get(&slot.label).is_some_and(|&margin| margin > 0),
+            order => order.is_gt(),
+        };
+        let lower = starts_sentence(text, slot.bytes.start).then(|| casing.lower_first(value));
+        let lower = lower.flatten().filter(is_common);
+        if value.trim() == value && !value.contains(char::is_control) {
+            let value = composed(lower.as_deref().unwrap_or(value)).into_owned();
+            *slots.entry(slot.label).or_default().entry(value).or_default() += 1;
         }
     }
     slots

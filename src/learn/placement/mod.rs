@@ -33,6 +33,8 @@ pub(crate) struct Placement {
     distributions: FxHashMap<(usize, usize), Distribution>,
     /// By type and side: the forms of the values that each neighbour is seen beside.
     forms: FxHashMap<(usize, usize), Distribution>,
+    /// By type: the endings of the distinct values after each word.
+    endings: FxHashMap<usize, Distribution>,
     concord: Concord,
 }
 
@@ -58,6 +60,7 @@ impl Placement {
             profiles: FxHashMap::default(),
             distributions: FxHashMap::default(),
             forms: FxHashMap::default(),
+            endings: FxHashMap::default(),
             concord: Concord::default(),
         };
         let mut distinct = FxHashSet::default();
@@ -87,6 +90,13 @@ impl Placement {
                 for (nth, &context) in place.contexts.iter().enumerate() {
                     let distribution =
                         placement.distributions.entry((place.word_type, nth)).or_default();
+                    if nth == 0 && !distribution.has_seen(profile.key(nth), context) {
+                        placement
+                            .endings
+                            .entry(place.word_type)
+                            .or_default()
+                            .observe(context, profile.ending);
+                    }
                     distribution.observe(profile.key(nth), context);
                     if nth > NEIGHBOURS {
                         let neighbours = mix(place.contexts[0], place.contexts[1]);
@@ -114,7 +124,9 @@ impl Placement {
             }
         }
         placement.concord.conclude();
-        placement.forms.values_mut().for_each(|forms| forms.conclude(Context::Neighbour));
+        for shapes in placement.forms.values_mut().chain(placement.endings.values_mut()) {
+            shapes.conclude(Context::Neighbour);
+        }
         for (&(_, nth), distribution) in &mut placement.distributions {
             distribution.conclude(match nth {
                 ..NEIGHBOURS => Context::Neighbour,
@@ -184,7 +196,11 @@ impl Placement {
             let has_affixes =
                 (0..SIDES).all(|side| place.is_affixed[side] || !new.needs_affix[side]);
             let [before, after] = place.beside.clone().map(|it| word_hash(&text[it]));
+            let has_ending = |endings: &Distribution| {
+                !endings.is_bound() || endings.has_seen(place.contexts[0], new.ending)
+            };
             has_affixes
+                && self.endings.get(&place.word_type).is_none_or(has_ending)
                 && self.concord.allows([before, new.edges[0]])
                 && self.concord.allows([new.edges[1], after])
         };

@@ -21,6 +21,8 @@ pub(super) struct Profile {
     /// For each of those: itself if it is a function word, and otherwise its shape.
     pub(super) forms: [u64; SIDES],
     pub(super) has_function_word: [bool; SIDES],
+    /// The last letter of its first word, which may show a gender or a case.
+    pub(super) ending: u64,
     /// Whether it was only ever seen as a part of a word.
     pub(super) needs_affix: [bool; SIDES],
 }
@@ -61,6 +63,11 @@ impl Profile {
             edges: edges.map(word_hash),
             forms: [0, 1].map(form),
             has_function_word,
+            ending: edges[0]
+                .chars()
+                .next_back()
+                .filter(|it| it.is_alphabetic())
+                .map_or(0, u64::from),
             needs_affix: [true; SIDES],
         }
     }

@@ -233,3 +233,14 @@ fn no_space_against_formulas_shifts_an_offset() {
     );
     folder.run("augment a.jsonl --all -o b.csv").exits(2).says("offsets").says(".jsonl");
 }
+
+#[test]
+fn offsets_in_a_string_are_no_source() {
+    completes("a.tsv", "", |it| {
+        let spans = it
+            .letter_spans()
+            .into_iter()
+            .map(|(at, label, _)| format!("{}:{}:{label}", at.start, at.end));
+        format!("{}\t{}\t{}\n", Vec::from_iter(spans).join(","), it.text(), it.intent)
+    });
+}

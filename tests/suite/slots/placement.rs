@@ -165,3 +165,22 @@ fn like_rows_of_two_intents_keep_their_own_values() {
         &["tea]\tfood", "cola]\tfood", "salad]\tdrink"],
     );
 }
+
+#[test]
+fn an_ending_keeps_to_the_words_that_choose_it() {
+    let rows = [
+        "cerca bella [posto:pizzeria]",
+        "trova bella [posto:taverna]",
+        "apri bella [posto:birreria]",
+        "cerca nuovo [posto:mercato]",
+        "trova nuovo [posto:negozio]",
+        "apri nuovo [posto:museo]",
+        "vado in buona [posto:cantina]",
+        "sono in buona [posto:locanda]",
+        "vado in primo [posto:chiosco]",
+        "sono in primo [posto:teatro]",
+    ];
+    let all = made(&rows.map(|it| (it, "vai")), "--all");
+    assert!(all.iter().all(|row| row.contains("a [") == row.contains("a]")), "{all:?}");
+    has(&all, &["cerca bella [posto:cantina]"], &[]);
+}

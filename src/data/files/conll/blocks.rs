@@ -50,6 +50,7 @@ impl Shape {
     fn is_comment(self, line: &str) -> bool {
         let cells = self.cells(line);
         let is_token = cells.len() == self.width
+            && !cells[0].contains(' ')
             && (self.has_tabs || cells[1..].iter().any(|it| is_chunk_tag(it)));
         line.starts_with('#') && !is_token
     }

@@ -148,6 +148,15 @@ impl Family {
             .map(|span| shifts.range(span))
             .collect::<Option<_>>()
             .ok_or("a word that lies across the end of a span")?;
+        // Spans that are all the tokens would have to be cut anew.
+        let letters = |text: &str| text.chars().filter(|it| !it.is_whitespace()).count();
+        let are_tokens = self.label_path().is_none()
+            && old.len() >= old_text.split_whitespace().count().max(2)
+            && old.iter().map(|it| letters(&old_text[it.clone()])).sum::<usize>()
+                == letters(old_text);
+        if are_tokens && edits.iter().any(|edit| edit.new.contains(' ')) {
+            return Err("tokens that cannot follow their text");
+        }
         let mut changes = Vec::new();
         for (path, role) in &self.parts {
             // Nothing shows which of the spans have it.
