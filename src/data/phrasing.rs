@@ -49,6 +49,42 @@ pub(crate) fn passes_a_number(text: &str, old: &str, new: &str) -> bool {
     numbers.any(|limit| old < limit && limit < new || new < limit && limit < old)
 }
 
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
+}
+
+/// Whether the text has this numeral as a word: `four` for `4`.
+pub(crate) fn spells_out(text: &str, numeral: &str) -> bool {
+    const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+        fourteen fifteen sixteen seventeen eighteen nineteen";
+    const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety hundred";
+    let word = numeral.parse::<usize>().ok().and_then(|number| match number {
+        ..20 => SMALL.split(' ').nth(number),
+        _ => TENS.split(' ').nth(number / 10 - 2),
+    });
+    word.is_some_and(|word| words(text).any(|it| it == word))
+}
+
+/// Whether a new hour or time is of the same half of the day as the old, where the next words say which.
+pub(crate) fn fits_time_of_day(old: &str, new: &str, after: &str) -> bool {
+    const PARTS: [&str; 7] = ["am", "pm", "morning", "afternoon", "evening", "night", "tonight"];
+    // As in `in the morning`.
+    const REACH: usize = 3;
+    let is_late = |time: &str| Some(time.split(':').next()?.parse::<u32>().ok()? > 12);
+    let is_said = words(&after.chars().take(40).collect::<String>().replace(".m", "m"))
+        .take(REACH)
+        .any(|it| PARTS.contains(&&*it));
+    !is_said || is_late(old).is_none() || is_late(old) == is_late(new)
+}
+
+/// Whether the value is a date, and the text has a day of the week, which another date would not be.
+pub(crate) fn has_weekday_of(text: &str, value: &str) -> bool {
+    const DAYS: [&str; 7] =
+        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    let is_date = value.split(['-', '/', '.']).filter(|it| it.parse::<u32>().is_ok()).count() == 3;
+    is_date && words(text).any(|word| DAYS.contains(&&*word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

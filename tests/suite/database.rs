@@ -165,7 +165,8 @@ fn nothing_is_written_to_a_database_or_beside_it() {
     create(&folder, name, &format!("{TABLES} PRAGMA journal_mode = WAL;"));
     let before = (folder.names(), fs::read(folder.path(name)).unwrap());
     let rows = folder.run(&format!("augment train.jsonl --database {name} --all")).rows();
-    assert_eq!(rows.len(), 3);
+    let authors = ["Ines Varga", "Tom O'Dowd"].map(|it| format!("Which books did {it} write?"));
+    assert_eq!(column(&rows, "question"), authors);
     assert_eq!((folder.names(), fs::read(folder.path(name)).unwrap()), before);
 }
 
@@ -208,4 +209,31 @@ fn the_lexicon_that_induce_saves_replays_the_provenance() {
         .run("verify more.jsonl --against train.jsonl --provenance p.jsonl --lexicon l.toml")
         .exits(0);
     folder.run("report more.jsonl --against train.jsonl").exits(0);
+}
+
+#[test]
+fn a_result_that_few_rows_agree_in_is_not_kept() {
+    let row = |question: &str, town: &str| {
+        let query = format!("SELECT count(*) FROM shop WHERE town = '{town}'");
+        format!(
+            "{}\n",
+            json!({"question": question.replace('@', town), "query": query, "answer": "1 shop"})
+        )
+    };
+    for towns in [["Graz", "Graz"], ["Graz", "Bern"]] {
+        let given = row("shops in @", towns[0])
+            + &row("shops in @", towns[1])
+            + &row("count those of @", "Graz");
+        let folder = Folder::with(&[("a.jsonl", &given), ("town.txt", "Linz\n")]);
+        let rows = folder.run("augment a.jsonl --values town.txt --all").rows();
+        assert!(!rows.is_empty() && column(&rows, "answer").concat().is_empty(), "{rows:?}");
+    }
+}
+
+#[test]
+fn a_town_stays_beside_its_country() {
+    let given =
+        shops_in("a", "Graz").replace("in Graz", "in Graz, Austria") + &shops_in("a", "Bern");
+    let rows = Folder::with(&[("a.jsonl", &given)]).run("augment a.jsonl --all").rows();
+    assert_eq!(column(&rows, "question"), ["shops in Graz"]);
 }

@@ -218,3 +218,58 @@ fn a_system_prompt_in_a_column_is_kept_and_heeded() {
     let made = all(&[row("stay", 3, strict), row("book", 7, free)]);
     assert_eq!(made, [row("book", 3, free)]);
 }
+
+/// The first row gives its value to the second, and takes none.
+#[track_caller]
+fn keeps_its_value(first: Value, second: Value) {
+    let text = |row: &Value| {
+        row["messages"].as_array().unwrap().iter().find(|it| it["role"] == "user").unwrap()["content"].to_string()
+    };
+    let made = all(&[first, second.clone()]);
+    assert!(made.len() == 1 && text(&made[0])[..5] == text(&second)[..5], "{made:?}");
+}
+
+#[test]
+fn a_value_that_is_said_in_another_way_too_stays() {
+    let book = |text: &str, guests: u32| request(text, "book", json!({"guests": guests}));
+    for text in ["Table for four (4)", "Table for 4: 1 adult and 3 kids"] {
+        keeps_its_value(book(text, 4), book("Seats for 6", 6));
+    }
+    let asked = [
+        says("user", "Table for 4"),
+        says("assistant", "Four, at which time?"),
+        says("user", "Soon"),
+    ];
+    keeps_its_value(
+        chat(&[&asked[..], &[calls("book", &json!({"guests": 4}))]].concat()),
+        book("Seats for 6", 6),
+    );
+    let with = |text: &str, value: Value| request(text, "f", json!({"it": value}));
+    keeps_its_value(with("Log 8 km (about 5 miles)", json!(8)), with("I ran 12 km", json!(12)));
+    keeps_its_value(
+        with("Meet on Monday 2024-03-04", json!("2024-03-04")),
+        with("Lunch on 2024-03-08", json!("2024-03-08")),
+    );
+    keeps_its_value(
+        with("How is Apple doing? Try AAPL", json!("AAPL")),
+        with("Quote MSFT", json!("MSFT")),
+    );
+    keeps_its_value(with("Wake me at 7 in the morning", json!(7)), with("Alarm at 15", json!(15)));
+}
+
+#[test]
+fn a_schema_in_the_system_prompt_counts() {
+    let row = |text: &str, guests: u32, most: u32| {
+        let schema = json!({"type": "object", "properties": {"guests": {"type": "integer", "multipleOf": most}}});
+        let prompt = format!(
+            "Use {{these}} if need be:\n{:#}",
+            json!({"name": "book", "parameters": schema})
+        );
+        chat(&[
+            says("system", &prompt),
+            says("user", text),
+            calls("book", &json!({"guests": guests})),
+        ])
+    };
+    keeps_its_value(row("Table for 4", 4, 2), row("Seats for 5", 5, 1));
+}

@@ -211,7 +211,9 @@ impl Mapper {
         let mut found = (0..TRIES).find_map(|_| {
             self.strategy.draw_among(&self.view, reading, &suits, &mut random).filter(&mut make)
         });
-        if found.is_none() {
+        // Listing a slot's values takes a pass over its type, which a whole run leaves to its end.
+        if found.is_none() && (most_refused == MOST_REFUSED || !self.lexicon().settings().annotated)
+        {
             self.each((example, reading), &[], most_refused, |change| {
                 found = Some(change).filter(&mut make);
                 if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(false) }

@@ -91,14 +91,26 @@ impl Toolbox {
     }
 }
 
-/// What a system prompt has between `<tools>` and `</tools>`. It may first name those tags alone.
+/// The JSON of a system prompt that declares tools, with one value on each line.
 fn in_system_prompt(cell: &str) -> Option<String> {
-    let conversation = cell.contains("<tools>").then(|| Conversation::parse(cell).ok())??;
+    // Each brace that opens no JSON costs a pass.
+    const MOST_TRIES: usize = 256;
+    let conversation = cell.contains("parameters").then(|| Conversation::parse(cell).ok())??;
     let prompts = conversation.turns.iter().filter(|turn| turn.speaker == Speaker::System);
-    let tagged =
-        prompts.flat_map(|turn| &turn.texts).flat_map(|it| it.text.split("<tools>").skip(1));
-    let mut lists = tagged.filter_map(|rest| Some(rest.split_once("</tools>")?.0.trim()));
-    lists.find(|list| list.starts_with(['[', '{'])).map(str::to_owned)
+    let mut found = Vec::new();
+    for mut rest in prompts.flat_map(|turn| &turn.texts).map(|it| &*it.text) {
+        for _ in 0..MOST_TRIES {
+            let Some(start) = rest.find('{') else { break };
+            let json = Json::parse_start(&rest[start..]);
+            let end = start + json.as_ref().map_or(1, |it| it.bytes.end);
+            found.extend(
+                json.filter(|_| declares_tools(&rest[start..end]))
+                    .map(|it| it.to_value().to_string()),
+            );
+            rest = &rest[end..];
+        }
+    }
+    (!found.is_empty()).then(|| found.join("\n"))
 }
 
 fn collect(json: &Value, tools: &mut Vec<Tool>) {

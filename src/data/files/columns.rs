@@ -103,7 +103,12 @@ impl<'a> Chooser<'a> {
                 .filter(|&at| field == SOURCE || !self.is_markup(at));
             // A tree may be a copy of a text, as `sql` is of `query`, unless its name leaves no doubt.
             let is_meant = |at: usize| names[at] == TARGET && self.is_nested(at);
-            let best = named.min_by_key(|&at| !self.could_hold(field, at) && !is_meant(at));
+            // Beside a query, an answer is its result.
+            let has_query = || named.clone().any(|at| content::holds_queries(self.table, at));
+            let is_result = |at: usize| field == TARGET && names[at] == "answer" && has_query();
+            let best = named
+                .clone()
+                .min_by_key(|&at| !self.could_hold(field, at) && !is_meant(at) || is_result(at));
             if let Some(column) = best.filter(|_| !self.has(field)) {
                 let parse = self.parse_beside(column).filter(|_| names[column] != field);
                 let column = parse.unwrap_or(column);
@@ -304,7 +309,7 @@ impl<'a> Chooser<'a> {
 fn wrapped_list(table: &Table) -> Option<usize> {
     let [record] = &table.grid.records[..] else { return None };
     let is_records =
-        |raw: &str| raw.strip_prefix('[').is_some_and(|raw| raw.trim().starts_with('{'));
+        |raw: &str| raw.split('[').skip(1).any(|list| list.trim_start().starts_with('{'));
     let lists = table.grid.cells(record).iter().filter(|cell| cell.kind == Kind::JsonNested);
     let lists = lists.filter(|cell| is_records(&table.text[cell.span()]));
     lists.max_by_key(|cell| cell.span().len()).map(|cell| cell.column())

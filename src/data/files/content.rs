@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::grid::Record;
 use super::table::{SAMPLE, Table};
+use crate::data::tree::Syntax;
 use crate::data::{Split, TokenKind, is_unspaced, tokens};
 
 /// The most words in a label, such as `Common Crawl`.
@@ -119,6 +120,11 @@ pub(super) fn holds_offsets(table: &Table, column: usize) -> bool {
     table.width > 2
         && values.iter().any(|it| !it.is_empty())
         && values.iter().all(|it| it.is_empty() || is_span(it))
+}
+
+pub(super) fn holds_queries(table: &Table, column: usize) -> bool {
+    let texts = values(table, column);
+    Syntax::detect(&Vec::from_iter(texts.iter().map(|it| ["", &**it]))) == Some(Syntax::Sql)
 }
 
 /// One of a few single words.

@@ -84,7 +84,8 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         };
         let stays = |pairs: &[[Seen<'_, '_>; 2]]| {
             let agreeing = pairs.iter().filter(|pair| agree(pair)).count();
-            nearly_all(agreeing, pairs.len()) && (is_unlikely(agreeing) || seen.len() == 1)
+            nearly_all(agreeing, pairs.len())
+                && (is_unlikely(agreeing) || seen.len() == 1 && !survey.may_be_result(column))
         };
         let is_suspect = survey.is_named_as_result(column) || seen.keys().all(is_answer);
         (!is_suspect || stays(&pairs) || stays(&survey.pairs_by_target(column))).then_some(())?;

@@ -41,8 +41,8 @@ fn is_constant(survey: &Survey<'_>, column: usize) -> bool {
         *value == cell
     });
     let repeated = worlds.values().filter(|(.., is_repeated)| *is_repeated).count();
-    let is_alone = survey.examples.len() == 1 && !survey.is_named_as_result(column);
-    let is_shown = 2 * repeated >= worlds.len() || is_alone;
+    let is_shown = (2 * repeated >= worlds.len() || survey.examples.len() == 1)
+        && !survey.may_be_result(column);
     if worlds.is_empty() {
         survey.is_blank(column)
     } else {

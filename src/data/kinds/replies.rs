@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Refusal;
 use super::mentions::{Renaming, holds, words};
 use crate::data::chat::{Conversation, Speaker};
-use crate::data::phrasing::{fits_article, passes_a_number};
+use crate::data::phrasing::{fits_article, passes_a_number, spells_out};
 use crate::data::tree::Quoting;
 use crate::data::{Edit, Replacement, Split, starts_sentence, tokens};
 
@@ -73,7 +73,8 @@ impl<'a> Replies<'a> {
     fn mentions(&self, text: &str) -> Result<Vec<Edit<'static>>, Refusal> {
         let is_new = |word: &&Replacement<'_>| self.moved.iter().all(|it| it.old != word.new);
         let has_new = self.moved.iter().filter(is_new).any(|word| holds(text, word.new));
-        self.renaming.edits(text, false).filter(|_| !has_new).ok_or(SPOKEN_OF)
+        let has_word = self.moved.iter().any(|word| spells_out(text, word.old));
+        self.renaming.edits(text, false).filter(|_| !has_new && !has_word).ok_or(SPOKEN_OF)
     }
 
     fn check_bounds(&self, text: &str) -> Result<(), Refusal> {

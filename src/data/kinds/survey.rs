@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::grain::Grain;
-use super::thresholds::{SURVEYED, TRIED, nearly_all};
+use super::thresholds::{AGREEING_RESULTS, SURVEYED, TRIED, nearly_all};
 use super::{Anchor, Annotation};
 use crate::data::files::folded;
+use crate::data::tree::Syntax;
 use crate::data::{Cell, Example, Examples, fingerprint, mix};
 
 /// Each is tried against each column.
@@ -201,10 +202,30 @@ impl<'a> Survey<'a> {
 
     /// Whether the name says that the column was worked out from the row, as a query's result is.
     pub(super) fn is_named_as_result(&self, column: usize) -> bool {
-        const RESULTS: [&str; 8] =
-            ["result", "answer", "denotation", "response", "reply", "output", "solution", "rows"];
+        const RESULTS: [&str; 9] = [
+            "result",
+            "answer",
+            "denotation",
+            "response",
+            "reply",
+            "output",
+            "solution",
+            "rows",
+            "rowcount",
+        ];
         let name = folded(&self.examples.columns()[column].name);
         RESULTS.iter().any(|result| name.contains(result))
+    }
+
+    /// Whether it is named as a result, has a number or stands beside SQL, and is seen beside too few words to show that they do not bear on it.
+    pub(super) fn may_be_result(&self, column: usize) -> bool {
+        let is_beside_query =
+            || self.examples.syntax_of(self.examples.fields().len() - 1) == Some(Syntax::Sql);
+        self.is_named_as_result(column)
+            && (self.cells(column).any(|(_, cell)| cell.text.contains(char::is_numeric))
+                || is_beside_query())
+            && FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.words)).len()
+                < AGREEING_RESULTS
     }
 
     /// The texts that a column may be derived from: the example's own, and the first few others.

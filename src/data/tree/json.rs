@@ -37,6 +37,11 @@ impl<'a> Json<'a> {
         parser.value(0).filter(|_| text[parser.at..].trim_start().is_empty())
     }
 
+    /// The value that the text starts with.
+    pub(crate) fn parse_start(text: &'a str) -> Option<Self> {
+        Parser { text, at: 0 }.value(0)
+    }
+
     /// As [`Self::parse`], for a list or an object.
     pub(crate) fn parse_nested(text: &'a str) -> Option<Self> {
         text.starts_with(['[', '{']).then(|| Self::parse(text))?

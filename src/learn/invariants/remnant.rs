@@ -1,7 +1,8 @@
 //! A value that is replaced is gone from the sentence, also where that inflects it: `dog`, `dogs`.
+//! No name that qualifies it stays either.
 
 use super::Invariant;
-use crate::data::kinds::Refusal;
+use crate::data::kinds::{Refusal, holds};
 use crate::data::{Edit, Example, Examples, Split, tokens};
 use crate::lexicon::Lexicon;
 
@@ -43,6 +44,19 @@ impl Invariant for Remnant {
                 word.strip_prefix(old).is_some_and(|it| (1..=ENDING).contains(&it.chars().count()))
             })
         };
+        // `Italy` would stay in `Rome, Italy`, unless the target has it as a value too.
+        let is_qualified = |edit: &Edit<'_>| {
+            let (text, target) = (parent.text(0), parent.texts().next_back().unwrap_or_default());
+            let next = text[edit.bytes.end..]
+                .strip_prefix(", ")
+                .and_then(|it| tokens(it, Split::Words).next());
+            let is_name = |word: &str| word.starts_with(char::is_uppercase) && word.len() > 1;
+            is_name(&text[edit.bytes.clone()])
+                && next.is_some_and(|it| is_name(it.text) && !holds(target, it.text))
+        };
+        if in_sentence().any(is_qualified) {
+            return Err("a name that is a part of a longer one");
+        }
         match staying.map(|token| token.text.to_lowercase()).any(is_form) {
             true => Err("a value that the sentence has in another form too"),
             false => Ok(()),

@@ -244,3 +244,14 @@ fn offsets_in_a_string_are_no_source() {
         format!("{}\t{}\t{}\n", Vec::from_iter(spans).join(","), it.text(), it.intent)
     });
 }
+
+#[test]
+fn a_parse_of_numbers_has_no_spans() {
+    let row = |age: u32, verb: &str, table: u32| {
+        let parse = json!({"from": [["table", table], [0, 1, "unit"]], "select": [[3, [0, 9, 0]], [4, [0, 7, 2]]], "where": [[3, 17, age]]});
+        json!({"question": format!("{verb} those over {age}"), "query": format!("SELECT {verb} FROM t WHERE age > {age}"), "sql": parse})
+    };
+    let given = [row(30, "list", 1), row(45, "count", 1)];
+    let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
+    assert_eq!(made, [row(45, "list", 1), row(30, "count", 1)]);
+}

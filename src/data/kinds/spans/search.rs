@@ -94,6 +94,16 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
         is_label_name(&name)
             || ["id", "score", "confidence", "user", "hash"].iter().any(|it| name.ends_with(it))
     };
+    // Among the many numbers of a parse, some two will look like offsets.
+    let count = |path: &Path| rows.iter().map(|row| row.1.at(path).len()).sum::<usize>();
+    let known: usize = families.iter().flat_map(|it| &it.parts).map(|it| count(&it.0)).sum();
+    let others = rows
+        .iter()
+        .flat_map(|row| &row.1.0)
+        .filter(|(path, _)| columns.contains(&path.0) && !is_named(path));
+    let numbers = others.flat_map(|it| it.1).filter(|leaf| leaf.number().is_some()).count();
+    let has_values = families.iter().any(|it| matches!(it.extent, Extent::Value(_)));
+    (has_values || 2 * known >= numbers).then_some(())?;
     let has_unknown_numbers = free.iter().any(|path| {
         is_numbers(path)
             && !is_named(path)

@@ -109,7 +109,12 @@ impl Query<'_> {
 
     /// What the literal at `at` is compared with.
     fn place(&self, at: usize) -> Option<String> {
-        (at + 1 == self.lexemes.len() || self.is(at + 1, AFTER)).then_some(())?;
+        let ends = |last: usize| last + 1 == self.lexemes.len() || self.is(last + 1, AFTER);
+        if self.is(at + 1, COMPARISONS) && self.is(at.wrapping_sub(1), BEFORE) {
+            let last = if self.is(at + 3, ".") { at + 4 } else { at + 2 };
+            return ends(last).then(|| self.operand(last, false))?.map(|it| it.1);
+        }
+        ends(at).then_some(())?;
         let mut operator = at.checked_sub(1)?;
         if self.is(operator, "and") && self.is(operator.wrapping_sub(2), "between") {
             operator -= 2;
@@ -177,6 +182,12 @@ mod tests {
             "ward.kind: y",
         ];
         assert_eq!(places(query), expected);
+    }
+
+    #[test]
+    fn a_literal_may_stand_before_its_column() {
+        let query = "SELECT a FROM club AS c WHERE 'Ann' = c.name AND 3 < age AND 4 < age + 1";
+        assert_eq!(places(query), ["club.name: Ann", "club.age: 3", "?: 4", "?: 1"]);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use super::Change;
 use crate::data::chat::{Argument, Call};
 use crate::data::kinds::{Refusal, holds};
-use crate::data::phrasing::{fits_article, unit};
-use crate::data::{Split, fold, starts_sentence, tokens};
+use crate::data::phrasing::{fits_article, fits_time_of_day, has_weekday_of, spells_out, unit};
+use crate::data::{Split, Token, fold, starts_sentence, tokens};
 
 /// The numbers of a sentence that are tried with each other.
 const MOST_NUMBERS: usize = 32;
@@ -20,13 +20,16 @@ pub(super) fn check(
     if lingers(change, all, calls) {
         return Err("a value that another argument has too, or spells otherwise");
     }
-    if is_described(change, calls) || is_reckoned_with(change) {
+    if is_described(change, calls) || is_reckoned_with(change) || is_restated(change, calls) {
         return Err("a value that the user says more about");
     }
     for (mention, (before, after)) in change.mentions.iter().zip(change.contexts()) {
         let value = &change.sentence[mention.clone()];
         if !fits_article(before, value) || !fits_count(change, before) {
             return Err("a value that needs another article or number");
+        }
+        if !fits_time_of_day(&change.old.value, value, after) {
+            return Err("a time of another part of the day");
         }
         if is_part_of_name(change, [before, value, after]) {
             return Err("a name that is a part of a longer one");
@@ -103,6 +106,37 @@ fn is_reckoned_with(change: &Change<'_>) -> bool {
             [old + other, old * other, span - 1.0, span, span + 1.0].contains(&stated)
         })
     })
+}
+
+/// Whether the user says the same in another way too: `two (2)`, `8 km (about 5 miles)`, `5: 2 adults and
+/// 3 kids`, a date's day of the week, or the name that a code stands for.
+fn is_restated(change: &Change<'_>, calls: &[Call]) -> bool {
+    // As in `km (about 5`.
+    const REACH: usize = 4;
+    let (old, sentence) = (&change.old.value, change.sentence);
+    let is_taken =
+        |word: &str| calls.iter().flat_map(|it| &it.arguments).any(|it| holds(&it.value, word));
+    let left = || tokens(sentence, Split::Unspaced).filter(|it| !is_taken(it.text));
+    let Some(number) = change.old.number() else {
+        let is_code = old.chars().all(|c| c.is_ascii_uppercase() || c == '.');
+        let is_name = |it: Token<'_>| {
+            it.text.starts_with(char::is_uppercase)
+                && it.text.contains(char::is_lowercase)
+                && !starts_sentence(sentence, it.start)
+        };
+        return has_weekday_of(sentence, old) || is_code && left().any(is_name);
+    };
+    let is_converted = |(_, after): (&str, &str)| {
+        let next = Vec::from_iter(tokens(after, Split::Unspaced).take(REACH).map(|it| it.text));
+        next.iter()
+            .skip_while(|it| **it != "(")
+            .any(|it| it.parse::<f64>().is_ok() && !is_taken(it))
+    };
+    let others =
+        Vec::from_iter(left().filter_map(|it| it.text.parse::<f64>().ok()).take(MOST_NUMBERS));
+    spells_out(sentence, old)
+        || change.contexts().any(is_converted)
+        || (0..others.len()).any(|nth| others[..nth].iter().any(|it| it + others[nth] == number))
 }
 
 /// `one burger` does not become `one chips`, nor `3 lemons` `3 rice`.
