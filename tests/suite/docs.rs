@@ -16,6 +16,10 @@ pub(crate) fn with_usual_files() -> Folder {
     let folder = Folder::with(&[
         ("l.toml", include_str!("../../examples/counts.toml")),
         ("train.json", include_str!("../../examples/shops.jsonl")),
+        ("train.conll", include_str!("../../examples/travel.conll")),
+        ("chats.jsonl", include_str!("../../examples/chats.jsonl")),
+        ("towns.csv", "town\nLinz\n"),
+        ("questions.jsonl", include_str!("../../examples/library.jsonl")),
         ("g.toml", include_str!("../../specs/scan.toml")),
         ("grammar.toml", include_str!("../../specs/scan.toml")),
     ]);
@@ -25,6 +29,7 @@ pub(crate) fn with_usual_files() -> Folder {
     for name in ["old.toml", "new.toml", "lexicon.toml", "specs/a.toml"] {
         folder.write(name, include_str!("../../specs/weekdays.toml"));
     }
+    fs::copy("examples/library.sqlite", folder.path("library.sqlite")).unwrap();
     folder.run("fit train.tsv -o model.json").exits(0);
     folder
 }
@@ -78,6 +83,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
             "{page:?}"
         );
         let text = String::from_iter(fs::read_to_string(&page).unwrap().split("```").step_by(2));
+        // Rasa's marks look like links, and stand in code.
+        let text = String::from_iter(text.split('`').step_by(2));
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.starts_with("https:")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
