@@ -179,7 +179,7 @@ fn an_interrupt_leaves_the_old_output_and_nothing_else() {
     let rows: String = (0..20_000).map(|n| format!("w{n} 1\tf(1)\n")).collect();
     let folder = Folder::with(&[
         ("d.tsv", &rows),
-        ("l.toml", "types.n = { from = 0, to = 9999 }"),
+        ("l.toml", "as_written = true\ntypes.n = { from = 0, to = 9999 }"),
         ("o.tsv", "old"),
     ]);
     let arguments = ["augment", "d.tsv", "--lexicon", "l.toml", "--all", "-o", "o.tsv"];
