@@ -1,5 +1,5 @@
 //! The whole `augment` job on COGS and on whole records, as a ratio to `LC_ALL=C wc -w` in the same run, and how
-//! its time and memory grow.
+//! its time and memory grow. `verify` with no spec, as a ratio to that job.
 
 mod common;
 
@@ -91,6 +91,20 @@ fn main() {
         }
         let (time, reading) = (least_cost(&job).0, word_count(&input, 11));
         println!("{file}: {time:.2} CPU s, {:.0} times wc", time / reading);
+    }
+
+    for file in
+        ["cogs/train.tsv", "cogs-variable-free/train.tsv", "topv2/train.tsv", "wnut/train.conll"]
+    {
+        let input = data_folder().join(file);
+        let made = scratch.path().join(input.file_name().unwrap());
+        let making = least_cost(&augment(&input, &made, Some(100_000))).0;
+        let verifying =
+            least_cost(lexsym().arg("verify").arg(&made).arg("--against").arg(&input)).0;
+        println!(
+            "{file}: 100,000 rows are verified in {verifying:.2} CPU s, {:.1} times their making",
+            verifying / making
+        );
     }
 
     fs::write(&large, names(4000, 3)).unwrap();

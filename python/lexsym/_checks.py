@@ -82,9 +82,9 @@ def verify(
 
     Args:
         composition: Decides each example.
-        against: Trusted examples. They fill a grammar's open word classes. With no composition,
-            an example is valid if it is an image of one of them.
-        lexicon: Its maps give those images. By default, one is learned from `against`.
+        against: Trusted examples. An example that breaks one of their invariants is invalid.
+            They also fill a grammar's open word classes.
+        lexicon: An example is valid if a symmetry of this lexicon makes it of a trusted one.
         show: How many rows the text has for each cause.
     """
     composition, lexicon = _adapters.opened(composition), as_lexicon(lexicon)

@@ -64,11 +64,11 @@ def test_verify_with_a_composition(command, tmp_path):
 
 def test_verify_against_trusted_examples(commands):
     verdicts = lexsym.verify(ROWS, against=commands)
-    assert [judgement.verdict for judgement in verdicts] == ["valid", "unknown", "unknown"]
+    assert [judgement.verdict for judgement in verdicts] == ["unknown"] * 3
     [(row, origin)] = verdicts.origins.items()
     assert (row, commands[origin.parent][0], origin.map["walk"]) == (0, "walk twice", "jump")
-    with pytest.raises(lexsym.UsageError, match="composition=, or lexicon= and against="):
-        lexsym.verify(ROWS)
+    assert lexsym.verify(ROWS, against=commands, lexicon="scan").valid == 1
+    assert lexsym.verify([("how many", "2 + 2 = 5")])[0].expected == "2 + 2 = 4"
 
 
 def test_a_report_has_the_commands_figures(commands, command, tmp_path):

@@ -143,7 +143,7 @@ impl<'a, W: Write> Gate<'a, W> {
         for ((example, mut origin), judgement) in
             self.unjudged.iter().zip(self.their_origins.drain(..)).zip(judgements)
         {
-            match judgement {
+            match judgement.strictly() {
                 Judgement::Valid => origin.is_checked = true,
                 Judgement::Unknown(finding) => {
                     *self.summary.unknown.entry(finding.cause).or_default() += 1

@@ -11,14 +11,17 @@ use crate::data::kinds::{Fate, Refusal, Schema, Sighting};
 use crate::data::tree::Syntax;
 use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
-use crate::learn::invariants::{self, Invariant};
+use crate::learn::Invariants;
+use crate::learn::guards::{self, Guard};
+use crate::learn::invariants::Check;
 use crate::lexicon::{Lexicon, Readings, Words};
 use crate::semantics::Database;
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub(crate) schema: Schema,
-    invariants: Vec<Box<dyn Invariant>>,
+    guards: Vec<Box<dyn Guard>>,
+    invariants: Vec<Check>,
     queries: Option<Queries>,
     /// Whether the lexicon has values that no sentence was written for.
     has_new_values: bool,
@@ -41,11 +44,13 @@ impl Pipeline {
         carry: &[String],
     ) -> Result<Self> {
         let sight = |row: Example<'_>| readings.get(row.index()).sighting(lexicon, words);
-        let (schema, invariants) = rayon::join(
+        let gate =
+            || (!lexicon.settings().as_written).then(|| Invariants::gate(examples, Some(lexicon)));
+        let (schema, (guards, invariants)) = rayon::join(
             || Schema::find_annotated(examples, &sight, lexicon.settings().annotated),
-            || invariants::learn(examples, lexicon),
+            || rayon::join(|| guards::learn(examples, lexicon), || gate().unwrap_or_default()),
         );
-        Ok(Self { invariants, rebuilds: false, ..Self::new(examples, schema, carry)? })
+        Ok(Self { guards, invariants, rebuilds: false, ..Self::new(examples, schema, carry)? })
     }
 
     /// For rows that are built from parts of these examples.
@@ -60,6 +65,7 @@ impl Pipeline {
         schema.carry(examples, carry)?;
         Ok(Self {
             schema,
+            guards: Vec::new(),
             invariants: Vec::new(),
             queries: None,
             has_new_values: false,
@@ -68,6 +74,11 @@ impl Pipeline {
             worlds: OnceLock::new(),
             rows: OnceLock::new(),
         })
+    }
+
+    /// Has its rows keep to the invariants of these examples, which a baseline's and a grammar's need not.
+    pub(super) fn gated(self, examples: &Examples) -> Self {
+        Self { invariants: Invariants::gate(examples, None), ..self }
     }
 
     /// Has each new query run in the database, if there is one, and knows whether values were added.
@@ -111,16 +122,28 @@ impl Pipeline {
         edits: &[Edit<'_>],
         out: &mut Examples,
     ) -> Result<(), Refusal> {
+        let row = out.len();
+        self.follow(parent, edits, out)?;
+        let checked = self.invariants.iter().try_for_each(|it| it.admit(out.at(row)));
+        // A query costs more than any invariant.
+        let checked = checked
+            .and_then(|()| self.queries.as_ref().map_or(Ok(()), |it| it.run(parent, edits, out)));
+        checked.inspect_err(|_| out.truncate(row))
+    }
+
+    /// As [`Self::make`], with only the tests that need the parent.
+    pub(crate) fn follow(
+        &self,
+        parent: Example<'_>,
+        edits: &[Edit<'_>],
+        out: &mut Examples,
+    ) -> Result<(), Refusal> {
         if self.has_new_values {
             super::stutter::check(parent, edits)?;
         }
         let row = out.len();
         self.schema.follow(parent, edits, out)?;
-        let checked =
-            self.invariants.iter().try_for_each(|it| it.check(parent, edits, out.at(row)));
-        // A query costs more than any invariant.
-        let checked = checked
-            .and_then(|()| self.queries.as_ref().map_or(Ok(()), |it| it.run(parent, edits, out)));
+        let checked = self.guards.iter().try_for_each(|it| it.check(parent, edits, out.at(row)));
         checked.inspect_err(|_| out.truncate(row))
     }
 
@@ -136,7 +159,10 @@ impl Pipeline {
             return Err("a target that is no JSON");
         }
         if examples.columns().is_empty() {
-            return out.push(texts).map_err(|_| "another number of texts");
+            let row = out.len();
+            out.push(texts).map_err(|_| "another number of texts")?;
+            let checked = self.invariants.iter().try_for_each(|it| it.admit(out.at(row)));
+            return checked.inspect_err(|_| out.truncate(row));
         }
         let like = match examples.scope() {
             Some(_) => self

@@ -34,7 +34,7 @@ pub(super) fn prepare(
     learned: &mut Learned,
     options: AugmentOptions,
 ) -> Result<Engine> {
-    let carry = options.carry.clone();
+    let (carry, is_gated) = (options.carry.clone(), options.method == Method::Archer);
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);
@@ -62,7 +62,11 @@ pub(super) fn prepare(
             Box::new(Scfg::new(corpus, examples, options.concatenate)?)
         }
     };
-    Ok(Engine::Generates(generator, Box::new(Pipeline::for_samples(examples, &carry)?)))
+    let pipeline = Pipeline::for_samples(examples, &carry)?;
+    Ok(Engine::Generates(
+        generator,
+        Box::new(if is_gated { pipeline.gated(examples) } else { pipeline }),
+    ))
 }
 
 /// The new values are in the lexicon before any row is read with it.

@@ -1,14 +1,16 @@
-//! The arguments that choose a composition procedure.
+//! The arguments that say what judges rows: a composition procedure, and invariants.
 
 use std::path::{Path, PathBuf};
 
+use super::data::ReadingArguments;
 use super::encoding::EncodingArgument;
 use super::program::{CommandLine, Timeout};
 use crate::Result;
-use crate::data::Examples;
+use crate::data::{Dataset, Examples};
+use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
 use crate::plugin::Program;
-use crate::semantics::{Composition, Procedure};
+use crate::semantics::{Composition, Database, Procedure};
 
 #[derive(clap::Args)]
 pub(super) struct CompositionArguments {
@@ -80,4 +82,39 @@ pub(super) fn layout<'a>(
 ) -> Option<&'a Lexicon> {
     let of_judge = judge.and_then(Judge::procedure).map(Procedure::lexicon);
     lexicon.into_iter().chain(of_judge).find(|lexicon| !lexicon.columns().is_empty())
+}
+
+#[derive(clap::Args)]
+pub(super) struct InvariantArguments {
+    /// A spec of invariants, in place of those of TRAIN; `induce --invariants-out` writes one
+    #[arg(long, value_name = "FILE", help_heading = "Checking")]
+    invariants: Option<PathBuf>,
+
+    /// Run each query in this database: a SQLite file, a folder of them by db_id, or a tables.json
+    #[arg(long, value_name = "PATH", help_heading = "Checking")]
+    database: Option<PathBuf>,
+}
+
+impl InvariantArguments {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.invariants.iter().chain(&self.database).map(PathBuf::as_path)
+    }
+
+    pub(super) fn open(
+        &self,
+        reading: &ReadingArguments,
+    ) -> Result<(Option<Invariants>, Option<Database>)> {
+        let invariants =
+            self.invariants.as_ref().map(|it| reading.encoding.read(it, Invariants::parse));
+        let database = self.database.as_ref().map(|it| Database::open(it, &reading.options(None)));
+        Ok((invariants.transpose()?, database.transpose()?))
+    }
+}
+
+/// The columns that rows are read from, so that their faults do not sway the choice.
+pub(super) fn columns(
+    invariants: Option<&Invariants>,
+    train: Option<&Dataset>,
+) -> Vec<(String, String)> {
+    train.map(Dataset::text_columns).or(invariants.map(|it| it.columns.clone())).unwrap_or_default()
 }

@@ -93,9 +93,13 @@ impl DataArguments {
         data.examples().refuse_pictures("this command").map(|()| data)
     }
 
-    /// As [`Self::read`], when the flags may be meant for the training set alone.
-    pub(super) fn read_output(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
-        let data = self.reading.read_output(&self.path, lexicon)?;
+    /// As [`Self::read`], for rows that are to be judged. The flags may be meant for a training set alone.
+    pub(super) fn read_output(
+        &self,
+        lexicon: Option<&Lexicon>,
+        like: Vec<(String, String)>,
+    ) -> Result<Dataset> {
+        let data = self.reading.read_output(&self.path, lexicon, like)?;
         data.examples().refuse_pictures("this command").map(|()| data)
     }
 
@@ -116,32 +120,40 @@ impl ReadingArguments {
         self.targets.iter().chain(&self.labels).map(PathBuf::as_path)
     }
 
-    /// Reads new examples, which may lack the columns that the flags name in the training set.
-    pub(super) fn read_output(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+    /// Reads new examples, which may be broken, or lack the columns that the flags name in the training set.
+    pub(super) fn read_output(
+        &self,
+        path: &Path,
+        lexicon: Option<&Lexicon>,
+        like: Vec<(String, String)>,
+    ) -> Result<Dataset> {
+        let options = ReadOptions { like, keeps_broken: true, ..self.options(lexicon) };
         let is_described =
             self.targets.is_some() || self.format.is_some() || self.header || self.no_header;
         match is_described || is_standard_stream(path) {
-            true => self.read(path, lexicon),
-            false => self.read_other(path, lexicon),
+            true => self.read_described(path, options),
+            false => self.read_alike(path, options),
         }
     }
 
     /// Flags choose the columns, or else the lexicon does if it says.
     pub(super) fn read(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
-        let header = (self.header || self.no_header).then_some(self.header);
-        let options = ReadOptions {
-            targets: self.targets.clone(),
-            labels: self.labels.clone(),
-            format: self.format,
-            header,
-            ..self.options(lexicon)
-        };
-        Dataset::read(path, &options).inspect(tell_notices)
+        self.read_described(path, self.options(lexicon))
     }
 
     /// Reads a second file, such as a test set. It may have the data's columns, or a layout of its own.
     pub(super) fn read_other(&self, path: &Path, lexicon: Option<&Lexicon>) -> Result<Dataset> {
-        let alike = self.options(lexicon);
+        self.read_alike(path, self.options(lexicon))
+    }
+
+    fn read_described(&self, path: &Path, options: ReadOptions) -> Result<Dataset> {
+        let header = (self.header || self.no_header).then_some(self.header);
+        let (targets, labels) = (self.targets.clone(), self.labels.clone());
+        let options = ReadOptions { targets, labels, format: self.format, header, ..options };
+        Dataset::read(path, &options).inspect(tell_notices)
+    }
+
+    fn read_alike(&self, path: &Path, alike: ReadOptions) -> Result<Dataset> {
         let data = Dataset::read(path, &alike).or_else(|error| match alike.fields.is_empty() && self.scope.is_none() {
             true => Err(error),
             false => {

@@ -14,11 +14,11 @@ use super::print::{counted, note, print, tell};
 use super::values::{ValueArguments, check_databases};
 use crate::check::Refinement;
 use crate::data::Examples;
-use crate::data::files::{is_standard_stream, read_tags, refuse_overwrite};
-use crate::learn::{Aligner, Ibm2, Induction, PaperRecipe, SimpleAligner};
+use crate::data::files::{OutputFile, is_standard_stream, read_tags, refuse_overwrite};
+use crate::learn::{Aligner, Ibm2, Induction, Invariants, PaperRecipe, SimpleAligner};
 use crate::{Error, Result};
 
-/// Learn a lexicon: each word's meaning, and which words are interchangeable
+/// Learn a lexicon (each word's meaning, and which words are interchangeable) and the invariants
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lexsym induce train.tsv -o lexicon.toml")]
 pub(super) struct Arguments {
@@ -26,7 +26,11 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "LEXICON")]
     output: Option<PathBuf>,
 
-    /// Print the types, their evidence, the meanings and words left alone as JSON
+    /// Save the invariants as a spec, for `verify --invariants`
+    #[arg(long, value_name = "FILE")]
+    invariants_out: Option<PathBuf>,
+
+    /// Print the types, their evidence, the meanings, the words left alone and the invariants as JSON
     #[arg(long)]
     json: bool,
 
@@ -82,9 +86,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         .chain(arguments.composition.files())
         .chain(arguments.pictures.files())
         .collect();
-    refuse_overwrite(&inputs, output.as_slice())?;
-    let lexicon_takes_stdout = output.is_some_and(is_standard_stream);
-    if lexicon_takes_stdout && arguments.json {
+    let outputs = Vec::from_iter(output.into_iter().chain(arguments.invariants_out.as_deref()));
+    refuse_overwrite(&inputs, &outputs)?;
+    let on_stdout = outputs.iter().filter(|path| is_standard_stream(path)).count();
+    if on_stdout + usize::from(arguments.json) > 1 {
         return Err(Error::Usage("only one output can go to standard output".to_owned()));
     }
 
@@ -92,11 +97,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut data = arguments.data.read_with_pictures(layout(None, judge.as_ref()))?;
     let timeout = arguments.composition.timeout.duration();
     if let Some(album) = arguments.pictures.quantise(&mut data, judge.is_some(), timeout)? {
-        refuse_overwrite(&Vec::from_iter(album.paths()), output.as_slice())?;
+        refuse_overwrite(&Vec::from_iter(album.paths()), &outputs)?;
     }
     let (values, database) = arguments.values.open(&arguments.data.reading)?;
     let databases = check_databases(database.as_ref(), &data)?;
-    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), output.as_slice())?;
+    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &outputs)?;
     let mut induction = arguments.learn(data.examples())?;
     tell(&induction.add_values(data.examples(), &values, database.as_ref())?);
     induction.notes().iter().for_each(|line| note(format_args!("note: {line}")));
@@ -117,12 +122,24 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(path) = output {
         induction.save(path)?;
     }
-    match arguments.json {
-        true => print(as_json(&induction))?,
-        false if lexicon_takes_stdout => note(&induction),
-        false => print(&induction)?,
+    let mut invariants = Invariants::learn_with(data.examples(), database.as_ref());
+    invariants.columns = data.text_columns();
+    if let Some(path) = &arguments.invariants_out {
+        OutputFile::write_whole(Some(path), &invariants.to_toml())?;
     }
-    if induction.types().next().is_none() {
+    let text = if invariants.is_empty() {
+        induction.to_string()
+    } else {
+        format!("{induction}\n{invariants}")
+    };
+    match arguments.json {
+        true => print(as_json(&induction, &invariants))?,
+        false if on_stdout > 0 => note(text),
+        false => print(text)?,
+    }
+    let saves_invariants =
+        output.is_none() && arguments.invariants_out.is_some() && !invariants.is_empty();
+    if induction.types().next().is_none() && !saves_invariants {
         note(
             "too little evidence that any two words are interchangeable: add examples, or write the types yourself",
         );
@@ -158,7 +175,7 @@ impl Arguments {
     }
 }
 
-fn as_json(induction: &Induction) -> serde_json::Value {
+fn as_json(induction: &Induction, invariants: &Invariants) -> serde_json::Value {
     let words = induction
         .types()
         .flatten()
@@ -172,5 +189,5 @@ fn as_json(induction: &Induction) -> serde_json::Value {
         .left_alone()
         .map(|(word, reason)| json!({"word": word, "reason": reason}))
         .collect();
-    json!({"types": induction.types().collect::<Vec<_>>(), "evidence": induction.evidence().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone})
+    json!({"types": induction.types().collect::<Vec<_>>(), "evidence": induction.evidence().collect::<Vec<_>>(), "meanings": meanings, "left_alone": left_alone, "invariants": invariants.to_json()})
 }

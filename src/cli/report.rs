@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::composition::{CompositionArguments, Judge, layout};
+use super::composition::{CompositionArguments, InvariantArguments, Judge, columns, layout};
 use super::data::ReadingArguments;
 use super::pictures::PictureArguments;
 use super::print::print;
 use super::report_pictures;
-use super::values::with_values;
+use super::values::{check_databases, with_values};
 use crate::check::{Report, ReportOptions};
 use crate::data::Dataset;
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -65,6 +65,9 @@ pub(super) struct Arguments {
     seed: u64,
 
     #[command(flatten)]
+    invariants: InvariantArguments,
+
+    #[command(flatten)]
     composition: CompositionArguments,
 
     #[command(flatten)]
@@ -89,7 +92,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         Some(test) => test.categories(arguments.category.as_deref())?,
         None => None,
     };
-    let outputs = arguments.paths.iter().map(|path| arguments.reading.read_output(path, layout));
+    let (invariants, database) = arguments.invariants.open(&arguments.reading)?;
+    let like = if album.is_some() { Vec::new() } else { columns(None, Some(&train)) };
+    let outputs =
+        arguments.paths.iter().map(|it| arguments.reading.read_output(it, layout, like.clone()));
     let mut outputs = outputs.collect::<Result<Vec<Dataset>>>()?;
     // `--images` is the training set's folder.
     outputs.iter_mut().for_each(Dataset::find_pictures_beside);
@@ -98,7 +104,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     let lexicon = with_values(lexicon, train.examples(), &arguments.values, &arguments.reading)?;
+    for data in &outputs {
+        let files = check_databases(database.as_ref(), data)?;
+        refuse_overwrite(
+            &Vec::from_iter(files.iter().map(AsRef::as_ref)),
+            arguments.html.as_deref().as_slice(),
+        )?;
+    }
+    let lines = Vec::from_iter(outputs.iter().map(Dataset::lines));
     let options = ReportOptions {
+        invariants: invariants.as_ref(),
+        database: database.as_ref(),
+        lines: &lines,
         test: test.as_ref().map(Dataset::examples),
         held_out: held_out.as_ref(),
         categories: categories.as_deref(),
@@ -154,6 +171,7 @@ impl Arguments {
         inputs.extend(others.into_iter().filter_map(Option::as_deref));
         inputs.extend(self.values.iter().map(PathBuf::as_path));
         inputs.extend(self.composition.files().chain(self.pictures.files()));
+        inputs.extend(self.invariants.files());
         let fault = if self.paths.len() > 1 && self.reading.targets().next().is_some() {
             "--targets goes with one DATA file, not several"
         } else if self.json && self.prints_html() {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::composition::{CompositionArguments, Judge, layout};
+use super::composition::{CompositionArguments, InvariantArguments, Judge, columns, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, print, tell};
-use super::values::with_values;
+use super::values::{check_databases, with_values};
 use crate::augment::read_claims;
 use crate::check::{Verdicts, VerifyOptions};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -16,14 +16,14 @@ use crate::{Error, Result};
 /// Say which examples are right, which are wrong and why, and which cannot be told
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  lexsym verify more.tsv --composition scan\n  lexsym verify more.tsv --lexicon l.toml --against train.tsv"
+    after_help = "Examples:\n  lexsym verify more.tsv --against train.tsv\n  lexsym verify more.tsv --composition scan\n  lexsym verify more.tsv --lexicon l.toml --against train.tsv"
 )]
 pub(super) struct Arguments {
-    /// Trusted examples: they fill a grammar's open word classes, and are the parents that a lexicon maps
+    /// Trusted examples: they show the invariants, fill a grammar's open word classes, and are the parents that a lexicon maps
     #[arg(long, value_name = "TRAIN")]
     against: Option<PathBuf>,
 
-    /// With no composition, a row is valid if it is an image of one of TRAIN [default: learn one from TRAIN]
+    /// With no composition, a row is valid if a symmetry of this lexicon makes it of a row of TRAIN
     #[arg(long, value_name = "L", requires = "against")]
     lexicon: Option<PathBuf>,
 
@@ -34,6 +34,14 @@ pub(super) struct Arguments {
     /// Replay the map that this file claims for each row
     #[arg(long, value_name = "FILE", requires = "against")]
     provenance: Option<PathBuf>,
+
+    /// Also say which rows have a source of this held-out file
+    #[arg(long, value_name = "TEST")]
+    test: Option<PathBuf>,
+
+    /// Exit with 0 if no row is invalid, although some are unknown
+    #[arg(long)]
+    allow_unknown: bool,
 
     /// Print the counts, and every failure and witness, as JSON
     #[arg(long)]
@@ -60,6 +68,9 @@ pub(super) struct Arguments {
     unknown_out: Option<PathBuf>,
 
     #[command(flatten)]
+    invariants: InvariantArguments,
+
+    #[command(flatten)]
     composition: CompositionArguments,
 
     #[command(flatten)]
@@ -72,19 +83,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         arguments.composition.open(arguments.data.reading.encoding)?,
         arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?,
     );
-    let columns = layout(lexicon.as_ref(), judge.as_ref());
-    let data = match arguments.against {
-        Some(_) => arguments.data.read_output(columns)?,
-        None => arguments.data.read(columns)?,
-    };
-    let train = arguments
-        .against
-        .as_deref()
-        .map(|path| arguments.data.reading.read_other(path, columns))
-        .transpose()?;
-    let against = train.as_ref().map(Dataset::examples);
+    let (layout, reading) = (layout(lexicon.as_ref(), judge.as_ref()), &arguments.data.reading);
+    let read_other =
+        |path: &Option<PathBuf>| path.as_ref().map(|it| reading.read_other(it, layout)).transpose();
+    let ((invariants, database), train) =
+        (arguments.invariants.open(reading)?, read_other(&arguments.against)?);
+    let data = arguments.data.read_output(layout, columns(invariants.as_ref(), train.as_ref()))?;
+    let test = read_other(&arguments.test)?.map(|it| it.held_out(data.examples())).transpose()?;
+    let databases = check_databases(database.as_ref(), &data)?;
+    let outputs = Vec::from_iter(arguments.outputs().map(|(_, path)| path));
+    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &outputs)?;
+    let (against, is_given) = (train.as_ref().map(Dataset::examples), lexicon.is_some());
     let lexicon = match against {
-        Some(train) => with_values(lexicon, train, &arguments.values, &arguments.data.reading)?,
+        Some(train) => with_values(lexicon, train, &arguments.values, reading)?,
         None => lexicon,
     };
     judge.iter_mut().try_for_each(|judge| judge.prepare(against))?;
@@ -94,7 +105,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let options = VerifyOptions {
         composition: judge.as_ref().map(Judge::composition),
         against,
-        lexicon: lexicon.as_ref(),
+        lexicon: lexicon.as_ref().filter(|_| is_given),
+        learned: lexicon.as_ref().filter(|_| !is_given),
+        invariants: invariants.as_ref(),
+        database: database.as_ref(),
+        test: test.as_ref(),
         lines: &lines,
         against_lines: against_lines.as_deref().unwrap_or_default(),
         claims: claims.as_deref(),
@@ -111,6 +126,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     print(if arguments.json { verdicts.to_json() } else { verdicts.to_text(arguments.show) })?;
     Ok(match verdicts.counts() {
         [_, 0, 0] => Exit::Done,
+        [_, 0, _] if arguments.allow_unknown => Exit::Done,
         [_, 0, _] => Exit::Unknown,
         _ => Exit::Refuted,
     })
@@ -127,13 +143,14 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others = [&self.against, &self.lexicon, &self.provenance];
+        let others = [&self.against, &self.lexicon, &self.provenance, &self.test];
         let inputs: Vec<&Path> = self
             .data
             .files()
             .chain(others.into_iter().filter_map(Option::as_deref))
             .chain(self.values.iter().map(PathBuf::as_path))
             .chain(self.composition.files())
+            .chain(self.invariants.files())
             .collect();
         if self.outputs().any(|(_, path)| is_standard_stream(path)) {
             return Err(Error::Usage(

@@ -208,7 +208,7 @@ pub struct Example<'a> {
 
 impl<'a> Example<'a> {
     /// The texts, in the order of [`Examples::fields`].
-    pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> + DoubleEndedIterator {
+    pub fn texts(self) -> impl ExactSizeIterator<Item = &'a str> + DoubleEndedIterator + Clone {
         (0..self.fields().len()).map(move |position| self.text(position))
     }
 

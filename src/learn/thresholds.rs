@@ -1,5 +1,6 @@
 //! The numbers that learning depends on, each with its reason. One set serves all data.
 
+pub(super) mod invariants;
 pub(super) mod lexicon;
 pub(super) mod slots;
 pub(super) mod swaps;

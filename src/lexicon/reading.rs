@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol, Words};
 use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
-use crate::data::{Case, Casing, Edit, Example, Replacement, composed, mix, mix_bytes};
+use crate::data::{Case, Casing, Edit, Example, Replacement, fingerprint, mix, mix_bytes};
 
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
@@ -86,30 +87,28 @@ impl Reading {
         !moves.iter().any(|&(from, to)| self.pins(from) || self.pins(to))
     }
 
-    /// The example's text with each symbol replaced by its number, and the symbols in order of first mention.
+    /// A hash of the example with each symbol replaced by its number, and the symbols in order of first mention.
     /// `trim` gives what counts of the text before a mention, in the text at some position.
     pub(crate) fn frame<'a>(
         &self,
         example: Example<'a>,
         trim: impl Fn(usize, &'a str) -> &'a str,
-    ) -> (String, IndexSet<Symbol>) {
+    ) -> (u64, IndexSet<Symbol, FxBuildHasher>) {
         let (mut frame, mut symbols, mut mentions) =
-            (String::new(), IndexSet::new(), self.mentions.iter().peekable());
-        // Lengths keep what a text holds from passing for a number or a boundary.
-        let mut add = |text: &str, then: &str| {
-            let text = composed(text).split_whitespace().collect::<Vec<_>>().join(" ");
-            frame += &format!("{}:{text}{then};", text.len());
-        };
+            (0, IndexSet::default(), self.mentions.iter().peekable());
+        let mut add =
+            |text: &str, then: u64| frame = mix(mix(frame, fingerprint([text].into_iter())), then);
         for (position, text) in example.texts().enumerate() {
             let mut copied = 0;
             while let Some(mention) = mentions.next_if(|mention| mention.text == position) {
+                let number = symbols.insert_full(mention.symbol).0 as u64;
                 add(
                     trim(position, &text[copied..mention.bytes.start]),
-                    &format!("{}{:?}", symbols.insert_full(mention.symbol).0, mention.case),
+                    4 * number + mention.case as u64,
                 );
                 copied = mention.bytes.end;
             }
-            add(&text[copied..], "");
+            add(&text[copied..], u64::MAX);
         }
         (frame, symbols)
     }

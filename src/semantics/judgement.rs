@@ -1,5 +1,7 @@
 //! What a composition procedure says of an example.
 
+use std::ops::Range;
+
 use crate::data::Examples;
 use crate::data::tree::{MAX_BYTES, MAX_DEPTH, TermFault};
 use crate::semantics::Procedure;
@@ -63,6 +65,14 @@ impl Judgement {
             Self::Invalid(finding) | Self::Unknown(finding) => Some(finding),
         }
     }
+
+    /// For rows that are being made, where a wrong one costs more than a missing one.
+    pub(crate) fn strictly(self) -> Self {
+        match self {
+            Self::Unknown(finding) if finding.is_suspect => Self::Invalid(finding),
+            _ => self,
+        }
+    }
 }
 
 /// Why an example is not known to be valid.
@@ -77,12 +87,27 @@ pub struct Finding {
     pub expected: Option<String>,
     /// Which of the example's texts that is, from 0. `None` is the last.
     pub text: Option<usize>,
+    /// Where the row breaks an invariant. `expected` is then in place of that text.
+    pub(crate) place: Option<Box<Place>>,
+    /// Whether something learned speaks against the row. That is no verdict, but no such row is made.
+    pub(crate) is_suspect: bool,
+}
+
+/// Some bytes of a text or of another column.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) column: String,
+    pub(crate) text: String,
+    pub(crate) bytes: Range<usize>,
+    /// What should stand there.
+    pub(crate) replacement: Option<String>,
 }
 
 impl Finding {
     /// A finding with only a cause.
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), detail: None, expected: None, text: None }
+        let cause = cause.into();
+        Self { cause, detail: None, expected: None, text: None, place: None, is_suspect: false }
     }
 
     /// Adds what is particular to the row.

@@ -13,8 +13,8 @@ mod transitions;
 
 pub use database::Database;
 pub(crate) use equations::Equations;
-pub(crate) use judgement::judge_all;
 pub use judgement::{Composition, Finding, Judgement};
+pub(crate) use judgement::{Place, judge_all};
 pub use procedure::Procedure;
 pub(crate) use refuters::Refuters;
 pub(crate) use signatures::{Signatures, Sorts};

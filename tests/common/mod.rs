@@ -107,6 +107,14 @@ impl Run {
         sorted(self.exits(0).out.lines())
     }
 
+    /// How many rows `verify --json` has traced to a trusted one. None may be invalid.
+    #[track_caller]
+    pub fn images(&self) -> usize {
+        let verdicts = self.json();
+        assert_eq!(verdicts["invalid"], 0, "{verdicts}");
+        verdicts["witnesses"].as_array().unwrap().len()
+    }
+
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))

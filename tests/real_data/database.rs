@@ -78,7 +78,7 @@ fn geography(bench: &Bench) {
     let line = format!(
         "verify out.jsonl --against {QUESTIONS} --provenance p.jsonl --lexicon l.toml --json"
     );
-    assert_eq!(bench.run(&line).json()["valid"], 3000);
+    assert_eq!(bench.run(&line).images(), 3000);
 }
 
 fn results(bench: &Bench) {

@@ -92,7 +92,9 @@ fn assert_frames_are_refuted(procedure: &Procedure) {
         ("Emma slept Ava .", "sleep . agent ( x _ 1 , Emma ) AND sleep . theme ( x _ 1 , Ava )"),
         ("Emma ate .", "eat . agent ( x _ 1 , Liam )"),
     ]);
-    assert_eq!(shares("wrong frames", procedure, &wrong).1, 100.0);
+    // A word may be of a class that it was never seen in, so only the last is shown to be wrong.
+    let (valid, invalid) = shares("wrong frames", procedure, &wrong);
+    assert_eq!((valid, invalid.round()), (0.0, 17.0));
 }
 
 fn cogs_frames(bench: &Bench) {

@@ -21,9 +21,8 @@ fn right_queries(bench: &Bench, data: &str, flags: &str, database: &str, floor: 
     at_least(&score, "right_percent", 99.5);
     assert!(score["reasons"]["does not run"].is_null());
     // A new sentence may read as another word, as `mount` before `mckinley` does, and is then unknown.
-    let verdicts = bench.run(&format!("verify out.json --against {data} --json")).json();
-    assert_eq!(verdicts["invalid"], 0);
-    at_least(&verdicts, "valid", 0.999 * score["rows"].as_f64().unwrap());
+    let verdicts = bench.run(&format!("verify out.json --against {data} --json"));
+    assert!(verdicts.images() as f64 >= 0.999 * score["rows"].as_f64().unwrap());
 }
 
 fn spider(bench: &Bench) {
@@ -37,7 +36,7 @@ fn spider(bench: &Bench) {
     }
     bench.folder.write("stale.json", &Value::from(made).to_string());
     let verdicts = bench.run("verify stale.json --against data/spider/dev.json --json").json();
-    assert_eq!(verdicts["valid"], 0);
+    assert_eq!(verdicts["witnesses"], Value::Array(Vec::new()));
 }
 
 fn geography(bench: &Bench) {

@@ -54,8 +54,10 @@ fn counterexample(bench: &Bench) {
 
 fn tracing(bench: &Bench) {
     bench.run("augment data/cogs/train.tsv -o out.tsv --provenance p").exits(0);
-    bench.run("verify out.tsv --against data/cogs/train.tsv").exits(0);
-    bench.run("verify out.tsv --against data/cogs/train.tsv --provenance p").exits(0);
+    for flags in ["", "--provenance p"] {
+        let run = bench.run(&format!("verify out.tsv --against data/cogs/train.tsv {flags}"));
+        run.exits(3).says("under a learned lexicon: 24,155 rows");
+    }
 }
 
 fn checked(bench: &Bench) {

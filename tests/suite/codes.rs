@@ -87,7 +87,9 @@ fn a_saved_lexicon_and_a_model_make_the_same_rows_and_provenance_replays() {
     folder.run("fit train.jsonl -o model.json").exits(0);
     let generated = folder.run("generate model.json --count 80").exits(0).out;
     assert_eq!(json_lines(&generated), json_lines(&folder.read("more.jsonl")));
-    folder.run("verify more.jsonl --against train.jsonl --provenance p.jsonl").exits(0);
+    let replayed =
+        folder.run("verify more.jsonl --against train.jsonl --provenance p.jsonl --json");
+    assert_eq!(replayed.images(), folder.read("more.jsonl").lines().count());
 }
 
 #[test]

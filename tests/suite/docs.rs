@@ -38,7 +38,7 @@ pub(crate) fn with_usual_files() -> Folder {
 #[track_caller]
 pub(crate) fn assert_runs(folder: &Folder, line: &str) {
     let line = line.split_once("lexsym ").unwrap().1.split(['>', '#']).next().unwrap();
-    let line = line.replace("000", "").replace("--all", "--count 15");
+    let line = format!("{line} ").replace("000", "").replace("--all ", "--count 15 ");
     if cfg!(feature = "z3") || !line.starts_with("maps") {
         let mut command = folder.command(&Vec::from_iter(line.split_whitespace()));
         let run = command.stdin(File::open(folder.path("old.toml")).unwrap()).output().unwrap();

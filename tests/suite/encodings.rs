@@ -63,7 +63,7 @@ fn what_lexsym_wrote_is_read_beside_a_legacy_file() {
     folder.run("induce a.tsv --encoding cp1250 -o l.toml").exits(0);
     folder.run("augment a.tsv --encoding cp1250 --lexicon l.toml -o b.tsv").exits(0);
     assert_eq!(folder.read("b.tsv"), "map of Łódź\tmap(Łódź)\n");
-    folder.run("verify b.tsv --against a.tsv --encoding cp1250").exits(0);
+    assert_eq!(folder.run("verify b.tsv --against a.tsv --encoding cp1250 --json").images(), 1);
 }
 
 #[test]

@@ -152,8 +152,14 @@ fn cogs_learns_its_words_and_outvotes_a_wrong_row() {
             (&["A cat on the cat froze .", &deep.replace('7', "5")], "valid"),
             (&["A cat on the cat froze .", deep], "invalid: wrong meaning"),
             (&["Emma froze Ava .", &ate.1.replace("eat", "freeze")], "valid"),
-            (&["Emma was ate .", &seen.1.replace("see", "eat")], "invalid: no parse"),
-            (&["Emma ate .", "eat . agent ( x _ 1 , Emma )"], "invalid: no parse"),
+            (
+                &["Emma was ate .", &seen.1.replace("see", "eat")],
+                "unknown: a learned word in a new class",
+            ),
+            (
+                &["Emma ate .", "eat . agent ( x _ 1 , Emma )"],
+                "unknown: a learned word in a new class",
+            ),
             (&["Emma was seen .", &seen.1.replace("Emma", "Liam")], "invalid: wrong meaning"),
             (&["Emma ran .", "sleep . agent ( x _ 1 , Emma )"], "unknown: unknown word (ran)"),
             (&["Cat froze .", "freeze . theme ( x _ 1 , Cat )"], "unknown: unknown word (Cat)"),

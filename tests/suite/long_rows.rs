@@ -38,7 +38,9 @@ fn a_long_row_teaches_no_lexicon_but_is_swapped() {
     let note = "the lexicon is not learned from 2 rows";
     for recipe in ["default", "paper"] {
         let learn = |file| folder.run(&format!("induce {file} --json --recipe {recipe}"));
-        assert_eq!(learn("d.tsv").says(note).json(), learn("plain.tsv").json());
+        let [mut long, mut plain] = [learn("d.tsv").says(note).json(), learn("plain.tsv").json()];
+        assert_ne!(long["invariants"].take(), plain["invariants"].take());
+        assert_eq!(long, plain);
     }
     folder.run("augment d.tsv --all").exits(0).says(note).says("so so laos\tlist(country(laos))");
     folder.run("align d.tsv --aligner ibm2").exits(2).says("example 25 has 1,001 tokens");

@@ -162,7 +162,7 @@ fn json_by_column_is_written_by_column() {
     assert!(
         folder.read("b.jsonl").contains(r#"{"question": "brew some tea", "parse": "brew(tea)"}"#)
     );
-    folder.run("verify a.json --against a.json --valid-out same.json").exits(0);
+    folder.run("verify a.json --against a.json --unknown-out same.json").exits(3);
     assert_eq!(parsed(folder.read("same.json")), parsed(by_column("$n")));
 }
 

@@ -74,8 +74,8 @@ fn version_1_grammars_signatures_and_equations_keep_their_meaning() {
         &[
             ("Bring milk and no rum and tea", "all(all(TEA, MILK), not(RUM))", "valid"),
             ("bring tea with milk and rum", "all(TEA, MILK, RUM)", "valid"),
-            ("bring milk with tea and rum", "all(MILK, TEA, RUM)", "no parse"),
-            ("bring milk with rum and tea", "all(MILK, RUM, TEA)", "no parse"),
+            ("bring milk with tea and rum", "all(MILK, TEA, RUM)", "a learned word in a new class"),
+            ("bring milk with rum and tea", "all(MILK, RUM, TEA)", "a learned word in a new class"),
             ("neither tea nor rum", "all(not(RUM), not(TEA))", "valid"),
             ("not without tea", "TEA", "valid"),
             ("mix tea { rum }", "mix(RUM, TEA)", "valid"),

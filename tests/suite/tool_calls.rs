@@ -135,8 +135,11 @@ fn the_other_commands_take_conversations() {
     folder.run("fit a.jsonl -o m.json").exits(0);
     assert_eq!(folder.run("generate m.json --all").out, made);
     folder.run("report b.jsonl --against a.jsonl --test t.jsonl").exits(0);
-    folder.run("verify b.jsonl --against a.jsonl").exits(0).says("5 valid");
-    folder.run("verify b.jsonl --against a.jsonl --provenance p.jsonl").exits(0).says("5 valid");
+    assert_eq!(folder.run("verify b.jsonl --against a.jsonl --json").images(), 5);
+    assert_eq!(
+        folder.run("verify b.jsonl --against a.jsonl --provenance p.jsonl --json").images(),
+        5
+    );
     let kept = folder.run("augment a.jsonl --all --exclude t.jsonl").rows();
     assert_eq!(kept.len(), 3);
     assert!(!kept.concat().contains("Leeds"), "{kept:?}");
@@ -144,7 +147,10 @@ fn the_other_commands_take_conversations() {
     // The parent's result, and a call that the words do not ask for.
     let wrong = request("Is it warm in Porto?", "weather", json!({"city": "Bergen"}));
     folder.write("c.jsonl", &lines(&[two_requests("Bergen", "Leeds", 8), wrong]));
-    assert_eq!(folder.run("verify c.jsonl --against a.jsonl --json").json()["valid"], 0);
+    assert_eq!(
+        folder.run("verify c.jsonl --against a.jsonl --json").json()["witnesses"],
+        json!([])
+    );
     assert_eq!(folder.run("augment a.jsonl --method geca").exits(3).out, "");
 }
 

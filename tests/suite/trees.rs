@@ -152,7 +152,7 @@ fn no_word_moves_from_one_scope_to_another() {
     let mut stray = missing.clone();
     stray[0]["tenant"] = json!("south");
     folder.write("b.jsonl", &lines(&stray));
-    folder.run("verify b.jsonl --against a.jsonl").exits(3).says("1 valid");
+    assert_eq!(folder.run("verify b.jsonl --against a.jsonl --json").images(), 1);
 }
 
 #[test]

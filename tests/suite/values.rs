@@ -187,10 +187,10 @@ fn models_lexicons_reports_and_provenance_know_the_values() {
     folder.run("induce train.tsv --values v.csv -o l.toml").exits(0).says("desk lamp, kettle");
     for rows in ["a.tsv --provenance p.jsonl", "g.tsv --provenance g.jsonl", "a.tsv"] {
         let verify =
-            |flags| folder.run(&format!("verify {rows} --against train.tsv --json {flags}")).json();
-        assert_eq!(verify("--values v.csv")["valid"], 3);
-        assert_eq!(verify("--lexicon l.toml")["valid"], 3);
-        assert_eq!(verify("")["unknown"], 3);
+            |flags| folder.run(&format!("verify {rows} --against train.tsv --json {flags}"));
+        assert_eq!(verify("--values v.csv").images(), 3);
+        assert_eq!(verify("--lexicon l.toml").json()["valid"], 3);
+        assert_eq!(verify("").images(), 0);
     }
     folder.run("report a.tsv --against train.tsv --values v.csv --json").exits(0).says("Bad Ischl");
 }

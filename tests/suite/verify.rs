@@ -1,5 +1,8 @@
 //! `verify`, `soundness`, and `--composition` on the other commands.
 
+mod invariants;
+mod reasons;
+
 use crate::common::{COLOURS, Folder, Run};
 use serde_json::json;
 
@@ -37,7 +40,7 @@ fn failures_are_grouped_marked_and_written() {
     );
     folder.run("verify 0.tsv --composition scan").exits(0);
     folder.run("verify 2.tsv --composition scan").exits(3);
-    folder.run("verify d.tsv").exits(2).says("--composition");
+    folder.run("verify d.tsv").exits(3).says("nothing could be checked");
 }
 
 #[test]
@@ -64,7 +67,7 @@ fn local_images_are_found_among_many_parents_of_one_shape() {
         ("d.txt", "1 + 6 = 7\n1 + 1 = 3\n"),
     ]);
     let run = folder.run("verify d.txt --lexicon arithmetic --against train.txt --json");
-    assert_eq!((counts(&run), &run.json()["witnesses"][0]["parent_line"]), ([1, 0, 1], &json!(2)));
+    assert_eq!((counts(&run), &run.json()["witnesses"][0]["parent_line"]), ([0, 0, 2], &json!(2)));
 }
 
 #[test]
@@ -91,11 +94,14 @@ fn refinement_says_when_nothing_was_confirmed() {
 #[test]
 fn provenance_is_replayed_through_the_kernel() {
     let folder = Folder::with(&[("train.tsv", HOME)]);
-    let replay = || folder.run("verify d.tsv --against train.tsv --provenance p --json");
+    folder.run("induce train.tsv -o l.toml").exits(0);
+    let unvouched = "verify d.tsv --against train.tsv --provenance p --json";
+    let replay = || folder.run(&format!("{unvouched} --lexicon l.toml"));
     folder.run("augment train.tsv -o d.tsv --provenance p --all --method substitute").exits(0);
     assert!(matches!(counts(&replay().exits(3)), [valid, 0, unknown] if valid > 0 && unknown > 0));
     folder.write("p", &folder.read("p").replace("sampled", "preserves-lexicon"));
     replay().exits(1).says("the kernel refuses the map");
+    folder.run(unvouched).exits(3).says("the map does not preserve the lexicon");
 
     folder.run("augment train.tsv -o d.tsv --provenance p --count 10").exits(0);
     assert_eq!(counts(&replay().exits(0)), [10, 0, 0]);
@@ -249,5 +255,7 @@ fn flags_that_name_the_training_columns_do_not_keep_a_converted_output_from_bein
     let folder = Folder::with(&[("d.csv", &format!("a;b;c\n{}", String::from_iter(rows)))]);
     folder.run("augment d.csv --source b --target c -o new.tsv").exits(0);
     let run = folder.run("verify new.tsv --against d.csv --source b --target c");
-    run.exits(0).says("20 valid").says("new.tsv: --source and --target do not fit it");
+    run.exits(3)
+        .says("under a learned lexicon: 20 rows")
+        .says("new.tsv: --source and --target do not fit it");
 }

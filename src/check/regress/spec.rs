@@ -8,6 +8,7 @@ use super::{Expectation, TestOutcome};
 use crate::Result;
 use crate::data::Encoding;
 use crate::data::files::input_name;
+use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
 use crate::lexicon::spec::{Source, expect_tables, file_or_bundled};
 use crate::semantics::{has_procedure, read_procedure};
@@ -52,6 +53,7 @@ impl Spec {
         }
         Ok(source.read_toml(|root, builder| {
             let expectations = read(&expect_tables(root)?, &builder)?;
+            Invariants::of_spec(root)?;
             let mut lexicon = source.finish(builder);
             if has_procedure(root) {
                 lexicon = read_procedure(root, lexicon)?.lexicon;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PICTURE_FILE;
+use super::breaches::Breaches;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -53,6 +54,7 @@ pub(super) struct Set {
     pub(super) in_training: Option<Share>,
     pub(super) novel: Option<Share>,
     pub(super) correctness: Option<Correctness>,
+    pub(super) invariants: Option<Breaches>,
     /// The rows that `fields` and `coverage` describe.
     pub(super) measured: usize,
     pub(super) fields: Vec<Field>,

@@ -42,6 +42,8 @@ pub(super) fn page(figures: &Figures) -> String {
     body += &figures.contact_sheet;
     body += &section(figures, &tables::rows(figures), &[]);
     body += &section(figures, &tables::correctness(figures), &[]);
+    body += &section(figures, &tables::invariants(figures), &[]);
+    body.extend(figures.outputs.iter().filter_map(|set| set.invariants.as_ref()?.html(&set.name)));
     for at in 0..figures.train.fields.len() {
         body += &section(figures, &tables::field(figures, at), &plots::distributions(figures, at));
     }

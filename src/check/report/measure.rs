@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bleu::Index;
+use super::breaches::Breaches;
 use super::figures::{Category, Cause, Correctness, Distribution, Diversity, Field, Figures};
 use super::figures::{Set, Share, Types, VERSION, rounded};
 use super::inventory::Inventory;
@@ -13,7 +14,7 @@ use super::{ReportOptions, overlap, samples, types};
 use crate::Result;
 use crate::data::overlap::HeldOut;
 use crate::data::{Examples, Vocabulary};
-use crate::learn::Induction;
+use crate::learn::{Induction, Invariants};
 use crate::lexicon::{Builder, Words};
 use crate::semantics::{Judgement, judge_all};
 
@@ -40,6 +41,9 @@ pub(super) fn all(
     };
     let (layouts, words) = (Layout::of_fields(train, lexicon), Words::of(lexicon));
     let shaper = Shaper::new(train, &layouts, lexicon, &words);
+    let has_texts = originals.is_none();
+    let learned = (has_texts && options.invariants.is_none())
+        .then(|| Invariants::learn_with(train, options.database));
     let mut vocabulary = Vocabulary::default();
     let train = RowSet::new(train, &layouts, &mut vocabulary);
     let train_rows = train.distinct_rows();
@@ -63,7 +67,14 @@ pub(super) fn all(
         warnings.extend(overlap(name, &set));
         // The figures need none of an output's pictures, so one that is missing is no fault here.
         let original = |row| originals.and_then(|it| it.of(&it.gallery.outputs[nth], row).ok()?);
-        sets.push(baseline.output(name, &set, original)?);
+        let lines = options.lines.get(nth).map_or(&[][..], Vec::as_slice);
+        let invariants = options.invariants.or(learned.as_ref());
+        let invariants =
+            invariants.map(|it| Breaches::of(examples, lines, it, options)).transpose()?;
+        sets.push(Set {
+            invariants: invariants.flatten(),
+            ..baseline.output(name, &set, original)?
+        });
     }
     Ok(Figures {
         version: VERSION,
@@ -185,6 +196,7 @@ impl Baseline<'_> {
             in_training: None,
             novel: None,
             correctness: None,
+            invariants: None,
             measured: rows.len(),
             fields: self.shaper.layouts.iter().enumerate().map(field).collect(),
             coverage: self.test.as_ref().map(|test| made.coverage(&test.whole, &self.known)),

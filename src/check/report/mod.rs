@@ -4,6 +4,7 @@
 //! `measure` turns those into `figures`, which `tables` lays out for both `text` and `html`.
 
 mod bleu;
+mod breaches;
 mod contact;
 mod figures;
 mod html;
@@ -22,8 +23,9 @@ mod types;
 use std::fmt;
 
 use crate::data::Examples;
+use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
-use crate::semantics::Composition;
+use crate::semantics::{Composition, Database};
 use crate::{Error, Result};
 pub(crate) use contact::Encode;
 use figures::Figures;
@@ -48,6 +50,12 @@ pub struct ReportOptions<'a> {
     pub composition: Option<&'a dyn Composition>,
     /// The word types. Without it, they are learned from the training set.
     pub lexicon: Option<&'a Lexicon>,
+    /// What each row is held to. By default, those of the training set.
+    pub invariants: Option<&'a Invariants>,
+    /// Where each query must run.
+    pub database: Option<&'a Database>,
+    /// For each output, the line of each row in its file.
+    pub(crate) lines: &'a [Vec<usize>],
     /// The most rows of each set whose diversity is measured. The default is 1,000.
     pub diversity_rows: usize,
     /// How many rows of each output are shown. The default is 5.
@@ -74,6 +82,9 @@ impl Default for ReportOptions<'_> {
             categories: None,
             composition: None,
             lexicon: None,
+            invariants: None,
+            database: None,
+            lines: &[],
             diversity_rows: 1000,
             samples: 5,
             seed: 0,

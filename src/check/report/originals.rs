@@ -40,7 +40,7 @@ pub(super) struct Originals<'a> {
     reader: Reader,
     words: Words,
     /// Of each training row: its texts without the lexicon's words.
-    frames: Vec<String>,
+    frames: Vec<u64>,
 }
 
 impl<'a> Originals<'a> {
@@ -87,7 +87,7 @@ impl<'a> Originals<'a> {
         by_picture.into_values().collect()
     }
 
-    fn frame(&self, texts: &Examples, row: usize) -> String {
+    fn frame(&self, texts: &Examples, row: usize) -> u64 {
         self.reader
             .read(self.gallery.lexicon, &self.words, texts.at(row))
             .frame(texts.at(row), |_, text| text)

@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
 }
 
 pub(super) fn rows(figures: &Figures) -> Table {
-    let note = "The other tables describe the measured rows: those that are novel and not invalid.";
+    let note = "The other tables describe the measured rows: those that are novel, and that no composition refutes.";
     let mut table = Builder::new(figures, "Rows", note);
     table.line("all", |set| count(set.rows));
     table.line("duplicates", |set| share(set.duplicates));
@@ -116,6 +116,21 @@ pub(super) fn correctness(figures: &Figures) -> Table {
                 count(found.map_or(0, |cause| cause.rows))
             });
         }
+    }
+    table.table
+}
+
+pub(super) fn invariants(figures: &Figures) -> Table {
+    let note = "What holds of the training rows for a reason. A row that breaks one is wrong.";
+    let mut table = Builder::new(figures, "Invariants", note);
+    table.line("checked", |set| count(set.invariants.as_ref()?.checked));
+    table.line("rows that break one", |set| share(set.invariants.as_ref()?.invalid));
+    let broken = figures.sets().flat_map(|set| &set.invariants).flat_map(|it| &it.broken);
+    for name in broken.map(|it| &it.invariant).collect::<IndexSet<_>>() {
+        table.detail(name, |set| {
+            let mut broken = set.invariants.as_ref()?.broken.iter();
+            count(broken.find(|it| it.invariant == *name).map_or(0, |it| it.rows))
+        });
     }
     table.table
 }

@@ -10,7 +10,8 @@ const SHOWN_WORDS: usize = 6;
 pub(super) fn write(figures: &Figures) -> String {
     let mut blocks: Vec<Vec<String>> =
         vec![figures.warnings.iter().map(|warning| format!("warning: {warning}")).collect()];
-    let mut all = vec![tables::rows(figures), tables::correctness(figures)];
+    let mut all =
+        vec![tables::rows(figures), tables::correctness(figures), tables::invariants(figures)];
     all.extend((0..figures.train.fields.len()).map(|at| tables::field(figures, at)));
     all.extend([tables::coverage(figures), tables::categories(figures)]);
     all.retain(|table| !table.lines.is_empty());

@@ -2,21 +2,47 @@
 
 use similar::{Algorithm, DiffTag};
 
-use crate::semantics::Finding;
+use crate::semantics::{Finding, Place};
 
 /// The text that a finding's expectation is about.
-pub(crate) fn found<'a>(finding: &Finding, texts: &[&'a str]) -> &'a str {
+pub(crate) fn found<'a>(finding: &'a Finding, texts: &[&'a str]) -> &'a str {
+    if let Some(place) = &finding.place {
+        return &place.text;
+    }
     finding.text.map_or(texts.last(), |at| texts.get(at)).copied().unwrap_or_default()
 }
 
 /// The finding's detail, and the expected and the found text with their differences in `[[ ]]`.
 pub(crate) fn lines(finding: &Finding, texts: &[&str]) -> Vec<String> {
     let mut lines: Vec<String> = finding.detail.iter().map(|detail| abridged(detail)).collect();
-    if let Some(expected) = &finding.expected {
+    if let Some(place) = &finding.place {
+        let ([before, found, after], column) = (around(place), abridged(&place.column));
+        let width = column.chars().count().max("expected".len()) + 1;
+        let is_bracketed = before.ends_with(['[', ']'])
+            || after.starts_with(['[', ']'])
+            || found.contains(['[', ']']);
+        let [open, close] = if is_bracketed { ["⟦", "⟧"] } else { ["[[", "]]"] };
+        let line = |name: &str, text: &str| {
+            format!("{:width$} {before}{open}{text}{close}{after}", format!("{name}:"))
+        };
+        lines.push(line(&column, &found));
+        lines.extend(place.replacement.iter().map(|it| line("expected", &abridged(it))));
+    } else if let Some(expected) = &finding.expected {
         let [expected, found] = marked([expected, found(finding, texts)]);
         lines.extend([format!("expected: {expected}"), format!("found:    {found}")]);
     }
     lines
+}
+
+/// The last letters before a place, the place, and the first letters after it.
+pub(crate) fn around(Place { text, bytes, .. }: &Place) -> [String; 3] {
+    const CONTEXT: usize = 48;
+    let (before, after) = (&text[..bytes.start], &text[bytes.end..]);
+    let start = before.char_indices().nth_back(CONTEXT).map(|it| it.0);
+    let end = after.char_indices().nth(CONTEXT).map(|it| it.0);
+    let before = start.map_or(before.to_owned(), |at| format!("…{}", &before[at..]));
+    let after = end.map_or(after.to_owned(), |at| format!("{}…", &after[..at]));
+    [&before, &text[bytes.clone()], &after].map(abridged)
 }
 
 pub(crate) fn abridged(text: &str) -> String {

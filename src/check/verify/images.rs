@@ -1,27 +1,30 @@
-//! Verification with no composition procedure: a row is valid if it is the image of a trusted row.
+//! Finding the trusted row that a row is the image of.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::extension::Extensions;
 use super::records::{Records, Untraced};
 use crate::Result;
 use crate::augment::{Claim, Pipeline, Rewriter, Trust};
 use crate::data::kinds::Refusal;
-use crate::data::{Edit, Example, Examples, fingerprint};
+use crate::data::{Edit, Example, Examples, fingerprint, mix};
 use crate::lexicon::{Hom, Lexicon, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
 
 /// The parents that are tried for one row. Only pinned symbols and other columns can make the first one fail.
 const MOST_PARENTS: usize = 64;
 
-/// Why a row is valid: it is the image of a trusted row under a map that the kernel checked.
+/// A row is the image of a trusted row under a map that the kernel checked.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Witness {
     /// The index of the trusted row.
     pub(super) parent: usize,
     /// An injective local map of that row's symbols.
     pub(super) map: Hom,
+    /// Those symbols.
+    pub(super) symbols: SmallVec<[Symbol; 8]>,
 }
 
 /// Trusted rows, and a lexicon whose maps give others.
@@ -32,28 +35,30 @@ pub(super) struct Parents<'a> {
     /// The trusted row that each is, or is from.
     origins: Vec<usize>,
     lexicon: &'a Lexicon,
+    /// Otherwise it was learned, and may be wrong.
+    is_given: bool,
     words: Words,
     rewriter: Rewriter,
     pipeline: Pipeline,
 }
 
-/// All that an injective local map leaves as it is: the text around the symbols, and the facts among them.
-#[derive(PartialEq, Eq, Hash)]
-struct Pattern {
-    frame: String,
-    facts: Vec<Vec<u32>>,
-}
+/// A hash of all that an injective local map leaves as it is: the text around the symbols, and the facts among them.
+type Pattern = u64;
 
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
-    pub(super) fn new(examples: &'a Examples, lexicon: &'a Lexicon) -> Result<Self> {
+    pub(super) fn new(
+        examples: &'a Examples,
+        lexicon: &'a Lexicon,
+        is_given: bool,
+    ) -> Result<Self> {
         let (words, mut rewriter) =
             (Words::of(lexicon), Rewriter::new(lexicon, examples, &[], false));
         let mut table = rewriter.read_all(lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
         rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
         let (examples, origins) = examples.with_beginnings();
-        Ok(Self { examples, origins, lexicon, words, rewriter, pipeline })
+        Ok(Self { examples, origins, lexicon, is_given, words, rewriter, pipeline })
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
@@ -63,8 +68,13 @@ impl<'a> Parents<'a> {
 
     /// For each row, a witness if it is an image in every column. One that is not may still be correct.
     ///
-    /// Maps that merge symbols do not count, since real lexicons leave equality out.
-    pub(super) fn witnesses(&self, rows: &Examples) -> Result<Vec<Result<Witness, Untraced>>> {
+    /// Maps that merge symbols do not count, since real lexicons leave equality out. One that may be a
+    /// part of a symmetry is preferred.
+    pub(super) fn witnesses(
+        &self,
+        rows: &Examples,
+        extensions: Option<&Extensions<'_>>,
+    ) -> Result<Vec<Result<Witness, Untraced>>> {
         rows.check_fields(self.examples.fields())?;
         let records = self.columns_of(rows);
         let patterns: Vec<_> = (0..self.examples.len())
@@ -87,7 +97,7 @@ impl<'a> Parents<'a> {
             let labelled = by_labels.get(&(&pattern, records.labels_of(rows.at(at))));
             let alike =
                 labelled.or(by_pattern.get(&pattern)).into_iter().flatten().take(MOST_PARENTS);
-            let mut untraced = Untraced::NoImage;
+            let (mut untraced, mut local) = (Untraced::NoImage, None);
             let found =
                 identical.get(&(&pattern, &images)).into_iter().chain(alike).find_map(|&parent| {
                     let (_, symbols, reading) = &patterns[parent];
@@ -100,17 +110,26 @@ impl<'a> Parents<'a> {
                         .iter()
                         .all(|&(from, to)| structure.roles(from) == structure.roles(to));
                     (keeps_roles && reading.allows(map.moves())).then_some(())?;
+                    let is_local = extensions.is_some_and(|it| !it.may_extend(&map));
+                    (!is_local || local.is_none()).then_some(())?;
                     let edits = self.edits(self.examples.at(parent), reading, map.moves()).ok()?;
                     self.has_forms_of(self.examples.at(parent), &edits, rows.at(at))
                         .then_some(())?;
                     match records.compare(parent, &edits, rows.at(at)) {
-                        Ok(()) => return Some(Witness { parent: self.origins[parent], map }),
+                        Ok(()) => {
+                            let (parent, symbols) =
+                                (self.origins[parent], reading.symbols().into());
+                            match is_local {
+                                true => local = Some(Witness { parent, map, symbols }),
+                                false => return Some(Witness { parent, map, symbols }),
+                            }
+                        }
                         Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
                         Err(_) => {}
                     }
                     None
                 });
-            found.ok_or(untraced)
+            found.or(local).ok_or(untraced)
         };
         Ok((0..rows.len()).into_par_iter().map(witness).collect())
     }
@@ -120,26 +139,17 @@ impl<'a> Parents<'a> {
         let (reading, structure) = (self.read(example), self.lexicon.structure());
         let (frame, symbols) = reading
             .frame(example, |position, text| self.rewriter.agreement.unrepaired(position, text));
-        let mut facts: Vec<Vec<u32>> = Vec::new();
-        for &symbol in &symbols {
-            for &fact in structure
-                .facts_of(symbol)
-                .iter()
-                .filter(|&&fact| structure.tuple(fact)[0] == symbol)
-            {
-                let numbers = structure
-                    .tuple(fact)
-                    .iter()
-                    .map(|member| symbols.get_index_of(member).map(|at| at as u32));
-                facts.extend(
-                    std::iter::once(Some(fact.relation))
-                        .chain(numbers)
-                        .collect::<Option<Vec<u32>>>(),
-                );
-            }
-        }
-        facts.sort_unstable();
-        (Pattern { frame, facts }, symbols.into_iter().collect(), reading)
+        let facts = symbols.iter().flat_map(|&symbol| {
+            let own = structure.facts_of(symbol).iter();
+            own.filter(move |&&fact| structure.tuple(fact)[0] == symbol)
+        });
+        let facts = facts.filter_map(|&fact| {
+            let mut numbers = structure.tuple(fact).iter().map(|it| symbols.get_index_of(it));
+            numbers.try_fold(mix(0, fact.relation), |hash, at| Some(mix(hash, at? as u64)))
+        });
+        // A sum does not depend on their order.
+        let pattern = mix(frame, facts.fold(0, u64::wrapping_add));
+        (pattern, symbols.into_iter().collect(), reading)
     }
 
     fn read(&self, example: Example<'_>) -> Reading {
@@ -164,7 +174,7 @@ impl<'a> Parents<'a> {
     }
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is
-    /// true but the map is no homomorphism and was not said to be one.
+    /// true but the map is no homomorphism, unless it was said to be one of a lexicon that is given.
     pub(super) fn replay(
         &self,
         row: Example<'_>,
@@ -222,8 +232,10 @@ impl<'a> Parents<'a> {
         };
         let fault = match self.lexicon.check_local(reading.symbols(), &moves) {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
-                records.compare(claim.parent, &edits, row).map_err(Untraced::judgement)?;
-                return Ok(Witness { parent: claim.parent, map });
+                let witness =
+                    Witness { parent: claim.parent, map, symbols: reading.symbols().into() };
+                let fault = records.compare(claim.parent, &edits, row).err();
+                return fault.and_then(Untraced::judgement).map_or(Ok(witness), Err);
             }
             Ok(map) if is_injective(&map) && reading.withheld().is_some() => {
                 return Err(unsure("a word that more depends on than its meaning"));
@@ -232,7 +244,7 @@ impl<'a> Parents<'a> {
             Err(violation) => violation.to_string(),
         };
         Err(match claim.trust {
-            Trust::PreservesLexicon => {
+            Trust::PreservesLexicon if self.is_given => {
                 Judgement::Invalid(refuted("the kernel refuses the map").with_detail(fault))
             }
             _ => Judgement::Unknown(

@@ -1,13 +1,18 @@
 //! Checking examples, and checking lexicons against a task.
 
+mod audit;
+mod extension;
 pub(crate) mod findings;
 mod images;
 mod records;
 mod refine;
+mod remarks;
 mod soundness;
 mod tally;
+mod trace;
 mod verdicts;
 
+pub(crate) use audit::Audit;
 pub use refine::Refinement;
 pub(crate) use soundness::{Counterexample, Soundness};
 pub use verdicts::{Verdicts, VerifyOptions};

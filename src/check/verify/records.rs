@@ -19,11 +19,11 @@ pub(super) enum Untraced {
 
 impl Untraced {
     /// The lexicon may be a guess, so none of these shows that the row is wrong.
-    pub(super) fn judgement(self) -> Judgement {
-        Judgement::Unknown(match self {
-            Self::NoImage => Finding::new("not the image of a trusted row"),
-            Self::Stale(finding) | Self::Unsure(finding) => finding,
-        })
+    pub(super) fn judgement(self) -> Option<Judgement> {
+        match self {
+            Self::NoImage => None,
+            Self::Stale(finding) | Self::Unsure(finding) => Some(Judgement::Unknown(finding)),
+        }
     }
 }
 
@@ -92,7 +92,7 @@ impl<'a> Records<'a> {
         row: Example<'_>,
     ) -> Result<(), Untraced> {
         let mut image = self.trusted.like();
-        let made = self.pipeline.make(self.trusted.at(parent), edits, &mut image);
+        let made = self.pipeline.follow(self.trusted.at(parent), edits, &mut image);
         made.map_err(|refusal| Untraced::Unsure(Finding::new(format!("an image with {refusal}"))))?;
         let mut outcome = Ok(());
         for (column, found) in row.cells() {
@@ -105,7 +105,8 @@ impl<'a> Records<'a> {
                 }
                 continue;
             };
-            let expected = image.at(0).cell(at).filter(|cell| !cell.is_blank());
+            let like = if edits.is_empty() { self.trusted.at(parent) } else { image.at(0) };
+            let expected = like.cell(at).filter(|cell| !cell.is_blank());
             match (self.pipeline.schema.fate(at, false), expected) {
                 (Fate::Renewed, _) => {}
                 (_, None) if found.is_blank() => {}

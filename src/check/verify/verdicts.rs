@@ -2,29 +2,39 @@
 
 use std::fmt;
 
-use super::images::{Parents, Witness};
-use super::records::Untraced;
+use super::audit::Audit;
+use super::remarks::{self, Remark};
+use super::trace::{Image, Trace};
+use crate::Result;
 use crate::augment::Claim;
 use crate::data::{Example, Examples};
-use crate::learn::Induction;
+use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
-use crate::semantics::{Composition, Finding, Judgement, judge_all};
-use crate::{Error, Result};
+use crate::semantics::{Composition, Database, Finding, Judgement, judge_all};
 
-/// What rows are verified with: a composition, or else trusted examples.
+/// What rows are verified with. With nothing, they are held to the invariants that need no trusted rows.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct VerifyOptions<'a> {
     /// Decides each row.
     pub composition: Option<&'a dyn Composition>,
-    /// Trusted examples. With no composition, a row is valid if it is an image of one of them.
+    /// Trusted examples. Invariants are learned from them, and they are the parents of images.
     pub against: Option<&'a Examples>,
-    /// The lexicon whose maps give those images. Without it, one is learned from `against`.
+    /// A row is valid if it is the image of a trusted one under a symmetry of this lexicon. Without
+    /// it one is learned from `against`, under which an image is only unknown.
     pub lexicon: Option<&'a Lexicon>,
+    /// The invariants, in place of those that would be learned.
+    pub invariants: Option<&'a Invariants>,
+    /// Where each query must run.
+    pub database: Option<&'a Database>,
+    /// Held-out examples. A row that has the source of one is remarked on.
+    pub test: Option<&'a Examples>,
     /// The line of each row in its file. By default, rows are counted from 1.
     pub lines: &'a [usize],
     /// The same for `against`.
     pub against_lines: &'a [usize],
+    /// A lexicon that was learned from `against`, and has further values.
+    pub(crate) learned: Option<&'a Lexicon>,
     /// What a provenance file says of each row, which is then replayed.
     pub(crate) claims: Option<&'a [Option<Claim>]>,
     /// Whether to find the rewriting by which equations make a row valid.
@@ -41,7 +51,8 @@ impl fmt::Debug for VerifyOptions<'_> {
     }
 }
 
-type NamedMap = Vec<(String, String)>;
+/// The cause of an unknown row that no invariant applies to.
+pub(super) const UNCHECKED: &str = "nothing could be checked";
 
 /// Which rows are right, which are wrong and why, and which cannot be told.
 ///
@@ -60,8 +71,10 @@ pub struct Verdicts<'a> {
     pub(super) rows: &'a Examples,
     pub(super) options: VerifyOptions<'a>,
     pub(super) judgements: Vec<Judgement>,
-    /// Each row that has a witness, with its parent and the map.
-    pub(super) witnesses: Vec<(usize, usize, NamedMap)>,
+    pub(super) audit: Audit,
+    pub(super) remarks: Vec<Remark>,
+    /// Those that are not invalid.
+    pub(super) images: Vec<Image>,
     pub(super) steps: Vec<(usize, Vec<String>)>,
     /// The rows that only the composition could judge, although a map was claimed.
     pub(crate) unconfirmed: usize,
@@ -72,33 +85,65 @@ impl<'a> Verdicts<'a> {
     ///
     /// # Errors
     ///
-    /// If there is nothing to verify with, the trusted examples have other fields or give no
-    /// lexicon, or the composition fails.
+    /// If the trusted examples have other fields, the invariants name a column that the rows lack, a
+    /// row has no database, or the composition fails.
     pub fn new(rows: &'a Examples, options: VerifyOptions<'a>) -> Result<Self> {
-        let VerifyOptions { composition, against, lexicon, claims, .. } = options;
-        if composition.is_none() && against.is_none() {
-            return Err(Error::Usage(
-                "say what to verify with: --composition C, or --lexicon L --against TRAIN".into(),
-            ));
-        }
-        let (judgements, witnesses, steps) = Default::default();
-        let mut verdicts = Self { rows, options, judgements, witnesses, steps, unconfirmed: 0 };
+        let VerifyOptions { composition, against, invariants, database, claims, .. } = options;
+        against.map_or(Ok(()), |train| rows.check_fields(train.fields()))?;
+        database.map(|it| it.assign(rows, &|_| None)).transpose()?;
+        let learned =
+            against.filter(|_| invariants.is_none()).map(|it| Invariants::learn_with(it, database));
+        let audit = Audit::new(rows, invariants.or(learned.as_ref()), &options)?;
         // A composition sees only the texts.
         let is_traced = composition.is_none() || claims.is_some();
-        let mut stale = Vec::new();
-        if let Some(train) = against.filter(|_| is_traced || has_rich_columns(rows)) {
-            stale = verdicts.trace(train, &Induction::unless_given(lexicon.cloned(), train)?)?;
-        }
-        if !is_traced {
-            (verdicts.judgements, verdicts.witnesses) = Default::default();
-        }
-        composition.map_or(Ok(()), |composition| verdicts.judge(composition))?;
+        let train = against.filter(|_| is_traced || has_rich_columns(rows));
+        let trace = train.map(|train| Trace::new(rows, train, &options)).transpose()?;
+        let Trace { judgements: traced, mut images, stale } = trace.unwrap_or_default();
+        let mut traced = traced.into_iter().filter(|_| is_traced);
+        let composed = composition.map(|it| judge_all(it, rows)).transpose()?;
+        let mut composed = composed.into_iter().flatten();
+
+        let consistent = consistent_with(audit.checks().count());
+        let judge = |row: Example<'_>| {
+            // A false claim stays a failure.
+            let first = match (traced.next().flatten(), composed.next()) {
+                (Some(Judgement::Invalid(finding)), _) => Some(Judgement::Invalid(finding)),
+                (traced, composed) => composed.or(traced),
+            };
+            match (first, audit.judgement(row)) {
+                (Some(Judgement::Valid), Some(broken)) if audit.outweighs_derivation(row) => broken,
+                (Some(Judgement::Unknown(_)), Some(broken @ Judgement::Invalid(_))) => broken,
+                (Some(Judgement::Unknown(_)), Some(doubt)) if composition.is_none() => doubt,
+                (Some(judgement), _) | (None, Some(judgement)) => judgement,
+                (None, None) => {
+                    Judgement::Unknown(Finding::new(match audit.is_consistent(row.index()) {
+                        Some(true) => &consistent,
+                        _ => UNCHECKED,
+                    }))
+                }
+            }
+        };
+        let mut judgements = Vec::from_iter(rows.iter().map(judge));
         for (row, finding) in stale {
-            if verdicts.judgements[row] == Judgement::Valid {
-                verdicts.judgements[row] = Judgement::Unknown(finding);
+            if judgements[row] == Judgement::Valid {
+                judgements[row] = Judgement::Unknown(finding);
             }
         }
-        Ok(verdicts)
+        let unconfirmed =
+            if composition.is_some() && is_traced { rows.len() - images.len() } else { 0 };
+        images.retain(|it| is_traced && !matches!(judgements[it.row], Judgement::Invalid(_)));
+        let mut steps = Vec::new();
+        if let Some(procedure) =
+            composition.and_then(Composition::procedure).filter(|_| options.steps)
+        {
+            let valid = rows.iter().filter(|row| judgements[row.index()] == Judgement::Valid);
+            steps.extend(
+                valid.map(|row| (row.index(), procedure.rewrite_steps(rows.fields(), row))),
+            );
+            steps.retain(|it| !it.1.is_empty());
+        }
+        let remarks = remarks::of(rows, against, options.test);
+        Ok(Self { rows, options, judgements, audit, remarks, images, steps, unconfirmed })
     }
 
     /// One for each row.
@@ -114,68 +159,15 @@ impl<'a> Verdicts<'a> {
 
     /// Each row that is an image of a trusted one, with that one's index and the map by names.
     pub fn images(&self) -> impl Iterator<Item = (usize, usize, &[(String, String)])> {
-        self.witnesses.iter().map(|(row, parent, map)| (*row, *parent, map.as_slice()))
+        self.images.iter().map(|it| (it.row, it.parent, it.map.as_slice()))
     }
+}
 
-    /// Finds each row's parent, or replays the one that is claimed. Gives the rows that have a stale column.
-    fn trace(&mut self, train: &Examples, lexicon: &Lexicon) -> Result<Vec<(usize, Finding)>> {
-        let (rows, parents) = (self.rows, Parents::new(train, lexicon)?);
-        rows.check_fields(train.fields())?;
-        let (records, mut stale) = (parents.columns_of(rows), Vec::new());
-        let has_columns = !rows.columns().is_empty();
-        let mut found = if self.options.claims.is_none() || has_columns {
-            parents.witnesses(rows)?
-        } else {
-            Vec::new()
-        };
-        for (row, outcome) in found.iter().enumerate().filter(|_| has_columns) {
-            stale.extend(match outcome {
-                Ok(_) => None,
-                Err(Untraced::Stale(finding)) => Some((row, finding.clone())),
-                Err(_) => records.misfit(rows.at(row)).map(|finding| (row, finding)),
-            });
-        }
-        let traced: Vec<Result<Witness, Judgement>> = match self.options.claims {
-            Some(claims) => (rows.iter().zip(claims))
-                .map(|(row, claim)| {
-                    parents.replay(
-                        row,
-                        claim.as_ref().ok_or_else(|| Untraced::NoImage.judgement())?,
-                        &records,
-                    )
-                })
-                .collect(),
-            None => found.drain(..).map(|outcome| outcome.map_err(Untraced::judgement)).collect(),
-        };
-        stale.retain(|&(row, _)| traced[row].is_err());
-        let name = |symbol| lexicon.name(symbol).to_owned();
-        for (row, outcome) in traced.into_iter().enumerate() {
-            if let Ok(Witness { parent, map }) = &outcome {
-                let names = map.moves().iter().map(|&(from, to)| (name(from), name(to)));
-                self.witnesses.push((row, *parent, names.collect()));
-            }
-            self.judgements.push(outcome.err().unwrap_or(Judgement::Valid));
-        }
-        Ok(stale)
-    }
-
-    /// The composition decides, except that a false claim stays a failure.
-    fn judge(&mut self, composition: &dyn Composition) -> Result<()> {
-        let rows = self.rows;
-        self.unconfirmed = self.counts()[2];
-        let traced = std::mem::replace(&mut self.judgements, judge_all(composition, rows)?);
-        for (judgement, traced) in self.judgements.iter_mut().zip(traced) {
-            if let Judgement::Invalid(_) = traced {
-                *judgement = traced;
-            }
-        }
-        if let Some(procedure) = composition.procedure().filter(|_| self.options.steps) {
-            let valid = (0..rows.len()).filter(|&row| self.judgements[row] == Judgement::Valid);
-            let steps =
-                valid.map(|row| (row, procedure.rewrite_steps(rows.fields(), rows.at(row))));
-            self.steps.extend(steps.filter(|(_, steps)| !steps.is_empty()));
-        }
-        Ok(())
+/// The cause of an unknown row that keeps to so many.
+pub(super) fn consistent_with(invariants: usize) -> String {
+    match invariants {
+        1 => "consistent with the 1 invariant".to_owned(),
+        _ => format!("consistent with all {invariants} invariants"),
     }
 }
 

@@ -16,14 +16,29 @@ pub(super) use turn::{Speaker, Turn};
 
 use super::{Cell, Example, Examples};
 
+/// Whether a cell is meant as a conversation.
+pub(crate) fn is_conversation(cell: &str) -> bool {
+    Conversation::is_one(cell)
+}
+
+/// What the assistant says in a conversation, or what that is instead of one.
+pub(crate) fn replies(cell: &str) -> Result<Vec<String>, String> {
+    let turns = Conversation::parse(cell)?.turns;
+    let replies = turns.iter().filter(|it| it.speaker == Speaker::Assistant);
+    Ok(replies.flat_map(|it| &it.texts).map(|it| it.text.to_string()).collect())
+}
+
 impl Examples {
     /// The column of conversations that the sources were read out of.
     pub(crate) fn conversation_column(&self) -> Option<usize> {
-        let row = self.get(0)?;
-        let gives_source = |cell: Cell<'_>| {
-            Conversation::parse(cell.text).is_ok_and(|it| it.source() == row.text(0))
-        };
-        row.cells().find(|&(_, cell)| gives_source(cell)).map(|(column, _)| column)
+        // Rows that are to be judged may be broken.
+        const TRIED: usize = 8;
+        self.iter().take(TRIED).find_map(|row| {
+            let gives_source = |cell: Cell<'_>| {
+                Conversation::parse(cell.text).is_ok_and(|it| it.source() == row.text(0))
+            };
+            row.cells().find(|&(_, cell)| gives_source(cell)).map(|(column, _)| column)
+        })
     }
 
     /// These examples, and after them each conversation as far as one of its calls, which is as

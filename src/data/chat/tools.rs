@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::validator::{Validator, standardised};
+use super::validator::{SchemaFault, Validator, standardised};
 use super::{Conversation, Speaker};
 use crate::data::files::folded;
 use crate::data::tree::json::Json;
@@ -134,6 +134,10 @@ fn collect(json: &Value, tools: &mut Vec<Tool>) {
 }
 
 impl Tools {
+    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.iter().map(|tool| tool.name.as_str())
+    }
+
     pub(crate) fn named(&self, name: &str) -> Option<&Tool> {
         let find = |name: &str| self.0.iter().find(|tool| tool.name == name);
         find(name).or_else(|| find(""))
@@ -144,8 +148,25 @@ impl Tool {
     /// Whether all that differs between these arguments is within the schema. `None` if that does
     /// not compile.
     pub(crate) fn allows(&self, old: &Value, new: &Value) -> Option<bool> {
-        let validator = self.validator.get_or_init(|| Validator::compile(&self.schema));
-        validator.as_ref().map(|it| it.allows(old, new))
+        Some(self.validator()?.allows(old, new))
+    }
+
+    /// Whether the arguments fit the schema. `None` if that does not compile.
+    pub(crate) fn check(&self, arguments: &Value) -> Option<Result<(), SchemaFault>> {
+        Some(self.validator()?.fault(arguments).map_or(Ok(()), Err))
+    }
+
+    /// The names of its parameters, if it lists them and provides for no others.
+    pub(crate) fn parameters(&self) -> Option<impl ExactSizeIterator<Item = &str> + Clone> {
+        let others =
+            ["additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"];
+        let is_open = others.iter().any(|&key| self.schema.get(key).is_some_and(|it| *it != false));
+        let listed = self.schema["properties"].as_object().filter(|_| !is_open)?;
+        Some(listed.keys().map(String::as_str))
+    }
+
+    fn validator(&self) -> Option<&Validator> {
+        self.validator.get_or_init(|| Validator::compile(&self.schema)).as_ref()
     }
 
     /// The schema of the argument that these keys lead to, or null. It follows no reference.

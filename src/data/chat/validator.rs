@@ -17,6 +17,13 @@ pub(super) struct Validator {
     root: SchemaIndex,
 }
 
+/// Why arguments do not fit their schema.
+pub(crate) struct SchemaFault {
+    /// A JSON pointer to the value, which is empty for the arguments as a whole.
+    pub(crate) pointer: String,
+    pub(crate) cause: String,
+}
+
 impl Validator {
     pub(super) fn compile(schema: &Value) -> Option<Self> {
         is_bounded(schema, schema, 0, &mut { MOST_VALUES }).then_some(())?;
@@ -31,6 +38,16 @@ impl Validator {
             let root = compiler.compile(ADDRESS, &mut schemas).ok()?;
             Some(Self { schemas, root })
         })
+    }
+
+    pub(super) fn fault(&self, arguments: &Value) -> Option<SchemaFault> {
+        let error = self.schemas.validate(arguments, self.root).err()?;
+        let all = faults(&error).into_iter().map(|it| SchemaFault {
+            pointer: it.instance_location.to_string(),
+            cause: it.kind.to_string(),
+        });
+        // The validator's own order differs from run to run.
+        all.min_by(|a, b| (&a.pointer, &a.cause).cmp(&(&b.pointer, &b.cause)))
     }
 
     /// Trusted rows break their schemas too. Such a fault may stay, if it is in nothing that changed.

@@ -27,6 +27,13 @@ pub(super) fn choose(
     if let Some(chosen) = super::derived::conversation(table, options) {
         return Ok(chosen);
     }
+    let same = |(field, name): &(String, String)| {
+        Some((field.clone(), table.names.iter().position(|it| it == name && !it.is_empty())?))
+    };
+    let like = options.like.iter().map(same).collect::<Option<Vec<_>>>();
+    if let Some(chosen) = like.filter(|it| !it.is_empty() && options.fields.is_empty()) {
+        return Ok(chosen);
+    }
     let mut chooser = Chooser::new(table, log.file());
     for (field, columns) in &options.fields {
         for column in columns {

@@ -38,6 +38,10 @@ pub struct ReadOptions {
     pub encoding: Encoding,
     /// The column that parts the rows into worlds with their own names.
     pub scope: ScopeChoice,
+    /// Each text's field and column in a like file. They are taken if this one has them all.
+    pub(crate) like: Vec<(String, String)>,
+    /// Keep a row whose marks or turns are broken, so that it can be judged.
+    pub(crate) keeps_broken: bool,
 }
 
 /// Which column parts the rows into worlds, between which no word moves.
@@ -100,6 +104,7 @@ impl Dataset {
         if has_marks && Annotation::of(&first_rows(&table, &chosen).0).is_none() {
             table.derived = None;
         }
+        table.keeps_broken = options.keeps_broken;
         check_memory(&table, &chosen, &name)?;
         let mut examples = extract(&mut table, &chosen, &mut log)?;
         if examples.is_empty() {
@@ -162,6 +167,13 @@ impl Dataset {
     pub fn column_names(&self) -> Vec<&str> {
         let name = |column| self.table.names.get(column).map_or("", String::as_str);
         (0..self.table.width).map(name).collect()
+    }
+
+    /// The field and the column's name of each text, by which a like file is read alike.
+    pub(crate) fn text_columns(&self) -> Vec<(String, String)> {
+        let names = self.columns.iter().map(|&column| self.table.names.get(column).cloned());
+        let names = names.collect::<Option<Vec<_>>>().unwrap_or_default();
+        self.examples.fields().iter().cloned().zip(names).collect()
     }
 
     /// Each example's value in the column with this name, or this number from 1.

@@ -2,6 +2,8 @@
 //!
 //! That column is one of the example's other columns too, and follows the texts as those do.
 
+use std::borrow::Cow;
+
 use super::ReadOptions;
 use super::names::{SOURCES, TARGETS, holds};
 use super::table::{SAMPLE, Table};
@@ -50,6 +52,15 @@ impl Derivation {
                 .ok_or_else(|| "missing a closing bracket".to_owned()),
             Self::Conversation if field == TARGET => Ok(Conversation::parse(cell)?.target()),
             Self::Conversation => Ok(Conversation::parse(cell)?.source()),
+        }
+    }
+
+    /// What stands for that text where the cell is broken in a way that an invariant can name.
+    pub(super) fn stand_in<'a>(self, field: &str, cell: Cow<'a, str>) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Tokens => None,
+            Self::Marks => Some(cell),
+            Self::Conversation => Some(if field == TARGET { "[]" } else { "…" }.into()),
         }
     }
 }

@@ -248,7 +248,14 @@ fn text<'a>(
         _ => {}
     }
     let value = match (cell.value(&table.text), derivation) {
-        (Some(cell), Some(it)) => Some(it.text(field, &cell).map_err(|it| fault(&it))?.into()),
+        (Some(cell), Some(it)) => match it.text(field, &cell) {
+            Err(state) => Some(
+                it.stand_in(field, cell)
+                    .filter(|_| table.keeps_broken)
+                    .ok_or_else(|| fault(&state))?,
+            ),
+            Ok(text) => Some(text.into()),
+        },
         (value, _) => value,
     };
     match value {

@@ -25,6 +25,8 @@ pub(super) struct Table {
     pub(super) document: Option<Document>,
     /// The column that the texts are read out of, if they have no cells of their own.
     pub(super) derived: Option<(usize, Derivation)>,
+    /// Whether a row is kept although that column is broken.
+    pub(super) keeps_broken: bool,
     pub(super) grid: Grid,
     pub(super) header: Option<Record>,
     /// From the header or the JSON keys; empty if there are neither.
@@ -51,6 +53,7 @@ impl Table {
             frame: None,
             document: None,
             derived: None,
+            keeps_broken: false,
             grid,
             header: None,
             names: Vec::new(),

@@ -10,7 +10,7 @@ use super::chunks::Chunks;
 use super::grain::Grain;
 use super::list::List;
 use super::marks::Marks;
-use super::tags::{items, marks_chunks};
+use super::tags::marks_chunks;
 use super::thresholds::{nearly_all, nearly_all_of};
 use super::token_attribute::are_chunks;
 use super::token_objects::Objects;
@@ -34,7 +34,7 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    pub(super) fn new(bytes: Range<usize>, label: &str) -> Self {
+    pub(crate) fn new(bytes: Range<usize>, label: &str) -> Self {
         Self { bytes, label: label.to_owned(), intent: String::new(), echo: 0..0 }
     }
 }
@@ -162,8 +162,9 @@ fn extents(slots: &[Slot]) -> Vec<(usize, usize)> {
     extents
 }
 
-fn tags_of<'a>(at: Anchor, key: Option<&str>, row: Example<'a>) -> Option<Vec<Cow<'a, str>>> {
-    key.map_or_else(|| items(at, row), |key| Some(Objects::read(at.cell(row)?)?.values(key)))
+pub(super) fn is_named_as_tags(name: &str) -> bool {
+    ["tag", "label", "ner", "slot", "entit", "bio", "iob"].iter().any(|it| name.contains(it))
+        && !name.contains("pos")
 }
 
 impl Markup {
@@ -175,21 +176,22 @@ impl Markup {
     fn tags_in(survey: &Survey<'_>, column: usize) -> Vec<Self> {
         let (at, first) = (Anchor::Cell(column), survey.cells(column).next());
         let keys = first.and_then(|(_, cell)| Objects::read(cell)).map(|it| it.keys());
-        let is_named = |name: &str| {
-            ["tag", "label", "ner", "slot", "entit", "bio", "iob"]
-                .iter()
-                .any(|it| name.contains(it))
-                && !name.contains("pos")
-        };
         let Some(keys) = keys else {
-            return Vec::from_iter(Self::tags(survey, at, None, is_named(&survey.name(column))));
+            return Vec::from_iter(Self::tags(
+                survey,
+                at,
+                None,
+                is_named_as_tags(&survey.name(column)),
+            ));
         };
-        keys.iter().filter_map(|key| Self::tags(survey, at, Some(key), is_named(key))).collect()
+        keys.iter()
+            .filter_map(|key| Self::tags(survey, at, Some(key), is_named_as_tags(key)))
+            .collect()
     }
 
     /// Numbers say something else of each token as often, so they must be named as tags.
     fn tags(survey: &Survey<'_>, at: Anchor, key: Option<&str>, is_named: bool) -> Option<Self> {
-        let read = |row| Some((row, tags_of(at, key, row)?));
+        let read = |row| Some((row, at.items(key, row)?));
         let (rows, lists): (Vec<_>, Vec<_>) = survey.some_examples().filter_map(read).unzip();
         let is_prefixed = if key.is_none() { marks_chunks(survey, at) } else { are_chunks(&lists) };
         let is_background = |tag: &Cow<'_, str>| tag.eq_ignore_ascii_case("o");
@@ -210,7 +212,7 @@ impl Markup {
             false => nearly_all(fitting(&grain), rows.len()) && lists.iter().any(|it| it.len() > 2),
         };
         is_counted.then_some(())?;
-        let all = survey.examples.iter().filter_map(|row| tags_of(at, key, row));
+        let all = survey.examples.iter().filter_map(|row| at.items(key, row));
         let chunks = match is_prefixed {
             true => Chunks::prefixed(all),
             false => Chunks::infer(&Vec::from_iter(all))
@@ -264,8 +266,7 @@ impl Markup {
                 Ok(all.into_iter().collect::<Option<Vec<_>>>().map(|it| it.concat()))
             }
             Self::Tags { at, key, grain, chunks } => {
-                let Some((tags, cut)) = tags_of(*at, key.as_deref(), row).zip(grain.cut(row))
-                else {
+                let Some((tags, cut)) = at.items(key.as_deref(), row).zip(grain.cut(row)) else {
                     return Ok(None);
                 };
                 if tags.len() != cut.len() {

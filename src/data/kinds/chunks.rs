@@ -42,7 +42,7 @@ pub(super) struct Inferred {
 }
 
 /// The prefix and the rest of a tag.
-fn prefixed(tag: &str) -> Option<(char, &str)> {
+pub(crate) fn prefixed(tag: &str) -> Option<(char, &str)> {
     let mut letters = tag.chars();
     let prefix = letters.next().filter(|it| "BIOLUESM".contains(*it))?;
     let is_tag =
@@ -50,8 +50,13 @@ fn prefixed(tag: &str) -> Option<(char, &str)> {
     is_tag.then_some((prefix, letters.as_str()))
 }
 
-pub(in crate::data) fn is_chunk_tag(tag: &str) -> bool {
+pub(crate) fn is_chunk_tag(tag: &str) -> bool {
     prefixed(tag).is_some()
+}
+
+/// As [`Chunks::read`], for tags with prefixes of any scheme.
+pub(crate) fn chunks_of<'t>(tags: &'t [Cow<'_, str>]) -> Option<Vec<(Range<usize>, &'t str)>> {
+    Chunks::Prefixed { inside: 'I', ends: None }.read(tags)
 }
 
 impl Chunks {

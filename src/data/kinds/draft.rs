@@ -1,12 +1,17 @@
 //! A new row, while its columns follow the edits to its texts.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
+use super::list::List;
+use super::token_objects::Objects;
 use crate::data::{Cell, Edit, Example, Replacement, edited, edits_in};
 
 /// A text that a column is derived from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Anchor {
+pub(crate) enum Anchor {
     /// One of the example's own, by position.
     Text(usize),
     /// Another column, such as a passage.
@@ -14,7 +19,7 @@ pub(super) enum Anchor {
 }
 
 impl Anchor {
-    pub(super) fn text(self, row: Example<'_>) -> &str {
+    pub(crate) fn text(self, row: Example<'_>) -> &str {
         match self {
             Self::Text(position) => row.text(position),
             Self::Cell(column) => row.cell(column).map_or("", |cell| cell.text),
@@ -22,10 +27,38 @@ impl Anchor {
     }
 
     /// What is there, unless nothing is.
-    pub(super) fn cell(self, row: Example<'_>) -> Option<Cell<'_>> {
+    pub(crate) fn cell(self, row: Example<'_>) -> Option<Cell<'_>> {
         match self {
             Self::Text(position) => Some(Cell { text: row.text(position), is_json: false }),
             Self::Cell(column) => row.cell(column).filter(|cell| !cell.is_blank()),
+        }
+    }
+
+    /// The items of the list that is there, or with a key, what its objects have under that.
+    pub(crate) fn items<'a>(
+        self,
+        key: Option<&str>,
+        row: Example<'a>,
+    ) -> Option<Vec<Cow<'a, str>>> {
+        match key {
+            Some(key) => Some(Objects::read(self.cell(row)?)?.values(key)),
+            None => Some(List::read(self.cell(row)?)?.items),
+        }
+    }
+
+    /// Where one of those is written.
+    pub(crate) fn locate(
+        self,
+        key: Option<&str>,
+        row: Example<'_>,
+        nth: usize,
+    ) -> Option<Range<usize>> {
+        match key {
+            Some(key) => Objects::read(self.cell(row)?)?.bytes_of(key, nth),
+            None => {
+                let list = List::read(self.cell(row)?).filter(|it| nth < it.items.len())?;
+                Some(list.bytes_of(&(nth..nth + 1)))
+            }
         }
     }
 }

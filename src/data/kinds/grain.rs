@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::list::List;
 use super::thresholds::nearly_all_of;
 use super::token_objects::Objects;
 use super::{Anchor, Draft, Survey};
@@ -13,14 +12,14 @@ use crate::data::{Edit, Example, Shifts, edited, is_unspaced, word_spans};
 
 /// How a text is cut.
 #[derive(Debug, Clone)]
-pub(super) struct Grain {
-    pub(super) anchor: Anchor,
+pub(crate) struct Grain {
+    pub(crate) anchor: Anchor,
     /// The column that lists the tokens. Without one, spaces part them.
-    column: Option<usize>,
+    pub(crate) column: Option<usize>,
     /// The key of a token's text, if that list is of objects.
-    key: Option<String>,
+    pub(crate) key: Option<String>,
     /// Whether each letter is a token, as is usual where a script has no spaces.
-    is_by_letter: bool,
+    pub(crate) is_by_letter: bool,
     /// Gives a token the case that all of the file's have.
     recase: fn(&str) -> String,
     /// The tokens of each value that the rules would cut otherwise.
@@ -61,7 +60,7 @@ impl Recut {
 }
 
 impl Grain {
-    pub(super) fn spaces(anchor: Anchor) -> Self {
+    pub(crate) fn spaces(anchor: Anchor) -> Self {
         Self {
             anchor,
             column: None,
@@ -156,11 +155,15 @@ impl Grain {
         (self.recase)(token)
     }
 
-    fn listed<'a>(&self, row: Example<'a>) -> Option<Vec<Cow<'a, str>>> {
-        let cell = row.cell(self.column?)?;
-        match &self.key {
-            Some(key) => Some(Objects::read(cell)?.values(key)),
-            None => Some(List::read(cell)?.items),
+    pub(crate) fn listed<'a>(&self, row: Example<'a>) -> Option<Vec<Cow<'a, str>>> {
+        Anchor::Cell(self.column?).items(self.key.as_deref(), row)
+    }
+
+    /// The number of tokens, whether or not they spell the text.
+    pub(crate) fn count(&self, row: Example<'_>) -> Option<usize> {
+        match self.column {
+            Some(_) => Some(self.listed(row)?.len()),
+            None => Some(self.cut(row)?.len()),
         }
     }
 
@@ -174,26 +177,40 @@ impl Grain {
     }
 
     /// The bytes of each token, unless the row's list does not spell its text.
-    pub(super) fn cut(&self, row: Example<'_>) -> Option<Vec<Range<usize>>> {
+    pub(crate) fn cut(&self, row: Example<'_>) -> Option<Vec<Range<usize>>> {
         let text = self.anchor.text(row);
-        if self.column.is_none() {
-            return Some(self.split(text, 0..text.len(), |_| false));
+        match self.column {
+            Some(_) => Self::spell_out(text, &self.listed(row)?).ok(),
+            None => Some(self.split(text, 0..text.len(), |_| false)),
         }
-        let mut rest = text;
-        let mut locate = |token: &str| {
+    }
+
+    /// The bytes of each token. If they do not spell the text, it gives how many do, and what is left.
+    pub(crate) fn spell_out<'t>(
+        text: &'t str,
+        tokens: &[Cow<'_, str>],
+    ) -> Result<Vec<Range<usize>>, (usize, &'t str)> {
+        let (mut rest, mut cut) = (text, Vec::with_capacity(tokens.len()));
+        for token in tokens {
             let start = text.len() - rest.trim_start().len();
+            let fault = (cut.len(), &text[start..]);
             // spaCy makes a token of any gap but one space. The text lacks those at its end.
             if !token.is_empty() && token.trim().is_empty() {
                 let length = if rest.is_empty() { 0 } else { token.len() };
-                text[text.len() - rest.len()..start].ends_with(&token[..length]).then_some(())?;
+                if !text[text.len() - rest.len()..start].ends_with(&token[..length]) {
+                    return Err(fault);
+                }
                 rest = &text[start..];
-                return Some(start - length..start);
+                cut.push(start - length..start);
+            } else {
+                rest = after(token, &text[start..]).ok_or(fault)?;
+                cut.push(start..text.len() - rest.len());
             }
-            rest = after(token, &text[start..])?;
-            Some(start..text.len() - rest.len())
-        };
-        let tokens = self.listed(row)?.iter().map(|it| locate(it)).collect();
-        if rest.trim_start().is_empty() { tokens } else { None }
+        }
+        match rest.trim_start() {
+            "" => Ok(cut),
+            rest => Err((cut.len(), rest)),
+        }
     }
 
     /// As [`Self::recut`]. `None` also if the text was emptied.

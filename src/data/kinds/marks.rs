@@ -14,10 +14,10 @@ use crate::data::{Edit, Example, Split, tokens};
 const ALIGNED: f64 = 0.8;
 
 #[derive(Debug)]
-pub(super) struct Marks {
+pub(crate) struct Marks {
     at: Anchor,
     /// Whether the words between the slots are there too.
-    is_whole: bool,
+    pub(super) is_whole: bool,
     /// Whether it has the sentence's spaces too, so that a row with others is a slip.
     is_verbatim: bool,
     /// The values that it spells in a way of its own, as `9 : 30` for `9:30`.
@@ -60,6 +60,11 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 }
 
 impl Marks {
+    /// Those that have all of the sentence's words, however they are spaced.
+    pub(crate) fn whole(at: Anchor) -> Self {
+        Self { at, is_whole: true, is_verbatim: false, spellings: FxHashMap::default() }
+    }
+
     pub(super) fn at(survey: &Survey<'_>, at: Anchor) -> Option<Self> {
         let has_marks = |row: &Example<'_>| {
             let text = at.text(*row);
@@ -67,12 +72,7 @@ impl Marks {
         };
         let marked = Vec::from_iter(survey.examples().filter(has_marks));
         let mut marks = [true, false]
-            .map(|is_whole| Self {
-                at,
-                is_whole,
-                is_verbatim: false,
-                spellings: FxHashMap::default(),
-            })
+            .map(|is_whole| Self { is_whole, ..Self::whole(at) })
             .into_iter()
             .find(|marks| {
                 let aligned = marked.iter().filter(|&&row| marks.slots(row).is_some()).count();
@@ -97,7 +97,7 @@ impl Marks {
     }
 
     /// `None` if the marked text is not of this sentence.
-    pub(super) fn slots(&self, row: Example<'_>) -> Option<Vec<Slot>> {
+    pub(crate) fn slots(&self, row: Example<'_>) -> Option<Vec<Slot>> {
         let (sentence, text) = (row.text(0), self.at.text(row));
         let marked =
             Marked::parse(text).filter(|it| !self.is_verbatim || has_words_of(sentence, it))?;

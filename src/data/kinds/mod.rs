@@ -19,6 +19,7 @@ mod glosses;
 mod grain;
 mod id;
 mod labels;
+mod layers;
 mod length;
 pub(super) mod links;
 mod list;
@@ -42,13 +43,19 @@ use std::fmt;
 
 use super::Example;
 pub(crate) use annotation::{Annotation, Slot};
-pub(super) use chunks::is_chunk_tag;
-use draft::{Anchor, Draft};
+pub(crate) use chunks::{chunks_of, is_chunk_tag, prefixed};
+pub(crate) use draft::Anchor;
+use draft::Draft;
+pub(crate) use grain::Grain;
 pub(crate) use id::Ids;
+pub(crate) use layers::{Layers, Position};
+pub(crate) use marks::Marks;
 pub(crate) use mentions::holds;
 pub(crate) use schema::Schema;
+pub(crate) use spans::{Leaf, Leaves, Offsets, Path, Side, Unit, is_words};
 use survey::Survey;
 pub(crate) use survey::{Mention, Sighting};
+pub(crate) use token_runs::slots_of_runs;
 
 /// What becomes of a column in a new row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

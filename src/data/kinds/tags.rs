@@ -1,7 +1,5 @@
 //! A list with one item for each token: chunk tags such as `B-room`, parts of speech, lemmas or numbers.
 
-use std::borrow::Cow;
-
 use super::grain::Grain;
 use super::list::List;
 use super::mentions::holds;
@@ -18,13 +16,9 @@ pub(super) struct Tags {
     attribute: Attribute,
 }
 
-pub(super) fn items(at: Anchor, row: Example<'_>) -> Option<Vec<Cow<'_, str>>> {
-    Some(List::read(at.cell(row)?)?.items)
-}
-
 pub(super) fn marks_chunks(survey: &Survey<'_>, at: Anchor) -> bool {
     let filled = || survey.some_examples().filter(|&row| at.cell(row).is_some());
-    are_chunks(&Vec::from_iter(filled().map(|row| items(at, row).unwrap_or(vec!["".into()]))))
+    are_chunks(&Vec::from_iter(filled().map(|row| at.items(None, row).unwrap_or(vec!["".into()]))))
 }
 
 /// The grain that has as many tokens as the column has items.
@@ -42,7 +36,7 @@ pub(super) fn find_positions(survey: &Survey<'_>, column: usize) -> Option<Box<d
     let is_numbers = |(_, cell): Seen<'_, '_>| !cell.text.contains(char::is_alphabetic);
     survey.some_cells(column).all(is_numbers).then_some(())?;
     let (at, grain) = (Anchor::Cell(column), grain(survey, column)?);
-    let attribute = Attribute::of_position(survey, &grain, &|row| items(at, row))?;
+    let attribute = Attribute::of_position(survey, &grain, &|row| at.items(None, row))?;
     Some(Box::new(Tags { at, grain, attribute }))
 }
 
@@ -52,9 +46,14 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         return Some(Box::new(tags));
     }
     let grain = grain(survey, column)?;
-    let attribute =
-        Attribute::of_position(survey, &grain, &|row| items(at, row)).unwrap_or_else(|| {
-            Attribute::of_words(survey, &grain, (&survey.name(column), &|row| items(at, row)), None)
+    let attribute = Attribute::of_position(survey, &grain, &|row| at.items(None, row))
+        .unwrap_or_else(|| {
+            Attribute::of_words(
+                survey,
+                &grain,
+                (&survey.name(column), &|row| at.items(None, row)),
+                None,
+            )
         });
     // Where all texts have one length, any phrase may have it too.
     let first = survey.cells(column).next().and_then(|(_, cell)| List::read(cell))?;
@@ -101,7 +100,7 @@ impl Tags {
         let (grain, chunks) = survey.annotation?.tags_at(at)?;
         let grain = grain.clone().remembering(survey);
         let attribute =
-            Attribute::of_words(survey, &grain, ("", &|row| items(at, row)), Some(chunks));
+            Attribute::of_words(survey, &grain, ("", &|row| at.items(None, row)), Some(chunks));
         Some(Self { at, grain, attribute })
     }
 
@@ -136,7 +135,7 @@ impl Kind for Tags {
     }
 
     fn fits(&self, row: Example<'_>) -> bool {
-        let counts = items(self.at, row).zip(self.grain.cut(row));
+        let counts = self.at.items(None, row).zip(self.grain.cut(row));
         self.at.cell(row).is_none() || counts.is_some_and(|(tags, cut)| tags.len() == cut.len())
     }
 

@@ -63,6 +63,10 @@ impl<'a> Objects<'a> {
         self.items.iter().map(value).collect()
     }
 
+    pub(super) fn bytes_of(&self, key: &str, nth: usize) -> Option<Range<usize>> {
+        Some(members(self.items.get(nth)?).into_iter().find(|it| it.0 == key)?.1.bytes.clone())
+    }
+
     /// The object at this position with other values. `None` stands for one that is not known.
     fn rewritten<'v>(&self, at: usize, value: impl Fn(&str) -> Option<&'v str>) -> Option<String> {
         let object = &self.items[at];

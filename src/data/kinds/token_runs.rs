@@ -43,6 +43,11 @@ fn runs<'j, 'a>(json: &'j Json<'a>) -> Option<Vec<Run<'j, 'a>>> {
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    Some(Box::new(TokenRuns { column, grain: grain(survey, column)? }))
+}
+
+/// The tokens that the column counts in, if it holds such spans.
+pub(super) fn grain(survey: &Survey<'_>, column: usize) -> Option<Grain> {
     let read = |text| {
         Some(Vec::from_iter(runs(&Json::parse_nested(text)?)?.into_iter().map(|it| it.tokens)))
     };
@@ -58,8 +63,36 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
             grain.cut(*row).is_some_and(|cut| runs.iter().all(|run| run.end <= cut.len()))
         }))
     };
-    let grain = Grain::all(survey, column).into_iter().find(holds)?;
-    Some(Box::new(TokenRuns { column, grain }))
+    Grain::all(survey, column).into_iter().find(holds)
+}
+
+/// `None` if they cannot be told, and an error if one is past the end.
+pub(crate) fn slots_of_runs(
+    column: usize,
+    grain: &Grain,
+    row: Example<'_>,
+) -> Result<Option<Vec<Slot>>, String> {
+    let Some(json) = Json::parse_nested(Anchor::Cell(column).text(row)) else {
+        return Ok(None);
+    };
+    let Some((runs, cut)) = runs(&json).zip(grain.cut(row)) else { return Ok(None) };
+    let slot = |Run { tokens, strings, .. }: Run<'_, '_>| {
+        let past = || {
+            format!(
+                "a span has token {}, but the last is {}",
+                tokens.end - 1,
+                cut.len().saturating_sub(1)
+            )
+        };
+        let bytes = cut
+            .get(tokens.end - 1)
+            .map(|last| cut[tokens.start].start..last.end)
+            .ok_or_else(past)?;
+        let mut labels = strings.iter().filter_map(|it| Some(it.leaf()?.0));
+        let label = labels.find(|it| strings.len() == 1 || **it != row.text(0)[bytes.clone()]);
+        Ok(label.map(|label| Slot::new(bytes, label)))
+    };
+    runs.into_iter().map(slot).collect::<Result<Vec<_>, _>>().map(|it| it.into_iter().collect())
 }
 
 impl TokenRuns {
@@ -105,27 +138,7 @@ impl Kind for TokenRuns {
     }
 
     fn slots(&self, row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
-        let Some(json) = Json::parse_nested(Anchor::Cell(self.column).text(row)) else {
-            return Ok(None);
-        };
-        let Some((runs, cut)) = runs(&json).zip(self.grain.cut(row)) else { return Ok(None) };
-        let slot = |Run { tokens, strings, .. }: Run<'_, '_>| {
-            let past = || {
-                format!(
-                    "a span has token {}, but the last is {}",
-                    tokens.end - 1,
-                    cut.len().saturating_sub(1)
-                )
-            };
-            let bytes = cut
-                .get(tokens.end - 1)
-                .map(|last| cut[tokens.start].start..last.end)
-                .ok_or_else(past)?;
-            let mut labels = strings.iter().filter_map(|it| Some(it.leaf()?.0));
-            let label = labels.find(|it| strings.len() == 1 || **it != row.text(0)[bytes.clone()]);
-            Ok(label.map(|label| Slot::new(bytes, label)))
-        };
-        runs.into_iter().map(slot).collect::<Result<Vec<_>, _>>().map(|it| it.into_iter().collect())
+        slots_of_runs(self.column, &self.grain, row)
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {

@@ -13,6 +13,8 @@ pub(crate) struct Marked<'a> {
     text: &'a str,
     /// The innermost ones, in their order.
     pub(crate) marks: Vec<Mark<'a>>,
+    /// The labels of the other brackets.
+    outer: Vec<&'a str>,
     /// The bytes that are not the sentence's, in their order.
     markup: Vec<Range<usize>>,
 }
@@ -36,7 +38,7 @@ struct Open<'a> {
 impl<'a> Marked<'a> {
     /// `None` if a labelled bracket is not closed.
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
-        let (mut marks, mut markup) = (Vec::new(), Vec::new());
+        let (mut marks, mut outer, mut markup) = (Vec::new(), Vec::new(), Vec::new());
         let (mut open, mut read) = (Vec::<Open<'_>>::new(), 0);
         while let Some(at) = text[read..].find(['[', ']']).map(|length| read + length) {
             read = at + 1;
@@ -62,11 +64,19 @@ impl<'a> Marked<'a> {
             let is_intent = label.get(..3).is_some_and(|it| it.eq_ignore_ascii_case("in:"));
             if !bracket.has_marks && !is_intent && !value.is_empty() {
                 marks.push(Mark { value, label, intent });
+            } else {
+                outer.extend(bracket.head.map(|it| it.0));
             }
             open.iter_mut().rev().take_while(|it| !it.has_marks).for_each(|it| it.has_marks = true);
         }
         markup.sort_unstable_by_key(|bytes| bytes.start);
-        open.iter().all(|it| it.head.is_none()).then_some(Self { text, marks, markup })
+        open.iter().all(|it| it.head.is_none()).then_some(Self { text, marks, outer, markup })
+    }
+
+    /// The label of every bracket, with no synonyms.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        let inner = self.marks.iter().flat_map(|it| it.label.split(" + "));
+        inner.filter_map(|it| it.split(SYNONYM).next()).chain(self.outer.iter().copied())
     }
 
     /// The sentence's letters, each with its byte.

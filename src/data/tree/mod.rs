@@ -19,6 +19,8 @@ mod term;
 pub(crate) use marks::{Marked, SYNONYM};
 pub(crate) use notation::{Node, Notation, parents, subtree_ends};
 pub(crate) use quoting::{Quoting, is_scalar};
-pub(crate) use sql::{LIKE, columns_of, is_one_statement, tables_of};
+pub(crate) use sql::{
+    LIKE, columns_of, is_one_statement, is_other_dialect, is_query, names_of, tables_of,
+};
 pub(crate) use syntax::{AND, NOWHERE, Part, Role, Syntax, placed_values};
 pub(crate) use term::{MAX_BYTES, MAX_DEPTH, Term, TermFault, TermNode};

@@ -7,6 +7,7 @@ use crate::data::{SOURCE, TARGET};
 use crate::learn::InducedGrammar;
 use crate::learn::lexicon::write::{list, quoted};
 use crate::lexicon::spec::VERSION;
+use crate::semantics::grammar::INDUCED;
 
 /// The most characters of a text in a comment.
 const SHOWN: usize = 80;
@@ -17,7 +18,7 @@ impl InducedGrammar {
     pub fn to_toml(&self) -> String {
         let outline = &self.outline;
         let mut lines = vec![
-            "# Learned by `lexsym fit --method grammar`. Edit it, and pass it to `lexsym generate`,".to_owned(),
+            format!("{INDUCED} Edit it, and pass it to `lexsym generate`,"),
             "# or to `lexsym verify --composition`.".to_owned(),
             format!("version = {VERSION}"),
             format!("words_in = {}", quoted(SOURCE)),
@@ -28,7 +29,8 @@ impl InducedGrammar {
             lines.push(format!("{field}.split = {}", quoted(split.name())));
         }
         if !outline.nonterminals.is_empty() {
-            lines.extend(outline.has_capitals.then(|| "\n[grammar]\ncapital = true".to_owned()));
+            lines.push("\n[grammar]\ninduced = true".to_owned());
+            lines.extend(outline.has_capitals.then(|| "capital = true".to_owned()));
             lines.push(
                 "\n# Above each rule is an example, and how often the training rows use the rule."
                     .to_owned(),

@@ -197,6 +197,10 @@ impl<'a> Node<'a> {
         self.value.get_ref().is_integer()
     }
 
+    pub(crate) fn is_boolean(self) -> bool {
+        self.value.get_ref().is_bool()
+    }
+
     pub(crate) fn boolean(self) -> Checked<bool> {
         self.value.get_ref().as_bool().ok_or_else(|| self.mismatch("true or false"))
     }

@@ -26,6 +26,7 @@ const KEYS: &[&str] = &[
     "signatures",
     "transitions",
     "equations",
+    "invariants",
     "expect",
 ];
 

@@ -75,6 +75,9 @@ pub(crate) enum Failure {
     OutOfSteps,
     /// The file is at fault, and not the query.
     Damaged(String),
+    /// The query is at fault, at this byte if SQLite says where.
+    Wrong(String, Option<usize>),
+    /// It may be right, but is not run.
     Refused(String),
 }
 
@@ -82,21 +85,30 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OutOfSteps => f.write_str("the budget of steps runs out"),
-            Self::Damaged(cause) | Self::Refused(cause) => f.write_str(cause),
+            Self::Damaged(cause) | Self::Wrong(cause, _) | Self::Refused(cause) => {
+                f.write_str(cause)
+            }
         }
     }
 }
 
 impl From<rusqlite::Error> for Failure {
     fn from(error: rusqlite::Error) -> Self {
-        let said = match &error {
-            rusqlite::Error::SqlInputError { msg, .. } => shown(msg),
-            _ => shown(&error.to_string()),
+        let (said, code, offset) = match &error {
+            rusqlite::Error::SqlInputError { error, msg, offset, .. } => {
+                (shown(msg), Some(error.code), usize::try_from(*offset).ok())
+            }
+            _ => (shown(&error.to_string()), error.sqlite_error_code(), None),
         };
         let cause = format!("SQLite says: {said}");
-        match error.sqlite_error_code() {
+        // These have the code of any other error, and come of the limits that are set here.
+        let is_limit = ["not authorized", "too large", "too complex", "too many", "overflow"];
+        match code {
             Some(ErrorCode::OperationInterrupted) => Self::OutOfSteps,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(cause),
+            Some(ErrorCode::Unknown) if !is_limit.iter().any(|it| said.contains(it)) => {
+                Self::Wrong(cause, offset)
+            }
             _ => Self::Refused(cause),
         }
     }
@@ -233,6 +245,20 @@ impl Connection {
             });
         })?;
         Ok(Answer { is_empty, names: if keeps_rows { names } else { Vec::new() }, rows })
+    }
+}
+
+/// Fails if SQLite cannot parse the first statement of a text. No names are looked up, and nothing is run.
+pub(crate) fn check_syntax(query: &str) -> Result<(), (String, Option<usize>)> {
+    const FAULTS: [&str; 3] = ["syntax error", "incomplete input", "unrecognized token"];
+    thread_local!(static EMPTY: Option<Connection> = Connection::to_tables(&[]).ok());
+    let failure =
+        EMPTY.with(|empty| empty.as_ref()?.sqlite.prepare(query).err().map(Failure::from));
+    match failure {
+        Some(Failure::Wrong(cause, at)) if FAULTS.iter().any(|it| cause.contains(it)) => {
+            Err((cause, at))
+        }
+        _ => Ok(()),
     }
 }
 

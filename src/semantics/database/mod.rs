@@ -17,13 +17,13 @@ use std::{fmt, fs};
 
 use indexmap::IndexMap;
 
-pub(crate) use connection::{Answer, Failure};
+pub(crate) use connection::{Answer, Failure, check_syntax};
 pub(crate) use spelling::Spelling;
 pub(crate) use store::Store;
 
 use crate::data::files::{folded, shown};
-use crate::data::tree::Syntax;
-use crate::data::{Example, Examples, ReadOptions};
+use crate::data::tree::{Syntax, is_query};
+use crate::data::{Example, Examples, ReadOptions, TARGET};
 use crate::wording::counted;
 use crate::{Error, InputError, Result};
 use store::{Pool, Source};
@@ -124,6 +124,8 @@ impl Database {
         let usage = |cause: &str| Error::Usage(format!("{}: {cause}", self.name()));
         let position = (0..examples.fields().len())
             .rfind(|&at| examples.syntax_of(at) == Some(Syntax::Sql))
+            // Of rows that are to be judged, most may be broken.
+            .or(examples.position_of(TARGET).filter(|&at| examples.iter().any(|it| is_query(it.text(at)))))
             .ok_or_else(|| usage("a database is for targets in SQL, and these are not\n  help: --target names the column of queries"))?;
         let named = |name| examples.columns().iter().position(|it| folded(&it.name) == name);
         let column = ID_NAMES.into_iter().find_map(named).or(examples.scope());

@@ -52,6 +52,14 @@ impl Store {
         }
     }
 
+    /// Those of its tables and their columns.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.tables
+            .iter()
+            .flat_map(|(table, columns)| columns.iter().chain([table]))
+            .map(String::as_str)
+    }
+
     /// Whether any table has a column with this name, which is in lower case.
     pub(crate) fn has_column(&self, name: &str) -> bool {
         self.columns.contains(name)

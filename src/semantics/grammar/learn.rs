@@ -13,8 +13,9 @@ use super::forest::{NEW_WORD, Sentence};
 use super::meaning::{self, Meaning, blank_position};
 use super::{Grammar, read};
 use crate::data::tree::MAX_BYTES;
-use crate::data::{Examples, composed, lower_first, tokens};
+use crate::data::{Example, Examples, composed, lower_first, tokens};
 use crate::lexicon::Lexicon;
+use crate::semantics::Finding;
 use crate::{Error, Result};
 
 /// A meaning of a word is a mistake if another is this many times as frequent, and it was seen
@@ -114,6 +115,52 @@ impl Grammar {
             })
         };
         rows.iter().filter_map(explain_row).collect()
+    }
+
+    /// A finding if the row would be right were some learned word of a class that it was never seen in.
+    pub(super) fn in_new_classes(
+        &self,
+        lexicon: &Lexicon,
+        example: Example<'_>,
+    ) -> Option<Finding> {
+        let (learned, source) = (self.learned.as_ref()?, composed(example.text(0)));
+        let (sentence, words) = read(&self.listed, &source).ok()?;
+        let derived = match meaning::derive(self, lexicon, &self.listed, &sentence) {
+            Ok(derived) => derived.meanings,
+            Err(limit) => return Some(limit.finding()),
+        };
+        let target = example.texts().nth(1).map(composed);
+        let target = target
+            .as_ref()
+            .map(|it| Vec::from_iter(tokens(it, self.fields[1].1).map(|it| it.text)));
+        let entries = |at: usize| {
+            let spellings =
+                [Some(words[at].to_owned()), lower_first(words[at]).filter(|_| at == 0)];
+            let tokens = spellings.into_iter().filter_map(|word| learned.tokens.find(&word?));
+            tokens.flat_map(|token| learned.starting_with(token))
+        };
+        derived.iter().find_map(|meaning| {
+            let filled = match target.as_ref().zip(meaning.target()) {
+                Some((target, pattern)) => {
+                    fill_blanks(&Vec::from_iter(self.target_tokens(pattern)), target, words.len())?
+                }
+                None => vec![None; words.len()],
+            };
+            let is_new = |&&(at, class): &&(usize, usize)| entries(at).all(|it| it.class != class);
+            let keeps_meaning = |&(at, _): &(usize, usize)| {
+                filled[at].is_none_or(|meant| {
+                    meant == words[at] || entries(at).any(|it| it.meaning == meant)
+                })
+            };
+            let &(at, class) = meaning
+                .guesses
+                .iter()
+                .find(is_new)
+                .filter(|_| meaning.guesses.iter().all(keeps_meaning))?;
+            let detail =
+                format!("`{}` was never seen as {}", words[at], self.categories[class].name);
+            Some(Finding::new("a learned word in a new class").with_detail(detail))
+        })
     }
 
     fn with_alternations<'a>(&self, seen: BTreeSet<Use<'a>>) -> BTreeSet<Use<'a>> {

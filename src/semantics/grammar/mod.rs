@@ -30,6 +30,7 @@ use limits::{Limit, MAX_TOKENS};
 use meaning::Meaning;
 pub(crate) use rule::{Alternation, Category, Condition, Kind, Piece, Rule, TARGET_PART, Template};
 pub(crate) use sample::{Odometer, Sampler};
+pub(crate) use spec::INDUCED;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Grammar {
@@ -48,6 +49,8 @@ pub(crate) struct Grammar {
     pub(crate) fields: [(String, Split); 2],
     /// Whether sampled sources of several tokens start with a capital.
     pub(crate) capitalises: bool,
+    /// Whether it was learned from examples, and so may lack what a right row needs.
+    pub(crate) is_induced: bool,
 }
 
 impl Grammar {
@@ -64,6 +67,28 @@ impl Grammar {
 
     /// `compare` judges a derived meaning against the row's target.
     pub(super) fn judge(
+        &self,
+        lexicon: &Lexicon,
+        example: Example<'_>,
+        compare: impl Fn(&str, &str) -> Judgement,
+    ) -> Judgement {
+        let finding = match self.derive(lexicon, example, compare) {
+            Judgement::Invalid(finding) => finding,
+            judgement => return judgement,
+        };
+        let finding = if self.is_induced {
+            let cause = if finding.expected.is_some() { "another meaning" } else { &finding.cause };
+            Finding { cause: format!("{cause} in an induced grammar"), ..finding }
+        } else if let Some(finding) = self.in_new_classes(lexicon, example) {
+            finding
+        } else {
+            return Judgement::Invalid(finding);
+        };
+        Judgement::Unknown(Finding { is_suspect: true, ..finding })
+    }
+
+    /// The judgement if the grammar and its words are all that there is.
+    fn derive(
         &self,
         lexicon: &Lexicon,
         example: Example<'_>,

@@ -47,10 +47,11 @@ fn a_row_with_a_stale_column_is_never_valid() {
     let made = Vec::from_iter(
         folder.read("b.jsonl").lines().map(|it| serde_json::from_str::<Value>(it).unwrap()),
     );
-    for flags in ["", "--provenance p.jsonl"] {
+    folder.run("induce a.jsonl -o l.toml").exits(0);
+    for flags in ["--lexicon l.toml", "--lexicon l.toml --provenance p.jsonl"] {
         folder.run(&format!("verify b.jsonl --against a.jsonl {flags}")).exits(0).says("3 valid");
         for (column, stale, cause) in [
-            ("tokens", json!(["trains", "to", "Ely", "today"]), "tokens does not follow the texts"),
+            ("tokens", json!(["trains", "to", "Ely", "today"]), "`tokens` spells the source"),
             ("note", json!("Ely is a town"), "note does not follow the texts"),
             ("result", json!(0), "result may depend on what moved"),
             ("intent", json!("ask"), "intent is not that of the trusted row"),
@@ -62,7 +63,7 @@ fn a_row_with_a_stale_column_is_never_valid() {
             folder.write("c.jsonl", &lines(&rows));
             folder
                 .run(&format!("verify c.jsonl --against a.jsonl {flags}"))
-                .exits(3)
+                .exits(if column == "tokens" { 1 } else { 3 })
                 .says("2 valid")
                 .says(cause);
         }
@@ -81,8 +82,8 @@ fn a_composition_does_not_vouch_for_a_stale_column() {
         row("look twice", "I_LOOK I_LOOK", "walk twice"),
     ];
     let folder = Folder::with(&[("a.jsonl", &lines(&trusted)), ("b.jsonl", &lines(&new))]);
-    let run = folder.run("verify b.jsonl --against a.jsonl --composition scan").exits(3);
-    run.says("1 valid").says("tokens does not follow the texts");
+    let run = folder.run("verify b.jsonl --against a.jsonl --composition scan").exits(1);
+    run.says("1 valid").says("`tokens` spells the source");
 }
 
 #[test]

@@ -94,7 +94,7 @@ nlu:
 "#;
     assert_eq!(run.out, expected);
     folder.write("new.yml", &run.out);
-    assert_eq!(folder.run("verify new.yml --against nlu.yml --json").json()["valid"], 5);
+    assert_eq!(folder.run("verify new.yml --against nlu.yml --json").images(), 5);
     folder.run("fit nlu.yml -o model.json").exits(0);
     assert_eq!(folder.run("generate model.json --all").out, expected);
 }

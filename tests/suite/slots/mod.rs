@@ -111,7 +111,7 @@ fn completes(name: &str, header: &str, row: impl Fn(&Sentence) -> String) -> Run
     assert_eq!(folder.run("generate model.json --all").exits(0).out, missing);
     for flags in ["", "--provenance p.jsonl"] {
         let verdicts = folder.run(&format!("verify new-{name} --against {name} --json {flags}"));
-        assert_eq!(verdicts.json()["valid"], 3, "{verdicts:?}");
+        assert_eq!(verdicts.images(), 3, "{verdicts:?}");
     }
     run
 }

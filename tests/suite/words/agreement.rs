@@ -33,11 +33,11 @@ fn a_repaired_row_is_traced_and_an_unrepaired_one_is_not() {
     folder.run("augment d.tsv --all -o new.tsv --provenance p.jsonl").exits(0);
     for flags in ["", " --provenance p.jsonl"] {
         assert_eq!(
-            folder.run(&format!("verify new.tsv --against d.tsv --json{flags}")).json()["valid"],
+            folder.run(&format!("verify new.tsv --against d.tsv --json{flags}")).images(),
             10
         );
     }
-    assert_eq!(folder.run("verify wrong.tsv --against d.tsv --json").json()["unknown"], 1);
+    assert_eq!(folder.run("verify wrong.tsv --against d.tsv --json").images(), 0);
 }
 
 #[test]

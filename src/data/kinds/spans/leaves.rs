@@ -11,26 +11,26 @@ use crate::data::tree::Quoting;
 use crate::data::tree::json::{Json, Step};
 
 /// A column, and the keys in it. Lists are passed through, but for tuples such as `[8, 12, "room"]`.
-pub(super) type Path = (usize, String);
+pub(crate) type Path = (usize, String);
 
-pub(super) struct Leaf<'a> {
-    pub(super) text: Cow<'a, str>,
-    pub(super) bytes: Range<usize>,
+pub(crate) struct Leaf<'a> {
+    pub(crate) text: Cow<'a, str>,
+    pub(crate) bytes: Range<usize>,
     pub(super) quoting: Quoting,
 }
 
 impl Leaf<'_> {
     /// pandas writes whole numbers as `8.0` beside a missing one.
-    pub(super) fn number(&self) -> Option<usize> {
+    pub(crate) fn number(&self) -> Option<usize> {
         self.text.strip_suffix(".0").unwrap_or(&self.text).parse().ok()
     }
 }
 
 #[derive(Default)]
-pub(super) struct Leaves<'a>(pub(super) IndexMap<Path, Vec<Leaf<'a>>, FxBuildHasher>);
+pub(crate) struct Leaves<'a>(pub(super) IndexMap<Path, Vec<Leaf<'a>>, FxBuildHasher>);
 
 impl<'a> Leaves<'a> {
-    pub(super) fn of(row: Example<'a>, columns: &[usize]) -> Self {
+    pub(crate) fn of(row: Example<'a>, columns: &[usize]) -> Self {
         let mut leaves = Self::default();
         for (column, cell) in
             columns.iter().filter_map(|&it| Some((it, row.cell(it)?))).filter(|it| !it.1.is_blank())
@@ -69,7 +69,7 @@ impl<'a> Leaves<'a> {
         leaves
     }
 
-    pub(super) fn at(&self, path: &Path) -> &[Leaf<'a>] {
+    pub(crate) fn at(&self, path: &Path) -> &[Leaf<'a>] {
         self.0.get(path).map_or(&[], Vec::as_slice)
     }
 }

@@ -14,9 +14,10 @@ use super::Slot;
 use super::labels::Labels;
 use super::{Anchor, Draft, Fate, Kind, Refusal, Turn};
 use crate::data::{Edit, Example, Shifts};
-use leaves::{Leaf, Leaves, Path};
-pub(super) use offset::{Side, Unit};
-pub(super) use search::find;
+pub(crate) use leaves::{Leaf, Leaves, Path};
+pub(crate) use offset::{Side, Unit};
+pub(crate) use search::is_words;
+pub(super) use search::{find, offsets_in};
 
 const MISFIT: Refusal = "a span that does not fit its text";
 
@@ -39,6 +40,19 @@ struct Family {
     extent: Extent,
     /// Everything that is said of a span, its start and extent too.
     parts: Vec<(Path, Role)>,
+}
+
+/// A [`Family`] with no more than it takes to check one.
+pub(crate) struct Offsets {
+    pub(crate) text: Anchor,
+    pub(crate) start: Path,
+    pub(crate) unit: Unit,
+    pub(crate) value: Option<Path>,
+    /// What says where a span ends, if no value does.
+    pub(crate) end: Option<(Path, Side)>,
+    /// Any further numbers.
+    pub(crate) others: Vec<(Path, Unit, Side)>,
+    pub(crate) label: Option<Path>,
 }
 
 /// What says where a span ends.
@@ -80,6 +94,22 @@ impl Family {
         };
         (starts.len() == leaves.at(path).len())
             .then(|| starts.iter().zip(leaves.at(path)).map(span).collect())?
+    }
+
+    fn offsets(&self) -> Offsets {
+        let (value, end) = match self.extent.clone() {
+            Extent::Value(path) => (Some(path), None),
+            Extent::Offset(path, side) => (None, Some((path, side))),
+        };
+        let is_other =
+            |path: &Path| *path != self.start && end.as_ref().is_none_or(|it| it.0 != *path);
+        let others = self.parts.iter().filter_map(|(path, role)| match role {
+            Role::Offset(unit, side) if is_other(path) => Some((path.clone(), unit.clone(), *side)),
+            _ => None,
+        });
+        let (start, unit, label) =
+            (self.start.clone(), self.unit.clone(), self.label_path().cloned());
+        Offsets { text: self.anchor, start, unit, value, others: others.collect(), end, label }
     }
 
     fn label_path(&self) -> Option<&Path> {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::super::grain::Grain;
 
 #[derive(Debug, Clone)]
-pub(in crate::data::kinds) enum Unit {
+pub(crate) enum Unit {
     Characters,
     Bytes,
     /// As JavaScript counts.
@@ -13,8 +15,9 @@ pub(in crate::data::kinds) enum Unit {
     Tokens(Grain),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::data::kinds) enum Side {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Side {
     Start,
     End,
     /// The last unit that is inside.
@@ -23,11 +26,11 @@ pub(in crate::data::kinds) enum Side {
 }
 
 /// The bytes of each unit of one text. Half of a surrogate pair has those of its letter.
-pub(in crate::data::kinds) struct Ruler(Vec<Range<usize>>);
+pub(crate) struct Ruler(Vec<Range<usize>>);
 
 impl Unit {
     /// `tokens` gives the text's tokens in a grain.
-    pub(in crate::data::kinds) fn ruler(
+    pub(crate) fn ruler(
         &self,
         text: &str,
         tokens: impl FnOnce(&Grain) -> Option<Vec<Range<usize>>>,
@@ -47,21 +50,16 @@ impl Unit {
 }
 
 impl Ruler {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(in crate::data::kinds) fn start(&self, number: usize) -> Option<usize> {
+    pub(crate) fn start(&self, number: usize) -> Option<usize> {
         self.0.get(number).map(|unit| unit.start)
     }
 
     /// The byte after a span that starts at unit `start`, and whose `side` is `number`.
-    pub(in crate::data::kinds) fn end(
-        &self,
-        start: usize,
-        side: Side,
-        number: usize,
-    ) -> Option<usize> {
+    pub(crate) fn end(&self, start: usize, side: Side, number: usize) -> Option<usize> {
         let after = match side {
             Side::Start => return None,
             Side::End => number,
@@ -71,7 +69,7 @@ impl Ruler {
         self.0.get(after.checked_sub(1).filter(|&last| last >= start)?).map(|unit| unit.end)
     }
 
-    pub(in crate::data::kinds) fn measure(&self, bytes: &Range<usize>, side: Side) -> usize {
+    pub(crate) fn measure(&self, bytes: &Range<usize>, side: Side) -> usize {
         let start = self.0.partition_point(|unit| unit.end <= bytes.start);
         let end = self.0.partition_point(|unit| unit.start < bytes.end);
         match side {

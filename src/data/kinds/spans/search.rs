@@ -11,7 +11,7 @@ use super::super::thresholds::{TRIED, nearly_all_of};
 use super::super::{Anchor, Kind, Survey};
 use super::leaves::{Leaf, Leaves, Path};
 use super::offset::{Side, Unit};
-use super::{Extent, Family, Role, Spans};
+use super::{Extent, Family, Offsets, Role, Spans};
 use crate::data::{Example, is_unspaced};
 
 /// Columns further apart than this are not of one span, and no span has more paths.
@@ -21,6 +21,19 @@ const MOST_PATHS: usize = 64;
 type Rows<'a> = [(Example<'a>, Leaves<'a>)];
 
 pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
+    Some(Box::new(spans_in(survey, column)?))
+}
+
+/// The spans that start in a column, and all the columns that they take.
+pub(in crate::data::kinds) fn offsets_in(
+    survey: &Survey<'_>,
+    column: usize,
+) -> Option<(Vec<Offsets>, Vec<usize>)> {
+    let Spans { families, columns, .. } = spans_in(survey, column)?;
+    Some((families.iter().map(Family::offsets).collect(), columns))
+}
+
+fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
     survey
         .some_cells(column)
         .any(|(_, cell)| cell.text.contains(|c: char| c.is_ascii_digit()))
@@ -120,8 +133,7 @@ pub(in crate::data::kinds) fn find(survey: &Survey<'_>, column: usize) -> Option
         add_labels(survey, &columns, family, free.iter().filter(is_label).filter(is_above));
     }
     let moves_slots = survey.annotation.is_some();
-    (!families.is_empty())
-        .then(|| Box::new(Spans { columns, families, has_unknown_numbers, moves_slots }) as _)
+    (!families.is_empty()).then_some(Spans { columns, families, has_unknown_numbers, moves_slots })
 }
 
 /// The keys of the object or the tuple that a leaf is in.
@@ -232,7 +244,8 @@ fn mostly(tests: impl ExactSizeIterator<Item = bool> + Clone) -> bool {
     }
 }
 
-fn is_words(text: &str, span: &Range<usize>) -> bool {
+/// Whether a span starts and ends where words do.
+pub(crate) fn is_words(text: &str, span: &Range<usize>) -> bool {
     let is_inside_word = |at: usize| {
         let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
         text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter)

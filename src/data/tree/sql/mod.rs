@@ -20,7 +20,7 @@ const AFTER: &str = "and or ) , ; group order limit having union intersect excep
 /// A list or a call of more lexemes is not searched.
 const REACH: usize = 200;
 
-pub(super) fn is_query(text: &str) -> bool {
+pub(crate) fn is_query(text: &str) -> bool {
     let Some(query) = lex(text).filter(|it| !it.iter().any(|it| it.is("{"))) else { return false };
     // `select a seat from the list` has no sign, capital or keyword that a sentence would lack.
     let is_prose = query.iter().all(|it| {
@@ -59,6 +59,38 @@ pub(crate) fn columns_of(text: &str) -> Vec<String> {
             && !is(at.wrapping_sub(1), "from join")
     };
     (0..query.len()).filter(is_column).map(|at| query[at].text.to_lowercase()).collect()
+}
+
+/// The tables of a query and the columns that it names with one, in lower case, but for its own aliases.
+pub(crate) fn names_of(text: &str) -> Vec<String> {
+    let query = lex(text).unwrap_or_default();
+    let after = |sign: &str| {
+        let pairs = query.windows(2).filter(|it| it[0].is(sign) && it[1].kind != Kind::Sign);
+        Vec::from_iter(pairs.map(|it| it[1].text.to_lowercase()))
+    };
+    let (aliases, mut names) = (after("as"), tables_of(text));
+    names.extend(after(".").into_iter().filter(|it| !aliases.contains(it)));
+    names
+}
+
+/// Whether a text has a word or a sign that other dialects of SQL have, and SQLite's lacks.
+pub(crate) fn is_other_dialect(text: &str) -> bool {
+    const WORDS: &str = "top ilike rlike similar extract interval fetch qualify unnest lateral \
+        apply pivot unpivot any some all array rollup cube grouping within separator div xor \
+        minus connect convert try_cast safe_cast substring position trim overlay at for into \
+        binary unsigned precision varying zone tablesample straight_join show describe declare \
+        merge truncate exec call use ignore respect date timestamp time percent struct only";
+    let is_other = |query: Vec<Lexeme<'_>>| {
+        let has_pair = |pair: &[Lexeme<'_>]| {
+            pair[0].is("distinct") && pair[1].is("on")
+                || pair[0].is("left right except replace") && pair[1].is("(")
+                || pair[0].is("union intersect") && pair[1].is("( distinct")
+        };
+        query.first().is_some_and(|it| it.is("("))
+            || query.windows(2).any(has_pair)
+            || query.iter().any(|it| it.is(WORDS) || it.is(": @ $ # { ^ ~ <=> => !"))
+    };
+    text.contains(['\\', '[']) || lex(text).is_some_and(is_other)
 }
 
 pub(super) fn parts(text: &str) -> Option<Vec<Part<'_>>> {

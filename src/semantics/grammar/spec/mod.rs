@@ -16,9 +16,19 @@ use rule::{POSITION, RULE_KEYS, RuleReader};
 
 /// Every rule has a place for every part.
 const MAX_PARTS: usize = 64;
+/// How every induced grammar starts, also those that were stored without `induced`.
+pub(crate) const INDUCED: &str = "# Learned by `lexsym fit --method grammar`.";
 
 pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
-    let node = node.with_keys(&["start", "open", "gather", "alternations", "capital", "rules"])?;
+    let node = node.with_keys(&[
+        "start",
+        "open",
+        "gather",
+        "alternations",
+        "capital",
+        "induced",
+        "rules",
+    ])?;
     let phrases = node.require("rules")?.entries()?;
     if phrases.is_empty() {
         return Err(node.require("rules")?.fault("the grammar has no rules"));
@@ -77,6 +87,9 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         learned: None,
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
+        is_induced: node
+            .optional("induced", Node::boolean)?
+            .unwrap_or(node.source.text.starts_with(INDUCED)),
     })
 }
 

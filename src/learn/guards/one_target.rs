@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Invariant;
+use super::Guard;
 use crate::data::kinds::Refusal;
 use crate::data::{Edit, Example, Examples, TARGET, fingerprint};
 use crate::lexicon::Lexicon;
@@ -18,7 +18,7 @@ struct OneTarget {
 }
 
 /// Only with a lexicon that is paired, as a learned one is. A written one may list several meanings.
-pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Guard>> {
     let at = examples.position_of(TARGET).filter(|_| lexicon.settings().paired)?;
     let mut this = OneTarget { at, scope: examples.scope(), targets: FxHashMap::default() };
     let mut ambiguous = FxHashSet::default();
@@ -44,7 +44,7 @@ impl OneTarget {
     }
 }
 
-impl Invariant for OneTarget {
+impl Guard for OneTarget {
     fn check(&self, _: Example<'_>, _: &[Edit<'_>], new: Example<'_>) -> Result<(), Refusal> {
         match self.targets.get(&self.source(new)) {
             Some(&target) if target != self.target(new) => {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Invariant;
+use super::Guard;
 use crate::data::kinds::Refusal;
 use crate::data::tree::{AND, Syntax, placed_values};
 use crate::data::{Edit, Example, Examples};
@@ -15,7 +15,7 @@ struct Order {
     syntax: Syntax,
 }
 
-pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Guard>> {
     let mut syntaxes = examples.fields().iter().map(|field| lexicon.syntax_of(field)).enumerate();
     let (at, syntax) =
         syntaxes.find_map(|(at, syntax)| Some((at, syntax.filter(|it| it.names_places())?)))?;
@@ -34,7 +34,7 @@ fn magnitude(value: &str) -> Vec<f64> {
     value.parse().map_or_else(|_| parts(), |number| vec![number])
 }
 
-impl Invariant for Order {
+impl Guard for Order {
     fn check(
         &self,
         parent: Example<'_>,

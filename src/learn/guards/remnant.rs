@@ -1,7 +1,7 @@
 //! A value that is replaced is gone from the sentence, also where that inflects it: `dog`, `dogs`.
 //! No name that qualifies it stays either.
 
-use super::Invariant;
+use super::Guard;
 use crate::data::kinds::{Refusal, holds};
 use crate::data::{Edit, Example, Examples, Split, tokens};
 use crate::lexicon::Lexicon;
@@ -15,7 +15,7 @@ const ENDING: usize = 3;
 struct Remnant;
 
 /// Only for values. The lexicon of other words lists their forms, and the kernel sees those.
-pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Guard>> {
     let has_values = examples
         .fields()
         .iter()
@@ -24,7 +24,7 @@ pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn In
     has_values.then(|| Box::new(Remnant) as _)
 }
 
-impl Invariant for Remnant {
+impl Guard for Remnant {
     fn check(
         &self,
         parent: Example<'_>,

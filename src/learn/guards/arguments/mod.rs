@@ -10,7 +10,7 @@ mod wording;
 
 use std::ops::Range;
 
-use super::Invariant;
+use super::Guard;
 use crate::data::chat::{Argument, Call, Tool, Toolbox};
 use crate::data::kinds::Refusal;
 use crate::data::{Edit, Example, Examples, Shifts, TARGET, composed, edits_in};
@@ -41,7 +41,7 @@ struct Change<'a> {
     mentions: Vec<Range<usize>>,
 }
 
-pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Invariant>> {
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn Guard>> {
     const SAMPLE: usize = 2000;
     let target = examples.position_of(TARGET)?;
     examples.sample(SAMPLE).any(|row| row.text(target).starts_with(['[', '{'])).then_some(())?;
@@ -59,7 +59,7 @@ pub(super) fn learn(examples: &Examples, lexicon: &Lexicon) -> Option<Box<dyn In
     Some(Box::new(Arguments { target, toolbox: Toolbox::of(examples), learned }))
 }
 
-impl Invariant for Arguments {
+impl Guard for Arguments {
     fn check(
         &self,
         parent: Example<'_>,

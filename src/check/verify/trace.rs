@@ -1,0 +1,96 @@
+//! What follows for a row from its being the image of a trusted one.
+
+use super::VerifyOptions;
+use super::extension::Extensions;
+use super::images::{Parents, Witness};
+use super::records::Untraced;
+use crate::Result;
+use crate::data::Examples;
+use crate::learn::Induction;
+use crate::semantics::{Finding, Judgement};
+
+pub(super) const COPY: &str = "a copy of a trusted row";
+
+/// A row with its witness.
+#[derive(Debug)]
+pub(super) struct Image {
+    pub(super) row: usize,
+    pub(super) parent: usize,
+    /// By the symbols' names.
+    pub(super) map: Vec<(String, String)>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Trace {
+    /// For each row, unless it is like no trusted one.
+    pub(super) judgements: Vec<Option<Judgement>>,
+    pub(super) images: Vec<Image>,
+    /// The rows that have a column which does not follow their texts.
+    pub(super) stale: Vec<(usize, Finding)>,
+}
+
+impl Trace {
+    /// Finds each row's parent, or replays the one that is claimed.
+    pub(super) fn new(
+        rows: &Examples,
+        train: &Examples,
+        options: &VerifyOptions<'_>,
+    ) -> Result<Self> {
+        let induced;
+        let lexicon = match options.lexicon.or(options.learned) {
+            Some(lexicon) => lexicon,
+            None => {
+                induced = match Induction::unless_given(None, train) {
+                    // Invariants need no lexicon.
+                    Err(_) if options.claims.is_none() => return Ok(Self::default()),
+                    induced => induced?,
+                };
+                &induced
+            }
+        };
+        let parents = Parents::new(train, lexicon, options.lexicon.is_some())?;
+        let (records, extensions) = (parents.columns_of(rows), options.lexicon.map(Extensions::of));
+        let (has_columns, mut trace) = (!rows.columns().is_empty(), Self::default());
+        let is_searched = options.claims.is_none() || has_columns;
+        let found =
+            if is_searched { parents.witnesses(rows, extensions.as_ref())? } else { Vec::new() };
+        for (row, outcome) in
+            found.iter().enumerate().filter(|_| has_columns && options.composition.is_some())
+        {
+            trace.stale.extend(match outcome {
+                Ok(_) => None,
+                Err(Untraced::Stale(finding)) => Some((row, finding.clone())),
+                Err(_) => records.misfit(rows.at(row)).map(|finding| (row, finding)),
+            });
+        }
+        let traced: Vec<Result<Witness, Option<Judgement>>> = match options.claims {
+            Some(claims) => (rows.iter().zip(claims))
+                .map(|(row, claim)| {
+                    parents.replay(row, claim.as_ref().ok_or(None)?, &records).map_err(Some)
+                })
+                .collect(),
+            None => found.into_iter().map(|outcome| outcome.map_err(Untraced::judgement)).collect(),
+        };
+        trace.stale.retain(|&(row, _)| traced[row].is_err());
+        let maps = Vec::from_iter(traced.iter().flatten().map(|it| (&it.map, &*it.symbols)));
+        let mut are_whole = extensions.map(|it| it.confirm(&maps).into_iter());
+        let name = |symbol| lexicon.name(symbol).to_owned();
+        for (row, outcome) in traced.into_iter().enumerate() {
+            trace.judgements.push(outcome.map_or_else(
+                |judgement| judgement,
+                |Witness { parent, map, .. }| {
+                    let names = map.moves().iter().map(|&(from, to)| (name(from), name(to)));
+                    trace.images.push(Image { row, parent, map: names.collect() });
+                    let cause = match are_whole.as_mut().and_then(Iterator::next) {
+                        Some(true) => return Some(Judgement::Valid),
+                        Some(false) => "the image of a trusted row under a local map",
+                        None if map.moves().is_empty() => COPY,
+                        None => "the image of a trusted row under a learned lexicon",
+                    };
+                    Some(Judgement::Unknown(Finding::new(cause)))
+                },
+            ));
+        }
+        Ok(trace)
+    }
+}
