@@ -42,6 +42,7 @@ pub use augment::{Amount, AugmentOptions, Augmenter, Method, Origin, RunOptions,
 pub use augment::{ArcherOptions, SequenceKind, Setting};
 pub use augment::{BiSymbol, Lengthening, Prefix, Reorderer, SequenceModel, TreeSearch};
 pub use check::{Change, Edit, GroupDiff, NamedFact, Spec, TestOutcome, TestVerdict};
+pub use check::{Model, Probe, ProbeOptions};
 pub use check::{Refinement, Report, ReportOptions, Verdicts, VerifyOptions};
 pub use cli::run_command;
 pub use data::{Album, CodeGrid, CodeMap, KMeans, Picture, Quantiser};

@@ -16,6 +16,7 @@ mod induce;
 mod maps;
 mod pictures;
 mod print;
+mod probe;
 mod program;
 mod report;
 mod report_pictures;
@@ -63,6 +64,7 @@ enum Command {
     Verify(verify::Arguments),
     Soundness(soundness::Arguments),
     Report(report::Arguments),
+    Probe(probe::Arguments),
     Symmetries(symmetries::Arguments),
     Maps(maps::Arguments),
     Explain(explain::Arguments),
@@ -117,6 +119,7 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Verify(arguments) => verify::run(&arguments),
             Command::Soundness(arguments) => soundness::run(&arguments),
             Command::Report(arguments) => report::run(&arguments),
+            Command::Probe(arguments) => probe::run(&arguments),
             Command::Symmetries(arguments) => symmetries::run(&arguments),
             Command::Maps(arguments) => maps::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),

@@ -2,6 +2,7 @@
 
 mod aligner;
 mod composition;
+mod model;
 mod process;
 mod program;
 mod quantiser;

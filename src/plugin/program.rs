@@ -19,8 +19,8 @@ const PATIENCE: Duration = Duration::from_millis(200);
 /// How long a program gets to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// A running program that serves as a composition, an aligner, a sequence model, a reorderer or a
-/// quantiser. It is ended when dropped.
+/// A running program that serves as a composition, an aligner, a sequence model, a reorderer, a
+/// quantiser or a model to probe. It is ended when dropped.
 #[derive(Debug)]
 pub struct Program {
     name: String,

@@ -10,7 +10,9 @@ mod refill;
 mod rewriter;
 mod strategy;
 mod swap;
+mod swapper;
 
 pub(crate) use mapper::Mapper;
 pub(crate) use rewriter::Rewriter;
 pub(super) use strategy::Change;
+pub(crate) use swapper::{Swap, Swapper};

@@ -146,7 +146,7 @@ impl Rewriter {
         Ok(edits)
     }
 
-    fn agreeing<'a>(
+    pub(super) fn agreeing<'a>(
         &'a self,
         (lexicon, words): (&'a Lexicon, &Words),
         (parent, reading): (Example<'_>, &Reading),

@@ -9,21 +9,25 @@ pub(crate) struct FileResult {
     pub(crate) outcomes: Result<Vec<TestOutcome>>,
 }
 
-struct Case<'a> {
-    name: &'a str,
-    line: Option<usize>,
+pub(crate) struct Case<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) line: Option<usize>,
     /// `failure` or `error`, and the message.
-    trouble: Option<(&'static str, String)>,
+    pub(crate) trouble: Option<(&'static str, String)>,
 }
 
 pub(crate) fn junit(results: &[FileResult]) -> String {
-    let suites: Vec<Vec<Case<'_>>> = results.iter().map(cases).collect();
+    suites(&Vec::from_iter(results.iter().map(|result| (result.file.as_str(), cases(result)))))
+}
+
+/// The document of these files, each with its cases.
+pub(crate) fn suites(suites: &[(&str, Vec<Case<'_>>)]) -> String {
     let mut lines = vec![
         r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-        format!(r#"<testsuites name="lexsym" {}>"#, counts(suites.iter().flatten())),
+        format!(r#"<testsuites name="lexsym" {}>"#, counts(suites.iter().flat_map(|it| &it.1))),
     ];
-    for (result, cases) in results.iter().zip(&suites) {
-        let file = escaped(&result.file);
+    for (file, cases) in suites {
+        let file = escaped(file);
         lines.push(format!(r#"  <testsuite name="{file}" {}>"#, counts(cases.iter())));
         for Case { name, line, trouble } in cases {
             let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();

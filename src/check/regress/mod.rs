@@ -4,7 +4,7 @@ mod diff;
 mod expect_tables;
 mod expectation;
 mod facts;
-mod junit;
+pub(super) mod junit;
 mod runner;
 mod search;
 mod spec;

@@ -5,15 +5,15 @@ use super::plots;
 use super::tables::{self, Cell, Table};
 use crate::wording::some_of;
 
-const STYLE: &str = include_str!("page.css");
+pub(crate) const STYLE: &str = include_str!("page.css");
 /// Should a text ever get through unescaped, it can still run nothing and fetch nothing.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+pub(crate) const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 /// As many as `page.css` has.
 const COLOURS: usize = 7;
 const SHOWN_TYPES: usize = 100;
 const SHOWN_WORDS: usize = 24;
 
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

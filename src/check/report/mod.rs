@@ -6,7 +6,7 @@
 mod bleu;
 mod contact;
 mod figures;
-mod html;
+pub(super) mod html;
 mod inventory;
 mod measure;
 mod originals;

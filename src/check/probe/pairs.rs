@@ -1,0 +1,198 @@
+//! Drawing the pairs: a source, and its image under one swap.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ProbeOptions;
+use super::answers::{Answers, canonical};
+use crate::augment::{Swap, Swapper};
+use crate::data::{Edit, Example, Examples, TARGET, edited, edits_in};
+use crate::lexicon::{Lexicon, Reader, Words};
+use crate::{Error, Result};
+
+/// The rows from which pairs are drawn.
+pub(super) struct Plan {
+    pub(super) swapper: Swapper,
+    /// In the order of their turns. Without gold targets, they have the model's answers.
+    pub(super) rows: Examples,
+    /// The place of each in the data.
+    pub(super) origins: Vec<usize>,
+    pub(super) is_labelled: bool,
+    /// The target of each source that has been seen, unless it has several.
+    targets: FxHashMap<String, Option<String>>,
+}
+
+pub(super) struct Pair<'a> {
+    pub(super) row: usize,
+    pub(super) swap: Swap<'a>,
+    /// Whether the row's target lacks the meaning that moves, so that its image is not known.
+    pub(super) is_blind: bool,
+    pub(super) sources: [String; 2],
+}
+
+impl Plan {
+    pub(super) fn new(
+        data: &Examples,
+        options: &ProbeOptions<'_>,
+        answers: &mut Answers<'_>,
+    ) -> Result<Self> {
+        let &ProbeOptions { against, lexicon, count, seed, .. } = options;
+        let (width, is_labelled) = layout(data)?;
+        let trusted = against.or(is_labelled.then_some(data));
+        let mut fields = data.fields()[..width].to_vec();
+        let sources = select(data, &fields, &Vec::from_iter(0..data.len()), None);
+        fields.push(trusted.and_then(|it| it.fields().last()).map_or(TARGET, |it| it).to_owned());
+        if let Some(trusted) = against {
+            if !layout(trusted)?.1 {
+                return Err(unlabelled("the training examples have no targets"));
+            }
+            let own = if is_labelled { data.fields() } else { &fields };
+            Examples::new(own).check_fields(trusted.fields())?;
+        }
+        let fitted = trusted.map(|it| Swapper::fit(it, lexicon, seed)).transpose()?;
+        let Some(lexicon) = fitted.as_ref().map(|it| it.mapper().lexicon()).or(lexicon) else {
+            return Err(unlabelled("the examples have no targets to learn a lexicon from"));
+        };
+
+        let mut origins = Vec::from_iter(0..data.len());
+        origins.shuffle(&mut rand_pcg::Pcg64Mcg::seed_from_u64(seed));
+        let mut seen = FxHashSet::default();
+        origins.retain(|&row| seen.insert(sources.at(row).fingerprint()));
+        let rows = if is_labelled {
+            select(data, &fields, &origins, None)
+        } else {
+            origins = promising(&sources, lexicon, origins, count);
+            let asked = Vec::from_iter(origins.iter().map(|&row| source(data.at(row), width, &[])));
+            answers.ask(asked.iter())?;
+            select(data, &fields, &origins, Some(answers))
+        };
+        let swapper = match fitted {
+            Some(swapper) => swapper,
+            None => Swapper::fit_to_answers(&rows, &sources, options.lexicon, seed)?,
+        };
+
+        let mut targets = FxHashMap::default();
+        let tables = [trusted.or(Some(&rows)), against.and(is_labelled.then_some(data))];
+        for row in tables.into_iter().flatten().flat_map(Examples::iter) {
+            let target = canonical(row.text(width));
+            let first = targets.entry(source(row, width, &[])).or_insert(Some(target.clone()));
+            first.take_if(|first| *first != target);
+        }
+        Ok(Self { rows: swapper.adopt(&rows), swapper, origins, is_labelled, targets })
+    }
+
+    /// The position of the target.
+    pub(super) fn width(&self) -> usize {
+        self.rows.fields().len() - 1
+    }
+
+    /// Each row gives one pair before any gives two.
+    pub(super) fn draw(&self, count: usize) -> Vec<Pair<'_>> {
+        let (mut pairs, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut open = Vec::new();
+        for row in 0..self.rows.len() {
+            open.extend((!self.is_labelled).then_some((row, true)));
+            open.push((row, false));
+        }
+        let mut round = 0;
+        while !open.is_empty() {
+            open.retain(|&(row, is_blind)| {
+                let (parent, mut sources) = (self.rows.at(row), Default::default());
+                let mut accept = |swap: &Swap<'_>| {
+                    sources = [&[][..], &swap.edits].map(|it| source(parent, self.width(), it));
+                    let mut key = sources.clone();
+                    key.sort_unstable();
+                    key[0] != key[1]
+                        && self.is_fair(parent, swap, is_blind, &sources)
+                        && seen.insert(key)
+                };
+                let draw = || self.swapper.draw(parent, round, is_blind, &mut accept);
+                let swap = (pairs.len() < count).then(draw).flatten();
+                swap.map(|swap| pairs.push(Pair { row, swap, is_blind, sources })).is_some()
+            });
+            round += 1;
+        }
+        pairs
+    }
+
+    /// Whether a right model would keep to this swap, as far as the rows show.
+    fn is_fair(
+        &self,
+        row: Example<'_>,
+        swap: &Swap<'_>,
+        is_blind: bool,
+        sources: &[String; 2],
+    ) -> bool {
+        let [old, new] = sources.each_ref().map(|it| self.targets.get(it));
+        if old == Some(&None) || new == Some(&None) {
+            return false;
+        }
+        if !self.is_labelled {
+            // A wrong answer breaks invariants too, and must not hide its pairs by that.
+            return swap.image.is_some() || new.is_some() || !is_blind && self.swapper.refuses(row);
+        }
+        let image = || edited(row.text(self.width()), edits_in(&swap.edits, self.width()));
+        swap.image.is_some() && new.is_none_or(|it| *it == Some(canonical(&image())))
+    }
+}
+
+/// The number of texts in a source, and whether there are targets.
+fn layout(examples: &Examples) -> Result<(usize, bool)> {
+    examples.refuse_pictures("a probe")?;
+    let (fields, last) = (examples.fields(), examples.fields().last());
+    let width = fields.iter().take_while(|&it| Some(it) != last).count();
+    if fields.is_empty()
+        || width > 0 && width + 1 < fields.len()
+        || examples.codes_position().is_some()
+    {
+        let fields = fields.join(", ");
+        return Err(Error::Usage(format!(
+            "a model gives one text for the texts of a source, but the fields are: {fields}"
+        )));
+    }
+    Ok(match width {
+        0 => (fields.len(), false),
+        _ => (width, examples.iter().any(|row| !row.text(width).trim().is_empty())),
+    })
+}
+
+fn unlabelled(fault: &str) -> Error {
+    Error::Usage(format!(
+        "{fault}\n  help: give labelled examples with --against, or a --lexicon; if a column such as `tags` holds what the model predicts, name it with --target"
+    ))
+}
+
+/// What the model is asked of a row with these edits.
+fn source(row: Example<'_>, width: usize, edits: &[Edit<'_>]) -> String {
+    Vec::from_iter((0..width).map(|at| edited(row.text(at), edits_in(edits, at)))).join("\t")
+}
+
+/// Some rows with their columns, and with these fields. The last may hold the `answers`.
+fn select(
+    data: &Examples,
+    fields: &[String],
+    rows: &[usize],
+    answers: Option<&Answers<'_>>,
+) -> Examples {
+    let mut table = Examples::new(fields).with_cells_of(&data.like());
+    let width = fields.len() - usize::from(answers.is_some());
+    for row in rows.iter().map(|&row| data.at(row)) {
+        row.texts().take(width).for_each(|text| table.push_text(text));
+        answers.inspect(|it| table.push_text(it.to(&source(row, width, &[]))));
+        row.cells().for_each(|(column, cell)| table.push_cell(column, cell));
+    }
+    table
+}
+
+/// The first rows that may have a word to swap, since each costs a call to the model.
+fn promising(sources: &Examples, lexicon: &Lexicon, rows: Vec<usize>, count: usize) -> Vec<usize> {
+    let (reader, words) = (Reader::new(lexicon, sources, &[]), Words::of(lexicon));
+    // Only the answer shows the slots, or the scope.
+    let needs_answer = lexicon.settings().annotated || lexicon.settings().scope.is_some();
+    let has_word = |row: usize| {
+        let reading = reader.read(lexicon, &words, sources.at(row));
+        reading.symbols().iter().any(|&it| words.type_of(it).is_some())
+    };
+    rows.into_iter().filter(|&row| needs_answer || has_word(row)).take(count).collect()
+}
