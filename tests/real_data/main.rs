@@ -13,6 +13,7 @@ mod groups;
 mod induced;
 mod links;
 mod pictures;
+mod probe;
 mod records;
 mod refinement;
 mod reports;
@@ -106,6 +107,7 @@ fn main() -> ExitCode {
             reports::TESTS,
             induced::TESTS,
             pictures::TESTS,
+            probe::TESTS,
         ]
         .concat()
         .iter()

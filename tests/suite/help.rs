@@ -13,6 +13,11 @@ fn subcommands(folder: &Folder) -> Vec<String> {
 #[test]
 fn every_subcommand_has_examples_that_run() {
     let folder = with_usual_files();
+    #[cfg(unix)]
+    {
+        let model = std::path::absolute("examples/home_model.py").unwrap();
+        std::os::unix::fs::symlink(model, folder.path("model.py")).unwrap();
+    }
     for name in subcommands(&folder) {
         let help = folder.run(&format!("{name} --help")).exits(0).out;
         assert!(help.contains("\nArguments:\n"), "{help}");
@@ -28,7 +33,7 @@ fn every_subcommand_has_examples_that_run() {
 fn completions_know_the_subcommands_flags_and_methods() {
     let folder = Folder::with(&[]);
     let names = subcommands(&folder);
-    assert_eq!(names.len(), 14);
+    assert_eq!(names.len(), 15);
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = folder.run(&format!("completions {shell}")).exits(0).says("skip-bad").out;
         assert!(names.iter().all(|name| script.contains(name)), "{shell}");

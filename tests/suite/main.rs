@@ -37,6 +37,7 @@ mod models;
 mod online;
 mod picture_folders;
 mod pictures;
+mod probe;
 mod records;
 mod report;
 #[cfg(unix)]

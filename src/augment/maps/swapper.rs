@@ -1,6 +1,6 @@
 //! Single swaps of rows, and what they make of an answer that may be wrong. This is what a probe needs.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::strategy::{Change, Moves, View};
@@ -23,6 +23,8 @@ pub(crate) struct Swapper {
     bare: Reader,
     /// The words that cannot move in some trusted row, where they may do another job.
     ambiguous: FxHashSet<Symbol>,
+    /// The types of each spelling.
+    senses: FxHashMap<String, Vec<usize>>,
 }
 
 pub(crate) struct Swap<'a> {
@@ -65,7 +67,12 @@ impl Swapper {
         mapper.strategy = Box::new(swap::Swaps::new(&mapper.view, readings, swap::exchange));
         let sources = mapper.examples.without(mapper.examples.fields().last().map_or("", |it| it));
         let (target, bare) = (sources.fields().len(), Reader::new(mapper.lexicon(), &sources, &[]));
-        Self { mapper, target, bare, ambiguous: FxHashSet::default() }
+        let mut senses = FxHashMap::<_, Vec<_>>::default();
+        for (at, words) in mapper.types().enumerate() {
+            let texts = words.iter().map(|&word| mapper.lexicon().text(word).to_owned());
+            texts.for_each(|text| senses.entry(text).or_default().push(at));
+        }
+        Self { mapper, target, bare, ambiguous: FxHashSet::default(), senses }
     }
 
     pub(crate) fn mapper(&self) -> &Mapper {
@@ -128,6 +135,16 @@ impl Swapper {
         Some(Swap { moves, edits, image })
     }
 
+    /// The words that are of a type with another sense of this edit's new word, and not with this one.
+    pub(crate) fn peers_of_homographs(&self, edit: &Edit<'_>) -> impl Iterator<Item = &str> {
+        let View { lexicon, words } = &self.mapper.view;
+        let types = |text: &str| self.senses.get(text).map_or(&[][..], Vec::as_slice);
+        let (own, all) = edit.word.map_or((None, &[][..]), |it| (it.word_type, types(it.new)));
+        let others = all.iter().filter(move |&&it| own.is_some_and(|own| own != it));
+        let peers = others.flat_map(|&it| &words.types()[it]).map(|&it| lexicon.text(it));
+        peers.filter(move |peer| own.is_some_and(|own| !types(peer).contains(&own)))
+    }
+
     /// Whether the row itself breaks an invariant, so that its images may too.
     pub(crate) fn refuses(&self, row: Example<'_>) -> bool {
         self.mapper.pipeline.make(row, &[], &mut self.mapper.examples.like()).is_err()
@@ -164,13 +181,15 @@ impl Swapper {
         self.mapper.rewriter.reader.annotation().is_some_and(|it| it.is_in_target())
     }
 
-    /// The target that undoes a blind swap, if the row that this made has the incoming meaning.
+    /// The target that comes of swapping back, if the row that the swap made allows that.
     pub(crate) fn undo(&self, image: Example<'_>, swap: &Swap<'_>) -> Option<String> {
         let (reading, view) = (self.mapper.read(image), &self.mapper.view);
-        let &(word, other) = swap.moves.iter().find(|it| reading.holds(it.0))?;
+        let &(word, other) = swap
+            .moves
+            .iter()
+            .find(|it| reading.holds(it.0) && view.words.type_of(it.0).is_some())?;
         let back = self.swap(image, &reading, &swap::exchange(view, &reading, word, other)?)?;
-        let edits = Some(edits_in(&back.edits, self.target)).filter(|it| !it.is_empty())?;
-        Some(edited(image.text(self.target), edits))
+        Some(edited(image.text(self.target), edits_in(&back.edits, self.target)))
     }
 
     /// What the swap makes of the answer in a row of either side, and whether that has anything

@@ -40,6 +40,11 @@ impl<'a> Answers<'a> {
         self.known.get(source).map_or("", String::as_str)
     }
 
+    pub(super) fn are_all_the_same(&self) -> bool {
+        let first = self.known.values().next();
+        self.len() > 1 && self.known.values().all(|it| Some(it) == first)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.known.len()
     }

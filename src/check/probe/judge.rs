@@ -53,7 +53,10 @@ pub(super) fn judge(
 
     // A side, and the answer that it must have.
     let expected = match is_right {
-        _ if pair.is_blind => Some((0, swapper.undo(table(1, answers[1]).at(0), swap)?)),
+        _ if pair.is_blind => {
+            let back = swapper.undo(table(1, answers[1]).at(0), swap);
+            Some((0, back.filter(|it| it != answers[1])?))
+        }
         [true, _] => Some((1, targets[1].clone())),
         [_, true] => Some((0, targets[0].clone())),
         _ => {

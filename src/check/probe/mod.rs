@@ -89,6 +89,8 @@ pub struct Probe {
     reason: Option<&'static str>,
     /// The sources that the model was asked.
     sources: usize,
+    /// Whether it gave them all one answer, which is enough where a class must stay.
+    constant: bool,
     learned_lexicon: bool,
     words: Vec<Culprit>,
     contexts: Vec<Cause>,
@@ -135,6 +137,7 @@ impl Probe {
             holds: reason.is_none().then_some(share <= max_broken),
             reason,
             sources: answers.len(),
+            constant: answers.are_all_the_same(),
             learned_lexicon: options.lexicon.is_none(),
             words,
             contexts,

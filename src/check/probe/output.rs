@@ -109,7 +109,8 @@ impl Probe {
     }
 
     fn caveat(&self) -> Option<&str> {
-        (self.learned_lexicon && self.broken > 0).then_some(LEARNED)
+        let constant = self.constant.then_some("the model gave one answer to every source");
+        constant.or((self.learned_lexicon && self.broken > 0).then_some(LEARNED))
     }
 
     fn tables(&self) -> impl Iterator<Item = (&str, Vec<(String, &Culprit)>)> {

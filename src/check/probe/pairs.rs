@@ -21,6 +21,8 @@ pub(super) struct Plan {
     pub(super) is_labelled: bool,
     /// The target of each source that has been seen, unless it has several.
     targets: FxHashMap<String, Option<String>>,
+    /// Whether those are gold targets, and not the model's answers.
+    is_trusted: bool,
 }
 
 pub(super) struct Pair<'a> {
@@ -75,11 +77,12 @@ impl Plan {
         let mut targets = FxHashMap::default();
         let tables = [trusted.or(Some(&rows)), against.and(is_labelled.then_some(data))];
         for row in tables.into_iter().flatten().flat_map(Examples::iter) {
-            let target = canonical(row.text(width));
-            let first = targets.entry(source(row, width, &[])).or_insert(Some(target.clone()));
-            first.take_if(|first| *first != target);
+            let target = row.text(width);
+            let first = targets.entry(source(row, width, &[])).or_insert(Some(target.to_owned()));
+            first.take_if(|first| first != target && canonical(first) != canonical(target));
         }
-        Ok(Self { rows: swapper.adopt(&rows), swapper, origins, is_labelled, targets })
+        let is_trusted = trusted.is_some();
+        Ok(Self { rows: swapper.adopt(&rows), swapper, origins, is_labelled, targets, is_trusted })
     }
 
     /// The position of the target.
@@ -125,15 +128,35 @@ impl Plan {
         sources: &[String; 2],
     ) -> bool {
         let [old, new] = sources.each_ref().map(|it| self.targets.get(it));
-        if old == Some(&None) || new == Some(&None) {
-            return false;
-        }
-        if !self.is_labelled {
+        let agrees = |known: Option<&Option<String>>, target: &str| {
+            known.is_none_or(|it| it.as_ref().is_some_and(|it| canonical(it) == canonical(target)))
+        };
+        match (old, new) {
+            (Some(None), _) | (_, Some(None)) => false,
+            (_, None) if self.is_ambiguous(row, swap) => false,
+            _ if self.is_labelled => {
+                swap.image.as_ref().is_some_and(|it| agrees(new, it.at(0).text(self.width())))
+            }
+            // The trusted row knows better than the answer does whether it is an image.
+            (_, Some(Some(target))) if self.is_trusted => {
+                let image = self.swapper.answered(row, &swap.edits, target);
+                self.swapper.undo(image.at(0), swap).is_some_and(|it| agrees(old, &it))
+            }
             // A wrong answer breaks invariants too, and must not hide its pairs by that.
-            return swap.image.is_some() || new.is_some() || !is_blind && self.swapper.refuses(row);
+            _ => swap.image.is_some() || new.is_some() || !is_blind && self.swapper.refuses(row),
         }
-        let image = || edited(row.text(self.width()), edits_in(&swap.edits, self.width()));
-        swap.image.is_some() && new.is_none_or(|it| *it == Some(canonical(&image())))
+    }
+
+    /// Whether the new word has another sense that suits its place too: `where is washington` may be
+    /// the image of a question about a state, or of one about a city.
+    fn is_ambiguous(&self, row: Example<'_>, swap: &Swap<'_>) -> bool {
+        edits_in(&swap.edits, 0).iter().enumerate().any(|(at, edit)| {
+            self.swapper.peers_of_homographs(edit).any(|peer| {
+                let mut edits = swap.edits.to_vec();
+                edits[at].new = peer.into();
+                self.targets.contains_key(&source(row, self.width(), &edits))
+            })
+        })
     }
 }
 
