@@ -18,7 +18,7 @@ use crate::{Error, Result};
 /// Test whether a model's answers change with its sources as the task's symmetries say
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  lexsym probe test.tsv --model-program ./model.py\n  lexsym probe test.tsv --against train.tsv --model-program ./model.py --max-broken 1% --junit probe.xml"
+    after_help = "Examples:\n  lexsym probe test.tsv --model-program ./model.py\n  lexsym probe test.tsv --against train.tsv --model-program ./model.py --max-broken 1%"
 )]
 pub(super) struct Arguments {
     /// The model, as a program that speaks JSON Lines, such as 'python3 model.py'

@@ -33,11 +33,11 @@ fn in_each_setting(bench: &Bench, count: usize, check: impl Fn(&dyn Fn([&str; 2]
         let texts = Vec::from_iter(row.texts().map(str::to_owned));
         language.insert(texts[0].clone(), texts[1].clone());
     }
-    let some = Examples::from_pairs(train.iter().step_by(16).map(|row| {
+    let some = Examples::from_pairs(train.iter().step_by(11).map(|row| {
         let source = row.texts().next().unwrap();
         (source, &language[source])
     }));
-    test.iter().step_by(4).for_each(|row| sources.push(&[row.texts().next().unwrap()]).unwrap());
+    test.iter().step_by(5).for_each(|row| sources.push(&[row.texts().next().unwrap()]).unwrap());
     let lexicon = Lexicon::read("scan").unwrap();
     for (data, against, lexicon) in
         [(&some, None, None), (&sources, Some(&some), None), (&sources, None, Some(&lexicon))]

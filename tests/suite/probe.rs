@@ -140,6 +140,13 @@ fn a_word_does_not_come_where_either_of_its_senses_could_be_meant() {
 }
 
 #[test]
+fn a_word_that_never_moves_is_blamed_for_the_answers_that_it_ruins() {
+    let model = |source: &str| if source.starts_with("rain") { "?".into() } else { query(source) };
+    let [probe, _] = probes(&towns(query), &model);
+    assert_eq!(Vec::from_iter(probe.words()), [("rain", 10)], "{}", probe.to_text(3));
+}
+
+#[test]
 fn a_class_stays_the_same() {
     let lexicon = Lexicon::parse("types.name = ['Ann', 'Bo', 'Cy']", "names.toml").unwrap();
     let data = Examples::from_pairs([("Ann is kind", "good"), ("I fear Bo", "bad")]);

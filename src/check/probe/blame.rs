@@ -40,6 +40,8 @@ pub(super) struct Cause {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Place {
     Anywhere,
+    /// Anywhere, for a word that the swap leaves as it is.
+    Unmoved,
     Before,
     After,
     With,
@@ -53,7 +55,7 @@ impl Feature<'_> {
     fn is_in(self, side: &[Word]) -> bool {
         let Self(word, place, other) = self;
         (0..side.len()).filter(|&at| side[at].text == word).any(|at| match place {
-            Place::Anywhere => true,
+            Place::Anywhere | Place::Unmoved => true,
             Place::Before => text(side, at + 1) == other,
             Place::After => text(side, at.wrapping_sub(1)) == other,
             Place::With => near(side, at).any(|it| it == other),
@@ -72,7 +74,7 @@ impl Feature<'_> {
 
     fn context(self) -> String {
         match (self.1, self.2) {
-            (Place::Anywhere, _) => "anywhere".to_owned(),
+            (Place::Anywhere | Place::Unmoved, _) => "anywhere".to_owned(),
             (Place::Before, "") => "at the end".to_owned(),
             (Place::After, "") => "at the start".to_owned(),
             (Place::Before, other) => format!("before {other}"),
@@ -91,14 +93,16 @@ fn near(side: &[Word], at: usize) -> impl Iterator<Item = &str> {
     window.filter(move |&it| it != at).map(|it| text(side, it))
 }
 
-/// The words that the swap changed on one side, and the contexts that they have only there. What
+/// The words of one side, and the contexts that those which moved have only there. A context that
 /// both sides have is no evidence: a model may be wrong about it in both alike.
 fn features<'a>(side: &'a [Word], other: &[Word]) -> Vec<Feature<'a>> {
     let is_changed = |&at: &usize| match side.len() == other.len() {
         true => side[at].text != other[at].text,
         false => other.iter().all(|it| it.text != side[at].text),
     };
-    let mut features = Vec::new();
+    let unmoved = (0..side.len()).filter(|at| !is_changed(at));
+    let mut features =
+        Vec::from_iter(unmoved.map(|at| Feature(text(side, at), Place::Unmoved, "")));
     for at in (0..side.len()).filter(is_changed).take(WINDOW) {
         let neighbours = [(Place::Before, at + 1), (Place::After, at.wrapping_sub(1))];
         let contexts = neighbours.into_iter().map(|(place, it)| (place, text(side, it)));
@@ -131,7 +135,7 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
     for &at in &open {
         features_of(at).into_iter().for_each(|it| evidence.entry(it).or_default().0.push(at));
     }
-    for feature in held.into_iter().filter(|_| !open.is_empty()).flat_map(features_of) {
+    for feature in held.iter().copied().filter(|_| !open.is_empty()).flat_map(features_of) {
         evidence.entry(feature).and_modify(|it| it.1 += 1);
     }
     let having = |feature: Feature<'_>| {
@@ -145,7 +149,11 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
             broken.len() >= if feature.1 == Place::Anywhere { 1 } else { SUPPORT }
         });
         // The pairs that it would explain, times the share of its pairs that are broken.
-        let scores = evidence.iter().map(|(&feature, (broken, held))| {
+        let totals = [open.len(), held.len()];
+        let candidates = evidence.iter().filter(|(feature, (broken, held))| {
+            feature.1 != Place::Unmoved || stands_out([broken.len(), *held], totals)
+        });
+        let scores = candidates.map(|(&feature, (broken, held))| {
             (feature, (broken.len() as f64).powi(2) / (broken.len() + held) as f64)
         });
         let best = scores.min_by(|a, b| b.1.total_cmp(&a.1).then(a.0.1.cmp(&b.0.1)));
@@ -155,6 +163,19 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
             let mut sides = outcomes[at].sides().map(|side| &outcomes[at].sides[side][..]);
             sides.find(|side| feature.is_in(side)).map(|side| faulty.push(side)).is_none()
         });
+        if feature.1 == Place::Anywhere {
+            // A context that all those pairs have is as good, and better if fewer pairs hold with it.
+            let narrower = evidence.iter().filter(|(it, _)| {
+                it.0 == feature.0
+                    && it.1 != Place::Unmoved
+                    && faulty.iter().all(|side| it.is_in(side))
+            });
+            // An answer that has the word's meaning suggests a fault beside it.
+            let is_read = loss(&faulty, feature.0) < LOST;
+            let best =
+                narrower.min_by_key(|(it, (_, held))| (*held, is_read && **it == feature, it.1));
+            feature = best.map_or(feature, |it| *it.0);
+        }
         if !feature.2.is_empty() && loss(&faulty, feature.2) > loss(&faulty, feature.0) {
             feature = feature.turned();
         }
@@ -170,6 +191,13 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
     words.sort_by_key(|it| std::cmp::Reverse(it.broken));
     causes.sort_by_key(|it| std::cmp::Reverse(it.culprit.broken));
     (words, causes)
+}
+
+/// Whether most pairs with a word are broken, and over twice the share of those without it, given
+/// how many break and hold with it and in all. Otherwise `the` would explain any scattered faults.
+fn stands_out([broken, held]: [usize; 2], totals: [usize; 2]) -> bool {
+    let others = [totals[0] - broken, totals[1] - held];
+    broken > held && broken * (others[0] + others[1]) > 2 * others[0] * (broken + held)
 }
 
 /// The share of these sides whose answer lacks the word's meaning. A misreading of `jump` before
