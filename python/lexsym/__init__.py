@@ -14,6 +14,7 @@ from lexsym._judgement import Judgement
 from lexsym._lexicon import Group, Lexicon, Procedure
 from lexsym._lexsym import VERSION as __version__
 from lexsym._picture import Picture
+from lexsym._probe import Probe, probe
 from lexsym._server import serve
 from lexsym.errors import DeclinedError, InputError, LexsymError, PluginError, UsageError
 
@@ -31,6 +32,7 @@ __all__ = [
     "Origin",
     "Picture",
     "PluginError",
+    "Probe",
     "Procedure",
     "Report",
     "Summary",
@@ -38,6 +40,7 @@ __all__ = [
     "Verdicts",
     "__version__",
     "induce",
+    "probe",
     "read",
     "report",
     "serve",

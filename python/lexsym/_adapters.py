@@ -12,7 +12,16 @@ from lexsym._judgement import Judgement
 from lexsym._lexicon import Lexicon, Procedure
 from lexsym._picture import Picture
 from lexsym.errors import PluginError, UsageError
-from lexsym.plugins import Aligner, Answer, BiSymbol, Composition, Links, Reorderer, SequenceModel
+from lexsym.plugins import (
+    Aligner,
+    Answer,
+    BiSymbol,
+    Composition,
+    Links,
+    Model,
+    Reorderer,
+    SequenceModel,
+)
 
 CompositionLike: TypeAlias = Procedure | StrPath | Composition | Callable[[Example], Answer]
 AlignerLike: TypeAlias = Aligner | Callable[[list[str], list[str]], Links]
@@ -20,6 +29,7 @@ SequenceModelLike: TypeAlias = (
     SequenceModel | Callable[[list[BiSymbol], list[BiSymbol | None]], Iterable[float]]
 )
 ReordererLike: TypeAlias = Reorderer | Callable[[list[BiSymbol]], str | None]
+ModelLike: TypeAlias = Model | Callable[[list[str]], Iterable[str | None]]
 
 
 class _Adapter:
@@ -126,6 +136,21 @@ class ReordererAdapter(_Adapter):
     def _target(self, answer: object) -> str | None:
         if answer is None or isinstance(answer, str):
             return answer
+        raise self._wrong(answer, "a string or None")
+
+
+class ModelAdapter(_Adapter):
+    role, method = "model", "parse"
+
+    def answer(self, sources: list[str]) -> list[str]:
+        answers = self.plugin.parse(sources) if self.takes_batches else self.plugin(sources)
+        if isinstance(answers, str):
+            raise self._wrong(answers, "a list with a target for each source")
+        return self._checked(answers, len(sources), self._target)
+
+    def _target(self, answer: object) -> str:
+        if answer is None or isinstance(answer, str):
+            return answer or ""
         raise self._wrong(answer, "a string or None")
 
 

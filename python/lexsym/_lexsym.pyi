@@ -19,6 +19,7 @@ __all__ = [
     "Procedure",
     "Rows",
     "Run",
+    "probe",
     "report",
     "run_command",
     "text_of",
@@ -151,6 +152,14 @@ def report(
     judge: object,
     lexicon: Lexicon | None,
     sampling: tuple[int, int, int],
+) -> tuple[str, str, str]: ...
+def probe(
+    rows: Rows,
+    model: object,
+    against: Rows | None,
+    lexicon: Lexicon | None,
+    lines: Sequence[int],
+    settings: tuple[int, int, int, float, int],
 ) -> tuple[str, str, str]: ...
 def run_command(arguments: Sequence[str]) -> int: ...
 def text_of(path: _Path, encoding: str | None = None) -> str: ...

@@ -58,6 +58,8 @@ class _Server:
                 made = _adapters.QuantiserAdapter(self.plugin).apply(_pictures(request), maps)
                 sent = [vars(it) | {"rgb": base64.b64encode(it.rgb).decode()} for it in made]
                 return {"pictures": sent}
+            case "answer":
+                return {"targets": _adapters.ModelAdapter(self.plugin).answer(request["sources"])}
             case job:
                 return {"error": f"no job is named {job}"}
 
@@ -79,8 +81,9 @@ def _pictures(request: dict[str, Any]) -> list[Picture]:
 def serve(plugin: object) -> None:
     """Answers the command's requests on standard input, until that ends.
 
-    `plugin` is a composition, an aligner, a sequence model, a reorderer or a quantiser. Whatever it
-    prints goes to standard error, and what it raises ends the command's run with that message.
+    `plugin` is a composition, an aligner, a sequence model, a reorderer, a quantiser or a model to
+    probe. Whatever it prints goes to standard error, and what it raises ends the command's run
+    with that message.
     """
     server, replies = _Server(plugin), os.dup(1)
     os.dup2(2, 1)

@@ -1,6 +1,7 @@
-"""Python code as a composition, an aligner, a sequence model, a reorderer or a quantiser.
+"""Python code as a composition, an aligner, a sequence model, a reorderer, a quantiser or a model.
 
-Each is an object that takes batches, and all but the last may be a function on one item.
+Each is an object that takes batches. The first four may be a function on one item, and a model may
+be a function on a batch.
 """
 
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ __all__ = [
     "BiSymbol",
     "Composition",
     "Links",
+    "Model",
     "Quantiser",
     "Reorderer",
     "SequenceModel",
@@ -54,6 +56,11 @@ class Reorderer(Protocol):
     def fit(self, rows: list[list[BiSymbol]], targets: list[str], /) -> object: ...
 
     def reorder(self, rows: list[list[BiSymbol]], /) -> Iterable[str | None]: ...
+
+
+class Model(Protocol):
+    def parse(self, sources: list[str], /) -> Iterable[str | None]:
+        """The target of each source. `None` counts as an empty one."""
 
 
 class Quantiser(Protocol):

@@ -7,6 +7,7 @@ mod errors;
 mod lexicons;
 mod options;
 mod plugins;
+mod probe;
 mod threads;
 
 #[pyo3::pymodule]
@@ -25,6 +26,8 @@ mod _lexsym {
     use crate::lexicons::{Group, Induction, Lexicon, Procedure, text_of};
     #[pymodule_export]
     use crate::options::uses_links;
+    #[pymodule_export]
+    use crate::probe::probe;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lexsym::{Aligner, BiSymbol, Composition, Examples, Finding, Judgement, Links, Prefix};
-use lexsym::{Reorderer, Result, SequenceModel, TokenPair};
+use lexsym::{Model, Reorderer, Result, SequenceModel, TokenPair};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
@@ -80,6 +80,12 @@ impl Reorderer for Plugin {
 
     fn reorder(&self, rows: &[Vec<BiSymbol>]) -> Result<Vec<Option<String>>> {
         self.call("reorder", (rows.to_vec(),))
+    }
+}
+
+impl Model for Plugin {
+    fn answer(&self, sources: &[String]) -> Result<Vec<String>> {
+        self.call("answer", (sources.to_vec(),))
     }
 }
 

@@ -32,7 +32,7 @@ def opened(stored):
             named.add((module, name))
             return super().find_class(module, name)
 
-    for name in ("core", "wrappers", "neural"):
+    for name in ("core", "wrappers", "neural", "probe"):
         objects |= Watchful(io.BytesIO((stored / f"{name}-1.pickle").read_bytes())).load()
     Watchful(io.BytesIO(pickle.dumps(objects))).load()
     return objects, named
@@ -80,6 +80,7 @@ def test_pickles_of_version_1_open(opened):
     assert lexsym.verify([("walk", "I_WALK")], composition=old["procedure"]).valid == 1
     assert old["verdicts"][0] == lexsym.Judgement("invalid", cause="wrong", expected="WALK")
     assert old["report"].figures["outputs"][0]["novel"]["count"] == 1
+    assert (old["probe"].holds, old["probe"].words) == (False, {"jump": 2})
     assert old["picture"] == lexsym.Picture(1, 1, b"rgb")
     assert (str(old["input error"]), old["input error"].line) == ("a.tsv: bad", 3)
 
