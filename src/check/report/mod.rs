@@ -7,7 +7,7 @@ mod bleu;
 mod breaches;
 mod contact;
 mod figures;
-mod html;
+pub(super) mod html;
 mod inventory;
 mod measure;
 mod originals;
