@@ -172,7 +172,7 @@ impl Augmenter {
             return Ok(());
         }
         for (&(at, _), judgement) in drawn.iter().zip(judge_all(composition, &rows)?) {
-            match (judgement, &mut made[at]) {
+            match (judgement.strictly(), &mut made[at]) {
                 (Judgement::Valid, Some((_, origin))) => origin.is_checked = true,
                 (Judgement::Invalid(_), refuted) => *refuted = None,
                 _ => {}

@@ -83,7 +83,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
     let lexicon = arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
     let data = match arguments.against.is_some() || lexicon.is_some() {
-        true => arguments.data.read_output(lexicon.as_ref())?,
+        true => arguments.data.read_output(lexicon.as_ref(), Vec::new())?,
         false => arguments.data.read(None)?,
     };
     let train = arguments.against.as_ref().map(|it| arguments.read_train(it, lexicon.as_ref()));

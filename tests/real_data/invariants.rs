@@ -19,8 +19,13 @@ fn damage(bench: &Bench, kind: &str, extension: &str) {
         bench.judge("damage.py", &format!("{kind} . {seed}"));
         bench.run(&format!("induce train.{extension} --invariants-out i.toml")).exits(0);
         let [damaged, clean] = ["damaged", "clean"].map(|part| {
-            let found = bench.run(&format!("verify {part}.{extension} --invariants i.toml {database} --json")).json();
-            println!("{kind}, seed {seed}: {} of {} {part} rows are invalid", found["invalid"], found["rows"]);
+            let found = bench
+                .run(&format!("verify {part}.{extension} --invariants i.toml {database} --json"))
+                .json();
+            println!(
+                "{kind}, seed {seed}: {} of {} {part} rows are invalid",
+                found["invalid"], found["rows"]
+            );
             assert_eq!(found["valid"], 0);
             found["invalid"].as_f64().unwrap() / found["rows"].as_f64().unwrap()
         });

@@ -11,6 +11,7 @@ mod database;
 mod grammars;
 mod groups;
 mod induced;
+mod invariants;
 mod links;
 mod pictures;
 mod probe;
@@ -96,6 +97,7 @@ fn main() -> ExitCode {
             slots::TESTS,
             tool_calls::TESTS,
             database::TESTS,
+            invariants::TESTS,
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,

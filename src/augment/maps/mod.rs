@@ -13,6 +13,6 @@ mod swap;
 mod swapper;
 
 pub(crate) use mapper::Mapper;
-pub(crate) use rewriter::Rewriter;
+pub(crate) use rewriter::{Rewriter, Table};
 pub(super) use strategy::Change;
 pub(crate) use swapper::{Swap, Swapper};

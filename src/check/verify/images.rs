@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::extension::Extensions;
 use super::records::{Records, Untraced};
 use crate::Result;
-use crate::augment::{Claim, Pipeline, Rewriter, Trust};
+use crate::augment::{Claim, Pipeline, Rewriter, Table, Trust};
 use crate::data::kinds::Refusal;
-use crate::data::{Edit, Example, Examples, fingerprint, mix};
+use crate::data::{Edit, Example, Examples, edits_in, fingerprint, mix};
 use crate::lexicon::{Hom, Lexicon, Reading, Symbol, Words};
 use crate::semantics::{Finding, Judgement};
 
@@ -39,6 +39,8 @@ pub(super) struct Parents<'a> {
     is_given: bool,
     words: Words,
     rewriter: Rewriter,
+    /// The readings of the trusted rows.
+    table: Table,
     pipeline: Pipeline,
 }
 
@@ -58,7 +60,7 @@ impl<'a> Parents<'a> {
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
         rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
         let (examples, origins) = examples.with_beginnings();
-        Ok(Self { examples, origins, lexicon, is_given, words, rewriter, pipeline })
+        Ok(Self { examples, origins, lexicon, is_given, words, rewriter, table, pipeline })
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
@@ -79,7 +81,11 @@ impl<'a> Parents<'a> {
         let records = self.columns_of(rows);
         let patterns: Vec<_> = (0..self.examples.len())
             .into_par_iter()
-            .map(|at| self.pattern(self.examples.at(at)))
+            .map(|at| match self.origins[at] == at {
+                true => (at, self.rewriter.look_up(&self.table, &self.words, &self.examples, at)),
+                false => (at, self.read(self.examples.at(at))),
+            })
+            .map(|(at, reading)| self.pattern(self.examples.at(at), reading))
             .collect();
         let mut by_pattern: FxHashMap<&Pattern, Vec<usize>> = FxHashMap::default();
         let mut by_labels: FxHashMap<(&Pattern, u64), Vec<usize>> = FxHashMap::default();
@@ -93,7 +99,7 @@ impl<'a> Parents<'a> {
             .map(|((pattern, symbols, _), parent)| ((pattern, symbols), parent))
             .collect();
         let witness = |at: usize| {
-            let (pattern, images, _) = self.pattern(rows.at(at));
+            let (pattern, images, _) = self.pattern(rows.at(at), self.read(rows.at(at)));
             let labelled = by_labels.get(&(&pattern, records.labels_of(rows.at(at))));
             let alike =
                 labelled.or(by_pattern.get(&pattern)).into_iter().flatten().take(MOST_PARENTS);
@@ -115,7 +121,11 @@ impl<'a> Parents<'a> {
                     let edits = self.edits(self.examples.at(parent), reading, map.moves()).ok()?;
                     self.has_forms_of(self.examples.at(parent), &edits, rows.at(at))
                         .then_some(())?;
-                    match records.compare(parent, &edits, rows.at(at)) {
+                    // With no columns, that could only keep the row from being valid.
+                    let is_compared = self.is_given || !rows.columns().is_empty();
+                    let compared =
+                        is_compared.then(|| records.compare(parent, &edits, rows.at(at)));
+                    match compared.unwrap_or(Ok(())) {
                         Ok(()) => {
                             let (parent, symbols) =
                                 (self.origins[parent], reading.symbols().into());
@@ -135,8 +145,8 @@ impl<'a> Parents<'a> {
     }
 
     /// The example's pattern, its symbols in the pattern's order, and its reading.
-    fn pattern(&self, example: Example<'_>) -> (Pattern, Vec<Symbol>, Reading) {
-        let (reading, structure) = (self.read(example), self.lexicon.structure());
+    fn pattern(&self, example: Example<'_>, reading: Reading) -> (Pattern, Vec<Symbol>, Reading) {
+        let structure = self.lexicon.structure();
         let (frame, symbols) = reading
             .frame(example, |position, text| self.rewriter.agreement.unrepaired(position, text));
         let facts = symbols.iter().flat_map(|&symbol| {
@@ -168,9 +178,19 @@ impl<'a> Parents<'a> {
     /// A pattern leaves out the form of an article, which must be the image's too.
     fn has_forms_of(&self, parent: Example<'_>, edits: &[Edit<'_>], row: Example<'_>) -> bool {
         let frame = |example| self.read(example).frame(example, |_, text| text).0;
-        let mut image = Examples::new(self.examples.fields());
-        image.push_edited(parent, edits);
-        image.at(0).fingerprint() == row.fingerprint() || frame(image.at(0)) == frame(row)
+        let is_made = |(position, text): (usize, &str)| {
+            let (old, mut read) = (parent.text(position), 0);
+            let rest = edits_in(edits, position).iter().try_fold(text, |rest, edit| {
+                let kept = &old[std::mem::replace(&mut read, edit.bytes.end)..edit.bytes.start];
+                rest.strip_prefix(kept)?.strip_prefix(&*edit.new)
+            });
+            rest == Some(&old[read..])
+        };
+        row.texts().enumerate().all(is_made) || {
+            let mut image = self.examples.like();
+            image.push_edited(parent, edits);
+            image.at(0).fingerprint() == row.fingerprint() || frame(image.at(0)) == frame(row)
+        }
     }
 
     /// Replays a row's claimed map. The row is invalid if the claim is false, and unknown if it is

@@ -20,6 +20,16 @@ impl Verdicts<'_> {
         self.options.lines.get(row).copied().unwrap_or(row + 1)
     }
 
+    /// A list of JSON may be all on one line.
+    fn whereabouts(&self, row: usize) -> String {
+        let mut others =
+            [row.wrapping_sub(1), row + 1].into_iter().filter(|&it| it < self.rows.len());
+        match others.any(|it| self.line(it) == self.line(row)) {
+            true => format!("line {}, row {}", self.line(row), row + 1),
+            false => format!("line {}", self.line(row)),
+        }
+    }
+
     fn parent_line(&self, parent: usize) -> usize {
         self.options.against_lines.get(parent).copied().unwrap_or(parent + 1)
     }
@@ -94,8 +104,8 @@ impl Verdicts<'_> {
                 lines.extend((all > 0).then_some(heading));
                 for (row, details) in rows.take(show) {
                     lines.push(format!(
-                        "  line {}: {}",
-                        self.line(row),
+                        "  {}: {}",
+                        self.whereabouts(row),
                         findings::abridged(self.texts(row)[0])
                     ));
                     lines.extend(details.iter().map(|line| format!("    {line}")));
@@ -105,9 +115,10 @@ impl Verdicts<'_> {
                 );
             };
         let heading = |what: &str, rows: usize| format!("{what}: {}", counted(rows, "row"));
-        let witness = |Image { parent, map, .. }: &Image| {
+        let witness = |image: &Image| {
+            let (parent, map) = (image.parent, image.map());
             let moves = String::from_iter(map.iter().map(|(from, to)| format!(", {from} -> {to}")));
-            findings::abridged(&format!("from line {}{moves}", self.parent_line(*parent)))
+            findings::abridged(&format!("from line {}{moves}", self.parent_line(parent)))
         };
         let told_elsewhere =
             [&*consistent_with(self.audit.checks().count()), UNCHECKED, COPY].map(str::to_owned);
@@ -183,10 +194,10 @@ impl Verdicts<'_> {
         });
         let failures =
             self.judgements.iter().enumerate().filter_map(|(row, it)| self.failure(row, it));
-        let witnesses = self.images.iter().map(|Image { row, parent, map }| {
+        let witnesses = self.images.iter().map(|image @ Image { row, parent, .. }| {
             json!({
                 "row": row, "line": self.line(*row), "parent_line": self.parent_line(*parent),
-                "map": Value::from_iter(map.iter().cloned()),
+                "map": Value::from_iter(image.map().iter().cloned()),
             })
         });
         let rewritings = self

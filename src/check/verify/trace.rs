@@ -1,5 +1,7 @@
 //! What follows for a row from its being the image of a trusted one.
 
+use std::sync::{Arc, OnceLock};
+
 use super::VerifyOptions;
 use super::extension::Extensions;
 use super::images::{Parents, Witness};
@@ -7,6 +9,7 @@ use super::records::Untraced;
 use crate::Result;
 use crate::data::Examples;
 use crate::learn::Induction;
+use crate::lexicon::{Hom, Lexicon};
 use crate::semantics::{Finding, Judgement};
 
 pub(super) const COPY: &str = "a copy of a trusted row";
@@ -16,8 +19,19 @@ pub(super) const COPY: &str = "a copy of a trusted row";
 pub(super) struct Image {
     pub(super) row: usize,
     pub(super) parent: usize,
-    /// By the symbols' names.
-    pub(super) map: Vec<(String, String)>,
+    map: Hom,
+    lexicon: Arc<Lexicon>,
+    names: OnceLock<Vec<(String, String)>>,
+}
+
+impl Image {
+    /// The map by the symbols' names. Few are ever asked for.
+    pub(super) fn map(&self) -> &[(String, String)] {
+        let name = |symbol| self.lexicon.name(symbol).to_owned();
+        self.names.get_or_init(|| {
+            self.map.moves().iter().map(|&(from, to)| (name(from), name(to))).collect()
+        })
+    }
 }
 
 #[derive(Debug, Default)]
@@ -36,19 +50,13 @@ impl Trace {
         train: &Examples,
         options: &VerifyOptions<'_>,
     ) -> Result<Self> {
-        let induced;
-        let lexicon = match options.lexicon.or(options.learned) {
-            Some(lexicon) => lexicon,
-            None => {
-                induced = match Induction::unless_given(None, train) {
-                    // Invariants need no lexicon.
-                    Err(_) if options.claims.is_none() => return Ok(Self::default()),
-                    induced => induced?,
-                };
-                &induced
-            }
-        };
-        let parents = Parents::new(train, lexicon, options.lexicon.is_some())?;
+        let lexicon =
+            match Induction::unless_given(options.lexicon.or(options.learned).cloned(), train) {
+                // Invariants need no lexicon.
+                Err(_) if options.claims.is_none() => return Ok(Self::default()),
+                lexicon => Arc::new(lexicon?),
+            };
+        let parents = Parents::new(train, &lexicon, options.lexicon.is_some())?;
         let (records, extensions) = (parents.columns_of(rows), options.lexicon.map(Extensions::of));
         let (has_columns, mut trace) = (!rows.columns().is_empty(), Self::default());
         let is_searched = options.claims.is_none() || has_columns;
@@ -74,22 +82,28 @@ impl Trace {
         trace.stale.retain(|&(row, _)| traced[row].is_err());
         let maps = Vec::from_iter(traced.iter().flatten().map(|it| (&it.map, &*it.symbols)));
         let mut are_whole = extensions.map(|it| it.confirm(&maps).into_iter());
-        let name = |symbol| lexicon.name(symbol).to_owned();
         for (row, outcome) in traced.into_iter().enumerate() {
-            trace.judgements.push(outcome.map_or_else(
-                |judgement| judgement,
-                |Witness { parent, map, .. }| {
-                    let names = map.moves().iter().map(|&(from, to)| (name(from), name(to)));
-                    trace.images.push(Image { row, parent, map: names.collect() });
-                    let cause = match are_whole.as_mut().and_then(Iterator::next) {
-                        Some(true) => return Some(Judgement::Valid),
-                        Some(false) => "the image of a trusted row under a local map",
-                        None if map.moves().is_empty() => COPY,
-                        None => "the image of a trusted row under a learned lexicon",
-                    };
-                    Some(Judgement::Unknown(Finding::new(cause)))
-                },
-            ));
+            let Witness { parent, map, .. } = match outcome {
+                Ok(witness) => witness,
+                Err(judgement) => {
+                    trace.judgements.push(judgement);
+                    continue;
+                }
+            };
+            let unknown = |cause| Judgement::Unknown(Finding::new(cause));
+            trace.judgements.push(Some(match are_whole.as_mut().and_then(Iterator::next) {
+                Some(true) => Judgement::Valid,
+                Some(false) => unknown("the image of a trusted row under a local map"),
+                None if map.moves().is_empty() => unknown(COPY),
+                None => unknown("the image of a trusted row under a learned lexicon"),
+            }));
+            trace.images.push(Image {
+                row,
+                parent,
+                map,
+                lexicon: Arc::clone(&lexicon),
+                names: OnceLock::new(),
+            });
         }
         Ok(trace)
     }

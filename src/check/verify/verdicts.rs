@@ -159,7 +159,7 @@ impl<'a> Verdicts<'a> {
 
     /// Each row that is an image of a trusted one, with that one's index and the map by names.
     pub fn images(&self) -> impl Iterator<Item = (usize, usize, &[(String, String)])> {
-        self.images.iter().map(|it| (it.row, it.parent, it.map.as_slice()))
+        self.images.iter().map(|it| (it.row, it.parent, it.map()))
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct SchemaFault {
     /// A JSON pointer to the value, which is empty for the arguments as a whole.
     pub(crate) pointer: String,
     pub(crate) cause: String,
+    /// JSON Schema leaves it open whether a `format` binds.
+    pub(crate) is_format: bool,
 }
 
 impl Validator {
@@ -45,9 +47,10 @@ impl Validator {
         let all = faults(&error).into_iter().map(|it| SchemaFault {
             pointer: it.instance_location.to_string(),
             cause: it.kind.to_string(),
+            is_format: matches!(it.kind, ErrorKind::Format { .. }),
         });
         // The validator's own order differs from run to run.
-        all.min_by(|a, b| (&a.pointer, &a.cause).cmp(&(&b.pointer, &b.cause)))
+        all.min_by_key(|it| (it.is_format, it.pointer.clone(), it.cause.clone()))
     }
 
     /// Trusted rows break their schemas too. Such a fault may stay, if it is in nothing that changed.

@@ -116,7 +116,10 @@ impl PerToken {
         // Tags are of the listed tokens, however many rows are wrong.
         let is_counted = match are_chunks {
             true => grain.column.is_some() || 2 * fitting(&grain) >= rows.len(),
-            false => nearly_all(fitting(&grain), rows.len()),
+            false if is_list => nearly_all(fitting(&grain), rows.len()),
+            false => {
+                fitting(&grain) == rows.len() && rows.iter().all(|&it| !at.text(it).contains('['))
+            }
         };
         let is_numbers = lists.iter().flatten().all(|it| it.parse::<usize>().is_ok());
         let position = (is_counted && is_numbers)

@@ -73,7 +73,8 @@ fn of_each_call(table: &Table<'_>, test: CallTest) -> Result<Test, Unbound> {
         calls.extend(
             tools.named("").filter(|_| calls.is_empty()).and_then(|_| Call::bare(at.text(row))),
         );
-        calls.iter().filter_map(|call| test(at, row, &tools, call)).reduce(Result::and)
+        let outcomes = calls.iter().filter_map(|call| test(at, row, &tools, call));
+        outcomes.min_by_key(|it| it.as_ref().map_or_else(|it| u8::from(!it.is_certain), |()| 2))
     }))
 }
 
@@ -177,12 +178,9 @@ impl Invariant for Schema {
                     .find(|it| it.parse::<usize>().is_err())
                     .unwrap_or_default();
                 let name = if key.is_empty() { &call.name } else { key };
-                Breach::at_name(
-                    at,
-                    row,
-                    name,
-                    format!("{}{}: {}", call.name, fault.pointer.replace('/', "."), fault.cause),
-                )
+                let detail =
+                    format!("{}{}: {}", call.name, fault.pointer.replace('/', "."), fault.cause);
+                Breach::at_name(at, row, name, detail).certain_if(!fault.is_format)
             }))
         })
     }

@@ -135,7 +135,10 @@ impl Known {
                     Some(names.collect())
                 })
             }
-            What::Tables if table.database.is_some() => return Err(Unbound::Idle),
+            // A database knows better, and several have different names.
+            What::Tables if table.database.is_some() || table.examples.scope().is_some() => {
+                return Err(Unbound::Idle);
+            }
             What::Tables => Box::new(move |row| Some(names_of(at.text(row)))),
         })
     }
@@ -164,8 +167,7 @@ impl Known {
             FxHashSet::from_iter(seen.values().filter(|it| it[0] == 1).map(|it| it[1])).len();
         (nearly_all(rows - surprises, rows) && (spelled as f64) < LEXICAL * seen.len() as f64)
             .then_some(())?;
-        // A database has columns that no query has needed yet.
-        self.complete = is_rare(surprises, rows) && (self.what != What::Tables || surprises == 0);
+        self.complete = is_rare(surprises, rows);
         self.names = BTreeMap::from_iter(seen).into_keys().collect();
         Some(self)
     }
@@ -240,19 +242,29 @@ impl Invariant for Known {
                 .iter()
                 .flat_map(|it| it.symbols().map(|symbol| it.text(symbol).to_owned())),
         );
-        let is_calls = self.what == What::Calls;
+        let what = self.what;
         Ok(Box::new(move |row| {
             let names = read(row).filter(|it| !it.is_empty())?;
-            let breaches = names.iter().filter(|it| !known.contains(*it)).map(|name| {
+            let new = || names.iter().filter(|it| !known.contains(*it));
+            let breaches = new().map(|name| {
                 let meant = nearest(name, listed.iter().map(String::as_str));
+                let is_wrong = match what {
+                    // A database has tables and columns that no query has needed yet.
+                    What::Tables => complete && meant.is_some() && new().all(|it| it == name),
+                    _ => complete || meant.is_some(),
+                };
                 // A new word may bring its own operator.
                 let is_word = may_be_words && Sentence::new(row.text(0)).hints_at(name);
                 let last = |name: &str| {
-                    name.rsplit('.').next().filter(|_| is_calls).unwrap_or(name).to_owned()
+                    name.rsplit('.')
+                        .next()
+                        .filter(|_| what == What::Calls)
+                        .unwrap_or(name)
+                        .to_owned()
                 };
                 Breach::at_name(at, row, &last(name), format!("no trusted row has `{name}`"))
                     .expecting(meant.map(last))
-                    .certain_if((complete || meant.is_some()) && !is_word)
+                    .certain_if(is_wrong && !is_word)
             });
             // One long row may have very many.
             Some(breaches.take(8).min_by_key(|it| !it.is_certain).map_or(Ok(()), Err))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -168,14 +169,25 @@ impl Invariant for Said {
             && is_rare(surprises(&|it| it[0] < LEAST || is_shown(it)), rows.len());
         let is_named = |place: &str| is_shown(uses[place]) || is_general && uses[place] == [1, 1];
         let covered = rows.iter().filter(|row| row.iter().any(|it| is_named(&it.1))).count();
-        let (mut places, mut implied) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
+        let mut places = BTreeMap::<_, BTreeSet<_>>::new();
         for (is_said, place, value) in rows.iter().flatten() {
-            implied.extend((!is_said && (is_general || is_named(place))).then(|| value.clone()));
             if is_named(place) {
                 let is_name = *is_said && value.contains(char::is_alphabetic);
                 places.entry(place.clone()).or_default().extend(is_name.then(|| value.clone()));
             }
         }
+        // A rare synonym may be in any row.
+        let (examples, counts) =
+            (evidence.examples, |place: &str| is_general || places.contains_key(place));
+        let unsaid_in = |row| {
+            Vec::from_iter(read(examples.at(row)).into_iter().filter(|it| !it.0 && counts(&it.1)))
+        };
+        let all = Vec::from_par_iter(
+            (0..if covered > 0 { examples.len() } else { 0 })
+                .into_par_iter()
+                .flat_map_iter(unsaid_in),
+        );
+        let implied = all.into_iter().map(|it| it.2).collect();
         let others = uses.keys().filter(|it| !is_named(it)).map(|it| it.to_string());
         let (all_but, always) = (
             is_general.then(|| others.collect()),
@@ -233,6 +245,8 @@ impl Invariant for Said {
                     (None, Some(rival)) => (Some(rival), true),
                     // A date has many spellings.
                     _ if literal.text.starts_with(char::is_numeric) => return None,
+                    // `vegas` may be short for `las vegas`.
+                    _ if sentence.has_a_word_of(&literal.text) => (None, false),
                     _ => (always.then(|| rival(&anywhere)).flatten(), always),
                 };
                 let named =

@@ -274,9 +274,12 @@ impl Check {
         self.entry.to_json()
     }
 
+    /// Rows that are only in doubt count neither way.
     fn support(&self, rows: &[Example<'_>]) -> [usize; 2] {
-        let outcomes =
-            Vec::from_par_iter(rows.par_iter().map(|&it| self.test(it).map(|it| it.is_ok())));
+        let holds = |&row: &Example<'_>| {
+            self.test(row)?.map_or_else(|it| it.is_certain.then_some(false), |()| Some(true))
+        };
+        let outcomes = Vec::from_par_iter(rows.par_iter().map(holds));
         [outcomes.iter().filter(|it| **it == Some(true)).count(), outcomes.iter().flatten().count()]
     }
 }

@@ -61,6 +61,10 @@ impl<'a> Sentence<'a> {
         self.has_stem(&Self::key(value))
     }
 
+    pub(super) fn has_a_word_of(&self, value: &str) -> bool {
+        Sentence::new(value).words().any(|word| word.len() > 3 && self.words().any(|it| it == word))
+    }
+
     fn has_stem(&self, key: &str) -> bool {
         // Inflection changes the last letter of a short word, and two of a longer one.
         let changed = match key.chars().count() {

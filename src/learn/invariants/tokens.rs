@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Basis, Breach, Invariant, Test, unless};
+use super::sentence::Sentence;
 use super::table::{Cut, Evidence, Measure, Table, Unbound, called};
 use crate::data::kinds::{Anchor, Grain, Position, Side};
 use crate::wording::counted;
@@ -36,6 +37,10 @@ impl Invariant for Spelling {
             let Err((spelled, rest)) = Grain::spell_out(whole, &tokens) else {
                 return Some(Ok(()));
             };
+            // A tokeniser may respell signs, or join two words.
+            if Sentence::key(&tokens.concat()) == Sentence::key(whole) {
+                return None;
+            }
             let word = rest.split_whitespace().next();
             Some(Err(match (at.locate(key.as_deref(), row, spelled), word) {
                 (Some(bytes), Some(word)) => {

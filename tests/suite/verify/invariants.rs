@@ -274,3 +274,30 @@ fn augment_makes_nothing_of_a_row_that_breaks_an_invariant() {
     folder.run("augment d.tsv --all -o new.tsv").exits(0).says("tags that are not well formed");
     folder.run("verify new.tsv --against d.tsv --allow-unknown").exits(0);
 }
+
+#[test]
+fn what_a_right_row_may_have_is_never_invalid() {
+    let other_database = query("Bonn")
+        .replace("FROM shop WHERE town", "FROM shops WHERE town = 'Bonn' AND shops.town_id");
+    let new = [query("Jose").replace("'Jose'", "'San Jose'"), other_database];
+    assert_eq!(
+        brief(&failures("tsv", &rows(|_, town| query(town)), &new.join("\n"))),
+        ["unknown"; 2]
+    );
+    let synonym =
+        |nth: usize| format!("- go to [LA]{{\"entity\": \"town\", \"value\": \"L {nth}\"}}");
+    let examples = rows(|nth, town| match nth % 20 {
+        0 => format!("    {}", synonym(nth)),
+        _ => format!("    - {}go to [{town}](town)", "now ".repeat(nth % 4)),
+    });
+    let schema = json!({"properties": {"at": {"type": "string", "format": "time"}}});
+    let call = json!({"source": "at ten", "target": {"name": "wake", "arguments": {"at": "10:00"}}, "tools": [{"name": "wake", "parameters": schema}]});
+    let folder = Folder::with(&[
+        ("nlu.yml", &format!("nlu:\n- intent: go\n  examples: |\n{examples}")),
+        ("call.jsonl", &call.to_string()),
+        ("chats.jsonl", include_str!("../../../examples/chats.jsonl")),
+    ]);
+    folder.run("verify nlu.yml").exits(3);
+    folder.run("verify call.jsonl").exits(3).says("may break");
+    assert!(!folder.run("induce chats.jsonl --json").out.contains(r#""kind":"spans""#));
+}
