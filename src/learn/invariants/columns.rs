@@ -34,6 +34,12 @@ impl Function {
     }
 }
 
+impl Derived {
+    pub(super) fn is_length_in(&self, column: &str) -> bool {
+        self.column == column && !matches!(self.is, Function::Copy)
+    }
+}
+
 impl Invariant for Derived {
     const NAME: &str = "derived";
     const FAULT: &str = "a column that does not follow another";

@@ -1,9 +1,11 @@
 //! Offsets lie in their text, and give the value beside them or whole words.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::columns::Derived;
 use super::kind::{Basis, Breach, Invariant, Test};
 use super::table::{Cut, Evidence, Measure, Table, Unbound, called};
 use crate::data::Example;
@@ -162,6 +164,10 @@ impl Invariant for Spans {
             ["start", "begin", "end", "offset", "span", "#"].iter().any(|it| name.contains(it))
                 || evidence.some_rows().filter(|&row| has(row)).nth(OFFSETS - 1).is_some()
         };
+        // A text's length is also the end of any span that closes it.
+        let derived = LazyCell::new(|| Derived::find(evidence));
+        let is_other =
+            |path: &Path| is_offset(path) && !derived.iter().any(|it| it.is_length_in(&name(path)));
         let each = evidence.layers().spans.iter().filter(|it| is_offset(&it.start)).map(|it| {
             let value = it.value.as_ref().map(name);
             let has_synonym = |row: Example<'_>| {
@@ -183,7 +189,7 @@ impl Invariant for Spans {
                     && evidence.examples.iter().any(has_synonym),
                 value,
                 end: it.end.as_ref().map(|(path, side)| (name(path), *side)),
-                others: it.others.iter().filter(|it| is_offset(&it.0)).map(other).collect(),
+                others: it.others.iter().filter(|it| is_other(&it.0)).map(other).collect(),
                 label: it.label.as_ref().map(name),
             }
         });

@@ -67,8 +67,14 @@ fn a_spec_of_invariants_can_be_edited_and_its_mistakes_are_named() {
 
 #[test]
 fn version_1_invariants_open() {
-    let folder = folder();
-    folder.write("i.toml", include_str!("../../stored/invariants-1.toml"));
+    let (folder, stored) = (folder(), include_str!("../../stored/invariants-1.toml"));
+    let settings = |spec: &str| {
+        let lines = spec.lines().filter(|it| !it.is_empty() && !it.starts_with('#'));
+        Vec::from_iter(lines.map(str::to_owned))
+    };
+    let read = lexsym::Invariants::parse(stored, "stored").unwrap();
+    assert_eq!(settings(&read.to_toml()), settings(stored));
+    folder.write("i.toml", stored.split_once("# The rest").unwrap().0);
     assert_eq!(counts(&folder.run("verify n.jsonl --invariants i.toml --json")), [0, 1, 1]);
 }
 
