@@ -149,6 +149,8 @@ fn disputed(
         let verdict = match judgement {
             Judgement::Valid => 0,
             Judgement::Invalid(_) => 1,
+            // The judge takes the training rows to show all of a word's classes.
+            Judgement::Unknown(it) if it.cause == "a learned word in a new class" => 1,
             Judgement::Unknown(_) => 2,
         };
         files[verdict] += &format!("{source}\t{target}\n");

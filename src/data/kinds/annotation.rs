@@ -70,16 +70,14 @@ impl Annotation {
             _ => return None,
         };
         let mut survey = Survey::blind(examples, has_target);
-        let in_target = has_target.then(|| Markup::in_target(&survey));
-        let classes_rows = has_target && class::is_target(&survey);
-        if in_target.as_ref().is_some_and(Option::is_none) && !classes_rows {
-            return None;
-        }
         let columns = 0..examples.columns().len().min(SEARCHED);
         let lists =
             Vec::from_iter(columns.clone().filter(|&it| Grain::listed_in(&survey, it).is_some()));
         lists.into_iter().for_each(|column| survey.taken[column] = true);
-        let in_target = in_target.flatten().and_then(|_| Markup::in_target(&survey));
+        let in_target = has_target.then(|| Markup::in_target(&survey)).flatten();
+        if has_target && in_target.is_none() && !class::is_target(&survey) {
+            return None;
+        }
         let mut tags = Vec::from_iter(columns.clone().flat_map(|it| Markup::tags_in(&survey, it)));
         // Entities come before phrases, and the outer of nested ones before the inner.
         tags.sort_by_cached_key(|markup| {

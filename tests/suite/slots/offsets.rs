@@ -255,3 +255,24 @@ fn a_parse_of_numbers_has_no_spans() {
     let made = parsed(&Folder::with(&[("a.jsonl", &lines(&given))]).run("augment a.jsonl --all"));
     assert_eq!(made, [row(45, "list", 1), row(30, "count", 1)]);
 }
+
+#[test]
+fn spans_count_listed_tokens_though_the_target_has_a_word_like_a_tag() {
+    let row = |nth: usize| {
+        let town = ["oslo", "graz", "lyon"][nth % 3];
+        let (words, mut tokens) = match nth {
+            0 => ("whats on in".to_owned(), vec!["what", "s", "on", "in"]),
+            1 => ("one o clock in".to_owned(), vec!["one", "o", "clock", "in"]),
+            _ => ("go ".repeat(nth) + "to", [vec!["go"; nth], vec!["to"]].concat()),
+        };
+        tokens.push(town);
+        let entities = json!([{"span": [tokens.len() - 1], "type": "town"}]);
+        let (source, target) = (format!("{words} {town}"), format!("{words} [town : {town}]"));
+        format!(
+            "{}\n",
+            json!({"source": source, "target": target, "tokens": tokens, "entities": entities})
+        )
+    };
+    let folder = Folder::with(&[("d.jsonl", &String::from_iter((0..30).map(row)))]);
+    folder.run("augment d.jsonl --all").exits(0).says("whats on in [town : graz]");
+}
