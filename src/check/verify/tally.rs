@@ -111,7 +111,8 @@ impl Verdicts<'_> {
                     lines.extend(details.iter().map(|line| format!("    {line}")));
                 }
                 lines.extend(
-                    (all > show).then(|| format!("  and {} more", HumanCount((all - show) as u64))),
+                    (show > 0 && all > show)
+                        .then(|| format!("  and {} more", HumanCount((all - show) as u64))),
                 );
             };
         let heading = |what: &str, rows: usize| format!("{what}: {}", counted(rows, "row"));

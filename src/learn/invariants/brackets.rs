@@ -15,6 +15,20 @@ pub(super) struct Balanced {
     /// Whether only square brackets count, since the others are a sentence's own.
     #[serde(default)]
     square: bool,
+    /// Whether the text is in no known notation, so that it may be prose, maths or a program.
+    #[serde(default)]
+    loose: bool,
+}
+
+/// Whether the bracket at this byte may be right as it is: in a comment, in maths, or as in `a)`.
+fn may_stand_alone(text: &str, at: usize, loose: bool) -> bool {
+    let word = text[..at].rsplit(char::is_whitespace).next().unwrap_or_default();
+    let is_item = text[at..].starts_with(") ") && word.len() == 1 && !word.contains(['(', ')']);
+    let inside = &text[text[..at].rfind(['(', '[']).map_or(at, |it| it + 1)..at];
+    let is_interval = inside.matches(',').count() == 1 && !inside.contains([')', ']']);
+    text.contains("--")
+        || text.contains("/*")
+        || loose && (is_item || is_interval || text.contains(['\n', '\\', '#']))
 }
 
 /// The byte of a bracket that has no partner. Those between `quotes` are passed over.
@@ -58,7 +72,9 @@ impl Invariant for Balanced {
             .into_iter()
             .map(|at| (at, true))
             .chain(target.filter(has_brackets).map(|at| (at, false)));
-        all.map(|(at, square)| Self { column: evidence.name(at), square }).collect()
+        let is_loose = |square: bool| !square && evidence.syntax().is_none();
+        all.map(|(at, square)| Self { column: evidence.name(at), square, loose: is_loose(square) })
+            .collect()
     }
 
     fn statement(&self) -> String {
@@ -66,7 +82,7 @@ impl Invariant for Balanced {
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
-        let (at, square) = (table.anchor(&self.column)?, self.square);
+        let (at, square, loose) = (table.anchor(&self.column)?, self.square, self.loose);
         Ok(Box::new(move |row| {
             let text = at.cell(row)?.text;
             let Some(first) = stray(text, square, b"") else { return Some(Ok(())) };
@@ -75,7 +91,8 @@ impl Invariant for Balanced {
             let is_copied = row.text(0) != text && stray(row.text(0), square, b"").is_some();
             unless((square || !is_quoted).then(|| {
                 let detail = format!("this `{}` has no partner", &text[first..=first]);
-                Breach::new(at, row, first..first + 1, detail).certain_if(!is_copied)
+                Breach::new(at, row, first..first + 1, detail)
+                    .certain_if(!is_copied && (square || !may_stand_alone(text, first, loose)))
             }))
         }))
     }

@@ -1,5 +1,6 @@
 //! Labels, operators and the like are of a closed set. Words and values are not.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,12 +10,12 @@ use super::kind::{Basis, Breach, Invariant, Test};
 use super::sentence::Sentence;
 use super::spans::{Runs, Spans};
 use super::table::{Evidence, Table, Unbound, called};
-use crate::data::Example;
 use crate::data::chat::{Call, Toolbox};
 use crate::data::kinds::{Anchor, Leaves, prefixed};
 use crate::data::tree::json::Json;
 use crate::data::tree::{Marked, Role, Syntax, names_of};
-use crate::learn::thresholds::invariants::{LEXICAL, MOST_NAMES, is_rare, nearly_all};
+use crate::data::{Example, TARGET};
+use crate::learn::thresholds::invariants::{LEXICAL, MOST_NAMES, SKEW, is_rare, nearly_all};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -147,6 +148,7 @@ impl Known {
     fn learned(mut self, evidence: &Evidence<'_>) -> Option<Self> {
         // The uses of a name in which its sentence is looked at.
         const LOOKS: usize = 5;
+        let is_question = |row: Example<'_>| row.text(0).trim_end().ends_with(['?', '？', '؟']);
         let read = self.reader(evidence).ok()?;
         // For each name: its rows, the first of them, and those whose sentence spells it.
         let (mut seen, mut rows) = (FxHashMap::<String, [usize; 3]>::default(), 0);
@@ -167,7 +169,14 @@ impl Known {
             FxHashSet::from_iter(seen.values().filter(|it| it[0] == 1).map(|it| it[1])).len();
         (nearly_all(rows - surprises, rows) && (spelled as f64) < LEXICAL * seen.len() as f64)
             .then_some(())?;
-        self.complete = is_rare(surprises, rows);
+        self.complete = match self.what {
+            // One word may as well answer a question, and a new answer is no fault.
+            What::Class if self.column == TARGET && evidence.share_of_rows(0.5, &is_question) => {
+                false
+            }
+            What::Class => is_rare(SKEW * surprises, rows),
+            _ => is_rare(surprises, rows),
+        };
         self.names = BTreeMap::from_iter(seen).into_keys().collect();
         Some(self)
     }
@@ -197,15 +206,25 @@ impl Invariant for Known {
                 let text = at.text(row);
                 !text.contains([' ', '(', '[', '{']) && text.contains(char::is_alphabetic)
             };
+            let is_short = |row: Example<'_>| {
+                at.text(row).split(' ').count() <= 3 && !at.text(row).contains(['(', '[', '{'])
+            };
             (evidence.target() == Some(*at) || name.ends_with("intent") || name.ends_with("label"))
-                && evidence.share_of_rows(1.0, &is_word)
+                && evidence.share_of_rows(0.5, &is_word)
+                && evidence.share_of_rows(1.0, &is_short)
         };
         all.extend(evidence.anchors().filter(is_class).map(|at| (evidence.name(at), What::Class)));
+        let toolbox = LazyCell::new(|| Toolbox::of(evidence.examples));
+        let has_calls_or_schema = |row| {
+            toolbox.tools(row).is_some()
+                || evidence.target().is_some_and(|at| !Call::all_in(at.text(row)).is_empty())
+        };
         let of_target: &[What] = match evidence.syntax() {
             Some(Syntax::Calls | Syntax::Lists | Syntax::JsonTerms) => {
                 &[What::Operators, What::Keys]
             }
-            Some(Syntax::Json) => &[What::Calls],
+            Some(Syntax::Json) if evidence.some_rows().any(has_calls_or_schema) => &[What::Calls],
+            Some(Syntax::Json) => &[What::Keys],
             Some(Syntax::Sql) => &[What::Tables],
             _ => &[],
         };
@@ -242,7 +261,9 @@ impl Invariant for Known {
                 .iter()
                 .flat_map(|it| it.symbols().map(|symbol| it.text(symbol).to_owned())),
         );
-        let what = self.what;
+        // The bytes that a slip may add, as in `_id`.
+        const SLIP: usize = 3;
+        let (what, has_paths) = (self.what, self.syntax == Some(Syntax::Json));
         Ok(Box::new(move |row| {
             let names = read(row).filter(|it| !it.is_empty())?;
             let new = || names.iter().filter(|it| !known.contains(*it));
@@ -251,14 +272,15 @@ impl Invariant for Known {
                 let is_wrong = match what {
                     // A database has tables and columns that no query has needed yet.
                     What::Tables => complete && meant.is_some() && new().all(|it| it == name),
-                    _ => complete || meant.is_some(),
+                    // `very_positive` is no slip from `positive`.
+                    _ => complete || meant.is_some_and(|it| it.len().abs_diff(name.len()) <= SLIP),
                 };
                 // A new word may bring its own operator.
                 let is_word = may_be_words && Sentence::new(row.text(0)).hints_at(name);
                 let last = |name: &str| {
                     name.rsplit('.')
                         .next()
-                        .filter(|_| what == What::Calls)
+                        .filter(|_| what == What::Calls || has_paths)
                         .unwrap_or(name)
                         .to_owned()
                 };

@@ -1,5 +1,6 @@
 //! The values of a tree are those that its sentence names.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::kind::{Basis, Breach, Invariant, Test, unless};
 use super::sentence::Sentence;
 use super::table::{Evidence, Table, Unbound};
+use crate::data::chat::is_conversation;
 use crate::data::kinds::Anchor;
 use crate::data::tree::{AND, NOWHERE, Quoting, Role, Syntax};
 use crate::data::{Example, TARGET};
@@ -20,6 +22,8 @@ use crate::lexicon::Words;
 const MOST_VALUES: usize = 256;
 /// Those of them that are looked into further.
 const MOST_FAULTS: usize = 8;
+/// The numbers that a word may hold, as `week` and `dozen` do.
+const UNITS: [f64; 9] = [7.0, 10.0, 12.0, 24.0, 30.0, 52.0, 60.0, 365.0, 3600.0];
 
 struct Literal<'a> {
     place: String,
@@ -95,16 +99,31 @@ fn is_used(key: &str, tree: &str, literals: &[Literal<'_>]) -> bool {
         || literals.iter().any(|it| it.text.len() > 2 && key.contains(&Sentence::key(&it.text)))
 }
 
-/// The one number of the sentence that the tree lacks, unless `number` may be worked out from it.
-fn rival_number(number: f64, sentence: &Sentence<'_>, tree: &str) -> Option<String> {
-    const UNITS: [f64; 9] = [7.0, 10.0, 12.0, 24.0, 30.0, 52.0, 60.0, 365.0, 3600.0];
+/// Whether another part of the row has the value: a system prompt, a turn, a schema or a hint.
+fn is_given_elsewhere(value: &str, row: Example<'_>, tree: &str) -> bool {
+    let count = |text: &str| text.to_lowercase().matches(&value.to_lowercase()).count();
+    // A conversation holds the calls too.
+    let own = |cell: &str| if is_conversation(cell) { count(tree) } else { 0 };
+    row.cells().any(|(_, cell)| count(cell.text) > own(cell.text))
+}
+
+/// Such as `F` or `NL`, which stand for words that need not look like them.
+fn is_code(value: &str) -> bool {
+    value.len() <= 3 && !value.contains(char::is_lowercase)
+}
+
+/// The one number of the sentence that no number of the tree may be worked out from.
+fn rival_number(sentence: &Sentence<'_>, tree: &str) -> Option<String> {
     let used = Vec::from_iter(Sentence::new(tree).numbers().take(MOST_VALUES).map(|it| it.1));
-    let mut unused = sentence.numbers().filter(|it| !used.contains(&it.1));
+    // `after 2005` may be `>= 2006`, and `'16` 2016.
+    let gives = |said: f64, number: f64| {
+        (said - number).abs() <= 1.0
+            || number > 1900.0 && number % 100.0 == said
+            || UNITS.iter().any(|it| said * it == number || number * it == said)
+    };
+    let mut unused = sentence.numbers().filter(|it| !used.iter().any(|&used| gives(it.1, used)));
     let (written, other) = unused.next()?;
-    // `after 2005` may be `>= 2006`.
-    let is_derived = (other - number).abs() == 1.0
-        || UNITS.iter().any(|it| other * it == number || number * it == other);
-    (!is_derived && unused.all(|it| it.1 == other)).then_some(written)
+    unused.all(|it| it.1 == other).then_some(written)
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -240,14 +259,27 @@ impl Invariant for Said {
                 let own = places.get(&literal.place);
                 let (rival, is_certain) = match (literal.number(), own.and_then(rival)) {
                     (Some(number), _) => {
-                        (Some(own.and(rival_number(number, &sentence, tree))?), true)
+                        let rival = own.and(rival_number(&sentence, tree))?;
+                        (Some(rival), always && !UNITS.contains(&number))
                     }
-                    (None, Some(rival)) => (Some(rival), true),
+                    (None, Some(rival)) => {
+                        let is_alike = is_code(&rival) || !is_code(&literal.text);
+                        (Some(rival), is_alike)
+                    }
                     // A date has many spellings.
                     _ if literal.text.starts_with(char::is_numeric) => return None,
-                    // `vegas` may be short for `las vegas`.
-                    _ if sentence.has_a_word_of(&literal.text) => (None, false),
-                    _ => (always.then(|| rival(&anywhere)).flatten(), always),
+                    _ if is_given_elsewhere(&literal.text, row, tree) => return None,
+                    // `vegas` may be short for `las vegas`, and `北京` is `Beijing`.
+                    _ if sentence.has_a_word_of(&literal.text)
+                        || sentence.is_latin() != Sentence::new(&literal.text).is_latin()
+                        || is_code(&literal.text) =>
+                    {
+                        (None, false)
+                    }
+                    _ if always && own.is_some() => {
+                        (rival(&anywhere).filter(|it| it.len() > 3), true)
+                    }
+                    _ => (None, false),
                 };
                 let named =
                     rival.as_ref().map_or(String::new(), |it| format!(", but it names `{it}`"));
@@ -318,9 +350,14 @@ impl Invariant for Used {
             let letters = Sentence::key(at.text(row));
             let mut others =
                 mentions.into_iter().filter(|it| !letters.contains(it.0)).take(MOST_FAULTS);
-            let unused = others.find(|it| !is_used(it.0, "", &literals(Syntax::Sql, at.text(row))));
-            unless(unused.map(|(_, value)| {
+            let own = LazyCell::new(|| literals(Syntax::Sql, at.text(row)));
+            unless(others.find(|it| !is_used(it.0, "", &own)).map(|(_, value)| {
+                // A question may name more than it asks about, and `up` is seldom the code `UP`.
+                let has_another =
+                    own.iter().any(|it| it.number().is_none() && it.is_said(&sentence));
+                let is_spelled = value.contains(char::is_lowercase) || question.contains(value);
                 Breach::at_name(Anchor::Text(0), row, value, format!("the query has no `{value}`"))
+                    .certain_if(is_spelled && !has_another)
             }))
         }))
     }

@@ -17,6 +17,7 @@ mod sentence;
 mod slots;
 mod spans;
 mod spec;
+mod steps;
 mod table;
 mod tags;
 mod tokens;
@@ -153,30 +154,15 @@ impl Invariants {
         lexicon: Option<&Lexicon>,
     ) -> Result<(Vec<Check>, Vec<String>)> {
         let table = Table { examples: rows, database, lexicon };
-        let is_open = |kind: &&Kind| match given {
-            None => kind.basis != Basis::Trust,
-            Some(given) => {
-                kind.basis == Basis::None
-                    && (given.file.is_none() || kind.name == queries::Runs::NAME)
-                    && !given.refuted.contains(&kind.name)
-                    && given.entries.iter().all(|it| it.kind.name != kind.name)
-            }
-        };
-        let (evidence, sample) = (Evidence::new(&table, false), Vec::from_iter(rows.sample(TRIED)));
-        let own = KINDS.iter().filter(is_open).flat_map(|kind| kind.find(&evidence));
-        let mut checks = Vec::from_iter(own.filter_map(|it| it.bind(&table).ok()));
-        checks.retain(|check| {
-            check.entry.kind.basis == Basis::None || {
-                let [held, rows] = check.support(&sample);
-                2 * held >= rows
-            }
-        });
-        let mut missing = Vec::new();
+        let (mut checks, mut missing, mut lost) = (Vec::new(), Vec::new(), Vec::new());
         for entry in given.iter().flat_map(|it| &it.entries) {
             match (entry.bind(&table), given.and_then(|it| it.file.as_ref())) {
                 (Ok(check), _) => checks.push(check),
                 (Err(Unbound::Idle), _) => {}
-                (Err(Unbound::Missing(name)), None) => missing.push(name),
+                (Err(Unbound::Missing(name)), None) => {
+                    missing.push(name);
+                    lost.push(entry.kind.name);
+                }
                 (Err(Unbound::Missing(name)), Some(file)) => {
                     let cause = format!("the rows have no column `{name}`");
                     let fault = InputError::at_line(file, entry.line, cause);
@@ -184,6 +170,25 @@ impl Invariants {
                 }
             }
         }
+        // Rows in another layout than the trusted ones' must show their own.
+        lost.retain(|&name| checks.iter().all(|it| it.entry.kind.name != name));
+        let is_open = |kind: &&Kind| match given {
+            Some(given) if !lost.contains(&kind.name) => {
+                kind.basis == Basis::None
+                    && (given.file.is_none() || kind.name == queries::Runs::NAME)
+                    && !given.refuted.contains(&kind.name)
+                    && given.entries.iter().all(|it| it.kind.name != kind.name)
+            }
+            _ => kind.basis != Basis::Trust,
+        };
+        let (evidence, sample) = (Evidence::new(&table, false), Vec::from_iter(rows.sample(TRIED)));
+        let own = KINDS.iter().filter(is_open).flat_map(|kind| kind.find(&evidence));
+        checks.extend(own.filter_map(|it| it.bind(&table).ok()).filter(|check| {
+            check.entry.kind.basis == Basis::None || {
+                let [held, rows] = check.support(&sample);
+                2 * held >= rows
+            }
+        }));
         checks.sort_by_key(|check| KINDS.iter().position(|it| it.name == check.entry.kind.name));
         missing.sort_unstable();
         missing.dedup();

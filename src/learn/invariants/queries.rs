@@ -36,8 +36,13 @@ fn breach(at: Anchor, row: Example<'_>, cause: String, offset: Option<usize>) ->
 }
 
 fn is_meant_as_query(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic())
-        .any(|word| word == "FROM" || word.eq_ignore_ascii_case("select"))
+    let words = || text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
+    let opens =
+        |word: &str| word.len() < 8 && strsim::osa_distance(&word.to_lowercase(), "select") <= 1;
+    // A sentence may start with `Select` too.
+    let is_sentence = text.starts_with("Select ") && !text.contains(['*', '(', '=', '_']);
+    words().any(|word| word == "FROM" || word == "SELECT")
+        || !is_sentence && words().next().is_some_and(|it| opens(it) || it == "with")
 }
 
 impl Invariant for Parses {

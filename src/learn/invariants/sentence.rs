@@ -65,6 +65,10 @@ impl<'a> Sentence<'a> {
         Sentence::new(value).words().any(|word| word.len() > 3 && self.words().any(|it| it == word))
     }
 
+    pub(super) fn is_latin(&self) -> bool {
+        self.letters.chars().all(|it| it < '\u{370}')
+    }
+
     fn has_stem(&self, key: &str) -> bool {
         // Inflection changes the last letter of a short word, and two of a longer one.
         let changed = match key.chars().count() {

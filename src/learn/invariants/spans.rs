@@ -97,9 +97,14 @@ impl Reader {
                     .and_then(|(a, b)| Some(from?..ruler.end(a, side, b)?)),
             };
             let span: Range<usize> = match (span, side) {
-                (Some(span), Some(_)) if !is_words(text, &span) => {
-                    let detail = format!("the span `{}` is no run of whole words", &text[span]);
-                    return Some(Err(breach(start, first, detail)));
+                (Some(ref span), Some(_)) if !is_words(text, span) => {
+                    let detail =
+                        format!("the span `{}` is no run of whole words", &text[span.clone()]);
+                    // Korean and Turkish write a particle or a case onto a name.
+                    let word_end = text[span.end..].find(|c: char| !c.is_alphanumeric());
+                    let word = span.start..word_end.map_or(text.len(), |it| span.end + it);
+                    let is_stem = !text.is_ascii() && word.end > span.end && is_words(text, &word);
+                    return Some(Err(breach(start, first, detail).certain_if(!is_stem)));
                 }
                 (Some(span), _) => span,
                 (None, Some(_)) => {
@@ -198,9 +203,11 @@ impl Invariant for Spans {
 
     fn statement(&self) -> String {
         let (start, text) = (called(&self.start), called(&self.text));
+        let others =
+            if self.others.is_empty() { "" } else { ", and the span's other numbers agree" };
         match &self.value {
-            Some(value) => format!("{text} has {} at {start}", called(value)),
-            None => format!("a span from {start} is whole words of {text}"),
+            Some(value) => format!("{text} has {} at {start}{others}", called(value)),
+            None => format!("a span from {start} is whole words of {text}{others}"),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::kinds::{Anchor, Grain, Layers, Path, Unit};
+use crate::data::kinds::{Anchor, Grain, Layers, Leaves, Path, Unit};
 use crate::data::tree::Syntax;
 use crate::data::{Example, Examples, SOURCE, TARGET};
 use crate::error::suggest;
@@ -64,6 +64,9 @@ impl Table<'_> {
     }
 
     pub(super) fn advice(&self, missing: &str) -> String {
+        if let Some((column, keys)) = missing.split_once(INSIDE) {
+            return format!("no cell of `{column}` has `{keys}`");
+        }
         let names = Vec::from_iter(self.anchors().map(|at| self.name(at)));
         suggest(missing, names.iter().map(String::as_str))
             .unwrap_or_else(|| format!("they have: {}", some_of(names.iter(), 30)))
@@ -79,7 +82,19 @@ impl Table<'_> {
     /// The column and the keys that [`Self::name_inside`] gave this name.
     pub(super) fn inside(&self, name: &str) -> Result<(Anchor, Option<String>), Unbound> {
         let (column, keys) = name.split_once(INSIDE).map_or((name, None), |it| (it.0, Some(it.1)));
-        Ok((self.anchor(column)?, keys.map(str::to_owned)))
+        match (self.anchor(column)?, keys) {
+            (Anchor::Cell(column), Some(keys)) if self.lacks(&(column, keys.to_owned())) => {
+                Err(Unbound::Missing(name.to_owned()))
+            }
+            (at, _) => Ok((at, keys.map(str::to_owned))),
+        }
+    }
+
+    /// Whether the column's cells have other keys, and none has these.
+    fn lacks(&self, path: &Path) -> bool {
+        let leaves = self.examples.iter().map(|row| Leaves::of(row, &[path.0]));
+        let mut filled = leaves.filter(|it| !it.is_empty()).peekable();
+        filled.peek().is_some() && filled.all(|it| it.at(path).is_empty())
     }
 
     pub(super) fn name_of_path(&self, (column, keys): &Path) -> String {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::kind::{Basis, Breach, Invariant, Test, unless};
 use super::sentence::Sentence;
 use super::table::{Cut, Evidence, Measure, Table, Unbound, called};
+use crate::data::Example;
 use crate::data::kinds::{Anchor, Grain, Position, Side};
 use crate::wording::counted;
 
@@ -13,6 +14,25 @@ use crate::wording::counted;
 pub(super) struct Spelling {
     tokens: String,
     text: String,
+}
+
+/// The tokens that the text has, if the row numbers them as CoNLL-U does: `1-2` stands in the text
+/// for the words `1` and `2`, and `8.1` is in no text.
+fn surface_tokens(row: Example<'_>, tokens: usize) -> Option<Vec<usize>> {
+    row.cells().find_map(|(column, _)| {
+        let numbers = Anchor::Cell(column).items(None, row).filter(|it| it.len() == tokens)?;
+        let (mut surface, mut covered) = (Vec::new(), 0);
+        for (nth, number) in numbers.iter().enumerate().filter(|it| !it.1.contains('.')) {
+            let last = number.rsplit('-').next()?.parse().ok()?;
+            if last > covered {
+                surface.push(nth);
+                covered = last;
+            }
+        }
+        let has_others = numbers.iter().any(|it| it.contains(['-', '.']));
+        (has_others && numbers.iter().filter(|it| !it.contains(['-', '.'])).count() == covered)
+            .then_some(surface)
+    })
 }
 
 impl Invariant for Spelling {
@@ -34,11 +54,19 @@ impl Invariant for Spelling {
         Ok(Box::new(move |row| {
             let tokens = at.items(key.as_deref(), row)?;
             let whole = text.cell(row)?.text;
-            let Err((spelled, rest)) = Grain::spell_out(whole, &tokens) else {
-                return Some(Ok(()));
-            };
+            let Err(mut fault) = Grain::spell_out(whole, &tokens) else { return Some(Ok(())) };
+            let mut letters = tokens.concat();
+            if let Some(surface) = surface_tokens(row, tokens.len()) {
+                let spoken = Vec::from_iter(surface.iter().map(|&nth| tokens[nth].clone()));
+                let Err((nth, rest)) = Grain::spell_out(whole, &spoken) else {
+                    return Some(Ok(()));
+                };
+                fault = (surface.get(nth).copied().unwrap_or(tokens.len()), rest);
+                letters = spoken.concat();
+            }
+            let (spelled, rest) = fault;
             // A tokeniser may respell signs, or join two words.
-            if Sentence::key(&tokens.concat()) == Sentence::key(whole) {
+            if Sentence::key(&letters) == Sentence::key(whole) {
                 return None;
             }
             let word = rest.split_whitespace().next();
@@ -166,9 +194,13 @@ impl Invariant for Positions {
                 let detail = format!("token {} has {}", nth + 1, items[nth]);
                 // CoNLL-U numbers some tokens `1-2` or `8.1`.
                 let is_number = items[nth].parse::<i64>().is_ok();
+                // A token of spaces may be any of those in its gap.
+                let is_gap = grain
+                    .listed(row)
+                    .is_some_and(|all| all.get(nth).is_some_and(|it| it.trim().is_empty()));
                 Breach::new(at, row, bytes, detail)
                     .expecting(Some(wanted[nth].to_string()))
-                    .certain_if(is_number)
+                    .certain_if(is_number && !is_gap)
             }))
         }))
     }

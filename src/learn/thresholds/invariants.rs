@@ -6,6 +6,8 @@ pub(crate) const TRIED: usize = 2000;
 pub(crate) const NEARLY_ALL: f64 = 0.9;
 /// Where only counts speak against a row, a right one may be accused no more often than this.
 const FALSE_ALARMS: f64 = 0.025;
+/// New rows are often made for the rarest classes, which are then so much commoner than in trusted ones.
+pub(crate) const SKEW: usize = 4;
 /// Two columns are copies of each other if they are equal in this share of their rows.
 pub(crate) const COPIES: f64 = 0.99;
 /// Numbers or cells agree by chance in a few rows. In so many, with different values, they do not.

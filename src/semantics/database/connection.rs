@@ -38,6 +38,10 @@ const DENIED: [&str; 7] = [
     "current_timestamp",
 ];
 
+/// Functions that the SQLite of Python or of the shell has, and this one lacks.
+const OPTIONAL: &str = "acos acosh asin asinh atan atan2 atanh ceil ceiling cos cosh degrees exp \
+    floor ln log log10 log2 mod pi pow power radians regexp sin sinh sqrt tan tanh trunc";
+
 /// One cell of a result.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub(crate) enum Value {
@@ -103,7 +107,11 @@ impl From<rusqlite::Error> for Failure {
         let cause = format!("SQLite says: {said}");
         // These have the code of any other error, and come of the limits that are set here.
         let is_limit = ["not authorized", "too large", "too complex", "too many", "overflow"];
+        let is_optional = |name: &str| OPTIONAL.split(' ').any(|it| it.eq_ignore_ascii_case(name));
         match code {
+            _ if said.strip_prefix("no such function: ").is_some_and(is_optional) => {
+                Self::Refused(format!("{cause}, which other builds of it have"))
+            }
             Some(ErrorCode::OperationInterrupted) => Self::OutOfSteps,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(cause),
             Some(ErrorCode::Unknown) if !is_limit.iter().any(|it| said.contains(it)) => {

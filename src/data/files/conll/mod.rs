@@ -23,6 +23,7 @@ const UNKNOWN: &str = "_";
 /// The columns of Universal Dependencies.
 const CONLLU: [&str; 10] =
     ["number", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"];
+const UPOS: usize = 3;
 
 #[derive(Debug)]
 pub(super) struct Conll {
@@ -106,10 +107,14 @@ impl Conll {
         let has_tags = |at: usize| 2 * tags[at] > all;
         let is_plain = |&at: &usize| 10 * numbers[at] < 9 * all && !has_tags(at);
         let tokens = (0..width).filter(is_plain).find(|&at| !is_even[at]).unwrap_or(0);
-        let last_tags = (0..width).rfind(|&at| has_tags(at)).unwrap_or(width - 1);
+        let is_conllu = width == CONLLU.len() && tokens == 1 && 2 * numbers[6] > all;
+        let last_tags = (0..width).rfind(|&at| has_tags(at)).unwrap_or(if is_conllu {
+            UPOS
+        } else {
+            width - 1
+        });
         let is_even =
             Vec::from_iter((0..width).map(|at| is_even[at] && at != tokens && at != last_tags));
-        let is_conllu = width == CONLLU.len() && tokens == 1 && 2 * numbers[6] > all;
         let key = |at: usize| match at {
             _ if at == tokens => "tokens".to_owned(),
             _ if at == last_tags => "tags".to_owned(),

@@ -69,6 +69,10 @@ impl<'a> Leaves<'a> {
         leaves
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn at(&self, path: &Path) -> &[Leaf<'a>] {
         self.0.get(path).map_or(&[], Vec::as_slice)
     }

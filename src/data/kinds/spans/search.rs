@@ -72,7 +72,7 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
             rows.iter().map(|(row, leaves)| family.spans(*row, leaves).unwrap_or_default()),
         );
         free.retain(|path| {
-            let role = role(&rows, &spans, &family, path, &grains);
+            let role = role(&rows, &spans, &family, (path, &last_name(survey, path)), &grains);
             let is_free = role.is_none();
             family.parts.extend(role.map(|role| (path.clone(), role)));
             is_free
@@ -259,7 +259,7 @@ fn role(
     rows: &Rows<'_>,
     spans: &[Vec<Range<usize>>],
     family: &Family,
-    path: &Path,
+    (path, name): (&Path, &str),
     grains: &[Grain],
 ) -> Option<Role> {
     let rows = Vec::from_iter(rows.iter().zip(spans).filter(|(_, spans)| !spans.is_empty()));
@@ -267,7 +267,14 @@ fn role(
         |role: &Role, ((row, leaves), spans): &(&(Example<'_>, Leaves<'_>), &Vec<Range<usize>>)| {
             role.holds(family.anchor, *row, spans, leaves.at(path))
         };
-    let sides = [Side::Start, Side::End, Side::Last, Side::Length];
+    // In a span of one token, the first is also the last.
+    let counts_start =
+        |it: &(Path, Role)| matches!(it.1, Role::Offset(Unit::Tokens(_), Side::Start));
+    let has = |words: &[&str]| words.iter().any(|it| name.contains(it));
+    let is_end = !has(&["start", "begin", "first"])
+        && (has(&["end", "last", "stop"]) || family.parts.iter().any(counts_start));
+    let mut sides = [Side::Start, Side::End, Side::Last, Side::Length];
+    sides.rotate_left(usize::from(is_end));
     let offsets = units(family.anchor, grains)
         .flat_map(|unit| sides.map(|side| Role::Offset(unit.clone(), side)));
     let fitting = [Role::Value]

@@ -85,10 +85,22 @@ pub(crate) fn is_other_dialect(text: &str) -> bool {
             pair[0].is("distinct") && pair[1].is("on")
                 || pair[0].is("left right except replace") && pair[1].is("(")
                 || pair[0].is("union intersect") && pair[1].is("( distinct")
+                || pair[0].is("with isnull current_date current_time current_timestamp")
+                    && pair[1].is("(")
+                || pair[0].is("n e r b u") && matches!(pair[1].kind, Kind::Quoted(_))
         };
+        // As in `db.dbo.shop` and `AS list(item)`.
+        let has_triple = |three: &[Lexeme<'_>]| {
+            three[0].is(".") && three[2].is(".") || three[0].is("as") && three[2].is("(")
+        };
+        let has = |words| query.iter().any(|it| it.is(words));
         query.first().is_some_and(|it| it.is("("))
             || query.windows(2).any(has_pair)
-            || query.iter().any(|it| it.is(WORDS) || it.is(": @ $ # { ^ ~ <=> => !"))
+            || query.windows(3).any(has_triple)
+            || has(WORDS)
+            || has(": @ $ # { ^ ~ <=> => !")
+            || has("offset") && !has("limit")
+            || has("delete update") && has("join")
     };
     text.contains(['\\', '[']) || lex(text).is_some_and(is_other)
 }
