@@ -1,5 +1,6 @@
 //! `verify`, `soundness`, and `--composition` on the other commands.
 
+mod doubt;
 mod invariants;
 mod reasons;
 

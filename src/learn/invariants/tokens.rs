@@ -42,7 +42,9 @@ impl Invariant for Spelling {
 
     fn find(evidence: &Evidence<'_>) -> Vec<Self> {
         let cuts = evidence.layers().tokens.iter().map(|it| Cut::new(evidence, it));
-        cuts.filter_map(|cut| Some(Self { tokens: cut.listed_in?, text: cut.of })).collect()
+        // Where few words inflect, lemmas spell most texts by chance.
+        let lists = cuts.filter_map(|cut| Some(Self { tokens: cut.listed_in?, text: cut.of }));
+        lists.filter(|it| !it.tokens.to_lowercase().contains("lemma")).collect()
     }
 
     fn statement(&self) -> String {

@@ -22,13 +22,13 @@ pub(super) fn tagged(nth: usize, town: &str) -> Value {
     json!({"text": text, "tokens": tokens, "tags": tags, "entities": [span], "length": tokens.len()})
 }
 
-fn query(town: &str) -> String {
+pub(super) fn query(town: &str) -> String {
     format!("How many shops are in {town}?\tSELECT count(*) FROM shop WHERE town = '{town}'")
 }
 
 /// The failure of each row against the trusted ones, which must be the same from their saved invariants.
 #[track_caller]
-fn failures(name: &str, trusted: &str, new: &str) -> Vec<Value> {
+pub(super) fn failures(name: &str, trusted: &str, new: &str) -> Vec<Value> {
     let folder =
         Folder::with(&[(&format!("train.{name}"), trusted), (&format!("new.{name}"), new)]);
     folder.run(&format!("induce train.{name} --invariants-out i.toml")).exits(0);
@@ -44,7 +44,7 @@ fn failures(name: &str, trusted: &str, new: &str) -> Vec<Value> {
 }
 
 /// For each row, the kind that it breaks, with what is found and expected there, or else its verdict.
-fn brief(failures: &[Value]) -> Vec<String> {
+pub(super) fn brief(failures: &[Value]) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap_or("-").to_owned();
     let each =
         failures.iter().map(|it| match (text(&it["verdict"]), text(&it["place"]["found"])) {
@@ -276,28 +276,41 @@ fn augment_makes_nothing_of_a_row_that_breaks_an_invariant() {
 }
 
 #[test]
-fn what_a_right_row_may_have_is_never_invalid() {
-    let other_database = query("Bonn")
-        .replace("FROM shop WHERE town", "FROM shops WHERE town = 'Bonn' AND shops.town_id");
-    let new = [query("Jose").replace("'Jose'", "'San Jose'"), other_database];
-    assert_eq!(
-        brief(&failures("tsv", &rows(|_, town| query(town)), &new.join("\n"))),
-        ["unknown"; 2]
-    );
-    let synonym =
-        |nth: usize| format!("- go to [LA]{{\"entity\": \"town\", \"value\": \"L {nth}\"}}");
-    let examples = rows(|nth, town| match nth % 20 {
-        0 => format!("    {}", synonym(nth)),
-        _ => format!("    - {}go to [{town}](town)", "now ".repeat(nth % 4)),
+fn the_keys_of_a_json_target_are_known() {
+    let row = |key: &str, town: &str| {
+        json!({"source": format!("go to {town}"), "target": {key: town, "by": "train"}}).to_string()
+    };
+    let new = [row("place", "Bonn"), row("plcae", "Bonn")].join("\n");
+    let found = failures("jsonl", &rows(|_, town| row("place", town)), &new);
+    assert_eq!(brief(&found), ["unknown", "known plcae place"]);
+}
+
+#[test]
+fn the_last_token_of_a_span_is_checked_where_every_span_has_one() {
+    let row = |town: &str, last: usize| {
+        let span = json!({"start": 6, "end": 6 + town.len(), "token_start": 2, "token_end": last, "label": "TOWN"});
+        json!({"text": format!("go to {town}"), "tokens": Vec::from_iter(format!("go to {town}").split(' ')), "spans": [span]})
+            .to_string()
+    };
+    let trusted = rows(|nth, _| row(&format!("Oslo{}", "o".repeat(nth)), 2));
+    let found =
+        failures("jsonl", &trusted, &[row("Cape Verde", 3), row("Cape Verde", 2)].join("\n"));
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it["verdict"])), ["unknown", "invalid"]);
+}
+
+#[test]
+fn rows_in_another_layout_show_their_own_and_a_spec_must_name_what_is_there() {
+    let other = rows(|nth, town| {
+        let start = 7 + usize::from(nth == 9);
+        json!({"text": format!("fly to {town}"), "spans": [{"start": start, "text": town, "label": "town"}]}).to_string()
     });
-    let schema = json!({"properties": {"at": {"type": "string", "format": "time"}}});
-    let call = json!({"source": "at ten", "target": {"name": "wake", "arguments": {"at": "10:00"}}, "tools": [{"name": "wake", "parameters": schema}]});
-    let folder = Folder::with(&[
-        ("nlu.yml", &format!("nlu:\n- intent: go\n  examples: |\n{examples}")),
-        ("call.jsonl", &call.to_string()),
-        ("chats.jsonl", include_str!("../../../examples/chats.jsonl")),
-    ]);
-    folder.run("verify nlu.yml").exits(3);
-    folder.run("verify call.jsonl").exits(3).says("may break");
-    assert!(!folder.run("induce chats.jsonl --json").out.contains(r#""kind":"spans""#));
+    let trusted = rows(|nth, town| tagged(nth, town).to_string());
+    let folder = Folder::with(&[("train.jsonl", &trusted), ("new.jsonl", &other)]);
+    folder.run("verify new.jsonl --against train.jsonl").exits(1).says("line 10:");
+    folder.run("induce train.jsonl --invariants-out i.toml").exits(0);
+    folder.write("i.toml", &folder.read("i.toml").replace("entities[].label", "entities[].lable"));
+    folder
+        .run("verify train.jsonl --invariants i.toml")
+        .exits(2)
+        .says("no cell of `entities` has `lable`");
 }
