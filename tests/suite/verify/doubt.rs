@@ -37,7 +37,10 @@ fn a_multiword_token_of_conllu_stands_for_its_words() {
     let sentence = |text: &str, words: &[(&str, &str)]| {
         let line = |(number, form): &(&str, &str)| match number.contains('-') {
             true => format!("{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\t_\n"),
-            false => format!("{number}\t{form}\t{form}\tNOUN\t_\t_\t0\tdep\t_\t_\n"),
+            false => format!(
+                "{number}\t{form}\t{}\tX\t_\t_\t0\tdep\t_\t_\n",
+                form.replace("casa7", "casa")
+            ),
         };
         format!("# text = {text}\n{}", String::from_iter(words.iter().map(line)))
     };
