@@ -5,6 +5,7 @@ mod common;
 
 mod align;
 mod archer;
+mod assertions;
 mod augment;
 mod baselines;
 mod codes;
@@ -18,6 +19,7 @@ mod equations;
 mod expectations;
 #[cfg(feature = "z3")]
 mod explain;
+mod features;
 mod formats;
 mod fuzzed;
 mod grammar;
@@ -34,11 +36,13 @@ mod long_rows;
 mod maps;
 mod methods;
 mod models;
+mod near;
 mod online;
 mod picture_folders;
 mod pictures;
 mod probe;
 mod records;
+mod relation_files;
 mod report;
 #[cfg(unix)]
 mod safety;
@@ -57,3 +61,4 @@ mod verify;
 #[cfg(not(feature = "z3"))]
 mod without_z3;
 mod words;
+mod written_lexicons;

@@ -2,9 +2,10 @@
 
 mod authors;
 pub(crate) mod bundled;
-mod condition;
+pub(crate) mod condition;
 mod entries;
 pub(crate) mod excerpt;
+mod expect;
 mod json;
 pub(crate) mod node;
 pub(crate) mod relations;
@@ -19,7 +20,7 @@ use crate::data::files::{OutputFile, input_name, is_named_json};
 use crate::lexicon::{Builder, Lexicon};
 use crate::{InputError, Result};
 pub(crate) use bundled::file_or_bundled;
-pub(crate) use spec_file::{EXPECT_KEYS, expect_tables};
+pub(crate) use expect::{EXPECT_KEYS, expect_tables};
 
 /// The version of both formats that this release writes, and the newest that it reads.
 pub(crate) const VERSION: i64 = 1;

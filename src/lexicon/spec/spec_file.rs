@@ -1,11 +1,12 @@
 //! A TOML spec as a whole. `docs/specs.md` describes the format.
 
+use super::expect::expect_tables;
 use super::node::{Checked, Entry, Node};
 use super::{Source, entries, relations, syntax};
 use crate::InputError;
 use crate::lexicon::Builder;
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "version",
     "description",
     "words_in",
@@ -19,6 +20,7 @@ const KEYS: &[&str] = &[
     "within",
     "fields",
     "types",
+    "features",
     "meanings",
     "spellings",
     "relations",
@@ -49,33 +51,6 @@ impl Source<'_> {
         expect_tables(root)?;
         more(root, builder)
     }
-}
-
-pub(crate) const EXPECT_KEYS: [&str; 8] = [
-    "name",
-    "order",
-    "homomorphisms",
-    "orbit",
-    "symmetric",
-    "not_symmetric",
-    "holds",
-    "does_not_hold",
-];
-
-/// The tables, with their keys checked. Every reader does that much, since a relation that is added
-/// at the end of a file lands in the last of them.
-pub(crate) fn expect_tables(root: Node<'_>) -> Checked<Vec<Node<'_>>> {
-    let tables = root.get("expect").map(Node::one_or_more).unwrap_or_default();
-    for table in &tables {
-        let entries = table.entries()?;
-        if let Some(stray) = entries.iter().find(|entry| KEYS.contains(&entry.key)) {
-            return Err(stray
-                .fault(format!("`{}` is no part of an expectation", stray.key))
-                .with_help("move it above the file's first table".to_owned()));
-        }
-        table.with_keys(&EXPECT_KEYS)?;
-    }
-    Ok(tables)
 }
 
 /// A key is a symbol's name, or else a word that has senses.

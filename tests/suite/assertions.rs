@@ -1,0 +1,1 @@
+//! Expectations about the relations themselves, and about rows.

@@ -1,0 +1,1 @@
+//! Words with attributes, and rules that make them agree.

@@ -1,0 +1,1 @@
+//! Swaps that break only a few facts, and the page that draws them.

@@ -1,0 +1,1 @@
+//! No false verdict on a lexicon that a person wrote.
