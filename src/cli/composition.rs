@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::data::ReadingArguments;
 use super::encoding::EncodingArgument;
 use super::program::{CommandLine, Timeout};
+use super::spec_path::SpecPath;
 use crate::Result;
 use crate::data::{Dataset, Examples};
 use crate::learn::Invariants;
@@ -16,7 +17,7 @@ use crate::semantics::{Composition, Database, Procedure};
 pub(super) struct CompositionArguments {
     /// What decides whether an example is correct: a spec file, or the name of a bundled one
     #[arg(long, value_name = "C", help_heading = "Checking")]
-    composition: Option<PathBuf>,
+    composition: Option<SpecPath>,
 
     /// A program to decide instead, which speaks JSON Lines, such as 'python3 judge.py'
     #[arg(long, value_name = "COMMAND", conflicts_with = "composition", help_heading = "Checking")]
@@ -34,7 +35,7 @@ pub(super) enum Judge {
 impl CompositionArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
         let of_program = self.composition_program.iter().flat_map(CommandLine::files);
-        self.composition.as_deref().into_iter().chain(of_program)
+        self.composition.iter().flat_map(SpecPath::files).chain(of_program)
     }
 
     pub(super) fn open(&self, encoding: EncodingArgument) -> Result<Option<Judge>> {
@@ -88,7 +89,7 @@ pub(super) fn layout<'a>(
 pub(super) struct InvariantArguments {
     /// A spec of invariants, in place of those of TRAIN; `induce --invariants-out` writes one
     #[arg(long, value_name = "FILE", help_heading = "Checking")]
-    invariants: Option<PathBuf>,
+    invariants: Option<SpecPath>,
 
     /// Run each query in this database: a SQLite file, a folder of them by db_id, or a tables.json
     #[arg(long, value_name = "PATH", help_heading = "Checking")]
@@ -97,7 +98,7 @@ pub(super) struct InvariantArguments {
 
 impl InvariantArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.invariants.iter().chain(&self.database).map(PathBuf::as_path)
+        self.invariants.iter().flat_map(SpecPath::files).chain(self.database.as_deref())
     }
 
     pub(super) fn open(

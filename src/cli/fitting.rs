@@ -1,11 +1,12 @@
 //! The arguments that say what to learn, for `augment` and `fit`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::aligner::{AlignerArguments, skip_bad_links};
 use super::encoding::EncodingArgument;
 use super::print::{counted, note, tell};
+use super::spec_path::SpecPath;
 use super::values::ValueArguments;
 use crate::Result;
 use crate::augment::{ArcherOptions, AugmentOptions, Augmenter, Method, Setting};
@@ -19,7 +20,7 @@ pub(super) struct FittingArguments {
 
     /// A lexicon file, or the name of a bundled one [default: learn one from DATA]
     #[arg(long, value_name = "L")]
-    lexicon: Option<PathBuf>,
+    lexicon: Option<SpecPath>,
 
     /// A word or phrase that must never change; may be repeated
     #[arg(long, value_name = "TEXT")]
@@ -42,7 +43,8 @@ pub(super) struct FittingArguments {
 
 impl FittingArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.lexicon.as_deref().into_iter().chain(self.aligner.files()).chain(self.values.files())
+        let lexicon = self.lexicon.iter().flat_map(SpecPath::files);
+        lexicon.chain(self.aligner.files()).chain(self.values.files())
     }
 
     /// The options that do not depend on the data.

@@ -8,6 +8,7 @@ use super::data::ReadingArguments;
 use super::print::tell;
 use super::rows::RowArguments;
 use super::sampling::SamplingArguments;
+use super::spec_path::SpecPath;
 use super::values::{ValueArguments, check_databases};
 use crate::augment::{AugmentOptions, Augmenter, Method, Model};
 use crate::data::files::{Layout, input_name};
@@ -24,7 +25,7 @@ use crate::{Error, Result};
 pub(super) struct Arguments {
     /// A model file, a spec with a grammar, or the name of a bundled one
     #[arg(value_name = "MODEL")]
-    model: PathBuf,
+    model: SpecPath,
 
     /// With a spec: the training rows, which guide the samples and are not repeated
     #[arg(long, value_name = "TRAIN")]
@@ -53,7 +54,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { model, against, seed, rows, values, sampling, composition, reading } =
         arguments;
-    let inputs = against.iter().chain([model]).map(PathBuf::as_path).chain(reading.targets());
+    let inputs = model.files().chain(against.as_deref()).chain(reading.targets());
     rows.check_files(
         inputs.chain(values.files()).chain(sampling.files()).chain(composition.files()),
     )?;

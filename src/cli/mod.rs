@@ -24,6 +24,7 @@ mod rows;
 mod sampling;
 mod signals;
 mod soundness;
+mod spec_path;
 mod symmetries;
 mod test;
 mod values;

@@ -9,6 +9,7 @@ use super::Exit;
 use super::data::DataArguments;
 use super::print::{print, tell};
 use super::program::{CommandLine, Timeout};
+use super::spec_path::SpecPath;
 use crate::check::{Probe, ProbeOptions};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::data::{Dataset, TARGET};
@@ -27,7 +28,7 @@ pub(super) struct Arguments {
 
     /// The symmetries [default: learn them from TRAIN, or else from DATA]
     #[arg(long, value_name = "L")]
-    lexicon: Option<PathBuf>,
+    lexicon: Option<SpecPath>,
 
     /// Labelled examples to learn from; with these or a lexicon, DATA needs no targets
     #[arg(long, value_name = "TRAIN")]
@@ -122,7 +123,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 
 impl Arguments {
     fn check_files(&self) -> Result<()> {
-        let others = self.against.iter().chain(&self.lexicon).map(PathBuf::as_path);
+        let others = self.lexicon.iter().flat_map(SpecPath::files).chain(self.against.as_deref());
         let inputs =
             Vec::from_iter(self.data.files().chain(others).chain(self.model_program.files()));
         let outputs = Vec::from_iter(self.html.iter().chain(&self.junit).map(PathBuf::as_path));

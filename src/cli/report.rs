@@ -8,6 +8,7 @@ use super::data::ReadingArguments;
 use super::pictures::PictureArguments;
 use super::print::print;
 use super::report_pictures;
+use super::spec_path::SpecPath;
 use super::values::{check_databases, with_values};
 use crate::check::{Report, ReportOptions};
 use crate::data::Dataset;
@@ -38,7 +39,7 @@ pub(super) struct Arguments {
 
     /// The word types that templates use [default: learn them from TRAIN]
     #[arg(long, value_name = "L")]
-    lexicon: Option<PathBuf>,
+    lexicon: Option<SpecPath>,
 
     /// The values that were added with `augment --values`; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -165,10 +166,9 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others = [&self.test, &self.lexicon];
         let mut inputs: Vec<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         inputs.extend(self.reading.targets().chain([self.against.as_path()]));
-        inputs.extend(others.into_iter().filter_map(Option::as_deref));
+        inputs.extend(self.lexicon.iter().flat_map(SpecPath::files).chain(self.test.as_deref()));
         inputs.extend(self.values.iter().map(PathBuf::as_path));
         inputs.extend(self.composition.files().chain(self.pictures.files()));
         inputs.extend(self.invariants.files());

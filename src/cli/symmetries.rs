@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Exit;
 use super::encoding::EncodingArgument;
 use super::print::{note, print, to_json};
+use super::spec_path::SpecPath;
 use crate::Result;
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::lexicon::{Count, Group, Hom, Lexicon};
@@ -17,7 +18,7 @@ use crate::lexicon::{Count, Group, Hom, Lexicon};
 pub(super) struct Arguments {
     /// A lexicon file, or the name of a bundled one
     #[arg(value_name = "L")]
-    lexicon: PathBuf,
+    lexicon: SpecPath,
 
     /// Print everything, unabridged, as JSON
     #[arg(long)]
@@ -37,7 +38,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let dot = arguments.dot.as_deref();
-    refuse_overwrite(&[&arguments.lexicon], dot.as_slice())?;
+    if dot.is_some() {
+        refuse_overwrite(&Vec::from_iter(arguments.lexicon.files()), dot.as_slice())?;
+    }
     let lexicon = arguments.encoding.read(&arguments.lexicon, Lexicon::parse)?;
     let group = Group::within(&lexicon, arguments.budget);
     if let Some(path) = dot {

@@ -12,6 +12,7 @@ use crate::check::regress::{FileResult, junit, specs_at};
 use crate::check::{Spec, TestOutcome, TestVerdict};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::lexicon::Group;
+use crate::lexicon::spec::included_by;
 
 /// Check the expectations that specs state about their symmetries
 #[derive(clap::Args)]
@@ -39,7 +40,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         files.extend(specs_at(path)?);
     }
     let report = arguments.junit.as_deref();
-    refuse_overwrite(&Vec::from_iter(files.iter().map(PathBuf::as_path)), report.as_slice())?;
+    let included =
+        Vec::from_iter(report.iter().flat_map(|_| &files).flat_map(|it| included_by(it)));
+    let inputs = Vec::from_iter(files.iter().chain(&included).map(PathBuf::as_path));
+    refuse_overwrite(&inputs, report.as_slice())?;
     let show =
         |text: String| if report.is_some_and(is_standard_stream) { Ok(()) } else { print(text) };
 

@@ -6,6 +6,7 @@ use super::Exit;
 use super::composition::{CompositionArguments, InvariantArguments, Judge, columns, layout};
 use super::data::DataArguments;
 use super::print::{counted, note, print, tell};
+use super::spec_path::SpecPath;
 use super::values::{check_databases, with_values};
 use crate::augment::read_claims;
 use crate::check::{Verdicts, VerifyOptions};
@@ -25,7 +26,7 @@ pub(super) struct Arguments {
 
     /// With no composition, a row is valid if a symmetry of this lexicon makes it of a row of TRAIN
     #[arg(long, value_name = "L", requires = "against")]
-    lexicon: Option<PathBuf>,
+    lexicon: Option<SpecPath>,
 
     /// The values that were added with `augment --values`; may be repeated
     #[arg(long, value_name = "FILE", requires = "against")]
@@ -143,12 +144,13 @@ impl Arguments {
     }
 
     fn check_files(&self) -> Result<()> {
-        let others = [&self.against, &self.lexicon, &self.provenance, &self.test];
+        let others = [&self.against, &self.provenance, &self.test];
         let inputs: Vec<&Path> = self
             .data
             .files()
             .chain(others.into_iter().filter_map(Option::as_deref))
             .chain(self.values.iter().map(PathBuf::as_path))
+            .chain(self.lexicon.iter().flat_map(SpecPath::files))
             .chain(self.composition.files())
             .chain(self.invariants.files())
             .collect();

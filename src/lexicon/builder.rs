@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::places::{Lines, Places, Stated, Written};
+use super::places::{Places, Stated, Written};
 use super::structure::Relation;
 use super::{Lexicon, Settings, Structure, Symbol};
 use crate::data::{Vocabulary, composed};
@@ -32,6 +32,8 @@ pub(crate) struct Builder {
     relations: Vec<Relation>,
     places: Places,
     pub(crate) settings: Settings,
+    /// What the readers of its files have to tell the user.
+    pub(super) notes: Vec<String>,
 }
 
 impl Builder {
@@ -42,6 +44,15 @@ impl Builder {
             self.signs.push(sign);
             symbol
         })
+    }
+
+    /// The symbol with this name, which is declared if it is new.
+    pub(super) fn intern(&mut self, name: &str) -> Symbol {
+        let symbol = Symbol(self.names.intern(&composed(name)));
+        if symbol.index() == self.signs.len() {
+            self.signs.push(Sign::default());
+        }
+        symbol
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<Symbol> {
@@ -129,11 +140,96 @@ impl Builder {
         }
     }
 
+    /// As [`Self::add_relation`], but a relation of that name gets these tuples too.
+    pub(super) fn unite(
+        &mut self,
+        name: &str,
+        arity: usize,
+        members: Vec<Symbol>,
+        stated: Stated,
+    ) -> Result<(), String> {
+        let Some(index) = self.relation_names.find(&composed(name)) else {
+            self.add_relation(name, arity, members, stated);
+            return Ok(());
+        };
+        let (old, old_stated) =
+            (&mut self.relations[index as usize], &mut self.places.stated[index as usize]);
+        if old.arity != arity {
+            return Err(format!("`{name}` has arity {arity} here, and {} already", old.arity));
+        }
+        let mut offsets =
+            std::mem::replace(old_stated, Stated::Together(0)).into_offsets(old.tuples().len());
+        offsets.extend(stated.into_offsets(members.len() / arity));
+        *old_stated = Stated::Apart(offsets);
+        old.members.extend(members);
+        Ok(())
+    }
+
+    /// Adds all of another lexicon. Symbols of one name become one, and so do relations.
+    pub(super) fn include(&mut self, other: &Self) -> Result<(), String> {
+        let symbols = (0..other.signs.len() as u32).map(|it| self.import(other, Symbol(it)));
+        let symbols: Vec<Symbol> = symbols.collect::<Result<_, _>>()?;
+        let shift = self.places.append_files(&other.places);
+        for (relation, stated) in other.relations.iter().zip(&other.places.stated) {
+            let members = relation.members.iter().map(|member| symbols[member.index()]).collect();
+            self.unite(&relation.name, relation.arity, members, stated.shifted(shift))?;
+        }
+        self.notes.extend_from_slice(&other.notes);
+        self.settings.include(&other.settings)
+    }
+
+    /// Adds the `nth` relation of another lexicon under this name, with the symbols that it holds.
+    pub(super) fn include_relation(
+        &mut self,
+        name: &str,
+        other: &Self,
+        nth: usize,
+    ) -> Result<(), String> {
+        let Relation { arity, members, .. } = &other.relations[nth];
+        let members = members.iter().map(|&member| self.import(other, member));
+        let members = members.collect::<Result<_, _>>()?;
+        let shift = self.places.append_files(&other.places);
+        self.notes.extend_from_slice(&other.notes);
+        self.unite(name, *arity, members, other.places.stated[nth].shifted(shift))
+    }
+
+    /// Our symbol for one of theirs. It gets whatever only they say about its sign.
+    fn import(&mut self, other: &Self, symbol: Symbol) -> Result<Symbol, String> {
+        let (name, theirs) = (other.name(symbol), &other.signs[symbol.index()]);
+        let imported = self.intern(name);
+        let ours = self.sign_mut(imported);
+        if let (Some(here), Some(there)) = (&ours.field, &theirs.field)
+            && here != there
+        {
+            return Err(format!("`{name}` is read in `{there}` here, and in `{here}` already"));
+        }
+        if *theirs != Sign::default() {
+            let Sign { text, field, after, within, spellings } = std::mem::take(ours);
+            *ours = Sign {
+                text: text.or_else(|| theirs.text.clone()),
+                field: field.or_else(|| theirs.field.clone()),
+                after: if after.is_empty() { theirs.after.clone() } else { after },
+                within: within.or_else(|| theirs.within.clone()),
+                spellings: if spellings.is_empty() { theirs.spellings.clone() } else { spellings },
+            };
+        }
+        Ok(imported)
+    }
+
+    /// The symbols and their places in tuples, all counted.
+    pub(super) fn weight(&self) -> usize {
+        self.signs.len() + self.relations.iter().map(|it| it.members.len()).sum::<usize>()
+    }
+
+    /// Names the file that states the facts. That comes before any other file is included.
+    pub(super) fn stated_in(mut self, file: &str, text: &str) -> Self {
+        self.places.set_own_file(file, text);
+        self
+    }
+
     /// As [`Self::finish`], for a lexicon whose facts were stated in this file.
-    pub(crate) fn finish_from(mut self, file: &str, text: &str) -> Lexicon {
-        self.places.file = Some(file.to_owned());
-        self.places.lines = Lines::of(text);
-        self.finish()
+    pub(crate) fn finish_from(self, file: &str, text: &str) -> Lexicon {
+        self.stated_in(file, text).finish()
     }
 
     pub(crate) fn finish(mut self) -> Lexicon {
@@ -141,7 +237,7 @@ impl Builder {
             let is_placed =
                 matches!(stated, Stated::Apart(at) if at.len() == relation.tuples().len());
             let members = if is_placed { relation.members.clone() } else { Vec::new() };
-            self.places.as_written.push(Written::new(members));
+            self.places.as_written.push(Written::new(members, relation.arity));
         }
         Lexicon {
             structure: Structure::new(self.signs.len(), self.relations),
@@ -149,6 +245,7 @@ impl Builder {
             signs: self.signs,
             settings: self.settings,
             places: self.places,
+            notes: self.notes,
         }
     }
 }

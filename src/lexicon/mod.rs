@@ -14,6 +14,7 @@ mod structure;
 pub(crate) mod symmetry;
 mod words;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::{Builder, Sign};
@@ -33,6 +34,7 @@ pub(crate) use words::Words;
 
 use crate::data::tree::Syntax;
 use crate::data::{CODES, Split, Vocabulary};
+use crate::wording::counted;
 
 /// The relation between a word and its meanings.
 pub(crate) const MEANS: &str = "means";
@@ -47,6 +49,7 @@ pub struct Lexicon {
     structure: Structure,
     settings: Settings,
     places: places::Places,
+    notes: Vec<String>,
 }
 
 /// How a lexicon applies to text. None of this bears on its symmetries.
@@ -63,6 +66,25 @@ pub(crate) struct Settings {
     pub(crate) ambiguous: Vec<String>,
     /// The column that says which world a row is of.
     pub(crate) scope: Option<String>,
+}
+
+impl Settings {
+    /// Takes on those of an included lexicon. A field that both describe stays as it is here.
+    fn include(&mut self, other: &Self) -> Result<(), String> {
+        if let (Some(here), Some(there)) = (&self.scope, &other.scope)
+            && here != there
+        {
+            return Err(format!("the scope is `{there}` here, and `{here}` already"));
+        }
+        let own = IndexSet::<String>::from_iter(self.fields.iter().map(|(name, _)| name.clone()));
+        self.fields.extend(other.fields.iter().filter(|(name, _)| !own.contains(name)).cloned());
+        self.paired |= other.paired;
+        self.annotated |= other.annotated;
+        self.as_written |= other.as_written;
+        self.ambiguous.extend_from_slice(&other.ambiguous);
+        self.scope = self.scope.take().or_else(|| other.scope.clone());
+        Ok(())
+    }
 }
 
 /// Where a field is in a data file, and how it is cut into tokens.
@@ -130,6 +152,37 @@ impl Lexicon {
             .collect()
     }
 
+    /// The files that its spec includes or takes relations from, at any depth.
+    pub fn included_files(&self) -> Vec<&str> {
+        IndexSet::<&str>::from_iter(self.places.file_names().skip(1)).into_iter().collect()
+    }
+
+    /// What is odd in its files without being a mistake, such as a tuple that is stated twice.
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.notes.iter().cloned().chain(self.note_on_repeats());
+        IndexSet::<String>::from_iter(notes).into_iter().collect()
+    }
+
+    fn note_on_repeats(&self) -> Option<String> {
+        let mut repeats = Vec::new();
+        for (nth, relation) in self.structure.relations().iter().enumerate() {
+            let found = self.places.repeats(nth, relation.tuples().len()).into_iter();
+            repeats.extend(found.map(|(tuple, [first, again])| (again, first, relation, tuple)));
+        }
+        // One edge of a graph is two tuples, and one repeat.
+        repeats.sort_by_key(|&(again, ..)| again);
+        repeats.dedup_by_key(|&mut (again, ..)| again);
+        let &(again, first, relation, tuple) = repeats.first()?;
+        let ((file, line), (_, earlier)) = (self.places.locate(again)?, self.places.locate(first)?);
+        let members = Vec::from_iter(tuple.iter().map(|&symbol| self.name(symbol))).join(", ");
+        Some(format!(
+            "{file}: line {line}: {}({members}) is on line {earlier} already; a repeated tuple \
+            counts once ({} in all)",
+            relation.name,
+            counted(repeats.len(), "repeat")
+        ))
+    }
+
     pub(crate) fn sign(&self, symbol: Symbol) -> &Sign {
         &self.signs[symbol.index()]
     }
@@ -161,16 +214,22 @@ impl Lexicon {
         &self.structure
     }
 
-    /// The line of the lexicon's file that states this fact, if it is one and there is a file.
-    pub(crate) fn line_of(&self, relation: u32, tuple: &[Symbol]) -> Option<usize> {
+    /// The file and the line that state this fact, if it is one and there is a file.
+    pub(crate) fn place_of(&self, relation: u32, tuple: &[Symbol]) -> Option<(&str, usize)> {
         let arity = self.structure.relations().get(relation as usize)?.arity;
         let is_fact = arity == tuple.len() && self.structure.holds(relation, tuple);
-        is_fact.then(|| self.places.line(relation as usize, tuple))?
+        is_fact.then(|| self.places.of(relation as usize, tuple))?
+    }
+
+    /// The line of [`Self::place_of`], unless that is in an included file.
+    pub(crate) fn line_of(&self, relation: u32, tuple: &[Symbol]) -> Option<usize> {
+        let (file, line) = self.place_of(relation, tuple)?;
+        (Some(file) == self.source_name()).then_some(line)
     }
 
     /// The file that the lexicon was read from, as the user named it.
     pub(crate) fn source_name(&self) -> Option<&str> {
-        self.places.file.as_deref()
+        self.places.file_names().next()
     }
 
     pub(crate) fn settings(&self) -> &Settings {

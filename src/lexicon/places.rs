@@ -1,16 +1,22 @@
-//! Where a lexicon's file states each fact.
+//! Where a lexicon's files state each fact.
+//!
+//! The lexicon's own file and those that it includes are laid end to end, so that one offset names
+//! both a file and a byte of it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Symbol;
 
+/// The offset of a tuple that no line states.
+const NOWHERE: usize = usize::MAX;
+
 /// Where a text's lines end, for those who ask for the line of many offsets.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Lines(Vec<usize>);
+pub(crate) struct Lines(Arc<Vec<usize>>);
 
 impl Lines {
     pub(crate) fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+        Self(Arc::new(memchr::memchr_iter(b'\n', text.as_bytes()).collect()))
     }
 
     /// The line, from 1, that holds this byte.
@@ -19,7 +25,7 @@ impl Lines {
     }
 }
 
-/// The bytes of the file at which one relation's tuples are stated.
+/// The offsets at which one relation's tuples are stated.
 #[derive(Debug, Clone)]
 pub(crate) enum Stated {
     /// All in one place, as by a condition.
@@ -28,11 +34,39 @@ pub(crate) enum Stated {
     Apart(Vec<usize>),
 }
 
+impl Stated {
+    /// One offset for each of the relation's `count` tuples.
+    pub(super) fn into_offsets(self, count: usize) -> Vec<usize> {
+        match self {
+            Self::Together(offset) => vec![offset; count],
+            Self::Apart(offsets) if offsets.len() == count => offsets,
+            Self::Apart(_) => vec![NOWHERE; count],
+        }
+    }
+
+    /// The same places, once their files stand `shift` bytes later.
+    pub(super) fn shifted(&self, shift: usize) -> Self {
+        let moved = |offset: &usize| offset.saturating_add(shift);
+        match self {
+            Self::Together(offset) => Self::Together(moved(offset)),
+            Self::Apart(offsets) => Self::Apart(offsets.iter().map(moved).collect()),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+struct File {
+    name: String,
+    start: usize,
+    end: usize,
+    lines: Lines,
+}
+
 /// Offsets become lines only on request, which keeps loading cheap.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Places {
-    pub(super) file: Option<String>,
-    pub(super) lines: Lines,
+    /// The lexicon's own, and then those that it includes.
+    files: Vec<File>,
     /// One for each relation.
     pub(super) stated: Vec<Stated>,
     /// For each relation that is stated apart, its tuples in the order of their places.
@@ -42,40 +76,91 @@ pub(super) struct Places {
 #[derive(Debug, Clone)]
 pub(super) struct Written {
     members: Vec<Symbol>,
-    /// The numbers of the tuples, sorted by tuple and then by number.
+    arity: usize,
     sorted: OnceLock<Vec<usize>>,
 }
 
 impl Written {
-    pub(super) fn new(members: Vec<Symbol>) -> Self {
-        Self { members, sorted: OnceLock::new() }
+    pub(super) fn new(members: Vec<Symbol>, arity: usize) -> Self {
+        Self { members, arity, sorted: OnceLock::new() }
     }
 
-    /// `tuple` has the relation's arity.
-    fn position(&self, tuple: &[Symbol]) -> Option<usize> {
-        let nth = |&at: &usize| &self.members[at * tuple.len()..][..tuple.len()];
-        let sorted = self.sorted.get_or_init(|| {
-            let mut numbers = Vec::from_iter(0..self.members.len() / tuple.len());
-            numbers.sort_by_key(nth);
+    fn tuple(&self, number: usize) -> &[Symbol] {
+        &self.members[number * self.arity..][..self.arity]
+    }
+
+    /// The numbers of the tuples, sorted by tuple and then by number.
+    fn sorted(&self) -> &[usize] {
+        self.sorted.get_or_init(|| {
+            let mut numbers = Vec::from_iter(0..self.members.len() / self.arity);
+            numbers.sort_by_key(|&number| self.tuple(number));
             numbers
-        });
-        sorted
-            .get(sorted.partition_point(|at| nth(at) < tuple))
-            .copied()
-            .filter(|at| nth(at) == tuple)
+        })
+    }
+
+    fn position(&self, tuple: &[Symbol]) -> Option<usize> {
+        let first = self.sorted().partition_point(|&number| self.tuple(number) < tuple);
+        self.sorted().get(first).copied().filter(|&number| self.tuple(number) == tuple)
     }
 }
 
 impl Places {
-    /// The line of a fact. One that is stated twice has its first.
-    pub(super) fn line(&self, relation: usize, tuple: &[Symbol]) -> Option<usize> {
-        let offset = match self.stated.get(relation)? {
+    /// Names the file whose bytes the offsets so far are, unless that is done.
+    pub(super) fn set_own_file(&mut self, name: &str, text: &str) {
+        if self.files.is_empty() {
+            let (name, lines) = (name.to_owned(), Lines::of(text));
+            self.files.push(File { name, start: 0, end: text.len(), lines });
+        }
+    }
+
+    /// Puts the files of `other` after these, and says how far its offsets have moved.
+    pub(super) fn append_files(&mut self, other: &Self) -> usize {
+        let shift = self.files.last().map_or(0, |file| file.end);
+        let moved =
+            |file: &File| File { start: file.start + shift, end: file.end + shift, ..file.clone() };
+        self.files.extend(other.files.iter().map(moved));
+        shift
+    }
+
+    pub(super) fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+
+    /// The file and the line of a fact. One that is stated twice has its first.
+    pub(super) fn of(&self, relation: usize, tuple: &[Symbol]) -> Option<(&str, usize)> {
+        self.locate(match self.stated.get(relation)? {
             Stated::Together(offset) => *offset,
             Stated::Apart(offsets) => {
                 *offsets.get(self.as_written.get(relation)?.position(tuple)?)?
             }
+        })
+    }
+
+    /// The tuples that one file states again, each with its earlier offset and its later one.
+    /// `distinct` is the relation's size, which shows at once when there are none.
+    pub(super) fn repeats(&self, relation: usize, distinct: usize) -> Vec<(&[Symbol], [usize; 2])> {
+        let written = &self.as_written[relation];
+        let Stated::Apart(offsets) = &self.stated[relation] else { return Vec::new() };
+        if written.members.len() <= distinct * written.arity {
+            return Vec::new();
+        }
+        let start_of_file = |offset| self.file_at(offset).map(|file| file.start);
+        let repeat = |numbers: &[usize]| {
+            let (tuple, at) = (written.tuple(numbers[0]), [0, 1].map(|nth| offsets[numbers[nth]]));
+            let is_repeat = tuple == written.tuple(numbers[1])
+                && at[0] != at[1]
+                && start_of_file(at[0]) == start_of_file(at[1]);
+            is_repeat.then_some((tuple, at))
         };
-        Some(self.lines.at(offset))
+        written.sorted().windows(2).filter_map(repeat).collect()
+    }
+
+    pub(super) fn locate(&self, offset: usize) -> Option<(&str, usize)> {
+        self.file_at(offset).map(|file| (file.name.as_str(), file.lines.at(offset - file.start)))
+    }
+
+    fn file_at(&self, offset: usize) -> Option<&File> {
+        self.files.get(self.files.partition_point(|file| file.end <= offset))
     }
 }
 

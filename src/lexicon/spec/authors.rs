@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use serde::Deserialize;
 
 use crate::data::{SOURCE, TARGET};
-use crate::lexicon::{Entries, Lexicon, Settings, WordType};
+use crate::lexicon::{Builder, Entries, EntryOffsets, Settings, WordType};
 
 type Counts = IndexMap<String, IndexMap<String, f64>>;
 
@@ -17,7 +17,7 @@ struct WithSwapables {
     swapables: IndexMap<String, Vec<String>>,
 }
 
-pub(super) fn read(text: &str) -> serde_json::Result<Lexicon> {
+pub(super) fn read(text: &str) -> serde_json::Result<Builder> {
     let keys: IndexMap<String, serde::de::IgnoredAny> = serde_json::from_str(text)?;
     let is_wrapped =
         keys.contains_key("lexicon") && (keys.len() == 1 || keys.contains_key("swapables"));
@@ -58,5 +58,5 @@ pub(super) fn read(text: &str) -> serde_json::Result<Lexicon> {
         meanings_in,
         ..Entries::default()
     }
-    .to_lexicon())
+    .to_builder(&EntryOffsets::default()))
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::include::names_files;
 use crate::data::Encoding;
-use crate::data::files::read_text;
+use crate::data::files::{input_name, read_text};
 use crate::error::suggest;
 use crate::{Error, InputError, Result};
 
@@ -41,6 +42,12 @@ pub(crate) fn file_or_bundled(path: &Path, encoding: Encoding) -> Result<Cow<'st
             let error =
                 InputError::in_file(path.display(), "there is no such file or bundled spec");
             Err(error.with_help(help).into())
+        }
+        // An old version of a spec, piped in, would silently take the new versions of its files.
+        Ok(text) if !path.is_file() && names_files(&text) => {
+            let cause = "a spec that names other files cannot come through a pipe";
+            let help = "their paths are relative to the spec, so save it beside them".to_owned();
+            Err(InputError::in_file(input_name(path), cause).with_help(help).into())
         }
         text => text.map(Cow::Owned),
     }

@@ -83,7 +83,7 @@ fn members<'de: 'a, 'a, D: Deserializer<'de>>(
     input.deserialize_map(Members(PhantomData))
 }
 
-pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
+pub(super) fn read(source: Source<'_>) -> Result<Builder, InputError> {
     let file: File<'_> = match serde_json::from_str(source.text) {
         Ok(file) => file,
         Err(error) => return read_other(source, &error),
@@ -110,11 +110,11 @@ pub(super) fn read(source: Source<'_>) -> Result<Lexicon, InputError> {
     for (key, relation) in file.relations {
         add_relation(source, &mut builder, key, &relation)?;
     }
-    Ok(builder.finish_from(source.name, source.text))
+    Ok(builder)
 }
 
 /// A file that is not of this format may be of a later one, or the authors'.
-fn read_other(source: Source<'_>, error: &serde_json::Error) -> Result<Lexicon, InputError> {
+fn read_other(source: Source<'_>, error: &serde_json::Error) -> Result<Builder, InputError> {
     let Ok(keys) = serde_json::from_str::<IndexMap<String, &RawValue>>(source.text) else {
         return Err(fault(source, 0, source.text, error));
     };

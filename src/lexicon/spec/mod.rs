@@ -1,4 +1,5 @@
-//! Lexicon files: TOML specs for people, JSON for programs, and the LexSym authors' dictionaries.
+//! Lexicon files: TOML specs for people, JSON for programs, the LexSym authors' dictionaries, and
+//! the files in which others publish relations.
 
 mod authors;
 pub(crate) mod bundled;
@@ -6,8 +7,10 @@ pub(crate) mod condition;
 mod entries;
 pub(crate) mod excerpt;
 mod expect;
+mod include;
 mod json;
 pub(crate) mod node;
+mod relation_file;
 pub(crate) mod relations;
 mod spec_file;
 pub(crate) mod syntax;
@@ -21,6 +24,9 @@ use crate::lexicon::{Builder, Lexicon};
 use crate::{InputError, Result};
 pub(crate) use bundled::file_or_bundled;
 pub(crate) use expect::{EXPECT_KEYS, expect_tables};
+use include::Includes;
+pub(crate) use include::included_by;
+use node::Node;
 
 /// The version of both formats that this release writes, and the newest that it reads.
 pub(crate) const VERSION: i64 = 1;
@@ -46,10 +52,18 @@ impl<'a> Source<'a> {
 
     /// A lexicon stays usable while an expectation or a rule names a word that is gone.
     pub(crate) fn lexicon(self) -> Result<Lexicon, InputError> {
+        self.builder(&mut Includes::of(self)).map(Builder::finish)
+    }
+
+    /// The lexicon of a file in any format.
+    fn builder(self, includes: &mut Includes) -> Result<Builder, InputError> {
         if self.is_json() {
-            return json::read(self);
+            Ok(json::read(self)?.stated_in(self.name, self.text))
+        } else if syntax::is_toml(self) {
+            spec_file::read(Node::new(self, &syntax::parse(self)?), includes)
+        } else {
+            relation_file::read(self, None)
         }
-        self.read_toml(|_, builder| Ok(self.finish(builder)))
     }
 
     pub(crate) fn finish(self, builder: Builder) -> Lexicon {
@@ -70,7 +84,8 @@ impl<'a> Source<'a> {
 }
 
 impl Lexicon {
-    /// Reads a TOML spec, a JSON lexicon, or a dictionary in the format of the LexSym authors.
+    /// Reads a TOML spec, a JSON lexicon, a dictionary in the format of the LexSym authors, triples,
+    /// a table of features, UniMorph or a DIMACS graph.
     ///
     /// If there is no such file, `path` may be the name of a bundled spec, such as `weekdays`.
     ///
@@ -82,7 +97,8 @@ impl Lexicon {
         Self::parse(&bundled::file_or_bundled(path, Encoding::default())?, &input_name(path))
     }
 
-    /// As [`Self::read`], from text. Errors call the text `name`.
+    /// As [`Self::read`], from text. Errors call the text `name`, and the files that it includes are
+    /// looked for beside a file of that name.
     ///
     /// # Errors
     ///

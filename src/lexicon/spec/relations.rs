@@ -9,18 +9,33 @@ use crate::lexicon::{Builder, Stated, Symbol};
 /// A relation's arity, its tuples end to end, and where they are stated.
 type Tuples = (usize, Vec<Symbol>, Stated);
 
-pub(super) fn add_all(builder: &mut Builder, entries: &[Entry<'_>]) -> Checked<()> {
+/// A relation may add to an included one, but not to one that the spec itself has made.
+pub(super) fn check_names(builder: &Builder, entries: &[Entry<'_>]) -> Checked<()> {
+    entries.iter().find(|entry| builder.relation(entry.key).is_some()).map_or(Ok(()), |entry| {
+        Err(entry.fault(format!("`{}` already names a type or the meanings", entry.key)))
+    })
+}
+
+/// Adds those that are listed or defined. Those from files came with what the spec includes.
+pub(super) fn add_all(
+    builder: &mut Builder,
+    entries: &[Entry<'_>],
+    allowance: &mut Allowance,
+) -> Checked<()> {
+    let entries = Vec::from_iter(entries.iter().filter(|entry| !is_from_file(entry)));
     let names: Vec<&str> = entries.iter().map(|entry| entry.key).collect();
-    let mut allowance = Allowance::default();
     for (index, entry) in entries.iter().enumerate() {
         let (arity, members, stated) = match entry.value.is_table() {
-            true => defined(builder, entry.value, &names[index..], &mut allowance)?,
+            true => defined(builder, entry.value, &names[index..], allowance)?,
             false => listed(builder, entry)?,
         };
-        let taken = || entry.fault(format!("`{}` already names a type or the meanings", entry.key));
-        builder.add_relation(entry.key, arity, members, stated).ok_or_else(taken)?;
+        builder.unite(entry.key, arity, members, stated).map_err(|cause| entry.fault(cause))?;
     }
     Ok(())
+}
+
+pub(super) fn is_from_file(entry: &Entry<'_>) -> bool {
+    entry.value.get("file").is_some()
 }
 
 fn listed(builder: &Builder, entry: &Entry<'_>) -> Checked<Tuples> {
@@ -53,7 +68,7 @@ fn defined(
     unread: &[&str],
     allowance: &mut Allowance,
 ) -> Checked<Tuples> {
-    let table = table.with_keys(&["over", "where"])?;
+    let table = table.with_keys(&["over", "where", "file"])?;
     let (over, condition) = (table.require("over")?, table.require("where")?);
     let example =
         || r#"name each member and its type: over = { a = "digit", b = "digit" }"#.to_owned();

@@ -7,11 +7,43 @@ use toml::de::{DeTable, DeValue};
 
 use super::Source;
 use super::node::Checked;
+use super::relation_file::dimacs;
 use crate::InputError;
 use crate::data::composed;
 
 /// Parsed, TOML takes many times its size.
 pub(crate) const MAX_BYTES: usize = 100_000_000;
+
+/// Whether a text that is not JSON is meant as a spec, with or without mistakes.
+pub(super) fn is_toml(source: Source<'_>) -> bool {
+    let mut lines = source.text.lines().map(str::trim);
+    let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with('#')) else {
+        return true;
+    };
+    let is_key = |text: &str| {
+        text.trim_end().chars().take_while(|c| !"\"'".contains(*c)).all(|c| !"\t,;".contains(c))
+    };
+    let opens_as_toml =
+        first.starts_with('[') || first.split_once('=').is_some_and(|it| is_key(it.0));
+    match extension(source.name).as_str() {
+        "toml" => true,
+        "tsv" | "csv" => opens_as_toml && parse(source).is_ok(),
+        // A graph's opening comment may hold any sign.
+        _ => opens_as_toml && !dimacs::is_graph(source),
+    }
+}
+
+/// In lower case, and looking through `.gz`.
+pub(super) fn extension(name: &str) -> String {
+    let name = name.to_lowercase();
+    let name = name.strip_suffix(".gz").unwrap_or(&name);
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+}
+
+/// The top table of a file that has none.
+pub(super) fn empty() -> Spanned<DeValue<'static>> {
+    Spanned::new(0..0, DeValue::Table(DeTable::new()))
+}
 
 /// The top table, with all accents composed, so that a name is the same however it was typed.
 pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
@@ -32,10 +64,6 @@ pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
 
 /// For the slips of people who know words better than TOML.
 fn advice(source: Source<'_>, at: usize) -> Option<&'static str> {
-    let name = source.name.to_lowercase();
-    if [".tsv", ".csv"].iter().any(|extension| name.ends_with(extension)) {
-        return Some("a lexicon is wanted here: `lexsym induce DATA -o FILE` learns one from data");
-    }
     let (before, rest) = source.text.split_at_checked(at)?;
     let (before, rest) = (before.rsplit('\n').next()?, rest.lines().next()?);
     if rest.starts_with(['“', '”', '„', '‘', '’', '«']) {
