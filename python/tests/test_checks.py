@@ -34,7 +34,8 @@ def test_induce(atlas, root, command, tmp_path):
     learned = lexsym.induce(atlas)
     assert learned.notes == []
     assert "from 1 row" in lexsym.induce([("a", "A"), ("so " * 10_001, "B")]).notes[0]
-    assert f"{learned}\n" == command("induce", root / "examples/atlas.tsv").stdout
+    printed = command("induce", root / "examples/atlas.tsv").stdout
+    assert printed.startswith(f"{learned}\n2 invariants\n")
     assert learned.types == lexsym.Augmenter.fit(atlas).induction.types
     assert learned.meanings("nepal") == ["nepal"] and "the" in learned.left_alone
     learned.save(tmp_path / "l.toml")
