@@ -155,6 +155,21 @@ pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>)
         .map(|(_, name)| format!("did you mean `{name}`?"))
 }
 
+/// Whether one name may be a slip from another: in its case, by two letters that changed places, or,
+/// if both have `least` letters, by any one letter. Digits tell names apart on purpose.
+pub(crate) fn is_slip(given: &str, known: &str, least: usize) -> bool {
+    let digits = |name: &str| String::from_iter(name.chars().filter(|c| c.is_numeric()));
+    if given == known || given.len().abs_diff(known.len()) > 4 || given.len() > 200 {
+        return false;
+    }
+    let [given, known] = [given, known].map(str::to_lowercase);
+    let shortest = given.chars().count().min(known.chars().count());
+    let is_turned = || shortest > 2 && strsim::levenshtein(&given, &known) == 2;
+    strsim::osa_distance(&given, &known) <= 1
+        && digits(&given) == digits(&known)
+        && (given == known || shortest >= least || is_turned())
+}
+
 fn floor_boundary(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }

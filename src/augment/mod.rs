@@ -56,7 +56,7 @@ type Random = rand_pcg::Pcg64Mcg;
 type Made = (Vec<String>, Origin);
 
 /// The random numbers of one draw.
-fn random(seed: u64, epoch: u64, index: u64) -> Random {
+pub(crate) fn random(seed: u64, epoch: u64, index: u64) -> Random {
     let key = [seed, epoch, index].map(u64::to_le_bytes);
     Random::from_seed(xxh3_128(key.as_flattened()).to_le_bytes())
 }

@@ -11,6 +11,7 @@ use super::print::{counted, print};
 use crate::check::verify::{Counterexample, Soundness, findings};
 use crate::learn::Induction;
 use crate::lexicon::Lexicon;
+use crate::semantics::judge_all;
 use crate::{Error, Result};
 
 /// Is a lexicon sound for a task? Prove it, or look for a smallest counterexample
@@ -23,7 +24,11 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "L")]
     lexicon: Option<PathBuf>,
 
-    /// How many swaps to judge, and as many other local maps
+    /// Ask about the maps of `--method local` too, which keep relations only within a row
+    #[arg(long)]
+    local: bool,
+
+    /// How many swaps to judge, and as many other maps
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     count: usize,
 
@@ -55,11 +60,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let obstacle = judge
         .procedure()
         .map_or(Some("a program's rules cannot be inspected".to_owned()), |procedure| {
-            procedure.respects(&lexicon).err()
+            procedure.respects(&lexicon, !arguments.local).err()
         });
     let test = |_| {
         Soundness::test(
-            &lexicon,
+            (&lexicon, !arguments.local),
             judge.composition(),
             data.examples(),
             arguments.count,
@@ -67,9 +72,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         )
     };
     let found = obstacle.as_ref().map(test).transpose()?.unwrap_or_default();
+    let judgements = judge_all(judge.composition(), data.examples())?;
+    let refused = judgements.iter().enumerate().filter_map(|(row, it)| Some((row, it.finding()?)));
+    let refused = Vec::from_iter(refused);
     let (result, exit) = match (&obstacle, &found.counterexample) {
-        (None, _) => ("proved", Exit::Done),
         (_, Some(_)) => ("refuted", Exit::Refuted),
+        // Nothing is known of the images of a row that is not valid itself.
+        _ if !refused.is_empty() => ("unknown", Exit::Unknown),
+        (None, _) => ("proved", Exit::Done),
         _ if found.valid > 0 => ("tested", Exit::Done),
         _ => ("unknown", Exit::Unknown),
     };
@@ -79,12 +89,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             json!({"example": found.example, "map": Value::from_iter(map), "image": found.image, "cause": found.finding.cause, "expected": found.finding.expected})
         });
         print(
-            json!({"result": result, "obstacle": obstacle, "counterexample": counterexample, "valid": found.valid, "unknown": found.unknown}),
+            json!({"result": result, "obstacle": obstacle, "counterexample": counterexample, "valid": found.valid, "unknown": found.unknown, "not_accepted": refused.len()}),
         )?;
         return Ok(exit);
     }
-    let account = match (&obstacle, &found.counterexample) {
-        (None, _) => "the procedure uses words only through the lexicon's relations, so Theorem 1 applies to every sentence".to_owned(),
+    let grammar = judge.procedure().and_then(|it| it.grammar.as_ref());
+    let mut account = match (&obstacle, &found.counterexample) {
+        (None, _) if grammar.is_some_and(|it| it.looks_beyond_rows()) => "the grammar uses words only through the lexicon's relations, so a map that keeps those and merges no words keeps each of its sentences valid".to_owned(),
+        (None, _) => "the grammar uses words only through the lexicon's relations and their equality, so `theorem1_with_equality` applies to each of its sentences".to_owned(),
         (_, Some(counterexample)) => describe(counterexample, &lexicon),
         _ => format!(
             "no counterexample in {}{} ({} valid, {} unknown)",
@@ -94,6 +106,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             found.unknown
         ),
     };
+    if let Some((row, finding)) = refused.first().filter(|_| found.counterexample.is_none()) {
+        let rows = counted(judgements.len(), "row");
+        let what = match refused.len() {
+            all if all == judgements.len() => format!("accepts none of the {rows}"),
+            some => format!("does not accept {some} of the {rows}"),
+        };
+        let (line, cause) = (data.line(*row), &finding.cause);
+        account =
+            format!("the composition {what} (line {line}: {cause})\nfor valid rows: {account}");
+    }
     print(format_args!(
         "{result}: {account}{}",
         obstacle.map_or(String::new(), |rule| format!("\nno proof: {rule}"))

@@ -33,7 +33,10 @@ impl Lexicon {
             let is_plain = |&word: &Symbol| {
                 let is_related =
                     words.meanings(word).iter().chain([&word]).any(|&it| words.is_related(it));
-                !is_related && words.meant_by(word).is_empty() && self.types_of(word) == types
+                !is_related
+                    && self.features_of(word).is_empty()
+                    && words.meant_by(word).is_empty()
+                    && self.types_of(word) == types
             };
             closed.extend((!relation.members.iter().all(is_plain)).then(|| relation.name.clone()));
             let placed = words.meanings(first).first().unwrap_or(&first);

@@ -1,4 +1,6 @@
-//! The types and meanings that Theorem 2 speaks of, read off any lexicon's relations.
+//! The types and meanings that Theorem 2 speaks of, and the attributes of words.
+
+mod attributes;
 
 use indexmap::IndexMap;
 use smallvec::SmallVec;
@@ -15,7 +17,8 @@ pub(crate) struct Words {
     types: Vec<Vec<Symbol>>,
     type_of: Vec<Option<u32>>,
     typed: bool,
-    has_stated_meanings: bool,
+    has_meanings: bool,
+    has_features: bool,
     related: Vec<bool>,
 }
 
@@ -26,7 +29,9 @@ impl Words {
         let structure = lexicon.structure();
         let mut meanings = vec![Symbols::new(); lexicon.len()];
         let mut meant_by = meanings.clone();
-        for pair in meaning_relations(lexicon).into_iter().flat_map(Relation::tuples) {
+        let is_means = |relation: &&Relation| relation.name == MEANS && relation.arity == 2;
+        let means = structure.relations().iter().find(is_means);
+        for pair in means.into_iter().flat_map(Relation::tuples) {
             meanings[pair[0].index()].push(pair[1]);
             meant_by[pair[1].index()].push(pair[0]);
         }
@@ -47,16 +52,17 @@ impl Words {
         by_predicates
             .retain(|predicates, words| words.len() > 1 && !(typed && predicates.is_empty()));
 
-        let (mut related, mut has_stated_meanings) = (vec![false; lexicon.len()], false);
-        for relation in structure.relations().iter().filter(|relation| relation.arity > 1) {
-            match relation.name == MEANS {
-                true => has_stated_meanings = true,
+        let (mut related, mut has_features) = (vec![false; lexicon.len()], false);
+        for relation in structure.relations().iter().filter(|it| it.arity > 1 && !is_means(it)) {
+            match lexicon.is_feature(relation) {
+                true => has_features = true,
                 false => relation.members.iter().for_each(|it| related[it.index()] = true),
             }
         }
+        let has_meanings = means.is_some();
         let (types, type_of) = Default::default();
         let mut words =
-            Self { meanings, meant_by, types, type_of, typed, has_stated_meanings, related };
+            Self { meanings, meant_by, types, type_of, typed, has_meanings, has_features, related };
         words.set_types(by_predicates.into_values().collect());
         words
     }
@@ -87,11 +93,15 @@ impl Words {
     }
 
     /// Whether the lexicon has the relation [`MEANS`].
-    pub(crate) fn has_stated_meanings(&self) -> bool {
-        self.has_stated_meanings
+    pub(crate) fn has_meanings(&self) -> bool {
+        self.has_meanings
     }
 
-    /// Whether a relation besides [`MEANS`] ties the symbol to others. Its author has then said what
+    pub(crate) fn has_features(&self) -> bool {
+        self.has_features
+    }
+
+    /// Whether a relation besides [`MEANS`] and the features ties the symbol to others. Its author has then said what
     /// depends on it.
     pub(crate) fn is_related(&self, symbol: Symbol) -> bool {
         self.related[symbol.index()]
@@ -101,18 +111,4 @@ impl Words {
     pub(crate) fn is_typed(&self) -> bool {
         self.typed
     }
-}
-
-/// The relation named `means`, or else the binary ones that have no symbol on both sides.
-fn meaning_relations(lexicon: &Lexicon) -> Vec<&Relation> {
-    let binary = || lexicon.structure().relations().iter().filter(|relation| relation.arity == 2);
-    if let Some(means) = binary().find(|relation| relation.name == MEANS) {
-        return vec![means];
-    }
-    let two_sided = |relation: &&Relation| {
-        // Tuples are sorted, and so are their first members.
-        let firsts: Vec<Symbol> = relation.tuples().map(|pair| pair[0]).collect();
-        relation.tuples().all(|pair| firsts.binary_search(&pair[1]).is_err())
-    };
-    binary().filter(two_sided).collect()
 }

@@ -56,15 +56,19 @@ impl Procedure {
         }
     }
 
-    /// Whether Theorem 1 applies: every injective local homomorphism of `lexicon` keeps every valid
-    /// row valid. If that cannot be proved, the error says what stands in the way.
-    pub(crate) fn respects(&self, lexicon: &Lexicon) -> Result<(), String> {
+    /// Whether every injective local map of `lexicon` keeps every valid row valid, or with `is_whole`,
+    /// every one that keeps its relations as a whole. The error says what stands in the way of a proof.
+    pub(crate) fn respects(&self, lexicon: &Lexicon, is_whole: bool) -> Result<(), String> {
         if let Some(section) =
             self.refuters.section().or(self.equations.as_ref().map(|_| "equations"))
         {
             return Err(format!("[{section}] may tell apart symbols that the lexicon does not"));
         }
-        self.grammar.as_ref().ok_or("the spec has no grammar")?.respects(&self.lexicon, lexicon)
+        self.grammar.as_ref().ok_or("the spec has no grammar")?.respects(
+            &self.lexicon,
+            lexicon,
+            is_whole,
+        )
     }
 
     /// How `[equations]` turn a meaning that the grammar derives into the example's own: that

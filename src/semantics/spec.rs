@@ -57,7 +57,7 @@ pub(crate) fn read_procedure(root: Node<'_>, lexicon: Lexicon) -> Checked<Proced
         transitions: root
             .optional("transitions", |node| transitions::spec::read(node, &lexicon))?,
     };
-    let equations = root.optional("equations", equations::spec::read)?;
+    let equations = root.optional("equations", |node| equations::spec::read(node, root))?;
     let fingerprint = xxhash_rust::xxh3::xxh3_64(root.source.text.as_bytes());
     Ok(Procedure { lexicon, grammar, refuters, equations, fingerprint })
 }

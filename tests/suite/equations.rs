@@ -103,7 +103,7 @@ fn a_variable_can_stand_for_several_arguments() {
 fn an_equation_is_applied_backwards_too() {
     let fork = |sign| with(&format!("rules.left = 'top {sign} p'\nrules.right = 'top {sign} q'"));
     assert_eq!(outcome(&fork("="), "p", "q"), "valid");
-    assert_eq!(outcome(&fork("->"), "p", "q"), "invalid: wrong meaning");
+    assert_eq!(outcome(&fork("->"), "p", "q"), "unknown: equations undecided");
 }
 
 #[test]
@@ -111,7 +111,8 @@ fn a_spent_budget_is_unknown() {
     let endless = "rules.grow = 'not(?x) -> not(next(?x))'\n";
     let far = format!("not({}p{})", "next(".repeat(20), ")".repeat(20));
     assert_eq!(outcome(&with(endless), "not p", &far), "valid");
-    assert_eq!(outcome(&with(endless), "not p", "q"), "unknown: equations undecided");
+    // The search never ends, but an algebra tells these apart.
+    assert_eq!(outcome(&with(endless), "not p", "q"), "invalid: wrong meaning");
     for limit in ["max_steps = 100", "max_nodes = 10"] {
         let limited = with(&format!("{endless}{limit}"));
         assert_eq!(outcome(&limited, "not p", &far), "unknown: equations undecided");

@@ -54,7 +54,7 @@ fn weekdays_keep_their_distance_under_every_method() {
     };
     let rotations = all("group").says("after Saturday\tMON").rows();
     assert_eq!((rotations.len(), &all("local").rows()), (6, &rotations));
-    all("swap").exits(3);
+    assert_eq!(all("swap").rows(), rotations);
 }
 
 #[test]

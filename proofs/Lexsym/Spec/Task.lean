@@ -28,6 +28,11 @@ def represent (L : Lexicon α) (x : List α) : Representation :=
 def Compositional (L : Lexicon α) (X : Task α) : Prop :=
   ∃ C : Representation → Prop, ∀ x, X x ↔ C (represent L x)
 
+/-- The same, where `C` also sees which positions hold one symbol, as a rule that copies a word does. -/
+def CompositionalWithEquality (L : Lexicon α) (X : Task α) : Prop :=
+  ∃ C : Representation → (Nat → Nat → Prop) → Prop,
+    ∀ x, X x ↔ C (represent L x) (fun i j => x[i]? = x[j]?)
+
 /-- Eq. 1: `{f(x) : x ∈ X} = X`. -/
 def IsSymmetry (X : Task α) (f : α → α) : Prop :=
   ∀ y, (∃ x, X x ∧ x.map f = y) ↔ X y

@@ -48,6 +48,18 @@ theorem local_maps_suffice (hX : Compositional L X) (hf : IsHomOn L (· ∈ x) f
 theorem theorem1 (hX : Compositional L X) (hf : IsHom L f) (hx : X x) : X (x.map f) :=
   (local_maps_suffice hX (hf.on _)).mpr hx
 
+/-- **Theorem 1 with equality.** If a task can also compare two positions, a local map keeps an
+example well formed, provided that it merges none of its symbols. -/
+theorem theorem1_with_equality (hX : CompositionalWithEquality L X) (hf : IsHomOn L (· ∈ x) f)
+    (injective : ∀ a ∈ x, ∀ b ∈ x, f a = f b → a = b) : X (x.map f) ↔ X x := by
+  obtain ⟨C, hC⟩ := hX
+  have same : (fun i j : Nat => (x.map f)[i]? = (x.map f)[j]?) = fun i j : Nat => x[i]? = x[j]? := by
+    funext i j
+    simp only [List.getElem?_map]
+    cases hi : x[i]? <;> cases hj : x[j]? <;> simp
+    exact ⟨injective _ (List.mem_of_getElem? hi) _ (List.mem_of_getElem? hj), congrArg f⟩
+  rw [hC, hC, represent_map_iff.mpr hf, same]
+
 /-- **Corollary 1.** An automorphism is a symmetry of the task. -/
 theorem corollary1 (hX : Compositional L X) (hf : IsAutomorphism L f) : IsSymmetry X f := by
   obtain ⟨hom, g, -, inverse⟩ := hf

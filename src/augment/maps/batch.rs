@@ -37,7 +37,7 @@ impl Mapper {
         options: RunOptions<'_>,
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
-        let View { lexicon, words } = &self.view;
+        let View { lexicon, words, .. } = &self.view;
         let fresh =
             (*examples != self.examples).then(|| self.rewriter.read_all(lexicon, words, examples));
         let table = fresh.as_ref().unwrap_or(&self.table);

@@ -86,7 +86,7 @@ impl Strategy for Symmetries {
         but_one(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
     }
 
-    fn caveat(&self) -> Option<&'static str> {
+    fn caveat(&self, _: &View) -> Option<&'static str> {
         match (self.group.is_complete(), self.group.generators().is_empty()) {
             (false, _) => {
                 Some("the search for the group ran out of steps, so only a subgroup is used")

@@ -9,7 +9,7 @@ use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, ran
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
-use crate::lexicon::{Lexicon, Reading, Symbol, Words};
+use crate::lexicon::{Group, Lexicon, Reading, Symbol, Words};
 use crate::{Error, Result};
 
 /// An orbit may be vast, and a row whose columns contradict it refuses all of it.
@@ -52,6 +52,13 @@ impl Mapper {
         if may_learn && !words.is_typed() && !words.types().is_empty() {
             split_by_use(&mut words, &lexicon, examples);
         }
+        // Relations alone, as in a file of triples, say which words are alike by their symmetries.
+        let is_swap = matches!(method, Method::Swap | Method::Substitute);
+        if is_swap && !words.is_typed() && !words.has_meanings() {
+            let group = Group::of(&lexicon);
+            let is_type = |it: &&Vec<Symbol>| it.len() > 1 && words.is_related(it[0]);
+            words.set_types(group.orbits().iter().filter(is_type).cloned().collect());
+        }
         if examples.codes_position().is_some() {
             check_grounded(&lexicon, &words)?;
         }
@@ -62,7 +69,7 @@ impl Mapper {
         if may_learn {
             rewriter.test_on(&lexicon, &words, examples, &pipeline.schema, &mut table);
         }
-        let view = View { lexicon, words };
+        let view = View::new(lexicon, words);
         let strategy =
             strategy::prepare(method, &view, &rewriter.reader, (&table.readings, examples.len()));
         Ok(Self {
@@ -91,7 +98,7 @@ impl Mapper {
     /// What the user should know of the lexicon, and of how the method applies to it.
     pub(crate) fn notes(&self) -> Vec<String> {
         let learning = self.induction.iter().flat_map(Induction::notes);
-        learning.chain(self.strategy.caveat().map(str::to_owned)).collect()
+        learning.chain(self.strategy.caveat(&self.view).map(str::to_owned)).collect()
     }
 
     /// The sets of words that swaps exchange.
@@ -153,7 +160,7 @@ impl Mapper {
         examples: &Examples,
         table: &Table,
     ) -> Result<Option<Pipeline>> {
-        let View { lexicon, words } = &self.view;
+        let View { lexicon, words, .. } = &self.view;
         let is_other = examples.columns() != self.examples.columns();
         is_other
             .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
@@ -170,7 +177,7 @@ impl Mapper {
         change: &Change,
         out: &mut Examples,
     ) -> Result<(), Refusal> {
-        let View { lexicon, words } = &self.view;
+        let View { lexicon, words, .. } = &self.view;
         let edits =
             self.rewriter.edits((lexicon, words), pipeline, (parent, reading), change.moves())?;
         pipeline.make(parent, &edits, out)

@@ -2,6 +2,7 @@
 
 mod ambiguity;
 mod batch;
+mod concord;
 mod deal;
 mod group;
 mod local;
@@ -11,6 +12,7 @@ mod rewriter;
 mod strategy;
 mod swap;
 mod swapper;
+mod ties;
 
 pub(crate) use mapper::Mapper;
 pub(crate) use rewriter::{Rewriter, Table};

@@ -136,6 +136,9 @@ impl Rewriter {
         moves: &[(Symbol, Symbol)],
     ) -> Result<SmallVec<[Edit<'a>; 6]>, Refusal> {
         self.placement.iter().try_for_each(|it| it.check(known, (parent, reading), moves))?;
+        if known.1.has_features() {
+            check_all_are_listed(known.0, (parent, reading), moves)?;
+        }
         // A column that follows the texts would take a repair for a word that moved.
         let may_repair = self.placement.is_none()
             && parent
@@ -160,5 +163,26 @@ impl Rewriter {
         edits.retain(|edit| edit.text == 0 || self.placement.is_none());
         self.agreement.apply((lexicon, words), (parent, reading), moves, &mut edits, may_repair)?;
         Ok(edits)
+    }
+}
+
+/// A word that the lexicon does not list may agree with one whose inflection changes.
+fn check_all_are_listed(
+    lexicon: &Lexicon,
+    (row, reading): (Example<'_>, &Reading),
+    moves: &[(Symbol, Symbol)],
+) -> Result<(), Refusal> {
+    let inflects = |word: Symbol| {
+        moves
+            .iter()
+            .any(|&(old, new)| old == word && lexicon.inflection(old) != lexicon.inflection(new))
+    };
+    let is_at_risk = |(position, text): (usize, &str)| {
+        reading.mentions_in(position).any(|it| inflects(it.1))
+            && text.char_indices().any(|(at, c)| c.is_alphabetic() && !reading.covers(position, at))
+    };
+    match row.texts().enumerate().any(is_at_risk) {
+        true => Err("a word that is not listed, and may have to agree"),
+        false => Ok(()),
     }
 }

@@ -5,10 +5,12 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
+use super::concord::Concord;
 use super::group::Symmetries;
 use super::local::LocalMaps;
 use super::refill::Refill;
 use super::swap::{self, Swaps};
+use super::ties::Ties;
 use crate::augment::{Method, Random, Trust};
 use crate::lexicon::{Hom, Lexicon, Reader, Reading, Readings, Symbol, Words};
 
@@ -43,12 +45,19 @@ impl Change {
 pub(super) struct View {
     pub(super) lexicon: Lexicon,
     pub(super) words: Words,
+    pub(super) ties: Ties,
+    pub(super) concord: Concord,
 }
 
 impl View {
+    pub(super) fn new(lexicon: Lexicon, words: Words) -> Self {
+        let (ties, concord) = (Ties::of(&lexicon, &words), Concord::of(&lexicon, &words));
+        Self { lexicon, words, ties, concord }
+    }
+
     /// The moves as a change of this example, if they touch nothing pinned and the kernel agrees.
     pub(super) fn check(&self, reading: &Reading, moves: &[(Symbol, Symbol)]) -> Option<Change> {
-        let hom = self.lexicon.check_local(reading.symbols(), moves).ok()?;
+        let hom = self.words.check_row(&self.lexicon, reading.symbols(), moves).ok()?;
         (!hom.moves().is_empty() && reading.allows(hom.moves())).then_some(Change::Checked(hom))
     }
 }
@@ -90,7 +99,7 @@ pub(super) trait Strategy: fmt::Debug + Send + Sync {
     /// No fewer than the changes that there are.
     fn at_most(&self, view: &View, reading: &Reading) -> u64;
 
-    fn caveat(&self) -> Option<&'static str> {
+    fn caveat(&self, _: &View) -> Option<&'static str> {
         None
     }
 }
@@ -110,6 +119,9 @@ pub(super) fn prepare(
         Method::Group => Box::new(Symmetries::new(view, reader)),
         Method::Local => Box::new(LocalMaps::new(&view.lexicon)),
         Method::Substitute => Box::new(Swaps::new(view, readings, swap::substitute)),
+        _ if view.words.has_features() || !view.ties.is_empty() => {
+            Box::new(Swaps::new(view, readings, swap::with_dependants))
+        }
         _ if view.lexicon.settings().annotated => Box::new(Refill),
         _ => Box::new(Swaps::new(view, readings, swap::exchange)),
     }

@@ -79,6 +79,13 @@ impl Strategy for Swaps {
     fn at_most(&self, view: &View, reading: &Reading) -> u64 {
         movable(view, reading).map(|(_, index)| view.words.types()[index].len() as u64 - 1).sum()
     }
+
+    fn caveat(&self, view: &View) -> Option<&'static str> {
+        let mut words = view.words.types().iter().flatten().peekable();
+        (words.peek().is_some() && !words.any(|&it| view.ties.can_move(&view.lexicon, it))).then_some(
+            "no swap keeps all of the lexicon's relations; `--method local` keeps only those within a row",
+        )
+    }
 }
 
 /// The example's words that have peers and are not pinned, each with its type.
@@ -101,13 +108,41 @@ pub(super) fn exchange(
     let mut moves = Moves::new();
     send(view, reading, word, other, &mut moves)?;
     send(view, reading, other, word, &mut moves)?;
+    let is_alike = || view.lexicon.inflection(word) == view.lexicon.inflection(other);
+    let is_whole = view.ties.allow((&view.lexicon, &view.words), [word, other]);
+    (is_whole && (!view.words.has_features() || is_alike()))
+        .then(|| checked(view, reading, &moves))?
+}
+
+/// Puts `other` for `word`, and changes whatever else the lexicon's relations and features demand.
+pub(super) fn with_dependants(
+    view: &View,
+    reading: &Reading,
+    word: Symbol,
+    other: Symbol,
+) -> Option<Change> {
+    let View { lexicon, words, ties, concord } = view;
+    let (mut moves, mut pairs) = match ties.allow((lexicon, words), [word, other]) {
+        true => (Moves::new(), Moves::from_slice(&[(word, other), (other, word)])),
+        false => (ties.carry(lexicon, [word, other], reading.symbols())?, Moves::new()),
+    };
+    let is_free = |it: &Symbol| ![word, other].contains(it) && !ties.has(*it);
+    let others = Vec::from_iter(reading.symbols().iter().copied().filter(is_free));
+    pairs.extend(concord.follow((lexicon, words), [word, other], &others)?);
+    pairs.into_iter().try_for_each(|(from, to)| send(view, reading, from, to, &mut moves))?;
+    moves.sort_unstable();
+    moves.dedup();
+    checked(view, reading, &moves)
+}
+
+fn checked(view: &View, reading: &Reading, moves: &[(Symbol, Symbol)]) -> Option<Change> {
     // The kernel allows twins to merge, but real lexicons leave equality out. A word's codes
     // are shades of one thing, so they may.
     let merges = |(at, &(_, to)): (usize, &(Symbol, Symbol))| {
         moves[..at].iter().any(|earlier| earlier.1 == to) && !view.lexicon.is_code(to)
             || reading.holds(to) && moves.iter().all(|&(from, _)| from != to)
     };
-    (!moves.iter().enumerate().any(merges)).then(|| view.check(reading, &moves))?
+    (!moves.iter().enumerate().any(merges)).then(|| view.check(reading, moves))?
 }
 
 /// Replaces one word and its meanings, even if the example has the other word already.

@@ -124,7 +124,7 @@ impl Swapper {
     }
 
     fn swap(&self, row: Example<'_>, reading: &Reading, change: &Change) -> Option<Swap<'_>> {
-        let Mapper { view: View { lexicon, words }, rewriter, pipeline, .. } = &self.mapper;
+        let Mapper { view: View { lexicon, words, .. }, rewriter, pipeline, .. } = &self.mapper;
         let edits = rewriter.edits((lexicon, words), pipeline, (row, reading), change.moves());
         let (edits, mut moves) = (edits.ok()?, Moves::from(change.moves()));
         moves.extend(change.moves().iter().map(|&(from, to)| (to, from)));
@@ -137,7 +137,7 @@ impl Swapper {
 
     /// The words that are of a type with another sense of this edit's new word, and not with this one.
     pub(crate) fn peers_of_homographs(&self, edit: &Edit<'_>) -> impl Iterator<Item = &str> {
-        let View { lexicon, words } = &self.mapper.view;
+        let View { lexicon, words, .. } = &self.mapper.view;
         let types = |text: &str| self.senses.get(text).map_or(&[][..], Vec::as_slice);
         let (own, all) = edit.word.map_or((None, &[][..]), |it| (it.word_type, types(it.new)));
         let others = all.iter().filter(move |&&it| own.is_some_and(|own| own != it));
@@ -151,7 +151,7 @@ impl Swapper {
     }
 
     fn read_unanswered(&self, row: Example<'_>) -> Reading {
-        let View { lexicon, words } = &self.mapper.view;
+        let View { lexicon, words, .. } = &self.mapper.view;
         let (mut reading, answer) = (self.bare.read(lexicon, words, row), row.text(self.target));
         let is_doubtful = self.mapper.read(row).doubt().is_some();
         for word in reading.symbols().to_vec() {
@@ -167,7 +167,7 @@ impl Swapper {
 
     /// Whether the answer spells none of the word's meanings, if that has any.
     pub(crate) fn lacks(&self, answer: &str, word: Symbol) -> Option<bool> {
-        let View { lexicon, words } = &self.mapper.view;
+        let View { lexicon, words, .. } = &self.mapper.view;
         let meanings = Some(words.meanings(word)).filter(|it| !it.is_empty())?;
         Some(!meanings.iter().any(|&it| holds(answer, lexicon.text(it))))
     }
@@ -195,7 +195,7 @@ impl Swapper {
     /// What the swap makes of the answer in a row of either side, and whether that has anything
     /// that moves. `None` if it cannot be told.
     pub(crate) fn apply(&self, row: Example<'_>, swap: &Swap<'_>) -> Option<(String, bool)> {
-        let Mapper { view: View { lexicon, words }, rewriter, pipeline, .. } = &self.mapper;
+        let Mapper { view: View { lexicon, words, .. }, rewriter, pipeline, .. } = &self.mapper;
         let answer = row.text(self.target);
         if let Some(annotation) = rewriter.reader.annotation() {
             let mut edits =

@@ -109,7 +109,7 @@ impl<'a> Parents<'a> {
                     let (_, symbols, reading) = &patterns[parent];
                     let moves: Vec<(Symbol, Symbol)> =
                         symbols.iter().copied().zip(images.iter().copied()).collect();
-                    let map = self.lexicon.check_local(reading.symbols(), &moves).ok()?;
+                    let map = self.words.check_row(self.lexicon, reading.symbols(), &moves).ok()?;
                     let structure = self.lexicon.structure();
                     let keeps_roles = map
                         .moves()
@@ -250,7 +250,7 @@ impl<'a> Parents<'a> {
             let mut others = reading.symbols().iter().filter(|it| !is_counted(it));
             images.len() == counted().count() && others.all(|&it| !images.contains(&map.apply(it)))
         };
-        let fault = match self.lexicon.check_local(reading.symbols(), &moves) {
+        let fault = match self.words.check_row(self.lexicon, reading.symbols(), &moves) {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
                 let witness =
                     Witness { parent: claim.parent, map, symbols: reading.symbols().into() };

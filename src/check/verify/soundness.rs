@@ -1,17 +1,20 @@
 //! Is a lexicon sound for a task? Looking for a valid example with an invalid image.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use crate::Result;
-use crate::augment::{Amount, AugmentOptions, Mapper, Method, RunOptions};
+use crate::augment::{Amount, AugmentOptions, Mapper, Method, RunOptions, random};
 use crate::data::Examples;
-use crate::lexicon::{Lexicon, Symbol};
+use crate::lexicon::{Lexicon, Symbol, Words};
+use crate::semantics::grammar::Sampler;
 use crate::semantics::{Composition, Finding, Judgement, judge_all};
 
 /// The counterexamples that are shrunk, of which the smallest is kept.
 const SHRUNK: usize = 8;
 /// Shrinking tries every run of words, so it starts only from sentences of up to these.
 const MOST_WORDS: usize = 60;
+/// The grammar's own sentences that are tried.
+const SENTENCES: usize = 1000;
 
 /// A correct example, and a map that the kernel accepts, which turns it into a wrong one.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,17 +43,39 @@ pub(crate) struct Soundness {
 }
 
 impl Soundness {
-    /// Judges up to `count` swaps of the examples that are not invalid, and then as many other local maps.
+    /// Judges up to `count` swaps of the examples that are not invalid, and as many other maps: local
+    /// ones, unless `is_whole` and the lexicon has relations. Then the same for a grammar's own sentences.
     pub(crate) fn test(
-        lexicon: &Lexicon,
+        (lexicon, is_whole): (&Lexicon, bool),
         composition: &dyn Composition,
         examples: &Examples,
         count: usize,
         seed: u64,
     ) -> Result<Self> {
-        let (parents, _) = unrefuted(examples, composition)?;
+        let words = Words::of(lexicon);
+        let is_whole = is_whole && lexicon.symbols().any(|it| words.is_related(it));
+        let methods = [Method::Swap, if is_whole { Method::Group } else { Method::Local }];
         let mut result = Self { exhausted: true, ..Self::default() };
-        for method in [Method::Swap, Method::Local] {
+        result.try_rows(lexicon, composition, examples, methods, count, seed)?;
+        // Words of a scope are read only in rows that have its column.
+        if result.counterexample.is_none() && lexicon.settings().scope.is_none() {
+            let sentences = sentences(composition, examples, seed)?;
+            result.try_rows(lexicon, composition, &sentences, methods, count, seed)?;
+        }
+        Ok(result)
+    }
+
+    fn try_rows(
+        &mut self,
+        lexicon: &Lexicon,
+        composition: &dyn Composition,
+        examples: &Examples,
+        methods: [Method; 2],
+        count: usize,
+        seed: u64,
+    ) -> Result<()> {
+        let (parents, _) = unrefuted(examples, composition)?;
+        for method in methods.into_iter().filter(|_| !parents.is_empty()) {
             let options = AugmentOptions {
                 method,
                 lexicon: Some(lexicon.clone()),
@@ -60,10 +85,10 @@ impl Soundness {
             let mapper = Mapper::fit_as_written(&parents, options)?;
             let Images { rows, origins, exhausted } = Images::sample(&mapper, &parents, count)?;
             let judgements = judge_all(composition, &rows)?;
-            result.exhausted &= exhausted;
-            result.valid +=
+            self.exhausted &= exhausted;
+            self.valid +=
                 judgements.iter().filter(|judgement| **judgement == Judgement::Valid).count();
-            result.unknown += judgements
+            self.unknown += judgements
                 .iter()
                 .filter(|judgement| matches!(judgement, Judgement::Unknown(_)))
                 .count();
@@ -88,13 +113,35 @@ impl Soundness {
                 .take(SHRUNK)
                 .map(|found| shrinker.shrink(found))
                 .collect::<Result<_>>()?;
-            result.counterexample = shrunk.into_iter().min_by_key(Counterexample::size);
-            if result.counterexample.is_some() {
+            self.counterexample = shrunk.into_iter().min_by_key(Counterexample::size);
+            if self.counterexample.is_some() {
                 break;
             }
         }
-        Ok(result)
+        Ok(())
     }
+}
+
+/// Rows that the composition's grammar derives, if it has one that can be sampled: all, if they are few.
+fn sentences(composition: &dyn Composition, like: &Examples, seed: u64) -> Result<Examples> {
+    let (mut rows, mut drawn) = (Examples::new(like.fields()), Vec::new());
+    let sampler = composition.procedure().and_then(|it| {
+        Sampler::new(it.grammar.as_ref()?, &it.lexicon, &Examples::new(like.fields()), None).ok()
+    });
+    match sampler {
+        Some(all) if all.derivations().is_some_and(|it| it <= SENTENCES as f64) => {
+            let _ = all.each(&mut |texts| {
+                drawn.push(texts);
+                ControlFlow::Continue(())
+            });
+        }
+        Some(some) => {
+            drawn.extend((0..SENTENCES as u64).flat_map(|nth| some.draw(&mut random(seed, 0, nth))))
+        }
+        None => {}
+    }
+    drawn.iter().try_for_each(|texts| rows.push(texts))?;
+    Ok(rows)
 }
 
 impl Counterexample {

@@ -128,6 +128,7 @@ impl Text {
         let is_asked = |word: Symbol| {
             words.type_of(word).is_some()
                 && !words.is_related(word)
+                && (!words.has_features() || lexicon.features_of(word).is_empty())
                 && (classes.bear_on(words, word)
                     || !inflection.is_empty()
                     || ranges.bear_on(lexicon, word))

@@ -174,7 +174,7 @@ impl Reader {
         if !undecided.is_empty() {
             choose_senses(&mut reading, words, undecided);
         }
-        if self.paired || self.target.is_some() && words.has_stated_meanings() {
+        if self.paired || self.target.is_some() && words.has_meanings() {
             self.pin_unpaired(lexicon, words, example, &hidden, &mut reading);
         }
         // No target shows whether a unit means what the word does, and that would move without it.

@@ -10,7 +10,7 @@ use crate::data::files::{input_name, read_text};
 use crate::error::suggest;
 use crate::{Error, InputError, Result};
 
-const BUNDLED: [(&str, &str); 8] = [
+const BUNDLED: [(&str, &str); 9] = [
     ("alchemy", include_str!("../../../specs/alchemy.toml")),
     ("arithmetic", include_str!("../../../specs/arithmetic.toml")),
     ("clevr", include_str!("../../../specs/clevr.toml")),
@@ -18,6 +18,7 @@ const BUNDLED: [(&str, &str); 8] = [
     ("funql", include_str!("../../../specs/funql.toml")),
     ("kinship", include_str!("../../../specs/kinship.toml")),
     ("scan", include_str!("../../../specs/scan.toml")),
+    ("spanish", include_str!("../../../specs/spanish.toml")),
     ("weekdays", include_str!("../../../specs/weekdays.toml")),
 ];
 

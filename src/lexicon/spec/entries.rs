@@ -1,4 +1,7 @@
-//! The sections of a spec that give its words: fields, types and meanings.
+//! The sections of a spec that give its words: fields, types, features and meanings.
+
+mod paradigms;
+mod slips;
 
 use indexmap::IndexMap;
 use indicatif::HumanCount;
@@ -7,6 +10,7 @@ use super::node::{Checked, Entry, Node};
 use crate::data::tree::Syntax;
 use crate::data::{SOURCE, Split, TARGET};
 use crate::lexicon::{Builder, Column, Entries, EntryOffsets, Field, MEANS, Settings, WordType};
+use paradigms::{Features, Form};
 
 /// The most numbers that all ranges of a spec may span.
 const MAX_NUMBERS: u64 = 1_000_000;
@@ -24,7 +28,12 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     let field_name =
         |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
     let mut numbers_left = MAX_NUMBERS;
-    let (words, mut offsets) = read_words(root, &mut numbers_left)?;
+    let (features, mut paradigms) = (Features::read(root)?, Vec::new());
+    for entry in root.section("types")? {
+        paradigms.extend(entry.value.optional("forms", |it| features.paradigm(it))?);
+    }
+    let (words, mut offsets) = read_words(root, &paradigms, &mut numbers_left)?;
+    slips::check(root, &words)?;
     let (scope, mut within) = (root.optional("scope", Node::word)?, IndexMap::new());
     for world in root.section("within")? {
         if scope.is_none() {
@@ -32,8 +41,9 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
                 .fault("no column says which rows these words are for")
                 .with_help("name it at the top of the file: scope = \"db_id\"".to_owned()));
         }
-        let (entries, starts) =
-            read_words(world.value.with_keys(&["types", "meanings", "fixed"])?, &mut numbers_left)?;
+        let node = world.value.with_keys(&["types", "meanings", "fixed"])?;
+        let (entries, starts) = read_words(node, &[], &mut numbers_left)?;
+        slips::check(node, &entries)?;
         within.insert(world.key.to_owned(), entries);
         offsets.within.push(starts);
     }
@@ -51,14 +61,22 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         },
         ..words
     };
-    Ok(entries.to_builder(&offsets))
+    let mut builder = entries.to_builder(&offsets);
+    features.add(&mut builder, &paradigms);
+    Ok(builder)
 }
 
-fn read_words(root: Node<'_>, numbers_left: &mut u64) -> Checked<(Entries, EntryOffsets)> {
+/// `paradigms` are those of the types that have one, in their order.
+fn read_words(
+    root: Node<'_>,
+    paradigms: &[Vec<Form<'_>>],
+    numbers_left: &mut u64,
+) -> Checked<(Entries, EntryOffsets)> {
     let mut offsets = EntryOffsets::default();
-    let mut types = Vec::new();
+    let (mut types, mut unread) = (Vec::new(), paradigms.iter());
     for entry in root.section("types")? {
-        let (word_type, starts) = word_type(&entry, numbers_left)?;
+        let forms = entry.value.get("forms").and_then(|_| unread.next());
+        let (word_type, starts) = word_type(&entry, forms, numbers_left)?;
         types.push(word_type);
         offsets.types.push(starts);
     }
@@ -69,6 +87,14 @@ fn read_words(root: Node<'_>, numbers_left: &mut u64) -> Checked<(Entries, Entry
             return Err(entry.fault(format!("`{word}` has its meanings already")));
         }
         offsets.meanings.push(entry.key_span.start);
+    }
+    for form in paradigms.iter().flatten() {
+        let Some(meaning) = form.meaning.map(str::to_owned) else { continue };
+        let own = meanings.entry(form.word.to_owned()).or_insert_with(|| {
+            offsets.meanings.push(form.start);
+            Vec::new()
+        });
+        own.extend((!own.contains(&meaning)).then_some(meaning));
     }
     offsets
         .fixed
@@ -104,7 +130,11 @@ fn field(node: Node<'_>) -> Checked<Field> {
 }
 
 /// A type, and the byte at which each of its words is given.
-fn word_type(entry: &Entry<'_>, numbers_left: &mut u64) -> Checked<(WordType, Vec<usize>)> {
+fn word_type(
+    entry: &Entry<'_>,
+    forms: Option<&Vec<Form<'_>>>,
+    numbers_left: &mut u64,
+) -> Checked<(WordType, Vec<usize>)> {
     if entry.key == MEANS {
         return Err(entry.fault(format!(
             "`{MEANS}` is the relation that [meanings] makes, and cannot name a type"
@@ -115,10 +145,21 @@ fn word_type(entry: &Entry<'_>, numbers_left: &mut u64) -> Checked<(WordType, Ve
         let (words, starts) = word_list(node)?;
         return Ok((WordType { name, words, after: Vec::new() }, starts));
     }
-    let node = node.with_keys(&["words", "from", "to", "after"])?;
+    if let Some(forms) = forms {
+        node.with_keys(&["forms"])?;
+        let words = IndexMap::<_, _>::from_iter(forms.iter().map(|it| (it.word, it.start)));
+        let (words, starts) = words.into_iter().map(|(word, at)| (word.to_owned(), at)).unzip();
+        return Ok((WordType { name, words, after: Vec::new() }, starts));
+    }
+    if let Some(forms) = node.get("forms") {
+        return Err(forms.fault("a paradigm holds in all rows, and cannot stand within a scope"));
+    }
+    let node = node.with_keys(&["words", "from", "to", "after", "forms"])?;
     let (mut words, mut starts) = node.optional("words", word_list)?.unwrap_or_default();
     if node.get("words").is_none() && node.get("from").is_none() {
-        return Err(entry.fault(format!("the type `{name}` needs `words`, or `from` and `to`")));
+        return Err(
+            entry.fault(format!("the type `{name}` needs `words`, `forms`, or `from` and `to`"))
+        );
     }
     if node.get("from").is_some() || node.get("to").is_some() {
         let (from, to) = (node.require("from")?.integer()?, node.require("to")?.integer()?);

@@ -5,12 +5,13 @@
 
 mod graph;
 mod matching;
+mod models;
 mod saturation;
 mod snapshot;
 pub(super) mod spec;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Finding, Judgement};
 use crate::data::tree::{Term, TermFault};
@@ -40,6 +41,8 @@ pub(crate) struct Equations {
     pub(crate) rules: Vec<Rule>,
     pub(crate) max_steps: usize,
     pub(crate) max_nodes: usize,
+    /// Found when two terms first need telling apart.
+    models: OnceLock<Vec<models::Model>>,
 }
 
 /// What may be done to an operator's arguments.
@@ -78,7 +81,7 @@ pub(crate) enum Pattern {
 /// Why two meanings were not shown to be equal.
 #[derive(Debug)]
 enum Apart {
-    /// No rule adds anything more, or one of them is no term.
+    /// No rule adds anything more in either direction, or one of them is no term.
     Different,
     /// The search ended without an answer, for this reason.
     Undecided(&'static str),
@@ -90,10 +93,21 @@ impl Equations {
         match self.join(derived, target) {
             Ok(_) => Judgement::Valid,
             Err(Apart::Different) => Judgement::Invalid(difference),
+            Err(Apart::Undecided(_)) if self.separates(derived, target) => {
+                Judgement::Invalid(difference)
+            }
             Err(Apart::Undecided(why)) => {
                 Judgement::Unknown(Finding::new("equations undecided").with_detail(why))
             }
         }
+    }
+
+    fn separates(&self, derived: &str, target: &str) -> bool {
+        let (Ok(derived), Ok(target)) = (Term::parse(derived), Term::parse(target)) else {
+            return false;
+        };
+        let models = self.models.get_or_init(|| models::find(self));
+        models.iter().any(|it| it.separates([&derived, &target], &self.laws))
     }
 
     /// If the meanings are equal, the first of them and then one line for each rewrite.

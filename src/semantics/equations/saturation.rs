@@ -54,6 +54,9 @@ fn saturate(
         if has_cycle && equations.rules.iter().any(regroups) {
             return Err(Apart::Undecided("an equation gives endlessly many groupings"));
         }
+        if equations.rules.iter().any(|rule| !rule.two_way) {
+            return Err(Apart::Undecided("the terms may meet by a `->` rule read backwards"));
+        }
         return Ok(());
     }
 }

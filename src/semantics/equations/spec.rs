@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 
 use super::{Equations, Law, Laws, Pattern, Rule, name_of};
 use crate::data::tree::{Term, TermFault, TermNode};
-use crate::error::suggest;
-use crate::lexicon::spec::excerpt::Excerpt;
+use crate::error::{is_slip, suggest};
+use crate::lexicon::spec::excerpt::{Excerpt, is_name_letter};
 use crate::lexicon::spec::node::{Checked, Entry, Node};
 
 const LAWS: [(&str, Law); 2] =
@@ -13,8 +13,9 @@ const LAWS: [(&str, Law); 2] =
 /// The most names on one side of a rule.
 const MAX_NAMES: usize = 64;
 
-pub(crate) fn read(section: Node<'_>) -> Checked<Equations> {
-    section.with_keys(&[LAWS[0].0, LAWS[1].0, "rules", "max_steps", "max_nodes"])?;
+pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
+    section.with_keys(&[LAWS[0].0, LAWS[1].0, "operators", "rules", "max_steps", "max_nodes"])?;
+    section.optional("operators", Node::words)?;
     let mut laws = Laws::default();
     for (key, law) in LAWS {
         for item in section.get(key).map(Node::one_or_more).unwrap_or_default() {
@@ -25,6 +26,7 @@ pub(crate) fn read(section: Node<'_>) -> Checked<Equations> {
     for entry in section.section("rules")? {
         rules.extend(directions(&entry, &laws)?);
     }
+    check_operators(section, root, &laws)?;
     let limit = |key, default: usize| {
         let read = |node: Node<'_>| {
             let allowed = |limit: &usize| (1..=100 * default).contains(limit);
@@ -34,7 +36,42 @@ pub(crate) fn read(section: Node<'_>) -> Checked<Equations> {
         section.optional(key, read).map(|limit| limit.unwrap_or(default))
     };
     let (max_steps, max_nodes) = (limit("max_steps", 200_000)?, limit("max_nodes", 10_000)?);
-    Ok(Equations { laws, rules, max_steps, max_nodes })
+    Ok(Equations { laws, rules, max_steps, max_nodes, models: Default::default() })
+}
+
+/// Operators need no declaration, so one that is named once and looks like another is a mistake.
+fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) -> Checked<()> {
+    /// The operators that a name is compared with.
+    const MOST: usize = 1000;
+    let calls = root.texts().into_iter().flat_map(|text| text.rsplit('(').skip(1));
+    let names = calls.filter_map(|it| it.rsplit(|c| !is_name_letter(c)).next());
+    let mut known = IndexSet::<&str>::from_iter(names.filter(|it| !it.is_empty()));
+    known.truncate(MOST);
+    let uses = root.uses();
+    let check = |name: Excerpt<'_>, is_near: &dyn Fn(&str) -> bool| {
+        let near = known.iter().copied().filter(|it| *it != name.text && is_near(it));
+        let help = (uses.get(name.text) == Some(&1)).then(|| suggest(name.text, near)).flatten();
+        help.map_or(Ok(()), |help| {
+            Err(name
+                .fault(format!("the operator `{}` stands nowhere else", name.text))
+                .with_help(format!("{help} If not, list it under `operators`")))
+        })
+    };
+    for (key, _) in LAWS {
+        let items = section.get(key).map(Node::one_or_more).unwrap_or_default();
+        for name in items.into_iter().filter_map(|it| Excerpt::of(it).ok()) {
+            check(name, &|it| !laws.0.contains_key(it) && is_slip(name.text, it, 2))?;
+        }
+    }
+    for entry in section.section("rules")? {
+        let rule = Excerpt::of(entry.value)?;
+        for (end, _) in rule.text.match_indices('(') {
+            let name = rule.slice(rule.text[..end].trim_end_matches(is_name_letter).len()..end);
+            // A rule may define `nor` by `not` and `or`.
+            check(name, &|it| is_slip(name.text, it, 4) && uses[it] > 1)?;
+        }
+    }
+    Ok(())
 }
 
 /// The rule of `a -> b`, or the two of `a = b`.

@@ -11,6 +11,7 @@ mod learn;
 mod limits;
 mod meaning;
 mod proof;
+mod respellings;
 mod rule;
 mod sample;
 pub(super) mod spec;
@@ -28,6 +29,7 @@ pub(crate) use dictionary::Dictionary;
 use forest::{NEW_WORD, Sentence};
 use limits::{Limit, MAX_TOKENS};
 use meaning::Meaning;
+use respellings::Respellings;
 pub(crate) use rule::{Alternation, Category, Condition, Kind, Piece, Rule, TARGET_PART, Template};
 pub(crate) use sample::{Odometer, Sampler};
 pub(crate) use spec::INDUCED;
@@ -45,6 +47,7 @@ pub(crate) struct Grammar {
     pub(crate) listed: Dictionary,
     /// Those, and the words of the open classes.
     pub(crate) learned: Option<Dictionary>,
+    respellings: Respellings,
     /// The source's and the target's field, each with the way that it is cut.
     pub(crate) fields: [(String, Split); 2],
     /// Whether sampled sources of several tokens start with a capital.
@@ -119,9 +122,12 @@ impl Grammar {
         }
     }
 
-    /// Whether two meanings differ in nothing but spacing and the encoding of accents.
+    /// Whether two meanings differ in nothing but spacing, the encoding of accents, and a word's spellings.
     pub(super) fn same_tokens(&self, one: &str, other: &str) -> bool {
-        one == other || self.target_tokens(one).eq(self.target_tokens(other))
+        let respelled = |text| self.respellings.apply(self.target_tokens(text).collect());
+        one == other
+            || self.target_tokens(one).eq(self.target_tokens(other))
+            || !self.respellings.is_empty() && respelled(one) == respelled(other)
     }
 
     /// One meaning or more, or else the judgement on a source that has none.

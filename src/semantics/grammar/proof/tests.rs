@@ -9,14 +9,14 @@ use crate::lexicon::{Lexicon, Reader, Symbol, Words};
 use crate::semantics::{Composition, Judgement, Procedure};
 
 fn obstacle(procedure: &Procedure, lexicon: &str) -> String {
-    procedure.respects(&Lexicon::parse(lexicon, "l.toml").unwrap()).unwrap_err()
+    procedure.respects(&Lexicon::parse(lexicon, "l.toml").unwrap(), false).unwrap_err()
 }
 
 #[test]
 fn bundled_lexicons_are_proved_for_their_grammars() {
     for name in ["scan", "arithmetic"] {
         let procedure = Procedure::read(name).unwrap();
-        assert_eq!(procedure.respects(&Lexicon::read(name).unwrap()), Ok(()));
+        assert_eq!(procedure.respects(&Lexicon::read(name).unwrap(), false), Ok(()));
     }
 }
 
@@ -28,7 +28,7 @@ fn a_meaning_in_capitals_is_no_obstacle_but_one_with_a_capital_is() {
              grammar.rules.s = {{ source = '{{v}} twice', target = '{{v}} {{v}}' }}"
         );
         let procedure = Procedure::parse(&spec, "g.toml").unwrap();
-        procedure.respects(procedure.lexicon())
+        procedure.respects(procedure.lexicon(), false)
     };
     assert_eq!(respects("", "WALK", "RUN"), Ok(()));
     let obstacle = respects("", "Walk", "Run").unwrap_err();
@@ -168,7 +168,7 @@ fn no_proved_lexicon_has_a_counterexample() {
     let (mut proved, mut refuted) = (0, 0);
     for text in (0..3000).map(|_| mutant(&mut random)) {
         let Ok(lexicon) = Lexicon::parse(&text, "l.toml") else { continue };
-        if procedure.respects(&lexicon).is_ok() {
+        if procedure.respects(&lexicon, false).is_ok() {
             assert!(all_images_are_valid(&procedure, &lexicon, &rows), "{text}");
             proved += 1;
         } else if refuted < 50 {

@@ -1,12 +1,14 @@
 //! The `[grammar]` of a spec. `docs/grammars.md` describes the format.
 
 mod checks;
+mod conditions;
 mod rule;
 mod text;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::respellings::Respellings;
 use crate::data::{SOURCE, Split, TARGET};
 use crate::lexicon::spec::node::{Checked, Entry, Node};
 use crate::lexicon::{Lexicon, Lines};
@@ -85,6 +87,7 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         alternations,
         listed,
         learned: None,
+        respellings: Respellings::of(lexicon, &fields[1]),
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
         is_induced: node

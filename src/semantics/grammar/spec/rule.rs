@@ -2,12 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::text::{Chunk, MAX_LENGTH, chunks, fact};
+use super::conditions::Conditions;
+use super::text::{Chunk, MAX_LENGTH, chunks};
 use crate::lexicon::Lexicon;
 use crate::lexicon::spec::excerpt::Excerpt;
 use crate::lexicon::spec::node::{Checked, Node};
 use crate::semantics::grammar::{
-    Category, Condition, Dictionary, Element, Kind, Piece, Rule, TARGET_PART, Template,
+    Category, Dictionary, Element, Kind, Piece, Rule, TARGET_PART, Template,
 };
 
 /// The keys of a rule that are not parts of its meaning.
@@ -28,16 +29,16 @@ pub(super) struct RuleReader<'a> {
 }
 
 /// A rule's variables, each with its category. Those that only a condition names have none.
-type Variables<'a> = Vec<(&'a str, Option<usize>)>;
+pub(super) type Variables<'a> = Vec<(&'a str, Option<usize>)>;
 
 impl<'a> RuleReader<'a> {
     pub(super) fn read(&mut self, category: usize, node: Node<'a>, line: usize) -> Checked<Rule> {
         let source = if node.is_table() { node.require("source")? } else { node };
         let mut variables = Variables::new();
         let pattern = self.pattern(source, &mut variables)?;
-        let mut conditions = Vec::new();
+        let mut conditions = Conditions::new(self.lexicon, self.categories);
         for condition in node.get("where").into_iter().flat_map(Node::one_or_more) {
-            conditions.push(self.condition(condition, &mut variables)?);
+            conditions.read(condition, &mut variables)?;
         }
         let mut parts = Vec::new();
         for part in 0..self.parts.len() {
@@ -50,6 +51,7 @@ impl<'a> RuleReader<'a> {
                 None => self.inherited(part, &pattern, &variables),
             });
         }
+        let conditions = conditions.finish(&variables, &parts)?;
         let written = source.text()?.to_owned();
         Ok(Rule { category, pattern, parts, conditions, variables: variables.len(), written, line })
     }
@@ -82,41 +84,6 @@ impl<'a> RuleReader<'a> {
         let names = &self.category_names;
         let unknown = || name.choice("type or phrase", &Vec::from_iter(names.iter().copied()));
         names.get_index_of(name.text).map_or_else(unknown, Ok)
-    }
-
-    fn condition(&self, node: Node<'a>, variables: &mut Variables<'a>) -> Checked<Condition> {
-        let (name, members) = fact(node)?;
-        let relations = self.lexicon.structure().relations();
-        let names: Vec<&str> = relations.iter().map(|relation| relation.name.as_str()).collect();
-        let relation = name.choice("relation", &names)?;
-        let arity = relations[relation].arity;
-        if arity != members.len() {
-            let cause = format!("`{}` has {arity} members, not {}", name.text, members.len());
-            return Err(name.fault(cause));
-        }
-        let mut numbers = Vec::new();
-        for member in members {
-            if variables.iter().all(|(name, _)| *name != member.text) {
-                // It would be taken for a constant, and quietly hold of any word.
-                if self.lexicon.symbol(member.text).is_some() {
-                    return Err(member
-                        .fault(format!(
-                            "`{}` is a word, and a condition takes variables",
-                            member.text
-                        ))
-                        .with_help(
-                            "define a relation that fixes it under [relations]".to_owned(),
-                        ));
-                }
-                variables.push((member.text, None));
-            }
-            let number = variable(member, variables)?;
-            if variables[number].1.is_some_and(|at| self.categories[at].kind != Kind::Listed) {
-                return Err(member.fault("a condition holds only of words from [types]"));
-            }
-            numbers.push(number);
-        }
-        Ok(Condition { relation: relation as u32, variables: numbers })
     }
 
     fn template(&mut self, node: Node<'a>, variables: &Variables<'a>) -> Checked<Template> {
@@ -168,7 +135,7 @@ impl<'a> RuleReader<'a> {
     }
 }
 
-fn variable(name: Excerpt<'_>, variables: &Variables<'_>) -> Checked<usize> {
+pub(super) fn variable(name: Excerpt<'_>, variables: &Variables<'_>) -> Checked<usize> {
     let names: Vec<&str> = variables.iter().map(|(name, _)| *name).collect();
     let number = name.choice("hole in this rule named", &names)?;
     if names[number + 1..].contains(&name.text) {

@@ -1,0 +1,78 @@
+//! Names that need no declaration, but are used once and look like a slip from another.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::{is_slip, suggest};
+use crate::lexicon::Entries;
+use crate::lexicon::spec::excerpt::is_name_letter;
+use crate::lexicon::spec::node::{Checked, Node};
+
+/// The pairs of names that are compared. A spec with more was written by a program.
+const MOST_PAIRS: usize = 1_000_000;
+
+impl<'a> Node<'a> {
+    /// Each key and each text in this value, at any depth.
+    pub(crate) fn texts(self) -> Vec<&'a str> {
+        let (mut texts, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            if node.is_table() {
+                for entry in node.entries().unwrap_or_default() {
+                    texts.push(entry.key);
+                    pending.push(entry.value);
+                }
+            } else if node.is_list() {
+                pending.extend(node.one_or_more());
+            } else if !node.is_integer() && !node.is_boolean() {
+                texts.extend(node.text());
+            }
+        }
+        texts
+    }
+
+    /// How often each name stands in [`Self::texts`].
+    pub(crate) fn uses(self) -> FxHashMap<&'a str, usize> {
+        let mut uses = FxHashMap::default();
+        let names = self.texts().into_iter().flat_map(|text| text.split(|c| !is_name_letter(c)));
+        names.for_each(|name| *uses.entry(name).or_default() += 1);
+        uses
+    }
+}
+
+/// A word may be fixed or have a meaning without being in a type, so only a near miss is a mistake.
+pub(super) fn check(root: Node<'_>, entries: &Entries) -> Checked<()> {
+    let typed = || entries.types.iter().flat_map(|it| &it.words).map(String::as_str);
+    let meanings = entries.meanings.values().flatten().map(String::as_str);
+    let (listed, meanings) = (FxHashSet::from_iter(typed()), FxHashSet::from_iter(meanings));
+    let is_loose = |word: &str| !listed.contains(word) && !meanings.contains(word);
+    let uses = std::cell::LazyCell::new(|| root.uses());
+    let is_lone = |word: &str| uses.get(word).is_none_or(|&count| count == 1);
+
+    let lacks_meaning = |it: &&str| !entries.meanings.contains_key(*it) && !meanings.contains(it);
+    let bare = Vec::from_iter(typed().filter(lacks_meaning));
+    let fixed = FxHashSet::from_iter(entries.fixed.iter().map(String::as_str));
+    let mut keys = root.section("meanings")?;
+    keys.retain(|it| is_loose(it.key.trim()) && !fixed.contains(it.key.trim()));
+    for entry in keys.iter().take(MOST_PAIRS / bare.len().max(1)) {
+        let word = entry.key.trim();
+        // `cat` is no slip from `dog`, nor `1` from `2`.
+        let near = bare.iter().copied().filter(|it| is_slip(word, it, 3));
+        if let Some(help) = suggest(word, near).filter(|_| is_lone(word)) {
+            let cause = format!("`{word}` is in no type, and a word like it has no meaning");
+            return Err(entry.fault(cause).with_help(format!("{help} If not, add it to a type")));
+        }
+    }
+
+    let nodes = root.get("fixed").map(Node::one_or_more).unwrap_or_default();
+    let loose = nodes.into_iter().zip(&entries.fixed);
+    let loose = loose.filter(|(_, word)| is_loose(word) && !entries.meanings.contains_key(*word));
+    for (node, word) in loose.take(MOST_PAIRS / listed.len().max(1)) {
+        // `cats` may be fixed so as not to be taken for a misspelt `cat`.
+        let is_inflected = |it: &str| word.strip_prefix(it).is_some_and(|end| !it.ends_with(end));
+        let near = typed().filter(|it| !is_inflected(it) && is_slip(word, it, 3));
+        if let Some(help) = suggest(word, near).filter(|_| is_lone(word)) {
+            let cause = format!("`{word}` is fixed, but stands nowhere else");
+            return Err(node.fault(cause).with_help(format!("{help} If not, add it to a type")));
+        }
+    }
+    Ok(())
+}
