@@ -6,12 +6,15 @@ use serde::Serialize;
 
 use super::Exit;
 use super::encoding::EncodingArgument;
-use super::print::{note, print, to_json};
+use super::print::{counted, note, print, to_json};
 use crate::Result;
-use crate::check::{Change, GroupDiff};
+use crate::check::{Change, GroupDiff, NamedFact};
 use crate::lexicon::{Group, Lexicon};
 
-/// Name the symmetries that an edit gained or lost, and the tuple that did it
+/// The most changes of each kind that the text shows.
+const SHOWN: usize = 12;
+
+/// Show the facts that an edit changed, and the symmetries that it gained or lost
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lexsym diff old.toml new.toml\n  git show HEAD:lexicon.toml | lexsym diff - lexicon.toml"
@@ -24,6 +27,10 @@ pub(super) struct Arguments {
     /// The new lexicon
     #[arg(value_name = "L2")]
     new: PathBuf,
+
+    /// Exit with 1 if any fact changed, even if the symmetries are the same
+    #[arg(long)]
+    fail_on_facts: bool,
 
     /// Print everything, unabridged, as JSON
     #[arg(long)]
@@ -43,11 +50,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         arguments.encoding.read(&arguments.new, Lexicon::parse)?,
     );
     let diff = GroupDiff::between(&old, &new, arguments.budget);
-    print(if arguments.json { as_json(&diff) } else { as_text(&diff) })?;
+    let facts = Facts {
+        removed_facts: NamedFact::only_in(&old, &new),
+        added_facts: NamedFact::only_in(&new, &old),
+    };
+    print(match arguments.json {
+        true => as_json(&diff, &facts),
+        false => format!("{}\n{}", as_text(&diff), facts.as_text()),
+    })?;
     if !diff.is_complete {
         note("the budget ran out: there may be changes that are not shown\n  help: raise --budget");
     }
-    Ok(match (diff.has_changes(), diff.is_complete) {
+    let fails = diff.has_changes() || arguments.fail_on_facts && facts.have_changed();
+    Ok(match (fails, diff.is_complete) {
         (true, _) => Exit::Refuted,
         (false, true) => Exit::Done,
         (false, false) => Exit::Unknown,
@@ -55,7 +70,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn as_text(diff: &GroupDiff) -> String {
-    const SHOWN: usize = 12;
     let GroupDiff { old_order, new_order, .. } = diff;
     if diff.is_complete && !diff.has_changes() {
         return format!("the symmetries are the same (order {new_order})");
@@ -74,6 +88,37 @@ fn as_text(diff: &GroupDiff) -> String {
 }
 
 #[derive(Serialize)]
+struct Facts {
+    removed_facts: Vec<NamedFact>,
+    added_facts: Vec<NamedFact>,
+}
+
+impl Facts {
+    fn have_changed(&self) -> bool {
+        !self.removed_facts.is_empty() || !self.added_facts.is_empty()
+    }
+
+    fn as_text(&self) -> String {
+        if !self.have_changed() {
+            return "the facts are the same".to_owned();
+        }
+        let mut lines = Vec::new();
+        let kinds = [('-', "removed", &self.removed_facts), ('+', "added", &self.added_facts)];
+        for (sign, verb, facts) in kinds.into_iter().filter(|kind| !kind.2.is_empty()) {
+            lines.push(format!("{verb} {}", counted(facts.len(), "fact")));
+            lines.extend(facts.iter().take(SHOWN).map(|fact| format!("  {sign} {fact}")));
+            if facts.len() > SHOWN {
+                lines.push(format!(
+                    "  and {}; --json lists all",
+                    counted(facts.len() - SHOWN, "other")
+                ));
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+#[derive(Serialize)]
 struct Report<'a> {
     changed: bool,
     complete: bool,
@@ -81,9 +126,12 @@ struct Report<'a> {
     new_order: Option<String>,
     lost: &'a [Change],
     gained: &'a [Change],
+    facts_changed: bool,
+    #[serde(flatten)]
+    facts: &'a Facts,
 }
 
-fn as_json(diff: &GroupDiff) -> String {
+fn as_json(diff: &GroupDiff, facts: &Facts) -> String {
     let report = Report {
         changed: diff.has_changes(),
         complete: diff.is_complete,
@@ -91,6 +139,8 @@ fn as_json(diff: &GroupDiff) -> String {
         new_order: diff.new_order.decimal(),
         lost: &diff.lost,
         gained: &diff.gained,
+        facts_changed: facts.have_changed(),
+        facts,
     };
     to_json(&report)
 }

@@ -14,7 +14,7 @@ use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::lexicon::Group;
 use crate::lexicon::spec::included_by;
 
-/// Check the expectations that specs state about their symmetries
+/// Check the expectations that specs state about their relations, rows and symmetries
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lexsym test specs/ --junit results.xml")]
 pub(super) struct Arguments {
@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    /// The steps that the search for each group may take
+    /// The steps that the search for each group, cycle or counterexample may take
     #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
     budget: u64,
 
@@ -69,15 +69,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 fn as_text(file: &str, outcomes: &[TestOutcome]) -> String {
     let mut lines = vec![format!("{file}: {}", counted(outcomes.len(), "expectation"))];
     for TestOutcome { name, line, verdict } in outcomes {
-        lines.push(match verdict {
-            TestVerdict::Passed => format!("  ok       {name}"),
-            TestVerdict::Unknown => format!("  unknown  {name} ({file}:{line})"),
-            TestVerdict::Failed(why) => {
-                why.lines().fold(format!("  FAILED   {name} ({file}:{line})"), |text, line| {
-                    format!("{text}\n             {line}")
-                })
+        let (label, why) = match verdict {
+            TestVerdict::Passed => {
+                lines.push(format!("  ok       {name}"));
+                continue;
             }
-        });
+            TestVerdict::Unknown => ("unknown", ""),
+            TestVerdict::Undecided(why) => ("unknown", why.as_str()),
+            TestVerdict::Failed(why) => ("FAILED", why.as_str()),
+        };
+        lines.push(format!("  {label:8} {name} ({file}:{line})"));
+        lines.extend(why.lines().map(|line| format!("             {line}")));
     }
     lines.join("\n")
 }
@@ -88,6 +90,7 @@ struct Tally {
     failed: usize,
     unknown: usize,
     broken: usize,
+    is_budget_spent: bool,
 }
 
 impl Tally {
@@ -96,10 +99,11 @@ impl Tally {
         for result in results {
             tally.broken += usize::from(result.outcomes.is_err());
             for outcome in result.outcomes.iter().flatten() {
+                tally.is_budget_spent |= outcome.verdict == TestVerdict::Unknown;
                 *match outcome.verdict {
                     TestVerdict::Passed => &mut tally.passed,
                     TestVerdict::Failed(_) => &mut tally.failed,
-                    TestVerdict::Unknown => &mut tally.unknown,
+                    TestVerdict::Unknown | TestVerdict::Undecided(_) => &mut tally.unknown,
                 } += 1;
             }
         }
@@ -116,7 +120,7 @@ impl Tally {
     }
 
     fn conclude(&self) -> Exit {
-        if self.unknown > 0 {
+        if self.is_budget_spent {
             note("the budget ran out before every expectation was settled\n  help: raise --budget");
         }
         match self {

@@ -17,13 +17,15 @@ fn edited(new: &str) -> Folder {
 #[test]
 fn an_added_tuple_loses_what_its_removal_gains() {
     let folder = edited(&format!("{PLAIN}[relations]\nwarm = ['red']"));
-    let lost = "order: 6 -> 2\nlost (red blue)\n  because warm(red) at new.toml:4 was added\n";
+    let lost = "order: 6 -> 2\nlost (red blue)\n  because warm(red) at new.toml:4 was added\n\
+        added 1 fact\n  + warm(red) at new.toml:4\n";
     assert_eq!(folder.run("diff old.toml new.toml").exits(1).out, lost);
     let fact = json!({"relation": "warm", "tuple": ["red"], "file": "new.toml", "line": 4});
     let gained = json!({"map": {"red": "blue", "blue": "red"}, "cycles": "(red blue)", "cause": {"removed_fact": fact}});
     assert_eq!(
         folder.run("diff new.toml old.toml --json").exits(1).json(),
-        json!({"changed": true, "complete": true, "old_order": "2", "new_order": "6", "lost": [], "gained": [gained]})
+        json!({"changed": true, "complete": true, "old_order": "2", "new_order": "6", "lost": [], "gained": [gained],
+            "facts_changed": true, "removed_facts": [fact], "added_facts": []})
     );
 }
 
@@ -32,6 +34,21 @@ fn other_files_with_the_same_group_are_no_change() {
     let new = "[types]\nsize = ['big']\ncolour = ['green', 'red', 'blue']\n\
         [relations.differ]\nover = { a = 'colour', b = 'colour' }\nwhere = 'a != b'";
     edited(new).run("diff old.toml new.toml").exits(0).says("the same (order 6)");
+}
+
+#[test]
+fn changed_facts_are_shown_and_a_flag_makes_them_fail() {
+    let ring = |pairs| format!("{PLAIN}[relations]\nbeats = [{pairs}]");
+    let folder = Folder::with(&[
+        ("old.toml", &ring("['red', 'blue'], ['blue', 'green'], ['green', 'red']")),
+        ("same.toml", &ring("['green', 'red'], ['red', 'blue'], ['blue', 'green']")),
+        ("new.toml", &ring("['blue', 'red'], ['green', 'blue'], ['red', 'green']")),
+    ]);
+    let run = folder.run("diff old.toml new.toml").exits(0).says("the same (order 3)");
+    run.says("removed 3 facts\n  - beats(red, blue) at old.toml:4").says("+ beats(blue, red) at");
+    folder.run("diff old.toml new.toml --fail-on-facts").exits(1);
+    folder.run("diff old.toml new.toml --fail-on-facts --budget 1").exits(1);
+    folder.run("diff old.toml same.toml --fail-on-facts").exits(0).says("the facts are the same");
 }
 
 #[test]
@@ -84,6 +101,10 @@ proptest! {
     #[test]
     fn changes_are_real_and_none_is_missed(old in structures(4), new in structures(4)) {
         let diff = GroupDiff::between(&old.lexicon(), &new.lexicon(), Group::DEFAULT_BUDGET);
+        let own = NamedFact::only_in(&old.lexicon(), &new.lexicon());
+        let shared = |at: usize| new.relations.get(at).map_or(0, |it| it.1.intersection(&old.relations[at].1).count());
+        prop_assert_eq!(own.len(), old.relations.iter().enumerate().map(|(at, it)| it.1.len() - shared(at)).sum::<usize>());
+        prop_assert!(own.iter().all(|fact| has(&old, fact) && !has(&new, fact)));
         let (before, after) = (symmetries(&old, 4), symmetries(&new, 4));
         for (changes, from, to) in [(&diff.lost, &before, &after), (&diff.gained, &after, &before)] {
             prop_assert_eq!(changes.is_empty(), from.is_subset(to));

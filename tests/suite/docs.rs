@@ -133,8 +133,8 @@ fn the_tutorial_shows_the_files_that_it_runs() {
 
 #[test]
 fn the_files_in_the_reference_open_and_meet_their_expectations() {
-    let page = include_str!("../../docs/specs.md");
-    let files = [blocks(page, "toml"), blocks(page, "json")].concat();
+    let pages = [include_str!("../../docs/specs.md"), include_str!("../../docs/regression.md")];
+    let files = pages.map(|page| [blocks(page, "toml"), blocks(page, "json")].concat()).concat();
     let specs = files.iter().map(|text| lexsym::Spec::parse(text, "block").unwrap());
     let outcomes = Vec::from_iter(specs.flat_map(|spec| spec.test(lexsym::Group::DEFAULT_BUDGET)));
     assert!(!outcomes.is_empty());

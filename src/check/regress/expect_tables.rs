@@ -1,48 +1,112 @@
 //! The `[[expect]]` tables of a spec.
 
-use super::{Claim, Expectation};
-use crate::lexicon::spec::EXPECT_KEYS;
+use super::rows::Rows;
+use super::{Claim, Expectation, assertion};
+use crate::lexicon::spec::condition::Universal;
 use crate::lexicon::spec::node::{Checked, Entry, Node};
 use crate::lexicon::spec::relations::{how_to_declare, symbol, unknown};
+use crate::lexicon::spec::{EXPECT_KEYS, expect_tables};
 use crate::lexicon::{Builder, Lines, Symbol};
+use crate::semantics::has_procedure;
 
 /// Past this, a count is not written out.
 const MAX_DIGITS: usize = 1000;
+/// These go with other keys, and claim nothing by themselves.
+const COMPANIONS: [&str; 3] = ["name", "relation", "then"];
 
-pub(super) fn read(tables: &[Node<'_>], builder: &Builder) -> Checked<Vec<Expectation>> {
+struct Reader<'a> {
+    root: Node<'a>,
+    builder: &'a Builder,
+    lines: Lines,
+}
+
+pub(super) fn read(root: Node<'_>, builder: &Builder) -> Checked<Vec<Expectation>> {
+    let reader = Reader { root, builder, lines: Lines::of(root.source.text) };
     let mut expectations = Vec::new();
-    let lines = Lines::of(tables.first().map_or("", |table| table.source.text));
-    for table in tables {
+    for table in expect_tables(root)? {
         let name = table.optional("name", Node::word)?;
-        let mut claims = table.entries()?;
-        claims.retain(|entry| entry.key != "name");
-        if claims.is_empty() {
-            let help = format!("give it one of: {}", EXPECT_KEYS[1..].join(", "));
+        let mut entries = table.entries()?;
+        check_companions(&entries)?;
+        entries.retain(|entry| !COMPANIONS.contains(&entry.key));
+        if entries.is_empty() {
+            let keys = Vec::from_iter(EXPECT_KEYS.into_iter().filter(|k| !COMPANIONS.contains(k)));
+            let help = format!("give it one of: {}", keys.join(", "));
             return Err(table.fault("this expects nothing").with_help(help));
         }
-        for entry in &claims {
-            let line = lines.at(entry.key_span.start);
-            let name = name.as_ref().map(|name| match claims.len() {
-                1 => name.clone(),
-                _ => format!("{name} ({})", entry.key),
-            });
-            expectations.push(Expectation { name, line, claim: claim(entry, builder)? });
+        for entry in &entries {
+            let line = reader.lines.at(entry.key_span.start);
+            let claims = reader.claims(table, entry)?;
+            let is_alone = entries.len() == 1 && claims.len() == 1;
+            for claim in claims {
+                let part = match claim {
+                    Claim::Relation(_, assertion::Assertion::Is(property)) => property.name(),
+                    _ => entry.key,
+                };
+                let name =
+                    name.clone().map(|it| if is_alone { it } else { format!("{it} ({part})") });
+                expectations.push(Expectation { name, line, claim });
+            }
         }
     }
     Ok(expectations)
 }
 
-fn claim(entry: &Entry<'_>, builder: &Builder) -> Checked<Claim> {
-    let node = entry.value;
-    Ok(match entry.key {
-        "order" => Claim::Order(count(node)?),
-        "homomorphisms" => Claim::Homomorphisms(count(node)?),
-        "orbit" => Claim::Orbit(distinct(node, builder, 1)?),
-        "symmetric" => Claim::Symmetric(distinct(node, builder, 2)?),
-        "not_symmetric" => Claim::NotSymmetric(distinct(node, builder, 2)?),
-        "holds" => Claim::Holds(map(node, builder)?),
-        _ => Claim::DoesNotHold(map(node, builder)?),
-    })
+/// A key that lacks its partner would be passed over, and what it says would go untested.
+fn check_companions(entries: &[Entry<'_>]) -> Checked<()> {
+    for entry in entries {
+        let partners: &[&str] = match entry.key {
+            "relation" => &assertion::KEYS,
+            key if assertion::KEYS.contains(&key) => &["relation"],
+            "for_all" => &["then"],
+            "then" => &["for_all"],
+            "symmetric" if !entry.value.is_list() => {
+                return Err(entry.value.fault("expected a list of words").with_help(
+                    r#"of a relation, say `relation = "NAME"` and `is = "symmetric"`"#.to_owned(),
+                ));
+            }
+            _ => continue,
+        };
+        if !entries.iter().any(|other| partners.contains(&other.key)) {
+            let partners = partners.join("` or `");
+            return Err(entry.fault(format!("`{}` needs `{partners}` in its table", entry.key)));
+        }
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn claims(&self, table: Node<'_>, entry: &Entry<'_>) -> Checked<Vec<Claim>> {
+        let (node, builder) = (entry.value, self.builder);
+        Ok(vec![match entry.key {
+            "order" => Claim::Order(count(node)?),
+            "homomorphisms" => Claim::Homomorphisms(count(node)?),
+            "orbit" => Claim::Orbit(distinct(node, builder, 1)?),
+            "symmetric" => Claim::Symmetric(distinct(node, builder, 2)?),
+            "not_symmetric" => Claim::NotSymmetric(distinct(node, builder, 2)?),
+            "holds" => Claim::Holds(map(node, builder)?),
+            "does_not_hold" => Claim::DoesNotHold(map(node, builder)?),
+            "for_all" => {
+                let then = table.require("then")?;
+                let text = format!("if {} then {}", node.text()?, then.text()?);
+                let one_line = Vec::from_iter(text.split_whitespace()).join(" ");
+                Claim::ForAll(one_line, Box::new(Universal::read(node, then, builder)?))
+            }
+            "valid" | "invalid" if !has_procedure(self.root) => {
+                return Err(entry
+                    .fault("this spec has nothing that judges rows")
+                    .with_help("add [grammar], [signatures] or [transitions]".to_owned()));
+            }
+            "valid" | "invalid" => Claim::Rows(Rows::read(entry, builder, &self.lines)?),
+            _ => {
+                let relation = assertion::relation(table.require("relation")?, builder)?;
+                let assertions = assertion::read(entry, relation, builder)?;
+                return Ok(assertions
+                    .into_iter()
+                    .map(|it| Claim::Relation(relation, it))
+                    .collect());
+            }
+        }])
+    }
 }
 
 /// TOML's numbers end at 2^63, so a text of digits will do too.

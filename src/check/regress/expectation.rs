@@ -1,6 +1,9 @@
-//! What a spec can expect of its symmetries.
+//! What a spec can expect of its symmetries, its relations and its rows.
 
 use super::abridged;
+use super::assertion::Assertion;
+use super::rows::Rows;
+use crate::lexicon::spec::condition::Universal;
 use crate::lexicon::{Lexicon, Symbol};
 
 #[derive(Debug, Clone)]
@@ -23,6 +26,11 @@ pub(crate) enum Claim {
     NotSymmetric(Vec<Symbol>),
     Holds(Vec<(Symbol, Symbol)>),
     DoesNotHold(Vec<(Symbol, Symbol)>),
+    /// About the relation with this number.
+    Relation(u32, Assertion),
+    /// The claim as it is written, and as it was read.
+    ForAll(String, Box<Universal>),
+    Rows(Rows),
 }
 
 impl Claim {
@@ -45,6 +53,9 @@ impl Claim {
             Self::NotSymmetric(symbols) => format!("not symmetric: {}", names(symbols)),
             Self::Holds(moves) => format!("holds: {}", arrows(moves)),
             Self::DoesNotHold(moves) => format!("does not hold: {}", arrows(moves)),
+            Self::Relation(relation, assertion) => assertion.describe(*relation, lexicon),
+            Self::ForAll(text, _) => text.clone(),
+            Self::Rows(rows) => rows.describe(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::lexicon::{Lexicon, Symbol, Violation};
@@ -36,6 +37,37 @@ pub enum Edit {
 }
 
 impl NamedFact {
+    /// The facts of one lexicon that another lacks, by file and line. Relations and symbols are
+    /// matched by name.
+    pub fn only_in(lexicon: &Lexicon, other: &Lexicon) -> Vec<Self> {
+        let namesakes = Vec::from_iter(lexicon.symbols().map(|it| other.symbol(lexicon.name(it))));
+        let theirs = other.structure().relations().iter().zip(0..);
+        let numbers: FxHashMap<_, u32> =
+            theirs.map(|(it, at)| ((&it.name, it.arity), at)).collect();
+        let mut facts = Vec::new();
+        for (relation, number) in lexicon.structure().relations().iter().zip(0..) {
+            let is_shared = |tuple: &[Symbol]| {
+                let there: Option<Vec<_>> = tuple.iter().map(|it| namesakes[it.index()]).collect();
+                let both = numbers.get(&(&relation.name, relation.arity)).zip(there);
+                both.is_some_and(|(&number, tuple)| other.structure().holds(number, &tuple))
+            };
+            let own = relation.tuples().filter(|tuple| !is_shared(tuple));
+            facts.extend(own.map(|tuple| Self::of(lexicon, number, tuple)));
+        }
+        facts.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        facts
+    }
+
+    /// The tuple is in the relation with this number.
+    pub(super) fn of(lexicon: &Lexicon, relation: u32, tuple: &[Symbol]) -> Self {
+        Self {
+            relation: lexicon.structure().relations()[relation as usize].name.clone(),
+            tuple: tuple.iter().map(|&symbol| lexicon.name(symbol).to_owned()).collect(),
+            file: lexicon.source_name().map(str::to_owned),
+            line: lexicon.line_of(relation, tuple),
+        }
+    }
+
     /// `None` unless the fact holds in this lexicon.
     pub(super) fn find(lexicon: &Lexicon, relation: &str, tuple: &[String]) -> Option<Self> {
         let structure = lexicon.structure();
@@ -48,13 +80,14 @@ impl NamedFact {
         let fact = facts.iter().find(|&&fact| {
             structure.relation(fact).name == relation && structure.tuple(fact) == symbols
         })?;
-        Some(Self {
-            relation: relation.to_owned(),
-            tuple: tuple.to_vec(),
-            file: lexicon.source_name().map(str::to_owned),
-            line: lexicon.line_of(fact.relation, &symbols),
-        })
+        Some(Self::of(lexicon, fact.relation, &symbols))
     }
+}
+
+/// `next(mon, tue)`, whether or not that holds.
+pub(super) fn spelled(lexicon: &Lexicon, relation: u32, tuple: &[Symbol]) -> String {
+    let names = Vec::from_iter(tuple.iter().map(|&symbol| lexicon.name(symbol)));
+    format!("{}({})", lexicon.structure().relations()[relation as usize].name, names.join(", "))
 }
 
 /// The relation of a violation, the tuple that is in it, and the one that is not.

@@ -62,6 +62,7 @@ fn cases(result: &FileResult) -> Vec<Case<'_>> {
         TestVerdict::Failed(message) => Some(("failure", message.clone())),
         // A skipped case would show as green.
         TestVerdict::Unknown => Some(("error", "the budget ran out".to_owned())),
+        TestVerdict::Undecided(why) => Some(("error", why.clone())),
     };
     let cases = outcomes.iter().map(|TestOutcome { name, line, verdict }| Case {
         name,

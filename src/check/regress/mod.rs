@@ -1,10 +1,14 @@
-//! Regression tests for relations: a spec's expectations, and what an edit did to the group.
+//! Regression tests for relations: a spec's expectations, and what an edit did to its facts and its group.
 
+mod assertion;
+mod counterexample;
+mod cycle;
 mod diff;
 mod expect_tables;
 mod expectation;
 mod facts;
 pub(super) mod junit;
+mod rows;
 mod runner;
 mod search;
 mod spec;

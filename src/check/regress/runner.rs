@@ -4,10 +4,12 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::counterexample::{Subject, judge_universal};
 use super::facts::located;
 use super::{Claim, Expectation, abridged};
 use crate::lexicon::symmetry::short_cycles;
 use crate::lexicon::{Group, Lexicon, Symbol, Words};
+use crate::semantics::Procedure;
 
 /// What became of one expectation.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,22 +33,27 @@ pub enum TestVerdict {
     Failed(String),
     /// The budget ran out before that was settled.
     Unknown,
+    /// No budget would settle it, for this reason: a row is neither valid nor invalid, say.
+    Undecided(String),
 }
 
 struct Runner<'a> {
     lexicon: &'a Lexicon,
+    procedure: Option<&'a Procedure>,
     budget: u64,
-    /// A map is checked without it.
+    /// It is searched for only if a claim is about it.
     group: OnceCell<Group>,
-    words: Words,
+    words: OnceCell<Words>,
 }
 
 pub(crate) fn test(
     lexicon: &Lexicon,
+    procedure: Option<&Procedure>,
     expectations: &[Expectation],
     budget: u64,
 ) -> Vec<TestOutcome> {
-    let runner = Runner { lexicon, budget, group: OnceCell::new(), words: Words::of(lexicon) };
+    let runner =
+        Runner { lexicon, procedure, budget, group: OnceCell::new(), words: OnceCell::new() };
     let outcome = |Expectation { name, line, claim }: &Expectation| TestOutcome {
         name: name.clone().unwrap_or_else(|| claim.describe(lexicon)),
         line: *line,
@@ -84,6 +91,12 @@ impl Runner<'_> {
                 Some(_) => TestVerdict::Passed,
                 None => TestVerdict::Failed("the map preserves every relation".to_owned()),
             },
+            &Claim::Relation(number, ref assertion) => {
+                Subject { lexicon: self.lexicon, number }.judge(assertion, self.budget)
+            }
+            Claim::ForAll(_, claim) => judge_universal(self.lexicon, claim, self.budget),
+            // The reader refuses rows in a spec that has no procedure.
+            Claim::Rows(rows) => self.procedure.map_or(TestVerdict::Unknown, |it| rows.judge(it)),
         }
     }
 
@@ -171,9 +184,10 @@ impl Runner<'_> {
     /// expected not to hold would pass merely because its author left them out.
     fn with_meanings(&self, moves: &[(Symbol, Symbol)]) -> Vec<(Symbol, Symbol)> {
         let mut named: FxHashSet<Symbol> = moves.iter().map(|&(from, _)| from).collect();
-        let mut whole = moves.to_vec();
+        let (mut whole, words) =
+            (moves.to_vec(), self.words.get_or_init(|| Words::of(self.lexicon)));
         for &(from, to) in moves {
-            let (meanings, images) = (self.words.meanings(from), self.words.meanings(to));
+            let (meanings, images) = (words.meanings(from), words.meanings(to));
             // A meaning that both words have can stay.
             let [old, new] = [meanings, images].map(FxHashSet::from_iter);
             let leaving = meanings.iter().filter(|meaning| !new.contains(meaning));

@@ -10,8 +10,8 @@ use crate::data::Encoding;
 use crate::data::files::input_name;
 use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
-use crate::lexicon::spec::{Source, expect_tables, file_or_bundled};
-use crate::semantics::{has_procedure, read_procedure};
+use crate::lexicon::spec::{Source, file_or_bundled};
+use crate::semantics::{Procedure, has_procedure, read_procedure};
 
 /// A lexicon, and what its file expects of it.
 ///
@@ -26,6 +26,7 @@ use crate::semantics::{has_procedure, read_procedure};
 #[derive(Debug, Clone)]
 pub struct Spec {
     lexicon: Lexicon,
+    procedure: Option<Procedure>,
     expectations: Vec<Expectation>,
 }
 
@@ -49,16 +50,19 @@ impl Spec {
     pub fn parse(text: &str, name: &str) -> Result<Self> {
         let source = Source::new(name, text);
         if source.is_json() {
-            return Ok(Self { lexicon: source.lexicon()?, expectations: Vec::new() });
+            return Ok(Self {
+                lexicon: source.lexicon()?,
+                procedure: None,
+                expectations: Vec::new(),
+            });
         }
         Ok(source.read_toml(|root, builder| {
-            let expectations = read(&expect_tables(root)?, &builder)?;
+            let expectations = read(root, &builder)?;
             Invariants::of_spec(root)?;
-            let mut lexicon = source.finish(builder);
-            if has_procedure(root) {
-                lexicon = read_procedure(root, lexicon)?.lexicon;
-            }
-            Ok(Self { lexicon, expectations })
+            let lexicon = source.finish(builder);
+            let procedure =
+                has_procedure(root).then(|| read_procedure(root, lexicon.clone())).transpose()?;
+            Ok(Self { lexicon, procedure, expectations })
         })?)
     }
 
@@ -85,8 +89,8 @@ impl Spec {
         &self.lexicon
     }
 
-    /// Checks each expectation, in the file's order. The search for the group gets `budget` steps.
+    /// Checks each expectation, in the file's order. Each search gets `budget` steps.
     pub fn test(&self, budget: u64) -> Vec<TestOutcome> {
-        test(&self.lexicon, &self.expectations, budget)
+        test(&self.lexicon, self.procedure.as_ref(), &self.expectations, budget)
     }
 }

@@ -3,7 +3,7 @@
 use super::node::{Checked, Node};
 use super::spec_file::KEYS;
 
-pub(crate) const EXPECT_KEYS: [&str; 8] = [
+pub(crate) const EXPECT_KEYS: [&str; 18] = [
     "name",
     "order",
     "homomorphisms",
@@ -12,6 +12,16 @@ pub(crate) const EXPECT_KEYS: [&str; 8] = [
     "not_symmetric",
     "holds",
     "does_not_hold",
+    "relation",
+    "has",
+    "lacks",
+    "count",
+    "is",
+    "inverse_of",
+    "for_all",
+    "then",
+    "valid",
+    "invalid",
 ];
 
 /// The tables, with their keys checked. Every reader does that much, since a relation that is added

@@ -5,10 +5,10 @@ use std::ops::Range;
 use indicatif::HumanCount;
 
 use super::Mistake;
-use super::formula::{Assignment, Formula, Undecided};
-use super::scope::Scope;
+use super::formula::{Assignment, Formula, Undefined};
+use super::search::Visitor;
 use super::solve::defines;
-use crate::lexicon::Symbol;
+use crate::lexicon::{Builder, Symbol};
 
 /// A trial costs one step for each token of the condition.
 const MAX_STEPS: usize = 100_000_000;
@@ -44,67 +44,38 @@ impl Allowance {
 }
 
 struct Expansion<'a> {
-    formula: &'a Formula,
+    builder: &'a Builder,
     span: &'a Range<usize>,
     steps_per_trial: usize,
-    assignment: Assignment<'a>,
     members: Vec<Symbol>,
     allowance: &'a mut Allowance,
 }
 
-pub(super) fn tuples<'a>(
-    formula: &'a Formula,
-    scope: &'a Scope<'a>,
+pub(super) fn tuples(
+    formula: &Formula,
+    mut assignment: Assignment<'_>,
+    builder: &Builder,
     steps_per_trial: usize,
-    span: &'a Range<usize>,
-    allowance: &'a mut Allowance,
+    span: &Range<usize>,
+    allowance: &mut Allowance,
 ) -> Result<Vec<Symbol>, Mistake> {
-    let mut order: Vec<usize> = (0..scope.variables.len()).collect();
+    let mut order: Vec<usize> = (0..assignment.variables.len()).collect();
     order.sort_by_key(|&variable| defines(formula, variable));
-    let assignment = Assignment { scope, places: vec![None; order.len()] };
     let mut expansion =
-        Expansion { formula, span, steps_per_trial, assignment, members: Vec::new(), allowance };
-    expansion.extend(&order)?;
+        Expansion { builder, span, steps_per_trial, members: Vec::new(), allowance };
+    assignment.search(formula, &order, &mut expansion)?;
     Ok(expansion.members)
 }
 
-impl Expansion<'_> {
-    /// Adds the tuples that agree with the assignment so far.
-    fn extend(&mut self, unbound: &[usize]) -> Result<(), Mistake> {
-        self.allowance.spend(self.steps_per_trial, self.span)?;
-        match (self.assignment.truth(self.formula), unbound) {
-            (Ok(false), _) | (Err(Undecided::Unbound), []) => Ok(()),
-            (_, &[variable, ref rest @ ..]) => {
-                let solved = self.assignment.solve(self.formula, variable);
-                let all = 0..self.assignment.scope.variables[variable].words.len();
-                let try_place = |place| {
-                    self.assignment.places[variable] = Some(place);
-                    self.extend(rest)
-                };
-                match solved {
-                    Some(places) => places.into_iter().try_for_each(try_place)?,
-                    None => all.into_iter().try_for_each(try_place)?,
-                }
-                self.assignment.places[variable] = None;
-                Ok(())
-            }
-            (Ok(true), []) => self.add_tuple(),
-            (Err(Undecided::Overflow(operation)), []) => Err(Mistake::at(
-                &operation.span,
-                format!("this overflows when {}", self.describe()),
-            )
-            .help(format!("numbers go from {} to {}", i64::MIN, i64::MAX))),
-            (Err(Undecided::DivisionByZero(operation)), []) => Err(Mistake::at(
-                &operation.span,
-                format!("this divides by zero when {}", self.describe()),
-            )
-            .help("rule that case out, as in `b != 0 and a / b == c`")),
-        }
+impl Visitor for Expansion<'_> {
+    type Stop = Mistake;
+
+    fn pay(&mut self, looks: usize) -> Result<(), Mistake> {
+        self.allowance.spend(self.steps_per_trial + looks, self.span)
     }
 
-    fn add_tuple(&mut self) -> Result<(), Mistake> {
-        let Assignment { scope, places } = &self.assignment;
-        self.allowance.members += places.len();
+    fn found(&mut self, assignment: &Assignment<'_>) -> Result<(), Mistake> {
+        self.allowance.members += assignment.variables.len();
         if self.allowance.members > MAX_MEMBERS {
             let limit = HumanCount(MAX_MEMBERS as u64);
             let cause =
@@ -113,18 +84,22 @@ impl Expansion<'_> {
                 Mistake::at(self.span, cause).help("use smaller types, or a stricter condition")
             );
         }
-        let words = scope.variables.iter().zip(places.iter().flatten());
-        self.members.extend(words.map(|(variable, &place)| variable.words[place]));
+        self.members.extend(assignment.words());
         Ok(())
     }
 
-    /// "a = 1, b = 0".
-    fn describe(&self) -> String {
-        let Assignment { scope, places } = &self.assignment;
-        let words =
-            scope.variables.iter().zip(places.iter().flatten()).map(|(variable, &place)| {
-                format!("{} = {}", variable.name, scope.builder.name(variable.words[place]))
-            });
-        words.collect::<Vec<_>>().join(", ")
+    fn undefined(&mut self, at: &Assignment<'_>, why: Undefined<'_>) -> Result<(), Mistake> {
+        let case = at.describe(|symbol| self.builder.name(symbol));
+        Err(match why {
+            Undefined::Overflow(operation) => Mistake::at(
+                &operation.span,
+                format!("this overflows when {case}"),
+            )
+            .help(format!("numbers go from {} to {}", i64::MIN, i64::MAX)),
+            Undefined::DivisionByZero(operation) => {
+                Mistake::at(&operation.span, format!("this divides by zero when {case}"))
+                    .help("rule that case out, as in `b != 0 and a / b == c`")
+            }
+        })
     }
 }

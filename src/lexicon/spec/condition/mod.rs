@@ -1,22 +1,30 @@
-//! Relations that are defined by a condition, such as `a + b == c`.
+//! Conditions such as `a + b == c`, which define relations and state claims about them.
 //!
 //! The text is cut into `tokens` and read (`parse`) against a `scope` of variables and relations.
-//! That gives a typed `formula`, and `expand` lists the tuples of which it is true, with `solve`
-//! to spare it most of the trials.
+//! That gives a typed `formula`. A `search` finds the cases in which it is true, with `solve` and each
+//! relation's `table` to spare it most of the trials. `expand` lists them all as a relation, and
+//! `universal` looks for one that refutes a claim.
 
 mod expand;
 mod formula;
 mod parse;
 mod scope;
+mod search;
 mod solve;
+mod table;
 mod tokens;
+mod universal;
 
 use std::ops::Range;
 
+use super::node::Node;
+use crate::InputError;
 use crate::lexicon::{Builder, Symbol};
 pub(super) use expand::Allowance;
+use formula::Assignment;
 use scope::{Scope, Variable};
 pub(super) use tokens::is_variable_name;
+pub(crate) use universal::{Counterexample, Objection, Universal};
 
 /// A mistake at some bytes of a condition.
 #[derive(Debug)]
@@ -34,6 +42,12 @@ impl Mistake {
     fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
+
+    /// As an error in the file, where the condition is the text of `node`.
+    pub(super) fn within(self, node: Node<'_>) -> InputError {
+        let span = node.locate(self.span.start)..node.locate(self.span.end);
+        node.source.fault(span, self.cause).with_help(self.help)
+    }
 }
 
 /// The tuples over these named types of which `text` is true, end to end. `unread` names the relations
@@ -49,9 +63,10 @@ pub(super) fn tuples(
     let whole = 0..text.len();
     allowance.index(over.iter().map(|(_, words)| words.len()).sum(), &whole)?;
     let variables =
-        Vec::from_iter(over.iter().map(|(name, words)| Variable::new(name, words, builder)));
-    let mut scope = Scope::new(&variables, builder, unread);
+        over.iter().map(|(name, words)| Variable::new(name, words.iter().copied(), builder));
+    let mut scope = Scope::new(variables.collect(), builder, unread);
     let formula = parse::condition(&tokens, text.len(), &mut scope)?;
-    allowance.index(scope.fact_count(), &whole)?;
-    expand::tuples(&formula, &scope, tokens.len(), &whole, allowance)
+    let assignment = Assignment::new(&scope.names, builder.relations());
+    allowance.index(assignment.tables.iter().map(table::Table::len).sum(), &whole)?;
+    expand::tuples(&formula, assignment, builder, tokens.len(), &whole, allowance)
 }

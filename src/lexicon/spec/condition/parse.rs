@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Mistake;
 use super::formula::{Formula, Number, Operation, Operator, Term};
-use super::scope::{POSITION, Scope};
+use super::scope::{Declaration, POSITION, Scope, WILDCARD};
 use super::tokens::{Kind, Token};
 
 const MAX_DEPTH: usize = 32;
@@ -165,19 +165,42 @@ impl Parser<'_, '_> {
     fn call(&mut self, name: &str) -> Parsed<Part> {
         let span = self.here();
         self.advance();
+        let is_relation = name != POSITION || self.scope.builder.relation(name).is_some();
+        let table = is_relation.then(|| self.scope.table(name, &span)).transpose()?;
         let mut terms = Vec::new();
         while self.take(if terms.is_empty() { "(" } else { "," }) {
-            terms.push(term(self.nested(Self::sum)?)?);
+            terms.push(match table {
+                Some(table) => self.member(table, terms.len())?,
+                None => term(self.nested(Self::sum)?)?,
+            });
         }
         self.close()?;
-        let content = match terms[..] {
-            _ if name != POSITION || self.scope.builder.relation(name).is_some() => {
-                Content::Formula(Formula::Holds(self.scope.table(name, terms.len(), &span)?, terms))
+        let content = match (table, &terms[..]) {
+            (Some(table), _) => {
+                self.scope.check_arity(table, terms.len(), &span)?;
+                Content::Formula(Formula::Holds(table, terms))
             }
-            [Term::Variable(variable)] => Content::Term(Term::Numeral(Number::Position(variable))),
+            (None, &[Term::Variable(at)]) => Content::Term(Term::Numeral(Number::Position(at))),
             _ => return Err(Mistake::at(&span, format!("`{POSITION}` takes one variable"))),
         };
         Ok(self.since(span.start, content))
+    }
+
+    /// One member of a fact. Only a name that stands alone there can be new.
+    fn member(&mut self, table: usize, column: usize) -> Parsed<Term> {
+        if let [Token { kind: Kind::Name(name), span }, next, ..] = self.tokens
+            && matches!(next.kind, Kind::Sign("," | ")"))
+            && !self.scope.has_variable(name)
+            && (*name == WILDCARD || self.scope.may_declare)
+        {
+            self.advance();
+            let declaration = Declaration { span: span.clone(), table, column, is_used: false };
+            return match *name {
+                WILDCARD => Ok(Term::Wildcard),
+                _ => self.scope.declare(name, declaration).map(Term::Variable),
+            };
+        }
+        term(self.nested(Self::sum)?)
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Parsed<Part>) -> Parsed<Part> {
@@ -194,7 +217,9 @@ impl Parser<'_, '_> {
     /// Whether this part can only be a symbol, and no number.
     fn is_word(&self, part: &Part) -> bool {
         match part.content {
-            Content::Term(Term::Variable(at)) => self.scope.variables[at].non_number().is_some(),
+            Content::Term(Term::Variable(at)) => {
+                self.scope.names.variables[at].non_number().is_some()
+            }
             Content::Term(Term::Symbol(_)) => true,
             _ => false,
         }
@@ -205,13 +230,13 @@ impl Parser<'_, '_> {
         match part.content {
             Content::Term(Term::Numeral(number)) => Ok(number),
             Content::Term(Term::Variable(at)) => {
-                let variable = &self.scope.variables[at];
+                let variable = &self.scope.names.variables[at];
                 let Some(word) = variable.non_number() else { return Ok(Number::Value(at)) };
                 let (name, word) = (&variable.name, self.scope.builder.name(word));
                 Err(mistake(format!("`{name}` may be `{word}`, which is not a whole number"))
                     .help(format!("`{POSITION}({name})` is a word's place in its type, from 0")))
             }
-            Content::Term(Term::Symbol(_)) => {
+            Content::Term(Term::Symbol(_) | Term::Wildcard) => {
                 Err(mistake("expected a number, but this is a word".into())
                     .help("words are compared only with `==` and `!=`, and numbers need no quotes"))
             }
