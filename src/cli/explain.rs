@@ -10,9 +10,12 @@ use super::encoding::EncodingArgument;
 use super::maps::find_symbol;
 use super::print::{counted, note, print, some_of, to_json};
 use crate::Result;
-use crate::lexicon::maps::{DEFAULT_BUDGET, require_solver};
+use crate::lexicon::maps::{Contrast, DEFAULT_BUDGET, require_solver};
 use crate::lexicon::symmetry::cycles;
-use crate::lexicon::{ExplainOptions, Explanation, Lexicon, Obstacle, Statement};
+use crate::lexicon::{ExplainOptions, Explanation, Lexicon, Obstacle, Statement, Symbol};
+
+/// An obstacle of up to so many facts is short enough for the first line.
+const SHORT: usize = 4;
 
 /// Show a symmetry that takes one symbol to another, or the facts that forbid one
 #[derive(clap::Args)]
@@ -49,9 +52,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let lexicon = arguments.encoding.read(&arguments.lexicon, Lexicon::parse)?;
     let (from, to) =
         (find_symbol(&lexicon, &arguments.from)?, find_symbol(&lexicon, &arguments.to)?);
-    let answer = lexicon.explain(from, to, &ExplainOptions { budget: arguments.budget })?;
+    let options = ExplainOptions { budget: arguments.budget };
+    let (answer, contrast) = lexicon.explain_briefly(from, to, &options)?;
     let report = if arguments.json { as_json } else { as_text };
-    print(report(&lexicon, lexicon.name(from), lexicon.name(to), &answer))?;
+    print(report(&lexicon, lexicon.name(from), lexicon.name(to), &answer, contrast.as_ref()))?;
     Ok(match answer {
         Explanation::Symmetry(_) => Exit::Done,
         Explanation::Unknown => {
@@ -60,6 +64,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         }
         Explanation::Forbidden(obstacle) => {
             match (obstacle, require_solver()) {
+                _ if contrast.is_some() => {}
                 (Some(obstacle), _) if obstacle.is_minimal => {}
                 (Some(_), _) => note("fewer facts may be enough: a larger --budget may find them"),
                 (None, Ok(())) => {
@@ -72,29 +77,77 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     })
 }
 
-fn as_text(lexicon: &Lexicon, from: &str, to: &str, answer: &Explanation) -> String {
-    match answer {
-        Explanation::Symmetry(_) if from == to => format!("{from} can become {to}: identity"),
-        Explanation::Symmetry(map) => format!("{from} can become {to}: {}", cycles(lexicon, map)),
-        Explanation::Forbidden(None) => format!("{from} cannot become {to}"),
-        Explanation::Forbidden(Some(obstacle)) => {
-            format!("{from} cannot become {to}: {}", reason(lexicon, obstacle))
+fn as_text(
+    lexicon: &Lexicon,
+    from: &str,
+    to: &str,
+    answer: &Explanation,
+    contrast: Option<&Contrast>,
+) -> String {
+    let obstacle = match answer {
+        Explanation::Symmetry(_) if from == to => {
+            return format!("{from} can become {to}: identity");
         }
-        Explanation::Unknown => format!("it is unknown whether {from} can become {to}"),
-    }
+        Explanation::Symmetry(map) => {
+            return format!("{from} can become {to}: {}", cycles(lexicon, map));
+        }
+        Explanation::Unknown => return format!("it is unknown whether {from} can become {to}"),
+        Explanation::Forbidden(obstacle) => obstacle.as_ref(),
+    };
+    let reason = match (obstacle, contrast) {
+        (None, None) => return format!("{from} cannot become {to}"),
+        (None, Some(contrast)) => of_contrast(lexicon, contrast),
+        (Some(obstacle), Some(contrast)) if obstacle.facts.len() > SHORT => format!(
+            "{}\n{} show it without the orbits; --json lists them",
+            of_contrast(lexicon, contrast),
+            summary(lexicon, &obstacle.facts)
+        ),
+        (Some(obstacle), _) => of_obstacle(lexicon, obstacle),
+    };
+    format!("{from} cannot become {to}: {reason}")
 }
 
-fn reason(lexicon: &Lexicon, obstacle: &Obstacle) -> String {
-    const IN_HEADLINE: usize = 4;
+fn of_contrast(lexicon: &Lexicon, contrast: &Contrast) -> String {
+    let Contrast { symbol, replacement, fact, orbits } = contrast;
+    let (symbol, replacement) = (lexicon.name(*symbol), lexicon.name(*replacement));
+    let mut lines = vec![spelled(lexicon, fact), cited(lexicon, fact)];
+    lines.push(format!(
+        "with {replacement} in place of {symbol}, this is false wherever a symmetry takes the rest"
+    ));
+    lines.extend(orbits.iter().map(|(member, orbit)| {
+        let others = Vec::from_iter(orbit.iter().filter(|&it| it != member).copied());
+        match (lexicon.name(*member), names(lexicon, &others)) {
+            (name, others) if others.is_empty() => format!("  {name} is fixed"),
+            (name, others) => format!("  {name} can become only {}", some_of(others.iter(), 8)),
+        }
+    }));
+    lines.join("\n")
+}
+
+/// `14 facts`, and `of the form has(p, _, -)` if they are of one relation and share a member.
+fn summary(lexicon: &Lexicon, facts: &[Statement]) -> String {
+    let count = counted(facts.len(), "fact");
+    let is_of_one = |first: &&Statement| facts.iter().all(|fact| fact.relation == first.relation);
+    let Some(first) = facts.first().filter(is_of_one) else { return count };
+    let shared = |(at, &symbol): (usize, &Symbol)| {
+        facts.iter().all(|fact| fact.tuple[at] == symbol).then(|| lexicon.name(symbol))
+    };
+    let members = Vec::from_iter(first.tuple.iter().enumerate().map(shared));
+    if members.iter().all(Option::is_none) {
+        return count;
+    }
+    let members = Vec::from_iter(members.iter().map(|name| name.unwrap_or("_")));
+    format!("{count} of the form {}({})", first.relation, members.join(", "))
+}
+
+fn of_obstacle(lexicon: &Lexicon, obstacle: &Obstacle) -> String {
     const SHOWN: usize = 20;
     let Obstacle { symbol, replacement, facts, .. } = obstacle;
-    let spelled =
-        |fact: &Statement| format!("{}({})", fact.relation, names(lexicon, fact).join(", "));
-    let mut lines = vec![some_of(facts.iter().map(spelled), IN_HEADLINE)];
-    lines.extend(facts.iter().take(SHOWN).map(|fact| match lexicon.source_name().zip(fact.line) {
-        Some((file, line)) => format!("  {file}:{line}: {}", spelled(fact)),
-        None => format!("  {}", spelled(fact)),
-    }));
+    let mut lines = vec![match facts.len() {
+        ..=SHORT => some_of(facts.iter().map(|fact| spelled(lexicon, fact)), SHORT),
+        _ => summary(lexicon, facts),
+    }];
+    lines.extend(facts.iter().take(SHOWN).map(|fact| cited(lexicon, fact)));
     if facts.len() > SHOWN {
         lines.push(format!("  and {}; --json lists all", counted(facts.len() - SHOWN, "other")));
     }
@@ -109,8 +162,19 @@ fn reason(lexicon: &Lexicon, obstacle: &Obstacle) -> String {
     lines.join("\n")
 }
 
-fn names<'a>(lexicon: &'a Lexicon, fact: &Statement) -> Vec<&'a str> {
-    fact.tuple.iter().map(|&symbol| lexicon.name(symbol)).collect()
+fn names<'a>(lexicon: &'a Lexicon, symbols: &[Symbol]) -> Vec<&'a str> {
+    symbols.iter().map(|&symbol| lexicon.name(symbol)).collect()
+}
+
+fn spelled(lexicon: &Lexicon, fact: &Statement) -> String {
+    format!("{}({})", fact.relation, names(lexicon, &fact.tuple).join(", "))
+}
+
+fn cited(lexicon: &Lexicon, fact: &Statement) -> String {
+    match lexicon.source_name().zip(fact.line) {
+        Some((file, line)) => format!("  {file}:{line}: {}", spelled(lexicon, fact)),
+        None => format!("  {}", spelled(lexicon, fact)),
+    }
 }
 
 #[derive(serde::Serialize)]
@@ -120,10 +184,27 @@ struct Report<'a> {
     symmetric: Option<bool>,
     symmetry: Option<IndexMap<&'a str, &'a str>>,
     obstacle: Option<serde_json::Value>,
+    contrast: Option<serde_json::Value>,
 }
 
-fn as_json(lexicon: &Lexicon, from: &str, to: &str, answer: &Explanation) -> String {
-    let mut report = Report { from, to, symmetric: None, symmetry: None, obstacle: None };
+fn as_json(
+    lexicon: &Lexicon,
+    from: &str,
+    to: &str,
+    answer: &Explanation,
+    contrast: Option<&Contrast>,
+) -> String {
+    let as_object = |Statement { relation, tuple, line, .. }: &Statement| json!({"relation": relation, "tuple": names(lexicon, tuple), "line": line});
+    let contrast = contrast.map(|Contrast { symbol, replacement, fact, orbits }| {
+        let orbits = orbits.iter().map(|(it, orbit)| (lexicon.name(*it), names(lexicon, orbit)));
+        json!({
+            "symbol": lexicon.name(*symbol),
+            "replacement": lexicon.name(*replacement),
+            "fact": as_object(fact),
+            "orbits": IndexMap::<_, _>::from_iter(orbits),
+        })
+    });
+    let mut report = Report { from, to, symmetric: None, symmetry: None, obstacle: None, contrast };
     match answer {
         Explanation::Symmetry(map) => {
             let moves = map.moves().iter().map(|&(a, b)| (lexicon.name(a), lexicon.name(b)));
@@ -132,13 +213,10 @@ fn as_json(lexicon: &Lexicon, from: &str, to: &str, answer: &Explanation) -> Str
         Explanation::Forbidden(obstacle) => {
             report.symmetric = Some(false);
             report.obstacle = obstacle.as_ref().map(|obstacle| {
-                let facts = obstacle.facts.iter().map(|fact| {
-                    json!({"relation": fact.relation, "tuple": names(lexicon, fact), "line": fact.line})
-                });
                 json!({
                     "symbol": lexicon.name(obstacle.symbol),
                     "replacement": lexicon.name(obstacle.replacement),
-                    "facts": Vec::from_iter(facts),
+                    "facts": Vec::from_iter(obstacle.facts.iter().map(as_object)),
                     "minimal": obstacle.is_minimal,
                 })
             });

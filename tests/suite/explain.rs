@@ -156,9 +156,58 @@ fn a_hub_does_not_hide_the_reason() {
 
 #[test]
 fn a_spent_budget_says_what_is_known() {
-    let ring = graph(50, (0..50).map(|at| (at, (at + 1) % 50)));
-    let folder = Folder::with(&[("l.toml", PAINTS), ("ring.json", &ring.to_json())]);
+    let folder = Folder::with(&[("ring.json", &rings(&[50]).to_json())]);
     folder.run("explain ring.json 0 7 --budget 0").exits(3).says("unknown");
-    let run = folder.run("explain l.toml red brown --budget 60").exits(1);
-    run.says("red cannot become brown\n").says("--budget");
+    folder.write("two.json", &rings(&[3, 4]).to_json());
+    let run = folder.run("explain two.json 0 3 --budget 100").exits(1);
+    run.says("0 cannot become 3\n").says("--budget");
+}
+
+fn rings(sizes: &[usize]) -> Small {
+    let start = |nth: usize| sizes[..nth].iter().sum::<usize>();
+    let edges = sizes.iter().enumerate().flat_map(|(nth, &size)| {
+        (0..size).map(move |at| (start(nth) + at, start(nth) + (at + 1) % size))
+    });
+    graph(start(sizes.len()), edges)
+}
+
+/// A sound, a feature and a value in each fact, with the sounds' values in rows.
+fn table(rows: &[(&str, &str)]) -> Folder {
+    let facts = rows.iter().flat_map(|(sound, values)| {
+        values.chars().enumerate().map(move |(at, it)| format!("['{sound}', 'f{at}', '{it}'],\n"))
+    });
+    let features = (0..rows[0].1.len()).map(|at| format!("f{at}"));
+    let sounds = rows.iter().map(|row| row.0.to_owned());
+    let all = Vec::from_iter(sounds.chain(features).chain(["+", "-"].map(str::to_owned)));
+    let spec = format!("types.all = {all:?}\nrelations.has = [\n{}]", String::from_iter(facts));
+    Folder::with(&[("t.toml", &spec)])
+}
+
+#[test]
+fn a_table_of_features_gets_the_cell_that_differs() {
+    let folder = table(&[
+        ("p", "-++--+--------------"),
+        ("b", "+++--+--------------"),
+        ("t", "-+-+-+--------------"),
+        ("d", "++-+-+-------------+"),
+        ("s", "-+-+++-------------+"),
+    ]);
+    // Far too few steps to try the features in every order.
+    let explain =
+        |rest: &str| folder.run(&format!("explain t.toml {rest} --budget 1000000")).exits(1);
+    explain("p b")
+        .says("p cannot become b: has(p, f0, -)\n  t.toml:3: has(p, f0, -)\n")
+        .says("  f0 is fixed\n  - is fixed\n17 facts of the form has(p, _, -) show it");
+    assert_eq!(explain("p b --json").json()["obstacle"]["minimal"], true);
+    // These two have equally many of each value.
+    let contrast = &explain("p t --json").json()["contrast"];
+    assert_eq!(contrast["fact"]["tuple"], serde_json::json!(["p", "f2", "+"]));
+    assert_eq!(contrast["orbits"], serde_json::json!({"f2": ["f2"], "+": ["+"]}));
+}
+
+#[test]
+fn a_contrast_does_not_rest_on_the_orbits_in_question() {
+    let folder = Folder::with(&[("two.json", &rings(&[6, 7]).to_json())]);
+    assert!(folder.run("explain two.json 0 6 --json").exits(1).json()["contrast"].is_null());
+    folder.run("explain two.json 0 6").says("0 cannot become 6: 6 facts\n");
 }

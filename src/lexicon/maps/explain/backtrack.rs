@@ -13,6 +13,8 @@ use crate::lexicon::{Fact, Structure, Symbol};
 
 const STEPS: usize = 100_000;
 const STEPS_FOR_EACH_FACT: usize = 50;
+/// So few are tried in every order sooner than they are counted.
+const FEW_FACTS: usize = 5;
 
 /// The choice of one fact's image.
 struct Level<'a> {
@@ -31,6 +33,10 @@ pub(super) fn has_counterpart(
     budget: &mut Budget,
 ) -> Searched<Option<bool>> {
     let (structure, facts) = (way.structure, most_constrained_first(way, linked));
+    let degrees = Degrees::of(structure, if linked.len() > FEW_FACTS { linked } else { &[] });
+    if !degrees.allow(structure, way.from, way.to) {
+        return Ok(Some(false));
+    }
     let mut map = Injection::default();
     map.images.insert(way.from, way.to);
     map.taken.insert(way.to);
@@ -57,13 +63,39 @@ pub(super) fn has_counterpart(
         }
         let at = (level.start + level.tried) % level.candidates.len();
         level.tried += 1;
-        descend =
-            map.extend(structure.tuple(facts[depth - 1]), structure.tuple(level.candidates[at]));
+        descend = map
+            .extend(structure.tuple(facts[depth - 1]), structure.tuple(level.candidates[at]))
+            && level.new.iter().all(|new| degrees.allow(structure, *new, map.images[new]));
         if descend {
             resume.insert(level.candidates.as_ptr(), at + 1);
         }
     }
     Ok(None)
+}
+
+/// For each symbol, how many of the facts hold it in each relation. Its image needs as many, which
+/// the search would learn only by trying them in every order.
+struct Degrees(FxHashMap<Symbol, FxHashMap<u32, usize>>);
+
+impl Degrees {
+    fn of(structure: &Structure, facts: &[Fact]) -> Self {
+        let mut degrees = FxHashMap::<Symbol, FxHashMap<u32, usize>>::default();
+        for &fact in facts {
+            let tuple = structure.tuple(fact);
+            for (_, &symbol) in tuple.iter().enumerate().filter(|(at, s)| !tuple[..*at].contains(s))
+            {
+                *degrees.entry(symbol).or_default().entry(fact.relation).or_default() += 1;
+            }
+        }
+        Self(degrees)
+    }
+
+    fn allow(&self, structure: &Structure, symbol: Symbol, image: Symbol) -> bool {
+        let mut needed = self.0.get(&symbol).into_iter().flatten();
+        needed.all(|(&relation, &count)| {
+            count == 1 || structure.facts_in(relation, image).len() >= count
+        })
+    }
 }
 
 #[derive(Default)]

@@ -1,6 +1,8 @@
 //! Why one symbol can or cannot become another.
 
 mod backtrack;
+mod contrast;
+mod counting;
 mod nearby;
 mod obstacle;
 mod pattern;
@@ -8,9 +10,13 @@ mod symmetry;
 
 use super::budget::Budget;
 use super::{DEFAULT_BUDGET, solver};
-use crate::lexicon::{Hom, Lexicon, Symbol};
+use crate::lexicon::{Fact, Hom, Lexicon, Symbol};
 use crate::{Error, Result};
+pub(crate) use contrast::Contrast;
 use pattern::Replacement;
+
+/// The first search for an obstacle gets the budget divided by this.
+const QUICK_SHARE: u64 = 25;
 
 /// How hard [`Lexicon::explain`] tries.
 #[derive(Debug, Clone)]
@@ -32,7 +38,7 @@ impl Default for ExplainOptions {
 pub enum Explanation {
     /// This one does.
     Symmetry(Hom),
-    /// None does. The reason is missing without the feature `z3`, or if it was too hard to find.
+    /// None does. The reason is missing if it was too hard to find, as more are without the feature `z3`.
     Forbidden(Option<Obstacle>),
     /// The budget ran out.
     Unknown,
@@ -68,6 +74,15 @@ pub struct Statement {
     pub line: Option<usize>,
 }
 
+impl Statement {
+    fn of(lexicon: &Lexicon, fact: Fact) -> Self {
+        let (relation, tuple) =
+            (lexicon.structure().relation(fact), lexicon.structure().tuple(fact));
+        let line = lexicon.line_of(fact.relation, tuple);
+        Self { relation: relation.name.clone(), tuple: tuple.to_vec(), line }
+    }
+}
+
 impl Lexicon {
     /// A symmetry that takes `from` to `to` and moves little else, or the facts that forbid one.
     ///
@@ -90,37 +105,70 @@ impl Lexicon {
         to: Symbol,
         options: &ExplainOptions,
     ) -> Result<Explanation> {
+        Ok(self.inquire(from, to, options, false)?.0)
+    }
+
+    /// As [`Self::explain`]. Where there is a contrast, that spares the long search for an obstacle.
+    pub(crate) fn explain_briefly(
+        &self,
+        from: Symbol,
+        to: Symbol,
+        options: &ExplainOptions,
+    ) -> Result<(Explanation, Option<Contrast>)> {
+        self.inquire(from, to, options, true)
+    }
+
+    fn inquire(
+        &self,
+        from: Symbol,
+        to: Symbol,
+        options: &ExplainOptions,
+        wants_contrast: bool,
+    ) -> Result<(Explanation, Option<Contrast>)> {
         if from.max(to).index() >= self.len() {
             return Err(Error::Usage("that symbol is of another lexicon".to_owned()));
         }
         if let Ok(swap) = self.check(&[(from, to), (to, from)]) {
-            return Ok(Explanation::Symmetry(swap));
+            return Ok((Explanation::Symmetry(swap), None));
         }
         let budget = &mut Budget::new(options.budget);
         let group = super::stabiliser(self, Vec::new(), budget);
         if let Some(symmetry) = group.taking(self, from, to) {
-            return Ok(Explanation::Symmetry(symmetry::shrink(self, symmetry, from, budget)));
+            return Ok((
+                Explanation::Symmetry(symmetry::shrink(self, symmetry, from, budget)),
+                None,
+            ));
         }
-        let structure = self.structure();
-        let ways = [(from, to), (to, from)].map(|(from, to)| Replacement { structure, from, to });
-        let core = if solver::require().is_ok() { obstacle::find(ways, budget)? } else { None };
-        let obstacle = core.map(|core| {
-            let statements =
-                core.replacement.linked(&core.facts).into_iter().map(|fact| Statement {
-                    relation: structure.relation(fact).name.clone(),
-                    tuple: structure.tuple(fact).to_vec(),
-                    line: self.line_of(fact.relation, structure.tuple(fact)),
-                });
-            Obstacle {
-                symbol: core.replacement.from,
-                replacement: core.replacement.to,
-                facts: statements.collect(),
-                is_minimal: core.is_minimal,
-            }
-        });
+        let contrast = (wants_contrast && group.is_complete())
+            .then(|| contrast::find(self, &group, from, to))
+            .flatten();
+        let quick = &mut Budget::new(options.budget / QUICK_SHARE);
+        let mut obstacle = self.obstacle(from, to, false, quick)?;
+        let is_settled = contrast.is_some() || obstacle.as_ref().is_some_and(|it| it.is_minimal);
+        if !is_settled {
+            obstacle = self.obstacle(from, to, solver::require().is_ok(), budget)?.or(obstacle);
+        }
         Ok(match obstacle {
-            None if !group.is_complete() => Explanation::Unknown,
-            obstacle => Explanation::Forbidden(obstacle),
+            None if !group.is_complete() => (Explanation::Unknown, None),
+            obstacle => (Explanation::Forbidden(obstacle), contrast),
         })
+    }
+
+    fn obstacle(
+        &self,
+        from: Symbol,
+        to: Symbol,
+        may_ask_solver: bool,
+        budget: &mut Budget,
+    ) -> Result<Option<Obstacle>> {
+        let way =
+            |(from, to)| Replacement { structure: self.structure(), from, to, may_ask_solver };
+        let core = obstacle::find([(from, to), (to, from)].map(way), budget)?;
+        Ok(core.map(|obstacle::Core { replacement, facts, is_minimal }| Obstacle {
+            symbol: replacement.from,
+            replacement: replacement.to,
+            facts: replacement.linked(&facts).iter().map(|&it| Statement::of(self, it)).collect(),
+            is_minimal,
+        }))
     }
 }

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::counting::surplus;
 use super::nearby::nearby;
 use super::pattern::Replacement;
 use crate::Result;
@@ -31,13 +32,14 @@ type Ways<'a> = [Replacement<'a>; 2];
 
 /// The smallest core found, for a replacement or for its inverse.
 pub(super) fn find<'a>(ways: Ways<'a>, budget: &mut Budget) -> Result<Option<Core<'a>>> {
-    let mut cores = Vec::new();
-    for strategy in [by_size, by_counting, by_doubling] {
-        if cores.is_empty() {
-            cores = unless_stopped(strategy(ways, budget))?.unwrap_or_default();
-        }
-    }
-    for core in &mut cores {
+    let counted = ways.into_iter().filter_map(surplus).min_by_key(|core| core.facts.len());
+    let most = counted.as_ref().map_or(usize::MAX, |core| core.facts.len());
+    let small = unless_stopped(by_size(ways, most, budget))?.flatten();
+    let mut cores = match small.or(counted) {
+        Some(core) => vec![core],
+        None => unless_stopped(by_doubling(ways, budget))?.unwrap_or_default(),
+    };
+    for core in cores.iter_mut().filter(|core| !core.is_minimal) {
         core.is_minimal = unless_stopped(minimise(core, budget))?.is_some();
     }
     Ok(cores.into_iter().min_by_key(|core| core.facts.len()))
@@ -55,8 +57,9 @@ fn core(replacement: Replacement, facts: Vec<Fact>) -> Core {
     Core { replacement, facts, is_minimal: false }
 }
 
-/// Tries each single fact, then each linked pair, and so on, for a while.
-fn by_size<'a>(ways: Ways<'a>, budget: &mut Budget) -> Searched<Vec<Core<'a>>> {
+/// Tries each single fact, then each linked pair, and so on up to `most` facts, for a while.
+fn by_size<'a>(ways: Ways<'a>, most: usize, budget: &mut Budget) -> Searched<Option<Core<'a>>> {
+    let most_steps = MOST_TRIAL_STEPS.min(budget.left() / 2);
     let nearest = ways.map(|way| Vec::from_iter(nearby(way.structure, way.from).take(NEAREST)));
     // Sets of places in `nearest`, each with the number of its way.
     let mut sets: BTreeSet<(usize, Vec<usize>)> = [(0, Vec::new()), (1, Vec::new())].into();
@@ -67,11 +70,11 @@ fn by_size<'a>(ways: Ways<'a>, budget: &mut Budget) -> Searched<Vec<Core<'a>>> {
             let (way, nearest) = (ways[number], &nearest[number]);
             let facts: Vec<Fact> = set.iter().map(|&at| nearest[at]).collect();
             trials += 1;
-            if trials > MOST_TRIALS || budget.own_steps() > MOST_TRIAL_STEPS {
-                return Ok(Vec::new());
+            if trials > MOST_TRIALS || budget.own_steps() > most_steps || set.len() > most {
+                return Ok(None);
             }
             if way.is_forbidden_by(&facts, budget)? {
-                return Ok(vec![core(way, facts)]);
+                return Ok(Some(core(way, facts)));
             }
             let members = facts.iter().flat_map(|&fact| way.structure.tuple(fact));
             let held: FxHashSet<_> = members.chain([&way.from]).collect();
@@ -85,27 +88,7 @@ fn by_size<'a>(ways: Ways<'a>, budget: &mut Budget) -> Searched<Vec<Core<'a>>> {
         }
         sets = larger;
     }
-    Ok(Vec::new())
-}
-
-/// Where one symbol fills a role more often than the other, one fact more than the other has.
-fn by_counting<'a>(ways: Ways<'a>, _: &mut Budget) -> Searched<Vec<Core<'a>>> {
-    let cores = ways.into_iter().flat_map(|way| {
-        let structure = way.structure;
-        let runs = structure.facts_of(way.from).chunk_by(|a, b| a.relation == b.relation);
-        let roles =
-            runs.flat_map(|run| (0..structure.relation(run[0]).arity).map(|at| (run[0], at)));
-        roles.filter_map(move |(example, at)| {
-            let in_role = |symbol| {
-                let facts = structure.facts_in(example.relation, symbol).iter().copied();
-                facts.filter(move |&fact| structure.tuple(fact)[at] == symbol)
-            };
-            let too_many = in_role(way.to).count() + 1;
-            let facts: Vec<Fact> = in_role(way.from).take(too_many).collect();
-            (facts.len() == too_many).then(|| core(way, facts))
-        })
-    });
-    Ok(cores.min_by_key(|core| core.facts.len()).into_iter().collect())
+    Ok(None)
 }
 
 /// Takes in twice as many facts around each symbol, until they cannot be kept.

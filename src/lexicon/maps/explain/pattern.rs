@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::backtrack::has_counterpart;
-use crate::lexicon::maps::budget::{Budget, Searched};
+use crate::lexicon::maps::budget::{Budget, Searched, Stop};
 use crate::lexicon::maps::domains;
 use crate::lexicon::maps::partial::Partial;
 use crate::lexicon::maps::problem::{Merging, Problem};
@@ -16,6 +16,8 @@ pub(super) struct Replacement<'a> {
     pub(super) structure: &'a Structure,
     pub(super) from: Symbol,
     pub(super) to: Symbol,
+    /// If not, a question that backtracking does not soon settle is too large.
+    pub(super) may_ask_solver: bool,
 }
 
 impl Replacement<'_> {
@@ -46,7 +48,8 @@ impl Replacement<'_> {
         let facts = self.linked(facts);
         match has_counterpart(self, &facts, budget)? {
             Some(verdict) => Ok(!verdict),
-            None => self.solver_refutes(&facts, budget),
+            None if self.may_ask_solver => self.solver_refutes(&facts, budget),
+            None => Err(Stop::TooLarge),
         }
     }
 
@@ -100,7 +103,8 @@ mod tests {
                 (0..arity * arity * 10).map(|_| Symbol(random.random_range(0..8))).collect();
             let structure =
                 &Structure::new(8, vec![Relation { name: String::new(), arity, members }]);
-            let way = Replacement { structure, from: Symbol(0), to: Symbol(1) };
+            let way =
+                Replacement { structure, from: Symbol(0), to: Symbol(1), may_ask_solver: true };
             let facts = Vec::from_iter(
                 structure.facts().filter(|_| random.random_ratio(1, arity.pow(2) as u32)),
             );
