@@ -171,7 +171,7 @@ fn spelled(lexicon: &Lexicon, fact: &Statement) -> String {
 }
 
 fn cited(lexicon: &Lexicon, fact: &Statement) -> String {
-    match lexicon.source_name().zip(fact.line) {
+    match fact.file.as_ref().zip(fact.line) {
         Some((file, line)) => format!("  {file}:{line}: {}", spelled(lexicon, fact)),
         None => format!("  {}", spelled(lexicon, fact)),
     }
@@ -194,7 +194,7 @@ fn as_json(
     answer: &Explanation,
     contrast: Option<&Contrast>,
 ) -> String {
-    let as_object = |Statement { relation, tuple, line, .. }: &Statement| json!({"relation": relation, "tuple": names(lexicon, tuple), "line": line});
+    let as_object = |Statement { relation, tuple, file, line }: &Statement| json!({"relation": relation, "tuple": names(lexicon, tuple), "file": file, "line": line});
     let contrast = contrast.map(|Contrast { symbol, replacement, fact, orbits }| {
         let orbits = orbits.iter().map(|(it, orbit)| (lexicon.name(*it), names(lexicon, orbit)));
         json!({

@@ -156,6 +156,15 @@ fn each_property_is_reported_and_needs_no_search() {
     run.exits(1).says("ok       order (acyclic)").says("FAILED   order (symmetric) (z.toml:22)");
 }
 
+#[test]
+fn an_included_fact_is_cited_in_its_own_file() {
+    let spec = "include = ['f.tsv']\nexpect = { relation = 'isa', is = 'acyclic' }";
+    let folder = Folder::with(&[("z.toml", spec), ("f.tsv", "a\tisa\tb\nb\tisa\ta\n")]);
+    folder.run("test z.toml").exits(1).says("(z.toml:2)").says("isa(b, a) at f.tsv:2");
+    folder.write("g.tsv", "a\tisa\tb\n");
+    folder.run("diff z.toml g.tsv").says("- isa(b, a) at f.tsv:2");
+}
+
 fn graph(size: usize, edges: impl IntoIterator<Item = (usize, usize)>, claim: &str) -> String {
     let edges = String::from_iter(edges.into_iter().map(|(a, b)| format!("[{a}, {b}],")));
     format!("types.n = {{ from = 0, to = {size} }}\nrelations.r = [{edges}]\n[[expect]]\n{claim}")

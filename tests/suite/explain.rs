@@ -113,8 +113,14 @@ fn the_reason_is_given_with_its_lines() {
     let run = run.says("red cannot become brown: means(red, r), mix(r, g, b)\n");
     run.says("l.toml:4: means(red, r)\n").says("l.toml:9: mix(r, g, b)\n");
     let json = folder.run("explain l.toml red brown --json").exits(1).json();
-    let fact = serde_json::json!({"relation": "mix", "tuple": ["r", "g", "b"], "line": 9});
+    let fact = serde_json::json!({"relation": "mix", "tuple": ["r", "g", "b"], "file": "l.toml", "line": 9});
     assert_eq!((&json["symmetric"], &json["obstacle"]["facts"][1]), (&false.into(), &fact));
+}
+
+#[test]
+fn an_included_fact_is_cited_in_its_own_file() {
+    let folder = Folder::with(&[("l.toml", "include = ['paints.toml']"), ("paints.toml", PAINTS)]);
+    folder.run("explain l.toml red brown").exits(1).says("paints.toml:9: mix(r, g, b)\n");
 }
 
 #[test]

@@ -60,11 +60,12 @@ impl NamedFact {
 
     /// The tuple is in the relation with this number.
     pub(super) fn of(lexicon: &Lexicon, relation: u32, tuple: &[Symbol]) -> Self {
+        let (file, line) = lexicon.place_of(relation, tuple).unzip();
         Self {
             relation: lexicon.structure().relations()[relation as usize].name.clone(),
             tuple: tuple.iter().map(|&symbol| lexicon.name(symbol).to_owned()).collect(),
-            file: lexicon.source_name().map(str::to_owned),
-            line: lexicon.line_of(relation, tuple),
+            file: file.or(lexicon.source_name()).map(str::to_owned),
+            line: lexicon.line_of(relation, tuple).or(line),
         }
     }
 

@@ -70,7 +70,9 @@ pub struct Statement {
     pub relation: String,
     /// The symbols that it relates.
     pub tuple: Vec<Symbol>,
-    /// The line, from 1, if the lexicon was read from text.
+    /// The file that states it, if the lexicon was read from text. A spec may include others.
+    pub file: Option<String>,
+    /// Its line there, from 1.
     pub line: Option<usize>,
 }
 
@@ -78,8 +80,9 @@ impl Statement {
     fn of(lexicon: &Lexicon, fact: Fact) -> Self {
         let (relation, tuple) =
             (lexicon.structure().relation(fact), lexicon.structure().tuple(fact));
-        let line = lexicon.line_of(fact.relation, tuple);
-        Self { relation: relation.name.clone(), tuple: tuple.to_vec(), line }
+        let (file, line) = lexicon.place_of(fact.relation, tuple).unzip();
+        let file = file.map(str::to_owned);
+        Self { relation: relation.name.clone(), tuple: tuple.to_vec(), file, line }
     }
 }
 
