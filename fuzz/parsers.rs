@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use lexsym::{Amount, AugmentOptions, Augmenter, Dataset, Examples, Group, Lexicon, Procedure};
-use lexsym::{Method, ReadOptions, Result, RunOptions, Spec, Verdicts, VerifyOptions};
+use lexsym::{Method, NearOptions, ReadOptions, Result, RunOptions, Spec, Verdicts, VerifyOptions};
 
 /// Parts a file from what goes with it: a spec from its rows, or data from its links.
 const DIVIDER: &str = "\n====\n";
@@ -16,10 +16,11 @@ static TARGET: LazyLock<fn(&str) -> Result<()>> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
         Ok("specs") => spec,
         Ok("lexicons") => lexicon,
+        Ok("relations") => relations,
         Ok("terms") => terms,
         Ok("links") => links,
         Ok("models") => model,
-        _ => panic!("FUZZ_TARGET is one of specs, lexicons, terms, links and models"),
+        _ => panic!("FUZZ_TARGET is one of specs, lexicons, relations, terms, links and models"),
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -51,6 +52,15 @@ fn lexicon(text: &str) -> Result<()> {
     write_and_read(&lexicon);
     let group = Group::within(&lexicon, STEPS);
     group.to_text(&lexicon, group.count_homomorphisms(&lexicon, STEPS).as_ref());
+    Ok(())
+}
+
+fn relations(text: &str) -> Result<()> {
+    let lexicon = Lexicon::parse(text, "fuzzed")?;
+    write_and_read(&lexicon);
+    let mut options = NearOptions::default();
+    (options.most_broken, options.most_listed, options.budget) = (3, 5, STEPS);
+    Group::within(&lexicon, STEPS).to_html(&lexicon, &lexicon.near_swaps(&options));
     Ok(())
 }
 

@@ -51,6 +51,7 @@ pub use data::{Encoding, ScopeChoice, Values, WriteOptions, Writer};
 pub use error::{Error, InputError, Result};
 pub use learn::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub use learn::{Evidence, InducedGrammar, Induction, Invariants, PaperRecipe, Reason};
+pub use lexicon::{BrokenFact, NearOptions, NearSwap, NearSwaps};
 pub use lexicon::{Count, Group, Hom, Lexicon, Symbol, Violation};
 pub use lexicon::{ExplainOptions, Explanation, Obstacle, Statement};
 pub use lexicon::{ListEnd, MapCount, MapList, MapOptions};

@@ -17,14 +17,18 @@ class Lexicon(Pickled):
     _inputs: Inputs = ()
 
     def __init__(self, text: str, *, name: str = "the lexicon") -> None:
-        """Parses a TOML spec or a JSON lexicon. Errors call the text `name`."""
+        """Parses a spec, JSON, triples, a table of features, UniMorph or a DIMACS graph.
+
+        Errors call the text `name`, and the files that it includes are looked for beside that.
+        """
         self._native = _lexsym.Lexicon(text, name)
+        self._inputs = inputs_of(*self._native.included_files())
 
     @staticmethod
     def read(path: StrPath, *, encoding: str | None = None) -> "Lexicon":
         """Reads a file, or the bundled spec with this name."""
         lexicon = Lexicon(_lexsym.text_of(path, encoding), name=os.fspath(path))
-        lexicon._inputs = inputs_of(path)
+        lexicon._inputs += inputs_of(path)
         return lexicon
 
     @staticmethod
@@ -42,6 +46,11 @@ class Lexicon(Pickled):
         """The tuples of each relation. Types and `means` are relations too."""
         stored = json.loads(self.to_json())["relations"]
         return {name: [tuple(row) for row in it["tuples"]] for name, it in stored.items()}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What is odd in its files without being a mistake, such as a repeated tuple."""
+        return self._native.notes()
 
     def violation(self, moves: Mapping[str, str]) -> str | None:
         """Why this map of symbols does not preserve the relations, or `None` if it does."""
@@ -154,14 +163,16 @@ class Procedure(Pickled):
     def __init__(self, text: str, *, name: str = "the spec") -> None:
         """Parses a TOML spec. Errors call the text `name`."""
         self._native = _lexsym.Procedure(text, name)
+        self._inputs = inputs_of(*self._native.included_files())
         self.text = text
-        self.name = name
+        # A pickle reads the included files again, perhaps from another working folder.
+        self.name = os.path.abspath(name) if self._inputs else name
 
     @staticmethod
     def read(path: StrPath, *, encoding: str | None = None) -> "Procedure":
         """Reads a file, or the bundled spec with this name."""
         procedure = Procedure(_lexsym.text_of(path, encoding), name=os.fspath(path))
-        procedure._inputs = inputs_of(path)
+        procedure._inputs += inputs_of(path)
         return procedure
 
     @cached_property

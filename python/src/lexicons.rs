@@ -48,6 +48,14 @@ impl Lexicon {
         self.0.symbols().map(|symbol| self.0.name(symbol)).collect()
     }
 
+    fn included_files(&self) -> Vec<&str> {
+        self.0.included_files()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+
     fn columns(&self) -> Vec<(String, Vec<String>)> {
         self.0.columns()
     }
@@ -185,6 +193,10 @@ impl Procedure {
 
     fn lexicon(&self) -> Lexicon {
         Lexicon(Arc::new(self.0.lexicon().clone()))
+    }
+
+    fn included_files(&self) -> Vec<&str> {
+        self.0.lexicon().included_files()
     }
 
     /// A copy whose open word classes are filled, so that many calls need not each do that.

@@ -1,5 +1,6 @@
 //! Jobs that judge: rows, lexicons, specs and models.
 
+mod diagram;
 mod probe;
 pub(crate) mod regress;
 pub(crate) mod report;

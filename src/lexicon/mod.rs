@@ -5,6 +5,7 @@ mod entries;
 mod extend;
 mod kernel;
 pub(crate) mod maps;
+mod near;
 mod places;
 mod reader;
 mod reading;
@@ -23,6 +24,7 @@ pub use kernel::{Hom, Violation};
 pub use maps::{
     ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle, Statement,
 };
+pub use near::{BrokenFact, NearOptions, NearSwap, NearSwaps};
 pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;

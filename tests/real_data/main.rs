@@ -17,6 +17,7 @@ mod pictures;
 mod probe;
 mod records;
 mod refinement;
+mod relations;
 mod reports;
 mod sampling;
 mod slots;
@@ -101,6 +102,7 @@ fn main() -> ExitCode {
             archer::TESTS,
             groups::TESTS,
             refinement::TESTS,
+            relations::TESTS,
             grammars::TESTS,
             sampling::TESTS,
             baselines::TESTS,

@@ -89,12 +89,11 @@ fn training_data_is_not_taken_for_relations() {
         "source\ttarget\tlabel\nwalk\tWALK\tgood\n",
         "a cat sat on it\tsit ( cat )\ttrain\n",
         "1\twalk twice\tWALK WALK\n2\trun twice\tRUN RUN\n",
+        "q0\tfly to lima\tfly(lima)\n",
         &numbered,
     ] {
         assert_fault(data, &["line 1", "`lexsym induce"]);
     }
-    let relation_last = String::from_iter((0..30).map(|at| format!("n{at}\tn{}\tnext\n", at + 1)));
-    assert_fault(&relation_last, &["in the last column"]);
 }
 
 #[test]
@@ -140,6 +139,17 @@ fn a_repeated_tuple_counts_once_and_is_noted() {
     for text in [once, "p edge 1 1\ne 1 1"] {
         assert_eq!(Lexicon::parse(text, "l").unwrap().notes(), [""; 0]);
     }
+}
+
+#[test]
+fn a_likely_slip_in_triples_is_noted() {
+    let notes = |text: String| Lexicon::parse(&text, "l").unwrap().notes().concat();
+    assert!(notes(format!("{TRIPLES}Cat\tisa\tpest")).contains("`Cat` and `cat` are read as two"));
+    assert!(notes(format!("{TRIPLES}cow\tIsA\tpet")).contains("`IsA` and `isa`"));
+    let relation_last = "a\tb\tnext\nb\tc\tnext\nc\td\tnext";
+    assert_eq!(facts_of(relation_last), "next(a b) next(b c) next(c d)");
+    assert!(notes(relation_last.to_owned()).contains("relation in the last column"));
+    assert!(notes(format!("who\thow\twhat\n{TRIPLES}")).contains("line 1: read as a fact"));
 }
 
 fn with_spec(spec: &str) -> Folder {

@@ -101,6 +101,7 @@ fn lines(source: Source<'_>) -> impl Iterator<Item = Line<'_>> {
         let span = std::mem::replace(&mut next, end + 1)..end;
         let mut line = Line { source, rest: &bytes[span.clone()], span, kind: 0 };
         match line.word()? {
+            [b'c' | b'C', next, ..] if next.is_ascii_alphabetic() => {}
             [b'c' | b'C' | b'#' | b'%', ..] => return None,
             [letter] => line.kind = letter.to_ascii_lowercase(),
             _ => {}

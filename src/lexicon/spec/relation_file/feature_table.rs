@@ -22,15 +22,16 @@ impl Value {
             // Word processors turn a hyphen into a minus sign or a dash.
             "-" | "−" | "–" => Some(Self::Minus),
             "0" | "" => Some(Self::Unspecified),
-            _ => None,
+            // Spreadsheets write `0.0`.
+            _ => (cell.parse() == Ok(0.0)).then_some(Self::Unspecified),
         }
     }
 }
 
 pub(super) fn is_table(rows: &Rows<'_>) -> bool {
     let is_signed = |row: &&Row<'_>| {
-        let values = || row.cells[1..].iter().map(|cell| Value::of(cell));
-        values().all(|it| it.is_some()) && values().any(|it| it != Some(Value::Unspecified))
+        let values = || row.cells[1..].iter().filter_map(|cell| Value::of(cell));
+        2 * values().count() >= row.cells.len() && values().any(|it| it != Value::Unspecified)
     };
     let body = &rows.sample[1..];
     !body.is_empty() && 2 * body.iter().filter(is_signed).count() >= body.len()
@@ -48,6 +49,9 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
     for row in rows.body(true) {
         let row = row?;
         row.refuse_wider(1 + features.len())?;
+        if row.cells.len() == 1 {
+            return Err(row.fault("the row has no values"));
+        }
         let segment = builder.intern(row.require(0, "name")?);
         for ((cell, feature), [plus, minus]) in row.cells[1..].iter().zip(&features).zip(&types) {
             let cause = || format!("`{feature}` is `{cell}` here, but a value is `+`, `-` or `0`");

@@ -34,12 +34,12 @@ pub(super) fn read(source: Source<'_>, given: Option<Format>) -> Checked<Builder
         Some(Format::Dimacs) => dimacs::read(source),
         Some(Format::Features) => feature_table::read(Rows::of(source)?),
         Some(Format::UniMorph) => unimorph::read(Rows::of(source)?),
-        Some(Format::Triples) => triples::read(Rows::of(source)?),
+        Some(Format::Triples) => triples::read(Rows::of(source)?, triples::USUAL),
         None if dimacs::is_graph(source) => dimacs::read(source),
         None => match Rows::of(source)? {
             rows if feature_table::is_table(&rows) => feature_table::read(rows),
             rows if unimorph::is_paradigms(&rows) => unimorph::read(rows),
-            rows => triples::refuse_others(&rows).and_then(|()| triples::read(rows)),
+            rows => triples::recognise(&rows).and_then(|order| triples::read(rows, order)),
         },
     };
     Ok(builder?.stated_in(source.name, source.text))

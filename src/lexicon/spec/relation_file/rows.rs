@@ -90,6 +90,10 @@ impl<'a> Rows<'a> {
         Ok(Self { sample, title, rest })
     }
 
+    pub(super) fn file(&self) -> &'a str {
+        self.rest.source.name
+    }
+
     /// A builder for the table. A title needs a header under it, or it may be a damaged row.
     pub(super) fn start(&self, has_header: bool) -> Checked<Builder> {
         match &self.title {

@@ -1,6 +1,7 @@
 //! Triples, as knowledge graphs are published: `paris  capital_of  france`.
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::no_lexicon;
 use super::rows::{Row, Rows};
@@ -20,12 +21,21 @@ const HEADER_HELP: &str =
 /// Fewer rows say little about how often a column's values recur.
 const TELLING_ROWS: usize = 20;
 
-pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
-    let named = header(&rows);
-    let [head, relation, tail] = named.unwrap_or([0, 1, 2]);
+/// The columns of the head, the relation and the tail.
+type Order = [usize; 3];
+pub(super) const USUAL: Order = [0, 1, 2];
+/// As the first releases of FB15k and WN18 have them.
+const RELATION_LAST: Order = [0, 2, 1];
+
+/// `order` holds unless a header says otherwise.
+pub(super) fn read(rows: Rows<'_>, order: Order) -> Checked<Builder> {
+    let (file, named) = (rows.file(), header(&rows));
+    let [head, relation, tail] = named.unwrap_or(order);
     let width = if named.is_some() { rows.sample[0].cells.len() } else { 3 };
     let mut builder = rows.start(named.is_some())?;
-    if named.is_none() && has_odd_first_row(&rows.sample) {
+    if order == RELATION_LAST {
+        builder.notes.push(format!("{file}: read with the relation in the last column"));
+    } else if named.is_none() && has_odd_first_row(&rows.sample) {
         let remark = "read as a fact; a header would say `head`, `relation` and `tail`";
         builder.notes.push(rows.sample[0].note(remark));
     }
@@ -36,11 +46,31 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
         let pair = [builder.intern(head), builder.intern(row.require(tail, "tail")?)];
         builder.relate(name, 2, &pair, &[row.start()]);
     }
+    let relations = Vec::from_iter(builder.relations().iter().map(|it| it.name.as_str()));
+    let alike = look_alike(builder.names(), |name| builder.find(name).is_some())
+        .or_else(|| look_alike(relations.into_iter(), |name| builder.relation(name).is_some()));
+    builder.notes.extend(
+        alike.map(|[odd, plain]| format!("{file}: `{odd}` and `{plain}` are read as two names")),
+    );
     Ok(builder)
 }
 
+/// A name that would be another one, but for its letters' case or width, or for a full stop.
+fn look_alike<'a>(
+    mut names: impl Iterator<Item = &'a str>,
+    is_name: impl Fn(&str) -> bool,
+) -> Option<[String; 2]> {
+    names.find_map(|name| {
+        let may_differ =
+            name.ends_with('.') || name.bytes().any(|it| it.is_ascii_uppercase() || !it.is_ascii());
+        let plain = may_differ
+            .then(|| name.trim_end_matches('.').nfkc().collect::<String>().to_lowercase())?;
+        (plain != name && is_name(&plain)).then(|| [name.to_owned(), plain])
+    })
+}
+
 /// The columns of the head, the relation and the tail, if the first row names them.
-fn header(rows: &Rows<'_>) -> Option<[usize; 3]> {
+fn header(rows: &Rows<'_>) -> Option<Order> {
     let (first, others) = rows.sample.split_first()?;
     let names = Vec::from_iter(first.cells.iter().map(|cell| folded(cell)));
     let column =
@@ -64,10 +94,10 @@ fn has_odd_first_row(rows: &[Row<'_>]) -> bool {
         && !first.cells.iter().any(recurs)
 }
 
-/// Refuses a table that has no header of triples, and does not look like triples.
-pub(super) fn refuse_others(rows: &Rows<'_>) -> Checked<()> {
+/// The order of the columns. It refuses a table that has no header of triples and does not look like them.
+pub(super) fn recognise(rows: &Rows<'_>) -> Checked<Order> {
     if header(rows).is_some() {
-        return Ok(());
+        return Ok(USUAL);
     }
     let (sample, first) = (&rows.sample[..], &rows.sample[0]);
     let most = |test: &dyn Fn(&Row<'_>) -> bool| {
@@ -80,14 +110,15 @@ pub(super) fn refuse_others(rows: &Rows<'_>) -> Checked<()> {
     }
     let [heads, middles, tails] = [0, 1, 2].map(|column| values(sample, column));
     let is_telling = sample.len() >= TELLING_ROWS;
-    if is_telling && 2 * tails.len() < middles.len() && is_relation_last(&heads, &middles, &tails) {
-        let fault =
-            first.fault("the relation seems to be in the last column, and not in the second");
-        return Err(fault.with_help(HEADER_HELP.to_owned()));
+    // Pairs of sentences with a label have the same shape.
+    if is_relation_last(&heads, &middles, &tails) && !most(&|row| row.cells[0].contains(' ')) {
+        return Ok(RELATION_LAST);
     }
     let words =
         |row: &Row<'_>, at: usize| row.cells.get(at).map_or(0, |it| it.split_whitespace().count());
-    let has_texts = |row: &Row<'_>| words(row, 1) > 1 && words(row, 0).max(words(row, 2)) > 1;
+    let has_texts = |row: &Row<'_>| {
+        words(row, 1) > 2 || words(row, 1) > 1 && words(row, 0).max(words(row, 2)) > 1
+    };
     let is_varied = 4 * middles.len() > 3 * sample.len();
     let cause = if first.cells.iter().filter(|name| is_name_in_data(name)).count() > 1 {
         "this is the header of training data"
@@ -96,23 +127,26 @@ pub(super) fn refuse_others(rows: &Rows<'_>) -> Checked<()> {
     } else if is_varied && is_telling {
         "the second column seldom repeats a value, as it would if it named relations"
     } else {
-        return Ok(());
+        return Ok(USUAL);
     };
     let mut fault = no_lexicon(first.fault(cause));
     fault.help = fault.help.map(|help| format!("{help}\n  help: {HEADER_HELP}"));
     Err(fault)
 }
 
-/// Entities stand at both ends of facts, and relations at neither.
+/// Entities are many and stand at both ends of facts. Relations are few and stand at neither.
 fn is_relation_last(heads: &Values<'_>, middles: &Values<'_>, lasts: &Values<'_>) -> bool {
-    !middles.is_disjoint(heads) && lasts.is_disjoint(heads) && lasts.is_disjoint(middles)
+    2 * lasts.len() < middles.len()
+        && !middles.is_disjoint(heads)
+        && lasts.is_disjoint(heads)
+        && lasts.is_disjoint(middles)
 }
 
 fn is_name_in_data(name: &str) -> bool {
-    const USUAL: &str = "id source target input output sentence text question answer utterance \
+    const IN_DATA: &str = "id source target input output sentence text question answer utterance \
         premise hypothesis label intent prompt completion";
     let name = folded(name);
-    USUAL.split(' ').any(|usual| usual == name)
+    IN_DATA.split(' ').any(|usual| usual == name)
 }
 
 type Values<'a> = FxHashSet<&'a str>;

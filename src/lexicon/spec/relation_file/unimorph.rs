@@ -11,12 +11,8 @@ const PARTS_OF_SPEECH: &str = "N PROPN ADJ PRO CLF ART DET V ADV AUX ADP COMP CO
 pub(super) fn is_paradigms(rows: &Rows<'_>) -> bool {
     let body = &rows.sample[usize::from(has_header(rows))..];
     let is_inflection = |row: &&Row<'_>| {
-        let has_part_of_speech = |bundle: &str| {
-            let is_one =
-                |tag: &str| PARTS_OF_SPEECH.split(' ').any(|it| it.eq_ignore_ascii_case(tag));
-            bundle.contains(';') && bundle.split([';', '.', '|']).any(is_one)
-        };
-        row.cells.len() <= 4 && row.cells.get(2).is_some_and(|bundle| has_part_of_speech(bundle))
+        row.cells.len() <= 4
+            && row.cells.get(2).is_some_and(|it| it.contains(';') && has_part_of_speech(it))
     };
     2 * body.iter().filter(is_inflection).count() > body.len()
 }
@@ -30,14 +26,25 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
         // A fourth column cuts the form into morphemes, and states no other fact.
         row.refuse_wider(4)?;
         let pair = [row.require(0, "lemma")?, row.require(1, "form")?].map(|it| builder.intern(it));
-        builder.relate(row.require(2, "features")?, 2, &pair, &[row.start()]);
+        let bundle = row.require(2, "features")?;
+        if !is_bundle(bundle) {
+            return Err(row.fault(format!("`{bundle}` is no bundle of features, such as `N;PL`")));
+        }
+        builder.relate(bundle, 2, &pair, &[row.start()]);
     }
     Ok(builder)
 }
 
 fn has_header(rows: &Rows<'_>) -> bool {
     let cells = &rows.sample[0].cells;
-    let is_bundle =
-        |cell: &str| cell.contains([';', '.']) || PARTS_OF_SPEECH.split(' ').any(|it| it == cell);
-    folded(&cells[0]) == "lemma" && !cells.get(2).is_some_and(|cell| is_bundle(cell))
+    folded(&cells[0]) == "lemma" && !cells.get(2).is_some_and(|cell| has_part_of_speech(cell))
+}
+
+fn is_bundle(text: &str) -> bool {
+    text.contains(';') || has_part_of_speech(text) || !text.contains(char::is_lowercase)
+}
+
+fn has_part_of_speech(bundle: &str) -> bool {
+    let is_one = |tag: &str| PARTS_OF_SPEECH.split(' ').any(|it| it.eq_ignore_ascii_case(tag));
+    bundle.split([';', '.', '|']).any(is_one)
 }
