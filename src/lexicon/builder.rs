@@ -1,8 +1,10 @@
 //! Putting a lexicon together.
 
+mod union;
+
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{Places, Stated, Written};
 use super::structure::Relation;
@@ -140,80 +142,21 @@ impl Builder {
         }
     }
 
-    /// As [`Self::add_relation`], but a relation of that name gets these tuples too.
-    pub(super) fn unite(
-        &mut self,
-        name: &str,
-        arity: usize,
-        members: Vec<Symbol>,
-        stated: Stated,
-    ) -> Result<(), String> {
-        let Some(index) = self.relation_names.find(&composed(name)) else {
-            self.add_relation(name, arity, members, stated);
-            return Ok(());
-        };
-        let (old, old_stated) =
-            (&mut self.relations[index as usize], &mut self.places.stated[index as usize]);
-        if old.arity != arity {
-            return Err(format!("`{name}` has arity {arity} here, and {} already", old.arity));
+    /// Keeps only the first place of each longer tuple. A paradigm implies a fact of a word in each
+    /// cell that holds the word, which is no repeat of the writer's.
+    pub(super) fn without_implied_repeats(mut self) -> Self {
+        for (relation, stated) in self.relations.iter_mut().zip(&mut self.places.stated) {
+            if let Stated::Apart(offsets) = stated
+                && relation.arity > 1
+                && offsets.len() == relation.tuples().len()
+            {
+                let mut seen = FxHashSet::default();
+                let placed = relation.tuples().zip(offsets.iter().copied());
+                let (tuples, kept): (Vec<_>, _) = placed.filter(|it| seen.insert(it.0)).unzip();
+                (relation.members, *offsets) = (tuples.concat(), kept);
+            }
         }
-        let mut offsets =
-            std::mem::replace(old_stated, Stated::Together(0)).into_offsets(old.tuples().len());
-        offsets.extend(stated.into_offsets(members.len() / arity));
-        *old_stated = Stated::Apart(offsets);
-        old.members.extend(members);
-        Ok(())
-    }
-
-    /// Adds all of another lexicon. Symbols of one name become one, and so do relations.
-    pub(super) fn include(&mut self, other: &Self) -> Result<(), String> {
-        let symbols = (0..other.signs.len() as u32).map(|it| self.import(other, Symbol(it)));
-        let symbols: Vec<Symbol> = symbols.collect::<Result<_, _>>()?;
-        let shift = self.places.append_files(&other.places);
-        for (relation, stated) in other.relations.iter().zip(&other.places.stated) {
-            let members = relation.members.iter().map(|member| symbols[member.index()]).collect();
-            self.unite(&relation.name, relation.arity, members, stated.shifted(shift))?;
-        }
-        self.notes.extend_from_slice(&other.notes);
-        self.settings.include(&other.settings)
-    }
-
-    /// Adds the `nth` relation of another lexicon under this name, with the symbols that it holds.
-    pub(super) fn include_relation(
-        &mut self,
-        name: &str,
-        other: &Self,
-        nth: usize,
-    ) -> Result<(), String> {
-        let Relation { arity, members, .. } = &other.relations[nth];
-        let members = members.iter().map(|&member| self.import(other, member));
-        let members = members.collect::<Result<_, _>>()?;
-        let shift = self.places.append_files(&other.places);
-        self.notes.extend_from_slice(&other.notes);
-        self.unite(name, *arity, members, other.places.stated[nth].shifted(shift))
-    }
-
-    /// Our symbol for one of theirs. It gets whatever only they say about its sign.
-    fn import(&mut self, other: &Self, symbol: Symbol) -> Result<Symbol, String> {
-        let (name, theirs) = (other.name(symbol), &other.signs[symbol.index()]);
-        let imported = self.intern(name);
-        let ours = self.sign_mut(imported);
-        if let (Some(here), Some(there)) = (&ours.field, &theirs.field)
-            && here != there
-        {
-            return Err(format!("`{name}` is read in `{there}` here, and in `{here}` already"));
-        }
-        if *theirs != Sign::default() {
-            let Sign { text, field, after, within, spellings } = std::mem::take(ours);
-            *ours = Sign {
-                text: text.or_else(|| theirs.text.clone()),
-                field: field.or_else(|| theirs.field.clone()),
-                after: if after.is_empty() { theirs.after.clone() } else { after },
-                within: within.or_else(|| theirs.within.clone()),
-                spellings: if spellings.is_empty() { theirs.spellings.clone() } else { spellings },
-            };
-        }
-        Ok(imported)
+        self
     }
 
     /// The symbols and their places in tuples, all counted.

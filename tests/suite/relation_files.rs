@@ -136,7 +136,8 @@ fn a_repeated_tuple_counts_once_and_is_noted() {
         Folder::with(&[("l", &text)]).run("symmetries l").exits(0).says(&note);
     }
     let once = "types.a = ['x']\ntypes.b = ['x']\nmeanings.x = 'X'";
-    for text in [once, "p edge 1 1\ne 1 1"] {
+    let syncretic = "features.number = ['sg', 'pl']\ntypes.noun.forms = \"sg pl\\nsheep sheep\"";
+    for text in [once, syncretic, "p edge 1 1\ne 1 1"] {
         assert_eq!(Lexicon::parse(text, "l").unwrap().notes(), [""; 0]);
     }
 }

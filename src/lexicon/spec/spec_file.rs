@@ -57,7 +57,8 @@ pub(super) fn read(root: Node<'_>, includes: &mut Includes) -> Checked<Builder> 
         return Err(InputError::in_file(source.name, "the spec is empty"));
     }
     root.optional("description", Node::text)?;
-    let mut builder = entries::read(root)?.stated_in(source.name, source.text);
+    let mut builder =
+        entries::read(root)?.without_implied_repeats().stated_in(source.name, source.text);
     let relations = root.section("relations")?;
     relations::check_names(&builder, &relations)?;
     includes.add_all(&mut builder, root)?;
