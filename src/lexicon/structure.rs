@@ -29,33 +29,40 @@ impl Relation {
 
 /// Sorts tuples that are stored end to end, and drops repeats.
 pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
+    if members.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
+        return;
+    }
+    let width = (members.iter().fold(1, |all, symbol| all | symbol.0).ilog2() + 1) as usize;
+    if arity * width > 64 {
+        let mut tuples: Vec<&[Symbol]> = members.chunks_exact(arity).collect();
+        tuples.sort_unstable();
+        tuples.dedup();
+        *members = tuples.concat();
+        return;
+    }
     // Short tuples sort several times faster as numbers than by reference.
-    fn sort_packed<K: Ord>(
-        members: &mut Vec<Symbol>,
-        arity: usize,
-        pack: impl Fn(u128) -> K,
-        unpack: impl Fn(K) -> u128,
-    ) {
-        let number = |tuple: &[Symbol]| {
-            pack(tuple.iter().fold(0, |bits, symbol| bits << 32 | u128::from(symbol.0)))
-        };
-        let mut numbers: Vec<K> = members.chunks_exact(arity).map(number).collect();
+    let pack = |tuple: &[Symbol]| tuple.iter().fold(0, |bits, it| bits << width | u64::from(it.0));
+    let unpack = |bits: u64, members: &mut Vec<Symbol>| {
+        let symbol = |place| Symbol((bits >> (width * place) & ((1 << width) - 1)) as u32);
+        members.extend((0..arity).rev().map(symbol));
+    };
+    let numbers = members.chunks_exact(arity).map(pack);
+    let words = 1u64 << (arity * width).saturating_sub(6);
+    if words > 8 * numbers.len() as u64 {
+        let mut numbers: Vec<u64> = numbers.collect();
         numbers.sort_unstable();
         numbers.dedup();
         members.clear();
-        for bits in numbers.into_iter().map(unpack) {
-            members.extend((0..arity).rev().map(|place| Symbol((bits >> (32 * place)) as u32)));
-        }
+        return numbers.into_iter().for_each(|bits| unpack(bits, members));
     }
-    match arity {
-        _ if members.chunks_exact(arity).is_sorted_by(|a, b| a < b) => {}
-        1 | 2 => sort_packed(members, arity, |bits| bits as u64, u128::from),
-        3 | 4 => sort_packed(members, arity, |bits| bits, |bits| bits),
-        _ => {
-            let mut tuples: Vec<&[Symbol]> = members.chunks_exact(arity).collect();
-            tuples.sort_unstable();
-            tuples.dedup();
-            *members = tuples.concat();
+    // A dense relation is read off a set of bits, with no comparisons.
+    let mut set = vec![0u64; words as usize];
+    numbers.for_each(|bits| set[(bits / 64) as usize] |= 1 << (bits % 64));
+    members.clear();
+    for (first, mut word) in (0..).step_by(64).zip(set) {
+        while word != 0 {
+            unpack(first + u64::from(word.trailing_zeros()), members);
+            word &= word - 1;
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::common::Folder;
 use crate::common::structures::{Small, structures, tuples};
 use lexsym::{Group, Hom, Lexicon, Symbol};
+use proptest::collection::vec;
 use proptest::prelude::*;
 
 /// Algorithm 1: every function that satisfies Eq. 2.
@@ -79,6 +80,74 @@ fn shrikhande_and_rook() -> [Small; 2] {
     ]
 }
 
+/// The graph of the blocks that meet.
+fn block_graph(blocks: &[[usize; 3]]) -> Small {
+    graph(blocks.len(), |a, b| blocks[a].iter().any(|point| blocks[b].contains(point)))
+}
+
+/// Skolem's Steiner triple system on 6n + 1 points.
+fn steiner_triples(n: usize) -> Vec<[usize; 3]> {
+    let point = |layer: usize, x: usize| layer % 3 * 2 * n + x;
+    let mut triples: Vec<_> = (0..n).map(|x| [0, 1, 2].map(|layer| point(layer, x))).collect();
+    for layer in 0..3 {
+        triples.extend((0..n).map(|x| [6 * n, point(layer, n + x), point(layer + 1, x)]));
+        for (x, y) in (0..2 * n).flat_map(|x| (0..x).map(move |y| (x, y))) {
+            let middle = (x + y) % (2 * n) / 2 + n * ((x + y) % 2);
+            triples.push([point(layer, x), point(layer, y), point(layer + 1, middle)]);
+        }
+    }
+    triples
+}
+
+/// Structures on which refinement is weak, because each relation is a union of permutations. They are
+/// covers of smaller ones, so that they have symmetries, and may be undirected or complemented.
+fn regular_structures() -> impl Strategy<Value = Small> {
+    (1..=6usize, 1..=4usize).prop_flat_map(|(base, sheets)| {
+        let size = base * sheets.min(14 / base);
+        let lift = (Just(Vec::from_iter(0..base)).prop_shuffle(), vec(0..sheets, base));
+        let relation = (vec(lift, 1..=2), any::<bool>(), any::<bool>()).prop_map(
+            move |(lifts, is_undirected, is_complemented)| {
+                let leads = |a: usize, b: usize| {
+                    let image = |(to, shifts): &(Vec<usize>, Vec<usize>)| {
+                        ((a / base + shifts[a % base]) * base + to[a % base]) % size
+                    };
+                    lifts.iter().any(|lift| image(lift) == b)
+                };
+                let holds = |a, b| (leads(a, b) || is_undirected && leads(b, a)) != is_complemented;
+                let all = Vec::from_iter(0..size);
+                (2, tuples(&all, 2).filter(|pair| holds(pair[0], pair[1])).collect())
+            },
+        );
+        vec(relation, 1..=2).prop_map(move |relations| Small { size, relations })
+    })
+}
+
+/// The order as a product of orbit sizes, by plain backtracking. The relations are binary.
+fn order_by_backtracking(small: &Small) -> u128 {
+    fn extends(labels: &[Vec<Vec<bool>>], map: &mut Vec<usize>, image: usize) -> bool {
+        let new = map.len();
+        map.push(image);
+        let agrees = |old: usize| {
+            labels[new][old] == labels[image][map[old]]
+                && labels[old][new] == labels[map[old]][image]
+        };
+        let found = !map[..new].contains(&image)
+            && (0..=new).all(agrees)
+            && (new + 1 == labels.len()
+                || (0..labels.len()).any(|next| extends(labels, map, next)));
+        map.pop();
+        found
+    }
+    let label = |a, b| small.relations.iter().map(|(_, it)| it.contains(&vec![a, b])).collect();
+    let all = 0..small.size;
+    let labels: Vec<Vec<_>> =
+        all.clone().map(|a| all.clone().map(|b| label(a, b)).collect()).collect();
+    let orbit = |fixed| {
+        all.clone().filter(|&image| extends(&labels, &mut Vec::from_iter(0..fixed), image)).count()
+    };
+    all.clone().map(|fixed| orbit(fixed) as u128).product()
+}
+
 proptest! {
     #![proptest_config(crate::common::seeded(400))]
 
@@ -96,6 +165,11 @@ proptest! {
             prop_assert_eq!(group.orbit(from).contains(&to), expected);
             prop_assert_eq!(group.taking(&lexicon, from, to).map(|hom| hom.apply(from)), expected.then_some(to));
         }
+    }
+
+    #[test]
+    fn regular_structures_agree_with_backtracking(small in regular_structures()) {
+        prop_assert_eq!(order(&small), order_by_backtracking(&small));
     }
 
     /// Too large for Algorithm 1, but what is claimed can be checked against itself and a relabelling.
@@ -127,6 +201,13 @@ fn known_graphs_have_their_orders() {
     let expected = 192u128.pow(2) * 2 * 1152u128.pow(3) * 6;
     assert_eq!(order(&mixed), expected);
     assert_eq!(order(&graph(80, |a, b| !mixed.relations[0].1.contains(&vec![a, b]))), expected);
+}
+
+#[test]
+fn a_steiner_triple_graph_does_not_take_a_try_for_each_pair_of_vertices() {
+    let group = Group::within(&block_graph(&steiner_triples(6)).lexicon(), 5_000_000);
+    assert!(group.is_complete());
+    assert_eq!(group.order().decimal().unwrap(), "3");
 }
 
 #[test]

@@ -5,20 +5,28 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::components::{Component, Shape};
+use super::components::{Component, Shape, Ties};
+use super::edges::{Edge, Edges, Label};
+use super::refine::{Deviation, Trace};
 use super::search::Search;
 use super::tree::{Branch, Family, Product, Tree};
-use crate::lexicon::{Fact, Symbol};
+use crate::lexicon::{Fact, Structure, Symbol};
 
 /// The isomorphism under construction, which is the identity elsewhere.
 pub(super) struct Correspondence {
     images: Vec<Symbol>,
     changed: Vec<Symbol>,
+    /// For each vertex, some edge that leads to it: from where, and with what label.
+    reached: Vec<(Symbol, Label)>,
 }
 
 impl Correspondence {
     pub(super) fn identity(size: usize) -> Self {
-        Self { images: (0..size as u32).map(Symbol).collect(), changed: Vec::new() }
+        Self {
+            images: (0..size as u32).map(Symbol).collect(),
+            changed: Vec::new(),
+            reached: vec![(Symbol(0), 0); size],
+        }
     }
 
     fn set(&mut self, from: Symbol, to: Symbol) {
@@ -39,9 +47,35 @@ impl Correspondence {
         self.reset();
         pairs
     }
+
+    /// Edges from one vertex must be next to each other.
+    fn preserves_edges(&mut self, ties: &[(Symbol, Edge)], edges: &Edges) -> bool {
+        let Self { images, reached, .. } = self;
+        let mut spread = None;
+        ties.iter().all(|&(from, Edge { to, label })| {
+            let (source, target) = (images[from.index()], images[to.index()]);
+            if (source, target) == (from, to) {
+                return true;
+            }
+            if spread.replace(source) != Some(source) {
+                edges
+                    .of(source)
+                    .iter()
+                    .for_each(|edge| reached[edge.to.index()] = (source, edge.label));
+            }
+            reached[target.index()] == (source, label)
+        })
+    }
+
+    fn preserves(&self, fact: Fact, hyperedges: &Structure) -> bool {
+        let tuple = hyperedges.tuple(fact);
+        let image: SmallVec<[Symbol; 4]> =
+            tuple.iter().map(|vertex| self.images[vertex.index()]).collect();
+        *image == *tuple || hyperedges.holds(fact.relation, &image)
+    }
 }
 
-impl Search<'_> {
+impl Search {
     /// On success, adds the image of each of the tree's positions to `out`.
     pub(super) fn matches(&mut self, tree: &Tree, out: &mut Vec<Symbol>) -> bool {
         match tree {
@@ -50,12 +84,12 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn matches_product(&mut self, product: &Product, out: &mut Vec<Symbol>) -> bool {
+    fn matches_product(&mut self, product: &Product, out: &mut Vec<Symbol>) -> bool {
         if self.gives_up() {
             return false;
         }
         let start = out.len();
-        self.refiner.steps += (product.fixed.len() + product.settled.len()) as u64;
+        self.refiner.steps += product.fixed.len() as u64;
         for &(vertex, cell) in &product.fixed {
             let image = self.refiner.partition.members(cell)[0];
             self.correspondence.set(vertex, image);
@@ -64,18 +98,18 @@ impl Search<'_> {
         let found = match product.shared_cells.is_empty() {
             true => self.matches_in_place(&product.families, out),
             false => self.matches_components(product, out),
-        } && product.settled.iter().all(|&fact| self.preserves(fact));
+        } && self.preserves(&product.ties);
         if !found {
             out.truncate(start);
         }
         found
     }
 
-    fn preserves(&self, fact: Fact) -> bool {
-        let tuple = self.refiner.structure.tuple(fact);
-        let image: SmallVec<[Symbol; 4]> =
-            tuple.iter().map(|vertex| self.correspondence.images[vertex.index()]).collect();
-        *image == *tuple || self.refiner.structure.holds(fact.relation, &image)
+    fn preserves(&mut self, ties: &Ties) -> bool {
+        let Self { refiner, correspondence, .. } = self;
+        refiner.steps += (ties.edges.len() + ties.facts.len()) as u64;
+        correspondence.preserves_edges(&ties.edges, &refiner.edges)
+            && ties.facts.iter().all(|&fact| correspondence.preserves(fact, &refiner.hyperedges))
     }
 
     /// Matches families that their cells tell apart.
@@ -87,7 +121,7 @@ impl Search<'_> {
         let whole = Component::of_cells(&self.refiner, &product.shared_cells);
         let mut unmatched: FxHashMap<Shape, Vec<Component>> = FxHashMap::default();
         for component in self.splitter.split(&mut self.refiner, &whole).components {
-            unmatched.entry(component.shape(&self.refiner.partition)).or_default().push(component);
+            unmatched.entry(component.shape(&self.refiner)).or_default().push(component);
         }
         // Isomorphism is an equivalence, so each family may take the first copies that it finds.
         self.in_turn(&product.families, out, |search, family, images| {
@@ -144,32 +178,57 @@ impl Search<'_> {
         })
     }
 
+    /// Whether `vertex` can stand in the place of a base that has this trace and this stabiliser.
+    pub(super) fn stands_in(
+        &mut self,
+        vertex: Symbol,
+        (trace, stabiliser): (&Trace, &Product),
+        out: &mut Vec<Symbol>,
+    ) -> Result<(), Deviation> {
+        let mark = self.refiner.partition.mark();
+        let outcome = self.refiner.individualise_like(vertex, trace).and_then(|()| {
+            self.matches_product(stabiliser, out).then_some(()).ok_or(Deviation::DEEPER)
+        });
+        self.refiner.partition.undo(mark);
+        outcome
+    }
+
     fn matches_branch(&mut self, branch: &Branch, out: &mut Vec<Symbol>) -> bool {
-        let mut candidates = self.refiner.partition.members(branch.target).to_vec();
-        self.refiner.steps += candidates.len() as u64;
+        let partition = &self.refiner.partition;
         // Leaving the base where it is gives generators that move little.
-        if let Some(at) = candidates.iter().position(|&vertex| vertex == branch.base) {
-            candidates.swap(0, at);
-        }
-        // If there is an isomorphism, a whole orbit of candidates gives one.
-        candidates.truncate(candidates.len() + 1 - branch.orbit_size);
-        let (started, mut is_pruned) = (self.refiner.steps, false);
-        candidates.reverse();
-        while let Some(vertex) = candidates.pop() {
-            let mark = self.refiner.partition.mark();
-            let found = self.refiner.individualise_like(vertex, &branch.trace)
-                && self.matches_product(&branch.stabiliser, out);
-            self.refiner.partition.undo(mark);
-            if found || self.gives_up() {
-                return found;
+        let mut vertex = match partition.cell_of(branch.base) == branch.target {
+            true => branch.base,
+            false => partition.members(branch.target)[0],
+        };
+        let (started, mut others, mut is_pruned) = (self.refiner.steps, None, false);
+        for tried in 1.. {
+            match self.stands_in(vertex, (&branch.trace, &branch.stabiliser), out) {
+                Ok(()) => return true,
+                // An isomorphism would give this vertex a counterpart that fails in the same way.
+                Err(deviation) if branch.deviations.binary_search(&deviation).is_err() => break,
+                Err(_) if self.gives_up() => break,
+                Err(_) => {}
             }
-            // The failures have cost as much as this side's own group is likely to.
-            if !is_pruned && !candidates.is_empty() && self.refiner.steps - started > branch.cost {
-                candidates = self.one_from_each_orbit(branch, vertex);
-                is_pruned = true;
+            let others = others.get_or_insert_with(|| self.others(branch, vertex));
+            // Find this side's own group once that is likely to cost less than going on, and than
+            // the failures so far.
+            let spent = self.refiner.steps - started;
+            let to_come = (spent / tried).saturating_mul(others.len() as u64);
+            if !is_pruned && others.len() > 1 && spent.min(to_come) > branch.cost {
+                (*others, is_pruned) = (self.one_from_each_orbit(branch, vertex), true);
             }
+            let Some(next) = others.pop() else { break };
+            vertex = next;
         }
         false
+    }
+
+    /// Enough of the target's other vertices: if there is an isomorphism, a whole orbit gives one.
+    fn others(&mut self, branch: &Branch, failed: Symbol) -> Vec<Symbol> {
+        let all = self.refiner.partition.members(branch.target);
+        self.refiner.steps += all.len() as u64;
+        let others = all.iter().copied().filter(|&vertex| vertex != failed);
+        others.take(all.len() - branch.orbit_size).collect()
     }
 
     /// A candidate from each of this side's orbits that is as large as the base's, but for that of `failed`.

@@ -1,18 +1,20 @@
-//! Taking a coloured structure apart.
+//! Taking a coloured graph apart.
 //!
 //! Call tuples alike if they have one relation and the same cells in the same order. If all the
 //! tuples that could be alike are there, every map that respects the cells preserves them. They are
 //! *settled*, and tie nothing together. This drops fixed hubs, frees pendant trees, and sees
 //! through relations such as "differs from".
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::edges::{Edge, Joins};
 use super::partition::{Cell, Partition};
 use super::refine::Refiner;
 use crate::lexicon::{Fact, Symbol};
 
-/// Vertices, with the tuples on them that are not settled.
+/// Vertices, with the hyperedges on them that are not settled.
 #[derive(Default)]
 pub(super) struct Component {
     pub(super) vertices: SmallVec<[Symbol; 4]>,
@@ -22,45 +24,59 @@ pub(super) struct Component {
 /// What isomorphic components have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
-    /// Each cell in order, with how many of its vertices the component has.
     pub(super) cells: SmallVec<[(Cell, u32); 3]>,
+    degrees: usize,
     facts: usize,
 }
 
-#[derive(Default)]
 pub(super) struct Pieces {
     /// The vertices that are alone in their cells.
     pub(super) fixed: Vec<Symbol>,
-    pub(super) settled: Vec<Fact>,
+    settled: Vec<Fact>,
     /// The vertices of each are sorted by cell.
     pub(super) components: Vec<Component>,
 }
 
+/// What holds between pieces, and within none.
+#[derive(Debug, Default)]
+pub(super) struct Ties {
+    /// Each once. Those from one vertex are next to each other.
+    pub(super) edges: Vec<(Symbol, Edge)>,
+    pub(super) facts: Vec<Fact>,
+}
+
 impl Component {
-    /// The vertices of these cells, with all their tuples.
-    pub(super) fn of_cells(refiner: &Refiner<'_>, cells: &[Cell]) -> Self {
-        let Refiner { structure, partition, .. } = refiner;
+    /// The vertices of these cells, with all their hyperedges.
+    pub(super) fn of_cells(refiner: &Refiner, cells: &[Cell]) -> Self {
+        let Refiner { hyperedges, partition, .. } = refiner;
         let vertices: SmallVec<_> =
             cells.iter().flat_map(|&cell| partition.members(cell)).copied().collect();
         let is_inside =
             |vertex: &&Symbol| cells.binary_search(&partition.cell_of(**vertex)).is_ok();
         let first_facts = |vertex: &Symbol| {
             let vertex = *vertex;
-            structure
-                .facts_of(vertex)
-                .iter()
-                .filter(move |&&fact| structure.tuple(fact).iter().find(is_inside) == Some(&vertex))
+            hyperedges.facts_of(vertex).iter().filter(move |&&fact| {
+                hyperedges.tuple(fact).iter().find(is_inside) == Some(&vertex)
+            })
         };
         Self { facts: vertices.iter().flat_map(first_facts).copied().collect(), vertices }
     }
 
-    fn by_cell<'a>(&'a self, partition: &'a Partition) -> impl Iterator<Item = (Cell, u32)> + 'a {
+    /// Each cell in order, with how many of its vertices the component has.
+    pub(super) fn by_cell<'a>(
+        &'a self,
+        partition: &'a Partition,
+    ) -> impl Iterator<Item = (Cell, u32)> + 'a {
         let runs = self.vertices.chunk_by(|&a, &b| partition.cell_of(a) == partition.cell_of(b));
         runs.map(|run| (partition.cell_of(run[0]), run.len() as u32))
     }
 
-    pub(super) fn shape(&self, partition: &Partition) -> Shape {
-        Shape { cells: self.by_cell(partition).collect(), facts: self.facts.len() }
+    pub(super) fn shape(&self, refiner: &Refiner) -> Shape {
+        Shape {
+            cells: self.by_cell(&refiner.partition).collect(),
+            degrees: self.vertices.iter().map(|&vertex| refiner.edges.of(vertex).len()).sum(),
+            facts: self.facts.len(),
+        }
     }
 
     /// Gives the component cells of its own. A stable partition stays stable within it.
@@ -83,18 +99,23 @@ impl Shape {
 
 /// Finds components. It holds scratch space, so that a call takes time only for what it is given.
 pub(super) struct Splitter {
-    /// For each free vertex of the call at hand, its index among them.
+    pub(super) joins: Joins,
+    /// A number for each vertex of the call at hand, and otherwise `OUTSIDE`.
     slots: Vec<u32>,
+    /// For each cell, whether the edges to it from the cell at hand are not settled.
+    is_live: Vec<bool>,
 }
+
+const OUTSIDE: u32 = u32::MAX;
 
 impl Splitter {
     pub(super) fn new(size: usize) -> Self {
-        Self { slots: vec![0; size] }
+        Self { joins: Joins::new(size), slots: vec![OUTSIDE; size], is_live: vec![false; size] }
     }
 
-    pub(super) fn split(&mut self, refiner: &mut Refiner<'_>, whole: &Component) -> Pieces {
+    pub(super) fn split(&mut self, refiner: &mut Refiner, whole: &Component) -> Pieces {
         refiner.steps += (whole.vertices.len() + 4 * whole.facts.len()) as u64;
-        let Refiner { structure, partition, .. } = &*refiner;
+        let partition = &refiner.partition;
         let (fixed, mut free): (Vec<Symbol>, Vec<Symbol>) =
             whole.vertices.iter().partition(|&&vertex| partition.is_fixed(vertex));
         if free.is_empty() {
@@ -102,16 +123,13 @@ impl Splitter {
         }
         free.sort_by_cached_key(|&vertex| (partition.cell_of(vertex), vertex));
         (0..).zip(&free).for_each(|(slot, vertex)| self.slots[vertex.index()] = slot);
-        let slots_of = |fact: Fact| {
-            let slots =
-                structure.tuple(fact).iter().map(|vertex| (self.slots[vertex.index()], vertex));
-            slots
-                .filter(|&(slot, vertex)| free.get(slot as usize) == Some(vertex))
-                .map(|(slot, _)| slot)
-        };
+        let mut joined = self.join_by_edges(refiner, &free);
 
+        let slots_of = |fact: Fact| {
+            let members = refiner.hyperedges.tuple(fact).iter();
+            members.map(|vertex| self.slots[vertex.index()]).filter(|&slot| slot != OUTSIDE)
+        };
         let (settled, live) = settle(refiner, &whole.facts);
-        let mut joined = petgraph::unionfind::UnionFind::<u32>::new(free.len());
         for &fact in &live {
             slots_of(fact).reduce(|first, other| {
                 joined.union(first, other);
@@ -133,20 +151,72 @@ impl Splitter {
                 components[component_of[roots[slot as usize] as usize]].facts.push(fact)
             });
         }
+        free.iter().for_each(|vertex| self.slots[vertex.index()] = OUTSIDE);
         Pieces { fixed, settled, components }
+    }
+
+    /// The sets of slots that edges join which are not settled. `free` is sorted by cell.
+    fn join_by_edges(&mut self, refiner: &mut Refiner, free: &[Symbol]) -> UnionFind<u32> {
+        let Refiner { edges, partition, steps, .. } = refiner;
+        let (mut joined, mut sets) = (UnionFind::new(free.len()), free.len());
+        for run in free.chunk_by(|&a, &b| partition.cell_of(a) == partition.cell_of(b)) {
+            let own = partition.cell_of(run[0]);
+            let joins = self.joins.of(own, edges, partition);
+            // Each edge is taken from its earlier cell.
+            let live = || joins.iter().filter(|join| join.cell >= own && !join.is_complete());
+            if live().next().is_none() {
+                continue;
+            }
+            live().for_each(|join| self.is_live[join.cell as usize] = true);
+            for &vertex in run {
+                if sets == 1 {
+                    break;
+                }
+                *steps += edges.of(vertex).len() as u64;
+                for edge in edges.of(vertex) {
+                    let slot = self.slots[edge.to.index()];
+                    if self.is_live[partition.cell_of(edge.to) as usize] && slot != OUTSIDE {
+                        sets -= usize::from(joined.union(self.slots[vertex.index()], slot));
+                    }
+                }
+            }
+            live().for_each(|join| self.is_live[join.cell as usize] = false);
+        }
+        joined
+    }
+
+    /// Takes the ties out of the pieces, in time that does not depend on the largest one's edges.
+    pub(super) fn ties(&mut self, refiner: &Refiner, pieces: &mut Pieces) -> Ties {
+        let fixed = pieces.fixed.chunks(1);
+        let mut all: Vec<&[Symbol]> =
+            fixed.chain(pieces.components.iter().map(|it| it.vertices.as_slice())).collect();
+        if let Some(largest) = (0..all.len()).max_by_key(|&piece| all[piece].len()) {
+            all.swap(0, largest);
+        }
+        let mut edges = Vec::new();
+        for (nth, &piece) in all.iter().enumerate() {
+            for &vertex in piece.iter().filter(|_| nth > 0) {
+                let to_earlier = |edge: &&Edge| self.slots[edge.to.index()] != OUTSIDE;
+                let ties = refiner.edges.of(vertex).iter().filter(to_earlier);
+                edges.extend(ties.map(|&edge| (vertex, edge)));
+            }
+            piece.iter().for_each(|vertex| self.slots[vertex.index()] = 0);
+        }
+        all.into_iter().flatten().for_each(|vertex| self.slots[vertex.index()] = OUTSIDE);
+        Ties { edges, facts: std::mem::take(&mut pieces.settled) }
     }
 }
 
 /// The facts that are settled, and the others.
-fn settle(refiner: &Refiner<'_>, facts: &[Fact]) -> (Vec<Fact>, Vec<Fact>) {
-    let Refiner { structure, partition, .. } = refiner;
+fn settle(refiner: &Refiner, facts: &[Fact]) -> (Vec<Fact>, Vec<Fact>) {
+    let Refiner { hyperedges, partition, .. } = refiner;
     let mut kinds: FxHashMap<SmallVec<[u32; 4]>, usize> = FxHashMap::default();
     let mut missing: Vec<u64> = Vec::new();
     let mut key = Vec::new();
     let mut kind_of = |&fact: &Fact| {
         key.clear();
         key.push(fact.relation);
-        key.extend(structure.tuple(fact).iter().map(|&vertex| partition.cell_of(vertex)));
+        key.extend(hyperedges.tuple(fact).iter().map(|&vertex| partition.cell_of(vertex)));
         let possible = possible_tuples(partition, &key[1..]);
         if possible == 1 {
             return None;

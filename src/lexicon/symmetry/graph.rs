@@ -1,14 +1,16 @@
 //! The coloured hypergraph that is searched: a structure with the same symmetries and fewer tuples.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::edges::Edges;
 use crate::lexicon::{Relation, Structure, Symbol};
 
 pub(super) struct Graph {
-    /// Every tuple has two members or more, all different.
-    pub(super) structure: Structure,
+    pub(super) edges: Edges,
+    /// What longer relations hold. Every tuple has two members or more, all different.
+    pub(super) hyperedges: Structure,
     pub(super) colours: Colours,
 }
 
@@ -36,43 +38,44 @@ impl Colours {
 impl Graph {
     /// One vertex for each class of twins. The classes are numbered from 0, with no gaps.
     pub(super) fn quotient(structure: &Structure, class_of: &[u32]) -> Self {
-        let size = class_of.iter().max().map_or(0, |&last| last + 1);
-        let mut is_new = vec![true; size as usize];
-        let first_members = class_of
-            .iter()
-            .map(|&class| std::mem::take(&mut is_new[class as usize]).then_some(Symbol(class)));
-        let vertex_of: Vec<Option<Symbol>> = first_members.collect();
-        let mut colours = Colours { of: vec![0; size as usize], count: 0 };
-        let mut relations = Vec::new();
-        for (pattern, mut members) in
-            structure.relations().iter().flat_map(|relation| by_pattern(relation, &vertex_of))
-        {
-            let arity = pattern.iter().max().map_or(1, |&last| usize::from(last) + 1);
-            match arity {
-                1 => colours.mark(members.drain(..).map(|vertex| (vertex, 0))),
-                2 => complement_if_dense(&mut members, &mut colours),
-                _ => {}
-            }
-            relations.extend((!members.is_empty()).then(|| Relation {
-                name: String::new(),
-                arity,
-                members,
-            }));
+        let size = class_of.iter().max().map_or(0, |&last| last as usize + 1);
+        let (mut first_members, mut vertex_of) =
+            (vec![Symbol(0); size], vec![None; class_of.len()]);
+        for (symbol, &class) in class_of.iter().enumerate().rev() {
+            first_members[class as usize] = Symbol(symbol as u32);
         }
-        Self { structure: Structure::new(size as usize, relations), colours }
+        for (class, symbol) in (0..).zip(&first_members) {
+            vertex_of[symbol.index()] = Some(Symbol(class));
+        }
+        let mut colours = Colours { of: vec![0; size], count: 0 };
+        let mut hyperedges = Vec::new();
+        for relation in structure.relations() {
+            let constant = relation.tuples().filter(|tuple| is_constant(tuple));
+            colours.mark(constant.filter_map(|tuple| Some((vertex_of[tuple[0].index()]?, 0))));
+            if relation.arity > 2 {
+                hyperedges.extend(by_pattern(relation, &vertex_of));
+            }
+        }
+        Self {
+            edges: Edges::between(structure, &first_members, &vertex_of),
+            hyperedges: Structure::new(size, hyperedges),
+            colours,
+        }
     }
+}
+
+/// Such a tuple says something of one symbol, as a type does.
+fn is_constant(tuple: &[Symbol]) -> bool {
+    tuple[1..].iter().all(|&symbol| symbol == tuple[0])
 }
 
 type Pattern = SmallVec<[u8; 8]>;
 
 /// Tuples without their repeats, by the pattern of those: r(a, b, a) is (a, b) under 0 1 0.
-fn by_pattern(
-    relation: &Relation,
-    vertex_of: &[Option<Symbol>],
-) -> IndexMap<Pattern, Vec<Symbol>, rustc_hash::FxBuildHasher> {
-    let mut parts = IndexMap::<Pattern, Vec<Symbol>, _>::default();
+fn by_pattern(relation: &Relation, vertex_of: &[Option<Symbol>]) -> impl Iterator<Item = Relation> {
+    let mut parts = IndexMap::<Pattern, Relation, rustc_hash::FxBuildHasher>::default();
     let (mut pattern, mut distinct) = (Pattern::new(), Vec::new());
-    'tuples: for tuple in relation.tuples() {
+    'tuples: for tuple in relation.tuples().filter(|tuple| !is_constant(tuple)) {
         pattern.clear();
         distinct.clear();
         for symbol in tuple {
@@ -82,31 +85,12 @@ fn by_pattern(
             pattern.push(at as u8);
         }
         match parts.get_mut(&pattern) {
-            Some(members) => members.extend(&distinct),
-            None => _ = parts.insert(pattern.clone(), distinct.clone()),
+            Some(part) => part.members.extend(&distinct),
+            None => {
+                let (arity, members) = (distinct.len(), distinct.clone());
+                parts.insert(pattern.clone(), Relation { name: String::new(), arity, members });
+            }
         }
     }
-    parts
-}
-
-/// The pairs that a dense relation lacks say as much as it does, and often fall into components.
-fn complement_if_dense(members: &mut Vec<Symbol>, colours: &mut Colours) {
-    let pairs = members.len() / 2;
-    let side = |at: usize| {
-        let mut vertices: Vec<Symbol> = members.iter().skip(at).step_by(2).copied().collect();
-        vertices.sort_unstable();
-        vertices.dedup();
-        vertices
-    };
-    let (firsts, seconds) = (side(0), side(1));
-    if 2 * pairs <= firsts.len().saturating_mul(seconds.len()) {
-        return;
-    }
-    let present: FxHashSet<&[Symbol]> = members.chunks(2).collect();
-    let all = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| [a, b]));
-    *members =
-        all.filter(|pair| pair[0] != pair[1] && !present.contains(&pair[..])).flatten().collect();
-    for side in [firsts, seconds] {
-        colours.mark(side.into_iter().map(|vertex| (vertex, 0)));
-    }
+    parts.into_values()
 }

@@ -47,12 +47,14 @@ impl Group {
         let mut class_of = twins_apart_from(lexicon.structure(), fixed);
         gather(lexicon.structure(), &mut class_of);
         let twins = Classes::new(&class_of);
-        let Graph { structure, mut colours } = Graph::quotient(lexicon.structure(), &class_of);
-        colours.mark(
+        let mut graph = Graph::quotient(lexicon.structure(), &class_of);
+        graph.colours.mark(
             (0..).map(Symbol).zip(twins.iter().map(<[_]>::len)).filter(|&(_, size)| size > 1),
         );
-        colours.mark(fixed.iter().map(|symbol| (Symbol(class_of[symbol.index()]), symbol.index())));
-        let found = search(&structure, &colours.of, steps);
+        graph
+            .colours
+            .mark(fixed.iter().map(|symbol| (Symbol(class_of[symbol.index()]), symbol.index())));
+        let found = search(graph, steps);
 
         let mut position_of = vec![0; twins.len()];
         (0..)

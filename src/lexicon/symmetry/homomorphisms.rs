@@ -18,8 +18,7 @@ const BUDGET: usize = 1_000_000;
 
 pub(super) fn count(structure: &Structure, class_of: &[u32], steps: u64) -> Option<Count> {
     let (twins, graph) = (Classes::new(class_of), Graph::quotient(structure, class_of));
-    let found = Some(search(&graph.structure, &graph.colours.of, steps))
-        .filter(|found| found.is_complete)?;
+    let found = Some(search(graph, steps)).filter(|found| found.is_complete)?;
     let mut sizes: Vec<u32> =
         found.layout.iter().map(|class| twins.members(class.0).len() as u32).collect();
     arrange(&found.product, &mut sizes);

@@ -60,6 +60,16 @@ impl Partition {
         }
     }
 
+    /// The number of vertices.
+    pub(super) fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// The number of cells, which is also the next new one.
+    pub(super) fn cells(&self) -> Cell {
+        self.cells.len() as Cell
+    }
+
     pub(super) fn cell_of(&self, vertex: Symbol) -> Cell {
         self.cell_of[vertex.index()]
     }
@@ -69,7 +79,16 @@ impl Partition {
     }
 
     pub(super) fn members(&self, cell: Cell) -> &[Symbol] {
-        &self.order[self.cells[cell as usize].range()]
+        self.at(self.places(cell))
+    }
+
+    /// Where a cell's vertices are. They stay there when it splits.
+    pub(super) fn places(&self, cell: Cell) -> Range<usize> {
+        self.cells[cell as usize].range()
+    }
+
+    pub(super) fn at(&self, places: Range<usize>) -> &[Symbol] {
+        &self.order[places]
     }
 
     pub(super) fn is_fixed(&self, vertex: Symbol) -> bool {
@@ -96,33 +115,41 @@ impl Partition {
     pub(super) fn detach(&mut self, cell: Cell, vertices: impl ExactSizeIterator<Item = Symbol>) {
         let (all, count) = (self.size(cell), vertices.len());
         if count < all {
-            self.move_to_end(cell, vertices);
+            (0..).zip(vertices).for_each(|(behind, vertex)| self.move_back(vertex, behind));
             self.cut(cell, &[(all - count) as u32, count as u32], 0);
         }
     }
 
-    /// Splits a cell into pieces of these sizes, of which `last` are the last vertices, in order.
-    /// The largest piece keeps the cell's number, so that a vertex is seldom renumbered. Gives the new cells.
-    pub(super) fn split(
-        &mut self,
-        cell: Cell,
-        last: impl ExactSizeIterator<Item = Symbol>,
-        sizes: &[u32],
-    ) -> Range<Cell> {
-        self.move_to_end(cell, last);
-        let largest = (0..sizes.len()).rev().max_by_key(|&piece| sizes[piece]).unwrap_or(0);
-        let first_new = self.cells.len() as Cell;
-        self.cut(cell, sizes, largest);
-        first_new..self.cells.len() as Cell
+    /// Moves a vertex to the place in its cell that has so many others behind it.
+    pub(super) fn move_back(&mut self, vertex: Symbol, behind: u32) {
+        let Span { start, len } = self.cells[self.cell_of(vertex) as usize];
+        let (from, to) = (self.place[vertex.index()], start + len - 1 - behind);
+        let displaced = std::mem::replace(&mut self.order[to as usize], vertex);
+        self.order[from as usize] = displaced;
+        self.place[displaced.index()] = from;
+        self.place[vertex.index()] = to;
     }
 
-    fn move_to_end(&mut self, cell: Cell, vertices: impl ExactSizeIterator<Item = Symbol>) {
-        let first = self.cells[cell as usize].range().end - vertices.len();
-        for (to, vertex) in (first..).zip(vertices) {
-            let (from, displaced) = (self.place[vertex.index()], self.order[to]);
-            self.order.swap(from as usize, to);
-            self.place[displaced.index()] = from;
-            self.place[vertex.index()] = to as u32;
+    /// Splits a cell by the keys of its `last` vertices, and from its other vertices. Lists the pieces'
+    /// sizes. The largest keeps the cell's number, so that a vertex is seldom renumbered.
+    pub(super) fn split(&mut self, cell: Cell, last: usize, keys: &[u32], sizes: &mut Vec<u32>) {
+        let (places, key) = (self.places(cell), |vertex: &Symbol| keys[vertex.index()]);
+        let first = places.end - last;
+        let keyed = &mut self.order[first..places.end];
+        sizes.clear();
+        if first > places.start {
+            sizes.push((first - places.start) as u32);
+        }
+        if keyed.iter().all(|vertex| key(vertex) == key(&keyed[0])) {
+            sizes.push(last as u32);
+        } else {
+            keyed.sort_unstable_by_key(key);
+            (first as u32..).zip(&*keyed).for_each(|(at, vertex)| self.place[vertex.index()] = at);
+            sizes.extend(keyed.chunk_by(|a, b| key(a) == key(b)).map(|alike| alike.len() as u32));
+        }
+        if sizes.len() > 1 {
+            let largest = (0..sizes.len()).rev().max_by_key(|&piece| sizes[piece]).unwrap_or(0);
+            self.cut(cell, sizes, largest);
         }
     }
 

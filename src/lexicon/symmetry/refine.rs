@@ -1,140 +1,190 @@
-//! Colour refinement, on the tuples themselves.
+//! Colour refinement: cells are split, by one *splitter* cell at a time, until none tells more apart.
 //!
-//! Colours are compared by hash. A collision can only leave two vertices in one cell for longer,
-//! which costs time: no conclusion rests on the partition being equitable.
+//! Edges are counted, so the result is equitable for them. Hyperedges are compared by hash. A collision
+//! can only leave two vertices in one cell for longer, which costs time: nothing rests on those.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use super::edges::{Edge, Edges};
 use super::graph::Graph;
 use super::partition::{Cell, Partition};
+use super::tally::{Event, Tally};
 use crate::data::mix;
 use crate::lexicon::{Structure, Symbol};
 
-/// What a refinement did, in terms that an isomorphism preserves. It has each split exactly.
-pub(super) type Trace = Vec<u64>;
+/// What a refinement did, in terms that an isomorphism preserves.
+pub(super) type Trace = Vec<Event>;
 
-pub(super) struct Refiner<'a> {
-    pub(super) structure: &'a Structure,
+/// A hash of how one trace departs from another, which an isomorphism preserves too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Deviation(u64);
+
+impl Deviation {
+    /// The traces agree, and what follows them does not.
+    pub(super) const DEEPER: Self = Self(0);
+}
+
+/// The splitters that are still taken after a deviation, because the first difference is often a
+/// common one.
+const AFTER_DEVIATION: usize = 4;
+
+pub(super) struct Refiner {
+    pub(super) edges: Edges,
+    pub(super) hyperedges: Structure,
     pub(super) partition: Partition,
     /// The work done so far: about one step for each tuple that was looked at.
     pub(super) steps: u64,
-    /// The vertices that have a new cell, which their neighbours have yet to hear of.
-    changed: Vec<Symbol>,
-    is_changed: Vec<bool>,
-    /// For each vertex, an odd hash of what it has heard this round, or 0.
-    heard: Vec<u64>,
-    touched: Vec<(Cell, u64, Symbol)>,
-    sizes: Vec<u32>,
+    have_one_label: bool,
+    /// The cells below this are in `waiting`, or have been splitters.
+    next_new: Cell,
+    /// Small splitters go first: they cost least, and spare the large ones work.
+    waiting: BinaryHeap<Reverse<u64>>,
+    tally: Tally,
+    by_label: Vec<Edge>,
+    trace: Trace,
 }
 
-impl<'a> Refiner<'a> {
+impl Refiner {
     /// The coarsest stable partition that respects the colours.
-    pub(super) fn new(structure: &'a Structure, colours: &[u32]) -> Self {
+    pub(super) fn new(Graph { edges, hyperedges, colours }: Graph) -> Self {
         let mut refiner = Self {
-            structure,
-            partition: Partition::by_colour(colours),
+            have_one_label: edges.have_one_label(),
+            edges,
+            hyperedges,
+            partition: Partition::by_colour(&colours.of),
             steps: 0,
-            changed: (0..colours.len() as u32).map(Symbol).collect(),
-            is_changed: vec![false; colours.len()],
-            heard: vec![0; colours.len()],
-            touched: Vec::new(),
-            sizes: Vec::new(),
+            next_new: 0,
+            waiting: BinaryHeap::new(),
+            tally: Tally::new(colours.of.len()),
+            by_label: Vec::new(),
+            trace: Trace::new(),
         };
-        refiner.refine(|_| true);
+        while let Some(splitter) = refiner.next_splitter() {
+            refiner.split_by(splitter);
+        }
         refiner
+    }
+
+    /// Leaves fewer edges that say the same, for as long as no split so far is undone.
+    pub(super) fn complement_dense(&mut self) {
+        self.edges.complement_dense(&self.partition);
+        self.have_one_label = self.edges.have_one_label();
     }
 
     /// Gives a vertex a cell of its own, and refines.
     pub(super) fn individualise(&mut self, vertex: Symbol) -> Trace {
-        let mut trace = Trace::new();
         self.detach(vertex);
-        self.refine(|event| {
-            trace.push(event);
-            true
-        });
+        let (mut trace, mut needed) = (Trace::new(), 0);
+        while let Some(splitter) = self.next_splitter() {
+            let is_singleton = splitter.len() == 1;
+            self.split_by(splitter);
+            trace.extend(&self.trace);
+            if is_singleton || self.partition.cells() > self.next_new {
+                needed = trace.len();
+            }
+        }
+        // The last splitters are the largest, and only show that nothing more splits. One who
+        // follows the trace can do without that.
+        trace.truncate(needed);
         trace
     }
 
-    /// As [`Self::individualise`], but gives up as soon as the trace differs from `expected`.
-    pub(super) fn individualise_like(&mut self, vertex: Symbol, expected: &Trace) -> bool {
-        let mut expected = expected.iter();
+    /// As [`Self::individualise`], but gives up soon after the trace differs from `expected`. On success
+    /// the cells have the numbers and sizes that they had there, and are stable if the two are isomorphic.
+    pub(super) fn individualise_like(
+        &mut self,
+        vertex: Symbol,
+        mut expected: &[Event],
+    ) -> Result<(), Deviation> {
         self.detach(vertex);
-        self.refine(|event| expected.next() == Some(&event)) && expected.len() == 0
+        while !expected.is_empty() {
+            let splitter = self.next_splitter().ok_or(Deviation(expected.len() as u64))?;
+            self.split_by(splitter);
+            let rest = expected.strip_prefix(self.trace.as_slice());
+            expected = rest.ok_or_else(|| self.deviation(expected.len()))?;
+        }
+        Ok(())
+    }
+
+    fn deviation(&mut self, place: usize) -> Deviation {
+        let mut hash = self.trace.iter().copied().fold(place as u64, mix);
+        for _ in 0..AFTER_DEVIATION {
+            let Some(splitter) = self.next_splitter() else { break };
+            self.split_by(splitter);
+            hash = self.trace.iter().copied().fold(hash, mix);
+        }
+        Deviation(hash)
     }
 
     fn detach(&mut self, vertex: Symbol) {
+        self.waiting.clear();
+        self.next_new = self.partition.cells();
         self.partition.detach(self.partition.cell_of(vertex), std::iter::once(vertex));
-        self.changed.clear();
-        self.changed.push(vertex);
     }
 
-    fn refine(&mut self, mut go_on: impl FnMut(u64) -> bool) -> bool {
-        while !self.changed.is_empty() {
-            let news = self.spread();
-            if !(go_on(news) && self.split_touched(&mut go_on)) {
-                return false;
+    /// Every new cell is a splitter once. The piece that kept an old cell's number need not be,
+    /// because the others imply what it would tell (Hopcroft).
+    fn next_splitter(&mut self) -> Option<Range<usize>> {
+        let Self { partition, waiting, next_new, .. } = self;
+        if partition.cells() as usize == partition.len() {
+            return None;
+        }
+        for cell in std::mem::replace(next_new, partition.cells())..partition.cells() {
+            waiting.push(Reverse((partition.size(cell) as u64) << 32 | u64::from(cell)));
+        }
+        waiting.pop().map(|Reverse(key)| partition.places(key as Cell))
+    }
+
+    /// Splits the cells by how their vertices are related to those at these places. Sets `trace`.
+    fn split_by(&mut self, splitter: Range<usize>) {
+        self.trace.clear();
+        self.split_by_edges(splitter.clone());
+        if !self.hyperedges.relations().is_empty() {
+            self.split_by_hyperedges(splitter);
+        }
+    }
+
+    fn split_by_edges(&mut self, splitter: Range<usize>) {
+        let Self { edges, partition, tally, by_label, trace, steps, .. } = self;
+        let vertices = partition.at(splitter);
+        let lists = vertices.iter().map(|&vertex| edges.of(vertex));
+        let count: usize = lists.clone().map(<[_]>::len).sum();
+        *steps += (vertices.len() + count) as u64;
+        if let &[vertex] = vertices {
+            edges.of(vertex).iter().for_each(|edge| tally.add(edge.to, edge.label));
+            tally.split(partition, trace);
+        } else if self.have_one_label {
+            tally.count(lists, count);
+            tally.split(partition, trace);
+        } else {
+            by_label.clear();
+            lists.for_each(|list| by_label.extend(list));
+            by_label.sort_unstable_by_key(|edge| edge.label);
+            for alike in by_label.chunk_by(|a, b| a.label == b.label) {
+                tally.count(std::iter::once(alike), alike.len());
+                tally.split(partition, trace);
             }
         }
-        true
     }
 
-    /// Tells the members of each tuple that has a changed vertex the tuple's new colours. Gives a hash of all that.
-    fn spread(&mut self) -> u64 {
-        let Self { structure, partition, changed, is_changed, heard, touched, .. } = self;
-        changed.iter().for_each(|vertex| is_changed[vertex.index()] = true);
-        touched.clear();
-        let mut news = 0u64;
-        for &vertex in changed.iter() {
-            let facts = structure.facts_of(vertex);
-            self.steps += 1 + facts.len() as u64;
-            for &fact in facts {
-                let tuple = structure.tuple(fact);
-                if tuple.iter().find(|member| is_changed[member.index()]) != Some(&vertex) {
-                    continue;
-                }
-                let colours = tuple.iter().fold(mix(0, fact.relation), |hash, &member| {
-                    mix(hash, partition.cell_of(member))
-                });
-                news = news.wrapping_add(colours);
-                for (position, &member) in
-                    (0u64..).zip(tuple).filter(|&(_, &member)| !partition.is_fixed(member))
-                {
-                    let sum = &mut heard[member.index()];
-                    if *sum == 0 {
-                        touched.push((partition.cell_of(member), 0, member));
-                    }
-                    *sum = (*sum | 1).wrapping_add(mix(colours, position) << 1);
-                }
-            }
-        }
-        changed.drain(..).for_each(|vertex| is_changed[vertex.index()] = false);
-        touched
-            .iter_mut()
-            .for_each(|(_, sum, vertex)| *sum = std::mem::take(&mut heard[vertex.index()]));
-        news
-    }
-
-    fn split_touched(&mut self, go_on: &mut impl FnMut(u64) -> bool) -> bool {
-        let Self { partition, changed, touched, sizes, .. } = self;
-        touched.sort_unstable_by_key(|&(cell, sum, _)| (cell, sum));
-        for in_cell in touched.chunk_by(|a, b| a.0 == b.0) {
-            let cell = in_cell[0].0;
-            sizes.clear();
-            sizes.extend(
-                Some((partition.size(cell) - in_cell.len()) as u32)
-                    .filter(|&untouched| untouched > 0),
-            );
-            sizes.extend(in_cell.chunk_by(|a, b| a.1 == b.1).map(|alike| alike.len() as u32));
-            if sizes.len() > 1 {
-                if !sizes.iter().all(|&size| go_on(u64::from(cell) << 32 | u64::from(size))) {
-                    return false;
-                }
-                for new in
-                    partition.split(cell, in_cell.iter().map(|&(_, _, vertex)| vertex), sizes)
-                {
-                    changed.extend(partition.members(new));
+    /// Tells the members of the splitter's hyperedges what cells those have now.
+    fn split_by_hyperedges(&mut self, splitter: Range<usize>) {
+        let Self { hyperedges, partition, tally, trace, steps, .. } = self;
+        let vertices = partition.at(splitter);
+        for &vertex in vertices {
+            *steps += hyperedges.facts_of(vertex).len() as u64;
+            for &fact in hyperedges.facts_of(vertex) {
+                let tuple = hyperedges.tuple(fact);
+                let cells = tuple.iter().map(|&member| partition.cell_of(member));
+                let hash = cells.fold(mix(0, fact.relation), mix);
+                for (position, &member) in (0u64..).zip(tuple) {
+                    tally.add_hash(member, mix(hash, position) as u32);
                 }
             }
         }
-        true
+        tally.split(partition, trace);
     }
 }
 
@@ -142,8 +192,7 @@ impl<'a> Refiner<'a> {
 /// takes one such list to another preserves the colours.
 pub(crate) fn colours(structure: &Structure, individualised: &[Symbol]) -> Vec<u32> {
     let all: Vec<u32> = (0..structure.size() as u32).collect();
-    let graph = Graph::quotient(structure, &all);
-    let mut refiner = Refiner::new(&graph.structure, &graph.colours.of);
+    let mut refiner = Refiner::new(Graph::quotient(structure, &all));
     individualised.iter().for_each(|&symbol| _ = refiner.individualise(symbol));
     all.into_iter().map(|symbol| refiner.partition.cell_of(Symbol(symbol))).collect()
 }

@@ -9,11 +9,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::compare::Correspondence;
 use super::components::{Component, Pieces, Shape, Splitter};
+use super::graph::Graph;
 use super::partition::Cell;
 use super::refine::Refiner;
+use super::target::target_cell;
 use super::tree::{Branch, Family, Permutation, Product, Tree};
 use crate::data::mix;
-use crate::lexicon::{Structure, Symbol};
+use crate::lexicon::Symbol;
 
 /// Branches within branches. To pass this, a structure needs millions of tuples.
 const MOST_DEPTH: usize = 1500;
@@ -29,36 +31,36 @@ pub(super) struct Found {
 }
 
 /// The automorphisms of a graph that respect the colours.
-pub(super) fn search(structure: &Structure, colours: &[u32], budget: u64) -> Found {
-    let run = || {
-        let size = colours.len();
-        let mut search = Search {
-            refiner: Refiner::new(structure, colours),
-            splitter: Splitter::new(size),
-            correspondence: Correspondence::identity(size),
-            positions: vec![0; size],
-            budget,
-            depth: 0,
-            gave_up: false,
-        };
-        let whole = Component {
-            vertices: (0..size as u32).map(Symbol).collect(),
-            facts: structure.facts().collect(),
-        };
-        let mut layout = Vec::with_capacity(size);
-        let product = search.product(&whole, &mut layout);
-        Found { product, layout, is_complete: !search.gave_up }
+pub(super) fn search(graph: Graph, budget: u64) -> Found {
+    let mut refiner = Refiner::new(graph);
+    refiner.complement_dense();
+    let size = refiner.partition.len();
+    let whole = Component {
+        vertices: (0..size as u32).map(Symbol).collect(),
+        facts: refiner.hyperedges.facts().collect(),
     };
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => run(),
-        }
-    })
+    let mut search = Search {
+        refiner,
+        splitter: Splitter::new(size),
+        correspondence: Correspondence::identity(size),
+        positions: vec![0; size],
+        budget,
+        depth: 0,
+        gave_up: false,
+    };
+    let mut layout = Vec::with_capacity(size);
+    let mut run = || search.product(&whole, &mut layout);
+    let on_large_stack = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let outcome = thread.spawn_scoped(scope, &mut run).ok()?.join();
+        Some(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let product = on_large_stack.unwrap_or_else(run);
+    Found { product, layout, is_complete: !search.gave_up }
 }
 
-pub(super) struct Search<'a> {
-    pub(super) refiner: Refiner<'a>,
+pub(super) struct Search {
+    pub(super) refiner: Refiner,
     pub(super) splitter: Splitter,
     pub(super) correspondence: Correspondence,
     /// Scratch space: the position of each vertex in the branch at hand.
@@ -68,7 +70,7 @@ pub(super) struct Search<'a> {
     gave_up: bool,
 }
 
-impl Search<'_> {
+impl Search {
     /// Once this holds, comparisons fail and parts count as rigid, which leaves a subgroup.
     pub(super) fn gives_up(&mut self) -> bool {
         self.gave_up |= self.refiner.steps > self.budget || self.depth > MOST_DEPTH;
@@ -77,11 +79,13 @@ impl Search<'_> {
 
     /// The group of `whole`, which has its cells to itself. Adds its vertices to `layout`.
     fn product(&mut self, whole: &Component, layout: &mut Vec<Symbol>) -> Product {
-        let Pieces { fixed, settled, components } = self.splitter.split(&mut self.refiner, whole);
+        let mut pieces = self.splitter.split(&mut self.refiner, whole);
+        let ties = self.splitter.ties(&self.refiner, &mut pieces);
+        let Pieces { fixed, components, .. } = pieces;
         let partition = &self.refiner.partition;
         let mut by_shape: IndexMap<Shape, Vec<Component>, FxBuildHasher> = IndexMap::default();
         for component in components {
-            by_shape.entry(component.shape(partition)).or_default().push(component);
+            by_shape.entry(component.shape(&self.refiner)).or_default().push(component);
         }
         let mut shared_cells: Vec<Cell> = Vec::new();
         if !by_shape.keys().all(|shape| shape.is_isolated(partition)) {
@@ -98,7 +102,7 @@ impl Search<'_> {
             families.extend(self.families(&shape, &alike));
         }
         families.iter().for_each(|family| layout.extend(&family.layout));
-        Product { fixed, families, settled, shared_cells }
+        Product { fixed, families, ties, shared_cells }
     }
 
     /// Sorts components of one shape into isomorphic ones.
@@ -185,27 +189,26 @@ impl Search<'_> {
         let candidates: Vec<(Symbol, u32)> =
             candidates.into_iter().map(|vertex| (vertex, self.positions[vertex.index()])).collect();
         let base_position = candidates[0].1;
-        let (mut generators, mut images) = (Vec::new(), Vec::new());
+        let (mut generators, mut deviations, mut images) = (Vec::new(), Vec::new(), Vec::new());
         for &(vertex, position) in &candidates {
-            if orbits.is_decided(position, base_position) {
+            if orbits.is_decided(position, base_position) || self.gives_up() {
                 continue;
             }
             images.clear();
-            let found = !self.gives_up()
-                && self.refiner.individualise_like(vertex, &trace)
-                && self.matches_product(&stabiliser, &mut images);
+            let outcome = self.stands_in(vertex, (&trace, &stabiliser), &mut images);
             self.correspondence.reset();
-            self.refiner.partition.undo(mark);
-            if found {
-                self.place(layout);
-                let moves = (0..).zip(images.iter().map(|vertex| self.positions[vertex.index()]));
-                let generator: Permutation = moves.filter(|(from, to)| from != to).collect();
-                generator.iter().for_each(|&(from, to)| orbits.join(from, to));
-                generators.push(generator);
-            } else {
+            if let Err(deviation) = outcome {
+                deviations.push(deviation);
                 orbits.refute(position);
+                continue;
             }
+            self.place(layout);
+            let moves = (0..).zip(images.iter().map(|vertex| self.positions[vertex.index()]));
+            let generator: Permutation = moves.filter(|(from, to)| from != to).collect();
+            generator.iter().for_each(|&(from, to)| orbits.join(from, to));
+            generators.push(generator);
         }
+        deviations.sort_unstable();
         self.depth -= 1;
 
         let orbits = orbits.joined.into_labeling();
@@ -221,6 +224,7 @@ impl Search<'_> {
             target,
             cells,
             trace,
+            deviations,
             stabiliser,
             generators,
             orbit_size: orbits
@@ -237,21 +241,8 @@ impl Search<'_> {
         (0..).zip(layout).for_each(|(position, vertex)| self.positions[vertex.index()] = position);
     }
 
-    /// The largest cell among the best connected. Fixing hubs first lets the rest fall apart.
-    fn target_cell(&self, component: &Component) -> Cell {
-        let Refiner { structure, partition, .. } = &self.refiner;
-        let mut memberships: FxHashMap<Cell, usize> =
-            component.vertices.iter().map(|&vertex| (partition.cell_of(vertex), 0)).collect();
-        for vertex in component.facts.iter().flat_map(|&fact| structure.tuple(fact)) {
-            memberships.entry(partition.cell_of(*vertex)).and_modify(|count| *count += 1);
-        }
-        let degree = |cell: &Cell| memberships[cell] / partition.size(*cell);
-        let free = || memberships.keys().copied().filter(|&cell| partition.size(cell) > 1);
-        let highest = free().map(|cell| degree(&cell)).max().unwrap_or(0);
-        let best = free()
-            .filter(|cell| 2 * degree(cell) >= highest)
-            .max_by_key(|&cell| (partition.size(cell), cell));
-        best.unwrap_or_else(|| partition.cell_of(component.vertices[0]))
+    fn target_cell(&mut self, component: &Component) -> Cell {
+        target_cell(component, &self.refiner, &mut self.splitter.joins)
     }
 }
 

@@ -5,12 +5,12 @@
 
 use std::sync::OnceLock;
 
-use super::components::Shape;
+use super::components::{Shape, Ties};
 use super::count::Count;
 use super::elements::Transversal;
 use super::partition::Cell;
-use super::refine::Trace;
-use crate::lexicon::{Fact, Symbol};
+use super::refine::{Deviation, Trace};
+use crate::lexicon::Symbol;
 
 /// Each position that moves, with its image, in order.
 pub(super) type Permutation = Vec<(u32, u32)>;
@@ -26,8 +26,8 @@ pub(super) enum Tree {
 pub(super) struct Product {
     pub(super) fixed: Vec<(Symbol, Cell)>,
     pub(super) families: Vec<Family>,
-    /// The facts that an isomorphism has to be checked on at this node.
-    pub(super) settled: Vec<Fact>,
+    /// What an isomorphism has to be checked on at this node.
+    pub(super) ties: Ties,
     /// The cells of all the families, if some of them share one.
     pub(super) shared_cells: Vec<Cell>,
 }
@@ -51,6 +51,8 @@ pub(super) struct Branch {
     pub(super) target: Cell,
     pub(super) cells: Vec<Cell>,
     pub(super) trace: Trace,
+    /// How the target's vertices outside the base's orbit fail to stand in its place. Sorted.
+    pub(super) deviations: Vec<Deviation>,
     pub(super) stabiliser: Product,
     /// With the stabiliser, these generate the group.
     pub(super) generators: Vec<Permutation>,

@@ -39,14 +39,21 @@ pub(super) fn twins_apart_from(structure: &Structure, alone: &[Symbol]) -> Vec<u
 fn signatures(structure: &Structure) -> Vec<u64> {
     let mut sums = vec![0u64; structure.size()];
     for (index, relation) in (0u64..).zip(structure.relations()) {
-        let term =
-            |at: usize, symbol: Symbol| mix(mix(index, at as u64), u64::from(symbol.0) << 32);
+        let seeds: Vec<u64> = (0..relation.arity as u64).map(|at| mix(mix(0, index), at)).collect();
+        let term = |at: usize, symbol: Symbol| mix(seeds[at], symbol.0);
+        let mut add = |symbol: Symbol, hash: u64| {
+            sums[symbol.index()] = sums[symbol.index()].wrapping_add(hash);
+        };
         for tuple in relation.tuples() {
+            if let &[a, b] = tuple {
+                add(a, term(1, b));
+                add(b, term(0, a));
+                continue;
+            }
             let whole =
                 tuple.iter().enumerate().fold(0, |all, (at, &symbol)| all ^ term(at, symbol));
             for (at, &symbol) in tuple.iter().enumerate() {
-                let sum = &mut sums[symbol.index()];
-                *sum = sum.wrapping_add(mix(mix(whole ^ term(at, symbol), index), at as u64));
+                add(symbol, mix(whole ^ term(at, symbol), seeds[at]));
             }
         }
     }
