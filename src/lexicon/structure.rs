@@ -32,6 +32,9 @@ pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
     if members.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
         return;
     }
+    if let Some(matrix) = Matrix::of(members, arity) {
+        return matrix.list(members);
+    }
     let width = (members.iter().fold(1, |all, symbol| all | symbol.0).ilog2() + 1) as usize;
     if arity * width > 64 {
         let mut tuples: Vec<&[Symbol]> = members.chunks_exact(arity).collect();
@@ -42,27 +45,52 @@ pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
     }
     // Short tuples sort several times faster as numbers than by reference.
     let pack = |tuple: &[Symbol]| tuple.iter().fold(0, |bits, it| bits << width | u64::from(it.0));
-    let unpack = |bits: u64, members: &mut Vec<Symbol>| {
-        let symbol = |place| Symbol((bits >> (width * place) & ((1 << width) - 1)) as u32);
-        members.extend((0..arity).rev().map(symbol));
-    };
-    let numbers = members.chunks_exact(arity).map(pack);
-    let words = 1u64 << (arity * width).saturating_sub(6);
-    if words > 8 * numbers.len() as u64 {
-        let mut numbers: Vec<u64> = numbers.collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        members.clear();
-        return numbers.into_iter().for_each(|bits| unpack(bits, members));
+    let mut numbers: Vec<u64> = members.chunks_exact(arity).map(pack).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    members.truncate(numbers.len() * arity);
+    for (tuple, mut bits) in members.chunks_exact_mut(arity).zip(numbers) {
+        for symbol in tuple.iter_mut().rev() {
+            (*symbol, bits) = (Symbol((bits & ((1 << width) - 1)) as u32), bits >> width);
+        }
     }
-    // A dense relation is read off a set of bits, with no comparisons.
-    let mut set = vec![0u64; words as usize];
-    numbers.for_each(|bits| set[(bits / 64) as usize] |= 1 << (bits % 64));
-    members.clear();
-    for (first, mut word) in (0..).step_by(64).zip(set) {
-        while word != 0 {
-            unpack(first + u64::from(word.trailing_zeros()), members);
-            word &= word - 1;
+}
+
+/// A dense binary relation, as a bit for each pair.
+#[derive(Debug, Clone)]
+pub(super) struct Matrix {
+    words: Vec<u64>,
+    words_in_row: usize,
+}
+
+impl Matrix {
+    /// There is one if the tuples are pairs, and it takes no more room than they do.
+    fn of(members: &[Symbol], arity: usize) -> Option<Self> {
+        let size = members.iter().max().filter(|_| arity == 2)?.index() + 1;
+        let words_in_row = size.div_ceil(64);
+        let count = size.checked_mul(words_in_row).filter(|&count| count <= members.len() / 2)?;
+        let mut words = vec![0; count];
+        for pair in members.chunks_exact(2) {
+            words[pair[0].index() * words_in_row + pair[1].index() / 64] |= 1 << (pair[1].0 % 64);
+        }
+        Some(Self { words, words_in_row })
+    }
+
+    pub(super) fn has(&self, a: Symbol, b: Symbol) -> bool {
+        let word = self.words.get(a.index() * self.words_in_row + b.index() / 64);
+        b.index() / 64 < self.words_in_row && word.is_some_and(|word| word >> (b.0 % 64) & 1 == 1)
+    }
+
+    /// Replaces `members` by the pairs, in order.
+    fn list(&self, members: &mut Vec<Symbol>) {
+        members.clear();
+        for (a, row) in (0..).map(Symbol).zip(self.words.chunks(self.words_in_row)) {
+            for (first, mut word) in (0..).step_by(64).zip(row.iter().copied()) {
+                while word != 0 {
+                    members.extend([a, Symbol(first + word.trailing_zeros())]);
+                    word &= word - 1;
+                }
+            }
         }
     }
 }
@@ -80,6 +108,7 @@ pub(crate) struct Structure {
     /// Where each symbol's facts start in `incidence`.
     starts: Vec<usize>,
     incidence: Vec<Fact>,
+    matrices: Vec<Option<Matrix>>,
 }
 
 impl Structure {
@@ -99,7 +128,8 @@ impl Structure {
             incidence[next[symbol.index()]] = fact;
             next[symbol.index()] += 1;
         });
-        Self { relations, starts, incidence }
+        let matrices = relations.iter().map(|it| Matrix::of(&it.members, it.arity)).collect();
+        Self { relations, starts, incidence, matrices }
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -167,8 +197,15 @@ impl Structure {
         roles
     }
 
+    pub(super) fn matrix(&self, relation: u32) -> Option<&Matrix> {
+        self.matrices.get(relation as usize)?.as_ref()
+    }
+
     /// `tuple` has the relation's arity.
     pub(crate) fn holds(&self, relation: u32, tuple: &[Symbol]) -> bool {
+        if let (Some(matrix), &[a, b]) = (self.matrix(relation), tuple) {
+            return matrix.has(a, b);
+        }
         // Any member's facts would do. A short list is not worth the cache misses of finding a shorter.
         let lists = || tuple.iter().map(|&symbol| self.facts_of(symbol));
         let facts = lists()
@@ -185,6 +222,14 @@ impl Structure {
 fn for_each_member(relations: &[Relation], mut visit: impl FnMut(Symbol, Fact)) {
     for (relation, tuples) in (0..).zip(relations.iter().map(Relation::tuples)) {
         for (row, tuple) in (0..).zip(tuples) {
+            // Most tuples are pairs, which need no loop.
+            if let &[a, b] = tuple
+                && a != b
+            {
+                visit(a, Fact { relation, row });
+                visit(b, Fact { relation, row });
+                continue;
+            }
             for (position, symbol) in tuple.iter().enumerate() {
                 if !tuple[..position].contains(symbol) {
                     visit(*symbol, Fact { relation, row });

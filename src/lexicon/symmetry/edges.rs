@@ -21,56 +21,61 @@ pub(super) struct Edges {
 }
 
 impl Edges {
-    /// The edges between `symbols`, which become the vertices in this order.
+    /// The edges between those symbols that stand for one of `size` vertices.
     pub(super) fn between(
         structure: &Structure,
-        symbols: &[Symbol],
         vertex_of: &[Option<Symbol>],
+        size: usize,
     ) -> Self {
-        let binary = structure.relations().iter().filter(|relation| relation.arity == 2);
-        let mut edges = Self::with_capacity(binary.map(|relation| relation.members.len()).sum());
-        let (mut labels, mut label_of) = (Labels::default(), vec![0; structure.size()]);
-        // For each symbol, whether the relation at hand leads to it, from it, or both.
-        let mut directions = vec![0u8; structure.size()];
-        let (mut neighbours, mut related) = (Vec::new(), Vec::new());
-        for &symbol in symbols {
-            for facts in structure.facts_of(symbol).chunk_by(|a, b| a.relation == b.relation) {
-                if structure.relation(facts[0]).arity != 2 {
-                    continue;
-                }
-                for &fact in facts {
-                    let tuple = structure.tuple(fact);
-                    let at = usize::from(tuple[0] == symbol);
-                    let seen = &mut directions[tuple[at].index()];
-                    if *seen == 0 {
-                        related.push(tuple[at]);
-                    }
-                    *seen |= 1 << at;
-                }
-                for other in related.drain(..) {
-                    let label = &mut label_of[other.index()];
-                    if *label == 0 {
-                        neighbours.push(other);
-                    }
-                    let directions = std::mem::take(&mut directions[other.index()]);
-                    *label = labels.extend((*label, facts[0].relation, directions));
-                }
+        let directions = directions(structure);
+        let ends = |&(relation, from): &(u32, usize)| {
+            let pairs = structure.relations()[relation as usize].members.chunks_exact(2);
+            pairs.filter(|pair| pair[0] != pair[1]).filter_map(move |pair| {
+                vertex_of[pair[from].index()].zip(vertex_of[pair[1 - from].index()])
+            })
+        };
+        // A counting sort, which takes each vertex's start from the end of the one before.
+        let mut starts = vec![0; size + 2];
+        directions.iter().flat_map(ends).for_each(|(from, _)| starts[from.index() + 2] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut all = vec![Edge { to: Symbol(0), label: 0 }; starts.pop().unwrap_or(0)];
+        for (label, direction) in (1..).zip(&directions) {
+            for (from, to) in ends(direction) {
+                let next = &mut starts[from.index() + 1];
+                all[*next] = Edge { to, label };
+                *next += 1;
             }
-            edges.push(neighbours.drain(..).filter_map(|other| {
-                let label = std::mem::take(&mut label_of[other.index()]);
-                vertex_of[other.index()].filter(|_| other != symbol).map(|to| Edge { to, label })
-            }));
+        }
+        let mut edges = Self { starts, all };
+        if directions.len() > 1 {
+            edges.merge_parallel(directions.len() as Label);
         }
         edges
     }
 
-    fn with_capacity(edges: usize) -> Self {
-        Self { starts: vec![0], all: Vec::with_capacity(edges) }
-    }
-
-    fn push(&mut self, of_next_vertex: impl Iterator<Item = Edge>) {
-        self.all.extend(of_next_vertex);
-        self.starts.push(self.all.len());
+    /// Gives each set of parallel edges one label, above those in use. Each list is sorted by label.
+    fn merge_parallel(&mut self, labels: Label) {
+        let Self { starts, all } = self;
+        let mut merged: FxHashMap<(Label, Label), Label> = FxHashMap::default();
+        // For each vertex, just past the last edge to it that was kept.
+        let (mut past, mut kept) = (vec![0; starts.len()], 0);
+        for vertex in 0..starts.len() - 1 {
+            for at in std::mem::replace(&mut starts[vertex], kept)..starts[vertex + 1] {
+                let edge = all[at];
+                let past = &mut past[edge.to.index()];
+                if *past > starts[vertex] {
+                    let (label, new) =
+                        (&mut all[*past - 1].label, labels + 1 + merged.len() as Label);
+                    *label = *merged.entry((*label, edge.label)).or_insert(new);
+                } else {
+                    all[kept] = edge;
+                    kept += 1;
+                    *past = kept;
+                }
+            }
+        }
+        starts.last_mut().into_iter().for_each(|end| *end = kept);
+        all.truncate(kept);
     }
 
     pub(super) fn of(&self, vertex: Symbol) -> &[Edge] {
@@ -87,18 +92,22 @@ impl Edges {
         let (mut joins, mut dense) = (Joins::new(partition.len()), Vec::new());
         let mut starts = vec![0];
         for cell in 0..partition.cells() {
-            let found = joins.of(cell, self, partition).iter();
-            dense.extend(found.filter(|join| 2 * join.labelled > join.possible));
+            if partition.size(cell) > 1 {
+                let found = joins.of(cell, self, partition).iter();
+                dense.extend(found.filter(|join| 2 * join.labelled > join.possible));
+            }
             starts.push(dense.len());
         }
-        if dense.is_empty() {
+        if dense.is_empty() && (0..partition.cells()).all(|cell| partition.size(cell) > 1) {
             return;
         }
-        let mut sparse = Self::with_capacity(self.all.len());
+        let mut sparse = Self { starts: vec![0], all: Vec::new() };
         let mut label_of = vec![0; partition.len()];
         for vertex in (0..partition.len() as u32).map(Symbol) {
             let cell = partition.cell_of(vertex) as usize;
-            self.of(vertex).iter().for_each(|edge| label_of[edge.to.index()] = edge.label);
+            // All of a fixed vertex's joins are complete.
+            let edges = if partition.is_fixed(vertex) { &[] } else { self.of(vertex) };
+            edges.iter().for_each(|edge| label_of[edge.to.index()] = edge.label);
             for &Join { cell, label: common, .. } in &dense[starts[cell]..starts[cell + 1]] {
                 for &to in partition.members(cell).iter().filter(|&&to| to != vertex) {
                     match label_of[to.index()] {
@@ -108,31 +117,24 @@ impl Edges {
                     }
                 }
             }
-            let is_kept = |edge: &Edge| std::mem::take(&mut label_of[edge.to.index()]) != 0;
-            sparse.push(self.of(vertex).iter().copied().filter(is_kept));
+            let is_kept = |edge: &&Edge| std::mem::take(&mut label_of[edge.to.index()]) != 0;
+            sparse.all.extend(edges.iter().filter(is_kept));
+            sparse.starts.push(sparse.all.len());
         }
         *self = sparse;
     }
 }
 
-/// A label, with one more relation and the directions in which that holds.
-type Extension = (Label, u32, u8);
-
-#[derive(Default)]
-struct Labels {
-    known: FxHashMap<Extension, Label>,
-    /// Most edges are like the one before.
-    last: (Extension, Label),
-}
-
-impl Labels {
-    fn extend(&mut self, extension: Extension) -> Label {
-        if self.last.0 != extension {
-            let new = self.known.len() as Label + 1;
-            self.last = (extension, *self.known.entry(extension).or_insert(new));
+/// Each binary relation with the place, 0 or 1, that it is read from. One will do if it is symmetric.
+fn directions(structure: &Structure) -> Vec<(u32, usize)> {
+    let mut directions = Vec::new();
+    for (index, relation) in (0..).zip(structure.relations()).filter(|(_, it)| it.arity == 2) {
+        directions.push((index, 0));
+        if !relation.tuples().all(|pair| structure.holds(index, &[pair[1], pair[0]])) {
+            directions.push((index, 1));
         }
-        self.last.1
     }
+    directions
 }
 
 /// The edges that each vertex of one cell has to another cell, in an equitable partition.

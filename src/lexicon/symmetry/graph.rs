@@ -39,14 +39,11 @@ impl Graph {
     /// One vertex for each class of twins. The classes are numbered from 0, with no gaps.
     pub(super) fn quotient(structure: &Structure, class_of: &[u32]) -> Self {
         let size = class_of.iter().max().map_or(0, |&last| last as usize + 1);
-        let (mut first_members, mut vertex_of) =
-            (vec![Symbol(0); size], vec![None; class_of.len()]);
-        for (symbol, &class) in class_of.iter().enumerate().rev() {
-            first_members[class as usize] = Symbol(symbol as u32);
-        }
-        for (class, symbol) in (0..).zip(&first_members) {
-            vertex_of[symbol.index()] = Some(Symbol(class));
-        }
+        let mut is_new = vec![true; size];
+        let first_members = class_of
+            .iter()
+            .map(|&class| std::mem::take(&mut is_new[class as usize]).then_some(Symbol(class)));
+        let vertex_of: Vec<Option<Symbol>> = first_members.collect();
         let mut colours = Colours { of: vec![0; size], count: 0 };
         let mut hyperedges = Vec::new();
         for relation in structure.relations() {
@@ -57,7 +54,7 @@ impl Graph {
             }
         }
         Self {
-            edges: Edges::between(structure, &first_members, &vertex_of),
+            edges: Edges::between(structure, &vertex_of, size),
             hyperedges: Structure::new(size, hyperedges),
             colours,
         }

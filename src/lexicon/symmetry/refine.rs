@@ -28,7 +28,7 @@ impl Deviation {
 
 /// The splitters that are still taken after a deviation, because the first difference is often a
 /// common one.
-const AFTER_DEVIATION: usize = 4;
+const AFTER_DEVIATION: usize = 3;
 
 pub(super) struct Refiner {
     pub(super) edges: Edges,

@@ -242,7 +242,7 @@ impl Search {
     }
 
     fn target_cell(&mut self, component: &Component) -> Cell {
-        target_cell(component, &self.refiner, &mut self.splitter.joins)
+        target_cell(component, &mut self.refiner, &mut self.splitter.joins)
     }
 }
 

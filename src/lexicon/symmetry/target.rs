@@ -1,4 +1,6 @@
-//! Choosing the cell from which to fix a vertex.
+//! Choosing the cell from which to fix a vertex. Each vertex that need not be fixed may halve the search.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
@@ -6,6 +8,11 @@ use super::components::Component;
 use super::edges::Joins;
 use super::partition::Cell;
 use super::refine::Refiner;
+
+/// With fewer cells than this to choose from, refinements are too large to be tried out.
+const WORTH_TRYING: usize = 8;
+/// Trying cells out costs about as much as taking the component apart did.
+const STEPS_FOR_EACH_VERTEX: u64 = 4;
 
 struct Candidate {
     cell: Cell,
@@ -16,9 +23,29 @@ struct Candidate {
     reach: usize,
 }
 
-/// Among the best connected cells of a component that has its cells to itself, the one that splits
-/// the most others, and then the largest. Fixing hubs first lets the rest fall apart.
-pub(super) fn target_cell(component: &Component, refiner: &Refiner, joins: &mut Joins) -> Cell {
+/// The cell that splits the most others, in a component that has its cells to itself.
+pub(super) fn target_cell(component: &Component, refiner: &mut Refiner, joins: &mut Joins) -> Cell {
+    let candidates = candidates(component, refiner, joins);
+    let mut best = (0, candidates[0].cell);
+    if candidates.len() >= WORTH_TRYING {
+        let limit = refiner.steps + STEPS_FOR_EACH_VERTEX * component.vertices.len() as u64;
+        for Candidate { cell, .. } in candidates {
+            let mark = refiner.partition.mark();
+            refiner.individualise(refiner.partition.members(cell)[0]);
+            if refiner.partition.cells() > best.0 {
+                best = (refiner.partition.cells(), cell);
+            }
+            refiner.partition.undo(mark);
+            if refiner.steps > limit {
+                break;
+            }
+        }
+    }
+    best.1
+}
+
+/// The best connected cells, the likeliest first. Fixing hubs first lets the rest fall apart.
+fn candidates(component: &Component, refiner: &Refiner, joins: &mut Joins) -> Vec<Candidate> {
     let Refiner { edges, hyperedges, partition, .. } = refiner;
     let mut memberships: FxHashMap<Cell, usize> = FxHashMap::default();
     for &vertex in component.facts.iter().flat_map(|&fact| hyperedges.tuple(fact)) {
@@ -26,13 +53,17 @@ pub(super) fn target_cell(component: &Component, refiner: &Refiner, joins: &mut 
     }
     let candidate = |(cell, _)| {
         let size = partition.size(cell);
-        let mut degree = memberships.get(&cell).map_or(0, |count| count / size);
-        let live = joins.of(cell, edges, partition).iter().filter(|join| !join.is_complete());
-        let reach = live.map(|join| degree += join.edges as usize).count();
-        Candidate { cell, size, degree, reach }
+        let degree = memberships.get(&cell).map_or(0, |count| count / size);
+        let mut candidate = Candidate { cell, size, degree, reach: 0 };
+        for join in joins.of(cell, edges, partition).iter().filter(|join| !join.is_complete()) {
+            candidate.degree += join.edges as usize;
+            candidate.reach += 1;
+        }
+        candidate
     };
-    let candidates: Vec<Candidate> = component.by_cell(partition).map(candidate).collect();
+    let mut candidates: Vec<Candidate> = component.by_cell(partition).map(candidate).collect();
     let highest = candidates.iter().map(|it| it.degree).max().unwrap_or(0);
-    let best_connected = candidates.iter().filter(|it| 2 * it.degree >= highest);
-    best_connected.max_by_key(|it| (it.reach, it.size, it.cell)).map_or(0, |it| it.cell)
+    candidates.retain(|it| 2 * it.degree >= highest);
+    candidates.sort_unstable_by_key(|it| Reverse((it.reach, it.size, it.cell)));
+    candidates
 }
