@@ -5,10 +5,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::components::{Component, Shape, Ties};
+use super::components::{Component, Shape};
 use super::edges::{Edge, Edges, Label};
-use super::refine::{Deviation, Trace};
 use super::search::Search;
+use super::ties::Ties;
+use super::trace::{Deviation, Trace};
 use super::tree::{Branch, Family, Product, Tree};
 use crate::lexicon::{Fact, Structure, Symbol};
 
@@ -48,23 +49,14 @@ impl Correspondence {
         pairs
     }
 
-    /// Edges from one vertex must be next to each other.
-    fn preserves_edges(&mut self, ties: &[(Symbol, Edge)], edges: &Edges) -> bool {
-        let Self { images, reached, .. } = self;
-        let mut spread = None;
-        ties.iter().all(|&(from, Edge { to, label })| {
-            let (source, target) = (images[from.index()], images[to.index()]);
-            if (source, target) == (from, to) {
-                return true;
-            }
-            if spread.replace(source) != Some(source) {
-                edges
-                    .of(source)
-                    .iter()
-                    .for_each(|edge| reached[edge.to.index()] = (source, edge.label));
-            }
-            reached[target.index()] == (source, label)
-        })
+    fn preserves_edges(&mut self, from: Symbol, ties: &[Edge], edges: &Edges) -> bool {
+        let (images, reached) = (self.images.as_slice(), self.reached.as_mut_slice());
+        let source = images[from.index()];
+        if source == from && ties.iter().all(|tie| images[tie.to.index()] == tie.to) {
+            return true;
+        }
+        edges.of(source).iter().for_each(|edge| reached[edge.to.index()] = (source, edge.label));
+        ties.iter().all(|tie| reached[images[tie.to.index()].index()] == (source, tie.label))
     }
 
     fn preserves(&self, fact: Fact, hyperedges: &Structure) -> bool {
@@ -107,8 +99,8 @@ impl Search {
 
     fn preserves(&mut self, ties: &Ties) -> bool {
         let Self { refiner, correspondence, .. } = self;
-        refiner.steps += (ties.edges.len() + ties.facts.len()) as u64;
-        correspondence.preserves_edges(&ties.edges, &refiner.edges)
+        refiner.steps += ties.len() as u64;
+        ties.edges().all(|(from, ties)| correspondence.preserves_edges(from, ties, &refiner.edges))
             && ties.facts.iter().all(|&fact| correspondence.preserves(fact, &refiner.hyperedges))
     }
 

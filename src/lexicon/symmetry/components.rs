@@ -3,13 +3,13 @@
 //! Call tuples alike if they have one relation and the same cells in the same order. If all the
 //! tuples that could be alike are there, every map that respects the cells preserves them. They are
 //! *settled*, and tie nothing together. This drops fixed hubs, frees pendant trees, and sees
-//! through relations such as "differs from".
+//! through relations such as "differs from". Edges are settled in the same way.
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::edges::{Edge, Joins};
+use super::edges::Joins;
 use super::partition::{Cell, Partition};
 use super::refine::Refiner;
 use crate::lexicon::{Fact, Symbol};
@@ -32,17 +32,9 @@ pub(super) struct Shape {
 pub(super) struct Pieces {
     /// The vertices that are alone in their cells.
     pub(super) fixed: Vec<Symbol>,
-    settled: Vec<Fact>,
+    pub(super) settled: Vec<Fact>,
     /// The vertices of each are sorted by cell.
     pub(super) components: Vec<Component>,
-}
-
-/// What holds between pieces, and within none.
-#[derive(Debug, Default)]
-pub(super) struct Ties {
-    /// Each once. Those from one vertex are next to each other.
-    pub(super) edges: Vec<(Symbol, Edge)>,
-    pub(super) facts: Vec<Fact>,
 }
 
 impl Component {
@@ -100,7 +92,7 @@ impl Shape {
 /// Finds components. It holds scratch space, so that a call takes time only for what it is given.
 pub(super) struct Splitter {
     pub(super) joins: Joins,
-    /// A number for each vertex of the call at hand, and otherwise `OUTSIDE`.
+    /// For each free vertex of the call at hand, its index among them; otherwise `OUTSIDE`.
     slots: Vec<u32>,
     /// For each cell, whether the edges to it from the cell at hand are not settled.
     is_live: Vec<bool>,
@@ -183,27 +175,6 @@ impl Splitter {
             live().for_each(|join| self.is_live[join.cell as usize] = false);
         }
         joined
-    }
-
-    /// Takes the ties out of the pieces, in time that does not depend on the largest one's edges.
-    pub(super) fn ties(&mut self, refiner: &Refiner, pieces: &mut Pieces) -> Ties {
-        let fixed = pieces.fixed.chunks(1);
-        let mut all: Vec<&[Symbol]> =
-            fixed.chain(pieces.components.iter().map(|it| it.vertices.as_slice())).collect();
-        if let Some(largest) = (0..all.len()).max_by_key(|&piece| all[piece].len()) {
-            all.swap(0, largest);
-        }
-        let mut edges = Vec::new();
-        for (nth, &piece) in all.iter().enumerate() {
-            for &vertex in piece.iter().filter(|_| nth > 0) {
-                let to_earlier = |edge: &&Edge| self.slots[edge.to.index()] != OUTSIDE;
-                let ties = refiner.edges.of(vertex).iter().filter(to_earlier);
-                edges.extend(ties.map(|&edge| (vertex, edge)));
-            }
-            piece.iter().for_each(|vertex| self.slots[vertex.index()] = 0);
-        }
-        all.into_iter().flatten().for_each(|vertex| self.slots[vertex.index()] = OUTSIDE);
-        Ties { edges, facts: std::mem::take(&mut pieces.settled) }
     }
 }
 

@@ -1,7 +1,8 @@
-//! The exact symmetry group of a lexicon. `docs/symmetries.md` gives the method.
+//! The exact symmetry group of a lexicon. `docs/group-search.md` gives the method.
 //!
-//! `twins` and `graph` shrink the structure. `search` takes it apart (`components`), refines colours
-//! (`partition`, `refine`) and compares parts (`compare`), which gives the group as a `tree`.
+//! `twins` and `graph` shrink the structure to `edges` and hyperedges. `search` takes it apart
+//! (`components`), fixes a vertex (`target`), refines colours (`partition`, `refine`, `tally`) and
+//! compares parts (`trace`, `ties`, `compare`), which gives the group as a `tree`.
 
 mod compare;
 mod components;
@@ -19,6 +20,8 @@ mod search;
 mod tally;
 mod target;
 mod text;
+mod ties;
+mod trace;
 mod tree;
 mod twins;
 

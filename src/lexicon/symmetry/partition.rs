@@ -121,6 +121,7 @@ impl Partition {
     }
 
     /// Moves a vertex to the place in its cell that has so many others behind it.
+    #[inline]
     pub(super) fn move_back(&mut self, vertex: Symbol, behind: u32) {
         let Span { start, len } = self.cells[self.cell_of(vertex) as usize];
         let (from, to) = (self.place[vertex.index()], start + len - 1 - behind);
@@ -132,8 +133,14 @@ impl Partition {
 
     /// Splits a cell by the keys of its `last` vertices, and from its other vertices. Lists the pieces'
     /// sizes. The largest keeps the cell's number, so that a vertex is seldom renumbered.
-    pub(super) fn split(&mut self, cell: Cell, last: usize, keys: &[u32], sizes: &mut Vec<u32>) {
-        let (places, key) = (self.places(cell), |vertex: &Symbol| keys[vertex.index()]);
+    pub(super) fn split(
+        &mut self,
+        cell: Cell,
+        last: usize,
+        key: impl Fn(Symbol) -> u32,
+        sizes: &mut Vec<u32>,
+    ) {
+        let (places, key) = (self.places(cell), |vertex: &Symbol| key(*vertex));
         let first = places.end - last;
         let keyed = &mut self.order[first..places.end];
         sizes.clear();

@@ -10,25 +10,10 @@ use std::ops::Range;
 use super::edges::{Edge, Edges};
 use super::graph::Graph;
 use super::partition::{Cell, Partition};
-use super::tally::{Event, Tally};
+use super::tally::Tally;
+use super::trace::{Deviation, Effect, Event, Trace};
 use crate::data::mix;
 use crate::lexicon::{Structure, Symbol};
-
-/// What a refinement did, in terms that an isomorphism preserves.
-pub(super) type Trace = Vec<Event>;
-
-/// A hash of how one trace departs from another, which an isomorphism preserves too.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Deviation(u64);
-
-impl Deviation {
-    /// The traces agree, and what follows them does not.
-    pub(super) const DEEPER: Self = Self(0);
-}
-
-/// The splitters that are still taken after a deviation, because the first difference is often a
-/// common one.
-const AFTER_DEVIATION: usize = 3;
 
 pub(super) struct Refiner {
     pub(super) edges: Edges,
@@ -43,7 +28,8 @@ pub(super) struct Refiner {
     waiting: BinaryHeap<Reverse<u64>>,
     tally: Tally,
     by_label: Vec<Edge>,
-    trace: Trace,
+    /// Those of the last splitter.
+    events: Vec<Event>,
 }
 
 impl Refiner {
@@ -59,7 +45,7 @@ impl Refiner {
             waiting: BinaryHeap::new(),
             tally: Tally::new(colours.of.len()),
             by_label: Vec::new(),
-            trace: Trace::new(),
+            events: Vec::new(),
         };
         while let Some(splitter) = refiner.next_splitter() {
             refiner.split_by(splitter);
@@ -75,58 +61,55 @@ impl Refiner {
 
     /// Gives a vertex a cell of its own, and refines.
     pub(super) fn individualise(&mut self, vertex: Symbol) -> Trace {
+        self.waiting.clear();
+        self.next_new = self.partition.cells();
         self.detach(vertex);
-        let (mut trace, mut needed) = (Trace::new(), 0);
+        let mut trace = Trace::default();
         while let Some(splitter) = self.next_splitter() {
-            let is_singleton = splitter.len() == 1;
+            let is_singleton = self.partition.size(splitter) == 1;
             self.split_by(splitter);
-            trace.extend(&self.trace);
-            if is_singleton || self.partition.cells() > self.next_new {
-                needed = trace.len();
-            }
+            let effect = match self.partition.cells() > self.next_new {
+                true => Effect::Splits,
+                false if is_singleton => Effect::Checks,
+                false => Effect::None,
+            };
+            trace.push(splitter, effect, &self.events);
         }
-        // The last splitters are the largest, and only show that nothing more splits. One who
-        // follows the trace can do without that.
-        trace.truncate(needed);
+        trace.drop_tail();
         trace
     }
 
-    /// As [`Self::individualise`], but gives up soon after the trace differs from `expected`. On success
-    /// the cells have the numbers and sizes that they had there, and are stable if the two are isomorphic.
+    /// As [`Self::individualise`], but takes a trace's splitters, and gives up soon after their effects
+    /// differ. On success the cells have the numbers and sizes that they had there, and they are stable
+    /// if the two sides are isomorphic.
     pub(super) fn individualise_like(
         &mut self,
         vertex: Symbol,
-        mut expected: &[Event],
+        trace: &Trace,
     ) -> Result<(), Deviation> {
         self.detach(vertex);
-        while !expected.is_empty() {
-            let splitter = self.next_splitter().ok_or(Deviation(expected.len() as u64))?;
+        let mut rounds = trace.rounds();
+        let differs = |&(splitter, events): &(Cell, &[Event])| {
             self.split_by(splitter);
-            let rest = expected.strip_prefix(self.trace.as_slice());
-            expected = rest.ok_or_else(|| self.deviation(expected.len()))?;
+            !self.events.iter().eq(events)
+        };
+        let Some((splitter, _)) = rounds.find(differs) else { return Ok(()) };
+        let mut hash = self.events.iter().copied().fold(mix(0, splitter), mix);
+        // The first difference is often a common one, and one more splitter makes it rare.
+        if let Some((splitter, _)) = rounds.next() {
+            self.split_by(splitter.min(self.partition.cells() - 1));
+            hash = self.events.iter().copied().fold(hash, mix);
         }
-        Ok(())
-    }
-
-    fn deviation(&mut self, place: usize) -> Deviation {
-        let mut hash = self.trace.iter().copied().fold(place as u64, mix);
-        for _ in 0..AFTER_DEVIATION {
-            let Some(splitter) = self.next_splitter() else { break };
-            self.split_by(splitter);
-            hash = self.trace.iter().copied().fold(hash, mix);
-        }
-        Deviation(hash)
+        Err(Deviation(hash))
     }
 
     fn detach(&mut self, vertex: Symbol) {
-        self.waiting.clear();
-        self.next_new = self.partition.cells();
         self.partition.detach(self.partition.cell_of(vertex), std::iter::once(vertex));
     }
 
     /// Every new cell is a splitter once. The piece that kept an old cell's number need not be,
     /// because the others imply what it would tell (Hopcroft).
-    fn next_splitter(&mut self) -> Option<Range<usize>> {
+    fn next_splitter(&mut self) -> Option<Cell> {
         let Self { partition, waiting, next_new, .. } = self;
         if partition.cells() as usize == partition.len() {
             return None;
@@ -134,12 +117,13 @@ impl Refiner {
         for cell in std::mem::replace(next_new, partition.cells())..partition.cells() {
             waiting.push(Reverse((partition.size(cell) as u64) << 32 | u64::from(cell)));
         }
-        waiting.pop().map(|Reverse(key)| partition.places(key as Cell))
+        waiting.pop().map(|Reverse(key)| key as Cell)
     }
 
-    /// Splits the cells by how their vertices are related to those at these places. Sets `trace`.
-    fn split_by(&mut self, splitter: Range<usize>) {
-        self.trace.clear();
+    /// Splits the cells by how their vertices are related to the splitter's.
+    fn split_by(&mut self, splitter: Cell) {
+        let splitter = self.partition.places(splitter);
+        self.events.clear();
         self.split_by_edges(splitter.clone());
         if !self.hyperedges.relations().is_empty() {
             self.split_by_hyperedges(splitter);
@@ -147,31 +131,33 @@ impl Refiner {
     }
 
     fn split_by_edges(&mut self, splitter: Range<usize>) {
-        let Self { edges, partition, tally, by_label, trace, steps, .. } = self;
+        let Self { edges, partition, tally, by_label, events, steps, .. } = self;
         let vertices = partition.at(splitter);
         let lists = vertices.iter().map(|&vertex| edges.of(vertex));
         let count: usize = lists.clone().map(<[_]>::len).sum();
         *steps += (vertices.len() + count) as u64;
-        if let &[vertex] = vertices {
+        if let (&[vertex], true) = (vertices, self.have_one_label) {
+            tally.split_from(edges.of(vertex), partition, events);
+        } else if let &[vertex] = vertices {
             edges.of(vertex).iter().for_each(|edge| tally.add(edge.to, edge.label));
-            tally.split(partition, trace);
+            tally.split(partition, events);
         } else if self.have_one_label {
             tally.count(lists, count);
-            tally.split(partition, trace);
+            tally.split(partition, events);
         } else {
             by_label.clear();
             lists.for_each(|list| by_label.extend(list));
             by_label.sort_unstable_by_key(|edge| edge.label);
             for alike in by_label.chunk_by(|a, b| a.label == b.label) {
                 tally.count(std::iter::once(alike), alike.len());
-                tally.split(partition, trace);
+                tally.split(partition, events);
             }
         }
     }
 
     /// Tells the members of the splitter's hyperedges what cells those have now.
     fn split_by_hyperedges(&mut self, splitter: Range<usize>) {
-        let Self { hyperedges, partition, tally, trace, steps, .. } = self;
+        let Self { hyperedges, partition, tally, events, steps, .. } = self;
         let vertices = partition.at(splitter);
         for &vertex in vertices {
             *steps += hyperedges.facts_of(vertex).len() as u64;
@@ -184,7 +170,7 @@ impl Refiner {
                 }
             }
         }
-        tally.split(partition, trace);
+        tally.split(partition, events);
     }
 }
 

@@ -13,8 +13,8 @@ use super::graph::Graph;
 use super::partition::Cell;
 use super::refine::Refiner;
 use super::target::target_cell;
+use super::ties::Ties;
 use super::tree::{Branch, Family, Permutation, Product, Tree};
-use crate::data::mix;
 use crate::lexicon::Symbol;
 
 /// Branches within branches. To pass this, a structure needs millions of tuples.
@@ -44,6 +44,7 @@ pub(super) fn search(graph: Graph, budget: u64) -> Found {
         splitter: Splitter::new(size),
         correspondence: Correspondence::identity(size),
         positions: vec![0; size],
+        is_earlier: vec![false; size],
         budget,
         depth: 0,
         gave_up: false,
@@ -65,6 +66,8 @@ pub(super) struct Search {
     pub(super) correspondence: Correspondence,
     /// Scratch space: the position of each vertex in the branch at hand.
     positions: Vec<u32>,
+    /// Scratch space for [`Ties::between`].
+    is_earlier: Vec<bool>,
     budget: u64,
     depth: usize,
     gave_up: bool,
@@ -80,7 +83,7 @@ impl Search {
     /// The group of `whole`, which has its cells to itself. Adds its vertices to `layout`.
     fn product(&mut self, whole: &Component, layout: &mut Vec<Symbol>) -> Product {
         let mut pieces = self.splitter.split(&mut self.refiner, whole);
-        let ties = self.splitter.ties(&self.refiner, &mut pieces);
+        let ties = Ties::between(&mut pieces, &self.refiner.edges, &mut self.is_earlier);
         let Pieces { fixed, components, .. } = pieces;
         let partition = &self.refiner.partition;
         let mut by_shape: IndexMap<Shape, Vec<Component>, FxBuildHasher> = IndexMap::default();
@@ -153,7 +156,7 @@ impl Search {
         let mut sum = 0u64;
         for vertex in self.refiner.partition.members(target).to_vec() {
             if !self.gives_up() {
-                sum = sum.wrapping_add(self.refiner.individualise(vertex).into_iter().fold(0, mix));
+                sum = sum.wrapping_add(self.refiner.individualise(vertex).hash());
                 self.refiner.partition.undo(mark);
             }
         }
@@ -179,7 +182,7 @@ impl Search {
         let mut candidates = self.refiner.partition.members(target).to_vec();
         candidates.sort_unstable();
         let base = candidates[0];
-        let trace = self.refiner.individualise(base);
+        let mut trace = self.refiner.individualise(base);
         self.depth += 1;
         let stabiliser = self.product(component, layout);
         self.refiner.partition.undo(mark);
@@ -209,6 +212,10 @@ impl Search {
             generators.push(generator);
         }
         deviations.sort_unstable();
+        // Where nothing failed, a comparison is likely to succeed, and has only one vertex to try.
+        if deviations.is_empty() {
+            trace.keep_splits();
+        }
         self.depth -= 1;
 
         let orbits = orbits.joined.into_labeling();

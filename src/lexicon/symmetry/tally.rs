@@ -2,11 +2,9 @@
 
 use super::edges::Edge;
 use super::partition::{Cell, Partition};
+use super::trace::Event;
 use crate::data::mix;
 use crate::lexicon::Symbol;
-
-/// A piece of a cell that split, exactly, as its old cell and its size; or, with the top bit set, a hash.
-pub(super) type Event = u64;
 
 pub(super) struct Tally {
     /// For each vertex. It is 0 for those that were told nothing.
@@ -14,10 +12,7 @@ pub(super) struct Tally {
     /// Starts with the `count` vertices that have a key. It has room for one more than all.
     touched: Vec<Symbol>,
     count: usize,
-    /// For each cell, how many of its vertices have a key.
-    hits: Vec<u32>,
-    cells: Vec<Cell>,
-    sizes: Vec<u32>,
+    cells: Reached,
 }
 
 impl Tally {
@@ -26,9 +21,7 @@ impl Tally {
             keys: vec![0; size],
             touched: vec![Symbol(0); size + 1],
             count: 0,
-            hits: vec![0; size],
-            cells: Vec::new(),
-            sizes: Vec::new(),
+            cells: Reached { cells: Vec::new(), hits: vec![0; size], sizes: Vec::new() },
         }
     }
 
@@ -65,14 +58,50 @@ impl Tally {
         }
     }
 
-    /// Splits each cell by the keys, adds to the trace, and empties the tally.
-    pub(super) fn split(&mut self, partition: &mut Partition, trace: &mut Vec<Event>) {
-        let Self { keys, hits, cells, sizes, .. } = self;
+    /// Splits each cell by the keys, and empties the tally.
+    pub(super) fn split(&mut self, partition: &mut Partition, events: &mut Vec<Event>) {
         let touched = &self.touched[..std::mem::take(&mut self.count)];
+        self.cells.split(
+            touched.iter().copied(),
+            |vertex| self.keys[vertex.index()],
+            partition,
+            events,
+        );
+        touched.iter().for_each(|vertex| self.keys[vertex.index()] = 0);
+    }
+
+    /// Splits one vertex's neighbours from the rest, which needs no counting.
+    pub(super) fn split_from(
+        &mut self,
+        edges: &[Edge],
+        partition: &mut Partition,
+        events: &mut Vec<Event>,
+    ) {
+        self.cells.split(edges.iter().map(|edge| edge.to), |_| 1, partition, events);
+    }
+}
+
+/// Scratch space for the cells that a splitter reaches.
+struct Reached {
+    cells: Vec<Cell>,
+    /// For each cell, how many of its vertices are reached.
+    hits: Vec<u32>,
+    sizes: Vec<u32>,
+}
+
+impl Reached {
+    fn split(
+        &mut self,
+        touched: impl Iterator<Item = Symbol>,
+        key: impl Fn(Symbol) -> u32 + Copy,
+        partition: &mut Partition,
+        events: &mut Vec<Event>,
+    ) {
+        let Self { cells, hits, sizes } = self;
         let mut hash = 0u64;
-        for &vertex in touched {
+        for vertex in touched {
             let cell = partition.cell_of(vertex);
-            hash = hash.wrapping_add(mix(u64::from(cell) << 32, keys[vertex.index()]));
+            hash = hash.wrapping_add(mix(u64::from(cell) << 32, key(vertex)));
             if partition.size(cell) > 1 {
                 let hits = &mut hits[cell as usize];
                 if *hits == 0 {
@@ -85,12 +114,11 @@ impl Tally {
         // New cells are numbered in an order that does not depend on the vertices' own numbers.
         cells.sort_unstable();
         for cell in cells.drain(..) {
-            partition.split(cell, std::mem::take(&mut hits[cell as usize]) as usize, keys, sizes);
+            partition.split(cell, std::mem::take(&mut hits[cell as usize]) as usize, key, sizes);
             if sizes.len() > 1 {
-                trace.extend(sizes.iter().map(|&size| u64::from(cell) << 32 | u64::from(size)));
+                events.extend(sizes.iter().map(|&size| u64::from(cell) << 32 | u64::from(size)));
             }
         }
-        trace.push(hash | 1 << 63);
-        touched.iter().for_each(|vertex| keys[vertex.index()] = 0);
+        events.push(hash | 1 << 63);
     }
 }

@@ -5,11 +5,12 @@
 
 use std::sync::OnceLock;
 
-use super::components::{Shape, Ties};
+use super::components::Shape;
 use super::count::Count;
 use super::elements::Transversal;
 use super::partition::Cell;
-use super::refine::{Deviation, Trace};
+use super::ties::Ties;
+use super::trace::{Deviation, Trace};
 use crate::lexicon::Symbol;
 
 /// Each position that moves, with its image, in order.
