@@ -1,10 +1,14 @@
 //! Groups and maps in words.
 
+mod abelian;
+mod permutation;
+mod recognise;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::count::Count;
-use super::tree::{Branch, Family, Product, Tree, image};
+use super::tree::{Branch, Family, Product, Tree};
 use super::twins::Classes;
 use crate::lexicon::{Hom, Lexicon, Symbol};
 use crate::wording::counted;
@@ -107,7 +111,7 @@ impl Namer<'_> {
     }
 }
 
-/// The name of a symmetric, cyclic or dihedral group, where that can be shown cheaply.
+/// The name of the group, where that can be proved cheaply.
 fn well_known(branch: &Branch, order: &Count) -> Option<String> {
     let points = branch.orbit_size;
     // If each stabiliser moves all the remaining points of the first orbit, it has all their permutations.
@@ -116,40 +120,9 @@ fn well_known(branch: &Branch, order: &Count) -> Option<String> {
     {
         return Some(format!("S{points}"));
     }
-    let order = order.to_u64().filter(|&order| order <= 2 * points as u64)?;
-    let mut generators = Vec::new();
+    let (order, mut generators) = (order.to_u64()?, Vec::new());
     branch.all_generators(0, &mut generators);
-    let base = branch.base_position;
-    let commute = |a, b| image(a, image(b, base)) == image(b, image(a, base));
-    let cycle_length = |step: &dyn Fn(u32) -> u32| {
-        1 + std::iter::successors(Some(step(base)), |&at| Some(step(at)))
-            .take_while(|&at| at != base)
-            .count()
-    };
-    if order == points as u64 {
-        // The action is regular, so an element is known by what it does to the base. An abelian group is
-        // cyclic when its generators' orders have its own as their least common multiple.
-        let is_abelian = generators.iter().all(|a| generators.iter().all(|b| commute(a, b)));
-        let exponent = generators
-            .iter()
-            .map(|generator| cycle_length(&|at| image(generator, at)))
-            .fold(1, least_common_multiple);
-        return (is_abelian && exponent == points).then(|| format!("C{points}"));
-    }
-    // Two involutions generate a dihedral group, which is all of it if their product has half its order.
-    let involutions = || {
-        generators.iter().filter(|moves| moves.iter().all(|&(from, to)| image(moves, to) == from))
-    };
-    let inverts = |mirror, turn: &Vec<(u32, u32)>| {
-        turn.iter().all(|&(from, to)| image(turn, image(mirror, to)) == image(mirror, from))
-    };
-    let is_dihedral = involutions().any(|mirror| {
-        involutions().any(|other| cycle_length(&|at| image(mirror, image(other, at))) == points)
-            || generators
-                .iter()
-                .any(|turn| inverts(mirror, turn) && cycle_length(&|at| image(turn, at)) == points)
-    });
-    (is_dihedral && points > 2).then(|| format!("D{points}"))
+    recognise::name(&generators, order)
 }
 
 /// Whether the group acts on the base's orbit as all of its permutations.
@@ -174,10 +147,6 @@ fn is_fully_transitive(branch: &Branch) -> bool {
         }
     }
     true
-}
-
-fn least_common_multiple(a: usize, b: usize) -> usize {
-    (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
 fn add(factors: &mut Factors, name: String, log10: f64, times: usize) {
