@@ -121,14 +121,11 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 fn the_tutorial_shows_the_files_that_it_runs() {
     let page = include_str!("../../docs/tutorial.md");
-    let first = include_str!("../../docs/tutorial.in/paints.toml");
-    assert_eq!(blocks(page, "toml").join("\n"), first);
-    let side = |dropped: char| -> String {
-        let lines = blocks(page, "diff")[0].lines().filter(|line| !line.starts_with(dropped));
-        lines.map(|line| format!("{}\n", &line[1..])).collect()
-    };
-    let edited = include_str!("../../docs/tutorial.in/edited.toml");
-    assert_eq!(first.replace(&side('+'), &side('-')), edited);
+    let file = |name: &str| fs::read_to_string(format!("docs/tutorial.in/{name}")).unwrap();
+    assert_eq!(blocks(page, "tsv"), [file("animals.tsv")]);
+    assert_eq!(blocks(page, "toml"), [file("animals.toml"), file("paints.toml")]);
+    assert_eq!(file("fixed/animals.toml"), file("animals.toml"));
+    assert_eq!(file("fixed/animals.tsv"), file("animals.tsv") + &blocks(page, "diff")[0][1..]);
 }
 
 #[test]
