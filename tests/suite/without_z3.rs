@@ -8,7 +8,7 @@ fn the_group_still_answers() {
     assert_eq!(folder.run("maps l.toml --count").exits(0).out, "2\n");
     assert_eq!(folder.run("maps l.toml --count --injective --send red=blue").exits(0).out, "1\n");
     folder.run("explain l.toml red blue").exits(0).says("(red blue)(RED BLUE)");
-    folder.run("explain l.toml red RED").exits(1).says("red cannot become RED: colour(red)");
+    folder.run("explain l.toml red RED").exits(1).says("red cannot become RED: means(red, RED)");
 }
 
 #[test]
