@@ -25,7 +25,7 @@ fn wordnet_has_millions_of_near_swaps(bench: &Bench) {
 
 fn each_format_opens(bench: &Bench) {
     for (file, symbols) in [
-        ("relations/panphon_ipa_bases.csv", 146),
+        ("relations/panphon_ipa_bases.csv", 147),
         ("relations/unimorph_isl.tsv.gz", 52_233),
         ("graphs/cfi-50.dimacs.gz", 500),
     ] {
