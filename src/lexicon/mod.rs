@@ -223,12 +223,6 @@ impl Lexicon {
         is_fact.then(|| self.places.of(relation as usize, tuple))?
     }
 
-    /// The line of [`Self::place_of`], unless that is in an included file.
-    pub(crate) fn line_of(&self, relation: u32, tuple: &[Symbol]) -> Option<usize> {
-        let (file, line) = self.place_of(relation, tuple)?;
-        (Some(file) == self.source_name()).then_some(line)
-    }
-
     /// The file that the lexicon was read from, as the user named it.
     pub(crate) fn source_name(&self) -> Option<&str> {
         self.places.file_names().next()

@@ -58,7 +58,10 @@ pub(crate) fn read_procedure(root: Node<'_>, lexicon: Lexicon) -> Checked<Proced
             .optional("transitions", |node| transitions::spec::read(node, &lexicon))?,
     };
     let equations = root.optional("equations", |node| equations::spec::read(node, root))?;
-    let fingerprint = xxhash_rust::xxh3::xxh3_64(root.source.text.as_bytes());
+    // What a spec takes from other files is all in its lexicon.
+    let included = (!lexicon.included_files().is_empty()).then(|| lexicon.to_json());
+    let content = [root.source.text, &included.unwrap_or_default()].concat();
+    let fingerprint = xxhash_rust::xxh3::xxh3_64(content.as_bytes());
     Ok(Procedure { lexicon, grammar, refuters, equations, fingerprint })
 }
 

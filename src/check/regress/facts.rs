@@ -65,7 +65,7 @@ impl NamedFact {
             relation: lexicon.structure().relations()[relation as usize].name.clone(),
             tuple: tuple.iter().map(|&symbol| lexicon.name(symbol).to_owned()).collect(),
             file: file.or(lexicon.source_name()).map(str::to_owned),
-            line: lexicon.line_of(relation, tuple).or(line),
+            line,
         }
     }
 

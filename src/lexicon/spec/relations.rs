@@ -1,7 +1,7 @@
 //! The `[relations]` of a spec.
 
 use super::MAX_ARITY;
-use super::condition::{self, Allowance, Mistake};
+use super::condition::{self, Allowance};
 use super::node::{Checked, Entry, Node};
 use crate::error::suggest;
 use crate::lexicon::{Builder, Stated, Symbol};
@@ -81,10 +81,7 @@ fn defined(
     let variables: Vec<_> =
         entries.iter().map(|entry| variable(builder, entry)).collect::<Checked<_>>()?;
     let members = condition::tuples(condition.text()?, &variables, builder, unread, allowance)
-        .map_err(|Mistake { span, cause, help }| {
-            let span = condition.locate(span.start)..condition.locate(span.end);
-            condition.source.fault(span, cause).with_help(help)
-        })?;
+        .map_err(|mistake| mistake.within(condition))?;
     Ok((variables.len(), members, Stated::Together(condition.start())))
 }
 
