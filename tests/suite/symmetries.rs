@@ -240,7 +240,7 @@ fn structures_are_named() {
     let ring = |size| graph(size, move |a, b| (a + 1) % size == b);
     let arrows =
         Small { size: 7, relations: vec![(2, (0..7).map(|at| vec![at, (at + 1) % 7]).collect())] };
-    assert_eq!([&ring(7), &arrows, &petersen()].map(name), ["D7", "C7", "[order 120]"]);
+    assert_eq!([&ring(7), &arrows, &petersen()].map(name), ["D7", "C7", "S5"]);
     assert_eq!(name(&union(&[&ring(3), &ring(3), &ring(5)])), "(S3 wr S2) x D5");
 }
 
