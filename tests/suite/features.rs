@@ -135,3 +135,55 @@ fn a_mistake_in_a_paradigm_is_named_with_its_line() {
         refuses(&ITALIAN.replace(old, new), message);
     }
 }
+
+#[test]
+fn homographs_keep_their_own_values_and_meanings() {
+    let spec = r#"
+        features.gender = ["m", "f"]
+        types.article.forms = "m f\n der die"
+        types.noun.forms = "gender word means\n m See LAKE\n f See SEA\n f Kuh COW"
+        grammar.rules.s = { source = "{article} {noun}", target = "{noun}", where = "agree(article, noun)" }"#;
+    assert_eq!(swaps(spec, "die Kuh\tCOW\n"), ["der See\tLAKE", "die See\tSEA"]);
+    let folder = Folder::with(&[("l.toml", spec), ("d.tsv", "der See\tSEA\ndie See\tSEA\n")]);
+    folder.run("verify d.tsv --composition l.toml").says("1 valid, 1 invalid");
+
+    let spec = r#"
+        features.number = ["sg", "pl"]
+        types.noun.forms = "sg pl\n cook cooks"
+        types.verb.forms = "sg pl\n cooks cook"
+        grammar.rules.s = { source = "{noun} {verb}", where = "agree(noun, verb)" }"#;
+    let run = Folder::with(&[("l.toml", spec)]).run("generate l.toml --all");
+    assert_eq!(run.rows(), ["cook cooks", "cooks cook"]);
+}
+
+#[test]
+fn a_relation_of_one_form_or_of_the_lemma_holds_all_forms() {
+    for prefix in ["", "lemma:"] {
+        let spec = r#"
+            features.number = ["sg", "pl"]
+            types.noun.forms = "sg pl\n tree trees\n oak oaks\n elm elms\n plant plants"
+            relations.isa = [["@oak", "@tree"], ["@elm", "@tree"], ["@tree", "@plant"]]"#;
+        assert_eq!(swaps(&spec.replace('@', prefix), "oaks are plants\n"), ["elms are plants"]);
+    }
+}
+
+#[test]
+fn a_word_has_one_value_in_all_of_a_rule() {
+    let spec = r#"
+        features.number = ["sg", "pl"]
+        types = { det.forms = "sg pl\n this these", noun.forms = "sg pl\n sheep sheep", verb.forms = "sg pl\n eats eat" }
+        grammar.rules.s = { source = "{det} {noun} {verb}", where = ["agree(det, noun)", "agree(noun, verb)"] }"#;
+    let run = Folder::with(&[("l.toml", spec)]).run("generate l.toml --all");
+    assert_eq!(run.rows(), ["these sheep eat", "this sheep eats"]);
+}
+
+#[test]
+fn a_new_article_is_not_put_where_the_data_elides_it() {
+    let spec = r#"
+        fixed = ["voici"]
+        features.gender = ["m", "f"]
+        types.article.forms = "m f\n le la"
+        types.noun.forms = "gender word\n m chat\n m ours\n f vache\n f oie\n f poule""#;
+    let rows = swaps(spec, "voici le chat\nvoici la vache\nvoici l'ours\nvoici l'oie\n");
+    assert_eq!(rows, ["voici la poule"]);
+}

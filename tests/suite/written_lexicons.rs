@@ -63,6 +63,7 @@ fn a_word_that_stands_once_and_is_like_another_is_a_mistake() {
     refuses(&format!("fixed = ['Swim']\n{types}"), "did you mean `swim`?");
     refuses(&format!("{types}[meanings]\nswim = 'SWIM'\nclimp = 'CLIMB'"), "did you mean `climb`?");
     refuses("scope = 'db'\nwithin.a = { fixed = ['Lienx'], types.town = ['Lienz'] }", "`Lienz`?");
+    accepts("fixed = ['the', 'not']\ntypes.w = ['she', 'hot']");
     accepts(&format!("fixed = ['yes', 'swims']\n{types}[meanings]\nhello = 'HELLO'"));
     accepts(&format!("{types}[meanings]\nswim = 'SWIM'\nswam = 'SWIM'"));
 }
@@ -79,6 +80,7 @@ fn a_variable_that_stands_once_is_a_mistake_where_another_could_be_meant() {
     refuses(&spec("{a:n} halved is {result:n}", "'half(a, reslt)'"), "did you mean `result`?");
     refuses(&spec("{a:n} halved is {b:n}", "'half(a, c)'"), "did you mean `b`?");
     refuses(&spec("{a:n} is twice odd", "['half(a, x)', 'odd(y)']"), "stands nowhere else");
+    refuses(&spec("{a:n} halved is {b:n}", "['half(a, B)', 'odd(b)']"), "did you mean `b`?");
     accepts(&spec("{a:n} is even", "'half(a, x)'"));
     accepts(&spec("{a:n} is even, unlike {b:n}", "['half(a, _)', 'half(_, _)']"));
 }
@@ -95,6 +97,8 @@ const LOGIC: &str = "
 fn an_operator_that_stands_once_and_is_like_another_is_a_mistake() {
     refuses(&LOGIC.replace("['and',", "['nad',"), "did you mean `and`?");
     refuses(&LOGIC.replace("'not(not(", "'not(nto("), "did you mean `not`?");
+    let constants = "rules.unit = 'and(?a, true) -> ?a'\nrules.zero = 'or(?a, ture) -> true'";
+    refuses(&format!("{LOGIC}\n{constants}"), "did you mean `true`?");
     accepts(&format!("{LOGIC}\nrules.nor = 'nor(?a, ?b) = not(or(?a, ?b))'"));
     accepts(&(LOGIC.replace("'not(not(", "'not(nto(") + "\noperators = ['nto']"));
 }

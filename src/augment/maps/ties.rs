@@ -3,15 +3,12 @@
 use std::sync::OnceLock;
 
 use super::strategy::Moves;
-use crate::lexicon::{Builder, Group, Lexicon, Stated, Symbol, Words};
+use crate::lexicon::{Group, Lexicon, Symbol, Words};
 
 #[derive(Debug)]
 pub(super) struct Ties {
-    /// The lexicon without its features, if it has any. Those are kept within each row, so that a
-    /// noun may change its gender though the genders have unequally many.
-    featureless: Option<Lexicon>,
     group: OnceLock<Group>,
-    /// Whether each symbol is related, or is joined to such a one by meanings.
+    /// Whether each symbol is related, or is joined to such a one by meanings or lemmas.
     is_tied: Vec<bool>,
 }
 
@@ -19,22 +16,23 @@ impl Ties {
     pub(super) fn of(lexicon: &Lexicon, words: &Words) -> Self {
         let mut is_tied = vec![false; lexicon.len()];
         let mut pending = Vec::from_iter(lexicon.symbols().filter(|&it| words.is_related(it)));
-        let featureless = (words.has_features() && !pending.is_empty()).then(|| {
-            let mut builder = Builder::default();
-            for symbol in lexicon.symbols() {
-                builder.declare(lexicon.name(symbol), lexicon.sign(symbol).clone());
-            }
-            for it in lexicon.structure().relations().iter().filter(|it| !lexicon.is_feature(it)) {
-                builder.add_relation(&it.name, it.arity, it.members.clone(), Stated::Together(0));
-            }
-            builder.finish()
-        });
+        let structure = lexicon.structure();
         while let Some(symbol) = pending.pop() {
             if !std::mem::replace(&mut is_tied[symbol.index()], true) {
                 pending.extend(words.meanings(symbol).iter().chain(words.meant_by(symbol)));
+                // A tied attribute ties its words, and a tied word its lemma. Its gender stays free.
+                for &fact in structure.facts_of(symbol).iter().filter(|_| words.has_features()) {
+                    match *structure.tuple(fact) {
+                        [word, value] if value == symbol && lexicon.is_attribute(value) => {
+                            pending.push(word)
+                        }
+                        [_, lemma] if lexicon.is_lemma(fact.relation) => pending.push(lemma),
+                        _ => {}
+                    }
+                }
             }
         }
-        Self { featureless, group: OnceLock::new(), is_tied }
+        Self { group: OnceLock::new(), is_tied }
     }
 
     pub(super) fn has(&self, symbol: Symbol) -> bool {
@@ -55,7 +53,7 @@ impl Ties {
         let pairs =
             own.zip(theirs.iter().filter(|it| !mine.contains(it))).chain([(&pair[0], &pair[1])]);
         let moves = Moves::from_iter(pairs.flat_map(|(&a, &b)| [(a, b), (b, a)]));
-        self.featureless.as_ref().unwrap_or(lexicon).check(&moves).is_ok()
+        lexicon.check(&moves).is_ok()
     }
 
     /// What a symmetry that takes `word` to `other` does to the tied ones of these symbols.
@@ -65,8 +63,7 @@ impl Ties {
         [word, other]: [Symbol; 2],
         symbols: &[Symbol],
     ) -> Option<Moves> {
-        let whole = self.featureless.as_ref().unwrap_or(lexicon);
-        let symmetry = self.group(lexicon).taking(whole, word, other)?;
+        let symmetry = self.group(lexicon).taking(lexicon, word, other)?;
         let moves = symbols.iter().filter(|&&it| self.has(it)).map(|&it| (it, symmetry.apply(it)));
         Some(moves.filter(|(from, to)| from != to).collect())
     }
@@ -76,6 +73,6 @@ impl Ties {
     }
 
     fn group(&self, lexicon: &Lexicon) -> &Group {
-        self.group.get_or_init(|| Group::of(self.featureless.as_ref().unwrap_or(lexicon)))
+        self.group.get_or_init(|| Group::of(lexicon))
     }
 }

@@ -57,8 +57,7 @@ impl Soundness {
         let methods = [Method::Swap, if is_whole { Method::Group } else { Method::Local }];
         let mut result = Self { exhausted: true, ..Self::default() };
         result.try_rows(lexicon, composition, examples, methods, count, seed)?;
-        // Words of a scope are read only in rows that have its column.
-        if result.counterexample.is_none() && lexicon.settings().scope.is_none() {
+        if result.counterexample.is_none() {
             let sentences = sentences(composition, examples, seed)?;
             result.try_rows(lexicon, composition, &sentences, methods, count, seed)?;
         }

@@ -27,6 +27,8 @@ use sentences::{Sample, Sentence};
 const DISAGREES: Refusal = "a word that may need another form of its neighbours";
 const OUT_OF_RANGE: Refusal = "a greater number than its neighbour is seen with";
 const MERGES: Refusal = "a word that would make a longer one with its neighbour";
+/// The rows in which the neighbours of a paradigm's forms are looked at.
+const ROWS_WITH_PARADIGMS: usize = 2000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Agreement {
@@ -215,6 +217,13 @@ fn observe_neighbours(sample @ Sample { frames, text, sentences, .. }: &Sample<'
                 None if pair[0].hole.is_some() && pair[0].text.len() > 2 => {}
                 None => sandhi.observe(pair[0].text, None, [pair[1].text].into_iter()),
             }
+        }
+    }
+    // A paradigm's articles fill one hole, so that the sentences above show only one of them.
+    for row in frames.examples.sample(ROWS_WITH_PARADIGMS).filter(|_| frames.words.has_features()) {
+        let words = Vec::from_iter(row.text(text.0).split(' '));
+        for pair in words.windows(2).filter(|it| it[0].chars().all(char::is_alphabetic)) {
+            sandhi.observe(pair[0], None, [pair[1]].into_iter());
         }
     }
     sandhi.conclude();

@@ -28,7 +28,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     let field_name =
         |key| root.optional(key, |node| Ok(names[node.choice("field", &names)?].to_owned()));
     let mut numbers_left = MAX_NUMBERS;
-    let (features, mut paradigms) = (Features::read(root)?, Vec::new());
+    let (mut features, mut paradigms) = (Features::read(root)?, Vec::new());
     for entry in root.section("types")? {
         paradigms.extend(entry.value.optional("forms", |it| features.paradigm(it))?);
     }
@@ -90,7 +90,7 @@ fn read_words(
     }
     for form in paradigms.iter().flatten() {
         let Some(meaning) = form.meaning.map(str::to_owned) else { continue };
-        let own = meanings.entry(form.word.to_owned()).or_insert_with(|| {
+        let own = meanings.entry(form.word.clone()).or_insert_with(|| {
             offsets.meanings.push(form.start);
             Vec::new()
         });
@@ -147,7 +147,8 @@ fn word_type(
     }
     if let Some(forms) = forms {
         node.with_keys(&["forms"])?;
-        let words = IndexMap::<_, _>::from_iter(forms.iter().map(|it| (it.word, it.start)));
+        let words =
+            IndexMap::<_, _>::from_iter(forms.iter().map(|it| (it.word.as_str(), it.start)));
         let (words, starts) = words.into_iter().map(|(word, at)| (word.to_owned(), at)).unzip();
         return Ok((WordType { name, words, after: Vec::new() }, starts));
     }

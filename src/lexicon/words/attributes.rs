@@ -61,13 +61,17 @@ impl Lexicon {
 
     /// Whether the relation gives words their attributes: those of one feature, or of several together.
     pub(crate) fn is_feature(&self, relation: &Relation) -> bool {
-        relation.arity > 1 && relation.members.get(1).is_some_and(|&it| self.is_attribute(it))
+        let gives = |tuple: &[Symbol]| {
+            !self.is_attribute(tuple[0]) && tuple[1..].iter().all(|&it| self.is_attribute(it))
+        };
+        relation.arity > 1 && !relation.members.is_empty() && relation.tuples().all(gives)
     }
 
     /// The positions of the binary relations that give this word an attribute.
     pub(crate) fn features_of(&self, word: Symbol) -> SmallVec<[u32; 4]> {
         let structure = self.structure();
-        let own = structure.facts_of(word).iter().filter(|&&fact| {
+        let facts = if self.is_attribute(word) { &[] } else { structure.facts_of(word) };
+        let own = facts.iter().filter(|&&fact| {
             matches!(*structure.tuple(fact), [first, value] if first == word && self.is_attribute(value))
         });
         let mut features = SmallVec::from_iter(own.map(|fact| fact.relation));

@@ -39,12 +39,15 @@ pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
     Ok(Equations { laws, rules, max_steps, max_nodes, models: Default::default() })
 }
 
-/// Operators need no declaration, so one that is named once and looks like another is a mistake.
+/// Operators and constants need no declaration, so one that is named once and looks like another is a mistake.
 fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) -> Checked<()> {
-    /// The operators that a name is compared with.
+    /// The names that one is compared with.
     const MOST: usize = 1000;
-    let calls = root.texts().into_iter().flat_map(|text| text.rsplit('(').skip(1));
-    let names = calls.filter_map(|it| it.rsplit(|c| !is_name_letter(c)).next());
+    let templates = root.get("grammar").into_iter().chain([section]).flat_map(Node::texts);
+    let meanings = root.section("meanings")?.into_iter().flat_map(|it| it.value.texts());
+    let is_term = |text: &&str| text.contains('(') || !text.contains(char::is_lowercase);
+    let names =
+        templates.filter(is_term).chain(meanings).flat_map(|it| it.split(|c| !is_name_letter(c)));
     let mut known = IndexSet::<&str>::from_iter(names.filter(|it| !it.is_empty()));
     known.truncate(MOST);
     let uses = root.uses();
@@ -53,7 +56,7 @@ fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) -> Checked<()
         let help = (uses.get(name.text) == Some(&1)).then(|| suggest(name.text, near)).flatten();
         help.map_or(Ok(()), |help| {
             Err(name
-                .fault(format!("the operator `{}` stands nowhere else", name.text))
+                .fault(format!("`{}` stands nowhere else", name.text))
                 .with_help(format!("{help} If not, list it under `operators`")))
         })
     };
@@ -65,10 +68,15 @@ fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) -> Checked<()
     }
     for entry in section.section("rules")? {
         let rule = Excerpt::of(entry.value)?;
-        for (end, _) in rule.text.match_indices('(') {
-            let name = rule.slice(rule.text[..end].trim_end_matches(is_name_letter).len()..end);
+        let ends = rule.text.match_indices(|c| !is_name_letter(c)).map(|it| it.0);
+        for end in ends.chain([rule.text.len()]) {
+            let start = rule.text[..end].trim_end_matches(is_name_letter).len();
+            if rule.text[..start].ends_with('?') {
+                continue;
+            }
+            let name = rule.slice(start..end);
             // A rule may define `nor` by `not` and `or`.
-            check(name, &|it| is_slip(name.text, it, 4) && uses[it] > 1)?;
+            check(name, &|it| name.text.len() > 2 && is_slip(name.text, it, 4))?;
         }
     }
     Ok(())

@@ -16,19 +16,23 @@ const GAPS: [&str; 3] = ["-", "–", "—"];
 pub(super) struct Features<'a> {
     names: Vec<&'a str>,
     values: IndexMap<String, usize>,
+    /// The lemmas so far that have each form.
+    homographs: FxHashMap<&'a str, usize>,
 }
 
 /// A value of each of a paradigm's features, by its position among all values.
 type Cell = Vec<usize>;
 
 pub(super) struct Form<'a> {
-    pub(super) word: &'a str,
+    /// The text, with a number after it if an earlier lemma has that text too: `livre#2`.
+    pub(super) word: String,
+    text: &'a str,
     pub(super) meaning: Option<&'a str>,
     /// The byte of the file at which it stands.
     pub(super) start: usize,
     cell: Cell,
     /// The first form of its row.
-    lemma: &'a str,
+    lemma: String,
 }
 
 enum Column {
@@ -41,7 +45,8 @@ enum Column {
 
 impl<'a> Features<'a> {
     pub(super) fn read(root: Node<'a>) -> Checked<Self> {
-        let mut features = Self { names: Vec::new(), values: IndexMap::new() };
+        let mut features =
+            Self { names: Vec::new(), values: IndexMap::new(), homographs: FxHashMap::default() };
         let entries = root.section("features")?;
         let is_name = |it: &str| !it.contains(|c: char| c.is_whitespace() || ".|".contains(c));
         let is_reserved = |it: &str| [MEANS, Words::LEMMA].contains(&it);
@@ -74,7 +79,7 @@ impl<'a> Features<'a> {
     }
 
     /// The forms of a table whose first line names its columns.
-    pub(super) fn paradigm(&self, node: Node<'a>) -> Checked<Vec<Form<'a>>> {
+    pub(super) fn paradigm(&mut self, node: Node<'a>) -> Checked<Vec<Form<'a>>> {
         let text = Excerpt::of(node)?;
         let mut lines = text.split("\n").into_iter().filter(|line| !line.text.is_empty());
         let header = lines.next().ok_or_else(|| node.fault("this paradigm is empty"))?;
@@ -108,10 +113,18 @@ impl<'a> Features<'a> {
                     Column::Forms(values) => written.push((cell.text, values)),
                 }
             }
-            for &(word, values) in &written {
+            // Homographs are two symbols, or each would have the other's values and meaning.
+            let mut names = IndexMap::new();
+            for &(text, values) in &written {
+                let word = String::clone(names.entry(text).or_insert_with(|| {
+                    match self.homographs.entry(text).and_modify(|it| *it += 1).or_insert(1) {
+                        1 => text.to_owned(),
+                        nth => format!("{text}#{nth}"),
+                    }
+                }));
                 let mut cell = [&shared[..], values].concat();
                 cell.sort_unstable();
-                forms.push(Form { word, meaning, start, cell, lemma: written[0].0 });
+                forms.push(Form { word, text, meaning, start, cell, lemma: names[0].clone() });
             }
         }
         match forms.is_empty() {
@@ -181,7 +194,10 @@ impl<'a> Features<'a> {
                     .join(".")
             });
             for form in forms {
-                let Some(word) = builder.find(form.word) else { continue };
+                let Some(word) = builder.find(&form.word) else { continue };
+                if form.word != form.text {
+                    builder.sign_mut(word).text = Some(form.text.into());
+                }
                 let mut tuple = vec![word];
                 for &value in &form.cell {
                     let Some((name, &feature)) = self.values.get_index(value) else { continue };
@@ -193,7 +209,7 @@ impl<'a> Features<'a> {
                     builder.relate(name, tuple.len(), &tuple, &[form.start]);
                 }
                 let lemma = *lemmas
-                    .entry(form.lemma)
+                    .entry(&form.lemma)
                     .or_insert_with(|| declare(builder, &format!("lemma:{}", form.lemma)));
                 builder.relate(Words::LEMMA, 2, &[word, lemma], &[form.start]);
             }
@@ -204,7 +220,7 @@ impl<'a> Features<'a> {
 /// Whether a word lacks some combination of its values, as `der` is masculine and dative, but not both at once.
 fn is_syncretic(forms: &[Form<'_>]) -> bool {
     let mut cells = IndexMap::<&str, IndexSet<&Cell>>::new();
-    forms.iter().for_each(|form| _ = cells.entry(form.word).or_default().insert(&form.cell));
+    forms.iter().for_each(|form| _ = cells.entry(&form.word).or_default().insert(&form.cell));
     cells.values().any(|own| {
         let values = |at: usize| FxHashSet::from_iter(own.iter().map(|cell| cell[at])).len();
         (0..own[0].len()).map(values).fold(1, usize::saturating_mul) != own.len()

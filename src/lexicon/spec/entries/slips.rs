@@ -55,7 +55,7 @@ pub(super) fn check(root: Node<'_>, entries: &Entries) -> Checked<()> {
     for entry in keys.iter().take(MOST_PAIRS / bare.len().max(1)) {
         let word = entry.key.trim();
         // `cat` is no slip from `dog`, nor `1` from `2`.
-        let near = bare.iter().copied().filter(|it| is_slip(word, it, 3));
+        let near = bare.iter().copied().filter(|it| is_slip(word, it, 4));
         if let Some(help) = suggest(word, near).filter(|_| is_lone(word)) {
             let cause = format!("`{word}` is in no type, and a word like it has no meaning");
             return Err(entry.fault(cause).with_help(format!("{help} If not, add it to a type")));
@@ -68,7 +68,7 @@ pub(super) fn check(root: Node<'_>, entries: &Entries) -> Checked<()> {
     for (node, word) in loose.take(MOST_PAIRS / listed.len().max(1)) {
         // `cats` may be fixed so as not to be taken for a misspelt `cat`.
         let is_inflected = |it: &str| word.strip_prefix(it).is_some_and(|end| !it.ends_with(end));
-        let near = typed().filter(|it| !is_inflected(it) && is_slip(word, it, 3));
+        let near = typed().filter(|it| !is_inflected(it) && is_slip(word, it, 4));
         if let Some(help) = suggest(word, near).filter(|_| is_lone(word)) {
             let cause = format!("`{word}` is fixed, but stands nowhere else");
             return Err(node.fault(cause).with_help(format!("{help} If not, add it to a type")));

@@ -20,11 +20,19 @@ pub(super) struct Conditions<'a> {
     all: Vec<Condition>,
     /// Where each variable that is no hole is first named, with its number.
     introduced: Vec<(Excerpt<'a>, usize)>,
+    /// The variable for each value that a hole agrees in, so that it has one in all of the rule.
+    agreed: IndexMap<(usize, &'a str), usize>,
 }
 
 impl<'a> Conditions<'a> {
     pub(super) fn new(lexicon: &'a Lexicon, categories: &'a [Category]) -> Self {
-        Self { lexicon, categories, all: Vec::new(), introduced: Vec::new() }
+        Self {
+            lexicon,
+            categories,
+            all: Vec::new(),
+            introduced: Vec::new(),
+            agreed: IndexMap::new(),
+        }
     }
 
     pub(super) fn read(&mut self, node: Node<'a>, variables: &mut Variables<'a>) -> Checked<()> {
@@ -77,7 +85,9 @@ impl<'a> Conditions<'a> {
             holes.push((member, number, class, self.features(words)));
         }
         let relations = self.lexicon.structure().relations();
-        let mut values = IndexMap::<&str, usize>::new();
+        let earlier = self.agreed.iter().filter(|it| holes.iter().any(|hole| hole.1 == it.0.0));
+        let mut values =
+            IndexMap::<&str, usize>::from_iter(earlier.map(|(it, &value)| (it.1, value)));
         for (member, hole, class, features) in &holes {
             let is_shared = |it: &&u32| {
                 relations[**it as usize].arity == 2
@@ -93,7 +103,11 @@ impl<'a> Conditions<'a> {
             let joint = features.iter().filter(|&&it| relations[it as usize].arity > 2);
             for &relation in shared.into_iter().chain(joint) {
                 let Relation { name, arity, .. } = &relations[relation as usize];
-                let value = |name| *values.entry(name).or_insert_with(|| nameless(variables));
+                let value = |name| {
+                    let value = *values.entry(name).or_insert_with(|| nameless(variables));
+                    self.agreed.insert((*hole, name), value);
+                    value
+                };
                 let members = Vec::from_iter([*hole].into_iter().chain(name.split('.').map(value)));
                 let condition = Condition { relation, variables: members };
                 self.all.extend((condition.variables.len() == *arity).then_some(condition));
@@ -143,7 +157,7 @@ impl<'a> Conditions<'a> {
                     |&it: &Symbol| !structure.facts_in(condition.relation, it).is_empty();
                 other != number
                     && !text.is_empty()
-                    && (uses(other) == 0 && words.iter().any(is_related)
+                    && (!condition.variables.contains(&other) && words.iter().any(is_related)
                         || lone.iter().any(|it| it.1 == other)
                             && !condition.variables.contains(&other)
                         || condition.variables.len() == 1
