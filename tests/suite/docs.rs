@@ -18,6 +18,7 @@ pub(crate) fn with_usual_files() -> Folder {
         ("train.json", include_str!("../../examples/shops.jsonl")),
         ("train.conll", include_str!("../../examples/travel.conll")),
         ("chats.jsonl", include_str!("../../examples/chats.jsonl")),
+        ("facts.tsv", include_str!("../../examples/birds.tsv")),
         ("towns.csv", "town\nLinz\n"),
         ("questions.jsonl", include_str!("../../examples/library.jsonl")),
         ("g.toml", include_str!("../../specs/scan.toml")),

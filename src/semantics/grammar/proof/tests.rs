@@ -73,7 +73,7 @@ fn a_specs_own_lexicon_is_not_proved_where_text_or_positions_betray_it() {
         ("['a', 'B']", "source = '. {w}', target = '{w}'", "their capital"),
         ("['a1', 'bb']", "source = '{w}', target = '{w}'", "a capital turns"),
         ("['a', '+']", "source = 'x {w}', target = '{w}'", "run into its neighbour"),
-        ("['a', 'b']", "source = '{w}', where = 'w(other)'", "need not be in the row"),
+        ("['a', 'b']", "source = '{w}', where = 'w(_)'", "need not be in the row"),
     ] {
         let spec = format!("types.w = {words}\ngrammar.rules.s = {{ {rule} }}");
         let obstacle = obstacle(&Procedure::parse(&spec, "g.toml").unwrap(), &spec);
