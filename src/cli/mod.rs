@@ -109,6 +109,10 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clo
 }
 
 fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
+    // It uses no pool, and starting one takes as long as finding a small group.
+    if let Command::Symmetries(arguments) = &command {
+        return symmetries::run(arguments);
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build();
     pool.map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?.install(
         || match command {

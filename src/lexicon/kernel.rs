@@ -137,7 +137,7 @@ impl Lexicon {
     /// relation onto itself. Sorting the images is far kinder to the cache than looking each one up.
     fn is_large_symmetry(&self, moves: &[(Symbol, Symbol)]) -> bool {
         let structure = self.structure();
-        let touched: usize = moves.iter().map(|&(moved, _)| structure.facts_of(moved).len()).sum();
+        let touched: usize = moves.iter().map(|&(moved, _)| structure.count_facts_of(moved)).sum();
         if 16 * touched < structure.weight() {
             return false;
         }
@@ -145,7 +145,12 @@ impl Lexicon {
         images.sort_unstable();
         let mut table: Vec<Symbol> = self.symbols().collect();
         moves.iter().for_each(|&(from, to)| table[from.index()] = to);
-        let is_kept = |relation: &Relation| {
+        let is_kept = |(index, relation): (u32, &Relation)| {
+            // The same two sets, as bits.
+            if let Some(matrix) = structure.matrix(index) {
+                let before = matrix.pairs_with(moves.iter().map(|&(moved, _)| moved));
+                return before.image(&table).is_some_and(|after| before == after);
+            }
             let moving = relation
                 .tuples()
                 .filter(|tuple| tuple.iter().any(|&symbol| table[symbol.index()] != symbol));
@@ -155,7 +160,8 @@ impl Lexicon {
             sort_tuples(&mut after, relation.arity);
             before == after
         };
-        moves.iter().map(|&(from, _)| from).eq(images) && structure.relations().iter().all(is_kept)
+        moves.iter().map(|&(from, _)| from).eq(images)
+            && (0..).zip(structure.relations()).all(is_kept)
     }
 
     fn facts_stay_true(&self, map: &Map<'_>) -> Result<(), Violation> {

@@ -5,6 +5,7 @@ mod entries;
 mod extend;
 mod kernel;
 pub(crate) mod maps;
+mod matrix;
 mod near;
 mod places;
 mod reader;

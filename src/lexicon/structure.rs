@@ -1,6 +1,9 @@
 //! Relations over numbered symbols, indexed by the symbols that each tuple holds.
 
 use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use super::matrix::Matrix;
 
 /// One symbol of a [`Lexicon`](super::Lexicon).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,14 +30,19 @@ impl Relation {
     }
 }
 
-/// Sorts tuples that are stored end to end, and drops repeats.
-pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
-    if members.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
-        return;
+/// Sorts tuples that are stored end to end, and drops repeats. Gives their matrix, if they have one.
+pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) -> Option<Matrix> {
+    let matrix = Matrix::of(members, arity);
+    if !members.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
+        match &matrix {
+            Some(matrix) => matrix.list(members),
+            None => sort_sparse(members, arity),
+        }
     }
-    if let Some(matrix) = Matrix::of(members, arity) {
-        return matrix.list(members);
-    }
+    matrix
+}
+
+fn sort_sparse(members: &mut Vec<Symbol>, arity: usize) {
     let width = (members.iter().fold(1, |all, symbol| all | symbol.0).ilog2() + 1) as usize;
     if arity * width > 64 {
         let mut tuples: Vec<&[Symbol]> = members.chunks_exact(arity).collect();
@@ -56,45 +64,6 @@ pub(super) fn sort_tuples(members: &mut Vec<Symbol>, arity: usize) {
     }
 }
 
-/// A dense binary relation, as a bit for each pair.
-#[derive(Debug, Clone)]
-pub(super) struct Matrix {
-    words: Vec<u64>,
-    words_in_row: usize,
-}
-
-impl Matrix {
-    /// There is one if the tuples are pairs, and it takes no more room than they do.
-    fn of(members: &[Symbol], arity: usize) -> Option<Self> {
-        let size = members.iter().max().filter(|_| arity == 2)?.index() + 1;
-        let words_in_row = size.div_ceil(64);
-        let count = size.checked_mul(words_in_row).filter(|&count| count <= members.len() / 2)?;
-        let mut words = vec![0; count];
-        for pair in members.chunks_exact(2) {
-            words[pair[0].index() * words_in_row + pair[1].index() / 64] |= 1 << (pair[1].0 % 64);
-        }
-        Some(Self { words, words_in_row })
-    }
-
-    pub(super) fn has(&self, a: Symbol, b: Symbol) -> bool {
-        let word = self.words.get(a.index() * self.words_in_row + b.index() / 64);
-        b.index() / 64 < self.words_in_row && word.is_some_and(|word| word >> (b.0 % 64) & 1 == 1)
-    }
-
-    /// Replaces `members` by the pairs, in order.
-    fn list(&self, members: &mut Vec<Symbol>) {
-        members.clear();
-        for (a, row) in (0..).map(Symbol).zip(self.words.chunks(self.words_in_row)) {
-            for (first, mut word) in (0..).step_by(64).zip(row.iter().copied()) {
-                while word != 0 {
-                    members.extend([a, Symbol(first + word.trailing_zeros())]);
-                    word &= word - 1;
-                }
-            }
-        }
-    }
-}
-
 /// One tuple of one relation. Facts sort as their (relation, tuple) pairs do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Fact {
@@ -107,29 +76,32 @@ pub(crate) struct Structure {
     relations: Vec<Relation>,
     /// Where each symbol's facts start in `incidence`.
     starts: Vec<usize>,
-    incidence: Vec<Fact>,
+    /// It is made on first use, since the search for a dense graph's group has none for it.
+    incidence: OnceLock<Vec<Fact>>,
     matrices: Vec<Option<Matrix>>,
 }
 
 impl Structure {
     /// All members of `relations` are below `size`.
     pub(crate) fn new(size: usize, mut relations: Vec<Relation>) -> Self {
-        relations
-            .iter_mut()
-            .for_each(|relation| sort_tuples(&mut relation.members, relation.arity));
+        let matrices =
+            relations.iter_mut().map(|it| sort_tuples(&mut it.members, it.arity)).collect();
         let mut starts = vec![0; size + 1];
         for_each_member(&relations, |symbol, _| starts[symbol.index() + 1] += 1);
         for symbol in 0..size {
             starts[symbol + 1] += starts[symbol];
         }
-        let mut next = starts.clone();
-        let mut incidence = vec![Fact { relation: 0, row: 0 }; starts[size]];
-        for_each_member(&relations, |symbol, fact| {
+        Self { relations, starts, incidence: OnceLock::new(), matrices }
+    }
+
+    fn index(&self) -> Vec<Fact> {
+        let mut next = self.starts.clone();
+        let mut incidence = vec![Fact { relation: 0, row: 0 }; self.starts[self.size()]];
+        for_each_member(&self.relations, |symbol, fact| {
             incidence[next[symbol.index()]] = fact;
             next[symbol.index()] += 1;
         });
-        let matrices = relations.iter().map(|it| Matrix::of(&it.members, it.arity)).collect();
-        Self { relations, starts, incidence, matrices }
+        incidence
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -138,7 +110,7 @@ impl Structure {
 
     /// The symbols and their places in tuples, all counted.
     pub(crate) fn weight(&self) -> usize {
-        self.size() + self.incidence.len()
+        self.size() + self.starts[self.size()]
     }
 
     pub(crate) fn facts(&self) -> impl Iterator<Item = Fact> {
@@ -166,7 +138,13 @@ impl Structure {
 
     /// The facts that hold `symbol`, each once, in order.
     pub(crate) fn facts_of(&self, symbol: Symbol) -> &[Fact] {
-        &self.incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
+        let incidence = self.incidence.get_or_init(|| self.index());
+        &incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
+    }
+
+    /// How many those are.
+    pub(super) fn count_facts_of(&self, symbol: Symbol) -> usize {
+        self.starts[symbol.index() + 1] - self.starts[symbol.index()]
     }
 
     /// Those of one relation.

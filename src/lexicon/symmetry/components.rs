@@ -165,10 +165,15 @@ impl Splitter {
                     break;
                 }
                 *steps += edges.of(vertex).len() as u64;
+                let mut root = joined.find_mut(self.slots[vertex.index()]);
                 for edge in edges.of(vertex) {
                     let slot = self.slots[edge.to.index()];
-                    if self.is_live[partition.cell_of(edge.to) as usize] && slot != OUTSIDE {
-                        sets -= usize::from(joined.union(self.slots[vertex.index()], slot));
+                    if self.is_live[partition.cell_of(edge.to) as usize]
+                        && slot != OUTSIDE
+                        && joined.find_mut(slot) != root
+                    {
+                        joined.union(root, slot);
+                        (root, sets) = (joined.find_mut(root), sets - 1);
                     }
                 }
             }

@@ -28,19 +28,21 @@ impl Edges {
         size: usize,
     ) -> Self {
         let directions = directions(structure);
-        let ends = |&(relation, from): &(u32, usize)| {
-            let pairs = structure.relations()[relation as usize].members.chunks_exact(2);
-            pairs.filter(|pair| pair[0] != pair[1]).filter_map(move |pair| {
-                vertex_of[pair[from].index()].zip(vertex_of[pair[1 - from].index()])
-            })
+        let pairs = |relation: u32| structure.relations()[relation as usize].members.as_chunks().0;
+        let ends = |pair: &[Symbol; 2], from: usize| {
+            let ends = vertex_of[pair[from].index()].zip(vertex_of[pair[1 - from].index()]);
+            ends.filter(|(from, to)| from != to)
         };
         // A counting sort, which takes each vertex's start from the end of the one before.
         let mut starts = vec![0; size + 2];
-        directions.iter().flat_map(ends).for_each(|(from, _)| starts[from.index() + 2] += 1);
+        for &(relation, from) in &directions {
+            let ends = pairs(relation).iter().filter_map(|pair| ends(pair, from));
+            ends.for_each(|(from, _)| starts[from.index() + 2] += 1);
+        }
         (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
         let mut all = vec![Edge { to: Symbol(0), label: 0 }; starts.pop().unwrap_or(0)];
-        for (label, direction) in (1..).zip(&directions) {
-            for (from, to) in ends(direction) {
+        for (label, &(relation, from)) in (1..).zip(&directions) {
+            for (from, to) in pairs(relation).iter().filter_map(|pair| ends(pair, from)) {
                 let next = &mut starts[from.index() + 1];
                 all[*next] = Edge { to, label };
                 *next += 1;
@@ -83,7 +85,7 @@ impl Edges {
     }
 
     pub(super) fn have_one_label(&self) -> bool {
-        self.all.iter().all(|edge| edge.label == self.all[0].label)
+        self.all.first().is_none_or(|first| self.all.iter().all(|edge| edge.label == first.label))
     }
 
     /// Where most pairs between two cells of an equitable partition have one label, exchanges it with
@@ -130,7 +132,12 @@ fn directions(structure: &Structure) -> Vec<(u32, usize)> {
     let mut directions = Vec::new();
     for (index, relation) in (0..).zip(structure.relations()).filter(|(_, it)| it.arity == 2) {
         directions.push((index, 0));
-        if !relation.tuples().all(|pair| structure.holds(index, &[pair[1], pair[0]])) {
+        let mut pairs = relation.members.as_chunks().0.iter();
+        let is_symmetric = match structure.matrix(index) {
+            Some(matrix) => pairs.all(|&[a, b]| matrix.has(b, a)),
+            None => pairs.all(|&[a, b]| structure.holds(index, &[b, a])),
+        };
+        if !is_symmetric {
             directions.push((index, 1));
         }
     }

@@ -63,7 +63,7 @@ impl Graph {
 
 /// Such a tuple says something of one symbol, as a type does.
 fn is_constant(tuple: &[Symbol]) -> bool {
-    tuple[1..].iter().all(|&symbol| symbol == tuple[0])
+    tuple.first() == tuple.last() && tuple.iter().all(|&symbol| symbol == tuple[0])
 }
 
 type Pattern = SmallVec<[u8; 8]>;

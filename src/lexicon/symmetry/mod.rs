@@ -1,7 +1,7 @@
 //! The exact symmetry group of a lexicon. `docs/group-search.md` gives the method.
 //!
 //! `twins` and `graph` shrink the structure to `edges` and hyperedges. `search` takes it apart
-//! (`components`), fixes a vertex (`target`), refines colours (`partition`, `refine`, `tally`) and
+//! (`components`), fixes a vertex (`target`), refines colours (`partition`, `refine`, `tally`, `sorter`) and
 //! compares parts (`trace`, `ties`, `compare`), which gives the group as a `tree`.
 
 mod compare;
@@ -17,6 +17,7 @@ mod homomorphisms;
 mod partition;
 mod refine;
 mod search;
+mod sorter;
 mod tally;
 mod target;
 mod text;

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::sorter::Sorter;
 use crate::lexicon::Symbol;
 
 pub(super) type Cell = u32;
@@ -34,6 +35,7 @@ pub(super) struct Partition {
     cell_of: Vec<Cell>,
     cells: Vec<Span>,
     trail: Vec<Split>,
+    sorter: Sorter,
 }
 
 impl Partition {
@@ -57,6 +59,7 @@ impl Partition {
             cell_of,
             cells,
             trail: Vec::new(),
+            sorter: Sorter::default(),
         }
     }
 
@@ -121,7 +124,7 @@ impl Partition {
     }
 
     /// Moves a vertex to the place in its cell that has so many others behind it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_back(&mut self, vertex: Symbol, behind: u32) {
         let Span { start, len } = self.cells[self.cell_of(vertex) as usize];
         let (from, to) = (self.place[vertex.index()], start + len - 1 - behind);
@@ -140,19 +143,18 @@ impl Partition {
         key: impl Fn(Symbol) -> u32,
         sizes: &mut Vec<u32>,
     ) {
-        let (places, key) = (self.places(cell), |vertex: &Symbol| key(*vertex));
+        let places = self.places(cell);
         let first = places.end - last;
         let keyed = &mut self.order[first..places.end];
         sizes.clear();
         if first > places.start {
             sizes.push((first - places.start) as u32);
         }
-        if keyed.iter().all(|vertex| key(vertex) == key(&keyed[0])) {
+        if keyed[1..].iter().all(|&vertex| key(vertex) == key(keyed[0])) {
             sizes.push(last as u32);
         } else {
-            keyed.sort_unstable_by_key(key);
+            self.sorter.sort(keyed, key, sizes);
             (first as u32..).zip(&*keyed).for_each(|(at, vertex)| self.place[vertex.index()] = at);
-            sizes.extend(keyed.chunk_by(|a, b| key(a) == key(b)).map(|alike| alike.len() as u32));
         }
         if sizes.len() > 1 {
             let largest = (0..sizes.len()).rev().max_by_key(|&piece| sizes[piece]).unwrap_or(0);

@@ -97,7 +97,9 @@ impl Refiner {
         let mut hash = self.events.iter().copied().fold(mix(0, splitter), mix);
         // The first difference is often a common one, and one more splitter makes it rare.
         if let Some((splitter, _)) = rounds.next() {
+            self.tally.is_peeking = true;
             self.split_by(splitter.min(self.partition.cells() - 1));
+            self.tally.is_peeking = false;
             hash = self.events.iter().copied().fold(hash, mix);
         }
         Err(Deviation(hash))

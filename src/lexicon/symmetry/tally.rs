@@ -6,12 +6,19 @@ use super::trace::Event;
 use crate::data::mix;
 use crate::lexicon::Symbol;
 
+/// Fewer edges than this are never worth a pass over all cells.
+const FEWEST_DENSE: usize = 64;
+
 pub(super) struct Tally {
     /// For each vertex. It is 0 for those that were told nothing.
     keys: Vec<u32>,
     /// Starts with the `count` vertices that have a key. It has room for one more than all.
     touched: Vec<Symbol>,
     count: usize,
+    /// So many have a key that they are not listed.
+    is_dense: bool,
+    /// The keys are only hashed, and split nothing.
+    pub(super) is_peeking: bool,
     cells: Reached,
 }
 
@@ -21,6 +28,8 @@ impl Tally {
             keys: vec![0; size],
             touched: vec![Symbol(0); size + 1],
             count: 0,
+            is_dense: false,
+            is_peeking: false,
             cells: Reached { cells: Vec::new(), hits: vec![0; size], sizes: Vec::new() },
         }
     }
@@ -46,28 +55,34 @@ impl Tally {
 
     /// Counts the edges that lead to each vertex, of which there are `total`. The tally starts empty.
     pub(super) fn count<'a>(&mut self, lists: impl Iterator<Item = &'a [Edge]>, total: usize) {
-        if total < 2 * self.keys.len() {
+        self.is_dense = total >= self.keys.len().max(FEWEST_DENSE);
+        if !self.is_dense {
             return lists.flatten().for_each(|edge| self.add(edge.to, 1));
         }
-        // With so many, it is quicker to see afterwards which vertices were reached.
         let keys = self.keys.as_mut_slice();
         lists.flatten().for_each(|edge| keys[edge.to.index()] += 1);
-        for (vertex, &key) in (0..).map(Symbol).zip(&self.keys) {
-            self.touched[self.count] = vertex;
-            self.count += usize::from(key != 0);
-        }
     }
 
     /// Splits each cell by the keys, and empties the tally.
     pub(super) fn split(&mut self, partition: &mut Partition, events: &mut Vec<Event>) {
+        let keys = self.keys.as_mut_slice();
+        let key = |vertex: Symbol| keys[vertex.index()];
+        if std::mem::take(&mut self.is_dense) {
+            let hash = hash((0..keys.len() as u32).map(Symbol), key, partition);
+            for cell in (0..partition.cells()).filter(|_| !self.is_peeking) {
+                if partition.size(cell) > 1 {
+                    self.cells.split_one(cell, partition.size(cell), key, partition, events);
+                }
+            }
+            events.push(hash);
+            return keys.fill(0);
+        }
         let touched = &self.touched[..std::mem::take(&mut self.count)];
-        self.cells.split(
-            touched.iter().copied(),
-            |vertex| self.keys[vertex.index()],
-            partition,
-            events,
-        );
-        touched.iter().for_each(|vertex| self.keys[vertex.index()] = 0);
+        match self.is_peeking {
+            true => events.push(hash(touched.iter().copied(), key, partition)),
+            false => self.cells.split(touched.iter().copied(), key, partition, events),
+        }
+        touched.iter().for_each(|vertex| keys[vertex.index()] = 0);
     }
 
     /// Splits one vertex's neighbours from the rest, which needs no counting.
@@ -77,8 +92,26 @@ impl Tally {
         partition: &mut Partition,
         events: &mut Vec<Event>,
     ) {
-        self.cells.split(edges.iter().map(|edge| edge.to), |_| 1, partition, events);
+        let neighbours = edges.iter().map(|edge| edge.to);
+        match self.is_peeking {
+            true => events.push(hash(neighbours, |_| 1, partition)),
+            false => self.cells.split(neighbours, |_| 1, partition, events),
+        }
     }
+}
+
+/// How many of these vertices have each key in each cell.
+fn hash(
+    vertices: impl Iterator<Item = Symbol>,
+    key: impl Fn(Symbol) -> u32,
+    partition: &Partition,
+) -> Event {
+    let terms = vertices.map(|vertex| term(partition.cell_of(vertex), key(vertex)));
+    terms.fold(0, u64::wrapping_add) | 1 << 63
+}
+
+fn term(cell: Cell, key: u32) -> u64 {
+    if key == 0 { 0 } else { mix(u64::from(cell) << 32, key) }
 }
 
 /// Scratch space for the cells that a splitter reaches.
@@ -97,11 +130,11 @@ impl Reached {
         partition: &mut Partition,
         events: &mut Vec<Event>,
     ) {
-        let Self { cells, hits, sizes } = self;
+        let Self { cells, hits, .. } = self;
         let mut hash = 0u64;
         for vertex in touched {
             let cell = partition.cell_of(vertex);
-            hash = hash.wrapping_add(mix(u64::from(cell) << 32, key(vertex)));
+            hash = hash.wrapping_add(term(cell, key(vertex)));
             if partition.size(cell) > 1 {
                 let hits = &mut hits[cell as usize];
                 if *hits == 0 {
@@ -113,12 +146,27 @@ impl Reached {
         }
         // New cells are numbered in an order that does not depend on the vertices' own numbers.
         cells.sort_unstable();
-        for cell in cells.drain(..) {
-            partition.split(cell, std::mem::take(&mut hits[cell as usize]) as usize, key, sizes);
-            if sizes.len() > 1 {
-                events.extend(sizes.iter().map(|&size| u64::from(cell) << 32 | u64::from(size)));
-            }
+        for nth in 0..cells.len() {
+            let cell = self.cells[nth];
+            let hits = std::mem::take(&mut self.hits[cell as usize]) as usize;
+            self.split_one(cell, hits, key, partition, events);
         }
+        self.cells.clear();
         events.push(hash | 1 << 63);
+    }
+
+    /// Splits a cell whose `last` vertices have keys.
+    fn split_one(
+        &mut self,
+        cell: Cell,
+        last: usize,
+        key: impl Fn(Symbol) -> u32,
+        partition: &mut Partition,
+        events: &mut Vec<Event>,
+    ) {
+        partition.split(cell, last, key, &mut self.sizes);
+        if self.sizes.len() > 1 {
+            events.extend(self.sizes.iter().map(|&size| u64::from(cell) << 32 | u64::from(size)));
+        }
     }
 }

@@ -35,7 +35,14 @@ impl Ties {
 
     fn add(&mut self, source: Symbol, edges: &[Edge], is_earlier: &[bool]) {
         let before = self.edges.len();
-        self.edges.extend(edges.iter().filter(|edge| is_earlier[edge.to.index()]));
+        // Those that are no ties are written over, since a branch could not be predicted.
+        self.edges.extend_from_slice(edges);
+        let (added, mut count) = (&mut self.edges[before..], 0);
+        for &edge in edges {
+            added[count] = edge;
+            count += usize::from(is_earlier[edge.to.index()]);
+        }
+        self.edges.truncate(before + count);
         if self.edges.len() > before {
             self.sources.push((source, (self.edges.len() - before) as u32));
         }

@@ -14,8 +14,7 @@ const MAX_VERTICES: u64 = 10_000_000;
 const EDGE: &str = "edge";
 
 pub(in crate::lexicon::spec) fn is_graph(source: Source<'_>) -> bool {
-    let states_problem =
-        |mut line: Line<'_>| line.kind == b'p' && line.word().is_some() && line.numbers().is_some();
+    let states_problem = |line: Line<'_>| line.kind == b'p' && line.numbers.is_some();
     lines(source).next().is_some_and(states_problem)
         || ["dimacs", "col", "clq"].contains(&syntax::extension(source.name).as_str())
 }
@@ -25,21 +24,20 @@ pub(super) fn read(source: Source<'_>) -> Checked<Builder> {
     let mut lines = lines(source);
     let empty =
         || InputError::in_file(source.name, "the graph has no line `p edge VERTICES EDGES`");
-    let mut problem = lines.next().ok_or_else(empty)?;
+    let problem = lines.next().ok_or_else(empty)?;
     let [vertices, edges] = problem.sizes()?;
     let mut builder = numbered(vertices);
     let room = 2 * (source.text.len() / "e 1 2".len()).min(edges.try_into().unwrap_or(usize::MAX));
     let (mut members, mut offsets) = (Vec::with_capacity(2 * room), Vec::with_capacity(room));
     let (mut found, mut colours) = (0, vec![None; vertices as usize]);
-    for mut line in lines {
-        let numbers = line.numbers();
+    for line in lines {
         let vertex =
             |number: u64| match (1..=vertices).contains(&number) {
                 true => Ok(Symbol(number as u32 - 1)),
                 false => Err(line
                     .fault(format!("the vertices are from 1 to {vertices}, and {number} is none"))),
             };
-        match (line.kind, numbers) {
+        match (line.kind, line.numbers) {
             (b'e', Some([from, to])) => {
                 let (from, to) = (vertex(from)?, vertex(to)?);
                 members.extend([from, to, to, from]);
@@ -89,56 +87,78 @@ struct Line<'a> {
     span: Range<usize>,
     /// The letter that stands alone at its start, in lower case, or else 0.
     kind: u8,
-    /// What has not been read of it.
-    rest: &'a [u8],
+    /// What follows that letter, and in the problem line the format, if it is two whole numbers.
+    numbers: Option<[u64; 2]>,
 }
 
 /// Those that are neither blank nor comments.
 fn lines(source: Source<'_>) -> impl Iterator<Item = Line<'_>> {
-    let bytes = source.text.as_bytes();
-    let (ends, mut next) = (memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]), 0);
-    ends.filter_map(move |end| {
-        let span = std::mem::replace(&mut next, end + 1)..end;
-        let mut line = Line { source, rest: &bytes[span.clone()], span, kind: 0 };
-        match line.word()? {
-            [b'c' | b'C', next, ..] if next.is_ascii_alphabetic() => {}
-            [b'c' | b'C' | b'#' | b'%', ..] => return None,
-            [letter] => line.kind = letter.to_ascii_lowercase(),
-            _ => {}
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let rest = source.text.as_bytes().get(start..)?;
+            let (length, content) = match plain_edge(rest) {
+                Some((length, ends)) => (length, Some((b'e', Some(ends)))),
+                None => {
+                    let length = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+                    (length, content(&source.text[start..][..length]))
+                }
+            };
+            let span = start..start + length;
+            start = span.end + 1;
+            if let Some((kind, numbers)) = content {
+                return Some(Line { source, span, kind, numbers });
+            }
         }
-        Some(line)
     })
 }
 
-impl<'a> Line<'a> {
+/// The length and the numbers of a first line such as `e 1 2`. Nearly all are, so they take one pass.
+fn plain_edge(text: &[u8]) -> Option<(usize, [u64; 2])> {
+    let (from, rest) = digits_before(b' ', text.strip_prefix(b"e ")?)?;
+    let (to, rest) = digits_before(b'\n', rest)?;
+    Some((text.len() - rest.len() - 1, [from, to]))
+}
+
+/// A short number, and what follows the byte that ends it.
+fn digits_before(end: u8, text: &[u8]) -> Option<(u64, &[u8])> {
+    let mut number = 0;
+    for (at, &byte) in text.first_chunk::<10>()?.iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            return (byte == end && at > 0).then(|| (number, &text[at + 1..]));
+        }
+        number = 10 * number + u64::from(byte - b'0');
+    }
+    None
+}
+
+/// The kind and the numbers of any line that has some content.
+fn content(line: &str) -> Option<(u8, Option<[u64; 2]>)> {
+    let mut words = line.split_ascii_whitespace();
+    let kind = match words.next()?.as_bytes() {
+        [b'c' | b'C', next, ..] if next.is_ascii_alphabetic() => 0,
+        [b'c' | b'C' | b'#' | b'%', ..] => return None,
+        [letter] => letter.to_ascii_lowercase(),
+        _ => 0,
+    };
+    let mut numbers = words.skip(usize::from(kind == b'p')).map(|word| word.parse().ok());
+    Some(match [(); 3].map(|()| numbers.next()) {
+        [Some(Some(first)), Some(Some(second)), None] => (kind, Some([first, second])),
+        _ => (kind, None),
+    })
+}
+
+impl Line<'_> {
     fn fault(&self, cause: impl Into<String>) -> InputError {
         self.source.fault(self.span.clone(), cause)
     }
 
-    fn word(&mut self) -> Option<&'a [u8]> {
-        let text = self.rest.trim_ascii_start();
-        let length = text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len());
-        self.rest = &text[length..];
-        (length > 0).then(|| &text[..length])
-    }
-
-    /// The rest of the line, if that is two whole numbers.
-    fn numbers(&mut self) -> Option<[u64; 2]> {
-        let mut numbers = [0u64; 2];
-        for number in &mut numbers {
-            for &byte in self.word()? {
-                let digit = char::from(byte).to_digit(10)?;
-                *number = number.checked_mul(10)?.checked_add(digit.into())?;
-            }
-        }
-        self.word().is_none().then_some(numbers)
-    }
-
     /// The numbers of vertices and of edges that the problem line declares.
-    fn sizes(&mut self) -> Checked<[u64; 2]> {
-        let format = self.word().unwrap_or_default().to_ascii_lowercase();
-        let is_graph = self.kind == b'p' && matches!(&format[..], b"edge" | b"edges" | b"col");
-        match self.numbers().filter(|_| is_graph) {
+    fn sizes(&self) -> Checked<[u64; 2]> {
+        let mut words = self.source.text[self.span.clone()].split_ascii_whitespace();
+        let format = words.nth(1).unwrap_or_default().to_ascii_lowercase();
+        let is_graph = self.kind == b'p' && matches!(&format[..], "edge" | "edges" | "col");
+        match self.numbers.filter(|_| is_graph) {
             None => Err(self.fault("a graph starts with the line `p edge VERTICES EDGES`")),
             Some([vertices, _]) if vertices > MAX_VERTICES => {
                 let limit = indicatif::HumanCount(MAX_VERTICES);

@@ -27,14 +27,29 @@ pub(super) fn name(generators: &[Vec<(u32, u32)>], order: u64) -> Option<String>
     }
     let generators = &Vec::from_iter(generators.iter().map(|it| Permutation::new(points, it)));
     let group = Subject { generators };
-    if generators.iter().all(|generator| group.is_central(generator)) {
-        let factors = (order <= MOST_ABELIAN).then(|| invariant_factors(generators))??;
+    if order <= MOST_ABELIAN && generators.iter().all(|generator| group.is_central(generator)) {
+        let factors = invariant_factors(generators)?;
         let names = Vec::from_iter(factors.iter().map(|factor| format!("C{factor}")));
         return (factors.iter().product::<u64>() == order).then(|| names.join(" x "));
     }
     let whole = || group.symmetric_or_alternating(order);
     let dihedral = || group.rotation(order).map(|_| format!("D{}", order / 2));
     whole().or_else(dihedral).or_else(|| Some(format!("{} x C2", group.half(order)?)))
+}
+
+/// Whether a permutation of so many points may have this order, each of whose prime powers divides
+/// the length of a cycle.
+fn fits_order(points: u64, mut order: u64) -> bool {
+    for divisor in 2..=points {
+        let mut power = 1;
+        while order.is_multiple_of(divisor) && power * divisor <= points {
+            (order, power) = (order / divisor, power * divisor);
+        }
+        if order == 1 || order.is_multiple_of(divisor) {
+            break;
+        }
+    }
+    order == 1
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +83,9 @@ impl Subject<'_> {
     /// An element of half this order that an involution inverts. The two generate a dihedral group.
     fn rotation(self, order: u64) -> Option<Permutation> {
         let turns = (order >= 6 && order.is_multiple_of(2)).then_some(order / 2)?;
+        if !fits_order(self.generators[0].points() as u64, turns) {
+            return None;
+        }
         let mirrors = Vec::from_iter(self.generators.iter().filter(|it| it.order() == 2));
         let is_inverted = |turn: &Permutation| {
             let inverse = turn.inverse();
