@@ -68,6 +68,7 @@ fn a_mistake_gets_its_line() {
     assert_fault(&format!("cow isa pet\n{TRIPLES}"), &["line 1", "only one column"]);
     assert_fault("a,r,b\n\"c,r,d\n", &["line 2", "does not close"]);
     assert_fault(&format!("{FEATURES}n,+,yes\n"), &["line 6", "`nas` is `yes`"]);
+    assert_fault(&TRIPLES.replace("dog", "\x1b[32mdog\x1b[0m"), &["line 2", "colour code"]);
     assert_fault("p,-,-\nb,+,-\n", &["line 1", "needs their names"]);
     assert_fault("ipa,voi,voi\np,-,-\n", &["line 1", "two columns"]);
     assert_fault(&format!("{UNIMORPH}be\twas\n"), &["line 5", "no features"]);
@@ -151,6 +152,21 @@ fn a_likely_slip_in_triples_is_noted() {
     assert_eq!(facts_of(relation_last), "next(a b) next(b c) next(c d)");
     assert!(notes(relation_last.to_owned()).contains("relation in the last column"));
     assert!(notes(format!("who\thow\twhat\n{TRIPLES}")).contains("line 1: read as a fact"));
+}
+
+#[test]
+fn so_is_a_row_that_is_no_segment_or_no_inflection() {
+    let read = |text: String| Lexicon::parse(&text, "l").unwrap();
+    for total in ["Total,0,0", "TOTAL:,2,", "Sum"] {
+        let table = read(format!("{FEATURES}{total}"));
+        assert_eq!(table.len(), 4);
+        assert_eq!(table.notes(), ["l: line 6: this row of totals is left out"]);
+    }
+    assert_eq!(read(format!("{FEATURES}total,+,0")).len(), 5);
+    let notes = |first: &str| read(format!("{first}\n{UNIMORPH}")).notes().concat();
+    assert!(notes("BE\tWAS\tv;pst").contains("`V;PST` and `v;pst` are read as two"));
+    assert!(notes("WORD\tFORM\tTAGS").contains("line 1: read as a fact"));
+    assert_eq!(notes("LEMMA\tFORM\tTAGS"), "");
 }
 
 fn with_spec(spec: &str) -> Folder {

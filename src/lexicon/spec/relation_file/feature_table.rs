@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rows::{Row, Rows};
+use crate::data::files::folded;
 use crate::lexicon::Builder;
 use crate::lexicon::spec::node::Checked;
 use crate::wording::some_of;
@@ -48,6 +49,10 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
     let (mut segments, mut repeated) = (FxHashSet::default(), Vec::new());
     for row in rows.body(true) {
         let row = row?;
+        if is_total(&row) {
+            builder.notes.push(row.note("this row of totals is left out"));
+            continue;
+        }
         row.refuse_wider(1 + features.len())?;
         if row.cells.len() == 1 {
             return Err(row.fault("the row has no values"));
@@ -71,6 +76,13 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
         builder.notes.push(first.note(&remark));
     }
     Ok(builder)
+}
+
+/// A spreadsheet's sums of signs are all 0, which would read as one more segment.
+fn is_total(row: &Row<'_>) -> bool {
+    let mut values = row.cells[1..].iter().filter_map(|cell| Value::of(cell));
+    values.all(|value| value == Value::Unspecified)
+        && ["total", "totals", "grandtotal", "sum"].contains(&&*folded(&row.cells[0]))
 }
 
 fn features(header: &Row<'_>) -> Checked<Vec<String>> {

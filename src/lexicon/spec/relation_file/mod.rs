@@ -3,6 +3,7 @@
 //! A graph is in `dimacs`. The others are cut into `rows`, whose first few show whether they are
 //! a `feature_table`, `unimorph`, `triples`, or training data that was given by mistake.
 
+mod alike;
 pub(super) mod dimacs;
 mod feature_table;
 mod rows;

@@ -17,6 +17,7 @@ use crate::wording::counted;
 const SAMPLE: usize = 1000;
 const MAX_COLUMNS: usize = 10_000;
 const MAX_TITLE_ROWS: usize = 10;
+const ESCAPE: u8 = 0x1b;
 
 pub(super) struct Row<'a> {
     source: Source<'a>,
@@ -72,6 +73,12 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn of(source: Source<'a>) -> Checked<Self> {
+        if let Some(at) = memchr::memchr(ESCAPE, source.text.as_bytes()) {
+            let fault =
+                source.fault(at..at + 1, "a terminal's colour code would be part of a name");
+            let help = "write the file again without colours, as with `--color=never`";
+            return Err(fault.with_help(help.to_owned()));
+        }
         let mut rest = Cutter { source, delimiter: delimiter(source.text), at: 0 };
         // A row that cannot be cut ends the sample, so that the format is known before it is met.
         let mut sample = Vec::from_iter(rest.clone().map_while(Result::ok).take(SAMPLE));

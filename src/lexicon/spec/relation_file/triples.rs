@@ -1,10 +1,9 @@
 //! Triples, as knowledge graphs are published: `paris  capital_of  france`.
 
 use rustc_hash::FxHashSet;
-use unicode_normalization::UnicodeNormalization;
 
-use super::no_lexicon;
 use super::rows::{Row, Rows};
+use super::{alike, no_lexicon};
 use crate::data::files::folded;
 use crate::lexicon::Builder;
 use crate::lexicon::spec::node::Checked;
@@ -46,27 +45,8 @@ pub(super) fn read(rows: Rows<'_>, order: Order) -> Checked<Builder> {
         let pair = [builder.intern(head), builder.intern(row.require(tail, "tail")?)];
         builder.relate(name, 2, &pair, &[row.start()]);
     }
-    let relations = Vec::from_iter(builder.relations().iter().map(|it| it.name.as_str()));
-    let alike = look_alike(builder.names(), |name| builder.find(name).is_some())
-        .or_else(|| look_alike(relations.into_iter(), |name| builder.relation(name).is_some()));
-    builder.notes.extend(
-        alike.map(|[odd, plain]| format!("{file}: `{odd}` and `{plain}` are read as two names")),
-    );
+    alike::note(&mut builder, file);
     Ok(builder)
-}
-
-/// A name that would be another one, but for its letters' case or width, or for a full stop.
-fn look_alike<'a>(
-    mut names: impl Iterator<Item = &'a str>,
-    is_name: impl Fn(&str) -> bool,
-) -> Option<[String; 2]> {
-    names.find_map(|name| {
-        let may_differ =
-            name.ends_with('.') || name.bytes().any(|it| it.is_ascii_uppercase() || !it.is_ascii());
-        let plain = may_differ
-            .then(|| name.trim_end_matches('.').nfkc().collect::<String>().to_lowercase())?;
-        (plain != name && is_name(&plain)).then(|| [name.to_owned(), plain])
-    })
 }
 
 /// The columns of the head, the relation and the tail, if the first row names them.
