@@ -191,6 +191,16 @@ mod tests {
     }
 
     #[test]
+    fn a_row_of_a_paradigm_may_be_part_of_the_one_before() {
+        let text = "types.noun.forms = '''\nword\nword\ncats\ncat'''";
+        let lexicon = Lexicon::parse(text, "l.toml").unwrap();
+        assert_eq!(
+            ["word", "cats", "cat"].map(|it| line(&lexicon, "noun", &[it])),
+            [3, 4, 5].map(Some)
+        );
+    }
+
+    #[test]
     fn each_fact_of_a_json_lexicon_has_its_line() {
         let text = "{\"symbols\": [\"a\", \"b\"], \"relations\": {\"r\": {\"tuples\": [\n\
             [\"b\"],\n[\"a\"]]}}}";

@@ -139,6 +139,7 @@ fn what_cannot_be_told_is_neither_passed_nor_failed() {
     for (claim, says) in [
         ("valid = [['zebra runs', 'run(Z)']]", "z.toml:20 is unknown: unknown word"),
         ("invalid = [['zebra runs', 'run(Z)']]", "is unknown: unknown word"),
+        ("for_all = 'isa(a, b) and n(b)'\nthen = 'kind(a)'", "true in no case"),
         ("for_all = 'n(a)'\nthen = '6 / a > 1'", "divides by zero when a = 0"),
     ] {
         let folder = Folder::with(&[("z.toml", &format!("{ZOO}{claim}"))]);
@@ -201,8 +202,14 @@ proptest! {
             ("symmetric", "r(a, b)", "r(b, a)", edges.iter().all(|&(a, b)| edges.contains(&(b, a)))),
             ("transitive", "r(a, b) and r(b, c)", "r(a, c)", then_one(&edges).is_subset(&edges)),
         ] {
-            for claim in [format!("relation = 'r'\nis = '{property}'"), format!("for_all = '{premise}'\nthen = '{conclusion}'")] {
-                prop_assert_eq!(verdict(&claim) == TestVerdict::Passed, truth, "{}", claim);
+            let has_case = !if property == "transitive" { then_one(&edges) } else { edges.clone() }.is_empty();
+            for (claim, passes) in [
+                (format!("relation = 'r'\nis = '{property}'"), truth),
+                (format!("for_all = '{premise}'\nthen = '{conclusion}'"), truth && has_case),
+            ] {
+                let verdict = verdict(&claim);
+                let found = (verdict == TestVerdict::Passed, matches!(verdict, TestVerdict::Failed(_)));
+                prop_assert_eq!(found, (passes, !truth), "{}", claim);
             }
         }
         let mut walks = std::iter::successors(Some(edges.clone()), |paths| Some(then_one(paths))).take(7);

@@ -127,6 +127,7 @@ fn a_mistake_in_a_paradigm_is_named_with_its_line() {
         ("m       muro   muri", "m muro", "l.toml: line 10"),
         ("f       casa", "sg casa", "there is no gender `sg`"),
         ("m.sg  f.sg  m.pl", "m.f  f.sg  m.pl", "two values of `gender`"),
+        ("m.sg  f.sg  m.pl", "m.sg  f.sg  sg.m", "an earlier column is `sg.m` too"),
         ("m.sg  f.sg  m.pl", "m.sg  f  m.pl", "the same features"),
         (r#"["sg", "pl"]"#, r#"["sg", "m"]"#, "already names a value"),
         ("agree(article, noun)", "agree(article, nuon)", "did you mean `noun`?"),

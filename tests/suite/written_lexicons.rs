@@ -69,6 +69,31 @@ fn a_word_that_stands_once_and_is_like_another_is_a_mistake() {
 }
 
 #[test]
+fn a_meaning_in_no_type_is_noted_beside_a_word_that_lacks_one() {
+    let notes = |meanings: &str| {
+        let spec = format!("types.verb = ['climb', 'swim']\n[meanings]\nswim = 'SWIM'\n{meanings}");
+        lexsym::Lexicon::parse(&spec, "l").unwrap().notes().concat()
+    };
+    assert!(notes("ascend = 'UP'").contains("line 4: `ascend` is in no type, while `climb`"));
+    assert_eq!(["swam = 'SWIM'", "climb = 'UP'\nhello = 'HI'"].map(notes), ["", ""]);
+}
+
+#[test]
+fn a_phrase_that_the_start_never_reaches_refutes_no_row() {
+    let spec =
+        |more: &str| format!("types.v = ['hop']\n[grammar]\nrules.command = '{{v}}'\n{more}");
+    refuses(&spec("rules.comand = '{v} twice'"), "did you mean `command`?");
+    refuses(&spec("rules.list = '{command} {command}'"), "start = \"list\"");
+    accepts(&spec("rules.list = '{command} {command}'\nstart = 'command'"));
+    let verify = |more: &str| {
+        Folder::with(&[("l.toml", &spec(more)), ("d.txt", "hop\nhop twice\n")])
+            .run("verify d.txt --composition l.toml")
+    };
+    verify("rules.repeat = '{v} twice'").exits(3).says("unknown word");
+    verify("rules.repeat = '{v} twice'\nstart = 'command'").exits(1).says("no parse");
+}
+
+#[test]
 fn a_variable_that_stands_once_is_a_mistake_where_another_could_be_meant() {
     let spec = |source: &str, conditions: &str| {
         format!(
@@ -81,6 +106,9 @@ fn a_variable_that_stands_once_is_a_mistake_where_another_could_be_meant() {
     refuses(&spec("{a:n} halved is {b:n}", "'half(a, c)'"), "did you mean `b`?");
     refuses(&spec("{a:n} is twice odd", "['half(a, x)', 'odd(y)']"), "stands nowhere else");
     refuses(&spec("{a:n} halved is {b:n}", "['half(a, B)', 'odd(b)']"), "did you mean `b`?");
+    let idle = spec("{a:n} is big", "'size(a, large)'")
+        .replace("odd =", "size = [[1, 1], [2, 1], [3, 2], [4, 2]], odd =");
+    refuses(&idle, "every word meets this condition");
     accepts(&spec("{a:n} is even", "'half(a, x)'"));
     accepts(&spec("{a:n} is even, unlike {b:n}", "['half(a, _)', 'half(_, _)']"));
 }
@@ -101,6 +129,25 @@ fn an_operator_that_stands_once_and_is_like_another_is_a_mistake() {
     refuses(&format!("{LOGIC}\n{constants}"), "did you mean `true`?");
     accepts(&format!("{LOGIC}\nrules.nor = 'nor(?a, ?b) = not(or(?a, ?b))'"));
     accepts(&(LOGIC.replace("'not(not(", "'not(nto(") + "\noperators = ['nto']"));
+}
+
+#[test]
+fn a_law_needs_an_operator_that_stands_elsewhere() {
+    refuses(&format!("{LOGIC}\ncommutative = ['both']"), "`both` stands nowhere else");
+    accepts(&LOGIC.replace("'or']", "'or', 'spare']"));
+}
+
+#[test]
+fn a_variable_without_its_mark_is_told_from_a_constant() {
+    let with = |rules: &str| format!("{LOGIC}\n{rules}");
+    for rule in ["not(not(?a)) -> a", "not(not(x)) -> x", "or(?a, b) = or(b, ?a)", "or(x, 1) -> 1"]
+    {
+        refuses(&with(&format!("rules.slip = '{rule}'")), "did you mean `?");
+    }
+    accepts(&with("rules.unit = 'or(?a, e) -> ?a'\nrules.own = 'not(e) -> e'"));
+    accepts(&with("rules.zero = 'and(?a, false) -> false'"));
+    accepts(&with("rules.own = 'not(x) -> x'\noperators = ['x']"));
+    accepts(&with("rules.own = 'not(a) -> a'").replace("'hail'", "'a'"));
 }
 
 #[test]

@@ -131,6 +131,11 @@ pub(super) fn judge_universal(lexicon: &Lexicon, claim: &Universal, budget: u64)
         Ok(()) => TestVerdict::Passed,
         Err(Objection::OutOfSteps) => TestVerdict::Unknown,
         Err(Objection::Undefined(why)) => TestVerdict::Undecided(why),
+        Err(Objection::NoCase) => TestVerdict::Undecided(
+            "`for_all` is true in no case, so nothing was tested\n\
+            if there should be none, put what must be false under `not` in `then`"
+                .to_owned(),
+        ),
         Err(Objection::Counterexample(Counterexample { case, facts, missing })) => {
             let mut lines = indexmap::IndexSet::new();
             lines.extend((!case.is_empty()).then(|| format!("it is false when {case}")));

@@ -34,6 +34,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     }
     let (words, mut offsets) = read_words(root, &paradigms, &mut numbers_left)?;
     slips::check(root, &words)?;
+    let stray = slips::stray_meaning(root, &words);
     let (scope, mut within) = (root.optional("scope", Node::word)?, IndexMap::new());
     for world in root.section("within")? {
         if scope.is_none() {
@@ -62,6 +63,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         ..words
     };
     let mut builder = entries.to_builder(&offsets);
+    builder.notes.extend(stray);
     features.add(&mut builder, &paradigms);
     Ok(builder)
 }

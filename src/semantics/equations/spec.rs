@@ -1,12 +1,15 @@
 //! The `[equations]` section. `docs/terms.md` describes it.
 
+mod slips;
+
 use indexmap::IndexSet;
 
 use super::{Equations, Law, Laws, Pattern, Rule, name_of};
 use crate::data::tree::{Term, TermFault, TermNode};
-use crate::error::{is_slip, suggest};
-use crate::lexicon::spec::excerpt::{Excerpt, is_name_letter};
+use crate::error::suggest;
+use crate::lexicon::spec::excerpt::Excerpt;
 use crate::lexicon::spec::node::{Checked, Entry, Node};
+use slips::{check_constants, check_laws, check_operators};
 
 const LAWS: [(&str, Law); 2] =
     [("commutative", Law::Commutative), ("associative_commutative", Law::AssociativeCommutative)];
@@ -22,11 +25,15 @@ pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
             laws.0.insert(name_of(&item.word()?), law);
         }
     }
-    let mut rules = Vec::new();
+    let (mut rules, mut written) = (Vec::new(), Vec::new());
     for entry in section.section("rules")? {
-        rules.extend(directions(&entry, &laws)?);
+        let (sides, two_way) = sides(&entry)?;
+        rules.extend(directions(entry.key, &sides, two_way, &laws)?);
+        written.push(sides);
     }
     check_operators(section, root, &laws)?;
+    check_laws(section, root)?;
+    check_constants(&written, section, root)?;
     let limit = |key, default: usize| {
         let read = |node: Node<'_>| {
             let allowed = |limit: &usize| (1..=100 * default).contains(limit);
@@ -39,51 +46,8 @@ pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
     Ok(Equations { laws, rules, max_steps, max_nodes, models: Default::default() })
 }
 
-/// Operators and constants need no declaration, so one that is named once and looks like another is a mistake.
-fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) -> Checked<()> {
-    /// The names that one is compared with.
-    const MOST: usize = 1000;
-    let templates = root.get("grammar").into_iter().chain([section]).flat_map(Node::texts);
-    let meanings = root.section("meanings")?.into_iter().flat_map(|it| it.value.texts());
-    let is_term = |text: &&str| text.contains('(') || !text.contains(char::is_lowercase);
-    let names =
-        templates.filter(is_term).chain(meanings).flat_map(|it| it.split(|c| !is_name_letter(c)));
-    let mut known = IndexSet::<&str>::from_iter(names.filter(|it| !it.is_empty()));
-    known.truncate(MOST);
-    let uses = root.uses();
-    let check = |name: Excerpt<'_>, is_near: &dyn Fn(&str) -> bool| {
-        let near = known.iter().copied().filter(|it| *it != name.text && is_near(it));
-        let help = (uses.get(name.text) == Some(&1)).then(|| suggest(name.text, near)).flatten();
-        help.map_or(Ok(()), |help| {
-            Err(name
-                .fault(format!("`{}` stands nowhere else", name.text))
-                .with_help(format!("{help} If not, list it under `operators`")))
-        })
-    };
-    for (key, _) in LAWS {
-        let items = section.get(key).map(Node::one_or_more).unwrap_or_default();
-        for name in items.into_iter().filter_map(|it| Excerpt::of(it).ok()) {
-            check(name, &|it| !laws.0.contains_key(it) && is_slip(name.text, it, 2))?;
-        }
-    }
-    for entry in section.section("rules")? {
-        let rule = Excerpt::of(entry.value)?;
-        let ends = rule.text.match_indices(|c| !is_name_letter(c)).map(|it| it.0);
-        for end in ends.chain([rule.text.len()]) {
-            let start = rule.text[..end].trim_end_matches(is_name_letter).len();
-            if rule.text[..start].ends_with('?') {
-                continue;
-            }
-            let name = rule.slice(start..end);
-            // A rule may define `nor` by `not` and `or`.
-            check(name, &|it| name.text.len() > 2 && is_slip(name.text, it, 4))?;
-        }
-    }
-    Ok(())
-}
-
-/// The rule of `a -> b`, or the two of `a = b`.
-fn directions(entry: &Entry<'_>, laws: &Laws) -> Checked<Vec<Rule>> {
+/// The two sides of a rule, and whether it holds both ways.
+fn sides<'a>(entry: &Entry<'a>) -> Checked<([Side<'a>; 2], bool)> {
     let text = Excerpt::of(entry.value)?;
     let arrow = text.split_once(" -> ");
     let two_way = arrow.is_none();
@@ -91,7 +55,16 @@ fn directions(entry: &Entry<'_>, laws: &Laws) -> Checked<Vec<Rule>> {
         text.fault("this rule has one side only")
             .with_help("put ` = ` or ` -> `, with its spaces, between two terms".to_owned())
     })?;
-    let (left, right) = (Side::read(left)?, Side::read(right)?);
+    Ok(([Side::read(left)?, Side::read(right)?], two_way))
+}
+
+/// The rule of `a -> b`, or the two of `a = b`.
+fn directions(
+    name: &str,
+    [left, right]: &[Side<'_>; 2],
+    two_way: bool,
+    laws: &Laws,
+) -> Checked<Vec<Rule>> {
     if let Some(stray) = right.variables().find(|node| !left.has(node.name)) {
         let help = suggest(stray.name, left.variables().map(|node| node.name));
         return Err(right
@@ -111,7 +84,7 @@ fn directions(entry: &Entry<'_>, laws: &Laws) -> Checked<Vec<Rule>> {
     }
     let variables: IndexSet<&str> = left.variables().map(|node| node.name).collect();
     let (from, to) = (left.pattern(&variables, laws)?, right.pattern(&variables, laws)?);
-    let rule = Rule { name: entry.key.to_owned(), from, to, two_way };
+    let rule = Rule { name: name.to_owned(), from, to, two_way };
     let back =
         two_way.then(|| Rule { from: rule.to.clone(), to: rule.from.clone(), ..rule.clone() });
     Ok([rule].into_iter().chain(back).collect())
@@ -142,8 +115,12 @@ impl<'a> Side<'a> {
         self.term.nodes().iter().filter(|node| node.name.starts_with('?'))
     }
 
-    fn has(&self, variable: &str) -> bool {
-        self.variables().any(|node| node.name == variable)
+    fn constants(&self) -> impl Iterator<Item = &TermNode<'a>> {
+        self.term.nodes().iter().filter(|node| node.arity == 0 && !node.name.starts_with('?'))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.term.nodes().iter().any(|node| node.name == name)
     }
 
     fn pattern(&self, variables: &IndexSet<&str>, laws: &Laws) -> Checked<Pattern> {

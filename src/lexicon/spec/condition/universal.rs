@@ -16,6 +16,7 @@ use crate::lexicon::{Builder, Lexicon, Symbol};
 pub(crate) struct Universal {
     /// True of the counterexamples: the premise, and not the conclusion.
     breach: Formula,
+    premise: Formula,
     names: Names,
     steps_per_trial: usize,
 }
@@ -25,6 +26,8 @@ pub(crate) enum Objection {
     Counterexample(Counterexample),
     /// Its arithmetic has no result in the case that this describes.
     Undefined(String),
+    /// The premise is never true, as it would not be after a slip.
+    NoCase,
     OutOfSteps,
 }
 
@@ -56,16 +59,25 @@ impl Universal {
         (0..scope.declarations.len())
             .try_for_each(|variable| check_variable(&scope, &given, variable))
             .map_err(|mistake| mistake.within(premise))?;
-        let breach = Formula::All(vec![given, Formula::Not(Box::new(claimed))]);
-        Ok(Self { breach, names: scope.names, steps_per_trial })
+        let breach = Formula::All(vec![given.clone(), Formula::Not(Box::new(claimed))]);
+        Ok(Self { breach, premise: given, names: scope.names, steps_per_trial })
     }
 
     /// `lexicon` is the one whose builder the claim was read with.
     pub(crate) fn check(&self, lexicon: &Lexicon, steps: u64) -> Result<(), Objection> {
         let mut refuter = Refuter { claim: self, lexicon, steps, undefined: None };
         let mut assignment = Assignment::new(&self.names, lexicon.structure().relations());
-        assignment.search(&self.breach, &self.join_order(), &mut refuter)?;
-        refuter.undefined.map_or(Ok(()), |case| Err(Objection::Undefined(case)))
+        let order = self.join_order();
+        assignment.search(&self.breach, &order, &mut refuter)?;
+        if let Some(case) = refuter.undefined {
+            return Err(Objection::Undefined(case));
+        }
+        // The refuter stops at the first case that it is shown.
+        match assignment.search(&self.premise, &order, &mut refuter) {
+            Ok(()) => Err(Objection::NoCase),
+            Err(Objection::Counterexample(_)) => Ok(()),
+            Err(other) => Err(other),
+        }
     }
 
     /// Where it can, each variable shares a fact with a word or with an earlier variable, so that an

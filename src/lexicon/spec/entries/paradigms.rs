@@ -35,6 +35,7 @@ pub(super) struct Form<'a> {
     lemma: String,
 }
 
+#[derive(PartialEq, Eq, Hash)]
 enum Column {
     /// Words with these values.
     Forms(Cell),
@@ -91,7 +92,16 @@ impl<'a> Features<'a> {
             cells
         };
         let columns = self.columns(header, &cells(header))?;
-        let (mut forms, mut written, mut start) = (Vec::new(), Vec::new(), node.start());
+        // Locating each line from the start of the text would take quadratic time.
+        let mut unread = node.span();
+        let mut locate = |line: Excerpt<'_>| {
+            let found = node.source.text[unread.clone()].find(line.text);
+            let start = unread.start + found.unwrap_or(0);
+            unread.start = start + found.map_or(0, |_| line.text.len());
+            start
+        };
+        locate(header);
+        let (mut forms, mut written) = (Vec::new(), Vec::new());
         for line in lines.filter(|line| !line.text.chars().all(|c| "-|:+ ".contains(c))) {
             let cells = cells(line);
             if cells.len() != columns.len() {
@@ -100,9 +110,7 @@ impl<'a> Features<'a> {
                     .fault(format!("this row has {found} cells, and the first line has {wanted}"))
                     .with_help("write `-` for a missing form; if a form has a space, put `|` between the cells of every line".to_owned()));
             }
-            // Locating each line from the start of the text would take quadratic time.
-            let rest = &node.source.text[start..node.span().end];
-            start += rest.find(line.text).unwrap_or(0);
+            let start = locate(line);
             let (mut shared, mut meaning) = (Cell::new(), None);
             written.clear();
             for (column, cell) in columns.iter().zip(cells) {
@@ -144,9 +152,17 @@ impl<'a> Features<'a> {
                 }
                 None => {
                     let values = cell.split(".").into_iter().map(|it| self.value(it, None));
-                    Column::Forms(values.collect::<Checked<_>>()?)
+                    let mut values: Cell = values.collect::<Checked<_>>()?;
+                    values.sort_unstable();
+                    Column::Forms(values)
                 }
             });
+        }
+        let mut seen = FxHashSet::default();
+        if let Some(again) = columns.iter().position(|column| !seen.insert(column)) {
+            let cause = format!("an earlier column is `{}` too", cells[again].text);
+            let help = "another form with the same values needs a row of its own";
+            return Err(cells[again].fault(cause).with_help(help.to_owned()));
         }
         let of_rows = columns.iter().filter_map(|column| match column {
             Column::Feature(feature) => Some(*feature),

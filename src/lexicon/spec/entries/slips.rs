@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::{is_slip, suggest};
+use crate::error::{is_slip, line_of, suggest};
 use crate::lexicon::Entries;
 use crate::lexicon::spec::excerpt::is_name_letter;
 use crate::lexicon::spec::node::{Checked, Node};
@@ -36,6 +36,29 @@ impl<'a> Node<'a> {
         names.for_each(|name| *uses.entry(name).or_default() += 1);
         uses
     }
+}
+
+/// A note on a meaning that may be meant for a word which is spelled quite otherwise.
+pub(super) fn stray_meaning(root: Node<'_>, entries: &Entries) -> Option<String> {
+    let has_meaning = |word: &String| entries.meanings.contains_key(word);
+    let mut mixed = entries.types.iter().filter(|it| it.words.iter().any(has_meaning));
+    let (name, bare) =
+        mixed.find_map(|it| Some((&it.name, it.words.iter().find(|it| !has_meaning(it))?)))?;
+    let mut meant = FxHashMap::<&String, usize>::default();
+    entries.meanings.values().flatten().for_each(|it| *meant.entry(it).or_default() += 1);
+    let uses = root.uses();
+    // Another form of a listed word shares its meaning.
+    let is_stray = |word: &str| {
+        let mut meanings = entries.meanings.get(word).into_iter().flatten();
+        uses.get(word) == Some(&1) && meanings.all(|it| meant[it] == 1)
+    };
+    let stray = root.section("meanings").ok()?.into_iter().find(|it| is_stray(it.key.trim()))?;
+    Some(format!(
+        "{}: line {}: `{}` is in no type, while `{bare}` in `{name}` has no meaning",
+        root.source.name,
+        line_of(root.source.text, stray.key_span.start),
+        stray.key
+    ))
 }
 
 /// A word may be fixed or have a meaning without being in a type, so only a near miss is a mistake.

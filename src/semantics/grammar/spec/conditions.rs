@@ -1,6 +1,7 @@
 //! The `where` of a rule: facts that must hold of its words, and words that must agree.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::rule::{Variables, variable};
 use super::text::fact;
@@ -134,7 +135,8 @@ impl<'a> Conditions<'a> {
         all.map(|it| it.0).collect()
     }
 
-    /// A name that stands once takes any value. That is a mistake if another was probably meant.
+    /// A name that stands once takes any value. That is a mistake if another was probably meant,
+    /// or if its condition then rules nothing out.
     pub(super) fn finish(
         self,
         variables: &Variables<'_>,
@@ -165,15 +167,43 @@ impl<'a> Conditions<'a> {
             };
             let meant = variables.iter().enumerate().filter(|&it| may_be_meant(it));
             let meant = Vec::from_iter(meant.map(|(_, it)| it.0));
-            if let Some(first) = meant.first() {
-                let help = suggest(name.text, meant.iter().copied());
-                let help = help.unwrap_or_else(|| format!("did you mean `{first}`?"));
-                return Err(name
-                    .fault(format!("`{}` stands nowhere else in this rule", name.text))
-                    .with_help(format!("{help} For any value, write `{ANY}`")));
-            }
+            let help = match meant.first() {
+                Some(first) => suggest(name.text, meant.iter().copied())
+                    .unwrap_or_else(|| format!("did you mean `{first}`?")),
+                None if self.is_idle(condition, variables, uses) => {
+                    "so it takes any value, and every word meets this condition.".to_owned()
+                }
+                None => continue,
+            };
+            return Err(name
+                .fault(format!("`{}` stands nowhere else in this rule", name.text))
+                .with_help(format!("{help} For any value, write `{ANY}`")));
         }
         Ok(self.all)
+    }
+
+    /// Whether a condition holds of all words of its holes, and gives no value that is used.
+    fn is_idle(
+        &self,
+        condition: &Condition,
+        variables: &Variables<'_>,
+        uses: impl Fn(usize) -> usize,
+    ) -> bool {
+        let mut holes = Vec::new();
+        for (column, &variable) in condition.variables.iter().enumerate() {
+            let is_repeated = condition.variables[..column].contains(&variable);
+            match variables[variable].1.and_then(|it| self.class(it)) {
+                Some((_, words)) if !is_repeated => holes.push((column, words)),
+                None if uses(variable) == 1 => {}
+                _ => return false,
+            }
+        }
+        let tuples = self.lexicon.structure().relations()[condition.relation as usize].tuples();
+        let met = tuples
+            .filter(|it| holes.iter().all(|(at, words)| words.binary_search(&it[*at]).is_ok()))
+            .map(|tuple| Vec::from_iter(holes.iter().map(|&(at, _)| tuple[at])));
+        let all = holes.iter().try_fold(1usize, |all, (_, words)| all.checked_mul(words.len()));
+        Some(FxHashSet::from_iter(met).len()) == all
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod checks;
 mod conditions;
+mod reach;
 mod rule;
 mod text;
 
@@ -65,6 +66,17 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         }
     }
     check_parts(&reader, &rules, &nodes)?;
+    let is_induced =
+        node.optional("induced", Node::boolean)?.unwrap_or(node.source.text.starts_with(INDUCED));
+    let is_reached = if is_induced { Vec::new() } else { reach::reached(&phrases, &rules, start)? };
+    // A rule may have been forgotten, so words that only such phrases have are unknown, and not wrong.
+    if start.is_none() && is_reached.contains(&false) {
+        reader.dictionary = Dictionary::new(fields[0].1);
+        let kept = rules.iter().zip(nodes).filter(|(rule, _)| is_reached[rule.category]);
+        let again =
+            kept.map(|(rule, node)| Ok((reader.read(rule.category, node, rule.line)?, node)));
+        (rules, nodes) = again.collect::<Checked<_>>()?;
+    }
     let joiner = |joiner: &Option<&str>| match joiner.map(str::trim) {
         None | Some("") => " ".to_owned(),
         Some(text) => format!(" {text} "),
@@ -90,9 +102,7 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         respellings: Respellings::of(lexicon, &fields[1]),
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
-        is_induced: node
-            .optional("induced", Node::boolean)?
-            .unwrap_or(node.source.text.starts_with(INDUCED)),
+        is_induced,
     })
 }
 
