@@ -10,9 +10,9 @@ use super::encoding::EncodingArgument;
 use super::maps::find_symbol;
 use super::print::{counted, note, print, some_of, to_json};
 use crate::Result;
-use crate::lexicon::maps::{Contrast, DEFAULT_BUDGET, require_solver};
+use crate::lexicon::maps::{DEFAULT_BUDGET, require_solver};
 use crate::lexicon::symmetry::cycles;
-use crate::lexicon::{ExplainOptions, Explanation, Lexicon, Obstacle, Statement, Symbol};
+use crate::lexicon::{Contrast, ExplainOptions, Explanation, Lexicon, Obstacle, Statement, Symbol};
 
 /// An obstacle of up to so many facts is short enough for the first line.
 const SHORT: usize = 4;
@@ -54,8 +54,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         (find_symbol(&lexicon, &arguments.from)?, find_symbol(&lexicon, &arguments.to)?);
     let options = ExplainOptions { budget: arguments.budget };
     let (answer, contrast) = lexicon.explain_briefly(from, to, &options)?;
-    let report = if arguments.json { as_json } else { as_text };
-    print(report(&lexicon, lexicon.name(from), lexicon.name(to), &answer, contrast.as_ref()))?;
+    let (from, to) = (lexicon.name(from), lexicon.name(to));
+    let outcome =
+        Outcome { lexicon: &lexicon, from, to, answer: &answer, contrast: contrast.as_ref() };
+    print(if arguments.json { as_json(outcome) } else { as_text(outcome) })?;
     Ok(match answer {
         Explanation::Symmetry(_) => Exit::Done,
         Explanation::Unknown => {
@@ -77,13 +79,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     })
 }
 
-fn as_text(
-    lexicon: &Lexicon,
-    from: &str,
-    to: &str,
-    answer: &Explanation,
-    contrast: Option<&Contrast>,
-) -> String {
+struct Outcome<'a> {
+    lexicon: &'a Lexicon,
+    from: &'a str,
+    to: &'a str,
+    answer: &'a Explanation,
+    contrast: Option<&'a Contrast>,
+}
+
+fn as_text(Outcome { lexicon, from, to, answer, contrast }: Outcome<'_>) -> String {
     let obstacle = match answer {
         Explanation::Symmetry(_) if from == to => {
             return format!("{from} can become {to}: identity");
@@ -187,13 +191,7 @@ struct Report<'a> {
     contrast: Option<serde_json::Value>,
 }
 
-fn as_json(
-    lexicon: &Lexicon,
-    from: &str,
-    to: &str,
-    answer: &Explanation,
-    contrast: Option<&Contrast>,
-) -> String {
+fn as_json(Outcome { lexicon, from, to, answer, contrast }: Outcome<'_>) -> String {
     let as_object = |Statement { relation, tuple, file, line }: &Statement| json!({"relation": relation, "tuple": names(lexicon, tuple), "file": file, "line": line});
     let contrast = contrast.map(|Contrast { symbol, replacement, fact, orbits }| {
         let orbits = orbits.iter().map(|(it, orbit)| (lexicon.name(*it), names(lexicon, orbit)));

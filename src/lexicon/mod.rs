@@ -23,7 +23,8 @@ pub(crate) use builder::{Builder, Sign};
 pub(crate) use entries::{Entries, EntryOffsets, WordType, name_within};
 pub use kernel::{Hom, Violation};
 pub use maps::{
-    ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle, Statement,
+    Contrast, ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle,
+    Statement,
 };
 pub use near::{BrokenFact, NearOptions, NearSwap, NearSwaps};
 pub(crate) use places::{Lines, Stated};

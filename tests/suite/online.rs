@@ -95,6 +95,28 @@ fn a_grammar_does_not_check_its_own_samples() {
 }
 
 #[test]
+fn a_grammar_is_another_once_a_file_that_it_includes_has_changed() {
+    let spec = "include = 'words.toml'\ngrammar.rules.s = { source = '{v} now', target = '{v}' }";
+    let folder = Folder::with(&[("g.toml", spec)]);
+    let with_words = |words: &str| {
+        folder.write("words.toml", &format!("types.v = [{words}]"));
+        Procedure::read(folder.path("g.toml")).unwrap()
+    };
+    let examples = Examples::from_pairs([("run now", "run")]);
+    let mut options = AugmentOptions::default();
+    (options.method, options.procedure) = (Method::Grammar, Some(with_words("'run', 'hop'")));
+    let augmenter = Augmenter::fit(&examples, options).unwrap();
+    let trust = |words| {
+        let each = augmenter.apply_each(&examples, &[0], 0, Some(&with_words(words))).unwrap();
+        each.iter().flatten().next().unwrap().1.trust()
+    };
+    assert_eq!(
+        ["'run', 'hop'", "'run', 'hop', 'dig'"].map(trust),
+        [Trust::Sampled, Trust::Checked]
+    );
+}
+
+#[test]
 fn saved_examples_read_back_in_each_format() {
     let folder = Folder::with(&[]);
     let examples = Examples::from_pairs([("say \"hi\", twice", "HI HI"), ("走", "WALK")]);

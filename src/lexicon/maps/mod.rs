@@ -16,8 +16,7 @@ mod query;
 mod solver;
 mod walk;
 
-pub(crate) use explain::Contrast;
-pub use explain::{ExplainOptions, Explanation, Obstacle, Statement};
+pub use explain::{Contrast, ExplainOptions, Explanation, Obstacle, Statement};
 pub(crate) use query::unshared_relations;
 pub(crate) use solver::require as require_solver;
 

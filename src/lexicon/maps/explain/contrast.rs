@@ -11,12 +11,16 @@ use crate::lexicon::{Fact, Group, Lexicon, Symbol};
 /// A fact that is false with `replacement` in place of `symbol`, wherever in their orbits its other
 /// members go.
 #[derive(Debug, Clone)]
-pub(crate) struct Contrast {
-    pub(crate) symbol: Symbol,
-    pub(crate) replacement: Symbol,
-    pub(crate) fact: Statement,
+#[non_exhaustive]
+pub struct Contrast {
+    /// The symbol that the fact is about.
+    pub symbol: Symbol,
+    /// The symbol that cannot take its place.
+    pub replacement: Symbol,
+    /// It holds `symbol`.
+    pub fact: Statement,
     /// Each other member, with its orbit.
-    pub(crate) orbits: Vec<(Symbol, Vec<Symbol>)>,
+    pub orbits: Vec<(Symbol, Vec<Symbol>)>,
 }
 
 /// The contrast whose other members can move least. The group is complete, and has the two symbols

@@ -12,7 +12,7 @@ use super::budget::Budget;
 use super::{DEFAULT_BUDGET, solver};
 use crate::lexicon::{Fact, Hom, Lexicon, Symbol};
 use crate::{Error, Result};
-pub(crate) use contrast::Contrast;
+pub use contrast::Contrast;
 use pattern::Replacement;
 
 /// The first search for an obstacle gets the budget divided by this.
@@ -88,6 +88,7 @@ impl Statement {
 
 impl Lexicon {
     /// A symmetry that takes `from` to `to` and moves little else, or the facts that forbid one.
+    /// On tables of features, [`Self::explain_briefly`] is far quicker.
     ///
     /// ```
     /// use lexsym::{ExplainOptions, Explanation, Lexicon};
@@ -111,8 +112,13 @@ impl Lexicon {
         Ok(self.inquire(from, to, options, false)?.0)
     }
 
-    /// As [`Self::explain`]. Where there is a contrast, that spares the long search for an obstacle.
-    pub(crate) fn explain_briefly(
+    /// As [`Self::explain`]. Where one fact shows why, that spares the long search for an obstacle,
+    /// which may then be missing or not minimal. This is what the command does.
+    ///
+    /// # Errors
+    ///
+    /// If a symbol is of another lexicon.
+    pub fn explain_briefly(
         &self,
         from: Symbol,
         to: Symbol,
