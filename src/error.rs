@@ -38,6 +38,11 @@ pub enum Error {
     /// The method does not suit the data, and would make wrong examples or none.
     #[error("{0}")]
     Declined(String),
+    /// One of lexsym's searches proposed something that its checker refused. No result counts.
+    #[error(
+        "internal error: {0}\n  help: this is a fault in lexsym, and not in the input; please report it"
+    )]
+    Internal(String),
     /// A fault in the caller's own code: an implementation of one of the traits, or a callback.
     #[error(transparent)]
     Caller(Box<dyn std::error::Error + Send + Sync>),

@@ -45,7 +45,7 @@ use crate::lexicon::Lexicon;
 use crate::semantics::Composition;
 pub(crate) use archer::Fitted;
 use generator::Generator;
-pub(crate) use maps::{Mapper, Rewriter, Swap, Swapper, Table};
+pub(crate) use maps::{Mapper, Rewriter, Swap, Swapper, Table, Witness, Witnessing};
 pub(crate) use model::Model;
 pub(crate) use pipeline::Pipeline;
 pub(crate) use prepare::Learned;

@@ -6,12 +6,13 @@ use super::data::ReadingArguments;
 use super::encoding::EncodingArgument;
 use super::program::{CommandLine, Timeout};
 use super::spec_path::SpecPath;
-use crate::Result;
+use crate::check::certificate::{Inputs, Role};
 use crate::data::{Dataset, Examples};
 use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
 use crate::plugin::Program;
 use crate::semantics::{Composition, Database, Procedure};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct CompositionArguments {
@@ -36,6 +37,18 @@ impl CompositionArguments {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
         let of_program = self.composition_program.iter().flat_map(CommandLine::files);
         self.composition.iter().flat_map(SpecPath::files).chain(of_program)
+    }
+
+    /// Names the spec among a certificate's inputs.
+    pub(super) fn name_in(&self, inputs: &mut Inputs, encoding: EncodingArgument) -> Result<()> {
+        if self.composition_program.is_some() {
+            let cause =
+                "a program gives no witness for its verdicts, so a certificate needs --composition";
+            return Err(Error::Usage(cause.to_owned()));
+        }
+        self.composition
+            .iter()
+            .try_for_each(|it| inputs.add_spec(Role::Composition, it, encoding.get()))
     }
 
     pub(super) fn open(&self, encoding: EncodingArgument) -> Result<Option<Judge>> {

@@ -83,6 +83,10 @@ pub(super) struct ReadingArguments {
 }
 
 impl DataArguments {
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(self.path.as_path()).chain(self.reading.targets())
     }

@@ -47,6 +47,11 @@ impl FittingArguments {
         lexicon.chain(self.aligner.files()).chain(self.values.files())
     }
 
+    /// The lexicon's file, unless values are added to what it says.
+    pub(super) fn whole_lexicon(&self) -> Option<&Path> {
+        self.lexicon.as_deref().filter(|_| self.values.files().next().is_none())
+    }
+
     /// The options that do not depend on the data.
     pub(super) fn options(
         &self,

@@ -57,6 +57,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let inputs = model.files().chain(against.as_deref()).chain(reading.targets());
     rows.check_files(
         inputs.chain(values.files()).chain(sampling.files()).chain(composition.files()),
+        &None,
     )?;
     let (text, name) = (file_or_bundled(model, reading.encoding.get())?, input_name(model));
     let mut judge = composition.open(reading.encoding)?;
@@ -81,12 +82,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         from_spec(arguments, Procedure::parse(&text, &name)?, options)?
     };
-    rows.check_files(check_databases(database.as_ref(), &data)?.iter().map(AsRef::as_ref))?;
+    rows.check_files(check_databases(database.as_ref(), &data)?.iter().map(AsRef::as_ref), &None)?;
     sampling.check(augmenter.method())?;
     tell(&augmenter.notes());
     judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
     let excluded = rows.read_excluded(reading, None, augmenter.examples())?;
-    rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref())
+    rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref(), None)
 }
 
 fn from_spec(

@@ -3,6 +3,7 @@
 mod align;
 mod aligner;
 mod augment;
+mod check_certificate;
 mod completions;
 mod composition;
 mod data;
@@ -63,6 +64,7 @@ enum Command {
     Induce(induce::Arguments),
     Align(align::Arguments),
     Verify(verify::Arguments),
+    CheckCertificate(check_certificate::Arguments),
     Soundness(soundness::Arguments),
     Report(report::Arguments),
     Probe(probe::Arguments),
@@ -122,6 +124,7 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Exit> {
             Command::Induce(arguments) => induce::run(&arguments),
             Command::Align(arguments) => align::run(&arguments),
             Command::Verify(arguments) => verify::run(&arguments),
+            Command::CheckCertificate(arguments) => check_certificate::run(&arguments),
             Command::Soundness(arguments) => soundness::run(&arguments),
             Command::Report(arguments) => report::run(&arguments),
             Command::Probe(arguments) => probe::run(&arguments),

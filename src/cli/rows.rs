@@ -9,8 +9,9 @@ use super::composition::Judge;
 use super::data::ReadingArguments;
 use super::print::{counted, note, tell};
 use crate::augment::{Amount, Augmenter, ProvenanceFile, RunOptions};
+use crate::check::certificate::CertificateFile;
 use crate::data::files::{OutputFile, PictureFolder, is_standard_stream, refuse_overwrite};
-use crate::data::{Album, Dataset, Examples, WriteOptions, Writer};
+use crate::data::{Album, Dataset, Examples, ReadOptions, WriteOptions, Writer};
 use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 
@@ -50,9 +51,15 @@ pub(super) struct RowArguments {
 }
 
 impl RowArguments {
-    pub(super) fn check_files<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    /// `further` is an output of the command's own.
+    pub(super) fn check_files<'a>(
+        &'a self,
+        inputs: impl Iterator<Item = &'a Path>,
+        further: &Option<PathBuf>,
+    ) -> Result<()> {
         let inputs: Vec<&Path> = inputs.chain(self.exclude.iter().map(PathBuf::as_path)).collect();
-        let outputs = [&self.output, &self.targets_out, &self.labels_out, &self.provenance];
+        let outputs =
+            [&self.output, &self.targets_out, &self.labels_out, &self.provenance, further];
         let outputs: Vec<&Path> = outputs.into_iter().filter_map(Option::as_deref).collect();
         let named_streams = outputs.iter().filter(|path| is_standard_stream(path)).count();
         if usize::from(self.output.is_none()) + named_streams > 1 {
@@ -109,6 +116,7 @@ impl RowArguments {
         mut writer: Writer<'_>,
         excluded: &[Examples],
         judge: Option<&Judge>,
+        mut certificate: Option<CertificateFile<'_>>,
     ) -> Result<Exit> {
         let create = |path| ProvenanceFile::create(path, data, augmenter);
         let mut provenance = self.provenance.as_deref().map(create).transpose()?;
@@ -125,6 +133,7 @@ impl RowArguments {
                 bar.set_position(rows);
             }
             writer.write_new(origin.parent(), example)?;
+            certificate.as_mut().map_or(Ok(()), |file| file.add_new(example, origin))?;
             provenance.as_mut().map_or(Ok(()), |file| file.write(origin))
         });
         bar.finish_and_clear();
@@ -145,12 +154,32 @@ impl RowArguments {
             painted,
             writer.into_files()?.into_iter().chain(provenance.map(|it| it.file)),
         )?;
+        certificate.map_or(Ok(()), |it| self.certify(it, data))?;
         note(summary.describe(augmenter));
         about_cells.into_iter().for_each(note);
         if let Some((count, path)) = pictures {
             note(format_args!("wrote {} to {}", counted(count, "picture"), path.display()));
         }
         Ok(Exit::Done)
+    }
+
+    /// Finishes a certificate once its rows are written, since it names their file by its hash.
+    fn certify(&self, mut certificate: CertificateFile<'_>, data: &Dataset) -> Result<()> {
+        let (targets, labels) = (self.targets_out.clone(), self.labels_out.clone());
+        let bare = ReadOptions { targets, labels, keeps_broken: true, ..ReadOptions::default() };
+        let alike = ReadOptions { like: data.text_columns(), ..bare.clone() };
+        let ReadOptions { format, header, fields, .. } = data.options.clone();
+        let with_columns = ReadOptions { fields, ..alike.clone() };
+        let ways =
+            [ReadOptions { format, header, ..with_columns.clone() }, with_columns, alike, bare];
+        self.output.iter().try_for_each(|path| certificate.name_rows(path, ways.clone()))?;
+        if certificate.unconfirmed > 0 {
+            let rows = counted(certificate.unconfirmed, "row");
+            note(format_args!(
+                "note: the checker cannot confirm the image in {rows}, so the certificate says only `sampled` there"
+            ));
+        }
+        certificate.finish()?.commit()
     }
 
     /// The amount, and the most rows that it can come to, if that is known.

@@ -10,6 +10,7 @@ use super::Exit;
 use super::encoding::EncodingArgument;
 use super::print::{note, print};
 use super::spec_path::SpecPath;
+use crate::check::certificate::{Inputs, Role, write_group};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::lexicon::{BrokenFact, Count, Group, Hom, Lexicon, NearOptions, NearSwap, NearSwaps};
 use crate::{Error, Result};
@@ -44,6 +45,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
 
+    /// Write generators and a base that bear out the order, for `check-certificate`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+
     /// Stop after this many steps, with what is known so far
     #[arg(long, value_name = "STEPS", default_value_t = Group::DEFAULT_BUDGET)]
     budget: u64,
@@ -62,6 +67,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let is_printed = arguments.check_files()?;
     let lexicon = &arguments.encoding.read(&arguments.lexicon, Lexicon::parse)?;
     let group = Group::within(lexicon, *budget);
+    group.confirm()?;
+    if let Some(path) = &arguments.certificate {
+        let mut inputs = Inputs::default();
+        inputs.add_spec(Role::Lexicon, &arguments.lexicon, arguments.encoding.get())?;
+        note(match write_group(path, inputs, lexicon, &group)? {
+            true => "the certificate shows that the order is exact",
+            false => {
+                "the certificate bears out the order from below only: refinement does not show that there are no more symmetries"
+            }
+        });
+    }
     let near = arguments.near_options().map(|options| lexicon.near_swaps(&options));
     if let Some(path) = dot {
         OutputFile::write_whole(Some(path), &group.to_dot(lexicon))?;
@@ -99,7 +115,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 impl Arguments {
     /// Whether standard output is left for the report.
     fn check_files(&self) -> Result<bool> {
-        let outputs = Vec::from_iter(self.dot.iter().chain(&self.html).map(PathBuf::as_path));
+        let outputs = Vec::from_iter(
+            self.dot.iter().chain(&self.html).chain(&self.certificate).map(PathBuf::as_path),
+        );
         if !outputs.is_empty() {
             refuse_overwrite(&Vec::from_iter(self.lexicon.files()), &outputs)?;
         }

@@ -9,6 +9,8 @@ use super::print::{counted, note, print, tell};
 use super::spec_path::SpecPath;
 use super::values::{check_databases, with_values};
 use crate::augment::read_claims;
+use crate::check::certificate::{CertificateFile, Inputs, Role};
+use crate::check::verify::Parents;
 use crate::check::{Verdicts, VerifyOptions};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
 use crate::data::{Dataset, WriteOptions, Writer};
@@ -68,6 +70,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     unknown_out: Option<PathBuf>,
 
+    /// Write each verdict here, with the witness of each valid one, for `check-certificate`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+
     #[command(flatten)]
     invariants: InvariantArguments,
 
@@ -92,8 +98,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let data = arguments.data.read_output(layout, columns(invariants.as_ref(), train.as_ref()))?;
     let test = read_other(&arguments.test)?.map(|it| it.held_out(data.examples())).transpose()?;
     let databases = check_databases(database.as_ref(), &data)?;
-    let outputs = Vec::from_iter(arguments.outputs().map(|(_, path)| path));
-    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &outputs)?;
+    refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &arguments.outputs())?;
     let (against, is_given) = (train.as_ref().map(Dataset::examples), lexicon.is_some());
     let lexicon = match against {
         Some(train) => with_values(lexicon, train, &arguments.values, reading)?,
@@ -115,7 +120,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         against_lines: against_lines.as_deref().unwrap_or_default(),
         claims: claims.as_deref(),
         steps: arguments.steps,
+        certifies: arguments.certificate.is_some(),
     };
+    let inputs = arguments
+        .certificate
+        .as_ref()
+        .map(|_| arguments.inputs(&data, train.as_ref()))
+        .transpose()?;
     let verdicts = Verdicts::new(data.examples(), options)?;
     if verdicts.unconfirmed > 0 {
         note(format_args!(
@@ -123,7 +134,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             counted(verdicts.unconfirmed, "row")
         ));
     }
-    arguments.write_rows(&data, &verdicts)?;
+    let mut files = arguments.write_rows(&data, &verdicts)?;
+    if let Some((path, inputs)) = arguments.certificate.as_ref().zip(inputs) {
+        let procedure = judge.as_ref().and_then(Judge::procedure);
+        let given = against.zip(options.lexicon).filter(|_| procedure.is_none());
+        let parents =
+            given.map(|(train, lexicon)| Parents::new(train, lexicon, true)).transpose()?;
+        let witnessing = parents.as_ref().map(Parents::witnessing);
+        let mut certificate =
+            CertificateFile::create(path, inputs, procedure, witnessing.as_ref())?;
+        certificate.add_verdicts(data.examples(), &verdicts)?;
+        files.push(certificate.finish()?);
+    }
+    OutputFile::commit_all(files)?;
     print(if arguments.json { verdicts.to_json() } else { verdicts.to_text(arguments.show) })?;
     Ok(match verdicts.counts() {
         [_, 0, 0] => Exit::Done,
@@ -134,7 +157,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    fn outputs(&self) -> impl Iterator<Item = (&str, &Path)> {
+    fn outputs(&self) -> Vec<&Path> {
+        self.rows_out().map(|(_, path)| path).chain(self.certificate.as_deref()).collect()
+    }
+
+    fn rows_out(&self) -> impl Iterator<Item = (&str, &Path)> {
         let paths = ["valid", "invalid", "unknown"].into_iter().zip([
             &self.valid_out,
             &self.rejected_out,
@@ -154,17 +181,39 @@ impl Arguments {
             .chain(self.composition.files())
             .chain(self.invariants.files())
             .collect();
-        if self.outputs().any(|(_, path)| is_standard_stream(path)) {
+        if self.outputs().into_iter().any(is_standard_stream) {
             return Err(Error::Usage(
-                "the report goes to standard output, so rows need a file".to_owned(),
+                "the report goes to standard output, so rows and a certificate need a file"
+                    .to_owned(),
             ));
         }
-        refuse_overwrite(&inputs, &self.outputs().map(|(_, path)| path).collect::<Vec<_>>())
+        refuse_overwrite(&inputs, &self.outputs())
     }
 
-    fn write_rows(&self, data: &Dataset, verdicts: &Verdicts<'_>) -> Result<()> {
+    /// The files that a certificate names. Rows from a pipe are only in the certificate.
+    fn inputs(&self, data: &Dataset, train: Option<&Dataset>) -> Result<Inputs> {
+        let (mut inputs, encoding) = (Inputs::default(), self.data.reading.encoding);
+        self.composition.name_in(&mut inputs, encoding)?;
+        if self.lexicon.is_some() && !self.values.is_empty() {
+            let cause =
+                "a certificate takes a lexicon as its file has it, so list the --values there";
+            return Err(Error::Usage(cause.to_owned()));
+        }
+        self.lexicon
+            .iter()
+            .try_for_each(|it| inputs.add_spec(Role::Lexicon, it, encoding.get()))?;
+        if let Some((path, train)) = self.against.as_ref().zip(train) {
+            inputs.add_data(Role::Trusted, path, &train.options)?;
+        }
+        if self.data.path().is_file() {
+            inputs.add_data(Role::Rows, self.data.path(), &data.options)?;
+        }
+        Ok(inputs)
+    }
+
+    fn write_rows(&self, data: &Dataset, verdicts: &Verdicts<'_>) -> Result<Vec<OutputFile>> {
         let mut files = Vec::new();
-        for (wanted, path) in self.outputs() {
+        for (wanted, path) in self.rows_out() {
             let mut writer = Writer::create(
                 data,
                 &WriteOptions { path: Some(path.to_owned()), ..WriteOptions::default() },
@@ -179,6 +228,6 @@ impl Arguments {
             tell(writer.summary().as_slice());
             files.extend(writer.into_files()?);
         }
-        OutputFile::commit_all(files)
+        Ok(files)
     }
 }

@@ -7,7 +7,7 @@ use icu_locale_core::{LanguageIdentifier, langid};
 use unicode_normalization::UnicodeNormalization;
 
 /// How a mention differs from the spelling that the lexicon lists.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Case {
     Listed,
     /// `Red` for `red`.

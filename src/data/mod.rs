@@ -37,6 +37,8 @@ pub(crate) use links::word_spans;
 pub use links::{Links, SpanLinks};
 pub use picture::{CodeGrid, CodeMap, KMeans, Picture, Quantiser};
 pub(crate) use record::{Cell, Column, Columns, Listed, Records};
-pub(crate) use token::{Split, Token, TokenKind, governor, is_unspaced, starts_sentence, tokens};
+pub(crate) use token::{
+    Split, Token, TokenKind, class_name, governor, is_unspaced, starts_sentence, tokens,
+};
 pub(crate) use units::{Unit, Units, word_breaks};
 pub(crate) use vocabulary::{Vocabulary, composed};

@@ -209,6 +209,16 @@ fn wide_class(c: char, split: Split) -> (Class, usize) {
     (class, c.len_utf8())
 }
 
+/// What a character beyond ASCII is to the tokens, unless it is a letter.
+pub(crate) fn class_name(c: char) -> Option<&'static str> {
+    match wide_class(c, Split::Words).0 {
+        Class::Space => Some("space"),
+        Class::Mark => Some("mark"),
+        Class::Punctuation => Some("sign"),
+        Class::Joining | Class::Lone => None,
+    }
+}
+
 /// The 3 of 3.5 is not the word 3.
 fn is_decimal_point(text: &str, at: usize) -> bool {
     matches!(text.as_bytes().get(at - 1..at + 2), Some([b'0'..=b'9', b'.', b'0'..=b'9']))

@@ -29,7 +29,7 @@ pub use maps::{
 pub use near::{BrokenFact, NearOptions, NearSwap, NearSwaps};
 pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
-pub(crate) use reading::Reading;
+pub(crate) use reading::{Reading, Style};
 pub(crate) use readings::Readings;
 pub use structure::Symbol;
 pub(crate) use structure::{Fact, Relation, Structure};

@@ -11,6 +11,9 @@ use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
 use crate::data::{Case, Casing, Edit, Example, Replacement, fingerprint, mix, mix_bytes};
 
+/// What a place asks of the word that is written there.
+pub(crate) type Style = (Case, Quoting);
+
 /// One place where an example names a symbol.
 #[derive(Debug, Clone)]
 pub(super) struct Mention {
@@ -57,6 +60,11 @@ impl Reading {
     /// Each mention's text, its bytes there and its symbol, in their order.
     pub(crate) fn mentions(&self) -> impl Iterator<Item = (usize, Range<usize>, Symbol)> {
         self.mentions.iter().map(|it| (it.text, it.bytes.clone(), it.symbol))
+    }
+
+    /// Of each of the [`Self::mentions`].
+    pub(crate) fn styles(&self) -> impl Iterator<Item = Style> {
+        self.mentions.iter().map(|it| (it.case, it.quoting))
     }
 
     /// Keeps a word from moving in this example.

@@ -75,6 +75,14 @@ impl Judgement {
     }
 }
 
+/// What a search comes to. It cannot say valid: what it finds has yet to be checked.
+#[derive(Debug)]
+pub(crate) enum Outcome<T> {
+    Found(T),
+    Invalid(Finding),
+    Unknown(Finding),
+}
+
 /// Why an example is not known to be valid.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

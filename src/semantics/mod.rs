@@ -10,11 +10,13 @@ mod refuters;
 mod signatures;
 mod spec;
 mod transitions;
+pub(crate) mod witness;
 
 pub use database::Database;
 pub(crate) use equations::Equations;
 pub use judgement::{Composition, Finding, Judgement};
-pub(crate) use judgement::{Place, judge_all};
+pub(crate) use judgement::{Outcome, Place, judge_all};
+pub(crate) use procedure::Derivation;
 pub use procedure::Procedure;
 pub(crate) use refuters::Refuters;
 pub(crate) use signatures::{Signatures, Sorts};

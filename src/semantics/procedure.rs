@@ -1,11 +1,12 @@
 //! The composition procedure that a spec describes.
 
-use std::cell::RefCell;
-
 use rayon::prelude::*;
 
 use super::grammar::Grammar;
-use super::{Composition, Equations, Finding, Judgement, Refuters};
+use super::witness::TOO_LARGE;
+use super::witness::derivation::Node;
+use super::witness::rewriting::Step;
+use super::{Composition, Equations, Finding, Judgement, Outcome, Refuters};
 use crate::data::{Example, Examples};
 use crate::lexicon::Lexicon;
 use crate::{Error, Result};
@@ -19,6 +20,14 @@ pub struct Procedure {
     pub(crate) equations: Option<Equations>,
     /// A hash of the spec's text.
     pub(crate) fingerprint: u64,
+}
+
+/// The witness of a valid row.
+#[derive(Debug)]
+pub(crate) struct Derivation {
+    pub(crate) nodes: Vec<Node>,
+    /// From its meaning to the row's target, unless they are the same.
+    pub(crate) steps: Option<Vec<Step>>,
 }
 
 impl Procedure {
@@ -79,45 +88,75 @@ impl Procedure {
         else {
             return Vec::new();
         };
-        let steps = RefCell::new(None);
-        // Only a meaning that is the target as it stands is accepted here. It needs no steps.
-        let judgement = grammar.judge(&self.lexicon, example, |derived, target| {
-            steps.replace_with(|found| found.take().or_else(|| equations.steps(derived, target)));
-            self.compare(derived, target)
-        });
-        steps.into_inner().filter(|_| judgement != Judgement::Valid).unwrap_or_default()
-    }
-
-    fn judge_one(&self, fields: &[String], example: Example<'_>) -> Judgement {
-        if let Some(objection) = self.refuters.objection(fields, example) {
-            return objection;
+        if let Outcome::Found(_) =
+            grammar.search(&self.lexicon, example, |it, target| self.compare(grammar, it, target))
+        {
+            return Vec::new();
         }
-        let Some(grammar) = &self.grammar else { return self.refuters.passed() };
-        grammar.judge(&self.lexicon, example, |derived, target| {
-            match (self.compare(derived, target), &self.equations) {
-                (Judgement::Invalid(finding), Some(equations)) => {
-                    equations.judge(derived, target, finding)
-                }
-                (judgement, _) => judgement,
-            }
-        })
+        let explain = |derived: &str, target: &str| {
+            equations
+                .explain(derived, target)
+                .map_or(Outcome::Unknown(Finding::new("")), Outcome::Found)
+        };
+        match grammar.search(&self.lexicon, example, explain) {
+            Outcome::Found((_, Some(lines))) => lines,
+            _ => Vec::new(),
+        }
     }
 
-    /// Whether a meaning that the grammar derives is the row's target.
-    fn compare(&self, derived: &str, target: &str) -> Judgement {
-        match self.grammar.as_ref().is_some_and(|grammar| grammar.same_tokens(derived, target)) {
-            true => Judgement::Valid,
-            false => Judgement::Invalid(Finding::new("wrong meaning")),
+    /// The judgement, with the witness that the checker accepted if it is valid.
+    pub(crate) fn witness(&self, example: Example<'_>) -> Result<(Judgement, Option<Derivation>)> {
+        if let Some(objection) = self.refuters.objection(example.fields(), example) {
+            return Ok((objection, None));
+        }
+        let Some(grammar) = &self.grammar else { return Ok((self.refuters.passed(), None)) };
+        let found = grammar.search(&self.lexicon, example, |derived, target| {
+            match (self.compare(grammar, derived, target), &self.equations) {
+                (Outcome::Invalid(finding), Some(equations)) => {
+                    match equations.search(derived, target, finding) {
+                        Outcome::Found(steps) => Outcome::Found(Some(steps)),
+                        Outcome::Invalid(finding) => Outcome::Invalid(finding),
+                        Outcome::Unknown(finding) => Outcome::Unknown(finding),
+                    }
+                }
+                (outcome, _) => outcome,
+            }
+        });
+        let (nodes, steps) = match found {
+            Outcome::Found((nodes, steps)) => (nodes, steps.flatten()),
+            Outcome::Invalid(finding) => return Ok((Judgement::Invalid(finding), None)),
+            Outcome::Unknown(finding) => return Ok((Judgement::Unknown(finding), None)),
+        };
+        let texts = smallvec::SmallVec::<[&str; 2]>::from_iter(example.texts());
+        let rewriting = self.equations.as_ref().map(Equations::stated).zip(steps.as_deref());
+        match grammar.stated(&self.lexicon).check(&texts, &nodes, rewriting) {
+            Ok(accepted) => Ok((accepted.into(), Some(Derivation { nodes, steps }))),
+            Err(TOO_LARGE) => Ok((Judgement::Unknown(Finding::new(TOO_LARGE)), None)),
+            Err(flaw) => Err(Error::Internal(format!(
+                "the checker refuses the witness that was found for `{}`: {flaw}",
+                texts[0].chars().take(200).collect::<String>()
+            ))),
+        }
+    }
+
+    /// Whether a derived meaning is the target as it stands, and so needs no steps.
+    fn compare(
+        &self,
+        grammar: &Grammar,
+        derived: &str,
+        target: &str,
+    ) -> Outcome<Option<Vec<Step>>> {
+        match grammar.stated(&self.lexicon).is_same(derived, target) {
+            true => Outcome::Found(None),
+            false => Outcome::Invalid(Finding::new("wrong meaning")),
         }
     }
 }
 
 impl Composition for Procedure {
     fn judge(&self, examples: &Examples) -> Result<Vec<Judgement>> {
-        Ok((0..examples.len())
-            .into_par_iter()
-            .map(|at| self.judge_one(examples.fields(), examples.at(at)))
-            .collect())
+        let judge = |row| self.witness(examples.at(row)).map(|it| it.0);
+        Vec::from_par_iter((0..examples.len()).into_par_iter().map(judge)).into_iter().collect()
     }
 
     fn procedure(&self) -> Option<&Procedure> {

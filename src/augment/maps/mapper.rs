@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::rewriter::Table;
 use super::strategy::{self, Change, Strategy, View};
-use super::{Rewriter, swap};
+use super::{Rewriter, Witnessing, swap};
 use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
@@ -88,6 +88,12 @@ impl Mapper {
 
     pub(crate) fn lexicon(&self) -> &Lexicon {
         &self.view.lexicon
+    }
+
+    /// For the images of its examples. The lexicon `is_given` if it is all that a file says.
+    pub(crate) fn witnessing(&self, is_given: bool) -> Witnessing<'_> {
+        let trusted = (&self.examples, &self.table.readings);
+        Witnessing::new((self.lexicon(), is_given), (&self.rewriter, &self.pipeline), trusted)
     }
 
     /// What was learned, if no lexicon was given.

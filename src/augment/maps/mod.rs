@@ -13,8 +13,10 @@ mod strategy;
 mod swap;
 mod swapper;
 mod ties;
+mod witnessing;
 
 pub(crate) use mapper::Mapper;
 pub(crate) use rewriter::{Rewriter, Table};
 pub(super) use strategy::Change;
 pub(crate) use swapper::{Swap, Swapper};
+pub(crate) use witnessing::{Witness, Witnessing};

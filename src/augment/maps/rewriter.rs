@@ -101,7 +101,12 @@ impl Rewriter {
         reading
     }
 
-    fn find_symbols(&self, lexicon: &Lexicon, words: &Words, example: Example<'_>) -> Reading {
+    pub(super) fn find_symbols(
+        &self,
+        lexicon: &Lexicon,
+        words: &Words,
+        example: Example<'_>,
+    ) -> Reading {
         let reading = self.reader.read(lexicon, words, example);
         self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
     }

@@ -24,31 +24,32 @@ impl<'a> Extensions<'a> {
         Self { lexicon, group: OnceLock::new() }
     }
 
-    /// Whether it is so when each symbol that comes in gives its place to one that goes.
-    fn closes(&self, map: &Hom) -> bool {
+    /// The symmetry in which each symbol that comes in gives its place to one that goes, if that is one.
+    pub(super) fn close(&self, map: &Hom) -> Option<Hom> {
         let (mut moves, before) =
             (map.moves().to_vec(), FxHashMap::from_iter(map.moves().iter().map(|it| (it.1, it.0))));
         for &(_, end) in map.moves().iter().filter(|it| map.apply(it.1) == it.1) {
             let chain = std::iter::successors(Some(end), |it| before.get(it).copied());
             moves.extend(chain.take(before.len() + 1).last().map(|start| (end, start)));
         }
-        before.len() == map.moves().len() && self.lexicon.check(&moves).is_ok()
+        (before.len() == map.moves().len()).then(|| self.lexicon.check(&moves).ok())?
     }
 
     /// A quick test, which passes every map that is such a part.
     pub(super) fn may_extend(&self, map: &Hom) -> bool {
         let orbit =
             |from| self.group.get_or_init(|| Group::within(self.lexicon, STEPS)).orbit(from);
-        self.closes(map)
+        self.close(map).is_some()
             || map.moves().iter().all(|(from, to)| orbit(*from).binary_search(to).is_ok())
     }
 
-    /// For each map with its row's symbols, whether the kernel accepts a symmetry that agrees with it on those.
-    pub(super) fn confirm(&self, maps: &[(&Hom, &[Symbol])]) -> Vec<bool> {
+    /// Looks for a symmetry that agrees with a map on its row's symbols. The calls share one budget.
+    pub(super) fn searcher(&self) -> impl FnMut(&Hom, &[Symbol]) -> Option<Hom> {
         let mut searches =
             EFFORT / (self.lexicon.len() + self.lexicon.structure().weight()).max(2000);
-        let (mut stabilisers, mut known) = (FxHashMap::default(), FxHashMap::default());
-        let mut search = |map: &Hom, symbols: &[Symbol]| {
+        let mut stabilisers = FxHashMap::default();
+        move |map: &Hom, symbols: &[Symbol]| {
+            self.may_extend(map).then_some(())?;
             // The inverse of the symmetry so far, which is right for the symbols before the nth.
             let mut inverse = Vec::from_iter(self.lexicon.symbols());
             for (nth, &from) in symbols.iter().enumerate() {
@@ -70,15 +71,7 @@ impl<'a> Extensions<'a> {
                 .lexicon
                 .check(&Moves::from_iter(inverse.into_iter().zip(self.lexicon.symbols())))
                 .ok()?;
-            symbols.iter().all(|&it| symmetry.apply(it) == map.apply(it)).then_some(())
-        };
-        let each = maps.iter().map(|&(map, symbols)| {
-            self.closes(map)
-                || self.may_extend(map)
-                    && *known
-                        .entry((map, symbols))
-                        .or_insert_with(|| search(map, symbols).is_some())
-        });
-        each.collect()
+            symbols.iter().all(|&it| symmetry.apply(it) == map.apply(it)).then_some(symmetry)
+        }
     }
 }

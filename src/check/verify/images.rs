@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::extension::Extensions;
 use super::records::{Records, Untraced};
 use crate::Result;
-use crate::augment::{Claim, Pipeline, Rewriter, Table, Trust};
+use crate::augment::{Claim, Pipeline, Rewriter, Table, Trust, Witnessing};
 use crate::data::kinds::Refusal;
 use crate::data::{Edit, Example, Examples, edits_in, fingerprint, mix};
 use crate::lexicon::{Hom, Lexicon, Reading, Symbol, Words};
@@ -18,7 +18,7 @@ const MOST_PARENTS: usize = 64;
 
 /// A row is the image of a trusted row under a map that the kernel checked.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Witness {
+pub(super) struct Lineage {
     /// The index of the trusted row.
     pub(super) parent: usize,
     /// An injective local map of that row's symbols.
@@ -29,7 +29,8 @@ pub(super) struct Witness {
 
 /// Trusted rows, and a lexicon whose maps give others.
 #[derive(Debug)]
-pub(super) struct Parents<'a> {
+pub(crate) struct Parents<'a> {
+    trusted: &'a Examples,
     /// The trusted rows, and then the beginnings of those that are conversations.
     examples: Examples,
     /// The trusted row that each is, or is from.
@@ -49,7 +50,7 @@ type Pattern = u64;
 
 impl<'a> Parents<'a> {
     /// Takes these examples to be correct.
-    pub(super) fn new(
+    pub(crate) fn new(
         examples: &'a Examples,
         lexicon: &'a Lexicon,
         is_given: bool,
@@ -59,8 +60,13 @@ impl<'a> Parents<'a> {
         let mut table = rewriter.read_all(lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
         rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
-        let (examples, origins) = examples.with_beginnings();
-        Ok(Self { examples, origins, lexicon, is_given, words, rewriter, table, pipeline })
+        let (trusted, (examples, origins)) = (examples, examples.with_beginnings());
+        Ok(Self { trusted, examples, origins, lexicon, is_given, words, rewriter, table, pipeline })
+    }
+
+    pub(crate) fn witnessing(&self) -> Witnessing<'_> {
+        let trusted = (self.trusted, &self.table.readings);
+        Witnessing::new((self.lexicon, self.is_given), (&self.rewriter, &self.pipeline), trusted)
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
@@ -68,15 +74,15 @@ impl<'a> Parents<'a> {
         Records::new(&self.examples, &self.pipeline, rows)
     }
 
-    /// For each row, a witness if it is an image in every column. One that is not may still be correct.
+    /// For each row, its lineage if it is an image in every column. One that is not may still be correct.
     ///
     /// Maps that merge symbols do not count, since real lexicons leave equality out. One that may be a
     /// part of a symmetry is preferred.
-    pub(super) fn witnesses(
+    pub(super) fn lineages(
         &self,
         rows: &Examples,
         extensions: Option<&Extensions<'_>>,
-    ) -> Result<Vec<Result<Witness, Untraced>>> {
+    ) -> Result<Vec<Result<Lineage, Untraced>>> {
         rows.check_fields(self.examples.fields())?;
         let records = self.columns_of(rows);
         let patterns: Vec<_> = (0..self.examples.len())
@@ -98,7 +104,7 @@ impl<'a> Parents<'a> {
             .zip(0..)
             .map(|((pattern, symbols, _), parent)| ((pattern, symbols), parent))
             .collect();
-        let witness = |at: usize| {
+        let lineage = |at: usize| {
             let (pattern, images, _) = self.pattern(rows.at(at), self.read(rows.at(at)));
             let labelled = by_labels.get(&(&pattern, records.labels_of(rows.at(at))));
             let alike =
@@ -130,8 +136,8 @@ impl<'a> Parents<'a> {
                             let (parent, symbols) =
                                 (self.origins[parent], reading.symbols().into());
                             match is_local {
-                                true => local = Some(Witness { parent, map, symbols }),
-                                false => return Some(Witness { parent, map, symbols }),
+                                true => local = Some(Lineage { parent, map, symbols }),
+                                false => return Some(Lineage { parent, map, symbols }),
                             }
                         }
                         Err(stale) if matches!(untraced, Untraced::NoImage) => untraced = stale,
@@ -141,7 +147,7 @@ impl<'a> Parents<'a> {
                 });
             found.or(local).ok_or(untraced)
         };
-        Ok((0..rows.len()).into_par_iter().map(witness).collect())
+        Ok((0..rows.len()).into_par_iter().map(lineage).collect())
     }
 
     /// The example's pattern, its symbols in the pattern's order, and its reading.
@@ -200,7 +206,7 @@ impl<'a> Parents<'a> {
         row: Example<'_>,
         claim: &Claim,
         records: &Records<'_>,
-    ) -> Result<Witness, Judgement> {
+    ) -> Result<Lineage, Judgement> {
         let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
         let parent = self
             .examples
@@ -252,10 +258,10 @@ impl<'a> Parents<'a> {
         };
         let fault = match self.words.check_row(self.lexicon, reading.symbols(), &moves) {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
-                let witness =
-                    Witness { parent: claim.parent, map, symbols: reading.symbols().into() };
+                let lineage =
+                    Lineage { parent: claim.parent, map, symbols: reading.symbols().into() };
                 let fault = records.compare(claim.parent, &edits, row).err();
-                return fault.and_then(Untraced::judgement).map_or(Ok(witness), Err);
+                return fault.and_then(Untraced::judgement).map_or(Ok(lineage), Err);
             }
             Ok(map) if is_injective(&map) && reading.withheld().is_some() => {
                 return Err(unsure("a word that more depends on than its meaning"));

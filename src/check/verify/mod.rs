@@ -13,6 +13,7 @@ mod trace;
 mod verdicts;
 
 pub(crate) use audit::Audit;
+pub(crate) use images::Parents;
 pub use refine::Refinement;
 pub(crate) use soundness::{Counterexample, Soundness};
 pub use verdicts::{Verdicts, VerifyOptions};

@@ -8,7 +8,7 @@ use crate::semantics::{Finding, Judgement};
 /// The columns that help to choose among the parents of one pattern.
 const MOST_LABELS: usize = 16;
 
-/// Why a row has no witness.
+/// Why a row has no lineage.
 pub(super) enum Untraced {
     NoImage,
     /// Its texts are an image, but a column is not derived from them as the parent's is.

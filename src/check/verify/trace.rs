@@ -2,19 +2,23 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 use super::VerifyOptions;
 use super::extension::Extensions;
-use super::images::{Parents, Witness};
+use super::images::{Lineage, Parents};
 use super::records::Untraced;
 use crate::Result;
+use crate::augment::Witness;
 use crate::data::Examples;
 use crate::learn::Induction;
 use crate::lexicon::{Hom, Lexicon};
+use crate::semantics::witness::{Accepted, Flaw};
 use crate::semantics::{Finding, Judgement};
 
 pub(super) const COPY: &str = "a copy of a trusted row";
 
-/// A row with its witness.
+/// A row with its parent and its map.
 #[derive(Debug)]
 pub(super) struct Image {
     pub(super) row: usize,
@@ -22,6 +26,8 @@ pub(super) struct Image {
     map: Hom,
     lexicon: Arc<Lexicon>,
     names: OnceLock<Vec<(String, String)>>,
+    /// Why it is valid, if that is kept for a certificate.
+    pub(super) witness: Option<Box<Witness>>,
 }
 
 impl Image {
@@ -61,7 +67,7 @@ impl Trace {
         let (has_columns, mut trace) = (!rows.columns().is_empty(), Self::default());
         let is_searched = options.claims.is_none() || has_columns;
         let found =
-            if is_searched { parents.witnesses(rows, extensions.as_ref())? } else { Vec::new() };
+            if is_searched { parents.lineages(rows, extensions.as_ref())? } else { Vec::new() };
         for (row, outcome) in
             found.iter().enumerate().filter(|_| has_columns && options.composition.is_some())
         {
@@ -71,7 +77,7 @@ impl Trace {
                 Err(_) => records.misfit(rows.at(row)).map(|finding| (row, finding)),
             });
         }
-        let traced: Vec<Result<Witness, Option<Judgement>>> = match options.claims {
+        let traced: Vec<Result<Lineage, Option<Judgement>>> = match options.claims {
             Some(claims) => (rows.iter().zip(claims))
                 .map(|(row, claim)| {
                     parents.replay(row, claim.as_ref().ok_or(None)?, &records).map_err(Some)
@@ -80,20 +86,27 @@ impl Trace {
             None => found.into_iter().map(|outcome| outcome.map_err(Untraced::judgement)).collect(),
         };
         trace.stale.retain(|&(row, _)| traced[row].is_err());
-        let maps = Vec::from_iter(traced.iter().flatten().map(|it| (&it.map, &*it.symbols)));
-        let mut are_whole = extensions.map(|it| it.confirm(&maps).into_iter());
+        let mut symmetries =
+            extensions.map(|it| symmetries(rows, &traced, (&parents, &it), options.certifies));
         for (row, outcome) in traced.into_iter().enumerate() {
-            let Witness { parent, map, .. } = match outcome {
-                Ok(witness) => witness,
+            let Lineage { parent, map, .. } = match outcome {
+                Ok(lineage) => lineage,
                 Err(judgement) => {
                     trace.judgements.push(judgement);
                     continue;
                 }
             };
             let unknown = |cause| Judgement::Unknown(Finding::new(cause));
-            trace.judgements.push(Some(match are_whole.as_mut().and_then(Iterator::next) {
-                Some(true) => Judgement::Valid,
-                Some(false) => unknown("the image of a trusted row under a local map"),
+            let (symmetry, mut witness) = (symmetries.as_mut().map(|it| it[row].take()), None);
+            trace.judgements.push(Some(match symmetry {
+                Some(Some(Ok((accepted, found)))) => {
+                    witness = found;
+                    accepted.into()
+                }
+                Some(Some(Err(flaw))) => Judgement::Unknown(
+                    Finding::new("an image that the checker cannot confirm").with_detail(flaw),
+                ),
+                Some(None) => unknown("the image of a trusted row under a local map"),
                 None if map.moves().is_empty() => unknown(COPY),
                 None => unknown("the image of a trusted row under a learned lexicon"),
             }));
@@ -103,8 +116,37 @@ impl Trace {
                 map,
                 lexicon: Arc::clone(&lexicon),
                 names: OnceLock::new(),
+                witness,
             });
         }
         Ok(trace)
     }
+}
+
+type Checked = Result<(Accepted, Option<Box<Witness>>), Flaw>;
+
+/// For each row whose map is a part of a symmetry, what the checker says of that.
+fn symmetries(
+    rows: &Examples,
+    traced: &[Result<Lineage, Option<Judgement>>],
+    (parents, extensions): (&Parents<'_>, &Extensions<'_>),
+    keeps_witnesses: bool,
+) -> Vec<Option<Checked>> {
+    let witnessing = parents.witnessing();
+    let check = |row: usize, lineage: &Lineage, symmetry: Hom| {
+        let (accepted, witness) = witnessing.symmetry(lineage.parent, &symmetry, rows.at(row))?;
+        let whole = || Box::new(Witness { moves: symmetry.moves().to_vec(), ..witness });
+        Ok((accepted, keeps_witnesses.then(whole)))
+    };
+    let closed = traced.par_iter().enumerate().map(|(row, lineage)| {
+        let lineage = lineage.as_ref().ok()?;
+        Some(check(row, lineage, extensions.close(&lineage.map)?))
+    });
+    let (mut all, mut search) = (Vec::from_par_iter(closed), extensions.searcher());
+    for (row, lineage) in traced.iter().enumerate() {
+        if let (None, Ok(lineage)) = (&all[row], lineage) {
+            all[row] = search(&lineage.map, &lineage.symbols).map(|it| check(row, lineage, it));
+        }
+    }
+    all
 }

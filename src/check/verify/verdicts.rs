@@ -6,7 +6,7 @@ use super::audit::Audit;
 use super::remarks::{self, Remark};
 use super::trace::{Image, Trace};
 use crate::Result;
-use crate::augment::Claim;
+use crate::augment::{Claim, Witness};
 use crate::data::{Example, Examples};
 use crate::learn::Invariants;
 use crate::lexicon::Lexicon;
@@ -39,6 +39,8 @@ pub struct VerifyOptions<'a> {
     pub(crate) claims: Option<&'a [Option<Claim>]>,
     /// Whether to find the rewriting by which equations make a row valid.
     pub(crate) steps: bool,
+    /// Whether to keep the witnesses of images.
+    pub(crate) certifies: bool,
 }
 
 impl fmt::Debug for VerifyOptions<'_> {
@@ -160,6 +162,11 @@ impl<'a> Verdicts<'a> {
     /// Each row that is an image of a trusted one, with that one's index and the map by names.
     pub fn images(&self) -> impl Iterator<Item = (usize, usize, &[(String, String)])> {
         self.images.iter().map(|it| (it.row, it.parent, it.map()))
+    }
+
+    /// The witness that a row is an image under a symmetry, if those were kept.
+    pub(crate) fn symmetry_of(&self, row: usize) -> Option<&Witness> {
+        self.images[self.images.binary_search_by_key(&row, |it| it.row).ok()?].witness.as_deref()
     }
 }
 

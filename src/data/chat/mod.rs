@@ -60,6 +60,18 @@ impl Examples {
         }
         (all, origins)
     }
+
+    /// Where a row and its beginnings are, given the origins that [`Self::with_beginnings`] gave.
+    pub(crate) fn places_of(
+        &self,
+        row: usize,
+        origins: &[usize],
+    ) -> impl Iterator<Item = usize> + use<> {
+        let after = |last: bool| {
+            self.len() + origins[self.len()..].partition_point(|&it| it < row || last && it == row)
+        };
+        (row < self.len()).then_some(row).into_iter().chain(after(false)..after(true))
+    }
 }
 
 impl<'a> Example<'a> {

@@ -68,7 +68,7 @@ impl Album {
             .collect();
 
         let mut album = Self { quantiser, name: data.name().to_owned(), files, of_row };
-        album.encode_all(&mut outcomes, data.skip_bad)?;
+        album.encode_all(&mut outcomes, data.options.skip_bad)?;
         let Self { files, of_row, .. } = &mut album;
         let codes = |row: usize| match &outcomes[of_row[row]] {
             Some(Ok(text)) => Ok(text.as_str()),

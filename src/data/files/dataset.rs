@@ -71,10 +71,9 @@ pub struct Dataset {
     pub(super) table: Table,
     /// The column of each of an example's texts.
     pub(super) columns: Vec<usize>,
-    pub(super) skip_bad: bool,
+    pub(crate) options: ReadOptions,
     /// Where the paths of pictures start from.
     pub(super) images: PathBuf,
-    pub(super) encoding: Encoding,
     /// Whether its one row only shows a layout.
     pub(super) is_placeholder: bool,
 }
@@ -141,9 +140,8 @@ impl Dataset {
             paths,
             table,
             columns: chosen.into_iter().map(|(_, column)| column).collect(),
-            skip_bad: options.skip_bad,
+            options: options.clone(),
             images: options.images.as_deref().or(path.parent()).unwrap_or(Path::new("")).to_owned(),
-            encoding: options.encoding,
             is_placeholder: false,
         })
     }
@@ -224,9 +222,8 @@ impl Dataset {
             paths: Vec::new(),
             table,
             columns,
-            skip_bad: false,
+            options: ReadOptions::default(),
             images: PathBuf::new(),
-            encoding: Encoding::default(),
             is_placeholder,
         })
     }
@@ -256,7 +253,7 @@ impl Dataset {
     /// Fails at the first of these rows, which are in order, or leaves them out if bad rows are skipped.
     pub(super) fn reject_rows(&mut self, faults: Vec<(usize, InputError)>) -> Result<()> {
         let (mut log, mut keeps) =
-            (Log::new(&self.name, self.skip_bad), vec![true; self.examples.len()]);
+            (Log::new(&self.name, self.options.skip_bad), vec![true; self.examples.len()]);
         for (row, fault) in faults {
             log.reject(fault)?;
             keeps[row] = false;

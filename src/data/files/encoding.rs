@@ -27,6 +27,12 @@ const CONTAINERS: [(&[u8], &str); 7] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
+impl Encoding {
+    pub(crate) fn label(self) -> &'static str {
+        self.0.name()
+    }
+}
+
 impl Default for Encoding {
     fn default() -> Self {
         Self(UTF_8)

@@ -123,6 +123,11 @@ impl Schema {
         Ok(())
     }
 
+    /// Whether the target is only tags or marks, which get their edits from [`Self::mirror`].
+    pub(crate) fn mirrors(&self) -> bool {
+        self.target.is_some()
+    }
+
     /// Whether the new row has the parent's slots, each around the same words or their replacement.
     fn keeps_slots(&self, parent: Example<'_>, edits: &[Edit<'_>], new: Example<'_>) -> bool {
         let Some(annotation) = &self.annotation else { return true };

@@ -23,4 +23,4 @@ pub(crate) use sql::{
     LIKE, columns_of, is_one_statement, is_other_dialect, is_query, names_of, tables_of,
 };
 pub(crate) use syntax::{AND, NOWHERE, Part, Role, Syntax, placed_values};
-pub(crate) use term::{MAX_BYTES, MAX_DEPTH, Term, TermFault, TermNode};
+pub(crate) use term::{MAX_BYTES, MAX_DEPTH, Name, Term, TermFault, TermNode, name_of};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// What a place asks of the text that is put there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Quoting {
     /// Nothing.
     Plain,

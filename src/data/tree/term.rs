@@ -1,6 +1,9 @@
 //! Terms such as `f(a, g(new york))`, stored flat so that nothing recurses on a row's depth.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use crate::data::{Split, composed, tokens};
 
 pub(crate) const MAX_DEPTH: usize = 200;
 /// The most bytes in a text that is judged, or in a derived meaning, which copying can double with
@@ -26,6 +29,22 @@ impl TermNode<'_> {
     pub(crate) fn span(&self) -> Range<usize> {
         self.start..self.start + self.name.len()
     }
+}
+
+/// An operator or a constant.
+pub(crate) type Name = Arc<str>;
+
+/// The name's tokens, with a space between two words only, so that spacing makes no difference.
+pub(crate) fn name_of(text: &str) -> Name {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut name = String::new();
+    for token in tokens(&composed(text), Split::Words) {
+        if name.ends_with(is_word) && token.text.starts_with(is_word) {
+            name.push(' ');
+        }
+        name.push_str(token.text);
+    }
+    name.into()
 }
 
 /// Why a text was not read as a term.

@@ -112,6 +112,11 @@ impl Agreement {
         Ok(())
     }
 
+    /// Each form of a word that a repair may replace, with the form that it gets.
+    pub(crate) fn articles(&self) -> std::collections::BTreeSet<[String; 2]> {
+        self.texts.iter().flat_map(|it| it.sandhi.repairs()).collect()
+    }
+
     /// `text` without a last word that a repair may have changed.
     pub(crate) fn unrepaired<'t>(&self, position: usize, text: &'t str) -> &'t str {
         let known = self.texts.iter().find(|it| it.position == position);

@@ -212,11 +212,25 @@ impl Sandhi {
         let &[new] = &Vec::from_iter(form.others.iter().filter(is_shown))[..] else { return None };
         let case =
             if written.starts_with(char::is_uppercase) { Case::Capitalised } else { Case::Listed };
-        let space = if new.ends_with(APOSTROPHES) { "" } else { " " };
-        let edit =
-            Edit::new(start..before.len(), [&Casing::Common.write(case, new), space].concat());
+        let edit = Edit::new(start..before.len(), before_a_word(case, new));
         Some(Edit { word: Some(Replacement { old, new, word_type: None }), ..edit })
     }
+
+    /// All that a repair may replace, and by what.
+    pub(super) fn repairs(&self) -> impl Iterator<Item = [String; 2]> {
+        const CASES: [[Case; 2]; 3] =
+            [[Case::Listed; 2], [Case::Capitalised; 2], [Case::Upper, Case::Capitalised]];
+        let pairs =
+            self.forms.iter().flat_map(|(old, form)| form.others.iter().map(move |new| (old, new)));
+        pairs.flat_map(|(old, new)| {
+            CASES.map(|[from, to]| [before_a_word(from, old), before_a_word(to, new)])
+        })
+    }
+}
+
+fn before_a_word(case: Case, form: &str) -> String {
+    [&*Casing::Common.write(case, form), if form.ends_with(APOSTROPHES) { "" } else { " " }]
+        .concat()
 }
 
 /// The word that ends a text with a space or an apostrophe after it, and where it starts.

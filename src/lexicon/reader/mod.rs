@@ -129,6 +129,15 @@ impl Reader {
         }
     }
 
+    pub(crate) fn casing(&self) -> Casing {
+        self.casing
+    }
+
+    /// How it cuts the text at this position.
+    pub(crate) fn split(&self, position: usize) -> Split {
+        self.texts[position].split
+    }
+
     /// The symbols that are pinned in every example.
     pub(crate) fn kept(&self) -> &[Symbol] {
         &self.kept

@@ -3,13 +3,15 @@
 use rand::seq::index;
 use rand::{Rng, SeedableRng};
 
+use super::chain::Chain;
 use super::count::Count;
 use super::graph::Graph;
 use super::search::{Found, search};
 use super::tree::{Permutation, symmetric_generators};
 use super::twins::{Classes, gather, twins_apart_from};
 use super::{describe, dot, homomorphisms};
-use crate::lexicon::{Hom, Lexicon, Symbol};
+use crate::lexicon::{Hom, Lexicon, Symbol, Violation};
+use crate::{Error, Result};
 
 /// The symmetries of a lexicon: the permutations of its symbols that preserve every relation.
 ///
@@ -26,6 +28,8 @@ pub struct Group {
     generators: Vec<Hom>,
     orbits: Vec<Vec<Symbol>>,
     orbit_of: Vec<u32>,
+    /// What the kernel said of a generator, which only a fault in the search can cause.
+    refusal: Option<Violation>,
 }
 
 impl Group {
@@ -73,10 +77,37 @@ impl Group {
             generators: Vec::new(),
             orbits: Vec::new(),
             orbit_of: Vec::new(),
+            refusal: None,
         };
         group.find_orbits();
-        group.find_generators(lexicon);
+        let Err(violation) = group.find_generators(lexicon) else { return group };
+        // Nothing that such a search says counts, so all that is known is the identity.
+        if fixed.len() < lexicon.len() {
+            group = Self::fixing(lexicon, &Vec::from_iter(lexicon.symbols()), steps);
+        }
+        (group.found.is_complete, group.refusal) = (false, Some(violation));
         group
+    }
+
+    /// Fails if the search proposed a generator that the kernel refused.
+    pub(crate) fn confirm(&self) -> Result<()> {
+        let fault = |it| {
+            Error::Internal(format!("the kernel refuses a generator of the group search: {it}"))
+        };
+        self.refusal.as_ref().map(fault).map_or(Ok(()), Err)
+    }
+
+    /// All symbols in some order, and generators of which those that fix the first few symbols
+    /// generate all symmetries that do. The kernel has not seen these.
+    pub(crate) fn stabiliser_chain(&self) -> (Vec<Symbol>, Vec<Vec<(Symbol, Symbol)>>) {
+        let mut chain = Chain::default();
+        chain.add(&self.found.product, 0);
+        let positions = indexmap::IndexSet::<u32>::from_iter(chain.positions);
+        let classes = || positions.iter().map(|&it| self.class_at(it));
+        let exchanges =
+            classes().flat_map(|it| it.windows(2)).map(|it| vec![(it[0], it[1]), (it[1], it[0])]);
+        let generators = chain.generators.into_iter().map(|it| self.lift(it)).chain(exchanges);
+        (classes().flatten().copied().collect(), generators.collect())
     }
 
     fn find_orbits(&mut self) {
@@ -93,7 +124,7 @@ impl Group {
         }
     }
 
-    fn find_generators(&mut self, lexicon: &Lexicon) {
+    fn find_generators(&mut self, lexicon: &Lexicon) -> Result<(), Violation> {
         let mut of_quotient: Vec<Permutation> = Vec::new();
         self.found.product.generators(0, &mut of_quotient);
         let between_classes = of_quotient.into_iter().map(|moves| self.lift(moves));
@@ -108,11 +139,9 @@ impl Group {
             };
             symmetric_generators(class.len() as u32).map(named)
         });
-        let verdicts: Vec<Option<Hom>> =
-            between_classes.chain(within_classes).map(|moves| lexicon.check(&moves).ok()).collect();
-        debug_assert!(verdicts.iter().all(Option::is_some), "the kernel refused a generator");
-        self.found.is_complete &= verdicts.iter().all(Option::is_some);
-        self.generators = verdicts.into_iter().flatten().collect();
+        let verdicts = between_classes.chain(within_classes).map(|moves| lexicon.check(&moves));
+        self.generators = verdicts.collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     fn class_at(&self, position: u32) -> &[Symbol] {

@@ -4,6 +4,7 @@
 //! (`components`), fixes a vertex (`target`), refines colours (`partition`, `refine`, `tally`, `sorter`) and
 //! compares parts (`trace`, `ties`, `compare`), which gives the group as a `tree`.
 
+mod chain;
 mod compare;
 mod components;
 mod count;

@@ -2,16 +2,22 @@
 //!
 //! egg's own runner is not used: its matcher counts no steps, and knows nothing of sorted arguments.
 
-use egg::{EGraph, FlatTerm, Language};
+use std::rc::Rc;
+
+use egg::{EGraph, Language, TreeTerm};
 
 use super::snapshot::Snapshot;
 use super::{Apart, Equations, Law, Name};
+use crate::data::tree::MAX_DEPTH;
+use crate::semantics::witness::rewriting::Step;
 
 /// One term. It also stands for the class of the terms that are known to equal it.
 pub(super) type Class = egg::Id;
 
-/// What a step that only moves arguments is called.
-const REORDERING: &str = "reordering";
+/// egg explains by recursion, so terms cannot grow to any depth.
+const MOST_DEPTH: usize = 2 * MAX_DEPTH;
+/// The nodes that are visited to write down the steps. Terms share parts in the graph, but not there.
+const MOST_VISITS: usize = 2_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Node {
@@ -58,13 +64,20 @@ pub(super) struct Graph<'a> {
     equations: &'a Equations,
     steps_left: usize,
     merges: usize,
+    /// Of each term.
+    depths: Vec<usize>,
 }
 
 impl<'a> Graph<'a> {
     pub(super) fn new(equations: &'a Equations) -> Self {
-        // Always with explanations, so that the search that shows the steps is the one that judged.
         let egraph = EGraph::new(()).with_explanations_enabled();
-        Self { egraph, equations, steps_left: equations.max_steps, merges: 0 }
+        let egraph = egraph.without_explanation_length_optimization();
+        Self { egraph, equations, steps_left: equations.max_steps, merges: 0, depths: Vec::new() }
+    }
+
+    /// For a reader. Looking for few steps takes several times as long as the search.
+    pub(super) fn with_short_steps(self) -> Self {
+        Self { egraph: self.egraph.with_explanation_length_optimization(), ..self }
     }
 
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Apart> {
@@ -82,7 +95,14 @@ impl<'a> Graph<'a> {
         if self.egraph.nodes().len() >= self.equations.max_nodes {
             return Err(Apart::Undecided("`max_nodes` was reached"));
         }
-        Ok(self.egraph.add_uncanonical(node))
+        let deepest = node.arguments.iter().map(|&it| self.depths[usize::from(it)]).max();
+        let depth = deepest.map_or(0, |it| it + 1);
+        if depth > MOST_DEPTH {
+            return Err(Apart::Undecided("a term grows too deep"));
+        }
+        let class = self.egraph.add_uncanonical(node);
+        self.depths.resize(self.egraph.nodes().len(), depth);
+        Ok(class)
     }
 
     /// Adds a term as it is written, and as equal to its flat and sorted form.
@@ -102,7 +122,7 @@ impl<'a> Graph<'a> {
         }
         node.arguments.sort_by_key(|&argument| self.egraph.find(argument));
         let sorted = self.add(node.clone())?;
-        self.merge(class, sorted, REORDERING);
+        self.merge(class, sorted, None);
         Ok(Value { class, flat: (law == Law::AssociativeCommutative).then_some(node) })
     }
 
@@ -111,9 +131,10 @@ impl<'a> Graph<'a> {
         Ok(Value { class: self.add(node.clone())?, flat: Some(node.clone()) })
     }
 
-    pub(super) fn merge(&mut self, from: Class, to: Class, reason: &str) {
+    /// Without the number of a rule, the one term is the other with its arguments moved.
+    pub(super) fn merge(&mut self, from: Class, to: Class, rule: Option<usize>) {
         if !self.are_equal(from, to) {
-            self.egraph.union_trusted(from, to, reason);
+            self.egraph.union_trusted(from, to, rule.map_or(String::new(), |it| it.to_string()));
             self.merges += 1;
         }
     }
@@ -145,34 +166,53 @@ impl<'a> Graph<'a> {
     }
 
     /// The rewrites from one term to an equal one. There are none between a term and itself.
-    pub(super) fn steps(mut self, from: Class, to: Class) -> Vec<String> {
-        if from == to {
-            return Vec::new();
+    pub(super) fn steps(mut self, from: Class, to: Class) -> Result<Vec<Step>, Apart> {
+        let mut walk = Walk { path: Vec::new(), steps: Vec::new(), visits: 0 };
+        if from != to {
+            walk.proof(&self.egraph.explain_id_equivalence(from, to).explanation_trees)?;
         }
-        let mut explanation = self.egraph.explain_id_equivalence(from, to);
-        explanation.make_flat_explanation().iter().map(line).collect()
+        Ok(walk.steps)
     }
 }
 
-/// A term, with the rule that led to it if there is one.
-fn line(term: &FlatTerm<Node>) -> String {
-    let (mut text, mut rule) = (String::new(), None);
-    let mut pending = vec![Ok(term)];
-    while let Some(next) = pending.pop() {
-        match next {
-            Err(sign) => text.push_str(sign),
-            Ok(term) => {
-                text.push_str(&term.node.name);
-                rule = rule.or(term.forward_rule).or(term.backward_rule);
-                pending.extend((!term.children.is_empty()).then_some(Err(")")));
-                for (at, child) in term.children.iter().enumerate().rev() {
-                    pending.extend([Ok(child), Err(if at == 0 { "(" } else { ", " })]);
-                }
+/// Turns egg's proof, where each argument has a proof of its own, into one step after another.
+struct Walk {
+    path: Vec<usize>,
+    steps: Vec<Step>,
+    visits: usize,
+}
+
+impl Walk {
+    fn proof(&mut self, proof: &[Rc<TreeTerm<Node>>]) -> Result<(), Apart> {
+        for term in proof {
+            self.visit(1)?;
+            if let Some(reason) = term.forward_rule.or(term.backward_rule) {
+                let (rule, to) = (reason.as_str().parse().ok(), self.before_its_proofs(term)?);
+                self.visit(self.path.len())?;
+                self.steps.push(Step { path: self.path.clone(), rule, to: to.into() });
+            }
+            for (nth, argument) in term.child_proofs.iter().enumerate() {
+                self.path.push(nth);
+                self.proof(argument)?;
+                self.path.pop();
             }
         }
+        Ok(())
     }
-    match rule {
-        Some(rule) => format!("= {text}  by {rule}"),
-        None => text,
+
+    fn before_its_proofs(&mut self, term: &TreeTerm<Node>) -> Result<Vec<(Name, usize)>, Apart> {
+        let (mut nodes, mut pending) = (Vec::new(), vec![term]);
+        while let Some(term) = pending.pop() {
+            self.visit(1)?;
+            nodes.push((term.node.name.clone(), term.child_proofs.len()));
+            pending
+                .extend(term.child_proofs.iter().rev().filter_map(|it| it.first().map(|it| &**it)));
+        }
+        Ok(nodes)
+    }
+
+    fn visit(&mut self, nodes: usize) -> Result<(), Apart> {
+        self.visits += nodes;
+        (self.visits <= MOST_VISITS).then_some(()).ok_or(Apart::Undecided("the steps are too many"))
     }
 }

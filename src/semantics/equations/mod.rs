@@ -9,30 +9,15 @@ mod models;
 mod saturation;
 mod snapshot;
 pub(super) mod spec;
+mod steps;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::{Finding, Judgement};
-use crate::data::tree::{Term, TermFault};
-use crate::data::{Split, composed, tokens};
+use super::witness::rewriting::{self, Step};
+use super::{Finding, Outcome};
+use crate::data::tree::{Name, Term, TermFault, name_of};
 use graph::{Class, Graph};
-
-/// An operator or a constant.
-pub(crate) type Name = Arc<str>;
-
-/// The name's tokens, with a space between two words only, so that spacing makes no difference.
-pub(crate) fn name_of(text: &str) -> Name {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut name = String::new();
-    for token in tokens(&composed(text), Split::Words) {
-        if name.ends_with(is_word) && token.text.starts_with(is_word) {
-            name.push(' ');
-        }
-        name.push_str(token.text);
-    }
-    name.into()
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Equations {
@@ -43,6 +28,7 @@ pub(crate) struct Equations {
     pub(crate) max_nodes: usize,
     /// Found when two terms first need telling apart.
     models: OnceLock<Vec<models::Model>>,
+    stated: OnceLock<rewriting::Equations>,
 }
 
 /// What may be done to an operator's arguments.
@@ -88,16 +74,21 @@ enum Apart {
 }
 
 impl Equations {
-    /// Valid if the meanings are equal, and invalid with `difference` if they are shown to differ.
-    pub(super) fn judge(&self, derived: &str, target: &str, difference: Finding) -> Judgement {
-        match self.join(derived, target) {
-            Ok(_) => Judgement::Valid,
-            Err(Apart::Different) => Judgement::Invalid(difference),
+    /// The steps between the meanings if they are equal, and `difference` if they are shown to differ.
+    pub(super) fn search(
+        &self,
+        derived: &str,
+        target: &str,
+        difference: Finding,
+    ) -> Outcome<Vec<Step>> {
+        match self.join(Graph::new(self), derived, target) {
+            Ok(steps) => Outcome::Found(steps),
+            Err(Apart::Different) => Outcome::Invalid(difference),
             Err(Apart::Undecided(_)) if self.separates(derived, target) => {
-                Judgement::Invalid(difference)
+                Outcome::Invalid(difference)
             }
             Err(Apart::Undecided(why)) => {
-                Judgement::Unknown(Finding::new("equations undecided").with_detail(why))
+                Outcome::Unknown(Finding::new("equations undecided").with_detail(why))
             }
         }
     }
@@ -110,16 +101,10 @@ impl Equations {
         models.iter().any(|it| it.separates([&derived, &target], &self.laws))
     }
 
-    /// If the meanings are equal, the first of them and then one line for each rewrite.
-    pub(super) fn steps(&self, derived: &str, target: &str) -> Option<Vec<String>> {
-        self.join(derived, target).ok().map(|(graph, from, to)| graph.steps(from, to))
-    }
-
-    fn join(&self, derived: &str, target: &str) -> Result<(Graph<'_>, Class, Class), Apart> {
-        let mut graph = Graph::new(self);
+    fn join(&self, mut graph: Graph<'_>, derived: &str, target: &str) -> Result<Vec<Step>, Apart> {
         let (from, to) = (add_text(&mut graph, derived)?, add_text(&mut graph, target)?);
         saturation::run(self, &mut graph, from, to)?;
-        Ok((graph, from, to))
+        graph.steps(from, to)
     }
 }
 

@@ -35,11 +35,11 @@ fn saturate(
         if graph.progress() != progress {
             continue;
         }
-        for rule in &equations.rules {
+        for (number, rule) in equations.rules.iter().enumerate() {
             for &class in snapshot.all.keys() {
                 let mut search = Search { graph, snapshot: &snapshot, thorough };
                 for found in search.at_top(&rule.from, class)? {
-                    apply(graph, rule, &found)?;
+                    apply(graph, (number, rule), &found)?;
                 }
             }
         }
@@ -110,10 +110,14 @@ fn extends(long: &Node, short: &Node) -> bool {
         && short.arguments.iter().all(|wanted| arguments.any(|argument| argument == wanted))
 }
 
-fn apply(graph: &mut Graph<'_>, rule: &Rule, found: &Match) -> Result<(), Apart> {
+fn apply(
+    graph: &mut Graph<'_>,
+    (number, rule): (usize, &Rule),
+    found: &Match,
+) -> Result<(), Apart> {
     let from = instantiate(graph, &rule.from, found)?;
     let to = instantiate(graph, &rule.to, found)?;
-    graph.merge(from.class, to.class, &rule.name);
+    graph.merge(from.class, to.class, Some(number));
     if let (Pattern::Apply(name, _), [_, ..]) = (&rule.from, &found.rest[..]) {
         // The arguments that the rule left alone go beside each side.
         for side in [from, to] {

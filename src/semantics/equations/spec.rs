@@ -43,7 +43,14 @@ pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
         section.optional(key, read).map(|limit| limit.unwrap_or(default))
     };
     let (max_steps, max_nodes) = (limit("max_steps", 200_000)?, limit("max_nodes", 10_000)?);
-    Ok(Equations { laws, rules, max_steps, max_nodes, models: Default::default() })
+    Ok(Equations {
+        laws,
+        rules,
+        max_steps,
+        max_nodes,
+        models: Default::default(),
+        stated: Default::default(),
+    })
 }
 
 /// The two sides of a rule, and whether it holds both ways.

@@ -56,8 +56,9 @@ impl Dictionary {
         self.entries.push(Entry { class, text, tokens, meaning, symbol });
     }
 
-    pub(super) fn starting_with(&self, token: u32) -> impl Iterator<Item = &Entry> {
-        self.by_first_token.get(&token).into_iter().flatten().map(|&entry| &self.entries[entry])
+    /// The numbers of the entries.
+    pub(super) fn starting_with(&self, token: u32) -> &[usize] {
+        self.by_first_token.get(&token).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::dictionary::{Dictionary, Entry};
+use super::dictionary::Dictionary;
 use super::limits::{Budget, Limit};
-use super::{Grammar, Kind, Rule};
+use super::{Grammar, Kind};
 use crate::semantics::chart::{self, Children, Completed, Element, Forest};
 
 /// Stands in a sentence for a word that the dictionary lacks. It may be of any open class.
@@ -21,17 +21,18 @@ pub(super) struct Sentence {
 }
 
 /// A word or phrase, with all the ways to derive it.
-pub(super) struct Item<'a> {
+pub(super) struct Item {
     pub(super) category: usize,
     pub(super) span: Range<usize>,
-    pub(super) derivations: Vec<Derivation<'a>>,
+    pub(super) derivations: Vec<Derivation>,
 }
 
-pub(super) enum Derivation<'a> {
-    Word(&'a Entry),
+pub(super) enum Derivation {
+    /// The number of an entry.
+    Word(usize),
     NewWord,
-    /// A rule, and the item in each of its holes.
-    Rule(&'a Rule, Children),
+    /// The number of a rule, and the item in each of its holes.
+    Rule(usize, Children),
 }
 
 /// Each item comes after all the items that it is made of.
@@ -40,7 +41,7 @@ pub(super) fn parse<'a>(
     dictionary: &'a Dictionary,
     sentence: &'a Sentence,
     budget: &mut Budget,
-) -> Result<Vec<Item<'a>>, Limit> {
+) -> Result<Vec<Item>, Limit> {
     let (tokens, items, agenda) = (&sentence.tokens, Vec::new(), BTreeMap::new());
     let mut packer = Packer { grammar, dictionary, tokens, items, agenda, budget };
     chart::parse(&mut packer, tokens, sentence.lowered)?;
@@ -51,15 +52,15 @@ struct Packer<'a, 'b> {
     grammar: &'a Grammar,
     dictionary: &'a Dictionary,
     tokens: &'a [u32],
-    items: Vec<Item<'a>>,
+    items: Vec<Item>,
     /// What starts at the current token, by end, rank and category. In that order, an item has all
     /// of its derivations when its turn comes.
-    agenda: BTreeMap<(usize, usize, usize), Vec<Derivation<'a>>>,
+    agenda: BTreeMap<(usize, usize, usize), Vec<Derivation>>,
     budget: &'b mut Budget,
 }
 
 impl<'a> Packer<'a, '_> {
-    fn propose(&mut self, category: usize, end: usize, how: Derivation<'a>) -> Result<(), Limit> {
+    fn propose(&mut self, category: usize, end: usize, how: Derivation) -> Result<(), Limit> {
         let rank = self.grammar.categories[category].rank;
         self.agenda.entry((end, rank, category)).or_default().push(how);
         self.budget.spend(STORING)
@@ -84,10 +85,11 @@ impl<'a> Forest<'a> for Packer<'a, '_> {
                 self.propose(class, start + 1, Derivation::NewWord)?;
             }
         }
-        for entry in self.dictionary.starting_with(token) {
+        for &number in self.dictionary.starting_with(token) {
+            let entry = &self.dictionary.entries[number];
             self.budget.spend(1)?;
             if self.tokens[start + 1..].starts_with(&entry.tokens[1..]) {
-                self.propose(entry.class, start + entry.tokens.len(), Derivation::Word(entry))?;
+                self.propose(entry.class, start + entry.tokens.len(), Derivation::Word(number))?;
             }
         }
         Ok(self.grammar.rules_from(Element::Token(token)))
@@ -99,8 +101,11 @@ impl<'a> Forest<'a> for Packer<'a, '_> {
         span: Range<usize>,
         children: &Children,
     ) -> Result<(), Limit> {
-        let rule = &self.grammar.rules[rule];
-        self.propose(rule.category, span.end, Derivation::Rule(rule, children.clone()))
+        self.propose(
+            self.grammar.rules[rule].category,
+            span.end,
+            Derivation::Rule(rule, children.clone()),
+        )
     }
 
     fn complete(&mut self, _: usize, start: usize) -> Result<Completed<'a>, Limit> {

@@ -4,6 +4,7 @@
 //! derivation that matches the target, blank for token, says what the words are. Rows then vote.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -80,7 +81,7 @@ impl Grammar {
         for Use { word, meaning, class } in self.with_alternations(seen) {
             dictionary.add(class, word, meaning, None);
         }
-        self.learned = Some(dictionary);
+        (self.learned, self.stated) = (Some(dictionary), OnceLock::new());
         Ok(())
     }
 
@@ -94,7 +95,7 @@ impl Grammar {
     ) -> Vec<Vec<Use<'a>>> {
         let cut = |text| tokens(text, self.fields[1].1).map(|token| token.text);
         let derived = meaning::derive(self, lexicon, &self.listed, shape).unwrap_or_default();
-        let patterns: Vec<(&Meaning, Vec<_>)> = (derived.meanings.iter())
+        let patterns: Vec<(&Meaning, Vec<_>)> = (derived.meanings.keys())
             .filter_map(|meaning| Some((meaning, self.target_tokens(meaning.target()?).collect())))
             .collect();
         let explain_row = |row: &Row<'a>| {
@@ -137,9 +138,9 @@ impl Grammar {
             let spellings =
                 [Some(words[at].to_owned()), lower_first(words[at]).filter(|_| at == 0)];
             let tokens = spellings.into_iter().filter_map(|word| learned.tokens.find(&word?));
-            tokens.flat_map(|token| learned.starting_with(token))
+            tokens.flat_map(|token| learned.starting_with(token)).map(|&it| &learned.entries[it])
         };
-        derived.iter().find_map(|meaning| {
+        derived.keys().find_map(|meaning| {
             let filled = match target.as_ref().zip(meaning.target()) {
                 Some((target, pattern)) => {
                     fill_blanks(&Vec::from_iter(self.target_tokens(pattern)), target, words.len())?

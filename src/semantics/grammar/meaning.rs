@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -11,8 +11,10 @@ use super::dictionary::{self, Dictionary, Entry};
 use super::forest::{self, Derivation, Item, Sentence};
 use super::limits::{Budget, Limit};
 use super::{Grammar, Piece, Rule, TARGET_PART, Template};
+use crate::data::composed;
 use crate::data::tree::MAX_BYTES;
 use crate::lexicon::{Lexicon, Symbol};
+use crate::semantics::witness::derivation::Node;
 
 /// The steps that it costs to store a meaning, apart from its text.
 const STORING: usize = 16;
@@ -53,13 +55,34 @@ fn blank(position: usize) -> String {
     char::from_u32(FIRST_BLANK + position as u32).into_iter().collect()
 }
 
-type Meanings = IndexSet<Meaning, FxBuildHasher>;
+/// Each with the first [`Way`] to it.
+type Meanings = IndexMap<Meaning, usize, FxBuildHasher>;
+
+/// A word or a use of a rule, and the way to what fills each of its holes.
+type Way = (Node, Choice);
+
+/// The word that each variable that is no hole stands for, and its meaning.
+type Solved = [(Symbol, Symbol)];
 
 #[derive(Default)]
 pub(super) struct Derived {
     pub(super) meanings: Meanings,
     /// A condition that ended a derivation, such as `plus(2, 2, 5)`.
     pub(super) false_condition: Option<String>,
+    ways: Vec<Way>,
+}
+
+impl Derived {
+    /// The derivation that ends in this way, with each node after those that fill its holes.
+    pub(super) fn nodes(&mut self, way: usize) -> Vec<Node> {
+        let (mut nodes, mut pending) = (Vec::with_capacity(self.ways.len()), vec![way]);
+        while let Some(way) = pending.pop() {
+            nodes.push(std::mem::take(&mut self.ways[way].0));
+            pending.extend_from_slice(&self.ways[way].1);
+        }
+        nodes.reverse();
+        nodes
+    }
 }
 
 pub(super) fn derive(
@@ -71,20 +94,24 @@ pub(super) fn derive(
     let mut budget = Budget::for_one_row();
     let items = forest::parse(grammar, dictionary, sentence, &mut budget)?;
     let is_whole =
-        |item: &Item<'_>| item.category == grammar.start && item.span == (0..sentence.tokens.len());
+        |item: &Item| item.category == grammar.start && item.span == (0..sentence.tokens.len());
     let Some(root) = items.iter().rposition(is_whole) else { return Ok(Derived::default()) };
 
     let mut composer = Composer { grammar, lexicon, items: &items, budget, false_condition: None };
-    let mut meanings: Vec<Meanings> = Vec::with_capacity(root + 1);
+    let (mut meanings, mut ways) = (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));
     for (item, is_used) in items.iter().zip(used_by(root, &items)) {
-        meanings.push(if is_used { composer.item(item, &meanings)? } else { Meanings::default() });
+        meanings.push(if is_used {
+            composer.item(item, dictionary, &meanings, &mut ways)?
+        } else {
+            Meanings::default()
+        });
     }
     let meanings = meanings.pop().unwrap_or_default();
-    Ok(Derived { meanings, false_condition: composer.false_condition })
+    Ok(Derived { meanings, false_condition: composer.false_condition, ways })
 }
 
 /// For each item up to `root`, whether it is in a derivation of `root`. Most are not.
-fn used_by(root: usize, items: &[Item<'_>]) -> Vec<bool> {
+fn used_by(root: usize, items: &[Item]) -> Vec<bool> {
     let mut used = vec![false; root];
     used.push(true);
     for at in (0..=root).rev() {
@@ -100,7 +127,7 @@ fn used_by(root: usize, items: &[Item<'_>]) -> Vec<bool> {
 pub(super) struct Composer<'a> {
     grammar: &'a Grammar,
     lexicon: &'a Lexicon,
-    items: &'a [Item<'a>],
+    items: &'a [Item],
     budget: Budget,
     false_condition: Option<String>,
 }
@@ -124,30 +151,58 @@ impl<'a> Composer<'a> {
         if rule.conditions.is_empty() {
             return self.build(rule, fillers, &[]).map(Some);
         }
-        let mut found = Meanings::default();
-        self.apply(rule, fillers, &mut found)?;
+        let mut found = IndexSet::<Meaning, FxBuildHasher>::default();
+        self.apply(rule, fillers, |meaning, _| _ = found.insert(meaning))?;
         Ok(found.swap_remove_index(pick(found.len().max(1))))
     }
 
-    fn item(&mut self, item: &Item<'_>, earlier: &[Meanings]) -> Result<Meanings, Limit> {
-        let mut found = Meanings::default();
+    fn item(
+        &mut self,
+        item: &Item,
+        dictionary: &Dictionary,
+        earlier: &[Meanings],
+        ways: &mut Vec<Way>,
+    ) -> Result<Meanings, Limit> {
+        let (mut found, at, lexicon) = (Meanings::default(), item.span.start, self.lexicon);
+        let mut add = |meaning: Meaning, way: Way| {
+            if *found.entry(meaning).or_insert(ways.len()) == ways.len() {
+                ways.push(way);
+            }
+        };
         for derivation in &item.derivations {
-            match derivation {
-                Derivation::Word(entry) => {
+            match *derivation {
+                Derivation::Word(word) => {
+                    let entry = &dictionary.entries[word];
                     self.budget.spend(entry.meaning.len() / BYTES_PER_STEP)?;
-                    found.insert(Meaning::of_entry(entry));
+                    let node = Node { word: Some(word), at, ..Node::default() };
+                    add(Meaning::of_entry(entry), (node, Choice::new()));
                 }
                 Derivation::NewWord => {
-                    let guesses = vec![(item.span.start, item.category)];
-                    found.insert(Meaning { guesses, ..Meaning::of_word(blank(item.span.start)) });
+                    let guesses = vec![(at, item.category)];
+                    add(Meaning { guesses, ..Meaning::of_word(blank(at)) }, Way::default());
                 }
-                Derivation::Rule(rule, children) => {
+                Derivation::Rule(rule, ref children) => {
                     let sizes: Choice = children.iter().map(|&at| earlier[at].len()).collect();
                     each_choice(&sizes, |choice| {
-                        let fillers: SmallVec<[Filler<'_>; 4]> = (children.iter().zip(choice))
-                            .map(|(&at, &nth)| (&earlier[at][nth], self.items[at].span.start))
-                            .collect();
-                        self.apply(rule, &fillers, &mut found)
+                        let (mut fillers, mut below) =
+                            (SmallVec::<[Filler<'_>; 4]>::new(), Choice::new());
+                        for (&child, &nth) in children.iter().zip(choice) {
+                            if let Some((meaning, &way)) = earlier[child].get_index(nth) {
+                                fillers.push((meaning, self.items[child].span.start));
+                                below.push(way);
+                            }
+                        }
+                        self.apply(&self.grammar.rules[rule], &fillers, |meaning, solved| {
+                            let spell = |it: &(Symbol, Symbol)| {
+                                (it.0.0, composed(lexicon.text(it.1)).into_owned())
+                            };
+                            let solved =
+                                (!solved.is_empty()).then(|| solved.iter().map(spell).collect());
+                            add(
+                                meaning,
+                                (Node { word: None, rule: Some(rule), at, solved }, below.clone()),
+                            );
+                        })
                     })?;
                 }
             }
@@ -159,10 +214,10 @@ impl<'a> Composer<'a> {
         &mut self,
         rule: &Rule,
         fillers: &[Filler<'_>],
-        found: &mut Meanings,
+        mut found: impl FnMut(Meaning, &Solved),
     ) -> Result<(), Limit> {
         if rule.conditions.is_empty() {
-            found.insert(self.build(rule, fillers, &[])?);
+            found(self.build(rule, fillers, &[])?, &[]);
             return Ok(());
         }
         let mut given: Binding = fillers.iter().map(|(meaning, _)| meaning.word).collect();
@@ -173,14 +228,19 @@ impl<'a> Composer<'a> {
             Ok(solutions) => {
                 for solution in solutions {
                     let words = solution[fillers.len()..].iter().flatten();
-                    let options: Vec<Vec<Symbol>> =
-                        words.map(|&word| dictionary::meanings(self.lexicon, word)).collect();
-                    each_choice(&options.iter().map(Vec::len).collect::<Choice>(), |choice| {
-                        let solved: Vec<Symbol> =
-                            options.iter().zip(choice).map(|(all, &nth)| all[nth]).collect();
-                        found.insert(self.build(rule, fillers, &solved)?);
-                        Ok(())
-                    })?;
+                    let options = Vec::from_iter(
+                        words.map(|&it| (it, dictionary::meanings(self.lexicon, it))),
+                    );
+                    each_choice(
+                        &Choice::from_iter(options.iter().map(|it| it.1.len())),
+                        |choice| {
+                            let solved = Vec::from_iter(
+                                options.iter().zip(choice).map(|(it, &nth)| (it.0, it.1[nth])),
+                            );
+                            found(self.build(rule, fillers, &solved)?, &solved);
+                            Ok(())
+                        },
+                    )?;
                 }
             }
         }
@@ -191,7 +251,7 @@ impl<'a> Composer<'a> {
         &mut self,
         rule: &Rule,
         fillers: &[Filler<'_>],
-        solved: &[Symbol],
+        solved: &Solved,
     ) -> Result<Meaning, Limit> {
         let guesses = fillers.iter().flat_map(|(meaning, _)| &meaning.guesses).copied().collect();
         let mut meaning = Meaning { guesses, ..Meaning::default() };
@@ -211,7 +271,7 @@ impl<'a> Composer<'a> {
         templates: &[Template],
         joiner: &str,
         fillers: &[Filler<'_>],
-        solved: &[Symbol],
+        solved: &Solved,
     ) -> Result<Option<String>, Limit> {
         let mut text = String::new();
         for template in templates {
@@ -227,7 +287,7 @@ impl<'a> Composer<'a> {
                     },
                     Piece::Position { hole } => _ = write!(text, "{}", fillers[hole].1),
                     Piece::Solved { variable } => {
-                        text.push_str(self.lexicon.text(solved[variable - fillers.len()]));
+                        text.push_str(self.lexicon.text(solved[variable - fillers.len()].1));
                     }
                 }
                 if text.len() > MAX_BYTES {

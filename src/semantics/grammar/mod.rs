@@ -1,7 +1,7 @@
 //! Typed grammars whose rules build a meaning. `docs/grammars.md` describes them.
 //!
 //! A source is cut into the tokens of the `dictionary` and parsed into a `forest`, from which its
-//! `meaning`s are built. `learn` fills the open classes, and `proof` decides whether a lexicon's
+//! `meaning`s are built. The witness checker has it as `stated`. `learn` fills the open classes, and `proof` decides whether a lexicon's
 //! maps keep every valid row valid. `sample` runs a grammar forwards.
 
 mod conditions;
@@ -11,12 +11,13 @@ mod learn;
 mod limits;
 mod meaning;
 mod proof;
-mod respellings;
 mod rule;
 mod sample;
 pub(super) mod spec;
+mod stated;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -24,12 +25,12 @@ use crate::data::tree::MAX_BYTES;
 use crate::data::{Example, Split, composed, lower_first, tokens};
 use crate::lexicon::Lexicon;
 use crate::semantics::chart::Element;
-use crate::semantics::{Finding, Judgement};
+use crate::semantics::witness::derivation;
+use crate::semantics::{Finding, Outcome};
 pub(crate) use dictionary::Dictionary;
 use forest::{NEW_WORD, Sentence};
 use limits::{Limit, MAX_TOKENS};
-use meaning::Meaning;
-use respellings::Respellings;
+use meaning::Derived;
 pub(crate) use rule::{Alternation, Category, Condition, Kind, Piece, Rule, TARGET_PART, Template};
 pub(crate) use sample::{Odometer, Sampler};
 pub(crate) use spec::INDUCED;
@@ -47,7 +48,7 @@ pub(crate) struct Grammar {
     pub(crate) listed: Dictionary,
     /// Those, and the words of the open classes.
     pub(crate) learned: Option<Dictionary>,
-    respellings: Respellings,
+    stated: OnceLock<derivation::Grammar>,
     /// The source's and the target's field, each with the way that it is cut.
     pub(crate) fields: [(String, Split); 2],
     /// Whether sampled sources of several tokens start with a capital.
@@ -68,16 +69,16 @@ impl Grammar {
         self.fields.iter().take(1 + usize::from(has_target)).map(|(name, _)| name.clone()).collect()
     }
 
-    /// `compare` judges a derived meaning against the row's target.
-    pub(super) fn judge(
+    /// Looks for a derivation of the row. `compare` looks for a way from a derived meaning to the target.
+    pub(super) fn search<T>(
         &self,
         lexicon: &Lexicon,
         example: Example<'_>,
-        compare: impl Fn(&str, &str) -> Judgement,
-    ) -> Judgement {
+        compare: impl Fn(&str, &str) -> Outcome<T>,
+    ) -> Outcome<(Vec<derivation::Node>, Option<T>)> {
         let finding = match self.derive(lexicon, example, compare) {
-            Judgement::Invalid(finding) => finding,
-            judgement => return judgement,
+            Outcome::Invalid(finding) => finding,
+            outcome => return outcome,
         };
         let finding = if self.is_induced {
             let cause = if finding.expected.is_some() { "another meaning" } else { &finding.cause };
@@ -85,73 +86,69 @@ impl Grammar {
         } else if let Some(finding) = self.in_new_classes(lexicon, example) {
             finding
         } else {
-            return Judgement::Invalid(finding);
+            return Outcome::Invalid(finding);
         };
-        Judgement::Unknown(Finding { is_suspect: true, ..finding })
+        Outcome::Unknown(Finding { is_suspect: true, ..finding })
     }
 
-    /// The judgement if the grammar and its words are all that there is.
-    fn derive(
+    /// The outcome if the grammar and its words are all that there is.
+    fn derive<T>(
         &self,
         lexicon: &Lexicon,
         example: Example<'_>,
-        compare: impl Fn(&str, &str) -> Judgement,
-    ) -> Judgement {
-        let unknown = |cause: &str| Judgement::Unknown(Finding::new(cause));
+        compare: impl Fn(&str, &str) -> Outcome<T>,
+    ) -> Outcome<(Vec<derivation::Node>, Option<T>)> {
+        let unknown = |cause: &str| Outcome::Unknown(Finding::new(cause));
         let mut texts = example.texts();
         let (Some(source), target, None) = (texts.next(), texts.next(), texts.next()) else {
             return unknown("a grammar judges one source and one target");
         };
         if example.texts().any(|text| text.len() > MAX_BYTES) {
-            return Judgement::Unknown(Limit::Bytes.finding());
+            return Outcome::Unknown(Limit::Bytes.finding());
         }
-        let meanings = match self.meanings(lexicon, source) {
-            Ok(meanings) => meanings,
-            Err(judgement) => return *judgement,
+        let mut derived = match self.meanings(lexicon, source) {
+            Outcome::Found(derived) => derived,
+            Outcome::Invalid(finding) => return Outcome::Invalid(finding),
+            Outcome::Unknown(finding) => return Outcome::Unknown(finding),
         };
-        let derived: Vec<&str> = meanings.iter().filter_map(Meaning::target).collect();
-        let is_statement = derived.len() < meanings.len();
-        match target {
-            None if is_statement => Judgement::Valid,
-            None => unknown("well formed, but the row has no target"),
-            Some(target) => match self.best_match(&derived, target, compare) {
-                Some(Judgement::Valid) => Judgement::Valid,
-                Some(judgement) if !is_statement => judgement,
-                _ => unknown("well formed, but its rule has no target"),
-            },
+        let statement = derived.meanings.iter().find(|it| it.0.target().is_none()).map(|it| *it.1);
+        match (target.map(|it| self.best_match(&derived, it, compare)), statement) {
+            (None, Some(way)) => Outcome::Found((derived.nodes(way), None)),
+            (None, None) => unknown("well formed, but the row has no target"),
+            (Some(Some(Outcome::Found((way, found)))), _) => {
+                Outcome::Found((derived.nodes(way), Some(found)))
+            }
+            (Some(Some(Outcome::Invalid(finding))), None) => Outcome::Invalid(finding),
+            (Some(Some(Outcome::Unknown(finding))), None) => Outcome::Unknown(finding),
+            _ => unknown("well formed, but its rule has no target"),
         }
     }
 
-    /// Whether two meanings differ in nothing but spacing, the encoding of accents, and a word's spellings.
-    pub(super) fn same_tokens(&self, one: &str, other: &str) -> bool {
-        let respelled = |text| self.respellings.apply(self.target_tokens(text).collect());
-        one == other
-            || self.target_tokens(one).eq(self.target_tokens(other))
-            || !self.respellings.is_empty() && respelled(one) == respelled(other)
-    }
-
-    /// One meaning or more, or else the judgement on a source that has none.
-    fn meanings(&self, lexicon: &Lexicon, source: &str) -> Result<Vec<Meaning>, Box<Judgement>> {
-        let over = |limit: Limit| Judgement::Unknown(limit.finding());
+    /// One meaning or more, or else why the source has none.
+    fn meanings(&self, lexicon: &Lexicon, source: &str) -> Outcome<Derived> {
         let source = composed(source);
-        let (sentence, words) = read(self.dictionary(), &source).map_err(over)?;
-        let unknown = |word| Judgement::Unknown(Finding::new("unknown word").with_detail(word));
+        let (sentence, words) = match read(self.dictionary(), &source) {
+            Ok(read) => read,
+            Err(limit) => return Outcome::Unknown(limit.finding()),
+        };
+        let unknown = |word| Outcome::Unknown(Finding::new("unknown word").with_detail(word));
         if let Some(at) = sentence.tokens.iter().position(|&token| token == NEW_WORD) {
-            return Err(unknown(words[at]).into());
+            return unknown(words[at]);
         }
-        let derived = meaning::derive(self, lexicon, self.dictionary(), &sentence).map_err(over)?;
-        if !derived.meanings.is_empty() {
-            return Ok(derived.meanings.into_iter().collect());
-        }
+        let derived = match meaning::derive(self, lexicon, self.dictionary(), &sentence) {
+            Ok(derived) if !derived.meanings.is_empty() => return Outcome::Found(derived),
+            Ok(derived) => derived,
+            Err(limit) => return Outcome::Unknown(limit.finding()),
+        };
         if let Some(&first) = words.first().filter(|first| self.may_be_a_new_name(first)) {
-            return Err(unknown(first).into());
+            return unknown(first);
         }
-        Err(Box::new(Judgement::Invalid(match derived.false_condition {
+        Outcome::Invalid(match derived.false_condition {
             Some(fact) => {
                 Finding::new("false condition").with_detail(format!("{fact} does not hold"))
             }
             None => Finding::new("no parse"),
-        })))
+        })
     }
 
     /// Whether a first word is known only as a learned word without its capital. Having seen
@@ -161,19 +158,20 @@ impl Grammar {
             && lower_first(word).is_some_and(|lowered| self.listed.tokens.find(&lowered).is_none())
     }
 
-    /// Valid if any meaning is, and invalid, with the nearest one expected, only if all are.
-    fn best_match(
+    /// The way to a meaning that is the target. It is invalid, with the nearest one expected, only if all are.
+    fn best_match<T>(
         &self,
-        derived: &[&str],
+        derived: &Derived,
         target: &str,
-        compare: impl Fn(&str, &str) -> Judgement,
-    ) -> Option<Judgement> {
+        compare: impl Fn(&str, &str) -> Outcome<T>,
+    ) -> Option<Outcome<(usize, T)>> {
         let (mut unknown, mut refuted) = (None, Vec::new());
-        for &meaning in derived {
+        for (meaning, &way) in derived.meanings.iter().filter_map(|it| Some((it.0.target()?, it.1)))
+        {
             match compare(meaning, target) {
-                Judgement::Valid => return Some(Judgement::Valid),
-                Judgement::Invalid(finding) => refuted.push((meaning, finding)),
-                undecided => unknown = unknown.or(Some(undecided)),
+                Outcome::Found(found) => return Some(Outcome::Found((way, found))),
+                Outcome::Invalid(finding) => refuted.push((meaning, finding)),
+                Outcome::Unknown(finding) => unknown = unknown.or(Some(Outcome::Unknown(finding))),
             }
         }
         if refuted.len() > 1 {
@@ -185,7 +183,7 @@ impl Grammar {
         let nearest = refuted.into_iter().next();
         unknown
             .or(nearest
-                .map(|(meaning, finding)| Judgement::Invalid(finding.expecting(meaning.trim()))))
+                .map(|(meaning, finding)| Outcome::Invalid(finding.expecting(meaning.trim()))))
     }
 
     fn target_tokens<'a>(&self, text: &'a str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {

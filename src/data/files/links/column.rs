@@ -24,7 +24,9 @@ impl Dataset {
 
     /// Leaves out the rows whose links cannot be read, if bad rows are to be skipped.
     pub(crate) fn skip_bad_links(&mut self) -> Result<()> {
-        let Some(all) = self.skip_bad.then(|| self.links_or_faults()).transpose()?.flatten() else {
+        let Some(all) =
+            self.options.skip_bad.then(|| self.links_or_faults()).transpose()?.flatten()
+        else {
             return Ok(());
         };
         let faults = all.into_iter().enumerate().filter_map(|(row, links)| {

@@ -25,7 +25,8 @@ impl Dataset {
     /// the rows that were skipped.
     pub fn read_links(&self, path: impl AsRef<Path>) -> Result<Vec<SpanLinks>> {
         let texts = self.text_pairs()?;
-        let (name, text) = (input_name(path.as_ref()), read_text(path.as_ref(), self.encoding)?);
+        let (name, text) =
+            (input_name(path.as_ref()), read_text(path.as_ref(), self.options.encoding)?);
         let at_line = |(line, cause): Fault| InputError::at_line(&name, line, cause);
         let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).collect();
         let is_giza = text.trim_start().starts_with(giza::HEADING);

@@ -68,7 +68,9 @@ fn derive(language: &Language, example: Example<'_>) -> Option<Tree> {
         let tree = unpack(language, &items, root, &mut odometer)?;
         let meaning = tree.meaning(language, &mut |options| odometer.pick(options));
         let is_right = meaning.is_ok_and(|meaning| match (meaning.target(), target) {
-            (Some(derived), Some(target)) => grammar.same_tokens(derived, target),
+            (Some(derived), Some(target)) => {
+                grammar.stated(&language.lexicon).is_same(derived, target)
+            }
             (_, target) => target.is_none(),
         });
         if is_right {
@@ -83,21 +85,16 @@ fn derive(language: &Language, example: Example<'_>) -> Option<Tree> {
 
 fn unpack(
     language: &Language,
-    items: &[Item<'_>],
+    items: &[Item],
     root: usize,
     choices: &mut Odometer,
 ) -> Option<Tree> {
-    let grammar = &language.grammar;
     let (mut tree, mut pending) = (Tree::default(), vec![(None, root)]);
     while let Some((place, item)) = pending.pop() {
         let derivations = &items[item].derivations;
         let (label, children) = match &derivations[choices.pick(derivations.len())] {
-            Derivation::Word(entry) => {
-                (Label::Word(index(&grammar.dictionary().entries, entry)), &[][..])
-            }
-            Derivation::Rule(rule, children) => {
-                (Label::Rule(index(&grammar.rules, rule)), &children[..])
-            }
+            Derivation::Word(entry) => (Label::Word(*entry), &[][..]),
+            Derivation::Rule(rule, children) => (Label::Rule(*rule), &children[..]),
             Derivation::NewWord => return None,
         };
         let node = tree.add(language, place, label).ok()?;
@@ -105,9 +102,4 @@ fn unpack(
             .extend(children.iter().enumerate().map(|(hole, &child)| (Some((node, hole)), child)));
     }
     Some(tree)
-}
-
-/// The index of a reference into `all`.
-fn index<T>(all: &[T], one: &T) -> usize {
-    (std::ptr::from_ref(one).addr() - all.as_ptr().addr()) / size_of::<T>()
 }

@@ -9,7 +9,6 @@ mod text;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::respellings::Respellings;
 use crate::data::{SOURCE, Split, TARGET};
 use crate::lexicon::spec::node::{Checked, Entry, Node};
 use crate::lexicon::{Lexicon, Lines};
@@ -99,7 +98,7 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         alternations,
         listed,
         learned: None,
-        respellings: Respellings::of(lexicon, &fields[1]),
+        stated: Default::default(),
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
         is_induced,
