@@ -9,15 +9,15 @@ open Kernel
 
 variable (size : Nat) (L : Lexicon Nat)
 
-/-- These are distinct automorphisms, which move only the lexicon's symbols. -/
-def AreSymmetries (maps : List (Nat → Nat)) : Prop :=
-  maps.Nodup ∧ ∀ f ∈ maps, IsAutomorphism L f ∧ ∀ a, size ≤ a → f a = a
+/-- An automorphism that moves only the lexicon's symbols, which are the numbers below `size`. -/
+def InGroup (f : Nat → Nat) : Prop :=
+  IsAutomorphism L f ∧ ∀ a, size ≤ a → f a = a
 
-def HasAtLeast (order : Nat) : Prop :=
-  ∃ maps, AreSymmetries size L maps ∧ maps.length = order
+def OrderAtLeast (order : Nat) : Prop :=
+  ∃ maps : List (Nat → Nat), maps.Nodup ∧ (∀ f ∈ maps, InGroup size L f) ∧ maps.length = order
 
-def HasAtMost (order : Nat) : Prop :=
-  ∀ maps, AreSymmetries size L maps → maps.length ≤ order
+def OrderAtMost (order : Nat) : Prop :=
+  ∀ maps : List (Nat → Nat), maps.Nodup → (∀ f ∈ maps, InGroup size L f) → maps.length ≤ order
 
 /-! From below: orbits. -/
 
@@ -45,9 +45,13 @@ def orbitSizes (generators : List Moves) : List Nat → List Nat
 
 /-! From above: colour refinement. -/
 
-/-- The facts that hold a symbol, by relation. A tuple that stands twice counts once. -/
+/-- Each tuple with its relation's number. One that stands twice counts once. -/
+def allFacts : List (List Nat × Nat) :=
+  L.zipIdx.flatMap fun (r, index) => r.eraseDups.map (·, index)
+
+/-- For each symbol, the facts that hold it. -/
 def incidence : Array (List (List Nat × Nat)) :=
-  let facts := L.zipIdx.flatMap fun (r, index) => r.eraseDups.map (·, index)
+  let facts := allFacts L
   (Array.range size).map fun a => facts.filter (a ∈ ·.1)
 
 /-- A symbol's colour, and for each of its facts the relation, its places there, and the colours. -/
