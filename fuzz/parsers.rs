@@ -20,7 +20,8 @@ static TARGET: LazyLock<fn(&str) -> Result<()>> =
         Ok("terms") => terms,
         Ok("links") => links,
         Ok("models") => model,
-        _ => panic!("FUZZ_TARGET is one of specs, lexicons, relations, terms, links and models"),
+        Ok("certificates") => certificate,
+        _ => panic!("FUZZ_TARGET is none of the targets that fuzz/run lists"),
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -111,6 +112,12 @@ fn links(input: &str) -> Result<()> {
 
 fn model(text: &str) -> Result<()> {
     make_a_few(&Augmenter::parse(text, "fuzzed.json", AugmentOptions::default())?)
+}
+
+fn certificate(text: &str) -> Result<()> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    lexsym::Certificate::read(&file).map(|it| _ = it.refuted_lines())
 }
 
 fn make_a_few(augmenter: &Augmenter) -> Result<()> {

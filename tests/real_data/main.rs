@@ -5,6 +5,7 @@
 
 mod archer;
 mod baselines;
+mod certificates;
 #[path = "../common/mod.rs"]
 mod common;
 mod database;
@@ -29,6 +30,7 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use common::Folder;
+use common::certificates::LEAN_CHECKER;
 use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
 
@@ -83,7 +85,8 @@ fn main() -> ExitCode {
         .filter(|path| !path.is_empty())
         .map(|path| std::path::absolute(path).unwrap());
     let trial = |&(name, test): &Test| {
-        let (ignored, data) = (data.is_none(), data.clone());
+        let lacks_lean = name.starts_with("lean_") && !std::fs::exists(LEAN_CHECKER).unwrap();
+        let (ignored, data) = (data.is_none() || lacks_lean, data.clone());
         let run = move || {
             test(&Bench { data: data.ok_or("LEXSYM_DATA is not set")?, folder: Folder::with(&[]) });
             Ok(())
@@ -112,6 +115,7 @@ fn main() -> ExitCode {
             induced::TESTS,
             pictures::TESTS,
             probe::TESTS,
+            certificates::TESTS,
         ]
         .concat()
         .iter()

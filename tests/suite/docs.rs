@@ -32,6 +32,7 @@ pub(crate) fn with_usual_files() -> Folder {
     }
     fs::copy("examples/library.sqlite", folder.path("library.sqlite")).unwrap();
     folder.run("fit train.tsv -o model.json").exits(0);
+    folder.run("symmetries scan --certificate evidence.jsonl").exits(0);
     folder
 }
 

@@ -46,3 +46,32 @@ fn a_folder_imports_only_those_after_it() {
     }
     assert!(checked > 500, "{checked}");
 }
+
+#[test]
+fn the_witness_checker_uses_no_search_and_alone_says_valid() {
+    let checker = Path::new("src/semantics/witness");
+    for file in files_in(Path::new("src")) {
+        let text = fs::read_to_string(&file).unwrap();
+        let code = Vec::from_iter(text.lines().filter(|line| !line.trim().starts_with("//")));
+        if file.starts_with(checker) {
+            let code = code.join("\n");
+            assert!(imports(&code).iter().all(|it| it == "data" || it == "lexicon"), "{file:?}");
+            assert!(
+                !code.contains("super::super")
+                    && !words(&code).any(|it| it == "egg" || it == "Group"),
+                "{file:?}"
+            );
+        } else if !file.starts_with("src/plugin") {
+            // Elsewhere the verdict is only compared, or matched in a pattern.
+            let makes = |line: &&&str| {
+                line.split_once("Judgement::Valid").is_some_and(|(before, after)| {
+                    !before.ends_with("== ")
+                        && !before.ends_with("!= ")
+                        && !after.contains("=>")
+                        && !before.contains("matches!")
+                })
+            };
+            assert_eq!(code.iter().find(makes), None, "{file:?}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod archer;
 mod assertions;
 mod augment;
 mod baselines;
+mod certificates;
 mod codes;
 mod conditions;
 mod data_limits;
