@@ -20,18 +20,18 @@ pub(crate) fn of_each_kind() -> (Folder, [&'static str; 7]) {
     ]);
     folder.run("generate spanish --count 30 -o es.txt").exits(0);
     for (name, line) in [
-        ("scan", "verify scan.tsv --composition scan"),
+        ("commands", "verify scan.tsv --composition scan"),
         ("logic", "verify logic.tsv --composition logic.toml"),
         ("sums", "verify sums.txt --composition arithmetic"),
         ("swaps", "augment home.tsv --count 30 -o more.tsv"),
         ("agreeing", "augment es.txt --lexicon spanish -o más.txt"),
-        ("spanish", "verify más.txt --composition spanish"),
+        ("sentences", "verify más.txt --composition spanish"),
         ("images", "verify más.txt --lexicon spanish --against es.txt --allow-unknown"),
         ("group", "symmetries kinship"),
     ] {
         folder.run(&format!("{line} --certificate {name}")).exits(0);
     }
-    (folder, ["scan", "logic", "sums", "swaps", "agreeing", "spanish", "images"])
+    (folder, ["commands", "logic", "sums", "swaps", "agreeing", "sentences", "images"])
 }
 
 fn scan() -> Folder {
@@ -188,7 +188,7 @@ fn new_rows_are_certified_in_each_layout() {
         ("scan.tsv", include_str!("../../examples/commands-train.tsv")),
     ]);
     for (line, expected) in [
-        ("travel.conll -o more.conll", "not checked in 1 field of tags"),
+        ("travel.conll -o more.conll", "more.conll"),
         ("chats.jsonl -o more.jsonl", "more.jsonl"),
         ("shops.jsonl -o more.csv", "more.csv"),
         ("scan.tsv --lexicon scan -o a.txt --targets-out b.txt", "a.txt, b.txt"),
