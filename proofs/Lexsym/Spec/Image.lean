@@ -63,7 +63,9 @@ def isLocalMap (size : Nat) (L : Lexicon Nat) (symbols : List Nat) (moves : Move
   (symbols.all fun a => symbols.all fun b => a = b || image moves a ≠ image moves b) &&
     (check size L (some symbols) moves).accepts
 
+/-- The kernel's shortcut, which only a permutation passes. -/
 def isAutomorphism (size : Nat) (L : Lexicon Nat) (moves : Moves) : Bool :=
-  ((dedup moves).map (·.1)).isPerm ((dedup moves).map (·.2)) && (check size L none moves).accepts
+  moves.all (fun move => move.1 < size && move.2 < size) && ((dedup moves).map (·.1)).Nodup &&
+    permutesFacts L (dedup moves)
 
 end Lexsym.Witness

@@ -48,11 +48,20 @@ theorem image_dedup (function : IsFunction moves) (a : Nat) :
     · exact absurd rfl (fixed.2 _ (mem_dedup.mpr moved))
     · rw [fixed.1, fixedToo.1]
 
+theorem isAutomorphism_check (accepted : isAutomorphism size L moves) :
+    (check size L none moves).accepts := by
+  simp only [isAutomorphism, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at accepted
+  obtain ⟨⟨known, distinct⟩, permutes⟩ := accepted
+  have function := distinct_iff_isFunction.mp distinct
+  exact check_global_iff.mpr
+    ⟨known, function, funext (image_dedup function) ▸ shortcut_sound distinct permutes⟩
+
 /-- **An accepted global map is an automorphism**, and moves only the lexicon's symbols. -/
 theorem isAutomorphism_sound (accepted : isAutomorphism size L moves) :
     IsAutomorphism L (image moves) ∧ ∀ a, size ≤ a → image moves a = a := by
-  simp only [isAutomorphism, Bool.and_eq_true, List.isPerm_iff, check_global_iff] at accepted
-  obtain ⟨perm, known, function, hom⟩ := accepted
+  obtain ⟨known, function, hom⟩ := check_global_iff.mp (isAutomorphism_check accepted)
+  simp only [isAutomorphism, permutesFacts, Bool.and_eq_true, List.isPerm_iff] at accepted
+  have perm := accepted.2.1
   have injective := injective_of_perm (distinct_iff_isFunction.mpr function) perm
   simp only [image_dedup function] at injective
   obtain ⟨g, inverse⟩ := Classical.axiomOfChoice (image_surjective function perm)

@@ -70,7 +70,7 @@ theorem orbit_sound (accepted : ∀ moves ∈ generators, isAutomorphism size L 
     (List.mem_filter.mp inside).2
   · rintro _ ⟨f, within, rfl⟩ c found
     obtain ⟨moves, listed, move⟩ := List.mem_flatten.mp (mem_successors found)
-    have function := (check_iff.mp (Bool.and_eq_true_iff.mp (accepted moves listed)).2).2.1
+    have function := (check_iff.mp (isAutomorphism_check (accepted moves listed))).2.1
     have generator : Within size L generators (image moves) :=
       ⟨isAutomorphism_sound (accepted moves listed), fun _ fixed => fixed moves listed⟩
     exact ⟨_, generator.comp within, function.image_eq move⟩

@@ -133,6 +133,7 @@ private def asImage (json : Json) : Option Image := do
 def asRow (json : Json) : Option (Nat × Row) := do
   let asClaim := oneOf [("valid", .valid), ("checked", .checked), ("preserves-lexicon", .preservesLexicon),
     ("sampled", .nothing), ("unknown", .nothing), ("invalid", Claim.nothing)]
+  let _ ← json.get "cause" (orNull asString)
   some ⟨← json.get "index" asNat, ← json.get "texts" (asList asText), ← json.get "claim" asClaim,
     ← json.get "derivation" (orNull (asList asNode)), ← json.get "steps" (orNull (asList asStep)),
     ← json.get "image" (orNull asImage)⟩
