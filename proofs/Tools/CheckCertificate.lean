@@ -127,9 +127,8 @@ private def checkFile (path : String) : IO UInt32 := do
     return 1
   | .error message => IO.eprintln s!"{path}: error: {message}"; return 2
 
-end Lexsym.Witness
-
-open Lexsym.Witness in
-def main (paths : List String) : IO UInt32 := do
+def checkFiles (paths : List String) : IO UInt32 := do
   if paths.isEmpty then IO.eprintln "usage: check-certificate FILE..."; return 2
   paths.foldlM (fun status path => max status <$> checkFile path) 0
+
+end Lexsym.Witness
