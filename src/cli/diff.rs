@@ -50,6 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         arguments.encoding.read(&arguments.new, Lexicon::parse)?,
     );
     let diff = GroupDiff::between(&old, &new, arguments.budget);
+    diff.fault.clone().map_or(Ok(()), |fault| Err(crate::Error::Internal(fault)))?;
     let facts = Facts {
         removed_facts: NamedFact::only_in(&old, &new),
         added_facts: NamedFact::only_in(&new, &old),

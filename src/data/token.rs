@@ -213,6 +213,7 @@ fn wide_class(c: char, split: Split) -> (Class, usize) {
 pub(crate) fn class_name(c: char) -> Option<&'static str> {
     match wide_class(c, Split::Words).0 {
         Class::Space => Some("space"),
+        Class::Mark if c.is_alphanumeric() => Some("letter-mark"),
         Class::Mark => Some("mark"),
         Class::Punctuation => Some("sign"),
         Class::Joining | Class::Lone => None,

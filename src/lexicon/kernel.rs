@@ -35,6 +35,13 @@ impl Hom {
     pub fn is_global(&self) -> bool {
         self.global
     }
+
+    /// Whether it is global, and merges nothing.
+    pub(crate) fn is_symmetry(&self) -> bool {
+        let mut reached = Tuple::from_iter(self.moves.iter().map(|&(_, to)| to));
+        reached.sort_unstable();
+        self.global && self.moves.iter().map(|&(from, _)| from).eq(reached)
+    }
 }
 
 /// Why a map is no homomorphism. Symbols are given by name.

@@ -88,7 +88,9 @@ fn main() -> ExitCode {
         let lacks_lean = name.starts_with("lean_") && !std::fs::exists(LEAN_CHECKER).unwrap();
         let (ignored, data) = (data.is_none() || lacks_lean, data.clone());
         let run = move || {
+            let start = std::time::Instant::now();
             test(&Bench { data: data.ok_or("LEXSYM_DATA is not set")?, folder: Folder::with(&[]) });
+            println!("{name} took {} s", start.elapsed().as_secs());
             Ok(())
         };
         Trial::test(name, run).with_ignored_flag(ignored)

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use super::Order;
 use crate::lexicon::{Fact, Hom, Lexicon, Structure, Symbol};
 use crate::semantics::witness::Flaw;
-use crate::semantics::witness::image::is_symmetry;
 
 /// The members of tuples that refinement may look at. After that, the order is not shown to be exact.
 const EFFORT: usize = 200_000_000;
@@ -16,7 +15,7 @@ const EFFORT: usize = 200_000_000;
 pub(super) fn symmetry(lexicon: &Lexicon, moves: &[(Symbol, Symbol)]) -> Result<Hom, String> {
     let refused = |violation| format!("the generator is no symmetry: {violation}");
     let map = lexicon.check(moves).map_err(refused)?;
-    if is_symmetry(&map) { Ok(map) } else { Err("the generator merges two symbols".to_owned()) }
+    if map.is_symmetry() { Ok(map) } else { Err("the generator merges two symbols".to_owned()) }
 }
 
 /// Fails unless there are at least so many symmetries, and tells whether there are shown to be no more.

@@ -28,6 +28,8 @@ pub struct GroupDiff {
     pub gained: Vec<Change>,
     /// If not, the budget ran out: the orders are lower bounds, and there may be more changes.
     pub is_complete: bool,
+    /// Why a search counts for nothing, if that was not its budget.
+    pub(crate) fault: Option<String>,
 }
 
 /// A symmetry that only one of two lexicons has.
@@ -72,6 +74,7 @@ impl GroupDiff {
             lost: old.missing_from(&new),
             gained: new.missing_from(&old),
             is_complete: old.group.is_complete() && new.group.is_complete(),
+            fault: old.group.refusal().or(new.group.refusal()),
         }
     }
 

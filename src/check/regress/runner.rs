@@ -57,7 +57,10 @@ pub(crate) fn test(
     let outcome = |Expectation { name, line, claim }: &Expectation| TestOutcome {
         name: name.clone().unwrap_or_else(|| claim.describe(lexicon)),
         line: *line,
-        verdict: runner.judge(claim),
+        verdict: match (runner.judge(claim), runner.group.get().map(Group::confirm)) {
+            (TestVerdict::Unknown, Some(Err(fault))) => TestVerdict::Undecided(fault.to_string()),
+            (verdict, _) => verdict,
+        },
     };
     expectations.iter().map(outcome).collect()
 }

@@ -10,7 +10,7 @@ use super::search::{Found, search};
 use super::tree::{Permutation, symmetric_generators};
 use super::twins::{Classes, gather, twins_apart_from};
 use super::{describe, dot, homomorphisms};
-use crate::lexicon::{Hom, Lexicon, Symbol, Violation};
+use crate::lexicon::{Hom, Lexicon, Symbol};
 use crate::{Error, Result};
 
 /// The symmetries of a lexicon: the permutations of its symbols that preserve every relation.
@@ -29,7 +29,7 @@ pub struct Group {
     orbits: Vec<Vec<Symbol>>,
     orbit_of: Vec<u32>,
     /// What the kernel said of a generator, which only a fault in the search can cause.
-    refusal: Option<Violation>,
+    refusal: Option<String>,
 }
 
 impl Group {
@@ -89,12 +89,15 @@ impl Group {
         group
     }
 
-    /// Fails if the search proposed a generator that the kernel refused.
+    /// What the kernel said, if it refused a generator that the search proposed.
+    pub(crate) fn refusal(&self) -> Option<String> {
+        let fault = |it| format!("the kernel refuses a generator of the group search: {it}");
+        self.refusal.as_ref().map(fault)
+    }
+
+    /// Fails with the [`Self::refusal`].
     pub(crate) fn confirm(&self) -> Result<()> {
-        let fault = |it| {
-            Error::Internal(format!("the kernel refuses a generator of the group search: {it}"))
-        };
-        self.refusal.as_ref().map(fault).map_or(Ok(()), Err)
+        self.refusal().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }
 
     /// All symbols in some order, and generators of which those that fix the first few symbols
@@ -124,7 +127,7 @@ impl Group {
         }
     }
 
-    fn find_generators(&mut self, lexicon: &Lexicon) -> Result<(), Violation> {
+    fn find_generators(&mut self, lexicon: &Lexicon) -> Result<(), String> {
         let mut of_quotient: Vec<Permutation> = Vec::new();
         self.found.product.generators(0, &mut of_quotient);
         let between_classes = of_quotient.into_iter().map(|moves| self.lift(moves));
@@ -139,7 +142,10 @@ impl Group {
             };
             symmetric_generators(class.len() as u32).map(named)
         });
-        let verdicts = between_classes.chain(within_classes).map(|moves| lexicon.check(&moves));
+        let verdicts = between_classes.chain(within_classes).map(|moves| {
+            let map = lexicon.check(&moves).map_err(|it| it.to_string())?;
+            map.is_symmetry().then_some(map).ok_or_else(|| "it merges two symbols".to_owned())
+        });
         self.generators = verdicts.collect::<Result<_, _>>()?;
         Ok(())
     }

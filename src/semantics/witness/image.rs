@@ -49,7 +49,7 @@ impl Spelling {
         texts: &[&str],
     ) -> Result<Accepted, Flaw> {
         require(self.given, "an image under a learned lexicon is not known to be valid")?;
-        require(is_symmetry(map), "the map is no symmetry")?;
+        require(map.is_symmetry(), "the map is no symmetry")?;
         self.check_texts((parent, edits), map, texts).map(|()| Accepted(()))
     }
 
@@ -109,11 +109,4 @@ impl Spelling {
         let is_form = || forms.is_some_and(|forms| forms.iter().any(|it| it == new));
         require(image.0 == symbol && old.text == new || is_form(), "a mention is not its image")
     }
-}
-
-/// Whether the kernel accepted the map on the whole lexicon, and it merges nothing.
-pub(crate) fn is_symmetry(map: &Hom) -> bool {
-    let mut reached = SmallVec::<[Symbol; 8]>::from_iter(map.moves().iter().map(|it| it.1));
-    reached.sort_unstable();
-    map.is_global() && map.moves().iter().map(|it| it.0).eq(reached)
 }
