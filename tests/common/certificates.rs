@@ -31,17 +31,18 @@ impl Lines {
         self.0.iter().position(|line| line.get("row").is_some()).unwrap_or(self.0.len())
     }
 
-    /// The same premises with so many rows that have a witness, each changed.
+    /// The same premises with so many rows that have a witness, each changed. One that is not comes
+    /// first, since a malformed line there would stop the check.
     pub fn with_changed_rows(&self, count: usize, seed: u64) -> Self {
         let (start, rows) = self.0.split_at(self.first_row());
         let rows =
             Vec::from_iter(rows.iter().map(|it| &it["row"]).filter(|it| it["cause"].is_null()));
         let (mut lines, random) = (start.to_vec(), &mut Pcg64::seed_from_u64(seed));
-        lines[0]["certificate"]["rows"] = count.into();
-        for index in 0..count {
+        lines[0]["certificate"]["rows"] = (count + 1).into();
+        for index in 0..=count {
             let old = *rows.choose(random).unwrap();
             let mut row = old.clone();
-            while row == *old {
+            while index > 0 && row == *old {
                 change_row(&mut row, rows.choose(random).unwrap(), random);
                 row["index"] = old["index"].clone();
             }

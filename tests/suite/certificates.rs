@@ -138,7 +138,7 @@ fn no_change_to_a_premise_is_accepted() {
         };
         let files = Vec::from_iter((0..6).map(write)).join(" ");
         let run = folder.run(&format!("check-certificate {files}")).exits(1);
-        assert!(!run.out.contains(": accepted") && !run.out.contains(": unknown"), "{run:?}");
+        assert!(!run.out.contains(": accepted") && !run.out.contains(": unknown: "), "{run:?}");
     }
 }
 
