@@ -1,6 +1,6 @@
 //! The kernel against Eq. 2, evaluated by brute force.
 
-use crate::common::structures::{structures, tuples};
+use crate::common::structures::{Small, structures, tuples};
 use lexsym::{Lexicon, Symbol, Violation};
 use proptest::prelude::*;
 
@@ -34,6 +34,22 @@ proptest! {
             }
         }
     }
+}
+
+/// Such a relation is checked as a matrix of bits, which ends before the last symbols.
+#[test]
+fn a_dense_relation_on_many_symbols_keeps_only_its_symmetries() {
+    let pairs = (0..100).flat_map(|a| (1..5).map(move |step| vec![a, (a + step) % 100]));
+    let lexicon = Small { size: 200, relations: vec![(2, pairs.collect())] }.lexicon();
+    let symbols = Vec::from_iter(lexicon.symbols());
+    let holds = |map: fn(usize) -> usize| {
+        lexicon.check(&Vec::from_iter((0..200).map(|at| (symbols[at], symbols[map(at)])))).is_ok()
+    };
+    assert!(holds(|at| at / 100 * 100 + (at + 37) % 100));
+    assert!(!holds(|at| at / 100 * 100 + 99 - at % 100));
+    assert!(!holds(|at| (at + 1) % 200));
+    assert!(!holds(|at| (at + 100) % 200));
+    assert!(!holds(|at| if (80..96).contains(&at) { at ^ 1 } else { at }));
 }
 
 #[test]
