@@ -71,7 +71,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             arguments.seed,
         )
     };
-    let found = obstacle.as_ref().map(test).transpose()?.unwrap_or_default();
+    let found = obstacle
+        .as_ref()
+        .filter(|_| arguments.count > 0)
+        .map(test)
+        .transpose()?
+        .unwrap_or_default();
     let judgements = judge_all(judge.composition(), data.examples())?;
     let refused = judgements.iter().enumerate().filter_map(|(row, it)| Some((row, it.finding()?)));
     let refused = Vec::from_iter(refused);
@@ -93,10 +98,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         )?;
         return Ok(exit);
     }
-    let grammar = judge.procedure().and_then(|it| it.grammar.as_ref());
     let mut account = match (&obstacle, &found.counterexample) {
-        (None, _) if grammar.is_some_and(|it| it.looks_beyond_rows()) => "the grammar uses words only through the lexicon's relations, so a map that keeps those and merges no words keeps each of its sentences valid".to_owned(),
-        (None, _) => "the grammar uses words only through the lexicon's relations and their equality, so `theorem1_with_equality` applies to each of its sentences".to_owned(),
+        (None, _) => "the grammar uses words only through the lexicon's relations, so by the theorem `image_derivable` the lexicon's maps keep each of its sentences valid".to_owned(),
         (_, Some(counterexample)) => describe(counterexample, &lexicon),
         _ => format!(
             "no counterexample in {}{} ({} valid, {} unknown)",

@@ -65,7 +65,7 @@ impl Procedure {
         }
     }
 
-    /// Whether every injective local map of `lexicon` keeps every valid row valid, or with `is_whole`,
+    /// Whether every local map of `lexicon` keeps every valid row valid, or with `is_whole`,
     /// every one that keeps its relations as a whole. The error says what stands in the way of a proof.
     pub(crate) fn respects(&self, lexicon: &Lexicon, is_whole: bool) -> Result<(), String> {
         if let Some(section) =

@@ -1,6 +1,7 @@
 //! The kernel against its Lean model, which is proved to decide Eq. 2. `proofs/check` runs this.
 
 mod certificates;
+mod soundness;
 
 use std::collections::BTreeSet;
 use std::io::{Seek, Write};

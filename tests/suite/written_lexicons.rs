@@ -177,7 +177,7 @@ fn soundness(spec: &str, rows: &str, flags: &str) -> crate::common::Run {
 fn soundness_never_passes_on_rows_that_the_grammar_does_not_accept() {
     let spec =
         "types.w = ['hop', 'dig']\ngrammar.rules.s = { source = '{w} again', target = '{w} {w}' }";
-    soundness(spec, "hop again\thop hop\n", "").exits(0).says("theorem1_with_equality");
+    soundness(spec, "hop again\thop hop\n", "").exits(0).says("`image_derivable`");
     soundness(spec, "hop again\thop\nfly\tfly\n", "").exits(3).says("accepts none of the 2 rows");
     let run = soundness(spec, "hop again\thop hop\nfly\tfly\n", "");
     run.exits(3).says("does not accept 1 of the 2 rows (line 2: unknown word)");

@@ -8,8 +8,9 @@ use crate::semantics::grammar::dictionary::meanings;
 use crate::semantics::grammar::{Condition, Grammar, Piece, Rule, TARGET_PART};
 
 impl Grammar {
-    /// Whether the variable's word is in every row that uses the rule.
-    pub(super) fn is_in_row(&self, rule: &Rule, variable: usize) -> bool {
+    /// Whether the variable's word is in every row that uses the rule. The spec's reader has made
+    /// sure that the target takes no part that a phrase may lack.
+    fn is_in_row(&self, rule: &Rule, variable: usize) -> bool {
         let is_outermost = || {
             rule.category == self.start
                 && self.rules.iter().flat_map(Rule::holes).all(|hole| hole != rule.category)
@@ -29,16 +30,18 @@ impl<'a> Proof<'a> {
             matched.push(self.counterpart(rule, condition, &is_hidden, &mut counterparts)?);
         }
         for variable in (0..rule.variables).filter(|&it| is_hidden[it]) {
+            if rule.templates().flatten().any(|it| *it == Piece::Solved { variable }) {
+                return Err("writes a word that need not be in the row".to_owned());
+            }
             let all = rule.conditions.iter().zip(&matched);
             let own = Vec::from_iter(all.filter(|it| it.0.variables.contains(&variable)));
             // Every map moves the attributes of a row's words along.
             let is_attribute = own.iter().all(|(condition, relation)| {
-                self.lexicon.is_feature(relation) && !is_hidden[condition.variables[0]]
+                !is_hidden[condition.variables[0]] && self.gives_attributes(relation)
             });
             let is_carried = self.is_whole
                 && own.iter().all(|(_, it)| it.name != MEANS && !self.lexicon.is_feature(it));
-            let mut pieces = rule.templates().flatten();
-            if !is_attribute && !is_carried || pieces.any(|it| *it == Piece::Solved { variable }) {
+            if !is_attribute && !is_carried {
                 return Err("has a condition on a word that need not be in the row".to_owned());
             }
         }
@@ -46,6 +49,16 @@ impl<'a> Proof<'a> {
             self.check_shapes(counterparts.words.keys().copied())?;
         }
         Ok(())
+    }
+
+    /// Whether each tuple is a word and attributes of that word. Only a binary fact gives it one.
+    fn gives_attributes(&self, relation: &Relation) -> bool {
+        let structure = self.lexicon.structure();
+        let has = |word, value| {
+            structure.facts_of(word).iter().any(|&fact| structure.tuple(fact) == [word, value])
+        };
+        self.lexicon.is_feature(relation)
+            && relation.tuples().all(|tuple| tuple[1..].iter().all(|&value| has(tuple[0], value)))
     }
 
     /// The lexicon's relation that has the same tuples as the condition's.
@@ -97,7 +110,7 @@ impl<'a> Proof<'a> {
         let is_same = |other: &&Relation| {
             other.tuples().len() == tuples.len() && other.tuples().all(|it| tuples.contains(it))
         };
-        relations.iter().find(is_same).ok_or_else(unmatched)
+        relations.iter().filter(is_same).min_by_key(|it| it.name == MEANS).ok_or_else(unmatched)
     }
 }
 

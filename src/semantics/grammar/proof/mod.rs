@@ -1,14 +1,16 @@
 //! Whether a lexicon's maps keep a grammar's rows derivable. The lexicon need not be the spec's own.
 //!
-//! Take a derivation of a valid row, and an injective map that preserves the lexicon's relations
-//! among the row's symbols. The same rules derive the row's image if:
+//! This is the condition of `image_derivable`, a theorem about rows of symbols. Its parts have these
+//! names in `proofs/Lexsym/Spec/Soundness.lean`:
 //!
-//! 1. the lexicon reads each literal, word and meaning by itself, whatever is beside it (`overlay`);
-//! 2. no literal can move (here);
-//! 3. each image of a word with its meaning is again a word of the class, with that meaning (`words`);
-//! 4. each relation in a condition is one of the lexicon's, and the map keeps it (`conditions`).
+//! 1. no literal can move: `LiteralsStay` (here);
+//! 2. each image of a word with its meaning is again a word of the class, with that meaning:
+//!    `HasImages` and `HasMeanings` (`words`);
+//! 3. each relation in a condition is one of the lexicon's, and the map keeps it: `RelationsMatch`,
+//!    `SolvedShow` and `HiddenMove` (`conditions`).
 //!
-//! Whatever is in doubt counts against the proof.
+//! The theorem knows no text. All other checks are there so that a row is read as the same symbols
+//! that derive it, whatever is beside each (`overlay`). Whatever is in doubt counts against the proof.
 
 mod conditions;
 mod overlay;
@@ -65,12 +67,8 @@ impl Grammar {
                 |fault| format!("the rule `{}` on line {} {fault}", rule.written, rule.line),
             )?;
         }
-        proof.check_words()
-    }
-
-    /// Whether some condition is on a symbol that need not be in the row.
-    pub(crate) fn looks_beyond_rows(&self) -> bool {
-        self.rules.iter().any(|rule| (0..rule.variables).any(|it| !self.is_in_row(rule, it)))
+        proof.check_words()?;
+        proof.check_respellings()
     }
 
     fn uses_positions(&self) -> bool {
@@ -102,6 +100,24 @@ impl Proof<'_> {
                         .try_for_each(|number| self.target.check_fixed(&number.to_string()))
                         .map_err(|fault| format!("writes a position, and so {fault}"))?,
                     Piece::Part { .. } | Piece::Solved { .. } => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A target may name a word by another of its spellings, which must then move with it.
+    fn check_respellings(&self) -> Proved {
+        for word in self.own.symbols() {
+            let (sign, text) = (self.own.sign(word), self.own.text(word));
+            let is_here = sign.field.as_deref().is_none_or(|it| it == self.grammar.fields[1].0);
+            for spelling in sign.spellings.iter().filter(|_| is_here) {
+                let has = |fault| format!("a target may have `{spelling}` for {fault}");
+                let read = |text| self.target.read_movable(text).map_err(has);
+                if read(spelling)? != read(text)? {
+                    return Err(has(format!(
+                        "`{text}`, and the lexicon moves one without the other"
+                    )));
                 }
             }
         }

@@ -127,11 +127,16 @@ impl<'a> Overlay<'a> {
         Err(format!("`{text}`, which the lexicon may or may not read as `{name}`{remedy}"))
     }
 
+    /// The same, unless that symbol cannot move.
+    pub(super) fn read_movable(&self, text: &str) -> Proved<Option<Symbol>> {
+        Ok(self.read(text)?.filter(|&symbol| self.peers.can_move(symbol)))
+    }
+
     /// Checks that no map changes any token of a rule's literal text.
     pub(super) fn check_fixed(&self, text: &str) -> Proved {
         let names = |fault| format!("names {fault}");
         for token in self.cut(text).map_err(names)? {
-            if self.read(&token).map_err(names)?.is_some_and(|symbol| self.peers.can_move(symbol)) {
+            if self.read_movable(&token).map_err(names)?.is_some() {
                 return Err(format!("names `{token}`, which the lexicon can move"));
             }
         }

@@ -81,6 +81,48 @@ fn a_specs_own_lexicon_is_not_proved_where_text_or_positions_betray_it() {
     }
 }
 
+#[test]
+fn a_relation_to_values_that_are_not_the_words_own_is_not_proved() {
+    let spec = |values: &str| {
+        format!(
+            "features = {{ gender = ['m', 'f'], number = ['sg', 'pl'] }}
+            types.noun.forms = \"gender sg pl\\n m gato gatos\\n m perro perros\\n f vaca vacas\"
+            relations.rare = [['gato', {values}]]
+            grammar.rules.s = {{ source = 'el {{noun}}', where = 'rare(noun, _, _)' }}"
+        )
+    };
+    let respects = |spec: String| {
+        let procedure = Procedure::parse(&spec, "g.toml").unwrap();
+        procedure.respects(procedure.lexicon(), true)
+    };
+    assert_eq!(respects(spec("'m', 'sg'")), Ok(()));
+    // No map of `el gato` looks at `f` or `pl`, so one makes `el perro` of it.
+    assert!(respects(spec("'f', 'pl'")).unwrap_err().contains("need not be in the row"));
+}
+
+#[test]
+fn a_spelling_in_a_target_must_move_with_its_word() {
+    let lexicon = "types.side = ['east', 'west']\nmeanings = { east = 'E1', west = 'W1' }";
+    let spec = format!(
+        "{lexicon}\nspellings.E1 = ['ORIENT']
+        grammar.rules.s = {{ source = 'go {{side}}', target = '{{side}} {{side}}' }}"
+    );
+    let procedure = Procedure::parse(&spec, "g.toml").unwrap();
+    assert_eq!(procedure.respects(procedure.lexicon(), false), Ok(()));
+    // It turns the target `E1 ORIENT` into `W1 ORIENT`.
+    assert!(obstacle(&procedure, lexicon).contains("`ORIENT` for `E1`"));
+}
+
+#[test]
+fn an_image_must_be_read_as_itself() {
+    let spec = "types.w = ['cat']\ngrammar.rules.s = { source = '{w}' }";
+    let procedure = Procedure::parse(spec, "g.toml").unwrap();
+    let lexicon = r#"{"symbols": [{"name": "cat", "field": "source"},
+        {"name": "cat@target", "text": "cat", "field": "target"}],
+        "relations": {"means": {"tuples": [["cat", "cat@target"]]}}}"#;
+    assert!(obstacle(&procedure, lexicon).contains("as another symbol"));
+}
+
 const TYPES: [&str; 3] = [
     "types.noun = ['cat', 'dog', 'pup']",
     "types.verb = ['ran', 'sat']",

@@ -126,9 +126,15 @@ impl<'a> Proof<'a> {
                 entry.text
             ));
         }
-        for meaning in self.meanings(word, mapped) {
+        // Symbols of two fields may be spelled alike, and the class has only one of them.
+        if self.source.read(text).is_ok_and(|read| read != word) {
+            return Err(format!("the class `{name}` has `{text}`, but as another symbol"));
+        }
+        for (symbol, meaning) in self.meanings(word, mapped) {
             let fault = if !members.pairs.contains(&(class, composed(text), composed(meaning))) {
                 "which is not its meaning"
+            } else if self.target.read(meaning).is_ok_and(|read| read != symbol) {
+                "which a target reads as another symbol"
             } else if edges(meaning) != edges(&entry.meaning) {
                 "which may run into its neighbour"
             } else {
@@ -143,10 +149,15 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn meanings(&self, word: Option<Symbol>, mapped: &MeaningImage<'a>) -> Vec<&'a str> {
+    /// Each meaning that a map may give to `word`, with its text.
+    fn meanings(
+        &self,
+        word: Option<Symbol>,
+        mapped: &MeaningImage<'a>,
+    ) -> Vec<(Option<Symbol>, &'a str)> {
         let (lexicon, structure) = (self.lexicon, self.lexicon.structure());
         let symbols: Vec<Symbol> = match (mapped, word) {
-            (MeaningImage::Stays(text), _) => return vec![text],
+            (MeaningImage::Stays(text), _) => return vec![(None, text)],
             (MeaningImage::Follows, _) => word.into_iter().collect(),
             (MeaningImage::Linked { peers, relations }, Some(word)) if !relations.is_empty() => {
                 let facts = structure.facts_in(relations[0], word).iter();
@@ -158,7 +169,7 @@ impl<'a> Proof<'a> {
             }
             (MeaningImage::Linked { peers, .. }, _) => peers.to_vec(),
         };
-        symbols.into_iter().map(|symbol| lexicon.text(symbol)).collect()
+        symbols.into_iter().map(|symbol| (Some(symbol), lexicon.text(symbol))).collect()
     }
 }
 
