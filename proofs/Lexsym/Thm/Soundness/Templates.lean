@@ -9,21 +9,40 @@ variable {O : Overlay} {isWhole : Bool} {row : Nat → Prop} {f : Nat → Nat}
 
 /-! ## Patterns -/
 
+/-- Induction along a pattern that is filled. `fun_induction` would declare helpers under `fill`, and
+two modules that both do so cannot be imported together. -/
+@[elab_as_elim]
+private theorem fill_induction {P : Nat → List (Element Atom) → List (Phrase Atom Atom) → List Atom → Prop}
+    (done : ∀ start, P start [] [] [])
+    (token : ∀ start token pattern fillers rest, P (start + 1) pattern fillers rest →
+      P start (.token token :: pattern) fillers (token :: rest))
+    (hole : ∀ p pattern fillers rest, P (p.start + p.tokens.length) pattern fillers rest →
+      P p.start (.hole p.category :: pattern) (p :: fillers) (p.tokens ++ rest))
+    (start pattern fillers tokens) (filled : fill start pattern fillers = some tokens) :
+    P start pattern fillers tokens := by
+  induction pattern generalizing start fillers tokens with
+  | nil => cases fillers <;> cases filled; exact done start
+  | cons element pattern ih =>
+    cases element with
+    | token =>
+      rw [fill] at filled
+      obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp filled
+      exact token _ _ _ _ _ (ih _ _ _ h)
+    | hole => cases fillers with
+      | nil => cases filled
+      | cons =>
+        obtain ⟨⟨rfl, rfl⟩, later⟩ := Option.ite_none_right_eq_some.mp filled
+        obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp later
+        exact hole _ _ _ _ (ih _ _ _ h)
+
 theorem fill_parts {start pattern} {tokens : List Atom} (filled : fill start pattern fillers = some tokens) :
     fillers.map (·.category) = holes pattern ∧ literals pattern ⊆ tokens ∧
       ∀ filler ∈ fillers, filler.tokens ⊆ tokens := by
-  fun_induction fill start pattern fillers generalizing tokens with
-  | case1 => simp [holes, literals]
-  | case2 _ _ _ _ ih =>
-    obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp filled
-    have ⟨categories, fixed, inside⟩ := ih h
-    exact ⟨categories, List.cons_subset_cons _ fixed, fun p hp => (inside p hp).trans (by simp)⟩
-  | case3 _ _ _ _ _ fits ih =>
-    obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp filled
-    have ⟨categories, fixed, inside⟩ := ih h
-    exact ⟨by rw [List.map_cons, categories, fits.1]; rfl, fixed.trans (by simp),
+  refine fill_induction (by simp [holes, literals]) ?_ ?_ start pattern fillers tokens filled
+  · exact fun _ _ _ _ _ ⟨categories, fixed, inside⟩ =>
+      ⟨categories, List.cons_subset_cons _ fixed, fun p hp => (inside p hp).trans (by simp)⟩
+  · exact fun _ _ _ _ ⟨categories, fixed, inside⟩ => ⟨congrArg _ categories, fixed.trans (by simp),
       List.forall_mem_cons.mpr ⟨by simp, fun p hp => (inside p hp).trans (by simp)⟩⟩
-  | case4 | case5 => cases filled
 
 theorem fill_map {start pattern} {tokens : List Atom} {image : Phrase Atom Atom → Phrase Atom Atom}
     (filled : fill start pattern fillers = some tokens)
@@ -31,17 +50,14 @@ theorem fill_map {start pattern} {tokens : List Atom} {image : Phrase Atom Atom 
     (mapped : ∀ p ∈ fillers, (image p).category = p.category ∧ (image p).start = p.start ∧
       (image p).tokens = p.tokens.map (Atom.map f)) :
     fill start pattern (fillers.map image) = some (tokens.map (Atom.map f)) := by
-  fun_induction fill start pattern fillers generalizing tokens with
-  | case1 => cases filled; rfl
-  | case2 _ _ _ _ ih =>
-    obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp filled
+  revert fixed mapped
+  refine fill_induction (fun _ _ _ => rfl) ?_ ?_ start pattern fillers tokens filled
+  · intro _ _ _ _ _ ih fixed mapped
     have ⟨first, others⟩ := List.cons.inj fixed
-    simp [fill, ih h others mapped, first]
-  | case3 _ _ _ _ _ fits ih =>
-    obtain ⟨rest, h, rfl⟩ := Option.map_eq_some_iff.mp filled
+    simp [fill, ih others mapped, first]
+  · intro _ _ _ _ ih fixed mapped
     have ⟨first, others⟩ := List.forall_mem_cons.mp mapped
-    simp [fill, first, fits, ih h fixed others]
-  | case4 | case5 => cases filled
+    simp [fill, first, ih fixed others]
 
 /-! ## Templates -/
 
