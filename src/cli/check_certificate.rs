@@ -8,7 +8,7 @@ use super::Exit;
 use super::print::{counted, print};
 use crate::Result;
 use crate::check::Certificate;
-use crate::check::certificate::{Claim, Comparison, Replay};
+use crate::check::certificate::{Claim, Comparison, Replay, Role};
 
 /// The refuted lines of one file that are shown as text.
 const SHOWN: usize = 10;
@@ -63,7 +63,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         let name = path.display().to_string();
         print(match arguments.json {
             true => as_json(&name, result, &replay, &comparison),
-            false => as_text(&name, &replay, &comparison),
+            // A certificate is a stranger's text, and must not steer the terminal.
+            false => as_text(&name, &replay, &comparison)
+                .replace(|c: char| c.is_control() && c != '\n', " "),
         })?;
     }
     Ok(worst)
@@ -108,10 +110,14 @@ fn as_text(name: &str, replay: &Replay, comparison: &Comparison) -> String {
         };
         format!("{} {shown}", counted(count, "row"))
     }));
-    lines.extend(
-        (!comparison.files.is_empty())
-            .then(|| format!("made from {}", comparison.files.join(", "))),
-    );
+    lines.extend((lines.len() == 1).then(|| "it claims nothing".to_owned()));
+    lines.extend(comparison.files.iter().map(|(role, file)| match role {
+        Role::Rows => format!("rows: {file}"),
+        Role::Trusted => format!("trusted rows: {file}"),
+        Role::Composition => format!("composition: {file}"),
+        Role::Lexicon => format!("lexicon: {file}"),
+        Role::Part => format!("part of another input: {file}"),
+    }));
     lines.extend(comparison.caveats.iter().map(|it| format!("note: {it}")));
     lines.join("\n  ")
 }

@@ -82,6 +82,10 @@ impl Reading {
         &self.symbols
     }
 
+    pub(crate) fn pinned(&self) -> &[Symbol] {
+        &self.pinned
+    }
+
     pub(crate) fn holds(&self, symbol: Symbol) -> bool {
         self.symbols.binary_search(&symbol).is_ok()
     }

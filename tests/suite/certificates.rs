@@ -49,7 +49,7 @@ fn each_kind_is_accepted_and_most_changes_are_refuted() {
     for name in names {
         let report = folder.run(&format!("check-certificate {name} --json")).exits(0).json();
         assert!(
-            report["claims"]["sampled"].is_null() && report["inputs"][1].is_string(),
+            report["claims"]["sampled"].is_null() && report["inputs"][1].is_array(),
             "{report}"
         );
         let changed = Lines::of(&folder.read(name)).with_changed_rows(100, 0);
@@ -70,7 +70,7 @@ fn stored_certificates_are_accepted() {
     for name in ["derivations", "images", "group"] {
         let path =
             format!("{}/tests/stored/certificate-1/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-        Folder::with(&[]).run_with(&["check-certificate", &path]).exits(0).says("made from");
+        Folder::with(&[]).run_with(&["check-certificate", &path]).exits(0).says("certificate-1/");
     }
 }
 
@@ -128,6 +128,52 @@ fn inputs_are_found_by_their_hashes() {
 }
 
 #[test]
+fn no_input_is_listed_that_was_not_compared() {
+    let folder = scan();
+    folder.write("bad.tsv", "run\tI_LOOK\n");
+    folder.run("verify bad.tsv --composition scan.toml --certificate bad").exits(1);
+    for (role, code) in [("rows", 1), ("part", 3)] {
+        let (mut lines, mut input) = (
+            Lines::of(&folder.read("c")),
+            Lines::of(&folder.read("bad")).0[0]["certificate"]["inputs"][1].take(),
+        );
+        input["role"] = role.into();
+        lines.0[0]["certificate"]["inputs"].as_array_mut().unwrap().push(input);
+        folder.write("forged", &lines.text());
+        folder.run("check-certificate forged --input bad.tsv").exits(code);
+    }
+    folder.write("whole.toml", "include = 'scan.toml'\n");
+    folder.run("symmetries whole.toml --certificate group").exits(0);
+    folder.run("check-certificate group").exits(0).says("part of another input: scan.toml");
+    folder.write("copy.toml", &folder.read("scan.toml"));
+    folder.write("scan.toml", &(folder.read("scan.toml") + "# changed"));
+    folder.run("check-certificate group --input copy.toml").exits(1).says("this scan.toml");
+
+    folder.write("wide.csv", "source,target,x\nrun,I_LOOK,I_RUN\n");
+    folder.run("verify wide.csv --target x --composition scan --certificate wide").exits(0);
+    folder.run("check-certificate wide").exits(0).says("the columns `source` and `x`");
+}
+
+#[test]
+fn a_map_must_keep_what_the_parent_pins() {
+    let spec = format!("{}[spellings]\nred = ['crimson']\n", crate::common::COLOURS);
+    let rows = "paint it red\tpaint(RED)\npaint it now\tpaint(RED)\n";
+    let folder = Folder::with(&[
+        ("l.toml", &spec),
+        ("train.tsv", rows),
+        ("new.tsv", "paint it blue\tpaint(BLUE)\npaint it now\tpaint(RED)\n"),
+    ]);
+    folder.run("verify new.tsv --lexicon l.toml --against train.tsv --certificate c").exits(0);
+    let mut lines = Lines::of(&folder.read("c"));
+    let [.., swapped, copied] = &mut lines.0[..] else { panic!() };
+    copied["row"]["texts"][1] = "paint(BLUE)".into();
+    copied["row"]["image"]["map"] = swapped["row"]["image"]["map"].clone();
+    copied["row"]["image"]["edits"] = json!([[1, 1, "BLUE"]]);
+    folder.write("forged", &lines.text());
+    folder.run("check-certificate forged --alone").exits(1).says("moves what must stay");
+}
+
+#[test]
 fn no_change_to_a_premise_is_accepted() {
     let (folder, names) = of_each_kind();
     for name in names {
@@ -177,6 +223,11 @@ fn an_image_may_change_an_article_and_use_another_spelling() {
     folder.write("new.txt", "Buy a damson now\n");
     folder.run("verify new.txt --lexicon fruit.toml --against train.txt --certificate c").exits(0);
     folder.run("check-certificate c").exits(0).says("1 row valid");
+
+    folder.write("towns.toml", "[types]\ntown = ['boston', 'new york']\n");
+    folder.write("train.txt", "Boston is big\n");
+    folder.write("new.txt", "New York is big\n");
+    folder.run("verify new.txt --lexicon towns.toml --against train.txt").exits(0);
 }
 
 #[test]
@@ -191,7 +242,7 @@ fn new_rows_are_certified_in_each_layout() {
         ("travel.conll -o more.conll", "more.conll"),
         ("chats.jsonl -o more.jsonl", "more.jsonl"),
         ("shops.jsonl -o more.csv", "more.csv"),
-        ("scan.tsv --lexicon scan -o a.txt --targets-out b.txt", "a.txt, b.txt"),
+        ("scan.tsv --lexicon scan -o a.txt --targets-out b.txt", "part of another input: b.txt"),
         ("scan.tsv --lexicon scan", "it names no file of rows"),
         (
             "scan.tsv --lexicon scan --composition scan -o more.tsv.gz",

@@ -14,6 +14,8 @@ structure Segment where
 
 structure Parent where
   symbols : List Nat
+  /-- These may neither move nor come in. -/
+  pinned : List Nat
   texts : List (List Segment)
 
 structure Spelling where
@@ -35,9 +37,12 @@ def Replaces (segment : Segment) (new : Text) : Prop :=
   | none => new = segment.text ∨ ∃ pair ∈ S.articles, pair.1 <:+ segment.text ∧
     new = segment.text.take (segment.text.length - pair.1.length) ++ pair.2
 
+def KeepsPins : Prop :=
+  ∀ a ∈ parent.symbols, f a = a ∨ a ∉ parent.pinned ∧ f a ∉ parent.pinned
+
 /-- Each text has the tokens of the parent's, once every segment is replaced. -/
 def IsImage (texts : List Text) : Prop :=
-  texts.length = S.splits.length ∧ parent.texts.length = S.splits.length ∧
+  KeepsPins parent f ∧ texts.length = S.splits.length ∧ parent.texts.length = S.splits.length ∧
     ∀ (i : Nat) split, S.splits[i]? = some (some split) → ∃ pairs : List (Segment × Text),
       parent.texts[i]? = some (pairs.map (·.1)) ∧ (∀ pair ∈ pairs, Replaces S parent f pair.1 pair.2) ∧
         texts[i]?.map (R.tokens split) = some (R.tokens split (pairs.flatMap (·.2)))
@@ -47,11 +52,14 @@ def IsImage (texts : List Text) : Prop :=
 instance (segment : Segment) (new : Text) : Decidable (Replaces S parent f segment new) := by
   unfold Replaces; split <;> infer_instance
 
+instance : Decidable (KeepsPins parent f) := by
+  unfold KeepsPins; infer_instance
+
 /-- For a text and one of its segments, what stands in its place. -/
 abbrev Edits := List ((Nat × Nat) × Text)
 
 def isImage (edits : Edits) (texts : List Text) : Bool :=
-  texts.length = S.splits.length && parent.texts.length = S.splits.length &&
+  KeepsPins parent f && texts.length = S.splits.length && parent.texts.length = S.splits.length &&
     S.splits.zipIdx.all fun (split, i) => split.all fun split =>
       let pairs := (parent.texts.getD i []).zipIdx.map fun (segment, j) =>
         (segment, (edits.lookup (i, j)).getD segment.text)

@@ -13,8 +13,8 @@ variable {size : Nat} {L : Lexicon Nat} {moves : Moves}
 theorem isImage_sound {R S parent f edits texts} (accepted : isImage R S parent f edits texts) :
     IsImage R S parent f texts := by
   simp only [isImage, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at accepted
-  obtain ⟨⟨rowLength, parentLength⟩, each⟩ := accepted
-  refine ⟨rowLength, parentLength, fun i split found => ?_⟩
+  obtain ⟨⟨⟨pins, rowLength⟩, parentLength⟩, each⟩ := accepted
+  refine ⟨pins, rowLength, parentLength, fun i split found => ?_⟩
   have bound := (List.getElem?_eq_some_iff.mp found).1
   have checked := each (some split, i) (List.mem_zipIdx_iff_getElem?.mpr found)
   simp only [Option.all_some, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq,

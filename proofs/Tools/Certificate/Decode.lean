@@ -103,7 +103,8 @@ def asParent (json : Json) : Option Parent := do
   let asSegment json := do
     some ⟨← json.get "text" asText, ← json.get "mention" (orNull (asPair asSymbol asNat))⟩
   let _ ← json.get "index" asNat
-  some ⟨← json.get "symbols" asSymbols, ← json.get "texts" (asList (asList asSegment))⟩
+  let pinned ← json.get "pinned" (orNull asSymbols)
+  some ⟨← json.get "symbols" asSymbols, pinned.getD [], ← json.get "texts" (asList (asList asSegment))⟩
 
 /-- No list has this index. It stands for a node or a step that is broken, which refutes a row only
 if its claim needs them. -/

@@ -8,10 +8,13 @@ use smallvec::SmallVec;
 
 use super::Rewriter;
 use crate::augment::Pipeline;
-use crate::data::{Casing, Example, Examples, composed};
+use crate::data::{Case, Casing, Example, Examples, composed};
 use crate::lexicon::{Hom, Lexicon, Readings, Style, Symbol, Words};
 use crate::semantics::witness::image::{Edit, Parent, Piece, Spelling};
 use crate::semantics::witness::{Accepted, Flaw};
+
+/// Choices that spell one text in several ways could be combined without end.
+const TRIES_FOR_A_PIECE: usize = 64;
 
 #[derive(Debug)]
 pub(crate) struct Witness {
@@ -28,8 +31,10 @@ pub(crate) struct Witnessing<'a> {
     words: Words,
     rewriter: &'a Rewriter,
     styles: IndexSet<Style>,
-    /// The trusted rows, and then the beginnings of those that are conversations, with their rows.
-    examples: (Examples, Vec<usize>),
+    /// The trusted rows, and then the beginnings of those that are conversations.
+    examples: Examples,
+    /// The trusted row that each is, or is from.
+    origins: Vec<usize>,
     trusted: &'a Examples,
     parents: Vec<OnceLock<Parent>>,
 }
@@ -52,22 +57,22 @@ impl<'a> Witnessing<'a> {
             forms: lexicon.symbols().map(forms).collect(),
             articles: rewriter.agreement.articles().into_iter().collect(),
         };
-        let examples = trusted.with_beginnings();
-        let parents = examples.1.iter().map(|_| OnceLock::new()).collect();
+        let (examples, origins) = trusted.with_beginnings();
+        let parents = origins.iter().map(|_| OnceLock::new()).collect();
         let words = Words::of(lexicon);
-        Self { lexicon, spelling, words, rewriter, styles, examples, trusted, parents }
+        Self { lexicon, spelling, words, rewriter, styles, examples, origins, trusted, parents }
     }
 
     pub(crate) fn parent(&self, at: usize) -> &Parent {
         self.parents[at].get_or_init(|| {
-            let example = self.examples.0.at(at);
+            let example = self.examples.at(at);
             let reading = self.rewriter.find_symbols(self.lexicon, &self.words, example);
             let piece = |text: &str, mention| Piece { text: composed(text).into_owned(), mention };
             let mut mentions = reading.mentions().zip(reading.styles()).peekable();
             let cut = |(position, text): (usize, &str)| {
                 let (mut pieces, mut end) = (Vec::new(), 0);
                 while let Some(((_, bytes, symbol), style)) =
-                    mentions.next_if(|it| it.0.0 == position)
+                    mentions.next_if(|((text, ..), _)| *text == position)
                 {
                     let style = self.styles.get_index_of(&style).unwrap_or(self.styles.len());
                     pieces.push(piece(&text[end..bytes.start], None));
@@ -87,7 +92,8 @@ impl<'a> Witnessing<'a> {
             }
             symbols.sort_unstable();
             symbols.dedup();
-            Parent { index: self.examples.1[at], symbols, texts }
+            let pinned = reading.pinned().iter().map(|it| it.0).collect();
+            Parent { index: self.origins[at], symbols, pinned, texts }
         })
     }
 
@@ -130,7 +136,7 @@ impl<'a> Witnessing<'a> {
         let texts = SmallVec::<[Cow<'_, str>; 2]>::from_iter(row.texts().map(composed));
         let texts = SmallVec::<[&str; 2]>::from_iter(texts.iter().map(|it| &**it));
         let mut flaw = "the image is another row";
-        for at in self.trusted.places_of(index, &self.examples.1) {
+        for at in self.trusted.places_of(index, &self.origins) {
             let (parent, mut edits) = (self.parent(at), Vec::new());
             let mut checked = parent
                 .texts
@@ -160,7 +166,7 @@ impl<'a> Witnessing<'a> {
     ) -> bool {
         // For each piece so far, what is left of the text before it, and the choice that is tried.
         let mut choices = SmallVec::<[(&str, usize); 32]>::from_iter([(text, 0)]);
-        for _ in 0..64 * (pieces.len() + 1) {
+        for _ in 0..TRIES_FOR_A_PIECE * (pieces.len() + 1) {
             let Some(&(rest, nth)) = choices.last() else { break };
             let piece = pieces.get(choices.len() - 1);
             if piece.is_none() && rest.trim().is_empty() {
@@ -213,8 +219,20 @@ fn forms(
     let texts = [lexicon.text(symbol)]
         .into_iter()
         .chain(lexicon.sign(symbol).spellings.iter().map(String::as_str));
-    texts
-        .filter_map(|it| quoting.write(casing.write(case, it)))
+    let mut forms = IndexSet::new();
+    for text in texts {
+        forms.insert(casing.write(case, text));
+        if case != Case::Listed {
+            forms.insert(Casing::Common.write(case, text));
+            // `New York`, for `new york`.
+            forms.insert(
+                Vec::from_iter(text.split(' ').map(|it| casing.write(case, it))).join(" ").into(),
+            );
+        }
+    }
+    forms
+        .into_iter()
+        .filter_map(|it| quoting.write(it))
         .map(|it| composed(&it).into_owned())
         .collect()
 }

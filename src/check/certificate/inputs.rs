@@ -124,6 +124,12 @@ impl Input {
         Ok(Self::new(role, path, sha256, encoding))
     }
 
+    /// Whether it is read together with the file of this name.
+    pub(super) fn is_parallel_to(&self, name: &str) -> bool {
+        let mut parts = self.reading.iter().flat_map(|it| [&it.targets, &it.labels]).flatten();
+        matches!(self.role, Role::Rows | Role::Trusted) && parts.any(|it| it == name)
+    }
+
     pub(super) fn encoding(&self) -> Result<Encoding> {
         let encoding = self.encoding.as_deref().map(str::parse).transpose();
         Ok(encoding.map_err(|_| self.unreadable())?.unwrap_or_default())
@@ -165,10 +171,7 @@ impl Input {
     }
 
     fn unreadable(&self) -> Error {
-        Error::Usage(format!(
-            "the certificate does not say how to read {}",
-            self.name.escape_debug()
-        ))
+        Error::Usage(format!("the certificate does not say how to read {}", self.name))
     }
 }
 

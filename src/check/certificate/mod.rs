@@ -1,9 +1,11 @@
 //! Certificates: files that hold the witness of each claim. `docs/certificate-format.md` has their format.
 //!
 //! They are made by `write`. A check is in two steps: `replay` shows that the claims follow from the
-//! premises, with `order` for a group, and `compare` that those are what the `inputs` say.
+//! premises, with `order` for a group, and `compare` that those are what the `inputs` say, once
+//! they are `found`.
 
 mod compare;
+mod found;
 mod inputs;
 mod order;
 mod replay;
@@ -151,7 +153,7 @@ impl Certificate {
         let malformed = |error: serde_json::Error| {
             let cause =
                 String::from_iter(error.to_string().replace(" line 1", "").chars().take(300));
-            format!("the line is malformed: {}", cause.escape_debug())
+            format!("the line is malformed: {cause}")
         };
         let parse = |(number, line)| (number, serde_json::from_str(line).map_err(malformed));
         Ok(Self { lines: lines.into_par_iter().map(parse).collect() })

@@ -167,6 +167,28 @@ impl Dataset {
         (0..self.table.width).map(name).collect()
     }
 
+    /// What of the file its examples' texts leave out, as sentences.
+    pub(crate) fn left_out(&self) -> Vec<String> {
+        let names = self.column_names();
+        let label = |&at: &usize| {
+            names
+                .get(at)
+                .filter(|it| !it.is_empty())
+                .map_or((at + 1).to_string(), |it| format!("`{it}`"))
+        };
+        let taken = Vec::from_iter(self.columns.iter().map(label)).join(" and ");
+        let columns = (!self.examples.columns().is_empty())
+            .then(|| format!("of {}, the texts are the columns {taken}", self.name));
+        let skipped = (!self.skipped_lines.is_empty()).then(|| {
+            format!(
+                "of {}, {} could not be read",
+                self.name,
+                crate::wording::counted(self.skipped_lines.len(), "row")
+            )
+        });
+        columns.into_iter().chain(skipped).collect()
+    }
+
     /// The field and the column's name of each text, by which a like file is read alike.
     pub(crate) fn text_columns(&self) -> Vec<(String, String)> {
         let names = self.columns.iter().map(|&column| self.table.names.get(column).cloned());

@@ -26,6 +26,9 @@ pub(crate) struct Parent {
     pub(crate) index: usize,
     /// Those that it mentions or may mention, and their attributes.
     pub(crate) symbols: Vec<u32>,
+    /// Those that may neither move nor come in, such as one that is only a part of a name here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pinned: Vec<u32>,
     pub(crate) texts: Vec<Vec<Piece>>,
 }
 
@@ -78,6 +81,12 @@ impl Spelling {
     ) -> Result<(), Flaw> {
         let count = self.splits.len();
         require([texts.len(), parent.texts.len()] == [count; 2], "a text is missing or too many")?;
+        let is_free = |symbol: Symbol| !parent.pinned.contains(&symbol.0);
+        let may_move = |it: Symbol| map.apply(it) == it || is_free(it) && is_free(map.apply(it));
+        require(
+            parent.symbols.iter().all(|&it| may_move(Symbol(it))),
+            "the map moves what must stay",
+        )?;
         let mut edits = SmallVec::<[&Edit; 8]>::from_iter(edits);
         edits.sort_by_key(|it| (it.0, it.1));
         for (position, split) in self.splits.iter().enumerate() {
