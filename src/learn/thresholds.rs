@@ -17,6 +17,25 @@ pub(super) mod grammar {
     /// may be wrong rows.
     pub(crate) const MULTIWORD_SHARE: f64 = 0.9;
 
+    // `variables` and `renaming`
+
+    /// The most kinds of text between conjuncts. With more, the targets are no lists.
+    pub(crate) const MOST_JOINERS: usize = 3;
+    /// A target with more mentions of variables is not recoded, which takes quadratic time.
+    pub(crate) const MOST_MENTIONS: usize = 200;
+    /// Targets are read as lambda terms if over one in so many has two variables.
+    pub(crate) const SCOPED: usize = 20;
+    /// A word has a variable of its own if its position is one in this share of its uses.
+    pub(crate) const NUMBERED: f64 = 0.9;
+    /// The spec must give back this share of the targets whose trees it derives. The rest may be
+    /// misnumbered, while a wrong reading of the layout loses far more.
+    pub(crate) const GIVEN_BACK: f64 = 0.98;
+    /// Numbers are no arbitrary names if they rise with the words in this share of the rows. Two
+    /// random ones do so in half.
+    pub(crate) const FOLLOWING: f64 = 0.6;
+    /// Nor if a word means a number in over one row in so many. Rare words do so by chance.
+    pub(crate) const NAMED_NUMBERS: usize = 10;
+
     // `words`
 
     /// In so few rows, co-occurrence cannot tell two words apart.
@@ -145,7 +164,7 @@ pub(super) mod grammar {
     /// The most peers that are consulted. It is done for each set of classes that some word has.
     pub(crate) const MOST_PEERS: usize = 2000;
 
-    // `assess`
+    // `assess` and `forms`
 
     /// With up to so many distinct sources, each is held out by itself: a tenth would take away
     /// what the others need.
@@ -171,4 +190,6 @@ pub(super) mod grammar {
     pub(crate) const MOST_WRONG: f64 = 0.15;
     /// The share of samples that may have a second meaning. Each would be written with only one.
     pub(crate) const MOST_AMBIGUOUS: f64 = 0.05;
+    /// The share whose target may be of a doubtful form. Nearly all of those are wrong.
+    pub(crate) const MOST_ILL_FORMED: f64 = 0.01;
 }

@@ -11,6 +11,7 @@ pub(super) const TESTS: &[Test] = &[
     ("induced_scan_grammars_accept_the_test_sets_and_no_wrong_target", scan),
     ("induced_grammars_survive_wrong_targets", noise),
     ("induced_cogs_grammar_accepts_the_generalisation_set", cogs),
+    ("induced_grammars_follow_variables_and_gaps", variables),
     ("induced_grammars_give_correct_samples", samples),
     ("induced_grammars_need_few_rows", subsamples),
     ("induced_colours_grammar_accepts_the_test_set", colours),
@@ -118,6 +119,29 @@ fn cogs(bench: &Bench) {
         assert!(
             valid(bench, category, &rows.map(|(_, row)| row.clone()).collect::<Vec<_>>()) >= 98.0
         );
+    }
+}
+
+fn variables(bench: &Bench) {
+    let train = "data/cogs/train.tsv";
+    bench.run(&format!("fit {train} --method grammar -o g.toml")).exits(0);
+    let test = data(bench, "cogs/gen.tsv");
+    assert!(valid(bench, "gen", &test) >= 99.5);
+    bench.run(&format!("generate g.toml --against {train} --count 10000 -o new.tsv")).exits(0);
+    at_least(&bench.score(&format!("pairs cogs new.tsv {train}")), "correct_percent", 99.5);
+
+    for (train, test, floor) in
+        [("slog/train.tsv", "slog/dev.tsv", 99.5), ("recogs/a.tsv", "recogs/b.tsv", 97.0)]
+    {
+        bench.run(&format!("fit data/{train} --method grammar -o g.toml")).exits(0);
+        assert!(valid(bench, test, &data(bench, test)) >= floor);
+        bench
+            .run(&format!("generate g.toml --against data/{train} --count 2000 -o new.tsv"))
+            .exits(0);
+        // The judge refuses `TV`, whose predicate is `tv`, also in ReCOGS's own rows.
+        let name = train.split('/').next().unwrap();
+        let score = bench.judge("structure.py", &format!("{name} new.tsv"));
+        at_least(&serde_json::from_str(&score).unwrap(), "passing_percent", floor.max(98.0));
     }
 }
 

@@ -7,13 +7,14 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxBuildHasher;
 
+use super::forms::Forms;
 use super::model::Model;
 use super::pairs::Pairs;
 use super::pattern::Pattern;
 use super::ruleset::{Filler, START, Slot};
 use crate::learn::thresholds::grammar::{
     ENOUGH_HELD_OUT, FEW_SOURCES, FOLDS, LARGEST_SAMPLE, LEAST_RIGHT, LONGEST_SAMPLED_TARGET,
-    MOST_AMBIGUOUS, MOST_WRONG, PLAIN_FAILURE, SAMPLE_DRAWS, SAMPLES,
+    MOST_AMBIGUOUS, MOST_ILL_FORMED, MOST_WRONG, PLAIN_FAILURE, SAMPLE_DRAWS, SAMPLES,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -28,6 +29,8 @@ pub(super) struct Assessment {
     is_one_at_a_time: bool,
     samples: usize,
     ambiguous: usize,
+    /// What is wrong with each sample whose target is of a doubtful form.
+    ill_formed: Vec<&'static str>,
 }
 
 impl Assessment {
@@ -37,11 +40,13 @@ impl Assessment {
         let choices: Vec<_> = model.slots.iter().map(Choices::of).collect();
         let samples = (0..SAMPLE_DRAWS)
             .filter_map(|_| sample(model, &choices, START, &mut { LARGEST_SAMPLE }, &mut random));
+        let forms = Forms::of(model, pairs);
         // A short source would come up again and again.
         let mut seen = rustc_hash::FxHashSet::default();
         for pair in samples.filter(|pair| seen.insert(pair.source.clone())).take(SAMPLES) {
             assessment.samples += 1;
             assessment.ambiguous += usize::from(model.readings(&pair) != Some((true, false)));
+            assessment.ill_formed.extend(forms.fault(&pair));
         }
         assessment
     }
@@ -110,6 +115,11 @@ impl Assessment {
         if over(ambiguous, MOST_AMBIGUOUS, samples) {
             let what = format!("{ambiguous} of {samples} sampled sources have a second meaning");
             return Some(excess(what, MOST_AMBIGUOUS));
+        }
+        if over(self.ill_formed.len(), MOST_ILL_FORMED, samples) {
+            let fault = self.ill_formed[0];
+            let count = self.ill_formed.iter().filter(|it| **it == fault).count();
+            return Some(excess(format!("{count} of {samples} samples {fault}"), MOST_ILL_FORMED));
         }
         if over(wrong, MOST_WRONG, right + wrong) {
             let what = format!(

@@ -27,7 +27,7 @@ impl Pairs {
             rows.iter().map(|row| read(row.as_ref(), |it| vocabulary.intern(it))).collect();
         let roles = Role::of_each(&vocabulary);
         let (splits, pair_of) = ([Split::Words; 2], (0..rows.len()).collect());
-        Self { vocabulary, roles, splits, has_capitals: false, distinct, pair_of }
+        Self { vocabulary, roles, splits, has_capitals: false, distinct, pair_of, variables: None }
     }
 
     pub(super) fn rows(&self) -> Vec<&Pattern> {

@@ -3,6 +3,7 @@
 //! `words` finds the words that stand for a target token, `rules` the patterns around them, and
 //! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and
 //! `classes`, `slots` and `backoff` widen. `assess` measures it, and `outline` names its parts.
+//! Targets with `variables` are learned as trees, which `parts` turns back and `renaming` checks.
 //! Their numbers are in `learn/thresholds.rs`.
 
 mod assess;
@@ -12,29 +13,35 @@ mod derivations;
 #[cfg(test)]
 mod fixtures;
 mod forest;
+mod forms;
 mod model;
 mod multiwords;
 mod outline;
 mod pairs;
+mod parts;
 mod pattern;
+mod renaming;
 mod rules;
 mod ruleset;
 mod slots;
 mod splitting;
+mod variables;
 mod words;
 mod write;
 
 use rustc_hash::FxHashSet;
 
 use crate::data::Examples;
-use crate::learn::thresholds::grammar::{LONGEST_SOURCE, LONGEST_TARGET};
+use crate::learn::thresholds::grammar::{GIVEN_BACK, LONGEST_SOURCE, LONGEST_TARGET};
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
 use model::Model;
 pub(crate) use outline::{Outline, WrittenRule};
 use pairs::Pairs;
+use parts::{Order, Parts};
 use pattern::Pattern;
+use variables::{Coding, Variables};
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
 ///
@@ -59,6 +66,8 @@ pub struct InducedGrammar {
     /// Those that were too long to learn from.
     long_rows: usize,
     unexplained: Vec<usize>,
+    /// Whether its variables have other names than the rows give them.
+    is_renamed: bool,
     assessment: Assessment,
 }
 
@@ -82,24 +91,75 @@ impl InducedGrammar {
         if examples.is_empty() {
             return Err(Error::Usage("there are no examples to learn a grammar from".to_owned()));
         }
-        let pairs = Pairs::of(examples);
-        let model = Model::fit(&pairs, pairs.distinct.iter().collect());
+        let mut codings = &[Coding::Conjuncts, Coding::Scopes][..];
+        loop {
+            let pairs = Pairs::of(examples, codings);
+            let mut model = Model::fit(&pairs, pairs.distinct.iter().collect());
+            let grammar = match &pairs.variables {
+                None => Some(Self::of(&model, &pairs, examples, Order::Words)),
+                Some(variables) => {
+                    codings = if variables.is_list() { &[Coding::Scopes] } else { &[] };
+                    Self::decoded(&mut model, &pairs, variables, examples)
+                }
+            };
+            if let Some(grammar) = grammar {
+                return Ok(Self { assessment: Assessment::of(&model, &pairs, seed), ..grammar });
+            }
+        }
+    }
+
+    /// The grammar for a model of trees, if it gives back the targets as they were written.
+    fn decoded(
+        model: &mut Model<'_>,
+        pairs: &Pairs,
+        variables: &Variables,
+        examples: &Examples,
+    ) -> Option<Self> {
+        let is_list = variables.is_list();
+        model.retain_rules(|model, rule, _| {
+            Parts::of(model, variables, rule, Order::Words).is_some()
+        });
+        let mut orders = [Order::Words, Order::Mentions].into_iter().take(1 + usize::from(is_list));
+        orders.find_map(|order| {
+            let grammar = Self::of(model, pairs, examples, order);
+            let (is_given, is_renamed) =
+                renaming::given_back(&grammar.to_toml(), examples, pairs.splits[1], is_list)?;
+            let (given, unexplained): (Vec<_>, _) =
+                (0..examples.len()).partition(|&at| is_given[at]);
+            let derived = examples.len() - grammar.unexplained.len();
+            if (given.len() as f64) < GIVEN_BACK * derived as f64 {
+                return None;
+            }
+            // A rare rule may still name the wrong word, or have its conjuncts in another order.
+            let given: FxHashSet<_> = given.into_iter().map(|at| pairs.of_example(at)).collect();
+            model.retain_rules(|model, _, rows| {
+                rows.iter().filter(|&&row| given.contains(model.rows[row])).count() * 2 > rows.len()
+            });
+            let outline = Outline::of(model, pairs, examples, order);
+            Some(Self { outline, unexplained, is_renamed, ..grammar })
+        })
+    }
+
+    /// It is not assessed yet.
+    fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples, order: Order) -> Self {
         let derived: FxHashSet<_> = model.derived_rows().collect();
         let is_explained =
             |pair: &&Pattern| derived.contains(pair) || model.readings(pair).is_some_and(|it| it.0);
         let explained: FxHashSet<_> = pairs.distinct.iter().filter(is_explained).collect();
-        Ok(Self {
-            outline: Outline::of(&model, &pairs, examples),
+        Self {
+            outline: Outline::of(model, pairs, examples, order),
             rows: examples.len(),
             long_rows: (0..examples.len()).filter(|&at| pairs.of_example(at).is_long()).count(),
             unexplained: (0..examples.len())
                 .filter(|&at| !explained.contains(pairs.of_example(at)))
                 .collect(),
-            assessment: Assessment::of(&model, &pairs, seed),
-        })
+            is_renamed: false,
+            assessment: Assessment::default(),
+        }
     }
 
     /// The indices of the training rows that it cannot derive. Often their targets are wrong.
+    /// Where it renames variables, a row that differs only in their names counts as derived.
     pub fn unexplained(&self) -> &[usize] {
         &self.unexplained
     }
@@ -133,7 +193,11 @@ impl InducedGrammar {
             self.rows - self.unexplained.len(),
             counted(self.rows, "row"),
         );
-        [learned].into_iter().chain(self.length_note()).chain(self.assessment.notes()).collect()
+        let renamed = self.is_renamed.then(|| {
+            "variables are renamed after the positions of words, so a row with other names is unknown".to_owned()
+        });
+        let notes = [learned].into_iter().chain(renamed).chain(self.length_note());
+        notes.chain(self.assessment.notes()).collect()
     }
 
     fn length_note(&self) -> Option<String> {

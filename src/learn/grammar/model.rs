@@ -58,7 +58,7 @@ impl<'a> Model<'a> {
         }
         model.forget_single_uses();
         classes::merge(&mut model);
-        slots::widen(&mut model);
+        slots::widen(&mut model, &pairs.roles);
         backoff::guess(&mut model);
         model
     }
@@ -170,6 +170,31 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Takes out the rules that fail a test, which also gets their rows, and all that need those rules.
+    pub(super) fn retain_rules(&mut self, passes: impl Fn(&Self, u32, &[usize]) -> bool) {
+        let mut has_shrunk = true;
+        while std::mem::take(&mut has_shrunk) {
+            for rule in 0..self.rules.patterns.len() as u32 {
+                let users =
+                    Vec::from_iter(self.slots.iter().filter_map(|it| it.get(&Filler::Rule(rule))));
+                let (rows, own) = (
+                    Vec::from_iter(users.iter().copied().flatten().copied()),
+                    self.rules.slots(rule),
+                );
+                let is_whole =
+                    !users.is_empty() && own.clone().all(|it| !self.slots[it].is_empty());
+                if !(is_whole && passes(self, rule, &rows)) {
+                    has_shrunk |=
+                        !users.is_empty() || own.clone().any(|it| !self.slots[it].is_empty());
+                    self.slots
+                        .iter_mut()
+                        .for_each(|uses| _ = uses.shift_remove(&Filler::Rule(rule)));
+                    self.slots[own].fill(Uses::default());
+                }
+            }
+        }
+    }
+
     /// Whether the row's target is derived, and whether another is. `None` if the steps run out.
     pub(super) fn readings(&self, row: &Pattern) -> Option<(bool, bool)> {
         let parses = Parses::parse(&self.rules, self, &row.source)?;
@@ -199,6 +224,11 @@ impl<'a> Model<'a> {
 
     pub(super) fn allow(&mut self, slot: Slot, filler: Filler) {
         self.slots[slot].entry(filler).or_default();
+    }
+
+    pub(super) fn takes_phrases(&self, rule: u32, nth: usize) -> bool {
+        let uses = &self.slots[self.rules.slots(rule).start + nth];
+        uses.keys().any(|filler| matches!(filler, Filler::Rule(_)))
     }
 
     /// The rows that the grammar was read from.

@@ -79,14 +79,21 @@ impl Pattern {
     }
 
     /// Visits each cut of a linear pattern, with the context that it leaves.
-    pub(super) fn each_cut(&self, roles: &[Role], mut visit: impl FnMut(&Cut, &Self)) {
+    pub(super) fn each_cut(
+        &self,
+        roles: &[Role],
+        only_nodes: bool,
+        mut visit: impl FnMut(&Cut, &Self),
+    ) {
         let mut context = Self::default();
         for start in 0..self.source.len() {
             for end in start + 1..=self.source.len() {
                 let variables = self.variables_in(start..end);
-                for target in self.target_spans(&variables, roles) {
+                for target in self.target_spans(&variables, roles, only_nodes) {
                     // A rule that needs no word of its own fits anywhere, so it must make a whole term.
-                    let is_trivial = end - start == 1 && !self.is_term(target.clone(), roles)
+                    let is_trivial = end - start == 1
+                        && !only_nodes
+                        && !self.is_term(target.clone(), roles)
                         || (end - start, target.len()) == (self.source.len(), self.target.len());
                     let cut = Cut { source: start..end, target };
                     let said = &self.target[cut.target.clone()];
@@ -128,8 +135,13 @@ impl Pattern {
     }
 
     /// The well-nested spans of the target that hold the first of these variables, all the others,
-    /// and no more.
-    fn target_spans(&self, variables: &Range<Token>, roles: &[Role]) -> Vec<Range<usize>> {
+    /// and no more. None mentions a node that it is within.
+    fn target_spans(
+        &self,
+        variables: &Range<Token>,
+        roles: &[Role],
+        only_nodes: bool,
+    ) -> Vec<Range<usize>> {
         let target = &self.target;
         let Some(first) = target.iter().position(|token| variables.contains(token)) else {
             return Vec::new();
@@ -138,27 +150,37 @@ impl Pattern {
         let margin = margin.take_while(|&&token| !is_variable(token)).count();
         let mut spans = Vec::new();
         for start in first - margin..=first {
-            let (mut depth, mut seen, mut literals) = (0, 0u64, 0);
+            if only_nodes && roles.get(target[start] as usize) != Some(&Role::OpensPhrase) {
+                continue;
+            }
+            let (mut depth, mut nodes, mut seen, mut literals) = (0, 0, 0u64, 0);
             for (at, &token) in target.iter().enumerate().skip(start) {
                 if variables.contains(&token) {
                     (seen, literals) = (seen | 1 << ((token - variables.start) % 64), 0);
                 } else {
                     match (roles.get(token as usize), depth) {
-                        (None, _) | (Some(Role::Closes | Role::Separates), 0) => break,
-                        (Some(Role::Opens), _) => depth += 1,
-                        (Some(Role::Closes), _) => depth -= 1,
+                        (None, _)
+                        | (Some(Role::Closes | Role::ClosesNode | Role::Separates), 0) => break,
+                        (Some(&Role::Mentions(up)), _) if up as i32 >= nodes => break,
+                        (Some(role @ (Role::Opens | Role::Closes)), _) => depth += role.step(),
+                        (Some(role), _) if role.step() != 0 => {
+                            (depth, nodes) = (depth + role.step(), nodes + role.step());
+                        }
                         _ => literals += 1,
                     }
                 }
                 if depth == 0 && seen.count_ones() as usize == variables.len() {
-                    if literals > WIDEST_MARGIN {
+                    if literals > WIDEST_MARGIN && !only_nodes {
                         break;
                     }
                     spans.push(start..at + 1);
                 }
+                if depth == 0 && only_nodes {
+                    break;
+                }
             }
         }
-        spans.retain(|span| !self.is_fragment(span.clone(), roles));
+        spans.retain(|span| only_nodes || !self.is_fragment(span.clone(), roles));
         spans
     }
 
@@ -178,9 +200,7 @@ impl Pattern {
     /// argument `a + b` of `f(a + b)` is not.
     fn is_fragment(&self, span: Range<usize>, roles: &[Role]) -> bool {
         let role = |at: usize| self.target.get(at).and_then(|&token| roles.get(token as usize));
-        let step = |at| {
-            i32::from(role(at) == Some(&Role::Opens)) - i32::from(role(at) == Some(&Role::Closes))
-        };
+        let step = |at| role(at).map_or(0, |role| role.step());
         let (mut depth, mut pieces, mut has_infix) = (0, 0, false);
         for at in span.clone() {
             pieces += usize::from(depth == 0 && role(at).is_none());
@@ -234,7 +254,7 @@ mod tests {
     fn cuts(template: &str) -> Vec<[String; 2]> {
         let (pairs, mut cuts) = (Pairs::tiny(&[template]), Vec::new());
         let (template, mut part) = (&pairs.distinct[0], Pattern::default());
-        template.each_cut(&pairs.roles, |cut, context| {
+        template.each_cut(&pairs.roles, false, |cut, context| {
             template.constituent(cut, &mut part);
             cuts.push([pairs.show(&part), pairs.show(context)]);
         });

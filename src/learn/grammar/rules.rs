@@ -43,9 +43,9 @@ pub(super) fn learn(
         })
         .map(|(template, rows)| (template, Template { rows, round: None, cuts: None }))
         .collect();
-    let mut steps = 0;
+    let (mut steps, only_nodes) = (0, roles.contains(&Role::OpensPhrase));
     for round in 0..MOST_RULES {
-        steps += find_cuts(&mut pool, roles) + pool.len();
+        steps += find_cuts(&mut pool, roles, only_nodes) + pool.len();
         let Some((rule, rows)) = best_constituent(&pool, least_rows) else { break };
         let old =
             pool.shift_insert(0, rule.clone(), Template { rows, round: Some(round), cuts: None });
@@ -53,7 +53,7 @@ pub(super) fn learn(
         let mut fresh = vec![rule];
         while let Some(rule) = fresh.pop() {
             steps += pool.len();
-            pool = rewrite(pool, &rule, &mut fresh);
+            pool = rewrite(pool, &rule, only_nodes, &mut fresh);
         }
         if steps > CUTTING_STEPS {
             break;
@@ -73,7 +73,7 @@ fn hash(pattern: &Pattern) -> u64 {
 }
 
 /// Returns how many there are.
-fn find_cuts(pool: &mut Pool, roles: &[Role]) -> usize {
+fn find_cuts(pool: &mut Pool, roles: &[Role], only_nodes: bool) -> usize {
     let (mut part, mut total) = (Pattern::default(), 0);
     for (pattern, template) in pool {
         if total >= MOST_CUTS {
@@ -82,7 +82,7 @@ fn find_cuts(pool: &mut Pool, roles: &[Role]) -> usize {
         }
         let cuts = template.cuts.get_or_insert_with(|| {
             let mut cuts = Vec::new();
-            pattern.each_cut(roles, |cut, context| {
+            pattern.each_cut(roles, only_nodes, |cut, context| {
                 pattern.constituent(cut, &mut part);
                 cuts.push((hash(&part), hash(context), cut.clone()));
             });
@@ -169,7 +169,7 @@ fn best_constituent(pool: &Pool, least_rows: usize) -> Option<(Pattern, usize)> 
 }
 
 /// Applies a rule, and after it any that then fit. A rule that this changes is added to `fresh`.
-fn rewrite(pool: Pool, rule: &Pattern, fresh: &mut Vec<Pattern>) -> Pool {
+fn rewrite(pool: Pool, rule: &Pattern, only_nodes: bool, fresh: &mut Vec<Pattern>) -> Pool {
     if pool.get(rule).is_none_or(|template| template.round.is_none()) {
         return pool;
     }
@@ -178,9 +178,12 @@ fn rewrite(pool: Pool, rule: &Pattern, fresh: &mut Vec<Pattern>) -> Pool {
     rules.sort_unstable();
     let mut rewritten = Pool::default();
     for (mut pattern, mut template) in pool {
-        // A rule keeps its last literal: without one it would fit anywhere.
+        // A rule keeps its last literal: without one it would fit anywhere. It keeps its node too.
         let is_rule = template.round.is_some();
-        let is_fit = |reduced: &Pattern| !is_rule || !reduced.is_unary() || reduced.is_identity();
+        let is_fit = |reduced: &Pattern| {
+            let is_bare = reduced.is_unary() || only_nodes && reduced.target.len() == 1;
+            !is_rule || !is_bare || reduced.is_identity()
+        };
         if let Some(reduced) = pattern.reduced_by(rule).filter(is_fit).filter(|_| pattern != *rule)
         {
             (pattern, template.cuts) = (reduced, None);

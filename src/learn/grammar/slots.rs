@@ -5,6 +5,8 @@ use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
 
 use super::model::{Model, Uses, total};
+use super::pairs::Role;
+use super::pattern::{Token, variable};
 use super::ruleset::{Filler, START, Slot};
 use crate::learn::thresholds::grammar::{
     PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, WITNESSES, WORD_SLOT_SIGNIFICANCE,
@@ -13,9 +15,10 @@ use crate::learn::thresholds::grammar::{
 /// A slot, the one whose phrases it would take, and whether it would take its words too.
 type Proposal = (Slot, Slot, bool);
 
-/// Lets each slot take what a like slot takes, unless the rows refute it, or it lets a rule stand
-/// within itself that was never seen to.
-pub(super) fn widen(model: &mut Model<'_>) {
+/// Lets each slot take what a like slot takes, unless the rows refute it, it lets a rule stand
+/// within itself that was never seen to, or it puts a term with arguments where a head belongs.
+pub(super) fn widen(model: &mut Model<'_>, roles: &[Role]) {
+    let heads = heads(model, roles);
     let (witnesses, recursive) = (witnesses(model), recursive_rules(model, &[]));
     let mut refused = FxHashSet::default();
     let mut trials = 0..SLOT_TRIALS;
@@ -23,14 +26,18 @@ pub(super) fn widen(model: &mut Model<'_>) {
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for proposal in propose(model) {
-                let more = new_fillers(model, proposal);
+                let (slot, other, with_words) = proposal;
+                // That a word stands alone does not show that it can take arguments.
+                let more = new_fillers(model, (slot, other, with_words && !heads.contains(&slot)));
                 if more.is_empty() || refused.contains(&more) {
                     continue;
                 }
                 if trials.next().is_none() {
                     return;
                 }
-                if recursive_rules(model, &more) == recursive
+                let has_terms = slots_with_terms(model, roles, &more);
+                if heads.iter().all(|&slot| !has_terms[slot])
+                    && recursive_rules(model, &more) == recursive
                     && model.allow_unless_refuted(&more, &witnesses)
                 {
                     has_grown = true;
@@ -157,17 +164,57 @@ fn witnesses(model: &Model<'_>) -> Vec<usize> {
     rows.into_iter().take(WITNESSES).collect()
 }
 
+/// The slots that have had no term with arguments, and that their rule gives arguments to. Where a rule
+/// repeats such a head, as a relative clause does in its gap, any other copy may be of a head alone.
+fn heads(model: &Model<'_>, roles: &[Role]) -> Vec<Slot> {
+    let is = |token: &Token, role| roles.get(*token as usize) == Some(&role);
+    let mut uses = Vec::new();
+    for (rule, pattern) in (0..).zip(&model.rules.patterns) {
+        let target = &pattern.target;
+        for (nth, slot) in model.rules.slots(rule).enumerate() {
+            // In `(f a (g b))` it is `f` that takes arguments, and not `a`.
+            let is_applied = !target.first().is_some_and(|it| is(it, Role::Opens))
+                && target.windows(2).any(|it| it[0] == variable(nth) && is(&it[1], Role::Opens));
+            let is_copied = target.iter().filter(|&&it| it == variable(nth)).count() > 1;
+            uses.push((slot, is_applied, is_copied, model.takes_phrases(rule, nth)));
+        }
+    }
+    let has_terms = slots_with_terms(model, roles, &[]);
+    uses.retain(|it| !has_terms[it.0]);
+    let has_gaps = uses.iter().any(|it| it.1 && it.2 && it.3);
+    uses.into_iter().filter(|it| it.1 || it.2 && has_gaps).map(|it| it.0).collect()
+}
+
+/// Whether each slot can hold a bracket, with these fillers allowed too.
+fn slots_with_terms(model: &Model<'_>, roles: &[Role], more: &[(Slot, Filler)]) -> Vec<bool> {
+    let opens = |token: &Token| roles.get(*token as usize) == Some(&Role::Opens);
+    let patterns = model.rules.patterns.iter();
+    let mut is_term = Vec::from_iter(patterns.map(|it| it.target.iter().any(opens)));
+    let (mut has_terms, mut has_grown) = (vec![false; model.slots.len()], true);
+    let phrases = Vec::from_iter(phrases(model, more));
+    while std::mem::take(&mut has_grown) {
+        for &(slot, owner, rule) in &phrases {
+            if is_term[rule as usize] && !has_terms[slot] {
+                (has_terms[slot], is_term[owner as usize], has_grown) = (true, true, true);
+            }
+        }
+    }
+    has_terms
+}
+
+/// Each slot of a rule, that rule, and a rule that may fill the slot.
+fn phrases(model: &Model<'_>, more: &[(Slot, Filler)]) -> impl Iterator<Item = (Slot, u32, u32)> {
+    let slots = model.slots.iter().enumerate();
+    let known = slots.flat_map(|(slot, uses)| uses.keys().map(move |&it| (slot, it)));
+    known.chain(more.iter().copied()).filter_map(|(slot, filler)| match filler {
+        Filler::Rule(rule) => Some((slot, model.rules.owner(slot)?, rule)),
+        Filler::Word(_) => None,
+    })
+}
+
 /// How many rules can stand within themselves, with these fillers allowed too.
 fn recursive_rules(model: &Model<'_>, more: &[(Slot, Filler)]) -> usize {
-    let known = model
-        .slots
-        .iter()
-        .enumerate()
-        .flat_map(|(slot, uses)| uses.keys().map(move |&it| (slot, it)));
-    let edges = (known.chain(more.iter().copied())).filter_map(|(slot, filler)| match filler {
-        Filler::Rule(rule) => Some((model.rules.owner(slot)?, rule)),
-        Filler::Word(_) => None,
-    });
+    let edges = phrases(model, more).map(|(_, owner, rule)| (owner, rule));
     let graph = DiGraph::<(), ()>::from_edges(edges);
     let circles = tarjan_scc(&graph)
         .into_iter()
@@ -194,7 +241,7 @@ mod tests {
         let pairs = Pairs::tiny(rows);
         let mut model = pairs.observed(&RULES);
         assert!(!pairs.is_derived(&model, row));
-        widen(&mut model);
+        widen(&mut model, &pairs.roles);
         pairs.is_derived(&model, row)
     }
 
@@ -214,6 +261,18 @@ mod tests {
             is_widened(&[seen, words.clone(), with_each(hit, &["hit @ => H ( @ )"])].concat(), row)
         };
         assert_eq!([with("a"), with("a b")], [true, false]);
+    }
+
+    #[test]
+    fn a_slot_that_is_given_arguments_takes_no_term_that_has_some() {
+        let rows =
+            ["see big @ => S ( G ( @ ) )", "see one @ => S ( O @ )", "one @ too => O @ ( T )"];
+        let pairs = Pairs::tiny(&with_each("a b c d", &rows));
+        let mut model =
+            pairs.observed(&[RULES[0], RULES[2], "one $0 => O $0", "$0 too => $0 ( T )"]);
+        widen(&mut model, &pairs.roles);
+        assert!(pairs.is_derived(&model, "one a too => O A ( T )"));
+        assert!(!pairs.is_derived(&model, "big a too => G ( A ) ( T )"));
     }
 
     #[test]

@@ -196,7 +196,7 @@ fn associations(
             .flat_map(|&row| &targets[row])
             .for_each(|&it| *together.entry(it).or_default() += 1);
         let is_predicted = |&(token, both): &(Token, usize)| {
-            let is_bracket = matches!(pairs.roles[token as usize], Role::Opens | Role::Closes);
+            let is_bracket = !matches!(pairs.roles[token as usize], Role::Plain | Role::Separates);
             !is_bracket && both as f64 >= (AGREEMENT * own.len() as f64).floor().max(1.0)
         };
         let dice = |(token, both): (Token, usize)| {

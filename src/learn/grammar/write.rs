@@ -31,6 +31,13 @@ impl InducedGrammar {
         if !outline.nonterminals.is_empty() {
             lines.push("\n[grammar]\ninduced = true".to_owned());
             lines.extend(outline.has_capitals.then(|| "capital = true".to_owned()));
+            if !outline.gathered.is_empty() {
+                let part =
+                    |(name, joiner): &(String, String)| format!("{name} = {}", quoted(joiner));
+                let parts = Vec::from_iter(outline.gathered.iter().map(part)).join(", ");
+                lines.push("# The `target` of a phrase is its variable, and its conjuncts rise in these parts.".to_owned());
+                lines.push(format!("gather = {{ {parts} }}"));
+            }
             lines.push(
                 "\n# Above each rule is an example, and how often the training rows use the rule."
                     .to_owned(),
@@ -54,13 +61,22 @@ impl InducedGrammar {
 }
 
 fn rule(rule: &WrittenRule) -> String {
-    let comment = rule.example.as_ref().map_or(String::new(), |([source, target], uses)| {
-        format!("  # {}  =>  {}  ({uses} uses)\n", shown(source), shown(target))
+    let comment = rule.example.as_ref().map_or(String::new(), |(texts, uses)| {
+        let texts = Vec::from_iter(texts.iter().map(|text| shown(text)));
+        format!("  # {}  ({uses} uses)\n", texts.join("  =>  "))
     });
+    let part = |(name, items): &(String, Vec<String>)| match &items[..] {
+        [item] => format!(", {name} = {}", quoted(item)),
+        _ => {
+            let items = String::from_iter(items.iter().map(|it| format!("    {},\n", quoted(it))));
+            format!(", {name} = [\n{items}  ]")
+        }
+    };
+    let parts: String = rule.parts.iter().map(part).collect();
     let source = quoted(&rule.source);
     match &rule.target {
         Some(target) => {
-            format!("{comment}  {{ source = {source}, target = {} }},\n", quoted(target))
+            format!("{comment}  {{ source = {source}, target = {}{parts} }},\n", quoted(target))
         }
         None => format!("{comment}  {source},\n"),
     }

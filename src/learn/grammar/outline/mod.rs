@@ -1,5 +1,7 @@
 //! A model as people read it: named types of words, and named nonterminals with their rules.
 
+mod rule;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,9 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::model::Model;
 use super::pairs::Pairs;
-use super::pattern::{Pattern, Token, number_of};
-use super::ruleset::{Filler, START, Slot};
-use crate::data::{Detokeniser, Examples, Piece, Split};
+use super::parts::{Order, Parts};
+use super::pattern::{Pattern, Token};
+use super::ruleset::{Filler, START};
+use crate::data::{Detokeniser, Examples, Split};
 
 /// The most tokens of an example that go into a name.
 const NAME_LENGTH: usize = 5;
@@ -23,18 +26,22 @@ pub(crate) struct Outline {
     pub(crate) meanings: BTreeMap<String, String>,
     /// The first is the start. There are none if nothing was learned.
     pub(crate) nonterminals: Vec<(String, Vec<WrittenRule>)>,
+    /// The gathered parts, each with its joiner.
+    pub(crate) gathered: Vec<(String, String)>,
     /// The rules that do more than name a type or a nonterminal.
     pub(super) rule_count: usize,
 }
 
 /// A rule in the notation of specs.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct WrittenRule {
     pub(crate) source: String,
     /// `None` if the source is one nonterminal, whose meaning is kept.
     pub(crate) target: Option<String>,
-    /// A source and a target, and the number of times that the rule was used.
-    pub(crate) example: Option<([String; 2], usize)>,
+    /// The gathered parts that it states, each with its items.
+    pub(crate) parts: Vec<(String, Vec<String>)>,
+    /// A source, its target unless that was recoded, and the number of times that the rule was used.
+    pub(crate) example: Option<(Vec<String>, usize)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,10 +62,15 @@ struct Writer<'a> {
     /// What each slot takes.
     members: Vec<Members>,
     names: IndexMap<Members, String>,
+    /// The rules for recoded targets.
+    parts: BTreeMap<u32, Parts<'a>>,
+    gathered: Vec<(String, String)>,
+    /// A type for each literal that a variable is named after, since only holes have positions.
+    anchors: BTreeMap<Token, String>,
 }
 
 impl Outline {
-    pub(super) fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples) -> Self {
+    pub(super) fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples, order: Order) -> Self {
         let mut counts = BTreeMap::new();
         for (&filler, rows) in model.slots.iter().flatten() {
             *counts.entry(filler).or_default() += rows.len();
@@ -83,12 +95,31 @@ impl Outline {
             Detokeniser::learn(&texts, pairs.splits[side])
         });
         let (examples, names) = (examples_of_rules(model), IndexMap::new());
-        let mut writer = Writer { model, pairs, detokenisers, counts, examples, members, names };
+        let rules = (0..model.rules.patterns.len() as u32)
+            .filter(|&it| counts.contains_key(&Filler::Rule(it)));
+        let decoded =
+            |rule| Some((rule, Parts::of(model, pairs.variables.as_ref()?, rule, order)?));
+        let (decoded, gathered, anchors) =
+            (rules.filter_map(decoded).collect(), rule::gathered(pairs), BTreeMap::new());
+        let mut writer = Writer {
+            model,
+            pairs,
+            detokenisers,
+            counts,
+            examples,
+            members,
+            names,
+            parts: decoded,
+            gathered,
+            anchors,
+        };
 
         let mut taken = FxHashSet::default();
-        let types = (types.iter().enumerate())
+        let mut types: Vec<_> = (types.iter().enumerate())
             .map(|(nth, words)| writer.word_type(nth, words, &mut taken))
             .collect();
+        types.extend(writer.anchor_types(&mut taken));
+        let start = writer.start_of_lists();
         let sets = nonterminal_sets(&writer.members);
         let parts: Vec<_> = sets.iter().map(|set| parts(set, &sets)).collect();
         let mut names = Vec::new();
@@ -103,8 +134,7 @@ impl Outline {
         let nonterminals = names.into_iter().zip(&parts).map(|(name, (inner, own))| {
             let alias = |set: &&Members| WrittenRule {
                 source: format!("{{{}}}", writer.names[*set]),
-                target: None,
-                example: None,
+                ..WrittenRule::default()
             };
             (name, inner.iter().map(alias).chain(own.iter().map(|&it| writer.rule(it))).collect())
         });
@@ -119,7 +149,8 @@ impl Outline {
             has_capitals: pairs.has_capitals,
             types,
             meanings: meanings.collect(),
-            nonterminals: nonterminals.collect(),
+            nonterminals: start.into_iter().chain(nonterminals).collect(),
+            gathered: writer.gathered.clone(),
             rule_count: writer.examples.len(),
         }
     }
@@ -164,51 +195,6 @@ impl Writer<'_> {
             |&token: &Token| self.pairs.text(token).replace(|c: char| !c.is_alphanumeric(), "");
         let words = tokens.iter().map(letters).filter(|word| !word.is_empty()).take(NAME_LENGTH);
         words.fold(prefix.to_owned(), |name, word| format!("{name}_{word}"))
-    }
-
-    fn rule(&self, member: Member) -> WrittenRule {
-        let Member::Rule(rule) = member else {
-            let hole = format!("{{{}}}", self.names[&Members::from([member])]);
-            return WrittenRule { source: hole.clone(), target: Some(hole), example: None };
-        };
-        let slots: Vec<Slot> = self.model.rules.slots(rule).collect();
-        let letter = |nth: usize| match u8::try_from(nth) {
-            Ok(nth @ 0..26) => char::from(b'a' + nth).to_string(),
-            _ => format!("x{nth}"),
-        };
-        let hole = |side, nth: usize| match side {
-            0 => format!("{{{}:{}}}", letter(nth), self.names[&self.members[slots[nth]]]),
-            _ => format!("{{{}}}", letter(nth)),
-        };
-        let write = |pattern: &Pattern, spell: fn(&str) -> String| {
-            [(0, &pattern.source), (1, &pattern.target)].map(|(side, tokens)| {
-                let piece = |&token: &Token| match number_of(token) {
-                    Some(nth) => Piece::Hole(hole(side, nth), self.edges(slots[nth], side)),
-                    None => Piece::Literal(self.pairs.text(token), spell(self.pairs.text(token))),
-                };
-                self.detokenisers[side].join(&Vec::from_iter(tokens.iter().map(piece)))
-            })
-        };
-        let pattern = &self.model.rules.patterns[rule as usize];
-        let [source, target] = write(pattern, |text| text.replace('{', "{{").replace('}', "}}"));
-        let example = self
-            .examples
-            .get(&rule)
-            .map(|it| (write(it, str::to_owned), self.counts[&Filler::Rule(rule)]));
-        WrittenRule { source, target: Some(target), example }
-    }
-
-    /// The literal that all of a slot's fillers start with on one side, and the one that they end with.
-    fn edges(&self, slot: Slot, side: usize) -> [Option<&str>; 2] {
-        [<[Token]>::first, <[Token]>::last].map(|edge| {
-            let mut edges = self.members[slot].iter().map(|member| {
-                let Member::Rule(rule) = *member else { return None };
-                let Pattern { source, target } = &self.model.rules.patterns[rule as usize];
-                edge([source, target][side]).copied().filter(|&it| number_of(it).is_none())
-            });
-            let token = edges.next()??;
-            edges.all(|other| other == Some(token)).then(|| self.pairs.text(token))
-        })
     }
 }
 
@@ -323,7 +309,7 @@ mod tests {
             "old $0 => O $0",
         ];
         let examples = Examples::from_pairs(rows.iter().filter_map(|row| row.split_once(" => ")));
-        let outline = Outline::of(&pairs.observed(&rules), &pairs, &examples);
+        let outline = Outline::of(&pairs.observed(&rules), &pairs, &examples, Order::Words);
         let written = outline.nonterminals.iter().map(|(name, rules)| {
             format!("{name}: {}", Vec::from_iter(rules.iter().map(|it| &*it.source)).join(" | "))
         });
