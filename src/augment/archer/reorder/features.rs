@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::beam::{Item, State, bits};
 use super::evidence::Evidence;
 
+/// The cost of siblings out of the sentence's order, before training. Short rows may have no siblings.
+const SWAP: f32 = 10.0;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Weights(pub(super) FxHashMap<u64, f32>);
@@ -18,7 +21,8 @@ impl Weights {
         items: &[Item<'_>],
         evidence: &Evidence,
     ) -> f32 {
-        let mut score = 0.0;
+        let is_swapped = state.below != 0 && state.span.0 > states[state.below as usize].span.0;
+        let mut score = -SWAP * f32::from(is_swapped);
         each(states, state, items, evidence, |feature| {
             score += self.0.get(&feature).unwrap_or(&0.0)
         });

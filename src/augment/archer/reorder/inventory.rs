@@ -21,6 +21,8 @@ pub(super) struct Inventory {
     words: Names,
     /// For each key, the numbers of arguments that it took.
     arities: Vec<BTreeSet<usize>>,
+    /// The keys that have had something other than a leaf after them.
+    nesting: BTreeSet<u32>,
     pub(super) trees: BTreeSet<KeyedTree>,
 }
 
@@ -36,6 +38,7 @@ impl Inventory {
             self.arities[at].insert(arity);
             keyed.push((at as u32 + 1, arity));
         }
+        self.nesting.extend(keyed.windows(2).filter(|pair| pair[1].1 > 0).map(|pair| pair[0].0));
         self.trees.insert(keyed.clone());
         keyed
     }
@@ -73,11 +76,17 @@ impl Inventory {
         self.seen_arities(key).is_some_and(|seen| seen.range(2..).nth(1).is_some())
     }
 
+    /// Whether it only ever took one leaf, as `month(may)` does.
+    fn is_wrapper(&self, key: u32) -> bool {
+        self.seen_arities(key).is_some_and(|seen| seen.iter().eq(&[1]))
+            && !self.nesting.contains(&key)
+    }
+
     fn seen_arities(&self, key: u32) -> Option<&BTreeSet<usize>> {
         self.arities.get((key as usize).checked_sub(1)?)
     }
 
-    /// The row's symbols. One that was never seen may be a leaf, or take one argument.
+    /// The row's symbols. One that was never seen may take up to two arguments, unless it is a value.
     pub(super) fn items<'a>(&self, row: &'a [BiSymbol]) -> Vec<Item<'a>> {
         let number =
             |names: &Names, name| names.get_index_of::<str>(name).map_or(0, |at| at as u32 + 1);
@@ -92,9 +101,10 @@ impl Inventory {
             }
             let key = number(&self.keys, key(symbol));
             let seen = self.seen_arities(key).into_iter().flatten().filter(|&&arity| arity < 64);
+            let follows_wrapper = items.last().is_some_and(|last| self.is_wrapper(last.key));
             let arities = match seen.fold(0_u64, |bits, arity| bits | 1 << arity) {
-                0 if symbol.ends_with(')') => 1,
-                0 => 3,
+                0 if symbol.ends_with(')') || follows_wrapper => 1,
+                0 => 7,
                 bits if self.is_variadic(key) => bits | !3,
                 bits => bits,
             };
