@@ -1,4 +1,4 @@
-//! ARCHER on GeoQuery, in three languages, and on ATIS: the tables of `docs/archer.md`.
+//! ARCHER on GeoQuery in English: the table of coverage in `docs/archer.md`.
 
 mod common;
 
@@ -14,15 +14,16 @@ fn run(corpus: &str, split: &str, flags: &[&str]) -> f64 {
 fn main() {
     let _scratch = enter_scratch();
     println!(
-        "| Language | Links | Types | Well typed % | Unseen templates % | Unseen chains % | CPU s |"
+        "| Sampler | Links | Types | Well typed % | Unseen templates % | Unseen chains % | CPU s |"
     );
     println!("|---|---|---|---|---|---|---|");
-    for language in ["EN", "IT", "DE"] {
+    for (sampler, sequences) in [("phrases", "auto"), ("sequences", "mixture")] {
         for (links, aligner) in [("gold", &[][..]), ("`hmm`", &["--aligner", "hmm"])] {
             for (types, spec) in [("`funql`", &["--composition", "funql"][..]), ("learned", &[])] {
                 let [length, query] = ["length", "query"].map(|split| {
-                    let flags = [&["--count", "15000"], aligner, spec].concat();
-                    let seconds = run(&format!("geo/{language}.csv"), split, &flags);
+                    let flags =
+                        [&["--count", "15000", "--sequences", sequences], aligner, spec].concat();
+                    let seconds = run("geo/EN.csv", split, &flags);
                     let score = score(&["funql", "out.tsv", "train.csv", "test.csv"]);
                     assert_eq!(score["novel"], 15000);
                     let percent = |key: &str| score[format!("{key}_percent")].as_f64().unwrap();
@@ -35,11 +36,10 @@ fn main() {
                 });
                 let cells = length.iter().zip(query).map(|(a, b)| format!("{a:.1}, {b:.1}"));
                 println!(
-                    "| {language} | {links} | {types} | {} |",
+                    "| {sampler} | {links} | {types} | {} |",
                     Vec::from_iter(cells).join(" | ")
                 );
             }
         }
     }
-    println!("100,000 ATIS rows: {:.1} CPU s", run("atis/EN.csv", "query", &["--count", "100000"]));
 }

@@ -13,7 +13,7 @@ const JOBS: [&str; 22] = [
     "augment @.tsv --method local",
     "augment @.tsv --method substitute",
     "augment @.tsv --method grammar --count @000",
-    "augment @.tsv --method archer --count @000",
+    "augment @.tsv --method archer --sequences mixture --count @000",
     "augment @.tsv --method geca --count @000",
     "augment @.tsv --method subs --count @000",
     "augment @.tsv --method scfg --count @000",

@@ -37,7 +37,7 @@ class Options(TypedDict, total=False):
     concatenate: int | None
     reorderer: _adapters.ReordererLike | None
     sequence_model: _adapters.SequenceModelLike | None
-    sequences: Literal["automaton", "ngram", "mixture"] | None
+    sequences: Literal["auto", "automaton", "ngram", "mixture"] | None
     top_k: int | None
     temperature: float | None
     window: int | None
@@ -89,7 +89,7 @@ class Augmenter(Pickled):
             aligner: `hmm`, `ibm1`, `ibm2` or a plugin. Without one, a `Dataset`'s own links are
                 used if it has any.
             links: A file of links, or for each example its `(i, j)` over the words.
-            rank: The number of states of ARCHER's automaton.
+            rank: The number of states of ARCHER's automaton. It asks for the paper's sampler.
             seed: All randomness comes from this. The default is 0.
             leave: The probability that a call leaves its example as it is. The default is 0.
             carry: Columns that keep the parent's value where `generate` would empty them.

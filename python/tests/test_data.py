@@ -67,7 +67,7 @@ def test_a_selection_keeps_its_columns_and_links_even_in_a_pickle(tmp_path):
     for each in (part, copy):
         assert list(each) == [data[1], data[0]]
         assert each.column("ID") == each.column(1) == ["b", "a"]
-        model = lexsym.Augmenter.fit(each, method="archer")._native.to_json()
+        model = lexsym.Augmenter.fit(each, method="archer", rank=1)._native.to_json()
         assert '"links":[[[0,2,6,8],[3,8,0,5]],[[0,2,0,2],[3,7,3,7]]]' in model
         with pytest.raises(lexsym.InputError, match="no column `IDs`"):
             each.column("IDs")

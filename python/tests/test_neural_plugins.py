@@ -68,7 +68,8 @@ def test_the_command_uses_the_reorderer(command, root, atlas):
     program = f"{PROGRAM} reorderer --constrained {settings}"
     flags = ["--method", "archer", "--count", 30, "--reorderer-program", program, "--timeout", 200]
     made = command("augment", root / "examples/atlas.tsv", *flags).stdout.splitlines()
-    built_in = lexsym.Augmenter.fit(atlas, method="archer", spread=1).generate(20000)
+    sampler = lexsym.Augmenter.fit(atlas, method="archer", sequences="mixture", spread=1)
+    built_in = sampler.generate(20000)
     known = {source: target for source, target in built_in}
     shared = [pair for pair in (line.split("\t") for line in made) if pair[0] in known]
     assert len(made) == 30

@@ -33,9 +33,10 @@ def test_options(option, atlas):
     method = {"max_depth": "grammar", "concatenate": "scfg", "keep": "swap"}.get(option, "archer")
 
     rows = atlas if method == "grammar" else ROWS
+    sampler = {"sequences": "mixture"} if method == "archer" else {}
 
     def use(value):
-        Augmenter.fit(rows, method=method, **{option: value})(ROWS[2], 0)
+        Augmenter.fit(rows, method=method, **{**sampler, option: value})(ROWS[2], 0)
 
     assert 0 < accepted(use) < len(ODD)
 

@@ -1,6 +1,6 @@
 //! Fitting each method.
 
-use super::archer::{Archer, Fitted};
+use super::archer::{self, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};
 use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, keep};
@@ -48,7 +48,7 @@ pub(super) fn prepare(
                 method.name()
             )));
         }
-        Method::Archer => Box::new(Archer::new(examples, learned, options)?),
+        Method::Archer => archer::fit(examples, learned, options)?,
         Method::Grammar => {
             learned.sampled_spec = options.procedure.as_ref().map(|it| it.fingerprint);
             Box::new(Samples::new(options.procedure, examples, options.max_depth)?)

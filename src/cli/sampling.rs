@@ -26,7 +26,7 @@ pub(super) struct SamplingArguments {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Method archer")]
 struct ArcherArguments {
-    /// The model of bi-symbols: automaton, ngram or mixture [default: mixture]
+    /// Use the paper's sampler, with this model of bi-symbols: automaton, ngram or mixture. Every other flag here but --spread implies mixture
     #[arg(long, value_name = "KIND")]
     sequences: Option<SequenceKind>,
 
@@ -120,7 +120,9 @@ impl SamplingArguments {
         if let Some(line) = &given.reorderer_program {
             archer.reorderer = Some(Box::new(line.start(timeout)?));
         }
-        archer.sequences = given.sequences.unwrap_or(archer.sequences);
+        let is_plain = *given == ArcherArguments { spread: given.spread, ..Default::default() };
+        let implied = if is_plain { archer.sequences } else { SequenceKind::Mixture };
+        archer.sequences = given.sequences.unwrap_or(implied);
         archer.top_k = given.top_k.unwrap_or(archer.top_k);
         archer.temperature = given.temperature;
         archer.window = given.window.unwrap_or(archer.window);

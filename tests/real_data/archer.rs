@@ -6,10 +6,11 @@ use super::{Bench, Test, at_least};
 
 pub(super) const TESTS: &[Test] = &[
     ("archer::english_reaches_unseen_structure", english),
+    ("archer::it_declines_where_rows_would_be_wrong", declines),
     ("archer::the_reorderer_restores_geoquery", |bench| {
-        restores(bench, "geo/EN", [78.0, 98.0, 97.0]);
+        restores(bench, "geo/EN", [82.0, 98.0, 97.0]);
         restores(bench, "geo/IT", [82.0, 99.0, 96.4]);
-        restores(bench, "geo/DE", [79.0, 98.0, 95.4]);
+        restores(bench, "geo/DE", [80.0, 98.0, 95.4]);
     }),
     ("archer::the_reorderer_restores_atis", |bench| restores(bench, "atis/EN", [62.9, 91.2, 93.3])),
 ];
@@ -17,10 +18,10 @@ pub(super) const TESTS: &[Test] = &[
 /// The samples vary with the processor's rounding as with the seed, and the query split has only 47 chains.
 fn english(bench: &Bench) {
     for (split, flags, floors) in [
-        ("length", "--composition funql", [99.0, 20.0, 50.0]),
-        ("query", "--composition funql", [99.0, 70.0, 60.0]),
-        ("length", "", [80.0, 15.0, 0.0]),
-        ("query", "", [80.0, 63.0, 0.0]),
+        ("length", "--sequences mixture --composition funql", [99.0, 20.0, 50.0]),
+        ("query", "--sequences mixture", [80.0, 63.0, 0.0]),
+        ("length", "", [99.0, 22.0, 32.0]),
+        ("query", "", [99.0, 65.0, 46.0]),
     ] {
         bench.judge("score.py", &format!("split data/geo/EN.csv {split} ."));
         bench
@@ -30,6 +31,12 @@ fn english(bench: &Bench) {
         at_least(&score, "novel", 15000.0);
         let keys = ["typed_percent", "unseen_templates_percent", "unseen_chains_percent"];
         keys.into_iter().zip(floors).for_each(|(key, floor)| at_least(&score, key, floor));
+    }
+}
+
+fn declines(bench: &Bench) {
+    for file in ["geo/DE.csv", "nl-rx/synth.tsv", "overnight/blocks.tsv"] {
+        bench.run(&format!("augment data/{file} --method archer")).exits(3).says("held-out rows");
     }
 }
 

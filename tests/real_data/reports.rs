@@ -38,7 +38,9 @@ fn test_hits(bench: &Bench) {
 
 fn geo_coverage(bench: &Bench) {
     bench.score("split data/geo/EN.csv query geo");
-    bench.run("augment geo/train.csv --method archer --count 3000 -o out.tsv").exits(0);
+    bench
+        .run("augment geo/train.csv --method archer --sequences mixture --count 3000 -o out.tsv")
+        .exits(0);
     let score = bench.score("funql out.tsv geo/train.csv geo/test.csv");
     // The scorer's templates have no word types.
     bench.folder.write("untyped.toml", "version = 1\n");

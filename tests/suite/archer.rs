@@ -10,6 +10,8 @@ const ATLAS: &str = include_str!("../../examples/atlas.tsv");
 const PROGRAM: &str =
     concat!("python3 '", env!("CARGO_MANIFEST_DIR"), "/examples/sequence_programs.py'");
 
+const SEQUENCES: &str = "archer --sequences mixture";
+
 fn atlas() -> Folder {
     Folder::with(&[("d.tsv", ATLAS)])
 }
@@ -47,12 +49,60 @@ pub(crate) fn assert_right(pairs: &[(String, String)]) {
 
 #[test]
 fn samples_are_new_right_and_longer_than_any_training_row() {
-    let made =
-        pairs(atlas().run("augment d.tsv --method archer --count 100").says("trust: sampled"));
-    assert_eq!(BTreeSet::from_iter(&made).len(), 100);
-    assert!(made.iter().all(|(source, _)| !ATLAS.contains(&format!("{source}\t"))));
-    assert_right(&made);
-    assert!(made.iter().any(|(source, _)| source.matches("beside").count() > 2));
+    for (flags, note) in
+        [("", "3 of those rightly (100%)"), ("--sequences mixture", "nothing measures")]
+    {
+        let run = atlas().run(&format!("augment d.tsv --method archer --count 100 {flags}"));
+        let made = pairs(run.says("trust: sampled").says(note));
+        assert_eq!(BTreeSet::from_iter(&made).len(), 100);
+        assert!(made.iter().all(|(source, _)| !ATLAS.contains(&format!("{source}\t"))));
+        assert_right(&made);
+        assert!(made.iter().any(|(source, _)| source.matches("beside").count() > 2));
+    }
+}
+
+/// Questions in which `lands touch X` is a clause, and `the lands that touch X` a noun phrase.
+fn clauses() -> String {
+    let mut rows = String::new();
+    for name in ["peru", "laos", "chad", "mali"] {
+        let around = (format!("the lands that touch {name}"), format!("land(by(id({name})))"));
+        for (words, place) in [(name.to_owned(), format!("id({name})")), around] {
+            rows += &format!("size of {words}\tsize({place})\n");
+            for (noun, verb, relation) in [("land", "touch", "by"), ("road", "cross", "over")] {
+                let all = format!("{noun}({relation}({place}))");
+                rows += &format!("which {noun}s {verb} {words}\tlist({all})\n");
+                rows += &format!("how many {noun}s {verb} {words}\tcount({all})\n");
+                rows += &format!("show the {noun}s that {verb} {words}\tlist({all})\n");
+                rows += &format!("show the {noun}s\tlist({noun}(all))\n");
+            }
+        }
+    }
+    rows
+}
+
+#[test]
+fn a_clause_and_a_noun_phrase_of_one_meaning_keep_their_places() {
+    let made = pairs(
+        Folder::with(&[("d.tsv", &clauses())]).run("augment d.tsv --method archer --count 60"),
+    );
+    assert_eq!(made.len(), 60);
+    for (source, target) in &made {
+        let clauses = usize::from(!source.starts_with('s'));
+        let nouns = target.matches("land(").count() + target.matches("road(").count();
+        assert_eq!(source.matches("that").count() + clauses, nouns, "{source}");
+        assert!(!target.contains("(by(road") && !target.contains("(over(road"), "{target}");
+    }
+}
+
+#[test]
+fn it_declines_where_held_out_rows_get_wrong_targets() {
+    // The same words mean something else in a nested row, which no rule can know.
+    let twisted = ATLAS.replace("list(capital(nation(beside", "list(capital(nation(near");
+    let folder = Folder::with(&[("d.tsv", &twisted)]);
+    for job in ["augment d.tsv --method archer", "fit d.tsv --method archer -o m.json"] {
+        folder.run(job).exits(3).says("2 of those rightly (66%)").says("--method swap");
+    }
+    assert_eq!(folder.run("augment d.tsv --method archer --count 5 --top-k 50").rows().len(), 5);
 }
 
 #[test]
@@ -90,13 +140,22 @@ fn declared_types_hold_in_every_sample() {
         [signatures.operators]\ncountry = \"name -> land\"\n\"nation, beside\" = \"land -> land\"\n\
         \"in, capital\" = \"land -> thing\"\n\"river, city, longest\" = \"thing -> thing\"\nlist = \"thing -> top\"\n";
     let folder = Folder::with(&[("d.tsv", ATLAS), ("t.toml", spec)]);
-    let run = folder.run("augment d.tsv --method archer --count 50 --composition t.toml");
-    assert!(!run.err.contains("refuted"), "the search should have kept to the types: {}", run.err);
-    let made = pairs(run);
-    assert!(
-        made.len() == 50
-            && made.iter().all(|(_, it)| it.starts_with("list(") && !it.starts_with("list(nation"))
-    );
+    for flags in ["", "--sequences mixture"] {
+        let run = folder
+            .run(&format!("augment d.tsv --method archer --count 50 --composition t.toml {flags}"));
+        assert!(
+            !run.err.contains("refuted"),
+            "the search should have kept to the types: {}",
+            run.err
+        );
+        let made = pairs(run);
+        assert!(
+            made.len() == 50
+                && made
+                    .iter()
+                    .all(|(_, it)| it.starts_with("list(") && !it.starts_with("list(nation"))
+        );
+    }
 }
 
 #[test]
@@ -177,7 +236,7 @@ fn what_cannot_work_is_said() {
     folder.run("augment l.csv --method archer").exits(2).says("l.csv: line 3");
     folder.run("augment s.txt --method archer").exits(2).says("one source and one target");
     folder.run("augment long.tsv --method archer").exits(3).says("over 200 words");
-    folder.run("augment one.tsv --method archer").exits(3).says("in the data already");
+    folder.run("augment one.tsv --method archer").exits(3).says("parse 0 of 1");
     folder.run("augment d.tsv --method archer --all").exits(2).says("--count");
     folder.run("augment d.tsv --method archer --drop-joint 1").exits(2).says("below 1");
     folder.run("augment d.tsv --top-k 5").exits(2).says("--method archer");
@@ -260,7 +319,9 @@ fn operators_with_words_and_keyword_arguments_keep_their_scope() {
         let keyed = ["obj", "ref"].iter().zip(all).map(|(key, value)| format!("{key}={value}"));
         format!("{name}({})", Vec::from_iter(keyed).join(", "))
     });
-    for (method, language) in [("subs", &plain), ("archer", &plain), ("archer", &keyed)] {
+    for (method, language) in
+        [("subs", &plain), ("archer", &plain), (SEQUENCES, &plain), (SEQUENCES, &keyed)]
+    {
         let some = language.iter().enumerate().filter(|(at, _)| *at < 30 || at % 7 < 2);
         let rows =
             String::from_iter(some.map(|(_, (source, target))| format!("{source}\t{target}\n")));
@@ -285,8 +346,10 @@ fn unsuitable_targets_and_links_are_refused_with_advice() {
         ("o.jsonl", object),
         ("f.py", failing),
     ]);
-    folder.run("augment c.tsv --method archer").exits(3).says("--method grammar");
-    folder.run("augment o.jsonl --method archer").exits(3).says("no new examples");
+    for method in ["archer", SEQUENCES] {
+        folder.run(&format!("augment c.tsv --method {method}")).exits(3).says("--method grammar");
+    }
+    folder.run(&format!("augment o.jsonl --method {SEQUENCES}")).exits(3).says("no new examples");
     folder.run("align d.tsv -o words.links").exits(0);
     folder.run("augment d.tsv --method archer --links words.links").exits(2).says("align --tokens");
     folder.run("align d.tsv --tokens -o symbols.links").exits(0);

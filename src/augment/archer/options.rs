@@ -11,12 +11,14 @@ use crate::augment::{Lengthening, Reorderer, SequenceModel};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum SequenceKind {
+    /// None: rows are built from phrases. Any other option but the spread makes it the mixture.
+    #[default]
+    Auto,
     /// The spectral automaton.
     Automaton,
     /// A trigram model.
     NGram,
     /// The mean of the two.
-    #[default]
     Mixture,
 }
 
@@ -25,11 +27,12 @@ impl FromStr for SequenceKind {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         match name {
+            "auto" => Ok(Self::Auto),
             "automaton" => Ok(Self::Automaton),
             "ngram" => Ok(Self::NGram),
             "mixture" => Ok(Self::Mixture),
             _ => Err(Error::Usage(format!(
-                "no model is named `{name}`; there are: automaton, ngram, mixture"
+                "no model is named `{name}`; there are: auto, automaton, ngram, mixture"
             ))),
         }
     }
@@ -37,6 +40,9 @@ impl FromStr for SequenceKind {
 
 /// The settings of [`Method::Archer`](crate::Method::Archer). All but the rank may differ between
 /// the runs of one model. Lengths count bi-symbols.
+///
+/// By default, rows are built from phrases, and the fit is declined where they would often be wrong.
+/// Changing any setting but the spread asks for the paper's sampler, which nothing measures.
 #[non_exhaustive]
 pub struct ArcherOptions {
     /// The automaton's number of states. By default it is chosen on held-out rows.
@@ -128,6 +134,27 @@ fn effort(rows: usize) -> f32 {
 }
 
 impl ArcherOptions {
+    pub(super) fn asks_for_sequences(&self) -> bool {
+        let plain = |it: &Self| {
+            let shares = [it.drop_joint, it.drop_sentence, it.drop_meaning];
+            let sizes = [it.top_k, it.window, it.max_deviation];
+            let limits = [it.rank, it.min_length, it.max_length];
+            (
+                it.sequences,
+                it.temperature,
+                it.lengthening,
+                it.types,
+                it.word_order,
+                shares,
+                sizes,
+                limits,
+            )
+        };
+        self.sequence_model.is_some()
+            || self.reorderer.is_some()
+            || plain(self) != plain(&Self::default())
+    }
+
     pub(super) fn temperature_for(&self, rows: usize) -> f32 {
         self.temperature.unwrap_or(1.0 + 0.3 * effort(rows))
     }

@@ -65,7 +65,7 @@ fn trigrams(sequence: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 }
 
 /// The target without its names, and for each node the paths of two and of three nodes that end there.
-fn outline(notation: &Notation, target: &str) -> (u64, Vec<[u64; 2]>) {
+pub(super) fn outline(notation: &Notation, target: &str) -> (u64, Vec<[u64; 2]>) {
     let nodes = notation.tree(target).unwrap_or_default();
     let add =
         |hash, at: usize| xxh3_64_with_seed(key(&target[nodes[at].span.clone()]).as_bytes(), hash);

@@ -23,18 +23,13 @@ pub(super) struct Units {
 
 impl Units {
     /// The units, and each row's own bi-symbols.
-    pub(super) fn new(notation: &Notation, rows: &[Linked<'_>]) -> (Self, Vec<Vec<BiSymbol>>) {
-        let mut name_words = FxHashSet::default();
-        for row in rows.iter().filter(|_| !notation.is_flat()) {
-            let names = steps(row, |_| false).into_iter().filter(|step| is_spelled_leaf(row, step));
-            name_words.extend(names.flat_map(|step| &row.words[step.words]).map(|word| word.text));
-        }
-        let describe = |row| {
-            let steps = steps(row, |word| name_words.contains(word));
+    pub(super) fn new<'a>(notation: &Notation, rows: &[Linked<'a>]) -> (Self, Vec<Vec<BiSymbol>>) {
+        let describe = |(row, steps): (&Linked<'a>, Vec<Step>)| {
             let kind = |step| kind(row, step).filter(|_| !notation.is_flat());
             Vec::from_iter(steps.iter().map(|step| (spell(row, step), kind(step))))
         };
-        let described: Vec<Vec<(BiSymbol, Option<&str>)>> = rows.iter().map(describe).collect();
+        let described: Vec<Vec<(BiSymbol, Option<&str>)>> =
+            rows.iter().zip(all_steps(notation, rows)).map(describe).collect();
         let mut kinds: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for ((_, symbol), kind) in described.iter().flatten() {
             kind.inspect(|kind| _ = kinds.entry(kind).or_default().insert(symbol));
@@ -108,8 +103,17 @@ impl Units {
     }
 }
 
+pub(super) fn all_steps(notation: &Notation, rows: &[Linked<'_>]) -> Vec<Vec<Step>> {
+    let mut name_words = FxHashSet::default();
+    for row in rows.iter().filter(|_| !notation.is_flat()) {
+        let names = steps(row, |_| false).into_iter().filter(|step| is_spelled_leaf(row, step));
+        name_words.extend(names.flat_map(|step| &row.words[step.words]).map(|word| word.text));
+    }
+    rows.iter().map(|row| steps(row, |word| name_words.contains(word))).collect()
+}
+
 /// For a name, the operator that it is an argument of.
-fn kind<'a>(row: &Linked<'a>, step: &Step) -> Option<&'a str> {
+pub(super) fn kind<'a>(row: &Linked<'a>, step: &Step) -> Option<&'a str> {
     let node = step.node.filter(|_| is_spelled_leaf(row, step))?;
     if let Some(bracket) = row.symbol(node).find('(') {
         return Some(&row.symbol(node)[..=bracket]);
