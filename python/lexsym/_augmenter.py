@@ -82,8 +82,8 @@ class Augmenter(Pickled):
         """Prepares to augment examples like these: a `Dataset`, tuples of texts, or a file.
 
         Args:
-            method: `swap`, `group`, `local`, `archer` or `grammar`; or a baseline, `substitute`,
-                `geca`, `subs` or `scfg`.
+            method: `swap`, `group`, `local`, `archer` or `grammar`; `auto`, which tests and mixes
+                them; or a baseline, `substitute`, `geca`, `subs` or `scfg`.
             lexicon: By default, one is learned.
             keep: Words and phrases that must never change.
             aligner: `hmm`, `ibm1`, `ibm2` or a plugin. Without one, a `Dataset`'s own links are

@@ -55,8 +55,12 @@ fn removals(summary: &Summary, lines: &mut Vec<String>) {
 
 fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
     let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
+    let label = match summary.swaps {
+        Some(_) => format!("{} for the swaps, and {label} for the others", Trust::PreservesLexicon),
+        None => label.to_string(),
+    };
     let trust = match (summary.was_judged, summary.made - unknown) {
-        (false, _) | (true, 0) => label.to_string(),
+        (false, _) | (true, 0) => label,
         (true, _) if unknown == 0 => Trust::Checked.to_string(),
         (true, checked) => format!("{checked} {}, {unknown} {label}", Trust::Checked),
     };
@@ -65,7 +69,16 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
         "made {}{}, with {}{}; trust: {}",
         counted(summary.made, "new example"),
         if rows > 0 { format!(" from {}", counted(rows, "row")) } else { String::new() },
-        augmenter.mapper().map_or(format!("`{}`", method.name()), |mapper| means(mapper, method)),
+        match (summary.swaps.zip(augmenter.learned().beside_swaps), augmenter.mapper()) {
+            (Some((swaps, other)), _) => format!(
+                "{} and {} of `{}`",
+                counted(swaps, "swap"),
+                counted(summary.made - swaps, "sample"),
+                other.name()
+            ),
+            (None, Some(mapper)) => means(mapper, method),
+            (None, None) => format!("`{}`", method.name()),
+        },
         if summary.excluded > 0 {
             format!(", and excluded {}", counted(summary.excluded, "other"))
         } else {
@@ -97,7 +110,7 @@ fn fates(augmenter: &Augmenter, summary: &Summary) -> Option<String> {
         by_fate.iter().map(|(fate, names)| format!("{fate}: {}", some_of(names.iter(), SHOWN)));
     let mut line = format!("other columns, {}", Vec::from_iter(fates).join("; "));
     if by_fate.contains_key(&Fate::Emptied)
-        && !matches!(augmenter.method(), Method::Archer | Method::Grammar)
+        && !matches!(augmenter.method(), Method::Archer | Method::Grammar | Method::Auto)
     {
         line += " (--carry COLUMN keeps one)";
     }
@@ -113,7 +126,7 @@ fn fates(augmenter: &Augmenter, summary: &Summary) -> Option<String> {
 }
 
 fn why_fewer(augmenter: &Augmenter, summary: &Summary) -> &'static str {
-    match (augmenter.mapper(), summary.exhausted) {
+    match (augmenter.mapper().filter(|_| summary.swaps.is_none()), summary.exhausted) {
         (None, true) => "this method makes no others",
         (None, false) => "hardly any draw is still new and passes the checks",
         (Some(_), true) => {

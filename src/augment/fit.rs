@@ -1,6 +1,7 @@
 //! Fitting an augmenter.
 
-use crate::augment::{AugmentOptions, Augmenter, Learned, Method};
+use super::prepare::prepare;
+use super::{AugmentOptions, Augmenter, Engine, Learned, Method, auto};
 use crate::data::Examples;
 use crate::learn::InducedGrammar;
 use crate::semantics::Procedure;
@@ -22,13 +23,26 @@ impl Augmenter {
 pub(super) fn resume(
     examples: Examples,
     mut learned: Learned,
-    mut options: AugmentOptions,
+    options: AugmentOptions,
 ) -> Result<Augmenter> {
     options.check(&examples)?;
+    let (seed, leave) = (options.seed, options.leave);
+    let (method, engine) = match options.method {
+        Method::Auto => auto::choose(&examples, &mut learned, options)?,
+        method => (method, fit_engine(&examples, &mut learned, options)?),
+    };
+    Ok(Augmenter { method, seed, leave, examples, learned, engine })
+}
+
+pub(super) fn fit_engine(
+    examples: &Examples,
+    learned: &mut Learned,
+    mut options: AugmentOptions,
+) -> Result<Engine> {
     if options.method == Method::Grammar {
-        options.procedure = Some(grammar(&examples, &mut learned, &mut options)?);
+        options.procedure = Some(grammar(examples, learned, &mut options)?);
     }
-    Augmenter::new(examples, learned, options)
+    prepare(examples, learned, options)
 }
 
 /// A model's own grammar; or else the given procedure, if it has one; or else an induced one.

@@ -47,7 +47,8 @@ impl<W: Write> Exit<'_, W> {
     ) -> Result<()> {
         for (column, _) in example.cells().filter(|(_, cell)| cell.is_blank()) {
             let before = origin.parent().and_then(|parent| self.parents.at(parent).cell(column));
-            summary.columns[column].2 += usize::from(before.is_some_and(|cell| !cell.is_blank()));
+            let is_lost = before.map_or(summary.swaps.is_some(), |cell| !cell.is_blank());
+            summary.columns[column].2 += usize::from(is_lost);
         }
         (self.write)(self.ids.renew(example), origin)?;
         summary.made += 1;
@@ -77,6 +78,12 @@ impl<'a, W: Write> Gate<'a, W> {
             exit: Exit { parents: examples, ids: Ids::after(examples, &pipeline.schema), write },
             summary: Summary { wanted, was_judged, columns, ..Summary::default() },
         }
+    }
+
+    /// Makes room for the samples of a second method, up to this many rows in all.
+    pub(super) fn go_on_to(&mut self, wanted: usize) {
+        (self.wanted, self.summary.wanted, self.refuted) = (wanted, Some(wanted), 0);
+        self.summary.swaps = Some(self.summary.made);
     }
 
     /// These too are not new.

@@ -30,10 +30,13 @@ pub enum Method {
     Subs,
     /// A baseline: samples from a grammar of abstracted examples (Jia and Liang 2016).
     Scfg,
+    /// Mixes `swap` with `grammar` or `archer`, as far as each passes its own test on the data.
+    Auto,
 }
 
 impl Method {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Auto,
         Self::Swap,
         Self::Group,
         Self::Local,
@@ -57,10 +60,11 @@ impl Method {
             Self::Geca => "geca",
             Self::Subs => "subs",
             Self::Scfg => "scfg",
+            Self::Auto => "auto",
         }
     }
 
-    /// The label of what this method makes.
+    /// The label of what this method makes. That of `auto` is the weaker of its two.
     pub fn trust(self) -> Trust {
         match self {
             Self::Swap | Self::Group | Self::Local => Trust::PreservesLexicon,

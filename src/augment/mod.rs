@@ -5,6 +5,7 @@
 
 mod account;
 mod archer;
+mod auto;
 mod baselines;
 mod choice;
 mod fit;
@@ -38,11 +39,11 @@ pub use method::{Method, Setting, Trust};
 pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
-use crate::Result;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
 use crate::lexicon::Lexicon;
 use crate::semantics::Composition;
+use crate::{Error, Result};
 pub(crate) use archer::Fitted;
 use generator::Generator;
 pub(crate) use maps::{Mapper, Rewriter, Swap, Swapper, Table, Witness, Witnessing};
@@ -74,21 +75,29 @@ pub struct Augmenter {
 enum Engine {
     Maps(Box<Mapper>),
     Generates(Box<dyn Generator>, Box<Pipeline>),
+    Mixes(Box<Mapper>, Box<dyn Generator>, Box<Pipeline>),
+}
+
+impl Engine {
+    fn mapper(&self) -> Option<&Mapper> {
+        match self {
+            Self::Maps(mapper) | Self::Mixes(mapper, ..) => Some(mapper),
+            Self::Generates(..) => None,
+        }
+    }
+
+    fn generator(&self) -> Option<(&dyn Generator, &Pipeline)> {
+        match self {
+            Self::Generates(generator, pipeline) | Self::Mixes(_, generator, pipeline) => {
+                Some((&**generator, pipeline))
+            }
+            Self::Maps(_) => None,
+        }
+    }
 }
 
 impl Augmenter {
-    /// The options have been checked, and for [`Method::Grammar`] their procedure has the grammar.
-    pub(crate) fn new(
-        examples: Examples,
-        mut learned: Learned,
-        options: AugmentOptions,
-    ) -> Result<Self> {
-        let (method, seed, leave) = (options.method, options.seed, options.leave);
-        let engine = prepare::prepare(&examples, &mut learned, options)?;
-        Ok(Self { method, seed, leave, examples, learned, engine })
-    }
-
-    /// The method in use.
+    /// The method in use. It is [`Method::Auto`] only if that chose two.
     pub fn method(&self) -> Method {
         self.method
     }
@@ -120,11 +129,9 @@ impl Augmenter {
 
     /// What the user should know of the fit, as sentences.
     pub fn notes(&self) -> Vec<String> {
-        let of_engine = match &self.engine {
-            Engine::Maps(mapper) => mapper.notes(),
-            Engine::Generates(generator, _) => generator.notes(),
-        };
-        [self.learned.notes.clone(), of_engine].concat()
+        let of_mapper = self.mapper().map(Mapper::notes).unwrap_or_default();
+        let of_generator = self.engine.generator().map(|it| it.0.notes()).unwrap_or_default();
+        [self.learned.notes.clone(), of_mapper, of_generator].concat()
     }
 
     /// Hands each new example to `write` as it is made, and stops at the first error of that.
@@ -156,6 +163,16 @@ impl Augmenter {
                 gate.forbid(examples);
                 generator::run(&**generator, pipeline, self, amount, gate)
             }
+            Engine::Mixes(mapper, generator, pipeline) => {
+                let count = options.amount.count(examples).ok_or_else(|| {
+                    Error::Usage("--all: `auto` shares a count between two methods\n  help: ask for a --count".to_owned())
+                })?;
+                let half = RunOptions { amount: Amount::Count(count.div_ceil(2)), ..options };
+                let mut gate = mapper.fill(examples, half, write)?;
+                gate.forbid(&self.examples);
+                gate.go_on_to(count);
+                generator::run(&**generator, pipeline, self, Amount::Count(count), gate)
+            }
         }
     }
 
@@ -167,13 +184,18 @@ impl Augmenter {
     /// [`Error::Usage`](crate::Error::Usage) if the fields are not those that it was fitted on.
     pub fn at_most(&self, examples: &Examples) -> Result<Option<u64>> {
         examples.check_fields(self.examples.fields())?;
-        Ok(self.mapper().map(|mapper| mapper.at_most(examples)))
+        Ok(self.mapper().filter(|_| self.method != Method::Auto).map(|it| it.at_most(examples)))
     }
 
     pub(crate) fn mapper(&self) -> Option<&Mapper> {
-        match &self.engine {
-            Engine::Maps(mapper) => Some(mapper),
-            Engine::Generates(..) => None,
+        self.engine.mapper()
+    }
+
+    /// The method that made a row, which under `auto` is one of two.
+    pub(crate) fn method_of(&self, origin: &Origin) -> Method {
+        match self.learned.beside_swaps {
+            Some(_) if origin.change().is_some() => Method::Swap,
+            beside => beside.unwrap_or(self.method),
         }
     }
 

@@ -14,6 +14,8 @@ use crate::{Error, Result};
 const TRIES: u64 = 16;
 /// Keys the numbers that decide which examples are left, so that the others' draws stay the same.
 const LEAVING: u64 = u64::from_le_bytes(*b"as it is");
+/// Keys those that decide which of two methods draws.
+const MIXING: u64 = u64::from_le_bytes(*b"one of 2");
 /// Fewer examples than this are not worth another thread.
 const JOB: usize = 64;
 
@@ -38,7 +40,7 @@ impl Augmenter {
         match &self.engine {
             _ if self.leaves(index, epoch) => Ok(None),
             Engine::Maps(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, epoch)),
-            Engine::Generates(..) => Ok(self.draw(&given, &[(0, index)], epoch)?.pop().flatten()),
+            _ => Ok(self.draw(&self.whole(&given), &[(0, index)], epoch)?.pop().flatten()),
         }
     }
 
@@ -102,18 +104,12 @@ impl Augmenter {
         let made = self.apply_each(examples, indices, epoch, composition)?;
         let mut rows = self.examples.like();
         for (given, made) in examples.iter().zip(made) {
-            let is_made =
-                made.is_some_and(|(texts, origin)| match (&self.engine, origin.change()) {
-                    (Engine::Maps(mapper), Some(change)) => mapper.remake(given, change, &mut rows),
-                    (Engine::Generates(_, pipeline), _) => pipeline.rebuild_for(
-                        given,
-                        &self.examples,
-                        origin.parent(),
-                        &texts,
-                        &mut rows,
-                    ),
-                    _ => false,
-                });
+            let is_made = made.is_some_and(|(texts, origin)| match origin.change() {
+                Some(change) => self.mapper().is_some_and(|it| it.remake(given, change, &mut rows)),
+                None => self.engine.generator().is_some_and(|(_, pipeline)| {
+                    pipeline.rebuild_for(given, &self.examples, origin.parent(), &texts, &mut rows)
+                }),
+            });
             if !is_made {
                 rows.push_row(given)?;
             }
@@ -140,23 +136,23 @@ impl Augmenter {
         wanted: &[(usize, usize)],
         epoch: u64,
     ) -> Result<Vec<Option<Made>>> {
-        match &self.engine {
-            Engine::Maps(mapper) => {
-                let wanted = wanted.par_iter().with_min_len(JOB);
-                Ok(wanted.map(|&(at, index)| mapper.apply(examples.at(at), index, epoch)).collect())
-            }
-            Engine::Generates(generator, pipeline) => {
-                let streams =
-                    wanted.iter().map(|&(_, index)| random(self.seed, epoch, index as u64));
-                let mut rows = self.examples.like();
-                generator::one_each(&**generator, streams.collect(), |proposal| {
-                    rows.clear();
-                    pipeline
-                        .rebuild(&self.examples, proposal.parent, &proposal.texts, &mut rows)
-                        .is_ok()
-                })
-            }
-        }
+        let generator = self.engine.generator();
+        let map = |&(at, index): &(usize, usize)| {
+            let is_its_turn =
+                || generator.is_none() || random(self.seed ^ MIXING, epoch, index as u64).random();
+            self.mapper().filter(|_| is_its_turn())?.apply(examples.at(at), index, epoch)
+        };
+        let mut made = Vec::from_par_iter(wanted.par_iter().with_min_len(JOB).map(map));
+        let Some((generator, pipeline)) = generator else { return Ok(made) };
+        let open = Vec::from_iter(made.iter_mut().zip(wanted).filter(|it| it.0.is_none()));
+        let streams = open.iter().map(|(_, it)| random(self.seed, epoch, it.1 as u64));
+        let mut rows = self.examples.like();
+        let samples = generator::one_each(generator, streams.collect(), |proposal| {
+            rows.clear();
+            pipeline.rebuild(&self.examples, proposal.parent, &proposal.texts, &mut rows).is_ok()
+        })?;
+        open.into_iter().zip(samples).for_each(|((place, _), sample)| *place = sample);
+        Ok(made)
     }
 
     /// Judges what was just `drawn`, all of which is in `made`.

@@ -52,9 +52,11 @@ impl AugmentOptions {
         if !(0.0..=1.0).contains(leave) {
             return Err(Error::Usage(format!("`leave` is a probability, and cannot be {leave}")));
         }
-        if !self.carry.is_empty() && matches!(method, Method::Archer | Method::Grammar) {
+        if !self.carry.is_empty()
+            && matches!(method, Method::Archer | Method::Grammar | Method::Auto)
+        {
             return Err(Error::Usage(format!(
-                "--carry has no effect on `{}`, whose rows have no parent",
+                "--carry has no effect on `{}`, whose samples have no parent",
                 method.name()
             )));
         }
@@ -157,6 +159,8 @@ pub struct Summary {
     pub repeats: usize,
     /// How many were asked for, unless all were.
     pub(crate) wanted: Option<usize>,
+    /// How many of the new examples are swaps, if two methods were mixed.
+    pub(crate) swaps: Option<usize>,
     /// Whether a composition was asked.
     pub(crate) was_judged: bool,
     /// The examples that hold a symbol of the lexicon.

@@ -18,6 +18,8 @@ pub(crate) struct Learned {
     /// The spec of an induced grammar.
     pub(crate) grammar: Option<String>,
     pub(crate) archer: Option<Fitted>,
+    /// The method whose rows `auto` mixes with swaps.
+    pub(crate) beside_swaps: Option<Method>,
     /// The fingerprint of the spec whose grammar is sampled.
     pub(crate) sampled_spec: Option<u64>,
     /// Whether values were added to the lexicon.
@@ -49,6 +51,7 @@ pub(super) fn prepare(
             )));
         }
         Method::Archer => archer::fit(examples, learned, options)?,
+        Method::Auto => return Err(Error::Usage("`auto` cannot be mixed with itself".to_owned())),
         Method::Grammar => {
             learned.sampled_spec = options.procedure.as_ref().map(|it| it.fingerprint);
             Box::new(Samples::new(options.procedure, examples, options.max_depth)?)

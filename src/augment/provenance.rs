@@ -63,7 +63,7 @@ impl<'a> ProvenanceFile<'a> {
                 .parent()
                 .map(|parent| self.data.line(parent))
                 .filter(|&line| line > 0),
-            method: self.augmenter.method().name(),
+            method: self.augmenter.method_of(origin).name(),
             map,
             trust: origin.trust(),
         };

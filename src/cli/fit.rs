@@ -50,7 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let augmenter = fitting.fit(&dataset, options)?;
     let wants_json = output.as_deref().is_some_and(crate::data::files::is_named_json);
     let text = match augmenter.grammar() {
-        Some(spec) if !wants_json => spec.to_owned(),
+        Some(spec) if !wants_json && augmenter.lexicon().is_none() => spec.to_owned(),
         _ => Model::json(&augmenter, Layout::of(&dataset)),
     };
     file.write_text(&text)?;

@@ -14,7 +14,7 @@ use crate::data::Dataset;
 
 #[derive(clap::Args)]
 pub(super) struct FittingArguments {
-    /// swap, group, local, archer, grammar; or a baseline: substitute, geca, subs, scfg
+    /// auto, which tests and mixes methods; swap, group, local, archer, grammar; or a baseline: substitute, geca, subs, scfg
     #[arg(long, value_name = "M", default_value = "swap")]
     method: Method,
 

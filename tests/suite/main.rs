@@ -7,6 +7,7 @@ mod align;
 mod archer;
 mod assertions;
 mod augment;
+mod auto;
 mod baselines;
 mod certificates;
 mod codes;

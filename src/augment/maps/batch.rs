@@ -37,6 +37,17 @@ impl Mapper {
         options: RunOptions<'_>,
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
+        let gate = self.fill(examples, options, write)?;
+        Ok(Summary { exhausted: !gate.is_closed(), ..gate.summary })
+    }
+
+    /// As [`Self::run`], but another method may go on with the gate.
+    pub(in crate::augment) fn fill<'a, W: Write>(
+        &self,
+        examples: &'a Examples,
+        options: RunOptions<'a>,
+        write: W,
+    ) -> Result<Gate<'a, W>> {
         let View { lexicon, words, .. } = &self.view;
         let fresh =
             (*examples != self.examples).then(|| self.rewriter.read_all(lexicon, words, examples));
@@ -61,8 +72,7 @@ impl Mapper {
             job.sample(&parents, &mut gate)?;
         }
         job.enumerate(&parents, &mut gate)?;
-        gate.judge()?;
-        Ok(Summary { exhausted: !gate.is_closed(), ..gate.summary })
+        gate.judge().map(|()| gate)
     }
 
     /// An upper bound on the rows that [`Amount::All`] makes. It counts repeats too.

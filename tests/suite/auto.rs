@@ -1,0 +1,68 @@
+//! `--method auto`.
+
+use std::collections::BTreeSet;
+
+use crate::common::Folder;
+use lexsym::{AugmentOptions, Augmenter, Dataset, Method, ReadOptions, Trust};
+use serde_json::{Value, json};
+
+/// Commands of which both `swap` and `grammar` can make more, each with an id.
+fn commands() -> Folder {
+    let folder = Folder::with(&[]);
+    let rows = folder.run("generate scan --count 400").exits(0).out;
+    let short = folder.run("generate scan --all --max-depth 3").exits(0).out;
+    let rows = BTreeSet::from_iter(rows.lines().chain(short.lines().take(200)));
+    let record = |(id, row): (usize, &&str)| {
+        let (source, target) = row.split_once('\t').unwrap();
+        format!("{}\n", json!({"id": id, "source": source, "target": target}))
+    };
+    folder.write("train.jsonl", &String::from_iter(rows.iter().enumerate().map(record)));
+    folder
+}
+
+#[test]
+fn swaps_and_samples_are_mixed_and_each_row_names_its_method() {
+    let folder = commands();
+    let run =
+        folder.run("augment train.jsonl --method auto --count 40 -o more.jsonl --provenance p");
+    run.exits(0).says("chose `swap` and `grammar`").says("20 swaps and 20 samples of `grammar`");
+    folder.run("verify more.jsonl --composition scan").exits(0).says("40 valid");
+    let values = |file: &str, key: &str| {
+        let value = |line| serde_json::from_str::<Value>(line).unwrap()[key].to_string();
+        BTreeSet::from_iter(folder.read(file).lines().map(value))
+    };
+    assert_eq!([values("more.jsonl", "id").len(), values("more.jsonl", "source").len()], [40, 40]);
+    assert_eq!(Vec::from_iter(values("p", "method")), ["\"grammar\"", "\"swap\""]);
+
+    folder.run("fit train.jsonl --method auto -o model").exits(0);
+    assert_eq!(folder.run("generate model --count 40").exits(0).out, folder.read("more.jsonl"));
+    folder.run("generate model --all").exits(2).says("--count");
+}
+
+#[test]
+fn a_loader_gets_rows_of_both_methods() {
+    let data = Dataset::read(commands().path("train.jsonl"), &ReadOptions::default()).unwrap();
+    let mut options = AugmentOptions::default();
+    options.method = Method::Auto;
+    let augmenter = Augmenter::fit(data.examples(), options).unwrap();
+    let texts = Vec::from_iter(data.examples().get(0).unwrap().texts());
+    let trusts = (0..40).map(|index| augmenter.apply(&texts, index, 0).unwrap().unwrap().1.trust());
+    let swaps = trusts.filter(|&it| it == Trust::PreservesLexicon).count();
+    assert!((10..=30).contains(&swaps), "{swaps}");
+}
+
+#[test]
+fn a_method_that_fails_its_test_is_left_out_with_the_reason() {
+    let folder = Folder::with(&[
+        ("travel.conll", include_str!("../../examples/travel.conll")),
+        ("two.tsv", "good morning\tbonjour\nthank you\tmerci\n"),
+    ]);
+    let auto = folder.run("augment travel.conll --method auto").exits(0);
+    let auto = auto
+        .says("chose `swap` alone")
+        .says("`grammar` is left out: ")
+        .says("`archer` is left out: ");
+    assert_eq!(auto.out, folder.run("augment travel.conll").out);
+    folder.run("augment two.tsv --method auto").exits(3).says("no method suits this data");
+    folder.run("augment two.tsv --method auto --keep you").exits(2).says("has no effect on `auto`");
+}
