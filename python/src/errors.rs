@@ -37,6 +37,7 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("--no-header", "header=False"),
     ("--no-target", "target=()"),
     ("--rank", "rank"),
+    ("--sequences mixture", "sequences=\"mixture\""),
     ("--skip-bad", "skip_bad=True"),
     ("--source", "source="),
     ("--targets", "targets="),

@@ -32,7 +32,7 @@ def accepted(call, values=ODD):
 def test_options(option, atlas):
     method = {"max_depth": "grammar", "concatenate": "scfg", "keep": "swap"}.get(option, "archer")
 
-    rows = atlas if method == "grammar" else ROWS
+    rows = atlas if method == "grammar" or option == "sequences" else ROWS
     sampler = {"sequences": "mixture"} if method == "archer" else {}
 
     def use(value):
@@ -43,7 +43,7 @@ def test_options(option, atlas):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_texts_and_indices(method, atlas):
-    rows = atlas if method == "grammar" else ROWS
+    rows = atlas if method in ("grammar", "archer") else ROWS
     augmenter = Augmenter.fit(rows, method=method)
     assert accepted(lambda it: augmenter((it, it), 0)) == len(TEXTS) - 1
     assert accepted(lambda it: augmenter.trace(ROWS[2:], [it], epoch=it)) == 5

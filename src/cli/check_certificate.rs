@@ -15,9 +15,7 @@ const SHOWN: usize = 10;
 
 /// Replay a certificate with no search, and compare it with the files that it was made from
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  lexsym verify more.tsv --composition scan --certificate evidence.jsonl\n  lexsym check-certificate evidence.jsonl"
-)]
+#[command(after_help = "Example:\n  lexsym check-certificate evidence.jsonl")]
 pub(super) struct Arguments {
     /// What `verify`, `augment` or `symmetries` wrote with --certificate
     #[arg(value_name = "CERTIFICATE", required = true)]

@@ -15,7 +15,7 @@ fn no_wrong_row(bench: &Bench) {
     let first = |text: String| String::from_iter(text.split_inclusive('\n').take(5000));
     folder.write("gen.tsv", &first(bench.read("cogs/gen.tsv")));
     let cases = [
-        ("scan", "verify scan.txt --composition scan", ("valid", 20_910), "scan"),
+        ("commands", "verify scan.txt --composition scan", ("valid", 20_910), "scan"),
         (
             "gen",
             "verify gen.tsv --composition cogs --against data/cogs/train.tsv --allow-unknown",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::archer::{assert_right, pairs};
 use crate::common::Folder;
 use lexsym::{AugmentOptions, Augmenter, Dataset, Method, ReadOptions, Trust};
 use serde_json::{Value, json};
@@ -65,4 +66,20 @@ fn a_method_that_fails_its_test_is_left_out_with_the_reason() {
     assert_eq!(auto.out, folder.run("augment travel.conll").out);
     folder.run("augment two.tsv --method auto").exits(3).says("no method suits this data");
     folder.run("augment two.tsv --method auto --keep you").exits(2).says("has no effect on `auto`");
+}
+
+#[test]
+fn a_loose_grammar_gives_way_to_archer_and_stored_mixtures_open() {
+    let folder = Folder::with(&[
+        ("atlas.tsv", include_str!("../../examples/atlas.tsv")),
+        ("mixture", include_str!("../stored/model-auto-1.json")),
+        ("phrases", include_str!("../stored/model-archer-phrases-1.json")),
+    ]);
+    let run = folder.run("augment atlas.tsv --method auto").says("chose `swap` and `archer`");
+    assert_right(&pairs(run.says("`auto` asks for 90%")));
+    assert_right(&pairs(folder.run("generate phrases --count 20")));
+    let stored =
+        folder.run("generate mixture --count 20").says("10 swaps and 10 samples of `grammar`");
+    folder.write("made.tsv", &stored.exits(0).out);
+    folder.run("verify made.tsv --composition scan").exits(0);
 }

@@ -33,7 +33,7 @@ fn every_subcommand_has_examples_that_run() {
 fn completions_know_the_subcommands_flags_and_methods() {
     let folder = Folder::with(&[]);
     let names = subcommands(&folder);
-    assert_eq!(names.len(), 15);
+    assert_eq!(names.len(), 16);
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = folder.run(&format!("completions {shell}")).exits(0).says("skip-bad").out;
         assert!(names.iter().all(|name| script.contains(name)), "{shell}");
