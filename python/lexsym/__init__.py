@@ -1,7 +1,7 @@
 """New, correct training examples for language tasks, from the symmetries of a lexicon.
 
-The modules `lexsym.torch`, `lexsym.datasets`, `lexsym.ray` and `lexsym.neural` need the extras of
-those names.
+The modules `lexsym.torch`, `lexsym.datasets`, `lexsym.transformers`, `lexsym.ray` and
+`lexsym.neural` need the extras of those names.
 """
 
 from lexsym import _pickles

@@ -3,18 +3,22 @@
 import json
 import operator
 import os
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Container, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cached_property
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
-from lexsym import _adapters, _lexsym, _notebook, plugins
-from lexsym._data import Data, Dataset, Example, as_dataset
+from lexsym import _adapters, _lexsym, _notebook, _tables, _values, plugins
+from lexsym._data import Data, Dataset, Example, Table, as_dataset, held_out, listed, outermost
 from lexsym._files import Inputs, StrPath, check_version, inputs_of, read_text, refuse_overwrite
 from lexsym._generated import Generated, Origin
 from lexsym._induction import Induction
 from lexsym._lexicon import Lexicon, LexiconLike, Procedure, as_lexicon
 from lexsym._pickles import Pickled
 from lexsym._snapshot import Spans
+from lexsym._tables import Record, TableType
 from lexsym.errors import InputError, UsageError
 
 VERSION = 1
@@ -33,6 +37,7 @@ class Options(TypedDict, total=False):
     leave: float
     carry: Sequence[str] | None
     composition: _adapters.CompositionLike | None
+    database: StrPath | None
     max_depth: int | None
     concatenate: int | None
     reorderer: _adapters.ReordererLike | None
@@ -62,6 +67,7 @@ class Augmenter(Pickled):
     _native: _lexsym.Augmenter
     _options: dict[str, Any]
     _inputs: Inputs = ()
+    _type: TableType
 
     def __init__(self) -> None:
         raise TypeError("use Augmenter.fit(examples) or Augmenter.load(path)")
@@ -74,18 +80,22 @@ class Augmenter(Pickled):
         method: str = "swap",
         lexicon: LexiconLike | None = None,
         keep: Iterable[str] = (),
+        values: _values.Values | None = None,
         aligner: str | _adapters.AlignerLike | None = None,
         links: StrPath | Iterable[plugins.Links] | None = None,
         rank: int | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Prepares to augment examples like these: a `Dataset`, tuples of texts, or a file.
+        """Prepares to augment examples like these: a `Dataset`, tuples of texts, a table or a file.
 
         Args:
             method: `swap`, `group`, `local`, `archer` or `grammar`; `auto`, which tests and mixes
                 them; or a baseline, `substitute`, `geca`, `subs` or `scfg`.
             lexicon: By default, one is learned.
             keep: Words and phrases that must never change.
+            values: New values for slots, arguments or columns: a dictionary of lists, a table, a
+                file, or a list of those.
+            database: Literals are drawn from it, and each new query is run in it.
             aligner: `hmm`, `ibm1`, `ibm2` or a plugin. Without one, a `Dataset`'s own links are
                 used if it has any.
             links: A file of links, or for each example its `(i, j)` over the words.
@@ -102,6 +112,7 @@ class Augmenter(Pickled):
         given, lexicon = _opened(options), as_lexicon(lexicon)
         composition = given.get("composition")
         data = as_dataset(examples, lexicon, _adapters.layout_of(composition))
+        data._check_for_learning(has_lexicon=lexicon is not None)
         if aligner is not None and links is not None:
             raise UsageError("give an aligner or links, and not both")
         if not (aligner is None or isinstance(aligner, str)):
@@ -112,6 +123,7 @@ class Augmenter(Pickled):
             method=method,
             lexicon=lexicon and lexicon._native,
             keep=([keep] if isinstance(keep, str) else list(keep)) or None,
+            values=_values.native(values) or None,
             aligner=aligner,
             links=_links(data, links) if wants_links else None,
             rank=rank,
@@ -119,29 +131,99 @@ class Augmenter(Pickled):
         judge = _adapters.native_judge(composition)
         augmenter = cls.__new__(cls)
         augmenter._native = _lexsym.Augmenter.fit(data._rows, judge, keywords)
-        augmenter._options = given
-        augmenter._inputs = inputs_of(data, lexicon, composition, links)
+        augmenter._options, augmenter._type = given, data._type
+        files = [given.get("database"), *_values.native(values)]
+        augmenter._inputs = inputs_of(data, lexicon, composition, links, *files)
         return augmenter
 
-    def __call__(self, example: Sequence[str], index: int, epoch: int = 0) -> Example:
+    @overload
+    def __call__(self, example: Sequence[str], index: int, epoch: int = 0) -> Example: ...
+    @overload
+    def __call__(self, example: Mapping[Any, Any], index: int, epoch: int = 0) -> Record: ...
+    def __call__(self, example: Any, index: int, epoch: int = 0) -> Any:
         """A new example in place of this one, or the example itself when nothing applies.
 
         A method that maps symbols changes the example. Any other draws a sample in its place.
+        A dictionary gives a dictionary, in which each column has its fate, but ids are kept.
         """
-        return self._native.apply(example, index, epoch)
+        if type(example) is tuple or not _tables.is_record(example):
+            return self._native.apply(example, index, epoch)
+        [made] = self._replaced([dict(example)], [index], epoch)
+        if made is None:
+            return example
+        return (
+            made[0] if isinstance(example, Mapping) else type(example)(made[0], name=example.name)
+        )
 
     def batch(
-        self, examples: Iterable[Sequence[str]], indices: Iterable[int], *, epoch: int = 0
-    ) -> list[Example]:
-        """What a call gives for each example and its index."""
-        return self._native.batch(examples, list(indices), epoch)
+        self, examples: Iterable[Sequence[str]] | Table, indices: Iterable[int], *, epoch: int = 0
+    ) -> Any:
+        """What a call gives for each example and its index: a list, or a table of the same type."""
+        rows = listed(examples)
+        if (table := _tables.opened(rows)) is None:
+            return self._native.batch(rows, list(indices), epoch)
+        its_type, records = table
+        made = self._replaced(records, indices, epoch, its_type=its_type)
+        return its_type.table(
+            [new[0] if new else old for old, new in zip(records, made, strict=True)]
+        )
 
     def trace(
-        self, examples: Iterable[Sequence[str]], indices: Iterable[int], *, epoch: int = 0
-    ) -> list[tuple[Example, Origin] | None]:
-        """As `batch`, with each result's origin, and `None` where the example stays as it is."""
-        drawn = self._native.draw(examples, list(indices), epoch)
+        self, examples: Iterable[Sequence[str]] | Table, indices: Iterable[int], *, epoch: int = 0
+    ) -> list[tuple[Any, Origin] | None]:
+        """Each new example with its origin, and `None` where the example stays as it is."""
+        rows = listed(examples)
+        if table := _tables.opened(rows):
+            return self._replaced(table[1], indices, epoch, its_type=table[0])
+        drawn = self._native.draw(rows, list(indices), epoch)
         return [made and (tuple(made[0]), Origin._of(*made[1])) for made in drawn]
+
+    def _replaced(
+        self,
+        records: list[Record],
+        indices: Iterable[int] | None,
+        epoch: int,
+        *,
+        its_type: TableType | None = None,
+        keys: list[str] | None = None,
+        carry: Container[str] = (),
+    ) -> list[tuple[Record, Origin] | None]:
+        """With no `indices`, each is a hash of the record's texts."""
+        # Bare records are taken to have the class labels of the fit.
+        its_type = self._type if its_type is None or its_type.kind == "records" else its_type
+        keys = keys or self.examples._keys_for(None, map(str, records[0] if records else ()))
+        lines = "\n".join(map(its_type.line, records))
+        if indices is None:
+            indices = self.examples._rows.with_keys(keys).parse(lines).fingerprints()
+        made = self._native.replace(lines, keys, list(indices), epoch)
+        changed = next((it for it, new in zip(records, made, strict=True) if new), {})
+        typed = replace(its_type, columns=list(changed), spelled=self._type.spelled)
+
+        def merged(old: Record, changes: str) -> Record:
+            new = {key: it for key, it in typed.record(changes).items() if key not in carry}
+            self._warn_of([str(key) for key in new if old.get(key) is not None], keys)
+            return old | new
+
+        return [
+            new and (merged(old, new[0]), Origin._of(*new[1]))
+            for old, new in zip(records, made, strict=True)
+        ]
+
+    def _warn_of(self, changed: list[str], keys: list[str]) -> None:
+        for name in set(changed).difference(self._known_columns, outermost(keys)):
+            warnings.warn(
+                f"the fit did not see the column `{name}`, so it is emptied in each changed row:"
+                " fit on the whole table, or name it in a Transform's carry=",
+                stacklevel=2,
+            )
+
+    @cached_property
+    def _known_columns(self) -> set[str]:
+        return outermost(self.fates) | set(self._type.opaque)
+
+    @cached_property
+    def _first_record(self) -> Record:
+        return next(iter(self.examples[:1].records()), {})
 
     def generate(
         self, count: int | Literal["all"] | None = None, *, exclude: Data | Iterable[Data] = ()
@@ -152,22 +234,18 @@ class Augmenter(Pickled):
             count: By default, as many as there are training examples. If the method finds fewer,
                 the result's `summary` says why.
             exclude: No new example has a source that one of these holds, in any column or case,
-                and with any final punctuation. A list may hold several `Dataset`s or paths.
+                and with any final punctuation. A list may hold several `Dataset`s, tables or paths.
         """
         number = None if count is None or isinstance(count, str) else operator.index(count)
         if (number or 0) < 0 or (isinstance(count, str) and count != "all"):
             raise UsageError(f'the count is a number from 0, or "all", and not {count!r}')
-        whole = (Dataset, str, os.PathLike)
-        items: list[Any] = [exclude] if isinstance(exclude, whole) else list(exclude)
-        parts = items if all(isinstance(item, whole) for item in items) else [items]
-        run = self._native.run(number, count == "all", [self._held_out(part) for part in parts])
-        return Generated._of(run, inputs_of(self, *parts))
-
-    def _held_out(self, part: Data) -> _lexsym.Rows:
-        rows = self.examples._rows
-        if isinstance(part, str | os.PathLike):
-            return rows.read_held_out(part)
-        return as_dataset(part)._held_out(rows)
+        given: Any = exclude
+        is_one = isinstance(given, Mapping) or (_is_whole(given) and not isinstance(given, list))
+        parts = [given] if is_one else list(given)
+        parts = parts if all(map(_is_whole, parts)) else [parts]
+        excluded = [held_out(part, self.examples._rows) for part in parts]
+        run = self._native.run(number, count == "all", excluded)
+        return Generated._of(run, inputs_of(self, *parts), self._type)
 
     @property
     def method(self) -> str:
@@ -186,10 +264,15 @@ class Augmenter(Pickled):
         """What the command would say of the fit."""
         return self._native.notes()
 
+    @property
+    def fates(self) -> dict[str, str]:
+        """Whether each column besides the texts `follows`, or is `kept`, `renewed` or `emptied`."""
+        return dict(self._native.fates()) | dict.fromkeys(self._type.opaque, "emptied")
+
     @cached_property
     def examples(self) -> Dataset:
         """The examples that it was fitted on."""
-        return Dataset._wrap(self._native.rows(), self._inputs)
+        return Dataset._wrap(self._native.rows(), self._inputs, self._type)
 
     @cached_property
     def lexicon(self) -> Lexicon | None:
@@ -211,26 +294,29 @@ class Augmenter(Pickled):
     def save(self, path: StrPath) -> None:
         """Writes a model, which holds the training examples and no code.
 
-        `lexsym generate` reads it too. Plugins must be given to `load` again.
+        `lexsym generate` reads it too. Plugins and a database must be given to `load` again.
         """
         refuse_overwrite(path, self._inputs)
         options, objects = self._split()
         settings = {"version": VERSION, "options": options, "plugins": sorted(objects)}
-        self._native.save(path, json.dumps(settings))
+        self._native.save(path, json.dumps(settings | {"table": asdict(self._type)}, default=str))
 
     @classmethod
     def load(cls, path: StrPath, **options: Unpack[Options]) -> Self:
         """Opens what `save` or `lexsym fit` wrote. The `options` replace those that were saved."""
         name, text = os.fspath(path), read_text(path)
-        saved, needed = _settings(text, name)
+        saved, needed, table_type = _settings(text, name)
         if missing := [key for key in needed if key not in options]:
             raise UsageError(
-                f"{name} was saved with a {missing[0]} in Python, which a model cannot hold: "
+                f"{name} was saved with a {missing[0]}, which a model cannot hold: "
                 f"pass {missing[0]}= again, or None to go without"
             )
         augmenter = cls.__new__(cls)
         augmenter._parse(text, name, _opened({**_revived(saved), **options}), is_fitted=False)
-        augmenter._inputs = inputs_of(path, augmenter._options.get("composition"))
+        augmenter._inputs = inputs_of(
+            path, *map(augmenter._options.get, ["composition", "database"])
+        )
+        augmenter._type = table_type
         return augmenter
 
     def _parse(self, text: str, name: str, options: dict[str, Any], *, is_fitted: bool) -> None:
@@ -239,12 +325,12 @@ class Augmenter(Pickled):
         self._native, self._options = _lexsym.Augmenter.parse(text, name, judge, keywords), options
 
     def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The options that JSON can hold, and the plugins."""
+        """The options that JSON can hold, and those that run code or open a file."""
         plain, objects = {}, {}
         for key, value in self._options.items():
             if isinstance(value, Procedure):
                 plain[key] = {"text": value.text, "name": value.name}
-            elif key == "composition" or key in _ADAPTERS:
+            elif key in ("composition", "database") or key in _ADAPTERS:
                 objects[key] = value
             else:
                 # NumPy's numbers have `item`.
@@ -253,11 +339,13 @@ class Augmenter(Pickled):
 
     def _state(self) -> dict[str, Any]:
         options, objects = self._split()
-        return {"model": self._native.to_json(), "options": options, "plugins": objects}
+        parts = {"options": options, "plugins": objects, "table": asdict(self._type)}
+        return {"model": self._native.to_json(), **parts}
 
     def _restore(self, state: dict[str, Any]) -> None:
         options = {**_revived(state["options"]), **state["plugins"]}
         self._parse(state["model"], "the pickle", options, is_fitted=True)
+        self._type = TableType(**state.get("table", {}))
 
     def __repr__(self) -> str:
         size = _notebook.counted(len(self.examples), "example")
@@ -273,26 +361,33 @@ class Augmenter(Pickled):
         return _notebook.table(caption, ("example", "in epoch 0"), rows, len(rows))
 
 
-def _settings(model: str, name: str) -> tuple[dict[str, Any], list[str]]:
-    """The options in a saved model, and the plugins that it had."""
+def _is_whole(data: object) -> bool:
+    """Whether it is a whole set of examples, and not one example."""
+    is_listed = isinstance(data, list) and bool(data) and not isinstance(data[0], str)
+    return is_listed or isinstance(data, Dataset | str | os.PathLike) or _tables.is_table(data)
+
+
+def _settings(model: str, name: str) -> tuple[dict[str, Any], list[str], TableType]:
+    """The options in a saved model, the plugins that it had, and the type of its table."""
     try:
         settings = json.loads(model)["settings"]
     except (ValueError, LookupError, TypeError, RecursionError):
         # The engine says what is wrong, if anything is.
-        return {}, []
+        return {}, [], TableType()
     match settings:
         case {"version": int(version)}:
             check_version(name, version, VERSION)
     match settings:
         case {"version": int(), "options": dict(options), "plugins": list(needed)}:
             if options.keys() <= Options.__optional_keys__ and _is_plain(options):
-                return options, list(map(str, needed))
+                with suppress(TypeError):
+                    return options, list(map(str, needed)), TableType(**settings.get("table", {}))
     raise InputError(f"{name}: the model's settings are damaged", name)
 
 
 def _is_plain(options: dict[str, Any]) -> bool:
     """A saved composition is a spec's text. A bare string would open a file of the model's choice."""
-    return isinstance(options.get("composition", {}), dict)
+    return isinstance(options.get("composition", {}), dict) and "database" not in options
 
 
 def _revived(plain: dict[str, Any]) -> dict[str, Any]:
@@ -306,6 +401,9 @@ def _opened(options: Any) -> dict[str, Any]:
     if unknown := sorted(options.keys() - Options.__optional_keys__):
         raise TypeError(f"there is no option `{unknown[0]}`")
     options = {**options, "composition": _adapters.opened(options.get("composition"))}
+    if options.get("database") is not None:
+        # A pickle may be opened in another folder.
+        options["database"] = os.path.abspath(options["database"])
     return {key: value for key, value in options.items() if value is not None}
 
 

@@ -1,16 +1,18 @@
 """Checking and measuring examples, from any tool."""
 
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, cast, overload
+from typing import Any, TypeGuard, cast, overload
 
-from lexsym import _adapters, _lexsym, _notebook
-from lexsym._data import Data, Dataset, as_dataset, rows_of
+from lexsym import _adapters, _lexsym, _notebook, _values
+from lexsym._data import Data, Dataset, as_dataset, held_out, rows_of
+from lexsym._files import StrPath, read_text
 from lexsym._generated import Origin
 from lexsym._judgement import Judgement, Verdict
-from lexsym._lexicon import LexiconLike, as_lexicon
+from lexsym._lexicon import Lexicon, LexiconLike, as_lexicon
 from lexsym._pickles import Pickled
 from lexsym.errors import UsageError
 
@@ -76,6 +78,10 @@ def verify(
     composition: _adapters.CompositionLike | None = None,
     against: Data | None = None,
     lexicon: LexiconLike | None = None,
+    invariants: StrPath | None = None,
+    database: StrPath | None = None,
+    values: _values.Values | None = None,
+    test: Data | None = None,
     show: int = 3,
 ) -> Verdicts:
     """Says which examples are right, which are wrong and why, and which cannot be told.
@@ -85,19 +91,43 @@ def verify(
         against: Trusted examples. An example that breaks one of their invariants is invalid.
             They also fill a grammar's open word classes.
         lexicon: An example is valid if a symmetry of this lexicon makes it of a trusted one.
+        invariants: A spec of them, in place of those of `against`.
+        database: Each query must run in it.
+        values: Those that were added to `against` when the examples were made.
+        test: Held-out examples. The text says which examples have a source of theirs.
         show: How many rows the text has for each cause.
     """
     composition, lexicon = _adapters.opened(composition), as_lexicon(lexicon)
     layouts = lexicon, _adapters.layout_of(composition)
+    if values is not None and against is None:
+        raise UsageError("values are added to trusted examples: add against=")
+    spec = None if invariants is None else (read_text(invariants), os.fspath(invariants))
     trusted = None if against is None else as_dataset(against, *layouts)
-    data = as_dataset(examples, *layouts, fields=None if trusted is None else trusted.fields)
+    if trusted is None:
+        data = as_dataset(examples, *layouts, like=_lexsym.invariant_columns(*spec) if spec else [])
+    else:
+        data = as_dataset(examples, *layouts, fields=trusted.fields, like=trusted._like())
+    checking = {"invariants": spec, "database": database, "values": _values.native(values)}
+    held = None if test is None else held_out(test, data._rows)
+    return judged(data, composition, checking | {"show": show}, trusted, held, lexicon)
+
+
+def judged(
+    data: Dataset,
+    composition: Any,
+    checking: Mapping[str, object],
+    trusted: Dataset | None = None,
+    test: _lexsym.Rows | None = None,
+    lexicon: Lexicon | None = None,
+) -> Verdicts:
+    lines = {"lines": data._lines(), "against_lines": [] if trusted is None else trusted._lines()}
     answers, images, text = _lexsym.verify(
         data._rows,
         _adapters.native_judge(composition),
         rows_of(trusted),
+        test,
         lexicon._native if lexicon else None,
-        (data._lines(), [] if trusted is None else trusted._lines()),
-        show,
+        {"values": [], "show": 0, **lines, **checking},
     )
     judgements = [
         Judgement(cast(Verdict, verdict), cause=cause, detail=detail, expected=expected)
@@ -137,6 +167,15 @@ class Report(Pickled):
         return _notebook.verbatim("".join(part[0] for part in parts))
 
 
+def _is_named_sets(examples: object) -> TypeGuard[Mapping[str, Data]]:
+    """The other kind of dictionary is one table, with a list of texts for each column."""
+
+    def is_column(value: object) -> bool:
+        return isinstance(value, list) and bool(value) and isinstance(value[0], str)
+
+    return isinstance(examples, Mapping) and not any(map(is_column, examples.values()))
+
+
 def report(
     examples: Data | Mapping[str, Data],
     *,
@@ -164,19 +203,20 @@ def report(
     composition, lexicon = _adapters.opened(composition), as_lexicon(lexicon)
     layouts = lexicon, _adapters.layout_of(composition)
     train = as_dataset(against, *layouts)
-    named = examples if isinstance(examples, Mapping) else {"new": examples}
-    outputs = [(name, as_dataset(it, *layouts, fields=train.fields)) for name, it in named.items()]
-    held_out = None
+    named: Mapping[str, Any] = examples if _is_named_sets(examples) else {"new": examples}
+    alike: dict[str, Any] = {"fields": train.fields, "like": train._like()}
+    outputs = [(name, as_dataset(it, *layouts, **alike)) for name, it in named.items()]
+    held = None
     if test is not None:
-        test = as_dataset(test, *layouts, fields=train.fields)
+        test = as_dataset(test, *layouts, **alike)
         kinds = test._categories() if categories is None else list(categories)
-        held_out = test._rows, test._held_out(train._rows), kinds
+        held = test._rows, test._held_out(train._rows), kinds
     elif categories is not None:
         raise UsageError("categories are those of a test set: add test=")
     text, figures, html = _lexsym.report(
         [(name, data._rows) for name, data in outputs],
         train._rows,
-        held_out,
+        held,
         _adapters.native_judge(composition),
         lexicon._native if lexicon else None,
         (diversity_rows, show, seed),

@@ -11,6 +11,7 @@ from lexsym import _lexsym, _notebook
 from lexsym._data import Dataset
 from lexsym._files import Inputs
 from lexsym._pickles import Pickled
+from lexsym._tables import TableType
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,10 +61,10 @@ class Generated(Dataset):
         raise TypeError("use Augmenter.generate()")
 
     @staticmethod
-    def _of(run: _lexsym.Run, inputs: Inputs) -> "Generated":
+    def _of(run: _lexsym.Run, inputs: Inputs, table_type: TableType) -> "Generated":
         made = Generated.__new__(Generated)
         made._hold(run.rows())
-        made._run, made._inputs = run, inputs
+        made._run, made._inputs, made._type = run, inputs, table_type
         names = (field.name for field in dataclasses.fields(Summary))
         figures: dict[str, Any] = dict(zip(names, run.summary(), strict=True))
         made.summary = Summary(**figures)
@@ -84,7 +85,7 @@ class Generated(Dataset):
         part = Generated.__new__(Generated)
         part._hold(super().select(positions)._rows)
         part.origins = [self.origins[at] for at in positions]
-        part.summary, part._inputs = self.summary, self._inputs
+        part.summary, part._inputs, part._type = self.summary, self._inputs, self._type
         return part
 
     def _state(self) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """Whether a model respects a task's symmetries."""
 
 import json
-import os
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from lexsym import _adapters, _lexsym, _notebook
-from lexsym._data import Data, Dataset, as_dataset, rows_of
+from lexsym._data import Data, as_dataset, rows_of
 from lexsym._lexicon import LexiconLike, as_lexicon
 from lexsym._pickles import Pickled
 
@@ -75,9 +74,8 @@ def probe(
     """
     adapter, lexicon = _adapters.ModelAdapter(model), as_lexicon(lexicon)
     trusted = None if against is None else as_dataset(against, lexicon)
-    if not isinstance(data, str | os.PathLike | Dataset):
-        data = [(it,) if isinstance(it, str) else it for it in data]
-    rows = as_dataset(data, lexicon, fields=None if trusted is None else trusted.fields)
+    like = None if trusted is None else trusted._like()
+    rows = as_dataset(data, lexicon, fields=None if trusted is None else trusted.fields, like=like)
     text, figures, html = _lexsym.probe(
         rows._rows,
         adapter,

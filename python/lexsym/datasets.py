@@ -1,16 +1,21 @@
 """Hugging Face `datasets`, and Parquet through it. It needs `pip install 'lexsym[datasets]'`."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 import datasets
-import pyarrow as pa
+from datasets.utils._dill import pklregister
 
-from lexsym import _columns, _lexsym, _records
+from lexsym import _pickles
 from lexsym._augmenter import Augmenter
-from lexsym._data import Dataset
+from lexsym._data import Dataset, opened_table, read_columns
 from lexsym._epoch import WithEpoch
 from lexsym._generated import Generated
+from lexsym._tables import TableType
+from lexsym.errors import UsageError
 
 __all__ = ["Transform", "examples", "table"]
 
@@ -21,7 +26,7 @@ class Transform(WithEpoch):
     It replaces the texts. The other columns follow them, are kept or are emptied, as in the
     command, and ids are kept. A row's index is the one that `map` gives with `with_indices=True`;
     or else the value in the column `index`; or else a hash of its texts, so that equal rows then
-    change alike.
+    change alike. On a streaming table, that table's own epoch is added to the transform's.
     """
 
     carry: Sequence[str] = ()
@@ -35,85 +40,108 @@ class Transform(WithEpoch):
         carry: Sequence[str] = (),
         epoch: int = 0,
     ) -> None:
-        """`columns` names the column of each text. By default, that is its field.
+        """`columns` names the column of each text. By default, they are those of the fit.
 
         `carry` names columns that the fit did not see, and that must stay as they are.
         """
         super().__init__(epoch)
         self.augmenter = augmenter
-        self.columns = _columns.names_for(augmenter.fields, columns)
+        self.columns = None if columns is None else augmenter.examples._keys_for(columns, ())
         self.index = index
         self.carry = [carry] if isinstance(carry, str) else list(carry)
 
     def __call__(
         self, rows: Mapping[str, Any], indices: Sequence[int] | int | None = None
     ) -> dict[str, Any]:
-        _columns.check_present([*self.columns, *filter(None, [self.index])], rows)
+        if self.index is not None and self.index not in rows:
+            raise UsageError(f"there is no column `{self.index}`, only {', '.join(rows)}")
+        keys = self.augmenter.examples._keys_for(self.columns, rows)
         given: Any = rows[self.index] if indices is None and self.index else indices
-        if isinstance(rows[self.columns[0]], str):
-            one = {name: [value] for name, value in rows.items()}
-            made = self._augmented(one, None if given is None else [given])
-            return {name: values[0] for name, values in made.items()}
-        return self._augmented(rows, given)
+        if not self._is_batch(rows, keys[0]):
+            return self._augmented([dict(rows)], keys, None if given is None else [given])[0]
+        records = [dict(zip(rows, row, strict=True)) for row in zip(*rows.values(), strict=True)]
+        made = self._augmented(records, keys, given)
+        return {name: [record[name] for record in made] for name in rows}
 
-    def _augmented(self, batch: _records.Batch, indices: Sequence[int] | None) -> dict[str, Any]:
-        old, augmenter = _columns.examples_in(batch, self.columns), self.augmenter
-        if indices is None:
-            indices = _columns.fingerprints(old, len(self.columns))
-        header = _records.header_of(augmenter.examples._rows)
-        made: dict[str, Any] = {}
-        if any(name in batch for name in _records.names_in(header)):
-            rows = _records.attached(_lexsym.Rows(augmenter.fields, old), header, batch)
-            rows = augmenter._native.replace(rows, list(indices), self.epoch)
-            new = [rows.row(at) for at in range(len(rows))]
-            made = _records.detached(rows, header, batch)
-        else:
-            new = augmenter.batch(old, indices, epoch=self.epoch)
-        kept = {name: batch[name] for name in self.carry if name in batch}
-        made = kept | made | _columns.as_columns(new, self.columns)
-        if self.index:
-            made[self.index] = batch[self.index]
-        return {
-            name: made[name] if name in made else list(map(_records.unsurveyed, values, old, new))
-            for name, values in batch.items()
-        }
+    def _is_batch(self, rows: Mapping[str, Any], key: str) -> bool:
+        """A batch has a list in each column, even where one row has a list of tokens or turns."""
+        column = key if key in rows else key.partition(".")[0]
+        value = rows.get(column)
+        if _is_list(value) and isinstance(self.augmenter._first_record.get(column), list):
+            return all(map(_is_list, value or ()))
+        return _is_list(value) or (value is None and all(map(_is_list, rows.values())))
+
+    def _augmented(
+        self, records: list[dict[str, Any]], keys: list[str], indices: Sequence[int] | None
+    ) -> list[dict[str, Any]]:
+        kept = [*self.carry, *filter(None, [self.index])]
+        epoch = self._epoch_for(len(records))
+        made = self.augmenter._replaced(records, indices, epoch, keys=keys, carry=kept)
+        return [new[0] if new else old for old, new in zip(records, made, strict=True)]
+
+    def _epoch_for(self, batch: int) -> int:
+        """`datasets` tells a function nothing of the table that calls it, so that is looked up."""
+        is_streamed, streams = False, {}
+        for frame in _callers():
+            module, function = frame.f_globals.get("__name__"), frame.f_code.co_name
+            if module == datasets.IterableDataset.__module__:
+                is_streamed = True
+                if isinstance(stream := frame.f_locals.get("self"), datasets.IterableDataset):
+                    streams[id(stream)] = stream.epoch
+            elif module == datasets.Dataset.__module__ and function == "__getitems__":
+                self._count(batch, len(frame.f_locals["self"]))
+        if is_streamed and not streams and not self._has_epochs():
+            raise UsageError(
+                "this streaming table runs the transform on another thread, where its epoch cannot"
+                " be known\n  help: call map(transform) after shuffle and interleave_datasets, or"
+                " call the transform's own set_epoch before each pass"
+            )
+        return int(self.epoch + sum(streams.values())) % 2**64
+
+
+@pklregister(Transform)  # type: ignore[untyped-decorator]
+def _as_fingerprint(pickler: Any, transform: Transform) -> None:
+    """`map` finds its cache by a hash of this, which must not hold the name of a temporary file."""
+    state = _pickles.VERSION, transform._state() | {"shared": None}
+    pickler.save_reduce(object.__new__, (Transform,), state, obj=transform)
+
+
+def _callers() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
 
 def examples(
     table: datasets.Dataset,
     *,
-    columns: Sequence[str] = ("source", "target"),
+    columns: Sequence[str] | None = None,
     fields: Sequence[str] | None = None,
 ) -> Dataset:
-    """These columns of a table, as examples to fit on or to verify.
+    """A table as examples to fit on or to verify, with their texts in these columns.
 
-    The examples have the table's other columns too, but for those of bytes, times or media.
+    By default the columns are found, as they are when the table itself is given.
     """
-    names = _columns.names_for(fields, columns)
-    _columns.check_present(names, table.column_names)
-    schema = table.features.arrow_schema
-    others = [it.name for it in schema if it.name not in names and _is_plain(it.type)]
-    plain = table.with_format(None).select_columns(names + others)[:]
-    data = Dataset(_columns.examples_in(plain, names), fields=fields)
-    if not others:
-        return data
-    header = _records.header_for(others, table.column_names)
-    return Dataset._wrap(_records.attached(data._rows, header, plain).scoped(), ())
-
-
-def _is_plain(kind: pa.DataType) -> bool:
-    """Whether JSON can hold its values."""
-    if pa.types.is_nested(kind):
-        return all(_is_plain(kind.field(at).type) for at in range(kind.num_fields))
-    is_text = pa.types.is_string(kind) or pa.types.is_large_string(kind)
-    is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
-    return bool(is_text or is_number or pa.types.is_boolean(kind))
+    return read_columns(opened_table(table), columns, fields)
 
 
 def table(examples: Dataset, *, columns: Sequence[str] | None = None) -> datasets.Dataset:
-    """Examples as a table. Those from `generate` also get a column `trust`."""
-    values = _columns.as_columns(list(examples), _columns.names_for(examples.fields, columns))
+    """Examples as a table, with all their columns. Those from `generate` also get one of `trust`.
+
+    `columns` gives the texts other names.
+    """
+    rows = examples._rows if columns is None else examples._rows.with_keys(list(columns))
+    own = examples._type
+    its_type = replace(own, columns=[]) if own.kind == "datasets" else TableType(kind="datasets")
+    records = [its_type.record(line) for line in rows.records().split("\n")[:-1]]
     if isinstance(examples, Generated):
-        values["trust"] = examples.trust
-    features = datasets.Features({name: datasets.Value("string") for name in values})
-    return datasets.Dataset.from_dict(values, features=features)
+        records = [it | {"trust": trust} for it, trust in zip(records, examples.trust, strict=True)]
+    names = [*own.opaque, *([] if records else rows.keys())]
+    if columns is None and own.kind == "datasets":
+        names = own.columns
+    return replace(its_type, columns=names).table(records)

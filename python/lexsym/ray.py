@@ -6,7 +6,9 @@ number of workers, or on a task being run again. Nothing here starts Ray.
 
 import functools
 import hashlib
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import pyarrow as pa
@@ -14,11 +16,14 @@ import pyarrow.compute as pc
 import ray.cloudpickle
 import ray.data
 from ray.data.context import ShuffleStrategy
+from ray.data.extensions import ArrowPythonObjectArray
 
-from lexsym import _adapters, _checks, _columns
+from lexsym import _adapters, _checks, _lexsym
 from lexsym._augmenter import Augmenter
-from lexsym._data import Data, Dataset, Example, as_dataset, rows_of
+from lexsym._data import Data, Dataset, as_dataset, read_columns, rows_of
+from lexsym._files import StrPath
 from lexsym._lexicon import Procedure
+from lexsym._tables import Record, TableType
 from lexsym.errors import UsageError
 
 __all__ = ["augment", "sample", "verify"]
@@ -30,31 +35,41 @@ _BATCH = 1024
 _HASHES = 2**64
 # In place of a trust label, these mark the rows that only stand in others' way.
 _GIVEN, _EXCLUDED = "", "-"
+_USUAL = ("source", "target")
 
 
 def sample(
     table: ray.data.Dataset,
     count: int,
     *,
-    columns: Sequence[str] = ("source", "target"),
+    columns: Sequence[str] | None = None,
     fields: Sequence[str] | None = None,
 ) -> Dataset:
-    """`count` distinct examples, or all if there are fewer: those with the lowest hashes."""
+    """`count` distinct rows, or all if there are fewer: those with the lowest hashes.
+
+    They have all their columns. `columns` names those of the texts, which by default are found.
+    """
     if count < 1:
         raise UsageError(f"a sample has at least one example, and not {count}")
-    names = _columns.names_for(fields, columns)
+    present = table.columns() or []
+    names = columns or (_USUAL if {*_USUAL} <= {*present} else None)
+    if missing := [name for name in names or () if name not in present]:
+        raise UsageError(f"there is no column `{missing[0]}`, only {', '.join(present)}")
     bound = _HASHES * (count + count // 4 + 100) // max(table.count(), 1)
     while True:
-        lowest: dict[int, Example] = {}
+        lowest: dict[int, tuple[str, Record]] = {}
         below = _map(table, functools.partial(_below, names=names, bound=bound))
+        batch: pa.Table
         for batch in below.iter_batches(batch_size=_BATCH, batch_format="pyarrow"):
-            examples = _examples(batch, names)
-            for key, row in zip(_columns.fingerprints(examples, len(names)), examples, strict=True):
-                lowest[key] = min(row, lowest.get(key, row))
+            for record in batch.to_pylist():
+                key, row = _hash(record, names), (_spelling(record), record)
+                lowest[key] = min(row, lowest.get(key, row), key=lambda it: it[0])
         # Only many repeats call for another pass.
         if len(lowest) >= count or bound >= _HASHES:
-            return Dataset((lowest[key] for key in sorted(lowest)[:count]), fields=fields)
+            break
         bound *= max(2, 2 * count // max(len(lowest), 1))
+    records = [lowest[key][1] for key in sorted(lowest)[:count]]
+    return read_columns((TableType(kind="arrow", columns=present), records), names, fields)
 
 
 def augment(
@@ -63,57 +78,74 @@ def augment(
     *,
     columns: Sequence[str] | None = None,
     draws: int = 1,
-    exclude: ray.data.Dataset | None = None,
+    exclude: ray.data.Dataset | Data | None = None,
     partitions: int = 64,
 ) -> ray.data.Dataset:
-    """New examples, each once and none in `table`, with a column `trust`, in no fixed order.
+    """New rows, each once and none in `table`, with a column `trust`, in no fixed order.
+
+    Each other column has its fate, as in the command.
 
     Args:
         augmenter: What its composition refutes is left out.
-        columns: The column of each text. By default, that is its field.
+        columns: The column of each text. By default, they are those of the fit.
         draws: How many are drawn from each row, before repeats are removed.
         exclude: No new example has the source of one of these. It needs only the sources' columns.
         partitions: Repeats are removed in this many parts, each of which must fit in memory.
     """
     if draws < 1 or partitions < 1:
         raise UsageError("draws and partitions must be at least 1")
-    layout = _Layout(augmenter.fields, columns, partitions)
-    shipped = _Shipped(lambda: augmenter)
-    rows = _map(table, functools.partial(_draw, shipped=shipped, layout=layout, draws=draws))
-    if exclude is not None:
-        rows = rows.union(_map(exclude, layout.excluded))
+    job = _Job.of(table, augmenter, columns, partitions)
+    rows = _map(table, functools.partial(job.drawn, draws=draws))
+    if isinstance(exclude, ray.data.Dataset):
+        rows = rows.union(_map(exclude, job.excluded))
+    elif exclude is not None:
+        held = as_dataset(exclude, fields=augmenter.fields, like=augmenter.examples._like())
+        rows = rows.union(ray.data.from_arrow(job.barring(held._rows, _EXCLUDED)))
     # The default, a hash shuffle, fails on an empty shard. The copy has a context of its own.
     rows = ray.data.Dataset.copy(rows, _deep_copy=True)
     rows.context.shuffle_strategy = ShuffleStrategy.SORT_SHUFFLE_PULL_BASED
-    parts = rows.groupby("_part")
-    distinct: ray.data.Dataset = parts.map_groups(layout.distinct, batch_format="pyarrow")
+    parts = rows.groupby("part")
+    distinct: ray.data.Dataset = parts.map_groups(job.distinct, batch_format="pyarrow")
     return distinct
 
 
 def verify(
     table: ray.data.Dataset,
-    composition: _adapters.CompositionLike,
+    composition: _adapters.CompositionLike | None = None,
     *,
-    columns: Sequence[str] = ("source", "target"),
+    columns: Sequence[str] | None = None,
     against: Data | None = None,
     fields: Sequence[str] | None = None,
+    database: StrPath | None = None,
 ) -> ray.data.Dataset:
     """The table with the columns `verdict` and `cause`.
 
-    `against` holds trusted examples, such as a `sample`, which fill a grammar's open word classes.
+    `against` holds trusted examples, such as a `sample`. A row that breaks one of their invariants
+    is invalid, and they fill a grammar's open word classes. `columns` are by default theirs.
     """
-    names = _columns.names_for(fields, columns)
     judge = _adapters.opened(composition)
-    trusted = None if against is None else as_dataset(against, _adapters.layout_of(judge))
-    fields = trusted.fields if fields is None and trusted is not None else fields
+    layout = _adapters.layout_of(judge)
+    if against is None:
+        if judge is None:
+            raise UsageError("give a composition, or trusted examples as against=")
+        names = list(columns or _USUAL)
+        like, spec = as_dataset([[""] * len(names)], layout, fields=fields)._rows, None
+        trusted = None
+    else:
+        trusted = as_dataset(against, layout, fields=fields)
+        like, spec = trusted._rows.select([]), (trusted._rows.invariants(), "the invariants")
+        names = trusted._keys_for(columns, table.columns() or [])
+    shape = Dataset._wrap(
+        like.with_keys(names), (), TableType() if trusted is None else trusted._type
+    )
 
-    def prepared() -> Any:
-        return judge._prepared(rows_of(trusted)) if isinstance(judge, Procedure) else judge
+    def prepared() -> tuple[Any, Dataset]:
+        return judge._prepared(rows_of(trusted)) if isinstance(judge, Procedure) else judge, shape
 
     # A fault in the arguments should not wait for a worker.
-    _adapters.native_judge(prepared())
-    shipped = _Shipped(prepared)
-    return _map(table, functools.partial(_judge, shipped=shipped, names=names, fields=fields))
+    _adapters.native_judge(prepared()[0])
+    checking = {"invariants": spec, "database": database}
+    return _map(table, functools.partial(_judged, shipped=_Shipped(prepared), checking=checking))
 
 
 class _Shipped(Generic[T]):
@@ -139,83 +171,143 @@ def _unpack(shipped: _Shipped[Any]) -> Any:
     return ray.cloudpickle.loads(shipped.pickled)()
 
 
-class _Layout:
-    """The rows that are shuffled. Those with one source meet in one part."""
+@dataclass(frozen=True)
+class _Job:
+    """The steps of `augment`. New rows are shuffled as JSON, and those with one source meet in one part."""
 
-    def __init__(self, fields: Sequence[str], columns: Sequence[str] | None, parts: int) -> None:
-        self.names, self.parts = _columns.names_for(fields, columns), parts
-        self.sources = [at for at, field in enumerate(fields) if field == fields[0]]
-        if taken := {"trust", "_key", "_source", "_part"}.intersection(self.names):
-            raise UsageError(f"rename the column `{taken.pop()}`: the result needs that name")
+    augmenter: _Shipped[Augmenter]
+    keys: list[str]
+    parts: int
+    types: dict[str, pa.DataType]
+    """Of the columns that are not nested. Shards may differ in the others."""
+    last_ids: dict[str, int]
+    """For each column of ids, the number after which new ones go on."""
 
-    def rows(self, examples: list[Example], labels: list[str]) -> pa.Table:
-        sources = ([example[at] for at in self.sources] for example in examples)
-        by_source = _columns.source_fingerprints(sources, len(self.sources))
-        # Only the hashes of the others need travel.
-        blank = ("",) * len(self.names)
-        new = [
-            blank if label in (_GIVEN, _EXCLUDED) else example
-            for example, label in zip(examples, labels, strict=True)
-        ]
-        texts = {**_columns.as_columns(new, self.names), "trust": labels}
-        numbers = {
-            "_key": _columns.fingerprints(examples, len(self.names)),
-            "_source": by_source,
-            "_part": [key % self.parts for key in by_source],
+    @staticmethod
+    def of(
+        table: ray.data.Dataset, augmenter: Augmenter, columns: Sequence[str] | None, parts: int
+    ) -> "_Job":
+        schema = table.schema()
+        kinds = dict(zip(schema.names, schema.types, strict=True)) if schema else {}
+        if "trust" in kinds:
+            raise UsageError("rename the column `trust`: the result needs that name")
+        flat = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_string)
+        types = {
+            name: kind
+            for name, kind in kinds.items()
+            if isinstance(kind, pa.DataType) and any(test(kind) for test in flat)
         }
+        ids = [
+            name for name, fate in augmenter.fates.items() if fate == "renewed" and name in kinds
+        ]
+        numbered = [name for name in ids if name in types and pa.types.is_integer(types[name])]
+        last: dict[str, Any] = dict.fromkeys(ids, 0)
+        last |= {name: table.max(name) or 0 for name in numbered}
+        types |= dict.fromkeys(numbered, pa.int64())
+        keys = augmenter.examples._keys_for(columns, kinds)
+        return _Job(_Shipped(lambda: augmenter), keys, parts, types, last)
+
+    def drawn(self, batch: pa.Table, draws: int) -> pa.Table:
+        augmenter, records = self.augmenter.get(), batch.to_pylist()
+        its_type = self._type()
+        given, new = self._read(map(its_type.line, records)), set()
+        indices = given.fingerprints()
+        for epoch in range(draws):
+            made = augmenter._replaced(records, indices, epoch, its_type=its_type, keys=self.keys)
+            new |= {(its_type.line(it[0]), it[1].trust) for it in made if it}
+        lines, labels = [line for line, _ in new], [label for _, label in new]
+        return pa.concat_tables(
+            [self.barring(given, _GIVEN), self._rows(self._read(lines), lines, labels)]
+        )
+
+    def excluded(self, batch: pa.Table) -> pa.Table:
+        fields = self.augmenter.get().fields
+        targets = {
+            key: "" for key, field in zip(self.keys, fields, strict=True) if field != fields[0]
+        }
+        lines = (self._type().line(targets | _filled(record)) for record in batch.to_pylist())
+        return self.barring(self._read(lines), _EXCLUDED)
+
+    def barring(self, rows: _lexsym.Rows, label: str) -> pa.Table:
+        """Only their hashes need travel."""
+        return self._rows(rows, [""] * len(rows), [label] * len(rows))
+
+    def distinct(self, part: pa.Table) -> Any:
+        for column, label in (("key", _GIVEN), ("source", _EXCLUDED)):
+            barred = part.filter(pc.equal(part["trust"], label))[column]
+            part = part.filter(pc.invert(pc.is_in(part[column], barred.combine_chunks())))
+        # Of rows that have the same texts, always the same one is kept.
+        part = part.sort_by([(name, "ascending") for name in ("key", "trust", "line")])
+        keys, its_type, records = part["key"].combine_chunks(), self._type(), []
+        for rank, row in enumerate(part.take(pc.index_in(pc.unique(keys), keys)).to_pylist()):
+            record, number = its_type.record(row["line"]), 1 + row["part"] + rank * self.parts
+            for name, last in self.last_ids.items():
+                old = record.get(name)
+                record[name] = last + number if isinstance(old, int) else f"{old}~{number}"
+            records.append(record | {"trust": row["trust"]})
+        return _block(records, self.types)
+
+    def _type(self) -> TableType:
+        return replace(self.augmenter.get()._type, kind="arrow", columns=[])
+
+    def _read(self, lines: Iterable[str]) -> _lexsym.Rows:
+        return self.augmenter.get().examples._rows.with_keys(self.keys).parse("\n".join(lines))
+
+    def _rows(self, rows: _lexsym.Rows, lines: list[str], labels: list[str]) -> pa.Table:
+        sources = rows.source_fingerprints()
+        texts = {"line": lines, "trust": labels}
+        numbers = {"key": rows.fingerprints(), "source": sources}
+        numbers["part"] = [key % self.parts for key in sources]
         return pa.table(
             {name: pa.array(values, pa.large_string()) for name, values in texts.items()}
             | {name: pa.array(values, pa.uint64()) for name, values in numbers.items()}
         )
-
-    def excluded(self, batch: pa.Table) -> pa.Table:
-        positions = range(len(self.names))
-        sources = _examples(batch, [self.names[at] for at in self.sources])
-        placed = (dict(zip(self.sources, texts, strict=True)) for texts in sources)
-        examples = [tuple(texts.get(at, "") for at in positions) for texts in placed]
-        return self.rows(examples, [_EXCLUDED] * len(examples))
-
-    def distinct(self, part: pa.Table) -> pa.Table:
-        for column, label in (("_key", _GIVEN), ("_source", _EXCLUDED)):
-            barred = part.filter(pc.equal(part["trust"], label))[column]
-            part = part.filter(pc.invert(pc.is_in(part[column], barred.combine_chunks())))
-        # Of rows that differ only in spacing or in their label, always the same one is kept.
-        part = part.sort_by([(name, "ascending") for name in ("_key", "trust", *self.names)])
-        keys = part["_key"].combine_chunks()
-        firsts = pc.index_in(pc.unique(keys), keys)
-        return part.take(firsts).select([*self.names, "trust"])
 
 
 def _map(table: ray.data.Dataset, function: Callable[[pa.Table], pa.Table]) -> ray.data.Dataset:
     return table.map_batches(function, batch_size=_BATCH, batch_format="pyarrow")
 
 
-def _examples(batch: pa.Table, names: Sequence[str]) -> list[Example]:
-    _columns.check_present(names, batch.column_names)
-    return _columns.examples_in(batch.select(names).to_pydict(), names)
+def _block(records: list[Record], types: dict[str, pa.DataType]) -> pa.Table:
+    def column(name: str) -> pa.Array:
+        values = [record.get(name) for record in records]
+        try:
+            return pa.array(values, types.get(name))
+        except (pa.ArrowInvalid, pa.ArrowTypeError):
+            # Such as tools whose parameters differ in type. Ray holds these as it does in `from_items`.
+            return ArrowPythonObjectArray.from_objects(values)
+
+    return pa.table(
+        {name: column(name) for name in dict.fromkeys(key for it in records for key in it)}
+    )
 
 
-def _below(batch: pa.Table, names: list[str], bound: int) -> pa.Table:
-    keys = _columns.fingerprints(_examples(batch, names), len(names))
-    return batch.select(names).filter(pa.array([key < bound for key in keys], pa.bool_()))
+def _filled(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value is not None}
 
 
-def _draw(batch: pa.Table, shipped: _Shipped[Augmenter], layout: _Layout, draws: int) -> pa.Table:
-    given, augmenter = _examples(batch, layout.names), shipped.get()
-    indices = _columns.fingerprints(given, len(layout.names))
-    rows = dict.fromkeys((example, _GIVEN) for example in given)
-    for epoch in range(draws):
-        made = filter(None, augmenter.trace(given, indices, epoch=epoch))
-        rows.update(dict.fromkeys((example, origin.trust) for example, origin in made))
-    return layout.rows([example for example, _ in rows], [label for _, label in rows])
+def _spelling(record: Record) -> str:
+    """It is the same whatever columns and order of keys the record's shard has."""
+    return json.dumps(json.loads(TableType(kind="arrow").line(_filled(record))), sort_keys=True)
 
 
-def _judge(
-    batch: pa.Table, shipped: _Shipped[Any], names: list[str], fields: Sequence[str] | None
+def _hash(record: Record, names: Sequence[str] | None) -> int:
+    texts = record if names is None else {name: record[name] for name in names}
+    return int.from_bytes(hashlib.blake2b(_spelling(texts).encode(), digest_size=8).digest())
+
+
+def _below(batch: pa.Table, names: Sequence[str] | None, bound: int) -> pa.Table:
+    records = (batch if names is None else batch.select(list(names))).to_pylist()
+    return batch.filter(pa.array([_hash(it, names) < bound for it in records], pa.bool_()))
+
+
+def _judged(
+    batch: pa.Table, shipped: _Shipped[tuple[Any, Dataset]], checking: dict[str, Any]
 ) -> pa.Table:
-    judge = shipped.get()
-    examples = as_dataset(_examples(batch, names), _adapters.layout_of(judge), fields=fields)
-    verdicts = _checks.verify(examples, composition=judge, show=0)
+    judge, shape = shipped.get()
+    lines = map(replace(shape._type, kind="arrow").line, batch.to_pylist())
+    examples = Dataset._wrap(shape._rows.parse("\n".join(lines)), (), shape._type)
+    verdicts = _checks.judged(examples, judge, checking)
     for name in ("verdict", "cause"):
         values = pa.array([getattr(judgement, name) for judgement in verdicts], pa.string())
         kept = [other for other in batch.column_names if other != name]

@@ -1,12 +1,13 @@
-"""Online augmentation for PyTorch's `DataLoader`. It needs `pip install 'lexsym[torch]'`."""
+"""Online augmentation for a PyTorch `DataLoader`. It needs `pip install 'lexsym[torch]'`."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch.utils.data
 
+from lexsym import _tables
 from lexsym._augmenter import Augmenter
-from lexsym._data import Example
+from lexsym._data import Table
 from lexsym._epoch import WithEpoch
 
 __all__ = ["AugmentedDataset"]
@@ -15,18 +16,22 @@ __all__ = ["AugmentedDataset"]
 class AugmentedDataset(WithEpoch, torch.utils.data.Dataset[Any]):
     """Examples that are augmented afresh in each epoch, alike with any number of workers.
 
-    An item is `augmenter(examples[index], index, epoch=epoch)`, put through `transform` if there is one.
+    An item is `augmenter(examples[index], index, epoch=epoch)`, put through `transform` if there is
+    one. The rows of a table are dictionaries.
     """
 
     def __init__(
         self,
-        examples: Sequence[Sequence[str]],
+        examples: Sequence[Sequence[str]] | Table,
         augmenter: Augmenter,
         *,
-        transform: Callable[[Example], Any] | None = None,
+        transform: Callable[[Any], Any] | None = None,
     ) -> None:
         super().__init__()
-        self.examples = examples
+        # A table of `datasets` gives its rows as they are asked for, and may not fit in memory.
+        is_lazy = _tables.is_instance(examples, "datasets", "Dataset")
+        table = None if is_lazy else _tables.opened(examples)
+        self.examples: Any = examples if table is None else table[1]
         self.augmenter = augmenter
         self.transform = transform
 
@@ -40,10 +45,11 @@ class AugmentedDataset(WithEpoch, torch.utils.data.Dataset[Any]):
 
     def __getitems__(self, indices: Sequence[int]) -> list[Any]:
         """The loader asks for a whole batch here, so a plugin gets one too."""
+        self._count(len(indices), len(self))
         if type(self).__getitem__ is not AugmentedDataset.__getitem__:
             return [self[index] for index in indices]
         indices = [range(len(self.examples))[index] for index in indices]
-        made = self.augmenter.batch(
+        made: list[Any] = self.augmenter.batch(
             [self.examples[at] for at in indices], indices, epoch=self.epoch
         )
         return made if self.transform is None else [self.transform(example) for example in made]

@@ -67,9 +67,8 @@ impl Augmenter {
         let (examples, given) = (rows.0.clone(), Keywords::read(keywords)?);
         given.checker()(given.options.method).map_err(raise)?;
         let mut options = given.options;
-        long(keywords.py(), move |abandoned| {
+        long(keywords.py(), move || {
             let judge = judge.map(|judge| judge.prepared(Some(&examples))).transpose()?;
-            abandoned.check()?;
             options.procedure = procedure(judge.as_ref());
             Ok(Self(Arc::new(Fitted {
                 engine: lexsym::Augmenter::fit(&examples, options)?,
@@ -87,7 +86,7 @@ impl Augmenter {
     ) -> PyResult<Self> {
         let given = Keywords::read(keywords)?;
         let (check, mut options) = (given.checker(), given.options);
-        long(keywords.py(), move |_| {
+        long(keywords.py(), move || {
             options.procedure = procedure(judge.as_ref());
             let engine = lexsym::Augmenter::parse(&text, &name, options)?;
             check(engine.method())?;
@@ -132,18 +131,22 @@ impl Augmenter {
         given.iter().zip(made).map(tuple).collect()
     }
 
+    /// For each record that changes, the members that do, as JSON, and its origin.
     fn replace(
         &self,
         py: Python<'_>,
-        rows: &Rows,
+        lines: String,
+        keys: Option<Vec<String>>,
         indices: Vec<usize>,
         epoch: u64,
-    ) -> PyResult<Rows> {
-        let (examples, fitted) = (rows.0.clone(), self.0.clone());
-        for_rows(py, examples.len(), move || {
+    ) -> PyResult<Vec<Option<(String, Provenance<'_>)>>> {
+        let fitted = self.0.clone();
+        let made = for_rows(py, indices.len(), move || {
             let judge = fitted.judge.as_ref().map(Judge::composition);
-            Ok(Rows(Arc::new(fitted.engine.replace_each(&examples, &indices, epoch, judge)?)))
-        })
+            fitted.engine.replace_records((&lines, keys.as_deref()), &indices, epoch, judge)
+        })?;
+        let traced = |(changes, origin)| (changes, self.0.provenance(&origin));
+        Ok(made.into_iter().map(|made| made.map(traced)).collect())
     }
 
     fn draw(
@@ -165,7 +168,7 @@ impl Augmenter {
     ) -> PyResult<Run> {
         let (fitted, exclude) =
             (self.0.clone(), Vec::from_iter(exclude.iter().map(|it| it.0.clone())));
-        long(py, move |abandoned| {
+        long(py, move || {
             let (examples, exclude) =
                 (fitted.engine.examples(), Vec::from_iter(exclude.iter().map(|it| &**it)));
             let mut options = RunOptions::default();
@@ -175,7 +178,6 @@ impl Augmenter {
             options.composition = fitted.judge.as_ref().map(Judge::composition);
             let (mut rows, mut origins) = (examples.like(), Vec::new());
             let summary = fitted.engine.run(examples, options, |example, origin| {
-                abandoned.check()?;
                 origins.push(origin.clone());
                 rows.push_row(example)
             })?;
@@ -193,6 +195,10 @@ impl Augmenter {
 
     fn rows(&self) -> Rows {
         Rows(Arc::new(self.0.engine.examples().clone()))
+    }
+
+    fn fates(&self) -> Vec<(String, String)> {
+        self.0.engine.fates()
     }
 
     fn notes(&self) -> Vec<String> {

@@ -1,21 +1,25 @@
-//! Examples, and the files that they come from.
+//! Examples.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lexsym::{Dataset, Encoding, Example, Examples, Links, ReadOptions, ScopeChoice, SpanLinks};
+use lexsym::{Encoding, Example, Examples, Invariants, Links};
+use lexsym::{ReadOptions, SpanLinks};
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyMapping, PyString, PyTuple};
 
-use crate::errors::{UsageError, in_keywords, raise};
+use crate::errors::{UsageError, raise};
 use crate::threads::{long, short};
 
 /// For each example and link, where it starts and ends in the source's bytes and in the target's.
 pub(crate) type Spans = Vec<Vec<(usize, usize, usize, usize)>>;
 
-fn spans(all: Vec<SpanLinks>) -> Spans {
+type Slot = (usize, usize, String);
+
+pub(crate) fn spans(all: Vec<SpanLinks>) -> Spans {
     let row =
         |links: SpanLinks| links.iter().map(|(a, b)| (a.start, a.end, b.start, b.end)).collect();
     all.into_iter().map(row).collect()
@@ -43,7 +47,7 @@ pub(crate) fn texts_of(example: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>>
     if example.is_instance_of::<PyString>() {
         return Ok(vec![example.extract()?]);
     }
-    if example.is_instance_of::<PyDict>() {
+    if example.cast::<PyMapping>().is_ok() {
         return Err(wrong());
     }
     example.try_iter().map_err(|_| wrong())?.map(|item| text(item?)).collect()
@@ -80,8 +84,41 @@ impl Rows {
         Ok(Self(Arc::new((*self.0).clone().with_columns(json).map_err(raise)?)))
     }
 
-    fn scoped(&self) -> Self {
-        Self(Arc::new((*self.0).clone().scoped()))
+    fn with_keys(&self, keys: Vec<String>) -> PyResult<Self> {
+        Ok(Self(Arc::new((*self.0).clone().with_text_keys(&keys).map_err(raise)?)))
+    }
+
+    fn keys(&self) -> Vec<String> {
+        self.0.text_keys()
+    }
+
+    fn records(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.to_records())
+    }
+
+    fn parse(&self, py: Python<'_>, lines: &str) -> PyResult<Self> {
+        short(py, || self.0.parse_records(lines)).map(|rows| Self(Arc::new(rows)))
+    }
+
+    /// Where each slot starts and ends in the source's characters, and its label.
+    fn slots(&self, py: Python<'_>) -> PyResult<Option<Vec<Vec<Slot>>>> {
+        let of_row = |(row, slots): (Example<'_>, Vec<(Range<usize>, String)>)| {
+            let source = row.texts().next().unwrap_or_default();
+            let place = |byte: usize| source[..byte].chars().count();
+            slots.into_iter().map(|(it, label)| (place(it.start), place(it.end), label)).collect()
+        };
+        short(py, || Ok(self.0.slots().map(|all| self.0.iter().zip(all).map(of_row).collect())))
+    }
+
+    /// The invariants that these rows show, as a spec.
+    fn invariants(&self, py: Python<'_>) -> PyResult<String> {
+        let rows = self.0.clone();
+        long(py, move || Ok(Invariants::learn(&rows).to_toml()))
+    }
+
+    fn parse_held_out(&self, py: Python<'_>, name: String, lines: String) -> PyResult<Self> {
+        let rows = self.0.clone();
+        long(py, move || rows.parse_held_out(&name, lines)).map(|rows| Self(Arc::new(rows)))
     }
 
     fn columns(&self) -> Option<String> {
@@ -122,7 +159,7 @@ impl Rows {
 
     fn read_held_out(&self, py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         let rows = self.0.clone();
-        long(py, move |_| rows.read_held_out(path, &ReadOptions::default()))
+        long(py, move || rows.read_held_out(path, &ReadOptions::default()))
             .map(|rows| Self(Arc::new(rows)))
     }
 
@@ -132,79 +169,5 @@ impl Rows {
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         short(py, || self.0.save(path))
-    }
-}
-
-#[pyclass(frozen, module = "lexsym._lexsym")]
-pub(crate) struct File(Dataset);
-
-#[pymethods]
-impl File {
-    #[new]
-    fn new(
-        py: Python<'_>,
-        path: PathBuf,
-        fields: Vec<(String, Vec<String>)>,
-        targets: Option<PathBuf>,
-        layout: (Option<String>, Option<String>, Option<bool>),
-        scope: Option<Vec<String>>,
-        skip_bad: bool,
-    ) -> PyResult<Self> {
-        let ((format, encoding, header), mut options) = (layout, ReadOptions::default());
-        options.format = format.as_deref().map(str::parse).transpose().map_err(raise)?;
-        options.encoding = encoding_of(encoding.as_deref())?;
-        options.scope = match scope.as_deref() {
-            None => ScopeChoice::Found,
-            Some([]) => ScopeChoice::Absent,
-            Some([column]) => ScopeChoice::Column(column.clone()),
-            Some(_) => return Err(UsageError::new_err("the scope is one column")),
-        };
-        (options.fields, options.targets) = (fields, targets);
-        (options.header, options.skip_bad) = (header, skip_bad);
-        long(py, move |_| Dataset::read(path, &options)).map(Self)
-    }
-
-    fn rows(&self) -> Rows {
-        Rows(Arc::new(self.0.examples().clone()))
-    }
-
-    fn held_out(&self, py: Python<'_>, data: &Rows) -> PyResult<Rows> {
-        short(py, || self.0.held_out(&data.0)).map(|rows| Rows(Arc::new(rows)))
-    }
-
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    fn lines(&self) -> Vec<usize> {
-        self.0.lines()
-    }
-
-    fn notices(&self) -> Vec<String> {
-        self.0.notices().iter().map(|notice| in_keywords(notice)).collect()
-    }
-
-    fn column_names(&self) -> Vec<&str> {
-        self.0.column_names()
-    }
-
-    fn column(&self, py: Python<'_>, name: &str) -> PyResult<Vec<String>> {
-        short(py, || self.0.column(name))
-    }
-
-    fn column_at(&self, py: Python<'_>, position: usize) -> Vec<String> {
-        py.detach(|| self.0.column_at(position))
-    }
-
-    fn categories(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
-        short(py, || self.0.categories(None))
-    }
-
-    fn links(&self, py: Python<'_>) -> PyResult<Option<Spans>> {
-        short(py, || Ok(self.0.links()?.map(spans)))
-    }
-
-    fn read_links(&self, py: Python<'_>, path: PathBuf) -> PyResult<Spans> {
-        short(py, || self.0.read_links(path).map(spans))
     }
 }

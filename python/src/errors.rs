@@ -20,11 +20,14 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("--composition C", "composition="),
     ("--concatenate", "concatenate="),
     ("--count", "count"),
+    ("--database PATH", "database="),
+    ("--database", "database="),
     ("--encoding windows-1252", "encoding=\"windows-1252\""),
     ("--exclude file", "excluded rows"),
     ("--format", "format="),
     ("--header", "header=True"),
     ("--images", "images="),
+    ("--invariants", "invariants="),
     ("--keep", "keep="),
     ("or --lexicon L", "or lexicon= and"),
     ("--lexicon", "lexicon="),
@@ -42,6 +45,7 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("--source", "source="),
     ("--targets", "targets="),
     ("--target", "target="),
+    ("--values", "values="),
 ];
 
 /// The message, with keywords in place of flags. A part of a word, as of a file's name, is no flag.

@@ -17,7 +17,7 @@ type NamedMap<'a> = Vec<(&'a str, &'a str)>;
 #[pyo3(signature = (path, encoding = None))]
 pub(crate) fn text_of(py: Python<'_>, path: PathBuf, encoding: Option<&str>) -> PyResult<String> {
     let encoding = encoding_of(encoding)?;
-    long(py, move |_| Spec::text_in(path, encoding))
+    long(py, move || Spec::text_in(path, encoding))
 }
 
 #[pyclass(frozen, module = "lexsym._lexsym")]
@@ -41,7 +41,7 @@ impl Lexicon {
 impl Lexicon {
     #[new]
     fn new(py: Python<'_>, text: String, name: String) -> PyResult<Self> {
-        long(py, move |_| lexsym::Lexicon::parse(&text, &name).map(Arc::new)).map(Self)
+        long(py, move || lexsym::Lexicon::parse(&text, &name).map(Arc::new)).map(Self)
     }
 
     fn symbols(&self) -> Vec<&str> {
@@ -83,10 +83,9 @@ impl Induction {
     #[new]
     fn new(py: Python<'_>, rows: &Rows, judge: Option<Judge>) -> PyResult<Self> {
         let examples = rows.0.clone();
-        long(py, move |abandoned| {
+        long(py, move || {
             let mut induction = lexsym::Induction::learn(&examples)?;
             if let Some(judge) = judge {
-                abandoned.check()?;
                 induction.refine(&examples, judge.prepared(Some(&examples))?.composition())?;
             }
             Ok(Self(induction))
@@ -134,7 +133,7 @@ impl Group {
     #[new]
     fn new(py: Python<'_>, lexicon: &Lexicon, budget: Option<u64>) -> PyResult<Self> {
         let (lexicon, steps) = (lexicon.0.clone(), budget.unwrap_or(lexsym::Group::DEFAULT_BUDGET));
-        long(py, move |_| {
+        long(py, move || {
             let group = lexsym::Group::within(&lexicon, steps);
             let homomorphisms = group.count_homomorphisms(&lexicon, steps);
             Ok(Self { lexicon: Lexicon(lexicon), group, homomorphisms })
@@ -188,7 +187,7 @@ pub(crate) struct Procedure(pub(crate) Arc<lexsym::Procedure>);
 impl Procedure {
     #[new]
     fn new(py: Python<'_>, text: String, name: String) -> PyResult<Self> {
-        long(py, move |_| lexsym::Procedure::parse(&text, &name).map(Arc::new)).map(Self)
+        long(py, move || lexsym::Procedure::parse(&text, &name).map(Arc::new)).map(Self)
     }
 
     fn lexicon(&self) -> Lexicon {
@@ -202,6 +201,6 @@ impl Procedure {
     /// A copy whose open word classes are filled, so that many calls need not each do that.
     fn prepared(&self, py: Python<'_>, trusted: Option<&Rows>) -> PyResult<Self> {
         let (mut procedure, trusted) = ((*self.0).clone(), trusted.map(|rows| rows.0.clone()));
-        long(py, move |_| procedure.prepare(trusted.as_deref()).map(|()| Self(Arc::new(procedure))))
+        long(py, move || procedure.prepare(trusted.as_deref()).map(|()| Self(Arc::new(procedure))))
     }
 }

@@ -4,6 +4,7 @@ mod augmenter;
 mod checks;
 mod data;
 mod errors;
+mod files;
 mod lexicons;
 mod options;
 mod plugins;
@@ -19,9 +20,11 @@ mod _lexsym {
     #[pymodule_export]
     use crate::augmenter::{Augmenter, Run};
     #[pymodule_export]
-    use crate::checks::{report, verify};
+    use crate::checks::{invariant_columns, report, verify};
     #[pymodule_export]
-    use crate::data::{File, Rows};
+    use crate::data::Rows;
+    #[pymodule_export]
+    use crate::files::File;
     #[pymodule_export]
     use crate::lexicons::{Group, Induction, Lexicon, Procedure, text_of};
     #[pymodule_export]

@@ -1,12 +1,13 @@
 //! Keyword arguments as the library's options.
 
 use lexsym::{Aligner, AugmentOptions, Error, Hmm, Ibm1, Ibm2, Method, Setting};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use crate::data::span_links;
-use crate::errors::{UsageError, raise};
+use crate::errors::{InputError, UsageError, raise};
+use crate::files::{GivenValues, database};
 use crate::lexicons::Lexicon;
 use crate::plugins::Plugin;
 
@@ -40,6 +41,11 @@ impl Keywords {
 
 /// Says which keyword has a value of the wrong type or range.
 fn named(key: &str, error: PyErr, value: &Bound<'_, PyAny>) -> PyErr {
+    if error.is_instance_of::<InputError>(value.py())
+        || error.is_instance_of::<PyOSError>(value.py())
+    {
+        return error;
+    }
     let message = format!("{key}: {}", error.value(value.py()));
     match error.is_instance_of::<PyTypeError>(value.py()) {
         true => PyTypeError::new_err(message),
@@ -64,6 +70,12 @@ fn set(
         "lexicon" => options.lexicon = Some((*value.cast::<Lexicon>()?.get().0).clone()),
         "keep" => options.keep = value.extract()?,
         "carry" => options.carry = value.extract()?,
+        "values" => {
+            let given = value.extract::<Vec<GivenValues>>()?.into_iter();
+            options.values =
+                given.map(GivenValues::open).collect::<Result<_, _>>().map_err(raise)?;
+        }
+        "database" => options.database = Some(database(value.extract()?).map_err(raise)?),
         "links" => options.links = Some(span_links(value.extract()?)),
         // It needs the seed, so it is made last.
         "aligner" => {}
@@ -90,7 +102,7 @@ fn set(
     }
     Ok(match key {
         "method" | "seed" | "leave" | "carry" => None,
-        "lexicon" | "keep" => Some(Setting::Lexicon),
+        "lexicon" | "keep" | "values" | "database" => Some(Setting::Lexicon),
         "links" | "aligner" => Some(Setting::Links),
         "max_depth" => Some(Setting::MaxDepth),
         "concatenate" => Some(Setting::Concatenate),

@@ -21,7 +21,7 @@ pub(crate) fn probe(
     let (rows, against) = (rows.0.clone(), against.map(|rows| rows.0.clone()));
     let (py, lexicon) = (model.py(), lexicon.map(|lexicon| lexicon.0.clone()));
     let model = Plugin::new(model);
-    long(py, move |_| {
+    long(py, move || {
         let (mut options, show) = (ProbeOptions::default(), settings.4);
         (options.count, options.seed, options.batch, options.max_broken, _) = settings;
         (options.against, options.lexicon) = (against.as_deref(), lexicon.as_deref());

@@ -2,12 +2,10 @@
 //! threads a forked worker would wait for in vain.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use lexsym::{Error, Result};
+use lexsym::{Error, Interrupt, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::ThreadPoolBuilder;
@@ -27,16 +25,6 @@ enum Message {
 thread_local! {
     /// In the threads of a long job, the way to the Python thread that waits for it.
     static CALLER: OnceCell<Sender<Message>> = const { OnceCell::new() };
-}
-
-/// Tells a job that nobody waits for it any more.
-#[derive(Clone, Default)]
-pub(crate) struct Abandoned(Arc<AtomicBool>);
-
-impl Abandoned {
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(abandoned()) } else { Ok(()) }
-    }
 }
 
 fn abandoned() -> Error {
@@ -61,23 +49,26 @@ pub(crate) fn short<T: Send>(
 }
 
 /// Runs a job on threads of its own, while this one runs its calls to Python and watches for Ctrl-C.
-/// On an exception it returns at once, and the job ends at its next such call or check.
+/// On an exception it returns at once, and the job stops a moment later.
 pub(crate) fn long<T: Send + 'static>(
     py: Python<'_>,
-    job: impl FnOnce(&Abandoned) -> Result<T> + Send + 'static,
+    job: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let ((caller, mut messages), abandoned) = (mpsc::channel(), Abandoned::default());
-    let (done, its_flag) = (Finished(caller.clone()), abandoned.clone());
+    let ((caller, mut messages), interrupt) = (mpsc::channel(), Interrupt::default());
+    let (done, heeded) = (Finished(caller.clone()), interrupt.clone());
     let pool = ThreadPoolBuilder::new()
-        .start_handler(move |_| CALLER.with(|own| _ = own.set(caller.clone())))
+        .start_handler(move |_| {
+            heeded.heed();
+            CALLER.with(|own| _ = own.set(caller.clone()));
+        })
         .build()
         .map_err(no_threads)?;
     let thread = std::thread::Builder::new().spawn(move || {
         let _done = done;
-        pool.install(|| job(&its_flag))
+        pool.install(job)
     });
     let thread = thread.map_err(no_threads)?;
-    serve(py, &mut messages).inspect_err(|_| abandoned.0.store(true, Ordering::Relaxed))?;
+    serve(py, &mut messages).inspect_err(|_| interrupt.raise())?;
     let outcome = py.detach(|| thread.join());
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(raise)
 }
@@ -88,7 +79,7 @@ pub(crate) fn for_rows<T: Send + 'static>(
     rows: usize,
     job: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    if rows <= FEW_ROWS { short(py, job) } else { long(py, |_| job()) }
+    if rows <= FEW_ROWS { short(py, job) } else { long(py, job) }
 }
 
 /// Reports the end of a job, even by a panic.

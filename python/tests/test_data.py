@@ -110,6 +110,6 @@ def test_faults_have_their_own_exceptions(tmp_path):
 
     with pytest.raises(lexsym.UsageError, match="example 1: the example has 1 texts"):
         lexsym.Dataset([("a", "A"), ("b",)])
-    for wrong in (("a", None), {"source": "a", "target": "A"}, 7, b"ab"):
+    for wrong in (("a", None), 7, b"ab"):
         with pytest.raises(TypeError, match="sequence of strings"):
             lexsym.Dataset([wrong])

@@ -4,6 +4,8 @@ import re
 import shlex
 import shutil
 
+import transformers
+
 from lexsym._experiment.command import _parser as experiment_parser
 from lexsym.neural.__main__ import _parser as neural_parser
 
@@ -24,3 +26,18 @@ def test_the_commands_that_train_are_spelled_rightly(root):
         assert len(lines) > 1
         for line in lines:
             parser.parse_args(shlex.split(line))
+
+
+def test_the_chat_example_gives_calls_to_a_chat_template(root, tmp_path, script):
+    tokenizer = transformers.BertTokenizer()
+    tokenizer.chat_template = (
+        "{% for turn in messages %}{{ turn.content or '' }}"
+        "{% for call in turn.tool_calls %}{{ call.function.arguments.values() | join }}{% endfor %}|"
+        "{% endfor %}{{ tools[0].function.name }}"
+    )
+    tokenizer.save_pretrained(tmp_path)
+    printed = script(
+        (root / "examples/chat.py").read_text(), root / "examples/chats.jsonl", tmp_path
+    )
+    asked, called, tool = printed.splitlines()[-2].split("|")
+    assert called and called in asked and tool == "get_weather"

@@ -12,7 +12,7 @@ import pytest
 
 import lexsym
 
-MODULES = ["", ".datasets", ".errors", ".neural", ".plugins", ".ray", ".torch"]
+MODULES = ["", ".datasets", ".errors", ".neural", ".plugins", ".ray", ".torch", ".transformers"]
 WALK = ("walk twice", "WALK WALK")
 
 
@@ -32,7 +32,7 @@ def opened(stored):
             named.add((module, name))
             return super().find_class(module, name)
 
-    for name in ("core", "wrappers", "neural", "probe"):
+    for name in ("core", "wrappers", "neural", "probe", "tables"):
         objects |= Watchful(io.BytesIO((stored / f"{name}-1.pickle").read_bytes())).load()
     Watchful(io.BytesIO(pickle.dumps(objects))).load()
     return objects, named
@@ -57,9 +57,9 @@ def test_optional_arguments_are_keywords(public):
         for parameter in inspect.signature(function).parameters.values()
         if parameter.default is not parameter.empty and parameter.kind != parameter.KEYWORD_ONLY
     }
-    # `map` passes a `Transform` its indices by position.
+    # `map` passes a `Transform` its indices by position, and Ray's `verify` takes a composition so.
     exceptions = {"InputError.__init__", "Transform.__call__"}
-    exceptions |= {"Augmenter.__call__", "Augmenter.generate"}
+    exceptions |= {"Augmenter.__call__", "Augmenter.generate", "verify"}
     assert {name for name in positional if not re.search(r"\._[a-z]", name)} == exceptions
 
 
@@ -92,6 +92,11 @@ def test_pickles_of_version_1_open(opened):
     assert old["reorderer"].reorder([[("x", "a"), ("y", "b")]]) == ["b(a)"]
     assert old["answerer"].answer([("top", "1 0 0 2"), ("end", "1 0 0 2")]) == ["1", "2"]
     assert len(old["vqvae"].encode([old["picture"]])[0]) == old["vqvae settings"].grid == 2
+
+    assert old["tagger"].tag(["fly to oslo"]) == [[(7, 11, "town")]]
+    assert old["callback"].data.epoch == 2
+    assert old["callback"].data({"tokens": ["to", "oslo"], "tags": [0, 1]})["tags"] == [0, 1, 2]
+    assert old["frame"].table().dtypes.astype(str).tolist() == ["int16", "str", "str"]
 
 
 def test_a_newer_pickle_is_refused(opened, monkeypatch):

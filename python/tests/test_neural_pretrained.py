@@ -7,6 +7,7 @@ import shlex
 from dataclasses import replace
 
 import pytest
+import torch
 import transformers
 
 from lexsym.neural import Agreement, Parser, Reorderer, Settings, self_train
@@ -77,3 +78,30 @@ def test_an_mbart_in_a_folder_learns(tmp_path):
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(ValueError, match="is not lstm, lstm-copy or lexlstm"):
         Parser.train(PAIRS, settings=Settings(model=str(tmp_path)))
+
+
+@pytest.mark.parametrize("is_tied", [True, False])
+@pytest.mark.parametrize("target", ["a b", "a { b"])
+def test_tied_and_untied_weights_are_saved_as_they_are(tmp_path, is_tied, target):
+    """Like flan-t5, the untied model has a configuration that claims a tie. `{` is a new piece."""
+    tokenizer = transformers.T5Tokenizer(
+        vocab=[(it, -1.0) for it in ["<pad>", "</s>", "<unk>", *"▁ab"]], extra_ids=0
+    )
+    sizes = {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2}
+    config = transformers.T5Config(
+        vocab_size=len(tokenizer), tie_word_embeddings=is_tied, decoder_start_token_id=0, **sizes
+    )
+    model = transformers.T5ForConditionalGeneration(config)
+    if not is_tied:
+        model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight))
+    model.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    pairs = [("b a", target)]
+    parser = Parser.train(pairs, settings=Settings(model=str(tmp_path), steps=2))
+    trained = parser._network.model
+    assert (trained.lm_head.weight is trained.shared.weight) == is_tied
+    assert torch.allclose(trained.lm_head.weight[:6], model.lm_head.weight, atol=0.01)
+    parser.save(tmp_path / "parser.pt")
+    for copy in (Parser.load(tmp_path / "parser.pt"), pickle.loads(pickle.dumps(parser))):
+        assert copy.parameter_count == parser.parameter_count
+        assert torch.allclose(copy._network.loss(pairs), parser._network.loss(pairs))

@@ -28,11 +28,13 @@ def accepted(call, values=ODD):
     return count
 
 
-@pytest.mark.parametrize("option", [*sorted(Options.__optional_keys__), "rank", "keep", "aligner"])
-def test_options(option, atlas):
-    method = {"max_depth": "grammar", "concatenate": "scfg", "keep": "swap"}.get(option, "archer")
-
-    rows = atlas if method == "grammar" or option == "sequences" else ROWS
+@pytest.mark.parametrize(
+    "option", [*sorted(Options.__optional_keys__), "rank", "keep", "aligner", "values"]
+)
+def test_options(option, atlas, commands):
+    method = {"max_depth": "grammar", "concatenate": "scfg"}.get(option, "archer")
+    method = "swap" if option in ("keep", "values", "database") else method
+    rows = commands[:28] if method == "grammar" else atlas if option == "sequences" else ROWS
     sampler = {"sequences": "mixture"} if method == "archer" else {}
 
     def use(value):
@@ -42,8 +44,8 @@ def test_options(option, atlas):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_texts_and_indices(method, atlas):
-    rows = atlas if method in ("grammar", "archer") else ROWS
+def test_texts_and_indices(method, atlas, commands):
+    rows = {"grammar": commands[:28], "archer": atlas}.get(method, ROWS)
     augmenter = Augmenter.fit(rows, method=method)
     assert accepted(lambda it: augmenter((it, it), 0)) == len(TEXTS) - 1
     assert accepted(lambda it: augmenter.trace(ROWS[2:], [it], epoch=it)) == 5

@@ -29,8 +29,9 @@ FORKS = """
 import multiprocessing, sys, lexsym
 
 data = lexsym.read(sys.argv[1])
+verbs = [(f"{it}{more}", it.upper() + len(more) // 6 * f" {it.upper()}") for it in "abcd" for more in ["", " twice"]]
 augmenters = [
-    lexsym.Augmenter.fit(data, method=method, composition=composition)
+    lexsym.Augmenter.fit(verbs if method == "grammar" else data, method=method, composition=composition)
     for method in ["swap", "group", "local", "archer", "grammar", "geca", "subs", "scfg"]
     for composition in [None, lambda example: "laos" not in example[0]]
 ] + [lexsym.Augmenter.fit(data, composition="scan")]
@@ -100,3 +101,31 @@ def test_a_command_that_is_terminated_leaves_the_old_file_alone(tmp_path):
     (tmp_path / "old").write_text("old")
     assert exit_code(job) == 130
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+STOPS = """
+import os, random, signal, threading, time, psutil, lexsym
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+draw, me = random.Random(0), psutil.Process()
+words = ([f"w{draw.randrange(3000)}" for _ in range(12)] for _ in range(60_000))
+rows = lexsym.Dataset((" ".join(it), "(".join(it).upper() + ")" * 11) for it in words)
+threads = me.num_threads()
+for method in ["swap", "archer", "grammar"]:
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    try:
+        lexsym.Augmenter.fit(rows, method=method)
+    except KeyboardInterrupt:
+        used = time.process_time()
+        while me.num_threads() > threads:
+            time.sleep(0.05)
+        print(method, time.process_time() - used)
+"""
+
+
+@posix
+def test_ctrl_c_ends_the_threads_of_a_fit(script):
+    """Each of these fits would go on for far longer."""
+    spent = dict(line.split() for line in script(STOPS).splitlines())
+    assert list(spent) == ["swap", "archer", "grammar"]
+    assert max(map(float, spent.values())) < 3

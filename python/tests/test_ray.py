@@ -57,7 +57,7 @@ def rows_of(result):
 
 def expected(augmenter, pairs, draws):
     """What a single process makes, by the documented rule."""
-    indices = lexsym._columns.fingerprints(pairs, 2)
+    indices = lexsym.Dataset(pairs)._rows.fingerprints()
     made = [
         it for epoch in range(draws) for it in augmenter.trace(pairs, indices, epoch=epoch) if it
     ]
@@ -139,6 +139,27 @@ def test_empty_shards_and_parts_larger_than_a_block_change_nothing(commands, mon
     assert rows_of(made) == expected(augmenter, kept, draws=8)
     assert shards.context.shuffle_strategy == ray.data.DataContext.get_current().shuffle_strategy
     assert shards.context.shuffle_strategy != made.context.shuffle_strategy
+
+
+def test_whole_records_depend_on_no_shards_and_are_verified_with_no_spec(root):
+    tagged = lexsym.read(root / "examples/travel.conll")
+    more = lexsym.Augmenter.fit(tagged).generate(40).records()
+    rows = [{"id": at, "tokens": it["tokens"], "tags": it["tags"]} for at, it in enumerate(more)]
+    some = lexsym.ray.sample(ray.data.from_items(rows), 100)
+    augmenter = lexsym.Augmenter.fit(some, values={"town": ["St Johann im Pongau"]})
+
+    def made(shards):
+        shared = ray.data.from_items(rows, override_num_blocks=shards)
+        new = lexsym.ray.augment(shared, augmenter, draws=3, partitions=2).take_all()
+        return sorted(new, key=lambda row: row["id"])
+
+    new = made(1)
+    assert new == made(3) and new[0]["id"] == 40 and len({row["id"] for row in new}) == len(new)
+    assert all(len(row["tokens"]) == len(row["tags"]) for row in new)
+    assert any("Pongau" in row["tokens"] for row in new)
+    new[0]["tags"].pop()
+    judged = lexsym.ray.verify(ray.data.from_items(new), against=some).take_all()
+    assert [row["id"] for row in judged if row["verdict"] == "invalid"] == [40]
 
 
 def test_nothing_new_is_an_empty_table(commands):

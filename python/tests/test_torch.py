@@ -1,7 +1,5 @@
 """Online augmentation in a real `DataLoader`."""
 
-import copy
-
 import pytest
 from torch.utils.data import DataLoader
 
@@ -47,11 +45,6 @@ def test_items_transforms_and_subclasses(atlas):
     assert next(iter(loader)) == [augmenter(atlas[0], 0)[0]]
 
 
-def test_a_copy_has_an_epoch_of_its_own(atlas):
-    data = AugmentedDataset(atlas, lexsym.Augmenter.fit(atlas))
-    data.set_epoch(3)
-    other = copy.deepcopy(data)
-    data.set_epoch(4)
-    assert (other.epoch, data.epoch) == (3, 4)
+def test_epochs_count_from_zero(atlas):
     with pytest.raises(lexsym.UsageError):
-        data.set_epoch(-1)
+        AugmentedDataset(atlas, lexsym.Augmenter.fit(atlas)).set_epoch(-1)

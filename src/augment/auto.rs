@@ -6,7 +6,7 @@ use crate::data::Examples;
 use crate::{Error, Result};
 
 /// The percentage of held-out rows that a grammar must get right. One that barely passes its own
-/// test has loose rules, which put together sentences such as `name the the rivers`.
+/// test has loose rules, and nobody asked for a grammar here.
 const SAFE_GRAMMAR: usize = 90;
 
 /// The method that was chosen, which is `auto` if two were, and its engine.

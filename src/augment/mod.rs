@@ -58,6 +58,7 @@ type Made = (Vec<String>, Origin);
 
 /// The random numbers of one draw.
 pub(crate) fn random(seed: u64, epoch: u64, index: u64) -> Random {
+    crate::interrupt::poll();
     let key = [seed, epoch, index].map(u64::to_le_bytes);
     Random::from_seed(xxh3_128(key.as_flattened()).to_le_bytes())
 }

@@ -190,7 +190,8 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
     };
     let content = archer.as_ref().and_then(|it| serde_json::value::to_raw_value(it).ok());
     let records = examples.records();
-    let has_records = records.is_some() || layout.as_ref().is_some_and(Layout::has_rows);
+    let has_records =
+        !examples.columns().is_empty() || layout.as_ref().is_some_and(Layout::has_rows);
     let stored = Stored {
         version: if has_records { VERSION } else { 1 },
         records,

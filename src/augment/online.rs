@@ -12,18 +12,29 @@ use crate::{Error, Result};
 
 /// An example is left as it is when the composition has refuted this many draws.
 const TRIES: u64 = 16;
-/// Keys the numbers that decide which examples are left, so that the others' draws stay the same.
+/// Keys the numbers that decide in which epochs an example is left.
 const LEAVING: u64 = u64::from_le_bytes(*b"as it is");
+/// Those are drawn afresh after so many epochs, or a caller who counts in twos might meet only one kind.
+const EPOCHS_ALIKE: u64 = 4;
 /// Keys those that decide which of two methods draws.
 const MIXING: u64 = u64::from_le_bytes(*b"one of 2");
 /// Fewer examples than this are not worth another thread.
 const JOB: usize = 64;
+
+/// A draw for one row of a batch.
+#[derive(Clone, Copy)]
+struct Wanted {
+    row: usize,
+    index: usize,
+    turn: u64,
+}
 
 impl Augmenter {
     /// One new example, or `None` if nothing applies or the example is to be left as it is. The result
     /// depends only on the texts, the seed, `index` and `epoch`, so this suits a loader with many workers.
     ///
     /// A method that maps symbols changes these texts, and any other draws a sample in their place.
+    /// Texts with few changes get each of them once before any twice, and first those that are new.
     ///
     /// # Errors
     ///
@@ -37,10 +48,13 @@ impl Augmenter {
     ) -> Result<Option<(Vec<String>, Origin)>> {
         let mut given = Examples::new(self.examples.fields());
         given.push(texts)?;
+        let Some(turn) = self.turn(index, epoch) else { return Ok(None) };
         match &self.engine {
-            _ if self.leaves(index, epoch) => Ok(None),
-            Engine::Maps(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, epoch)),
-            _ => Ok(self.draw(&self.whole(&given), &[(0, index)], epoch)?.pop().flatten()),
+            Engine::Maps(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, turn)),
+            _ => Ok(self
+                .draw(&self.whole(&given), &[Wanted { row: 0, index, turn }])?
+                .pop()
+                .flatten()),
         }
     }
 
@@ -66,20 +80,20 @@ impl Augmenter {
             )));
         }
         let (examples, mut made) = (&*self.whole(examples), vec![None; examples.len()]);
-        let mut waiting = Vec::from_iter(indices.iter().copied().enumerate());
-        waiting.retain(|&(_, index)| !self.leaves(index, epoch));
-        for attempt in 0..TRIES {
+        let wanted = |(row, &index)| Some(Wanted { row, index, turn: self.turn(index, epoch)? });
+        let mut waiting = Vec::from_iter(indices.iter().enumerate().filter_map(wanted));
+        for attempt in 1..=TRIES {
             if waiting.is_empty() {
                 break;
             }
-            let epoch = if attempt == 0 { epoch } else { random(attempt, epoch, 0).random() };
-            for (&(at, _), new) in waiting.iter().zip(self.draw(examples, &waiting, epoch)?) {
-                made[at] = new;
+            for (wanted, new) in waiting.iter().zip(self.draw(examples, &waiting)?) {
+                made[wanted.row] = new;
             }
             let Some(composition) = self.unless_own(composition) else { break };
-            waiting.retain(|&(at, _)| made[at].is_some());
+            waiting.retain(|it| made[it.row].is_some());
             self.drop_refuted(composition, &waiting, &mut made)?;
-            waiting.retain(|&(at, _)| made[at].is_none());
+            waiting.retain(|it| made[it.row].is_none());
+            waiting.iter_mut().for_each(|it| it.turn = random(attempt, epoch, 0).random());
         }
         Ok(made)
     }
@@ -101,20 +115,68 @@ impl Augmenter {
         if examples.columns() != self.examples.columns() {
             return Err(Error::Usage("the columns are not those that it was fitted on".to_owned()));
         }
+        Ok(self.replaced(examples, indices, epoch, composition)?.0)
+    }
+
+    /// As [`Self::replace_each`], for a record of JSON on each line, which has its texts under `keys`
+    /// or else under those of the fit. For each record that changes, it gives an object with the
+    /// members that do. A member that the fit did not see is emptied, unless it is an id or a split.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::apply_each`], [`Examples::with_text_keys`] and [`Examples::parse_records`].
+    pub fn replace_records(
+        &self,
+        (lines, keys): (&str, Option<&[String]>),
+        indices: &[usize],
+        epoch: u64,
+        composition: Option<&dyn Composition>,
+    ) -> Result<Vec<Option<(String, Origin)>>> {
+        let like = self.examples.like();
+        let like = keys.map_or(Ok(like.clone()), |keys| like.with_text_keys(keys))?;
+        let mut old = like.parse_records(lines)?;
+        if let Some(mapper) = self.mapper() {
+            old = mapper.pipeline.complete(&self.examples, &old);
+            old.set_columns_like(&like);
+        }
+        let (new, origins) = self.replaced(&old, indices, epoch, composition)?;
+        let changes = new.changes_from(&old, lines).into_iter().zip(origins);
+        Ok(changes.map(|(changes, origin)| changes.zip(origin)).collect())
+    }
+
+    fn replaced(
+        &self,
+        examples: &Examples,
+        indices: &[usize],
+        epoch: u64,
+        composition: Option<&dyn Composition>,
+    ) -> Result<(Examples, Vec<Option<Origin>>)> {
         let made = self.apply_each(examples, indices, epoch, composition)?;
-        let mut rows = self.examples.like();
+        let (mut rows, mut origins) = (examples.like(), Vec::new());
         for (given, made) in examples.iter().zip(made) {
-            let is_made = made.is_some_and(|(texts, origin)| match origin.change() {
+            let made = made.filter(|(texts, origin)| match origin.change() {
                 Some(change) => self.mapper().is_some_and(|it| it.remake(given, change, &mut rows)),
                 None => self.engine.generator().is_some_and(|(_, pipeline)| {
-                    pipeline.rebuild_for(given, &self.examples, origin.parent(), &texts, &mut rows)
+                    pipeline.rebuild_for(given, &self.examples, origin.parent(), texts, &mut rows)
                 }),
             });
-            if !is_made {
+            if made.is_none() {
                 rows.push_row(given)?;
             }
+            origins.push(made.map(|it| it.1));
         }
-        Ok(rows)
+        Ok((rows, origins))
+    }
+
+    /// Each column besides the texts, with what becomes of it in a new row: it `follows`, or is
+    /// `kept`, `renewed` or `emptied`. Under `auto`, that is for the rows that are swaps.
+    pub fn fates(&self) -> Vec<(String, String)> {
+        let pipeline =
+            self.mapper().map(|it| &it.pipeline).or(self.engine.generator().map(|it| it.1));
+        let columns = self.examples.columns().iter().enumerate();
+        columns
+            .filter_map(|(at, it)| Some((it.name.clone(), pipeline?.fate(at).to_string())))
+            .collect()
     }
 
     /// The examples with the columns that it was fitted on, by which a row has a scope and a label.
@@ -125,27 +187,31 @@ impl Augmenter {
         }
     }
 
-    fn leaves(&self, index: usize, epoch: u64) -> bool {
-        self.leave > 0.0 && random(self.seed ^ LEAVING, epoch, index as u64).random_bool(self.leave)
+    /// How often the example was changed before this epoch, or `None` if it is to be left as it is.
+    /// It is left at even intervals, so that no example goes long without either form.
+    fn turn(&self, index: usize, epoch: u64) -> Option<u64> {
+        if self.leave == 0.0 {
+            return Some(epoch);
+        }
+        let phase: u32 = random(self.seed ^ LEAVING, epoch / EPOCHS_ALIKE, index as u64).random();
+        let rate = ((1.0 - self.leave) * 2f64.powi(32)) as u128;
+        let before = |epoch: u128| ((u128::from(phase) + epoch * rate) >> 32) as u64;
+        Some(before(epoch.into())).filter(|&turn| turn != before(u128::from(epoch) + 1))
     }
 
-    /// One draw for each position in `examples` and its index.
-    fn draw(
-        &self,
-        examples: &Examples,
-        wanted: &[(usize, usize)],
-        epoch: u64,
-    ) -> Result<Vec<Option<Made>>> {
+    fn draw(&self, examples: &Examples, wanted: &[Wanted]) -> Result<Vec<Option<Made>>> {
         let generator = self.engine.generator();
-        let map = |&(at, index): &(usize, usize)| {
-            let is_its_turn =
-                || generator.is_none() || random(self.seed ^ MIXING, epoch, index as u64).random();
-            self.mapper().filter(|_| is_its_turn())?.apply(examples.at(at), index, epoch)
+        let map = |&Wanted { row, index, turn }: &Wanted| {
+            // Of each two turns, the swaps get one.
+            let its_own = || random(self.seed ^ MIXING, turn / 2, index as u64).random::<u64>() % 2;
+            let turn =
+                generator.map_or(Some(turn), |_| (turn % 2 == its_own()).then_some(turn / 2));
+            self.mapper()?.apply(examples.at(row), index, turn?)
         };
         let mut made = Vec::from_par_iter(wanted.par_iter().with_min_len(JOB).map(map));
         let Some((generator, pipeline)) = generator else { return Ok(made) };
         let open = Vec::from_iter(made.iter_mut().zip(wanted).filter(|it| it.0.is_none()));
-        let streams = open.iter().map(|(_, it)| random(self.seed, epoch, it.1 as u64));
+        let streams = open.iter().map(|(_, it)| random(self.seed, it.turn, it.index as u64));
         let mut rows = self.examples.like();
         let samples = generator::one_each(generator, streams.collect(), |proposal| {
             rows.clear();
@@ -159,16 +225,16 @@ impl Augmenter {
     fn drop_refuted(
         &self,
         composition: &dyn Composition,
-        drawn: &[(usize, usize)],
+        drawn: &[Wanted],
         made: &mut [Option<Made>],
     ) -> Result<()> {
         let mut rows = Examples::new(self.examples.fields());
-        drawn.iter().flat_map(|&(at, _)| &made[at]).try_for_each(|(texts, _)| rows.push(texts))?;
+        drawn.iter().flat_map(|it| &made[it.row]).try_for_each(|(texts, _)| rows.push(texts))?;
         if rows.is_empty() {
             return Ok(());
         }
-        for (&(at, _), judgement) in drawn.iter().zip(judge_all(composition, &rows)?) {
-            match (judgement.strictly(), &mut made[at]) {
+        for (wanted, judgement) in drawn.iter().zip(judge_all(composition, &rows)?) {
+            match (judgement.strictly(), &mut made[wanted.row]) {
                 (Judgement::Valid, Some((_, origin))) => origin.is_checked = true,
                 (Judgement::Invalid(_), refuted) => *refuted = None,
                 _ => {}

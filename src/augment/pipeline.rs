@@ -199,12 +199,15 @@ impl Pipeline {
     }
 
     /// Bare texts with the other columns of the training row that has them. Any others get the scope
-    /// that their names are of, if only one has them all.
+    /// that their names are of, if only one has them all. A row with its own columns stays as it is.
     pub(super) fn complete(&self, training: &Examples, bare: &Examples) -> Examples {
-        let rows =
-            self.rows.get_or_init(|| training.iter().map(Example::fingerprint).zip(0..).collect());
-        let mut whole = training.like();
+        let (rows, mut whole) = (self.rows(training), training.like());
         for example in bare.iter() {
+            let has_scope = || training.scope().is_none_or(|it| example.cell(it).is_some());
+            if training.has_columns_of(example) && example.cells().next().is_some() && has_scope() {
+                whole.push_example(example);
+                continue;
+            }
             example.texts().for_each(|text| whole.push_text(text));
             let known = rows.get(&example.fingerprint()).map(|&row| training.at(row));
             let home = || self.worlds(training).home(example.texts().next_back()?, None);
@@ -220,6 +223,15 @@ impl Pipeline {
             }
         }
         whole
+    }
+
+    /// Whether a training row has these texts.
+    pub(super) fn has_row(&self, training: &Examples, example: Example<'_>) -> bool {
+        self.rows(training).contains_key(&example.fingerprint())
+    }
+
+    fn rows(&self, training: &Examples) -> &FxHashMap<u64, usize> {
+        self.rows.get_or_init(|| training.iter().map(Example::fingerprint).zip(0..).collect())
     }
 
     fn worlds(&self, examples: &Examples) -> &Worlds {

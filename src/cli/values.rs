@@ -58,20 +58,15 @@ pub(super) fn check_databases(database: Option<&Database>, data: &Dataset) -> Re
 
 /// The lexicon that `augment` had with these files of values, for the commands that judge its rows.
 pub(super) fn with_values(
-    mut lexicon: Option<Lexicon>,
+    lexicon: Option<Lexicon>,
     train: &Examples,
     paths: &[PathBuf],
     reading: &ReadingArguments,
 ) -> Result<Option<Lexicon>> {
-    let values = read(paths, reading)?;
-    match &mut lexicon {
-        _ if values.is_empty() => {}
-        Some(given) => tell(&Induction::add_to_written(given, train, &values, None)?.notes),
-        None => {
-            let mut induction = Induction::learn(train)?;
-            tell(&induction.add_values(train, &values, None)?);
-            lexicon = Some(induction.lexicon().clone());
-        }
+    if paths.is_empty() {
+        return Ok(lexicon);
     }
-    Ok(lexicon)
+    let (lexicon, notes) = Induction::with_values(lexicon, train, &read(paths, reading)?)?;
+    tell(&notes);
+    Ok(Some(lexicon))
 }

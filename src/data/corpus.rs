@@ -53,6 +53,7 @@ impl Corpus {
 
     /// The texts of neighbouring columns, end to end.
     pub(crate) fn texts(&self, row: usize, columns: Range<usize>) -> &[u32] {
+        crate::interrupt::poll();
         let bounds = &self.bounds[row * self.width..];
         &self.tokens[bounds[columns.start]..bounds[columns.end]]
     }

@@ -195,6 +195,7 @@ impl Examples {
     }
 
     pub(crate) fn at(&self, index: usize) -> Example<'_> {
+        crate::interrupt::poll();
         Example { table: self, row: index }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::files::folded;
+use super::files::{Keys, folded};
 use super::texts::Texts;
 use super::{Example, Examples, composed};
 use crate::{Error, Result};
@@ -18,6 +18,8 @@ pub(crate) struct Columns {
     pub(crate) scope: Option<usize>,
     /// Whether the file tells a number from a text of digits, as JSON does.
     pub(crate) is_typed: bool,
+    #[serde(default, skip_serializing_if = "Keys::is_default")]
+    pub(crate) keys: Keys,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -160,6 +162,11 @@ impl Examples {
         self.columns = Arc::new(columns);
     }
 
+    /// Takes the keys of a table with the same columns.
+    pub(crate) fn set_columns_like(&mut self, other: &Self) {
+        self.columns = Arc::clone(&other.columns);
+    }
+
     /// These examples with the cells of as many others.
     pub(crate) fn with_cells_of(mut self, other: &Self) -> Self {
         (self.columns, self.cells) = (Arc::clone(&other.columns), Arc::clone(&other.cells));
@@ -183,14 +190,15 @@ impl Examples {
         worlds
     }
 
-    /// The columns besides the texts, if there are any.
+    /// The columns besides the texts, and the texts' keys, if there are any.
     pub(crate) fn records(&self) -> Option<impl Serialize> {
         let cells = Listed(move || {
             self.iter().map(|row| {
                 Listed(move || row.cells().map(|(column, it)| (column, it.text, it.is_json)))
             })
         });
-        (!self.columns().is_empty()).then(|| Records { columns: (*self.columns).clone(), cells })
+        (*self.columns != Columns::default())
+            .then(|| Records { columns: (*self.columns).clone(), cells })
     }
 
     /// Gives examples that have only texts the columns that [`Self::records`] gave.
@@ -213,14 +221,6 @@ impl Examples {
     /// The columns besides the texts, as JSON for [`Self::with_columns`], if there are any.
     pub fn columns_to_json(&self) -> Option<String> {
         serde_json::to_string(&self.records()?).ok()
-    }
-
-    /// These examples with the scope that their other columns show, if any does.
-    #[must_use]
-    pub fn scoped(mut self) -> Self {
-        let scope = super::kinds::scope::find(&self);
-        self.set_columns(Columns { scope, ..(*self.columns).clone() });
-        self
     }
 
     /// These examples with the columns that [`Self::columns_to_json`] gave for the same ones.

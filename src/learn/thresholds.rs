@@ -192,4 +192,7 @@ pub(super) mod grammar {
     pub(crate) const MOST_AMBIGUOUS: f64 = 0.05;
     /// The share whose target may be of a doubtful form. Nearly all of those are wrong.
     pub(crate) const MOST_ILL_FORMED: f64 = 0.01;
+    /// The samples that may have a function word in new company. Some do in a right grammar, where
+    /// few rows have that word.
+    pub(crate) const MOST_NEW_JUNCTIONS: f64 = 0.1;
 }

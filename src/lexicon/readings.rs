@@ -49,6 +49,7 @@ impl Readings {
     }
 
     pub(crate) fn get(&self, row: usize) -> Reading {
+        crate::interrupt::poll();
         self.blocks[row / ROWS_PER_BLOCK].get(row % ROWS_PER_BLOCK)
     }
 

@@ -51,6 +51,7 @@ pub(crate) fn parse<'a, F: Forest<'a>>(
     tokens: &[u32],
     other_first: Option<u32>,
 ) -> Result<(), F::Stop> {
+    crate::interrupt::poll();
     let starting_at = vec![0..0; tokens.len() + 1];
     let mut chart = Chart { forest, tokens, ends: Vec::new(), starting_at };
     for start in (0..tokens.len()).rev() {

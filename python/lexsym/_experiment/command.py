@@ -14,7 +14,7 @@ def _names(text: str) -> list[str]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="lexsym-experiment",
-        description="Train a parser with each method, and print a table of exact match.",
+        description="Train a parser or a tagger with each method, and print a table of their scores.",
         **with_examples(
             "lexsym-experiment --train train.tsv --test test.tsv --methods none,swap,grammar",
             "lexsym-experiment small --folder data --data scan-jump --out runs",
@@ -81,14 +81,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--train", metavar="FILE", help="in any format that lexsym reads")
     add("--test", metavar="FILE", help="the rows to score")
     add("--category", metavar="COLUMN", help="a column of the test file, by name or number from 1")
+    add(
+        "--task",
+        choices=["parser", "tagger"],
+        help="what to train [default: a tagger if the rows have tags or offsets]",
+    )
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     arguments = parser.parse_args(argv)
-    if arguments.spec and (arguments.train or arguments.test or arguments.category):
-        parser.error("SETTINGS names the data, so --train, --test and --category have no use")
+    if arguments.spec and any(vars(arguments)[it] for it in ("train", "test", "category", "task")):
+        parser.error(
+            "SETTINGS names the data, so --train, --test, --category and --task have no use"
+        )
     if not arguments.spec and not (arguments.train and arguments.test):
         parser.error("give SETTINGS, or --train and --test")
     if not arguments.spec and (arguments.data or arguments.dev):

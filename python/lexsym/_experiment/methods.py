@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import lexsym
 
-from .._columns import source_fingerprints
+from .. import _lexsym
 from ..neural import Agreement, Parser, Reorderer, Settings, self_train
-from .plan import Method
+from .plan import MENTIONS, Method
 from .task import Row, Task
 
+T = TypeVar("T")
 Epochs = Callable[[int], Sequence[Row]]
-_MAP_SYMBOLS = ("swap", "group", "local", "substitute")
+MAP_SYMBOLS = ("swap", "group", "local", "substitute")
 
 
 def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path) -> Epochs:
@@ -21,6 +22,8 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     rows = list(task.train)
     if method.method == "none":
         return lambda _: rows
+    if method.method == MENTIONS:
+        raise ValueError(f"`{MENTIONS}` replaces slots, so it needs --task tagger")
 
     def placed(model: Settings) -> Settings:
         return replace(model, seed=settings.seed, device=settings.device)
@@ -31,12 +34,12 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
         options["reorderer"] = Reorderer(
             settings=placed(method.reorderer), constrained=method.constrained, checkpoint=checkpoint
         )
-    tested = set(source_fingerprints((row[:1] for row in task.test), 1))
+    tested = {_source_key(row) for row in task.test} if method.exclude_test else set()
 
     def is_held_out(row: Row) -> bool:
-        return method.exclude_test and source_fingerprints([row[:1]], 1)[0] in tested
+        return method.exclude_test and _source_key(row) in tested
 
-    if method.method in _MAP_SYMBOLS and method.count is None and not method.agreement:
+    if method.method in MAP_SYMBOLS and method.count is None and not method.agreement:
         online = fit(method, task.train, settings.seed, options | {"leave": method.original})
         return lambda epoch: [
             old if is_held_out(new) else new
@@ -75,6 +78,10 @@ def fit(
         raise ValueError(f"the method `{method.name}`: {error}") from error
 
 
+def _source_key(row: Row) -> int:
+    return _lexsym.Rows(["source"], [row[:1]]).source_fingerprints()[0]
+
+
 def _agreed(rows: Sequence[Row], task: Task, agreement: Agreement) -> list[Row]:
     verdicts = [judgement.verdict for judgement in agreement.judge(task.pairs(rows))]
     views = len(verdicts) // max(len(rows), 1)
@@ -85,7 +92,7 @@ def _agreed(rows: Sequence[Row], task: Task, agreement: Agreement) -> list[Row]:
     ]
 
 
-def with_originals(rows: Sequence[Row], new: Sequence[Row], share: float) -> list[Row]:
+def with_originals(rows: Sequence[T], new: Sequence[T], share: float) -> list[T]:
     """The original rows come at least once, and as often as makes them that share."""
     return list(rows) * max(1, round(len(new) * share / (1 - share) / len(rows))) + list(new)
 

@@ -5,6 +5,9 @@ from typing import Any
 
 from ..neural import Settings, VqVaeSettings
 
+MENTIONS = "mentions"
+"""The name of mention replacement, the baseline for taggers."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Data:
@@ -27,6 +30,16 @@ class Data:
     """Characters that are taken out of targets."""
     images: dict[str, str] = field(default_factory=dict)
     """The folder of pictures of `train`, `dev` and `test`, if their files do not give paths."""
+    task: str | None = None
+    """`parser` or `tagger`. By default, rows with slots and no other target train a tagger."""
+    rows: int | None = None
+    """Only so many training rows are used. They are drawn at random, and alike for every seed."""
+
+    def __post_init__(self) -> None:
+        if self.task not in (None, "parser", "tagger"):
+            raise ValueError("`task` must be parser or tagger")
+        if self.rows is not None and self.rows < 1:
+            raise ValueError("`rows` must be at least 1")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +66,8 @@ class Method:
     def __post_init__(self) -> None:
         if self.on not in ("pixels", "codes"):
             raise ValueError("`on` must be pixels or codes")
+        if self.method == MENTIONS and type(self.count) is str:
+            raise ValueError(f"`{MENTIONS}` needs a number as its `count`")
         if not 0 <= self.original < 1:
             raise ValueError("`original` must be from 0 to below 1")
 

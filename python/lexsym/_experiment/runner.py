@@ -52,6 +52,7 @@ def _results(cell: Cell, task: Task, out: Path, arguments: Namespace) -> list[Re
             name = f"{cell.data.name}, {cell.model}, {cell.method.name}, seed {seed}"
             result = trial.run(arguments.keep_models)
             told = f"declined: {result.declined}" if result.declined else f"{result.exact:.1f}%"
+            told += "" if result.slot_f1 is None else f", slot F1 {result.slot_f1:.1f}"
             print(f"{name}: {told} ({result.cpu_seconds:.0f} CPU s)", file=sys.stderr)
         results += [result] if result else []
     return results
@@ -84,6 +85,7 @@ def _from_flags(arguments: Namespace) -> list[Cell]:
         train=arguments.train,
         test=arguments.test,
         category=int(column) if column and column.isdecimal() else column,
+        task=arguments.task,
     )
     return [
         Cell(

@@ -10,7 +10,7 @@ from .. import _lexsym
 from .._augmenter import Options
 from .._files import check_version, read_text
 from ..neural import Settings, VqVaeSettings
-from .plan import Cell, Data, Method
+from .plan import MENTIONS, Cell, Data, Method
 from .typed import Table, build, suggestion
 
 VERSION = 1
@@ -18,7 +18,7 @@ BUNDLED = Path(__file__).with_name("bundled")
 _NAMED = ("data", "models", "methods")
 _SET_BY_THE_EXPERIMENT = {"seed", "leave", "reorderer", "sequence_model"}
 _FIT_OPTIONS = Options.__optional_keys__ - _SET_BY_THE_EXPERIMENT
-_FIT_OPTIONS |= {"lexicon", "keep", "aligner", "links", "rank"}
+_FIT_OPTIONS |= {"lexicon", "keep", "values", "aligner", "links", "rank"}
 _SELF_TRAINING_OPTIONS = frozenset({"direction", "temperature"})
 
 
@@ -111,12 +111,12 @@ def changed_method(method: Method, table: Table, models: dict[str, Table], place
     allowed = _SELF_TRAINING_OPTIONS if changed.method == "self-training" else _FIT_OPTIONS
     if key := min(options.keys() - allowed, default=""):
         raise ValueError(f"{place}: there is no option `{key}`{suggestion(key, allowed | own)}")
-    if changed.method != "self-training":
+    if changed.method not in ("self-training", MENTIONS):
         try:
             # The engine knows its methods' names.
             _lexsym.uses_links(changed.method)
         except ValueError as error:
-            raise ValueError(f"{place}: {error}, none, self-training") from error
+            raise ValueError(f"{place}: {error}, none, self-training, {MENTIONS}") from error
     return changed
 
 

@@ -50,6 +50,7 @@ def _summary(cell: Cell, results: list[Result]) -> dict[str, str]:
         "Data": cell.data.name,
         "Model": cell.model,
         "Method": cell.method.name,
+        "Slot F1": _spread(result.slot_f1 for result in scored),
         "Exact match": _spread(it.exact for it in scored) or ("declines" if results else "not run"),
         "Overlap": _mean(result.overlap for result in scored),
         "Exact elsewhere": _mean(result.exact_elsewhere for result in scored),

@@ -1,5 +1,6 @@
 """A data set's rows, and the pairs that a model makes of them."""
 
+import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -31,9 +32,14 @@ class Task:
             }
             self.test = self.train.select(sorted(held[scored]))
             self.train = self.train.select(sorted(set(range(len(ids))).difference(*held.values())))
+        if data.rows is not None and data.rows < len(self.train):
+            self.train = self.train.select(
+                sorted(random.Random(0).sample(range(len(self.train)), data.rows))
+            )
         self.has_images = "image" in self.train.fields
-        self.test_pairs = self.pairs(self.test)
-        if not self.test_pairs:
+        self.is_tagging = data.task == "tagger" or (data.task is None and _is_tagged(self.train))
+        self.test_pairs = [] if self.is_tagging else self.pairs(self.test)
+        if not self.test:
             raise ValueError(f"{folder / scored}: there are no rows to score")
 
     def pairs(self, rows: Iterable[Row]) -> list[Pair]:
@@ -74,6 +80,12 @@ class Task:
     def _spelt(self, row: Row) -> Row:
         spaced = self._data.characters
         return [" ".join(text) if at in spaced else text for at, text in enumerate(row)]
+
+
+def _is_tagged(data: lexsym.Dataset) -> bool:
+    """A parse with its slots in brackets is a target in its own right."""
+    is_parse = len(data.fields) > 1 and any("[" in texts[-1] for texts in data[:100])
+    return not is_parse and data._rows.slots() is not None
 
 
 def _listed(path: Path, ids: list[str], encoding: str | None) -> set[int]:

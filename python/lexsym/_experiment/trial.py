@@ -14,7 +14,9 @@ import lexsym
 from .._files import check_version, read_text, replacing
 from ..neural._fingerprint import fingerprint
 from ..neural._loop import anywhere
-from . import text, visual
+from ..neural._tagger import sentences_of
+from ..neural._trained import Trained
+from . import tagging, text, visual
 from .plan import Cell
 from .task import Task
 from .typed import build
@@ -29,6 +31,7 @@ class Result:
     seed: int
     declined: str | None = None
     exact: float | None = None
+    slot_f1: float | None = None
     overlap: float | None = None
     """The test pairs that the method made."""
     exact_elsewhere: float | None = None
@@ -44,7 +47,15 @@ class Trial:
     def __init__(self, cell: Cell, task: Task, seed: int, out: Path) -> None:
         self._cell, self._task = cell, task
         self._settings = replace(cell.settings, seed=seed)
-        rows: list[object] = [task.pairs(task.train), task.test_pairs, task.categories()]
+        rows: list[object]
+        if task.is_tagging:
+            rows = [
+                list(task.train),
+                *map(sentences_of, (task.train, task.test)),
+                task.categories(),
+            ]
+        else:
+            rows = [task.pairs(task.train), task.test_pairs, task.categories()]
         if task.has_images:
             rows += [list(task.train), list(task.test), cell.quantiser]
         key = fingerprint(anywhere(self._settings), replace(cell.method, name=""), rows)
@@ -76,10 +87,12 @@ class Trial:
 
     def _measure(self, keep_model: bool) -> Result:
         start, task, settings = time.process_time(), self._task, self._settings
-        score = visual.score if task.has_images else text.score
-        model, right, was_made = score(
-            replace(self._cell, settings=settings), task, self._checkpoints
-        )
+        job, f1 = (replace(self._cell, settings=settings), task, self._checkpoints), None
+        model: Trained
+        if task.is_tagging:
+            model, right, was_made, f1 = tagging.score(*job)
+        else:
+            model, right, was_made = (visual.score if task.has_images else text.score)(*job)
         if keep_model:
             model.save(self._path.with_suffix(".pt"))
 
@@ -90,6 +103,7 @@ class Trial:
         return Result(
             seed=settings.seed,
             exact=_percent(right),
+            slot_f1=None if f1 is None else round(100 * f1, 3),
             overlap=_percent(was_made),
             exact_elsewhere=_percent(others) if others else None,
             categories={name: _percent(by_category[name]) for name in sorted(by_category)},

@@ -1,21 +1,19 @@
 """A Hugging Face encoder-decoder as a parser."""
 
-import tempfile
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import torch
 import transformers
 
 from ..errors import UsageError
+from . import _hub
 from ._network import Network
 from ._permutation import Permutation
 from ._tokens import Pair, tokens
 
 _IGNORED = -100
-_OWN_CODE_ONLY = {"trust_remote_code": False}
 
 
 class Pretrained(Network):
@@ -28,39 +26,19 @@ class Pretrained(Network):
 
     @classmethod
     def untrained(cls, name: str, pairs: Sequence[Pair]) -> Self:
-        try:
-            tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, **_OWN_CODE_ONLY)
-            model: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, **_OWN_CODE_ONLY)
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise UsageError(
-                f"the model `{name}` is not lstm, lstm-copy or lexlstm, and did not load as a"
-                f" Hugging Face encoder-decoder: {cause}"
-            ) from error
+        model, tokenizer = _hub.download(
+            name, transformers.AutoModelForSeq2SeqLM, "encoder-decoder"
+        )
         words = {token for pair in pairs for text in pair for token in tokens(text)}
         _add_unknown(sorted(words), model, tokenizer)
         return cls(model, tokenizer)
 
     @classmethod
     def from_blueprint(cls, files: dict[str, Any]) -> Self:
-        with tempfile.TemporaryDirectory() as folder:
-            for name, content in files.items():
-                (Path(folder) / Path(name).name).write_bytes(content.numpy().tobytes())
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_OWN_CODE_ONLY)
-            config = transformers.AutoConfig.from_pretrained(folder, **_OWN_CODE_ONLY)
-        models: Any = transformers.AutoModelForSeq2SeqLM
-        # A configuration could name an implementation of attention to download.
-        model = models.from_config(config, attn_implementation="eager", **_OWN_CODE_ONLY)
-        return cls(model, tokenizer)
+        return cls(*_hub.rebuild(files, transformers.AutoModelForSeq2SeqLM))
 
     def blueprint(self) -> dict[str, Any]:
-        with tempfile.TemporaryDirectory() as folder:
-            self._tokenizer.save_pretrained(folder)
-            self.model.config.save_pretrained(folder)
-            files = {path.name: bytearray(path.read_bytes()) for path in Path(folder).iterdir()}
-        return {
-            name: torch.frombuffer(data, dtype=torch.uint8) for name, data in files.items() if data
-        }
+        return _hub.files_of(self.model, self._tokenizer)
 
     def length(self, target: str) -> int:
         return len(self._tokenizer(text_target=target).input_ids)
@@ -153,9 +131,19 @@ def _add_unknown(words: list[str], model: Any, tokenizer: Any) -> None:
     ):
         return
     if len(tokenizer) > model.get_input_embeddings().num_embeddings:
-        model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        _grow(model, len(tokenizer))
     # A model's spare rows are nearly equal, and fine-tuning is too gentle to part them.
     for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
         with torch.no_grad():
             new = table[old : len(tokenizer)]
             new.copy_(table[:old].mean(0) + table[:old].std(0) * torch.randn_like(new))
+
+
+def _grow(model: Any, pieces: int) -> None:
+    """Resizing ties the weights as the configuration says, which would cost flan-t5 its output layer."""
+    output = model.get_output_embeddings().weight
+    own = None if output is model.get_input_embeddings().weight else output.detach().clone()
+    model.resize_token_embeddings(pieces, mean_resizing=False)
+    if own is not None:
+        grown = torch.cat([own, own.new_zeros(pieces - len(own), own.shape[1])])
+        model.get_output_embeddings().weight = torch.nn.Parameter(grown)

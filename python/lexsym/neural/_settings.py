@@ -17,7 +17,7 @@ class Settings(Pickled):
     """The defaults train a small LSTM in about a minute on one core."""
 
     model: str = "lstm-copy"
-    """`lstm`, `lstm-copy`, `lexlstm`, or the name or folder of a Hugging Face encoder-decoder."""
+    """`lstm`, `lstm-copy`, `lexlstm`, or the name or folder of a Hugging Face model."""
     width: int = 64
     """An LSTM's hidden size."""
     layers: int = 2

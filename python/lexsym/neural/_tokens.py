@@ -26,6 +26,11 @@ def tokens(text: str) -> list[str]:
     return _ANY_SCRIPT.findall(unicodedata.normalize("NFC", text))
 
 
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word or mark starts and ends."""
+    return [match.span() for match in _ANY_SCRIPT.finditer(text)]
+
+
 def is_word(token: str) -> bool:
     return _WORD.match(token) is not None
 

@@ -52,6 +52,7 @@ class Trained(Pickled, ABC):
         with _loop.seeded(0, _loop.device_named(device)):
             try:
                 self._build(stored["settings"] | {"device": device}, stored)
+                _untie(self._network, stored["weights"])
                 self._network.load_state_dict(stored["weights"])
             except torch.OutOfMemoryError:
                 raise
@@ -70,3 +71,17 @@ class Trained(Pickled, ABC):
     def __repr__(self) -> str:
         name = type(self).__name__
         return f"<{name} {self.settings.model}, {self.parameter_count:,} parameters>"
+
+
+def _untie(network: torch.nn.Module, weights: dict[str, torch.Tensor]) -> None:
+    """Parts the weights that the new network shares and the saved one did not.
+
+    A configuration may not say which those are: that of flan-t5 claims a tie that its weights lack.
+    """
+    first_names: dict[int, str] = {}
+    for name, parameter in list(network.named_parameters(remove_duplicate=False)):
+        first = first_names.setdefault(id(parameter), name)
+        if first != name and not torch.equal(weights[name], weights[first]):
+            module, _, attribute = name.rpartition(".")
+            own = torch.nn.Parameter(torch.empty_like(parameter))
+            setattr(network.get_submodule(module), attribute, own)

@@ -179,6 +179,7 @@ fn shared_environments(
 }
 
 fn environment(row: &Row, piece: &Piece, settings: Settings) -> u64 {
+    crate::interrupt::poll();
     let (text, length) = (&row[piece.text], piece.tokens.len());
     let reach = settings.window.unwrap_or(text.len());
     let (mut environment, mut from) = (1 + piece.text as u64 * u64::from(HOLE), 0);
@@ -207,6 +208,7 @@ fn key(pieces: &[&Piece], (first, second): Members) -> Fragment {
 /// The fragments that these pieces make, the shortest first. In a pair they have one piece of each
 /// text. In a sentence they have one piece, or two words with a gap between them.
 fn combinations<'a>(pieces: &'a [&Piece], texts: usize) -> impl Iterator<Item = Members> + 'a {
+    crate::interrupt::poll();
     let alone = (0..pieces.len()).filter(move |_| texts == 1).map(|at| (at, None));
     let pairs = (0..pieces.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     alone.chain(pairs.filter_map(move |(earlier, later)| {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::rewriter::Table;
 use super::strategy::{self, Change, Strategy, View};
 use super::{Rewriter, Witnessing, swap};
-use crate::augment::{AugmentOptions, Made, Method, Origin, Pipeline, Random, random};
+use crate::augment::{AugmentOptions, Method, Pipeline, Random, random};
 use crate::data::kinds::Refusal;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
@@ -110,16 +110,6 @@ impl Mapper {
     /// The sets of words that swaps exchange.
     pub(crate) fn types(&self) -> impl ExactSizeIterator<Item = &[Symbol]> {
         self.view.words.types().iter().map(Vec::as_slice)
-    }
-
-    /// One changed copy of an example, or `None` if nothing applies to it.
-    pub(crate) fn apply(&self, example: Example<'_>, index: usize, epoch: u64) -> Option<Made> {
-        let (reading, mut made) = (self.read(example), self.examples.like());
-        let make = |change: &Change| {
-            self.make(&self.pipeline, example, &reading, change, &mut made).is_ok()
-        };
-        let change = self.draw((example, &reading), index, epoch, MOST_REFUSED, make)?;
-        Some((made.at(0).texts().map(str::to_owned).collect(), Origin::image(index, change)))
     }
 
     /// Adds the whole row of a change that [`Self::apply`] gave to `out`, and tells whether it did.

@@ -13,6 +13,7 @@ mod strategy;
 mod swap;
 mod swapper;
 mod ties;
+mod turns;
 mod witnessing;
 
 pub(crate) use mapper::Mapper;

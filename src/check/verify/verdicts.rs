@@ -34,7 +34,7 @@ pub struct VerifyOptions<'a> {
     /// The same for `against`.
     pub against_lines: &'a [usize],
     /// A lexicon that was learned from `against`, and has further values.
-    pub(crate) learned: Option<&'a Lexicon>,
+    pub learned: Option<&'a Lexicon>,
     /// What a provenance file says of each row, which is then replayed.
     pub(crate) claims: Option<&'a [Option<Claim>]>,
     /// Whether to find the rewriting by which equations make a row valid.

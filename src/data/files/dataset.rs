@@ -39,9 +39,9 @@ pub struct ReadOptions {
     /// The column that parts the rows into worlds with their own names.
     pub scope: ScopeChoice,
     /// Each text's field and column in a like file. They are taken if this one has them all.
-    pub(crate) like: Vec<(String, String)>,
+    pub like: Vec<(String, String)>,
     /// Keep a row whose marks or turns are broken, so that it can be judged.
-    pub(crate) keeps_broken: bool,
+    pub keeps_broken: bool,
 }
 
 /// Which column parts the rows into worlds, between which no word moves.
@@ -86,13 +86,30 @@ impl Dataset {
     /// If it cannot be read, has a bad row that is not to be skipped, passes a limit, or has no example.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let name = input_name(path);
-        let mut log = Log::new(&name, options.skip_bad);
+        let mut log = Log::new(input_name(path), options.skip_bad);
         let paths = parallel::files(path, options)?;
-        let mut table = match paths.len() {
+        let table = match paths.len() {
             1 => read_table(path, options, &mut log)?,
             _ => parallel::read(&paths, options, &mut log)?,
         };
+        Self::of_table(
+            table,
+            paths,
+            path.parent().unwrap_or(Path::new("")).to_owned(),
+            options,
+            log,
+        )
+    }
+
+    /// Finds the examples in the table of some files, which are in `folder`.
+    pub(super) fn of_table(
+        mut table: Table,
+        paths: Vec<PathBuf>,
+        folder: PathBuf,
+        options: &ReadOptions,
+        mut log: Log,
+    ) -> Result<Self> {
+        let name = log.file().to_owned();
         if table.grid.records.is_empty() {
             return Err(no_examples(&table, log));
         }
@@ -141,7 +158,7 @@ impl Dataset {
             table,
             columns: chosen.into_iter().map(|(_, column)| column).collect(),
             options: options.clone(),
-            images: options.images.as_deref().or(path.parent()).unwrap_or(Path::new("")).to_owned(),
+            images: options.images.clone().unwrap_or(folder),
             is_placeholder: false,
         })
     }
@@ -220,6 +237,10 @@ impl Dataset {
     /// A dataset for writing rows like `like` when their file is gone. It has the layout's own rows, or
     /// else one of placeholders.
     pub(crate) fn stand_in(name: &str, layout: &Layout, like: &Examples) -> Result<Self> {
+        let has_keys = !like.columns().is_empty() || !like.columns.keys.is_default();
+        if layout.is_unknown() && has_keys && !like.is_empty() {
+            return Self::of_examples(name, like);
+        }
         let mut log = Log::new(name, false);
         let (mut table, columns) = layout.table(like.fields(), &mut log)?;
         let chosen: Vec<(String, usize)> =
@@ -236,7 +257,16 @@ impl Dataset {
             .into());
         }
         table.grid.records.iter_mut().for_each(|record| record.set_line(0));
-        Ok(Self {
+        Ok(Self { is_placeholder, ..Self::without_file(name, examples, table, columns) })
+    }
+
+    pub(super) fn without_file(
+        name: &str,
+        examples: Examples,
+        table: Table,
+        columns: Vec<usize>,
+    ) -> Self {
+        Self {
             name: name.to_owned(),
             examples,
             notices: Vec::new(),
@@ -246,12 +276,16 @@ impl Dataset {
             columns,
             options: ReadOptions::default(),
             images: PathBuf::new(),
-            is_placeholder,
-        })
+            is_placeholder: false,
+        }
     }
 
     /// Declines Rasa's examples if none has an entity, since any other word may be what decides an intent.
-    pub(crate) fn require_entities(&self) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declined`] then. Ask before a lexicon is learned from the examples.
+    pub fn require_entities(&self) -> Result<()> {
         match self.table.file_format() == Format::Rasa && Annotation::of(&self.examples).is_none() {
             true => Err(Error::Declined(format!(
                 "no example of {} has an entity\n  help: mark the words that may change, as in [Oslo](city), or give --lexicon",
@@ -262,7 +296,11 @@ impl Dataset {
     }
 
     /// Fails at the first row whose annotation cannot be of its sentence, unless bad rows are skipped.
-    pub(crate) fn check_annotation(&mut self) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Input`] for a row with more tags than tokens, a span outside its text, or the like.
+    pub fn check_annotation(&mut self) -> Result<()> {
         let Some(annotation) = Annotation::of(&self.examples) else { return Ok(()) };
         let fault = |row: Example<'_>| {
             let cause = annotation.fault(row)?;

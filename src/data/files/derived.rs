@@ -12,7 +12,8 @@ use crate::data::tree::Marked;
 use crate::data::tree::json::{Json, Value};
 use crate::data::{SOURCE, TARGET};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Derivation {
     /// A list of tokens, which gives a sentence.
     Tokens,

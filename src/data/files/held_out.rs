@@ -35,6 +35,16 @@ impl Examples {
         let (text, format) = read_with_format(path.as_ref(), options, &mut log)?;
         held_out(text, format, options, self, log)
     }
+
+    /// The same for a record of JSON on each line. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// If a line is no JSON, or the records have nothing in common with these examples.
+    pub fn parse_held_out(&self, name: &str, lines: String) -> Result<Self> {
+        let lines = super::records::accepted(name, lines)?;
+        held_out(lines, Format::JsonLines, &ReadOptions::default(), self, Log::strict(name))
+    }
 }
 
 impl Dataset {

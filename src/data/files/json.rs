@@ -25,14 +25,14 @@ const MAX_KEY_DEPTH: usize = 4;
 /// With more keys than this, an object is a dictionary of data rather than a group of columns.
 const MAX_NESTED_KEYS: usize = 1000;
 
-/// The grid, and the name of each column. Keys of nested objects are joined: `pair.en`. But the
-/// object under a key of `whole` is one column.
+/// The grid, the name of each column, and that of each group. Keys of nested objects are joined:
+/// `pair.en` is in the group `pair`. But the object under a key of `whole` is one column.
 pub(super) fn parse(
     text: &str,
     format: Format,
     whole: &[String],
     log: &mut Log,
-) -> Result<(Grid, Vec<String>)> {
+) -> Result<(Grid, Vec<String>, Vec<String>)> {
     let mut dictionaries = FxHashSet::from_iter(whole.iter().cloned());
     loop {
         let (mut rows, mut attempt) = (Rows { text, dictionaries, ..Rows::default() }, log.clone());
@@ -40,7 +40,11 @@ pub(super) fn parse(
         rows.read(format, &mut attempt)?;
         if rows.dictionaries.len() == known {
             *log = attempt;
-            return Ok((rows.grid, rows.names.into_iter().collect()));
+            return Ok((
+                rows.grid,
+                rows.names.into_iter().collect(),
+                rows.groups.into_iter().collect(),
+            ));
         }
         dictionaries = rows.dictionaries;
     }
@@ -96,6 +100,7 @@ struct Rows<'a> {
     text: &'a str,
     grid: Grid,
     names: IndexSet<String>,
+    groups: IndexSet<String>,
     /// How many columns each key of the records holds within it.
     nested: FxHashMap<String, usize>,
     /// The keys that are read as one value each, such as those that hold too many.
@@ -187,6 +192,9 @@ impl<'a> Rows<'a> {
             let (names, cells, end) = (self.names.len(), self.grid.cells.len(), self.path.len());
             self.path.push('.');
             self.add_members(value, depth + 1)?;
+            if self.names.len() > names {
+                self.groups.insert(self.path[..end].to_owned());
+            }
             if depth == 1 && self.names.len() > names {
                 let count = self.nested.entry(self.path[..end].to_owned()).or_default();
                 *count += self.names.len() - names;

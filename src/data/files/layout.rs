@@ -101,6 +101,11 @@ impl Layout {
         Self { format: format.name().to_owned(), names: names.cloned().collect(), array, rows }
     }
 
+    /// Whether the examples came with no file.
+    pub(super) fn is_unknown(&self) -> bool {
+        self.format.is_empty()
+    }
+
     pub(crate) fn has_rows(&self) -> bool {
         self.rows.is_some()
     }

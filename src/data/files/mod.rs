@@ -4,6 +4,7 @@
 //! (`lines`, `csv`, `json`, `frame`), whose `header` and `columns` say where a `dataset`'s examples are.
 //! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
 //! another format (`convert`), and sends it to an `output` that appears whole or not at all.
+//! A table that a program holds in memory comes and goes as `records`, under its `keys`.
 
 mod album;
 mod categories;
@@ -26,6 +27,7 @@ mod header;
 mod held_out;
 mod input;
 mod json;
+mod keys;
 mod layout;
 mod limits;
 mod lines;
@@ -43,6 +45,7 @@ mod picture_folder;
 mod quoting;
 mod rasa;
 mod reader;
+mod records;
 mod row_names;
 mod splice;
 mod table;
@@ -58,6 +61,7 @@ pub use encoding::Encoding;
 pub use format::Format;
 pub(crate) use format::{is_named_json, is_standard_stream};
 pub(crate) use input::{input_name, read_text};
+pub(crate) use keys::Keys;
 pub(crate) use layout::Layout;
 pub(crate) use memory::Size;
 pub(crate) use names::folded;

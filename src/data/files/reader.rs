@@ -13,7 +13,7 @@ use super::log::Log;
 use super::memory::Size;
 use super::picture_column::is_numbers;
 use super::table::{SAMPLE, Table};
-use super::{Format, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
+use super::{Format, Keys, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
@@ -73,8 +73,8 @@ pub(super) fn parse_rows(
     whole: Option<&[String]>,
     log: &mut Log,
 ) -> Result<Table> {
-    let (mut delimiter, mut names, mut objects) =
-        (None, Vec::new(), whole.unwrap_or_default().to_vec());
+    let (mut delimiter, mut names, mut groups, mut objects) =
+        (None, Vec::new(), Vec::new(), whole.unwrap_or_default().to_vec());
     if let Some((document, records)) = Document::read(&text, format, log)? {
         let mut table = parse_rows(records, Format::JsonLines, options, Some(&[]), log)?;
         table.grid.records.iter_mut().for_each(|record| record.set_line(document.line_of(record)));
@@ -101,20 +101,21 @@ pub(super) fn parse_rows(
         Format::Json | Format::JsonLines => {
             let before = log.clone();
             let mut grid;
-            (grid, names) = json::parse(&text, format, &objects, log)?;
+            (grid, names, groups) = json::parse(&text, format, &objects, log)?;
             if whole.is_none() {
                 objects = objects::whole(&text, &grid, &names, options);
                 if !objects.is_empty() {
                     *log = before;
                     drop(grid);
-                    (grid, names) = json::parse(&text, format, &objects, log)?;
+                    (grid, names, groups) = json::parse(&text, format, &objects, log)?;
                 }
             }
             grid
         }
     };
     grid.check(text.len(), log.file())?;
-    let mut table = Table { names, whole: objects, frame, ..Table::new(text, format, grid) };
+    let mut table =
+        Table { names, whole: objects, groups, frame, ..Table::new(text, format, grid) };
     table.delimiter = delimiter.unwrap_or(table.delimiter);
     if let Some(frame) = &table.frame {
         table.grid.records.iter_mut().for_each(|record| record.set_line(frame.line_of(record)));
@@ -184,7 +185,7 @@ fn no_rows(
     let others = (0..table.width).map(|at| is_other(at).then(|| add(at))).collect();
     let mut examples = Examples::new(chosen.iter().map(|(field, _)| field));
     let is_typed = table.format.is_json() && !list.is_empty();
-    examples.set_columns(Columns { list, scope: None, is_typed });
+    examples.set_columns(Columns { list, scope: None, is_typed, keys: Keys::of(table, chosen) });
     (examples, others)
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Table {
     pub(super) names: Vec<String>,
     /// The keys of JSON whose objects are one column each.
     pub(super) whole: Vec<String>,
+    /// Those whose objects are groups of columns.
+    pub(super) groups: Vec<String>,
     /// The number of columns.
     pub(super) width: usize,
 }
@@ -58,6 +60,7 @@ impl Table {
             header: None,
             names: Vec::new(),
             whole: Vec::new(),
+            groups: Vec::new(),
             width: 0,
         }
     }

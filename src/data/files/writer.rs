@@ -317,13 +317,14 @@ impl std::fmt::Debug for Writer<'_> {
 }
 
 impl Examples {
-    /// Writes them, whole or not at all, in the format that the extension names, or else as TSV.
+    /// Writes them with all their columns, whole or not at all, in the format that the extension names, or else as TSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let layout = Dataset::stand_in("the examples", &super::Layout::default(), self)?;
         let options =
             WriteOptions { path: Some(path.as_ref().to_owned()), ..WriteOptions::default() };
         let mut writer = Writer::create(&layout, &options)?;
-        self.iter().try_for_each(|example| writer.write_new(None, example))?;
+        let rows = if layout.is_placeholder { self } else { layout.examples() };
+        rows.iter().try_for_each(|row| writer.write(row.index(), row))?;
         writer.finish()
     }
 }

@@ -61,6 +61,17 @@ enum Markup {
     Spans(Vec<Box<dyn Kind>>),
 }
 
+impl Examples {
+    /// The bytes and the label of each slot in each source, if tags, offsets or marks give them. A row
+    /// has none if they overlap, or its columns disagree on them.
+    pub fn slots(&self) -> Option<Vec<Vec<(Range<usize>, String)>>> {
+        let annotation = Annotation::of(self)?;
+        let of_row =
+            |row| annotation.slots(row).into_iter().map(|it| (it.bytes, it.label)).collect();
+        Some(self.iter().map(of_row).collect())
+    }
+}
+
 impl Annotation {
     /// That of the sources, if they have one and any target is only that or a class.
     pub(crate) fn of(examples: &Examples) -> Option<Self> {

@@ -130,6 +130,7 @@ impl Model {
 
     /// For each target token, its cells and where they start in `position`.
     fn choices<'a>(&'a self, shape: &Shape) -> impl Iterator<Item = (&'a [u32], usize)> {
+        crate::interrupt::poll();
         self.cells[shape.cells.clone()]
             .chunks(shape.width)
             .zip((shape.first_position..).step_by(shape.width))

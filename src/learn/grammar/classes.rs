@@ -33,6 +33,7 @@ impl Class {
 
     /// How well one of the two lies within the other, if it does, allowing for unseen words.
     fn likeness(&self, other: &Self) -> Option<f64> {
+        crate::interrupt::poll();
         let (one, two) = (self.covered_by(other), other.covered_by(self));
         let lies_within = |inner: &Self, outer: &Self, covered: f64, covers: f64| {
             covered >= (WITHIN * outer.completeness()).max(LEAST_WITHIN)

@@ -14,6 +14,7 @@ mod derivations;
 mod fixtures;
 mod forest;
 mod forms;
+mod junctions;
 mod model;
 mod multiwords;
 mod outline;

@@ -68,6 +68,7 @@ pub(super) fn learn(
 }
 
 fn hash(pattern: &Pattern) -> u64 {
+    crate::interrupt::poll();
     let tokens = pattern.source.iter().chain(&pattern.target);
     tokens.fold(pattern.source.len() as u64, |hash, &token| mix(hash, token))
 }

@@ -51,6 +51,7 @@ pub(super) fn widen(model: &mut Model<'_>, roles: &[Role]) {
 
 /// What the slot would gain.
 fn new_fillers(model: &Model<'_>, (slot, other, with_words): Proposal) -> Vec<(Slot, Filler)> {
+    crate::interrupt::poll();
     let rules = &model.rules;
     let is_in_unary = rules.is_in_unary(slot);
     // A word that is a row by itself may be a dictionary's entry, and no phrase.

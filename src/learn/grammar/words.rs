@@ -79,6 +79,7 @@ impl Meanings {
 
     /// The row with a variable for each word whose meaning it holds, and for that meaning.
     fn template(&self, row: &Pattern) -> Pattern {
+        crate::interrupt::poll();
         let mut template = row.clone();
         let mut meanings = Vec::new();
         for word in &mut template.source {
@@ -183,6 +184,7 @@ fn associations(
     with_word: &[Vec<usize>],
     with_token: &[Vec<usize>],
 ) -> Vec<(Token, Token)> {
+    crate::interrupt::poll();
     let targets: Vec<Vec<Token>> =
         rows.iter().map(|row| distinct(row.target.iter().copied())).collect();
     let by_strength = |a: &(f64, Token, Token), b: &(f64, Token, Token)| {

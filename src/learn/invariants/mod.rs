@@ -105,6 +105,11 @@ pub(crate) struct Check {
 }
 
 impl Invariants {
+    /// Each text's field and column in the trusted file, for [`ReadOptions::like`](crate::ReadOptions::like).
+    pub fn columns(&self) -> &[(String, String)] {
+        &self.columns
+    }
+
     /// Those of these examples, which are taken to be right but for a few.
     pub fn learn(trusted: &Examples) -> Self {
         Self::learn_with(trusted, None)

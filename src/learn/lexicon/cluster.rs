@@ -82,6 +82,7 @@ fn assign(mut candidates: Vec<Profile>, background: &Slots<u64>) -> Clustering {
 /// The candidate belongs in one of the clusters. If it is put in another, the slots that only that
 /// one has give wrong examples, and the slots that it lacks give none.
 fn least_cost(types: &[Profile], clusters: &[usize], candidate: &Profile) -> Option<(usize, f64)> {
+    crate::interrupt::poll();
     let mut odds: Vec<(usize, f64)> =
         clusters.iter().map(|&at| (at, types[at].log_odds(candidate))).collect();
     odds.sort_by(|a, b| b.1.total_cmp(&a.1));

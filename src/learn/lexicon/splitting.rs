@@ -66,6 +66,7 @@ fn partition(members: Vec<Member>, tests: Vec<bool>) -> (Vec<Member>, Vec<Member
 
 /// Which members have a slot that the others lack, if that slot is another type's or another word's.
 fn best_split(members: &[Member], background: &Slots<u64>) -> Option<Vec<bool>> {
+    crate::interrupt::poll();
     let own: FxHashSet<Unit> = members.iter().filter_map(|member| member.meaning).collect();
     split_by(members, |member| &member.joint, |slot, here| background.seen(slot) > here).or_else(
         || split_by(members, |member| &member.neighbours, |(symbol, _), _| !own.contains(symbol)),

@@ -76,6 +76,7 @@ pub(super) struct Search {
 impl Search {
     /// Once this holds, comparisons fail and parts count as rigid, which leaves a subgroup.
     pub(super) fn gives_up(&mut self) -> bool {
+        crate::interrupt::poll();
         self.gave_up |= self.refiner.steps > self.budget || self.depth > MOST_DEPTH;
         self.gave_up
     }

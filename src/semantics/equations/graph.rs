@@ -81,6 +81,7 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Apart> {
+        crate::interrupt::poll();
         let left = self.steps_left.checked_sub(steps);
         self.steps_left = left.ok_or(Apart::Undecided("`max_steps` was reached"))?;
         Ok(())

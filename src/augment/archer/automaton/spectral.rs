@@ -179,6 +179,7 @@ impl Automaton {
     }
 
     fn step(&self, state: &[f32], symbol: u32) -> Vec<f32> {
+        crate::interrupt::poll();
         let Transition { prefixes, rows, .. } = &self.transitions[symbol as usize];
         let mut next = vec![0.0; state.len()];
         for at in 0..rows.shape().0 {
@@ -201,6 +202,7 @@ impl Automaton {
 
 impl Transition {
     fn new(factors: &Factors, entries: &[Entry]) -> Self {
+        crate::interrupt::poll();
         let (rank, by_prefix) =
             (factors.rank(), Vec::from_iter(entries.chunk_by(|a, b| a.0 == b.0)));
         let mut rows = Matrix::zeros(by_prefix.len(), rank);

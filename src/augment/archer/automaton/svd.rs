@@ -65,6 +65,7 @@ impl Sparse {
     }
 
     fn times(&self, vector: &[f64]) -> Vec<f64> {
+        crate::interrupt::poll();
         let mut product = vec![0.0; self.rows];
         for &(row, column, value) in &self.entries {
             product[row] += value * vector[column];
@@ -73,6 +74,7 @@ impl Sparse {
     }
 
     fn transposed_times(&self, vector: &[f64]) -> Vec<f64> {
+        crate::interrupt::poll();
         let mut product = vec![0.0; self.columns];
         for &(row, column, value) in &self.entries {
             product[column] += value * vector[row];
@@ -130,6 +132,7 @@ impl Qr {
 }
 
 fn reflect(vector: &mut [f64], normal: &[f64]) {
+    crate::interrupt::poll();
     add_scaled(vector, -2.0 * dot(vector, normal), normal);
 }
 

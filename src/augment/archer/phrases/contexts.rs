@@ -75,6 +75,7 @@ impl Contexts {
     }
 
     fn lifts<'a>(&self, from: &'a Place) -> &'a FxHashMap<usize, f32> {
+        crate::interrupt::poll();
         from.lifts.get_or_init(|| {
             let mut reached = vec![0.0; self.places.len()];
             for (&rule, count) in &from.bridges {

@@ -75,6 +75,7 @@ impl Parser {
 
     /// `None` if there is no parse, or the search for one is too long.
     pub(super) fn best(&self, bank: &Treebank, grammar: &Grammar, words: &[Id]) -> Option<Parse> {
+        crate::interrupt::poll();
         let phrases = Vec::from_iter((0..=words.len()).map(|_| Vec::new()));
         let mut chart = Chart { bank, grammar, words, phrases, steps: Cell::new(0) };
         let mut best: Option<Parse> = None;

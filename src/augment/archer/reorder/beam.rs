@@ -88,6 +88,7 @@ impl Search {
         typer: &mut Typer<'_>,
         bonus: impl Fn(usize, &Item<'_>, usize) -> Option<f32>,
     ) {
+        crate::interrupt::poll();
         self.leaders.clear();
         self.states.clear();
         if !(1..=MOST_SYMBOLS).contains(&items.len()) {

@@ -65,6 +65,18 @@ impl Values {
         Ok(Self { file, content, skip_bad, notices: log.into_notices() })
     }
 
+    /// The same for a table with a record of JSON on each line. Errors call it `name`.
+    ///
+    /// # Errors
+    ///
+    /// If a line is no JSON.
+    pub fn from_records(name: &str, lines: String) -> Result<Self> {
+        let (file, path) = (name.to_owned(), Path::new(""));
+        let lines = super::records::accepted(&file, lines)?;
+        let sheet = Sheet::parse(lines, Format::JsonLines, path, &mut Log::strict(&file))?;
+        Ok(Self { file, content: Content::Sheet(sheet), skip_bad: false, notices: Vec::new() })
+    }
+
     /// Each value after the name of its place. Errors count the pairs as lines, from 1.
     pub fn from_pairs(
         pairs: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,

@@ -72,6 +72,7 @@ pub(super) struct Scratch {
 impl<'a> Row<'a> {
     /// At first all links are equally likely.
     pub(super) fn new(piece: Piece<'a>, mut entry: impl FnMut(u32, u32) -> u32) -> Self {
+        crate::interrupt::poll();
         let cells = piece[0].len() * piece[1].len();
         let mut entries = Vec::with_capacity(cells);
         for &source in piece[0] {
@@ -93,6 +94,7 @@ impl<'a> Row<'a> {
 
     /// Aligns the row in both directions, given counts that leave it out.
     pub(super) fn infer(&mut self, counts: &Counts, stage: Stage, scratch: &mut Scratch) {
+        crate::interrupt::poll();
         self.weigh(counts, stage, scratch);
         for (produced, producing) in [(0, 1), (1, 0)] {
             let (linked, unlinked) =

@@ -47,6 +47,26 @@ impl Induction {
         Ok(self.add(examples, values, database)?.notes)
     }
 
+    /// The lexicon that an augmenter has with these values, and what the user should know. Unless one
+    /// is `given`, it is learned from the examples.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::learn`] and [`Self::add_values`].
+    pub fn with_values(
+        given: Option<Lexicon>,
+        examples: &Examples,
+        values: &[Values],
+    ) -> Result<(Lexicon, Vec<String>)> {
+        if let Some(mut lexicon) = given {
+            let notes = Self::add_to_written(&mut lexicon, examples, values, None)?.notes;
+            return Ok((lexicon, notes));
+        }
+        let mut induction = Self::learn(examples)?;
+        let notes = induction.add_values(examples, values, None)?;
+        Ok((induction.lexicon().clone(), notes))
+    }
+
     pub(crate) fn add(
         &mut self,
         examples: &Examples,

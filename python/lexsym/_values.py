@@ -1,0 +1,27 @@
+"""The keyword `values=`."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from lexsym import _tables
+from lexsym._data import Table
+from lexsym._files import StrPath
+
+_One: TypeAlias = Mapping[str, Iterable[object]] | Table | StrPath
+Values: TypeAlias = _One | Sequence[_One]
+
+
+def native(values: Values | None) -> list[Any]:
+    """Each part as a path, as a name with JSON Lines, or as pairs of a name and a value."""
+    if values is None:
+        return []
+    if isinstance(values, str | os.PathLike):
+        return [values]
+    if isinstance(values, Mapping):
+        listed = {name: [it] if isinstance(it, str) else it for name, it in values.items()}
+        return [[(str(name), str(it)) for name, its in listed.items() for it in its]]
+    if table := _tables.opened(values):
+        return [("the values", "\n".join(map(table[0].line, table[1])))]
+    parts: Any = values
+    return [it for part in parts for it in native(part)]

@@ -1,0 +1,76 @@
+"""Slot taggers, alone and in an experiment."""
+
+import json
+import string
+
+import pytest
+import transformers
+
+import lexsym
+from lexsym._experiment.command import main
+from lexsym.neural import Settings, Tagger
+from lexsym.neural._tagger import slot_f1
+
+
+@pytest.fixture(scope="module")
+def travel(root):
+    return lexsym.read(root / "examples/travel.conll")
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    """It spells each word by letters, so that a word has several pieces."""
+    folder, letters = tmp_path_factory.mktemp("encoder"), string.ascii_lowercase
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *letters,
+        *(f"##{it}" for it in letters),
+    ]
+    transformers.BertTokenizer(vocab={it: at for at, it in enumerate(pieces)}).save_pretrained(
+        folder
+    )
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
+    transformers.BertModel(
+        transformers.BertConfig(vocab_size=len(pieces), **sizes)
+    ).save_pretrained(folder)
+    return str(folder)
+
+
+def test_a_slot_counts_only_if_it_is_whole_and_has_its_label():
+    right = [("", [(0, 4, "town"), (5, 9, "day")]), ("", [(0, 2, "town")])]
+    assert slot_f1([[(0, 4, "town"), (5, 8, "day")], [(0, 2, "day")]], right) == 1 / 3
+
+
+@pytest.mark.parametrize("is_pretrained", [False, True])
+def test_a_tagger_learns_and_is_saved_whole(travel, encoder, tmp_path, is_pretrained):
+    settings = Settings(model=encoder if is_pretrained else "lstm", steps=100, rate=0.01, warmup=5)
+    Tagger.train(travel, settings=settings).save(tmp_path / "tagger.pt")
+    tagger = Tagger.load(tmp_path / "tagger.pt")
+    assert tagger.tag(["get me to Bad Ischl by Friday"]) == [[(10, 19, "town"), (23, 29, "day")]]
+    assert tagger.f1(travel) == 1 and tagger.tag([""]) == [[]]
+
+
+def test_a_tagger_of_version_1_opens(stored):
+    assert Tagger.load(stored / "tagger-1.pt").tag(["fly to oslo"]) == [[(7, 11, "town")]]
+
+
+def test_an_experiment_measures_a_tagger(root, travel, tmp_path, capsys):
+    lexsym.Augmenter.fit(travel).generate(20).save(tmp_path / "test.jsonl")
+    files = ["--train", str(root / "examples/travel.conll"), "--test", str(tmp_path / "test.jsonl")]
+    flags = [*files, "--methods", "none,mentions,swap", "--seeds", "1", "--set", "steps=40"]
+    flags += ["--out", str(tmp_path)]
+    assert main([*flags, "--json"]) == 0
+    none, *others = (cell["results"][0] for cell in json.loads(capsys.readouterr().out)["cells"])
+    assert none["overlap"] == 0
+    assert all(it["overlap"] > 50 and it["slot_f1"] > 80 for it in others)
+    assert main(flags) == 0
+    assert "| Slot F1 |" in capsys.readouterr().out
