@@ -31,7 +31,7 @@ fn a_folder_imports_only_those_after_it() {
     assert_eq!(order.len(), 8);
     let rank = |name: &str| order.iter().position(|&folder| folder == name);
     // What every folder may use without naming one.
-    let shared = ["Error", "InputError", "Result", "error", "wording"];
+    let shared = ["Error", "InputError", "Result", "error", "interrupt", "wording"];
     let mut checked = 0;
     for file in files_in(Path::new("src")).iter().filter(|file| file.iter().count() > 2) {
         let folder = file.iter().nth(1).unwrap().to_str().unwrap();
