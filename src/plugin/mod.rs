@@ -1,4 +1,4 @@
-//! Other programs behind the traits. `docs/plugins.md` gives the protocol.
+//! Other programs behind the traits. `docs/reference/plugins.md` gives the protocol.
 
 mod aligner;
 mod composition;

@@ -2,7 +2,8 @@ import Lexsym.Spec.Row
 import Tools.Certificate.Json
 import Tools.Certificate.Text
 
-/-! The values of a certificate's lines, as docs/certificate-format.md has them. `none` is malformed. -/
+/-! The values of a certificate's lines, as docs/reference/certificates.md has them.
+`none` is malformed. -/
 
 namespace Lexsym.Witness
 

@@ -1,4 +1,5 @@
-//! Certificates: files that hold the witness of each claim. `docs/certificate-format.md` has their format.
+//! Certificates: files that hold the witness of each claim.
+//! `docs/reference/certificates.md` has their format.
 //!
 //! They are made by `write`. A check is in two steps: `replay` shows that the claims follow from the
 //! premises, with `order` for a group, and `compare` that those are what the `inputs` say, once

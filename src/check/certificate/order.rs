@@ -1,4 +1,10 @@
 //! Bounds on a group's order from generators and a base, with none of the group search's code.
+//!
+//! For the bound from above, all symbols get one colour, which is refined until nothing changes:
+//! two symbols keep one colour only if, for each relation, place and tuple of colours, they stand
+//! in equally many distinct tuples. For each symbol of the base in turn, the size of its colour is
+//! noted, it gets a colour of its own, and the colours are refined again. The order is exact if
+//! each size is that of the orbit, and at the end no two symbols share a colour.
 
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;

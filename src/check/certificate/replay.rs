@@ -1,4 +1,40 @@
 //! Whether a certificate's claims follow from its premises.
+//!
+//! Every checker keeps the following rules, besides those of `docs/reference/certificates.md`.
+//!
+//! Lines. Blank ones are ignored. Numbers are whole; a symbol is below 2³², and any other number
+//! below 2⁶⁴. No key stands twice in an object. A later version is an error. A header or premise
+//! that is malformed or out of place is refuted, and stops the check. Each line from the first
+//! well-formed `row` on is a row, and is judged by itself: its `index` must be its place, and the
+//! premises that it needs must be there. If no row is refuted, but their number is not the
+//! header's, the header is refuted. In a file that is not UTF-8, only the first line that shows
+//! this is refuted. Each role but `part` stands at most once. The two kinds of mark differ only in
+//! the names of terms, where a space after a `letter-mark` counts.
+//!
+//! Derivations. A node has either a `word` or a `rule`. The source's first token may be read
+//! without its capital. A row of one text needs a phrase without a first part, and has no `steps`.
+//! A respelling is two lists of tokens, and applies to both the meaning and the target. Going from
+//! the left, the longest first list that fits is replaced by its second, and of equally long ones
+//! the earliest. An empty list never fits. A checker may leave out a first list of over 32 tokens,
+//! need not respell a text of over 200,000, and may refute a derivation whose nodes' texts together
+//! have more than 2²⁶ bytes.
+//!
+//! Rewriting. Even an empty list of `steps` has both texts read as terms, and a term must be whole.
+//! A variable stands for one term throughout a step. In a step without a rule, both subterms have
+//! one operator and two arguments or more. If it is associative, each argument of that operator
+//! with two arguments or more is opened, at any depth. The operands must then be the same multiset.
+//! A checker may refute steps whose terms together have more than 50 million nodes.
+//!
+//! Images. No name of a symbol or relation stands twice in a lexicon. A relation has at least one
+//! tuple, and its tuples have one length above 0 and only the lexicon's symbols. A repeated tuple
+//! counts once. The row and the parent have one text for each of the `splits`, and each mention's
+//! symbol is among the parent's. The first edit of a piece counts. A piece that ends in the first
+//! of a pair of `articles` may get the second. The cutting is a premise: a replay does not show
+//! that a mention's text stands for its symbol, or that no other piece holds one.
+//!
+//! Groups. The first refuted line stops the check. With a `lexicon`, no `spelling`, no rows and no
+//! `group`, the header is refuted. The base has distinct symbols of the lexicon, and the order is
+//! in decimal digits with no leading zero. `order.rs` gives the bound from above.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,9 @@
 //! Explaining the broken pairs by a few words in their contexts, the best explanation first.
+//!
+//! A swap has two words, and mostly only one is at fault. A candidate is a word that moved, alone
+//! or in a context that the other side lacks. The best one explains all broken pairs that have it
+//! on a suspected side. Those are set aside before the next is chosen, so the words that were only
+//! swapped with a cause have nothing left to explain.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;

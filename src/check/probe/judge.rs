@@ -1,4 +1,8 @@
 //! Whether the answers to one pair keep to its swap.
+//!
+//! With gold targets, the sides whose answers are wrong are suspected. Without them, the side whose
+//! answer lacks more of its words' meanings is, or else both are. Tags and marks follow the new
+//! value's length, and a class stays as it is.
 
 use serde::Serialize;
 

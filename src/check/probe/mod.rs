@@ -1,4 +1,4 @@
-//! Whether a model respects a task's symmetries. `docs/probe.md` gives the method.
+//! Whether a model respects a task's symmetries. `docs/reference/verify.md` gives the verdicts.
 //!
 //! `pairs` draws sources and their images, `answers` asks the model, `judge` compares what it
 //! says, `blame` explains the pairs that break, and `output` writes the findings.

@@ -1,4 +1,9 @@
 //! Drawing the pairs: a source, and its image under one swap.
+//!
+//! Only one slot of a sentence changes at a time. No pair is drawn if the labelled rows give either
+//! source another target. Without gold targets, the model's answer takes their place. If that lacks
+//! a word's meaning, the word is swapped in the source alone and the pair is judged from its other
+//! side, unless the trusted rows have the word without its meaning too.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;

@@ -2,6 +2,9 @@
 //!
 //! BLEU has n-grams of 1 to 4 tokens, with one added to both counts for n above 1 (Lin and Och,
 //! 2004). The sample's n-grams are indexed, and each reference is scored against all of it at once.
+//!
+//! Diversity is that of section 7.1 of the ARCHER paper, which names no smoothing. The scores agree
+//! with sacrebleu 2.6.0 with no tokeniser and add-k smoothing.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

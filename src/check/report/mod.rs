@@ -1,4 +1,4 @@
-//! What sets of new examples add to a training set. `docs/report.md` defines each figure.
+//! What sets of new examples add to a training set. `docs/reference/verify.md` defines each figure.
 //!
 //! Rows are cut into tokens (`corpus`) and read as templates and chains (`shapes`, `inventory`).
 //! `measure` turns those into `figures`, which `tables` lays out for both `text` and `html`.

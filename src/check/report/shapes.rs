@@ -1,4 +1,11 @@
 //! A row's templates, chains and words in slots, each as a hash.
+//!
+//! A field holds trees if four in five of its training texts are written as `f(a, key=b)`, `(f a
+//! b)` or `[f a b ]`. There `key=` is a node, and a text that is no tree has only a length and
+//! tokens. A constant is a call such as `stateid(texas)`, whose operator hardly takes anything but
+//! leaves in training, and a template reduces it to that operator. A word's slot is its parent and
+//! its place among the arguments, or in a flat text its two neighbours. A field's several texts add
+//! their lengths and make one template.
 
 use std::ops::Range;
 

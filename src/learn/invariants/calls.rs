@@ -1,4 +1,6 @@
 //! A conversation can be read, and each call is of a tool that its row declares, and fits that.
+//!
+//! A value that does not fit its schema's `format` is only in doubt.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

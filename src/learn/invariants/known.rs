@@ -1,4 +1,8 @@
 //! Labels, operators and the like are of a closed set. Words and values are not.
+//!
+//! A right row can be the first to have a name. So a set counts as complete only if at most one
+//! trusted row in 40 would have been accused, had each been held out. A table or a column is wrong
+//! only if it is a slip and the query's one new name, and is not judged where rows have a scope.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;

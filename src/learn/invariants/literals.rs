@@ -1,4 +1,9 @@
 //! The values of a tree are those that its sentence names.
+//!
+//! A value that the sentence lacks is only in doubt if over one trusted row in 40 would have been
+//! accused so, or if it is a code, is in another script, or stands in a place that no trusted row
+//! has. It is wrong all the same if the sentence names another known value of that place, which the
+//! tree lacks. That is then the expected value.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};

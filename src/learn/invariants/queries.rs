@@ -1,4 +1,7 @@
 //! A query parses, and runs in its database.
+//!
+//! A query with a word or sign of another dialect, such as `ILIKE` or `::`, is not judged. One that
+//! calls a function that only some builds of SQLite have, such as `sqrt`, is only in doubt.
 
 use std::sync::{Mutex, PoisonError};
 

@@ -3,6 +3,9 @@
 //! Searches propose a witness: a `derivation`, with steps of `rewriting` if it needs them, or an
 //! `image` of a trusted row. The checker only replays it, on premises that are plain data, and uses
 //! nothing of the chart parser, of egg or of the searches. `proofs/` has a model of it, with theorems.
+//!
+//! If it refuses a derivation that the parser found, that is an internal error. An image that it
+//! cannot confirm is unknown to `verify`, and only `sampled` in the certificate of `augment`.
 
 pub(crate) mod derivation;
 pub(crate) mod image;
