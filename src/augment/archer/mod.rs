@@ -1,5 +1,5 @@
 //! ARCHER (Cazzaro, Locatelli and Quattoni 2024): new rows from aligned words and symbols. It has two
-//! samplers, and `docs/archer.md` says where they depart from the paper.
+//! samplers, and `docs/how/new-shapes.md` says where they depart from the paper.
 
 mod analogies;
 pub(super) mod automaton;

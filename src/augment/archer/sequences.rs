@@ -1,4 +1,8 @@
 //! The paper's sampler: draw a sequence of aligned words and symbols, and put the symbols in order.
+//!
+//! Nothing measures its rows. It declines only targets that are no trees and have no word for over
+//! half of their symbols. A model with a rank gives the same rows on any machine, but two fits may
+//! differ in rounding between kinds of processor.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,8 @@
 //! Good-enough compositional augmentation (Andreas 2020): two fragments that share one environment
 //! are taken to be interchangeable in all.
+//!
+//! As in the author's code, fragments with a piece in common are not exchanged, and neither the new
+//! source nor the new target may be a training row's.
 
 use std::ops::{ControlFlow, Range};
 

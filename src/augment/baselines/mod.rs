@@ -1,4 +1,4 @@
-//! Other authors' methods, for comparison. `docs/baselines.md` describes them.
+//! Other authors' methods, for comparison. `docs/how/new-shapes.md` describes them.
 
 mod geca;
 mod geca_index;

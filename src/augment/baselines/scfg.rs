@@ -1,5 +1,9 @@
 //! Data recombination (Jia and Liang 2016): sampling from a synchronous grammar that is read off the
 //! rows by abstracting whole phrases, then entities, and then, if asked, by concatenation.
+//!
+//! A whole phrase is the argument of a root that most targets share, without the question words.
+//! Concatenation is off by default, since a joined row is no example of the task. The paper's best
+//! setting joins two rows.
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;

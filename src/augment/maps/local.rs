@@ -1,4 +1,7 @@
 //! Any injective local map of an example's symbols, found by backtracking.
+//!
+//! A symbol keeps to its field and types, or without a type, to its places in the relations. The
+//! draws are not uniform.
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;

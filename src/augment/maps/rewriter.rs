@@ -1,4 +1,15 @@
 //! From a row to the symbols that may move in it, and from their moves to edits.
+//!
+//! A word never moves without its meaning, nor a meaning without its word. The exceptions are a
+//! meaning that is a part of the input, as a world's state is, a symbol that a written lexicon has
+//! other relations for, and the codes of a picture. In the first two cases, a meaning stays if a
+//! longer unit, such as a compound, holds its word. A target has marks of its own, as in
+//! `eat.agent`, so there a compound or a placeholder is a unit only if the source has it too.
+//!
+//! A word stays if the sentence also has it with up to three more letters, as with a clitic, or in
+//! small letters, or without its accents. A swap is refused if its new word would make a longer one
+//! with a neighbour. Away from the start of a sentence, `Red` or `RED` may be a name or a keyword:
+//! with a `paired` lexicon that word stays, and with any other it is swapped in the source.
 
 use smallvec::SmallVec;
 

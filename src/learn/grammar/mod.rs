@@ -1,4 +1,5 @@
-//! Learning a typed synchronous grammar from pairs alone. `docs/grammar-induction.md` gives the method.
+//! Learning a typed synchronous grammar from pairs alone.
+//! `docs/how/new-shapes.md` gives the method.
 //!
 //! `words` finds the words that stand for a target token, `rules` the patterns around them, and
 //! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and

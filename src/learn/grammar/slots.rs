@@ -1,4 +1,7 @@
 //! Which phrases may fill a slot, beyond those that were seen there.
+//!
+//! A rule's slots take the same phrases wherever it stands, so two rules that are each seen inside
+//! the other nest without end, although widening never makes a rule nest in itself.
 
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;

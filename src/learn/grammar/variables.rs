@@ -2,6 +2,9 @@
 //!
 //! A variable becomes a pair of brackets, its *node*, and each mention says how many nodes further
 //! out its own is: a de Bruijn index. A phrase then has one target wherever it stands.
+//!
+//! A phrase with a gap or a free variable is no rule by itself, and stays in the rule of its head.
+//! So a relative clause gets one rule for each frame, and modifiers of one noun do not stack.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

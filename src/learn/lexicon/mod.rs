@@ -1,4 +1,4 @@
-//! Learning a lexicon from examples alone. `docs/induction.md` gives the method.
+//! Learning a lexicon from examples alone. `docs/how/swaps.md` gives the method.
 
 mod annotated;
 mod arguments;

@@ -1,4 +1,7 @@
 //! How often the rules are right about real sentences that they were not learned from.
+//!
+//! Rows are grouped by shape, without their names, and one row of each held-out shape is parsed.
+//! The links, the names and the places to cut are learned from all the folds.
 
 use rand::SeedableRng;
 use rustc_hash::FxHashMap;

@@ -1,4 +1,7 @@
 //! The rules of some training rows, and which phrases may fill their slots.
+//!
+//! A rule that one row has is not written if a commoner one says the same, or if no other rule has
+//! its pairs of words.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -3,7 +3,8 @@
 // Declining
 
 /// The share of held-out parses that must be right. Samples also go wrong in their grammar, which no
-/// parse shows, so they are right less often than this: `docs/archer.md` has the calibration.
+/// parse shows, so they are right less often than this.
+/// `docs/measurements/new-shapes.md` has the calibration.
 pub(super) const LEAST_RIGHT_PERCENT: usize = 95;
 /// The share of held-out rows that must have a parse. Below it, most rules are whole rows learned by
 /// heart, and the few parses say little of them.

@@ -1,4 +1,4 @@
-//! Running a grammar forwards. `docs/sampling.md` describes what is drawn.
+//! Running a grammar forwards. `docs/how/new-shapes.md` describes what is drawn.
 //!
 //! `language` knows what the rules can derive. The `training` rows are parsed into `tree`s, which
 //! show the `slots` that rules and `words` were seen in, and the `spelling`. New trees come from
