@@ -121,19 +121,19 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn the_tutorial_shows_the_files_that_it_runs() {
-    let page = include_str!("../../docs/tutorial.md");
-    let file = |name: &str| fs::read_to_string(format!("docs/tutorial.in/{name}")).unwrap();
-    assert_eq!(blocks(page, "tsv"), [file("animals.tsv")]);
-    assert_eq!(blocks(page, "toml"), [file("animals.toml"), file("paints.toml")]);
-    assert_eq!(file("fixed/animals.toml"), file("animals.toml"));
-    assert_eq!(file("fixed/animals.tsv"), file("animals.tsv") + &blocks(page, "diff")[0][1..]);
+fn the_guides_show_the_files_that_they_run() {
+    let file = |name: &str| fs::read_to_string(format!("docs/guides/{name}")).unwrap();
+    let (lexicons, regression) = (file("lexicons.md"), file("regression.md"));
+    assert_eq!(blocks(&lexicons, "tsv"), [file("lexicons.in/paints.tsv")]);
+    assert_eq!(blocks(&lexicons, "toml"), [file("lexicons.in/paints.toml")]);
+    assert_eq!(blocks(&regression, "toml"), [file("regression.in/animals.toml")]);
+    assert!(file("regression.in/animals.tsv").contains(blocks(&regression, "tsv")[0]));
 }
 
 #[test]
 fn the_files_in_the_reference_open_and_meet_their_expectations() {
-    let pages = [include_str!("../../docs/specs.md"), include_str!("../../docs/regression.md")];
-    let files = pages.map(|page| [blocks(page, "toml"), blocks(page, "json")].concat()).concat();
+    let page = include_str!("../../docs/reference/specs.md");
+    let files = [blocks(page, "toml"), blocks(page, "json")].concat();
     let specs = files.iter().map(|text| lexsym::Spec::parse(text, "block").unwrap());
     let outcomes = Vec::from_iter(specs.flat_map(|spec| spec.test(lexsym::Group::DEFAULT_BUDGET)));
     assert!(!outcomes.is_empty());

@@ -1,4 +1,4 @@
-//! Equations on the meanings that a grammar derives, and the specs of `docs/terms.md`.
+//! Equations on the meanings that a grammar derives, and `docs/reference/compositions.md`.
 
 use lexsym::{Composition, Examples, Judgement, Procedure};
 use proptest::prelude::*;
@@ -44,17 +44,20 @@ fn steps(procedure: &Procedure, source: &str, target: &str) -> Vec<String> {
 }
 
 fn documented(language: &str) -> Vec<&'static str> {
-    let fenced = include_str!("../../docs/terms.md").split("```").skip(1).step_by(2);
+    let page = include_str!("../../docs/reference/compositions.md");
+    let fenced = page.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)).collect()
 }
 
 #[test]
 fn the_documented_specs_do_what_the_page_says() {
     let read = |text: &&str| Procedure::parse(text, "block").unwrap();
-    let [signatures, pegs, orders] = &Vec::from_iter(documented("toml").iter().map(read))[..]
-    else {
-        panic!("the page has three specs")
+    let specs = Vec::from_iter(documented("toml").iter().map(read));
+    let [commands, parts, signatures, pegs, orders] = &specs[..] else {
+        panic!("the page has five specs")
     };
+    assert_eq!(outcome(commands, "jump twice after walk", "WALK JUMP JUMP"), "valid");
+    assert_eq!(outcome(parts, "a cat ran", "cat(x1) AND run(x1)"), "valid");
     assert_eq!(outcome(signatures, "", "even(plus(1, pi))"), "invalid: ill typed");
 
     let mut game = Examples::new(["state"; 3]);

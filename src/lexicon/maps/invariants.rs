@@ -1,4 +1,8 @@
 //! Domains from orbits and refinement colours, for the kinds of map that preserve them.
+//!
+//! Symmetries are narrowed by the orbits of the group that fixes the constrained symbols. Other
+//! two-way maps of one lexicon use the refinement colours of its twin classes, and isomorphisms
+//! those of the two lexicons side by side.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! A TOML spec as a whole. `docs/specs.md` describes the format.
+//! A TOML spec as a whole. `docs/reference/specs.md` describes the format.
 
 use super::expect::expect_tables;
 use super::node::{Checked, Entry, Node};

@@ -1,4 +1,7 @@
 //! Groups and maps in words.
+//!
+//! A name is given only if elements that satisfy its defining relations are found, so one may be
+//! missed, but none is wrong.
 
 mod abelian;
 mod permutation;

@@ -1,4 +1,4 @@
-//! The exact symmetry group of a lexicon. `docs/group-search.md` gives the method.
+//! The exact symmetry group of a lexicon. `docs/how/symmetries.md` gives the method.
 //!
 //! `twins` and `graph` shrink the structure to `edges` and hyperedges. `search` takes it apart
 //! (`components`), fixes a vertex (`target`), refines colours (`partition`, `refine`, `tally`, `sorter`) and

@@ -1,4 +1,9 @@
 //! What a refinement did, in terms that an isomorphism preserves.
+//!
+//! A node of the tree keeps a hash of each way in which a vertex of its target departed from the
+//! trace. A vertex on the other side that departs in a new way has no counterpart, which refutes
+//! the whole comparison. So a strongly regular graph with few symmetries takes about two
+//! refinements for each vertex, and not one for each pair.
 
 use std::ops::Range;
 

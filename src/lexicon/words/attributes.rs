@@ -1,6 +1,12 @@
 //! The attributes of words: their values of features such as gender, and their lemmas.
 //!
 //! An attribute is a symbol that no text spells. It counts as a part of every row that has its word.
+//!
+//! So every map keeps agreement. A swapped word keeps its inflection. If the new word brings
+//! another value that all its forms have, such as a gender, the two values change places in the
+//! whole row. A form with several values is replaced only by one that has them all. A word that
+//! another relation ties, by a form, its lemma or a value, moves only by a symmetry of the whole
+//! lexicon.
 
 use smallvec::SmallVec;
 

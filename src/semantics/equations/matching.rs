@@ -1,4 +1,7 @@
 //! Finding a pattern in the e-graph, in any order and grouping that the operators' laws allow.
+//!
+//! To refute a row, a variable directly under an associative operator must try every subset of the
+//! arguments. With more than a few, the budget runs out.
 
 use super::graph::{Class, Graph, Node};
 use super::snapshot::Snapshot;

@@ -1,4 +1,4 @@
-//! The `[equations]` section. `docs/terms.md` describes it.
+//! The `[equations]` section. `docs/reference/compositions.md` describes it.
 
 mod slips;
 

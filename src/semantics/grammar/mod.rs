@@ -1,4 +1,4 @@
-//! Typed grammars whose rules build a meaning. `docs/grammars.md` describes them.
+//! Typed grammars whose rules build a meaning. `docs/reference/compositions.md` has them.
 //!
 //! A source is cut into the tokens of the `dictionary` and parsed into a `forest`, from which its
 //! `meaning`s are built. The witness checker has it as `stated`. `learn` fills the open classes, and `proof` decides whether a lexicon's

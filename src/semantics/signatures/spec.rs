@@ -1,4 +1,4 @@
-//! The `[signatures]` section. `docs/terms.md` describes it.
+//! The `[signatures]` section. `docs/reference/compositions.md` describes it.
 
 use super::declared::Declared;
 use super::{Overload, Signatures, Sorts};

@@ -1,4 +1,4 @@
-//! The `[transitions]` section. `docs/terms.md` describes it.
+//! The `[transitions]` section. `docs/reference/compositions.md` describes it.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,8 @@
 //! Names that need no declaration, but are used once and look like a slip from another.
+//!
+//! A word outside every type is a mistake if it stands nowhere else and is one letter away from a
+//! word of a type. One that is like no word only gets a note, and only if it has a meaning of its
+//! own while a word lacks one in a type whose others have them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,4 @@
-//! The files in which relations are published. `docs/relation-files.md` describes them.
+//! The files in which relations are published. `docs/reference/relation-files.md` describes them.
 //!
 //! A graph is in `dimacs`. The others are cut into `rows`, whose first few show whether they are
 //! a `feature_table`, `unimorph`, `triples`, or training data that was given by mistake.

@@ -11,6 +11,11 @@
 //!
 //! The theorem knows no text. All other checks are there so that a row is read as the same symbols
 //! that derive it, whatever is beside each (`overlay`). Whatever is in doubt counts against the proof.
+//!
+//! Positions count as the literal numbers 0 to 499. A member of a condition that is no hole may be
+//! written only if the outermost rule's target has it, and it has no meaning but itself. A word's
+//! images must start with a capital if it does, and have as many tokens where a rule takes
+//! positions.
 
 mod conditions;
 mod overlay;

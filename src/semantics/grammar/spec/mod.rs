@@ -1,4 +1,4 @@
-//! The `[grammar]` of a spec. `docs/grammars.md` describes the format.
+//! The `[grammar]` of a spec. `docs/reference/compositions.md` describes the format.
 
 mod checks;
 mod conditions;
