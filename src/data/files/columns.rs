@@ -1,4 +1,7 @@
 //! Which columns hold an example's texts.
+//!
+//! A column with no usual name is taken by position. Empty columns, ids, alignments and columns of
+//! one word are passed over, as are leading columns of dates or of words that bear on no text.
 
 use super::content::{self, holds_dates, holds_ids, holds_numbers, holds_tags, is_like_id};
 use super::derived::Derivation;

@@ -1,4 +1,9 @@
 //! The shape of a table with no keys: its title, its header and its width.
+//!
+//! The first row is a header if it has two usual names, a name that a flag asks for, an empty cell
+//! above row names, or names that only count the columns. So it is if its short names stand above
+//! numbers, or above phrases with one usual name among them. Unknown single words above phrases are
+//! a header only in CSV.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;

@@ -1,4 +1,4 @@
-//! The most that a file may hold. `docs/limits.md` lists these.
+//! The most that a file may hold. `docs/reference/limits.md` lists these.
 
 use crate::wording::counted;
 use crate::{InputError, Result};

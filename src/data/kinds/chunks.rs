@@ -1,4 +1,7 @@
 //! Tags that mark runs of tokens: by prefixes, as in `B-room I-room`, or by numbers whose names are lost.
+//!
+//! Among numbers, the commonest is taken for `O`, and one that only ever follows another for its
+//! `I-`.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Pictures, and what turns them into codes. `docs/images.md` gives the method.
+//! Pictures, and what turns them into codes.
 
 mod canvas;
 mod codec;

@@ -1,5 +1,8 @@
 //! The recipe for annotated sentences: a word is the value of a slot, and a type is the values of
 //! slots that share some.
+//!
+//! Slots that share numbers must also have names with the same last part. Whether a value suits one
+//! sentence is for `placement` to say.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,7 @@
 //! The recipe for examples with a picture's codes: words in all texts, and meanings in the codes.
+//!
+//! A less common synonym, such as `crimson`, shares the codes of the usual word. The kernel then
+//! refuses to move those codes in the rows that hold it. If both are common, neither claims any.
 
 use std::collections::BTreeMap;
 

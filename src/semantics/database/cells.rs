@@ -1,4 +1,7 @@
 //! The cells of a column that a question could name.
+//!
+//! Missing values, padded or long texts, markup and unbalanced brackets are left out. So is a cell
+//! whose type or style of case is unlike the rest of its column.
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,9 @@
 //! What a tool call asks of an argument that changes: that it is within its `schema`, that the
 //! user's `wording` still gives it, that it keeps to its `units`, and that neither its `siblings` nor
 //! the `variants` of its tool depend on it.
+//!
+//! These rules know no facts, and those about keys, articles, number words and times know only
+//! English. Two values that some call has together are always allowed together.
 
 mod schema;
 mod siblings;

@@ -1,4 +1,7 @@
 //! Values from the columns that the queries compare.
+//!
+//! No cell is drawn for a `LIKE` pattern with `%`, for a literal beside a function of a column, or
+//! for a column of a subquery or a `WITH` clause.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
