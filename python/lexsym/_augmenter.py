@@ -11,7 +11,17 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
 from lexsym import _adapters, _lexsym, _notebook, _tables, _values, plugins
-from lexsym._data import Data, Dataset, Example, Table, as_dataset, held_out, listed, outermost
+from lexsym._data import (
+    Data,
+    Dataset,
+    Example,
+    Table,
+    as_dataset,
+    held_out,
+    held_out_parts,
+    listed,
+    outermost,
+)
 from lexsym._files import Inputs, StrPath, check_version, inputs_of, read_text, refuse_overwrite
 from lexsym._generated import Generated, Origin
 from lexsym._induction import Induction
@@ -164,9 +174,10 @@ class Augmenter(Pickled):
             return self._native.batch(rows, list(indices), epoch)
         its_type, records = table
         made = self._replaced(records, indices, epoch, its_type=its_type)
-        return its_type.table(
+        result = its_type.table(
             [new[0] if new else old for old, new in zip(records, made, strict=True)]
         )
+        return result.set_axis(rows.index) if its_type.kind == "pandas" else result
 
     def trace(
         self, examples: Iterable[Sequence[str]] | Table, indices: Iterable[int], *, epoch: int = 0
@@ -189,8 +200,8 @@ class Augmenter(Pickled):
         carry: Container[str] = (),
     ) -> list[tuple[Record, Origin] | None]:
         """With no `indices`, each is a hash of the record's texts."""
-        # Bare records are taken to have the class labels of the fit.
-        its_type = self._type if its_type is None or its_type.kind == "records" else its_type
+        its_type = (its_type or replace(self._type, labels={})).with_labels_of(self._type, records)
+        self._refuse_numbers_for_names(its_type, records)
         keys = keys or self.examples._keys_for(None, map(str, records[0] if records else ()))
         lines = "\n".join(map(its_type.line, records))
         if indices is None:
@@ -208,6 +219,20 @@ class Augmenter(Pickled):
             new and (merged(old, new[0]), Origin._of(*new[1]))
             for old, new in zip(records, made, strict=True)
         ]
+
+    def _refuse_numbers_for_names(self, its_type: TableType, records: list[Record]) -> None:
+        """No row could change then, since its tags would be of no known scheme."""
+        for name, value in self._first_record.items():
+            is_tags = isinstance(value, list) and isinstance(_tables.first_value(value, ""), str)
+            if (
+                is_tags
+                and name not in its_type.labels
+                and type(_tables.first_value(records, name)) is int
+            ):
+                raise UsageError(
+                    f"the fit had names in `{name}`, and these rows have numbers\n"
+                    "  help: fit on the table that has the class labels"
+                )
 
     def _warn_of(self, changed: list[str], keys: list[str]) -> None:
         for name in set(changed).difference(self._known_columns, outermost(keys)):
@@ -239,12 +264,10 @@ class Augmenter(Pickled):
         number = None if count is None or isinstance(count, str) else operator.index(count)
         if (number or 0) < 0 or (isinstance(count, str) and count != "all"):
             raise UsageError(f'the count is a number from 0, or "all", and not {count!r}')
-        given: Any = exclude
-        is_one = isinstance(given, Mapping) or (_is_whole(given) and not isinstance(given, list))
-        parts = [given] if is_one else list(given)
-        parts = parts if all(map(_is_whole, parts)) else [parts]
-        excluded = [held_out(part, self.examples._rows) for part in parts]
-        run = self._native.run(number, count == "all", excluded)
+        parts = held_out_parts(exclude)
+        run = self._native.run(
+            number, count == "all", [held_out(it, self.examples._rows) for it in parts]
+        )
         return Generated._of(run, inputs_of(self, *parts), self._type)
 
     @property
@@ -359,12 +382,6 @@ class Augmenter(Pickled):
         ]
         caption = "\n".join([repr(self).strip("<>"), *self.notes])
         return _notebook.table(caption, ("example", "in epoch 0"), rows, len(rows))
-
-
-def _is_whole(data: object) -> bool:
-    """Whether it is a whole set of examples, and not one example."""
-    is_listed = isinstance(data, list) and bool(data) and not isinstance(data[0], str)
-    return is_listed or isinstance(data, Dataset | str | os.PathLike) or _tables.is_table(data)
 
 
 def _settings(model: str, name: str) -> tuple[dict[str, Any], list[str], TableType]:

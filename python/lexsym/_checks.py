@@ -106,7 +106,7 @@ def verify(
     if trusted is None:
         data = as_dataset(examples, *layouts, like=_lexsym.invariant_columns(*spec) if spec else [])
     else:
-        data = as_dataset(examples, *layouts, fields=trusted.fields, like=trusted._like())
+        data = as_dataset(examples, *layouts, like=trusted)
     checking = {"invariants": spec, "database": database, "values": _values.native(values)}
     held = None if test is None else held_out(test, data._rows)
     return judged(data, composition, checking | {"show": show}, trusted, held, lexicon)
@@ -204,11 +204,10 @@ def report(
     layouts = lexicon, _adapters.layout_of(composition)
     train = as_dataset(against, *layouts)
     named: Mapping[str, Any] = examples if _is_named_sets(examples) else {"new": examples}
-    alike: dict[str, Any] = {"fields": train.fields, "like": train._like()}
-    outputs = [(name, as_dataset(it, *layouts, **alike)) for name, it in named.items()]
+    outputs = [(name, as_dataset(it, *layouts, like=train)) for name, it in named.items()]
     held = None
     if test is not None:
-        test = as_dataset(test, *layouts, **alike)
+        test = as_dataset(test, *layouts, like=train)
         kinds = test._categories() if categories is None else list(categories)
         held = test._rows, test._held_out(train._rows), kinds
     elif categories is not None:

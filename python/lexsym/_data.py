@@ -146,10 +146,6 @@ class Dataset(Pickled, Sequence[Example]):
         if isinstance(self._file, _lexsym.File):
             self._file.check(self._lines(), has_lexicon)
 
-    def _like(self) -> list[tuple[str, str]]:
-        """The field and the column of each text, by which other rows are read alike."""
-        return list(zip(self.fields, self._rows.keys(), strict=True))
-
     def _keys_for(self, columns: Sequence[str] | None, present: Iterable[str]) -> list[str]:
         """The column of each text: those given, or their own, or else the fields."""
         rows, present = self._rows, set(present)
@@ -327,7 +323,7 @@ def as_dataset(
     data: Data,
     *layouts: Lexicon | None,
     fields: Sequence[str] | None = None,
-    like: list[tuple[str, str]] | None = None,
+    like: "Dataset | list[tuple[str, str]] | None" = None,
 ) -> Dataset:
     """Bare examples get `fields`, or else a lexicon's layout, if they have that many texts.
 
@@ -335,6 +331,9 @@ def as_dataset(
     """
     if isinstance(data, Dataset):
         return data
+    own = like._type if isinstance(like, Dataset) else TableType()
+    if isinstance(like, Dataset):
+        fields, like = like.fields, list(zip(like.fields, like._rows.keys(), strict=True))
     layout = next((it for it in layouts if it and it._native.columns()), None)
     columns = layout._native.columns() if layout else []
     if isinstance(data, str | os.PathLike):
@@ -343,10 +342,27 @@ def as_dataset(
         return read
     rows = listed(data)
     if table := _tables.opened(rows):
-        return _read(table, columns, like=like)
+        return _read((table[0].with_labels_of(own, table[1]), table[1]), columns, like=like)
     laid_out = [name for name, at in columns for _ in at]
     fitting = (names for names in (fields, laid_out) if names and len(names) == _width(rows))
     return Dataset(rows, fields=next(fitting, None))
+
+
+def held_out_parts(exclude: Any) -> list[Any]:
+    """`exclude=` is one set of examples, or a list of several."""
+
+    def is_set(it: object) -> bool:
+        is_rows = isinstance(it, list) and not (it and isinstance(it[0], str))
+        return is_rows or isinstance(it, Dataset | str | os.PathLike) or _tables.is_table(it)
+
+    if _tables.is_instance(exclude, "pandas", "Series") or _tables.is_instance(
+        exclude, "datasets", "Column"
+    ):
+        return [[{"text": it} for it in exclude]]
+    if isinstance(exclude, Mapping) or (is_set(exclude) and not isinstance(exclude, list)):
+        return [exclude]
+    items = list(exclude)
+    return items if all(map(is_set, items)) else [items]
 
 
 def held_out(data: Data, rows: _lexsym.Rows) -> _lexsym.Rows:

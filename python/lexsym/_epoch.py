@@ -12,8 +12,8 @@ from typing import Any, Self
 from lexsym._pickles import Pickled
 from lexsym.errors import UsageError
 
-_EPOCH, _IS_SET, _SERVED = range(3)
-_BYTES = 3 * 8
+_EPOCH, _IS_SET, _SERVED, _ROWS = range(4)
+_BYTES = 4 * 8
 
 
 class _Shared:
@@ -62,8 +62,11 @@ class WithEpoch(Pickled):
     def _count(self, batch: int, rows: int) -> None:
         """Fails if a loader is well into its second pass over so many rows, and nobody counts epochs."""
         numbers = self._shared.numbers
-        if self._has_epochs():
+        # One transform may serve several tables. The largest is the one that is trained on.
+        if self._has_epochs() or rows < numbers[_ROWS]:
             return
+        if rows > numbers[_ROWS]:
+            numbers[_ROWS], numbers[_SERVED] = rows, 0
         numbers[_SERVED] += batch
         # A look at one batch before training is no pass.
         if numbers[_SERVED] - batch > 1.5 * rows:

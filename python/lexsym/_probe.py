@@ -74,8 +74,7 @@ def probe(
     """
     adapter, lexicon = _adapters.ModelAdapter(model), as_lexicon(lexicon)
     trusted = None if against is None else as_dataset(against, lexicon)
-    like = None if trusted is None else trusted._like()
-    rows = as_dataset(data, lexicon, fields=None if trusted is None else trusted.fields, like=like)
+    rows = as_dataset(data, lexicon, like=trusted)
     text, figures, html = _lexsym.probe(
         rows._rows,
         adapter,

@@ -7,10 +7,11 @@ import datetime
 import decimal
 import json
 import math
+import numbers
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from lexsym.errors import UsageError
@@ -96,6 +97,15 @@ class TableType:
         labels = {str(column): column for column in self.columns}
         members = json.loads(line).items()
         return {labels.get(name, name): self._typed(value, name) for name, value in members}
+
+    def with_labels_of(self, other: "TableType", records: Sequence[Record]) -> "TableType":
+        """Where these records number their classes and have no names for them, the other's apply."""
+        numbered = {
+            path: names
+            for path, names in other.labels.items()
+            if isinstance(first_value(records, path), numbers.Integral)
+        }
+        return replace(self, labels=numbered | self.labels)
 
     def table(self, records: list[Record]) -> Any:
         """Records as a table of this type."""
@@ -198,6 +208,16 @@ def type_of_features(features: Mapping[str, Any]) -> TableType:
     return TableType(kind="datasets", columns=list(features), labels=labels, schema=schema)
 
 
+def first_value(value: Any, path: str) -> Any:
+    """The first that is no list, no object and not missing, under some keys that are joined by dots."""
+    if isinstance(value, Mapping):
+        key, rest = (path, "") if path in value else path.partition(".")[::2]
+        return first_value(value.get(key), rest)
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+        return next((it for item in value if (it := first_value(item, path)) is not None), None)
+    return value.item() if hasattr(value, "item") else value
+
+
 def _of_columns(columns: Mapping[Any, Any]) -> list[Record]:
     values = list(columns.values())
     if any(map(is_table, values)):
@@ -240,11 +260,18 @@ def _frame(columns: dict[Any, list[Any]], schema: dict[str, Any]) -> Any:
         if isinstance(kind, dict):
             # An emptied cell is missing, and a new value is a new category.
             known = kind["categories"]
-            values = [None if it == "" and it not in known else it for it in values]
+            values = [
+                None if pd.isna(it) or (it == "" and it not in known) else it for it in values
+            ]
             names = dict.fromkeys([*known, *(it for it in values if it is not None)])
             return pd.Series(values, dtype=pd.CategoricalDtype(list(names), kind["ordered"]))
         # NumPy's whole numbers and truth values cannot be missing, and their namesakes can.
-        if kind and None in values and kind.startswith(("int", "uint", "bool")) and "[" not in kind:
+        if (
+            kind
+            and any(it is None for it in values)
+            and kind.startswith(("int", "uint", "bool"))
+            and "[" not in kind
+        ):
             kind = {"b": "boolean", "i": kind.title(), "u": kind.replace("ui", "UI")}[kind[0]]
         try:
             return pd.Series(values, dtype=kind)

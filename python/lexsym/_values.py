@@ -20,8 +20,15 @@ def native(values: Values | None) -> list[Any]:
         return [values]
     if isinstance(values, Mapping):
         listed = {name: [it] if isinstance(it, str) else it for name, it in values.items()}
-        return [[(str(name), str(it)) for name, its in listed.items() for it in its]]
+        return [
+            [(str(name), str(it)) for name, its in listed.items() for it in its if _is_given(it)]
+        ]
     if table := _tables.opened(values):
         return [("the values", "\n".join(map(table[0].line, table[1])))]
     parts: Any = values
     return [it for part in parts for it in native(part)]
+
+
+def _is_given(value: object) -> bool:
+    """A column of pandas has `NaN` or `NA` in its gaps."""
+    return _tables.TableType().line({"": value}) != '{"": null}'

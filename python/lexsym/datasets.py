@@ -53,6 +53,8 @@ class Transform(WithEpoch):
     def __call__(
         self, rows: Mapping[str, Any], indices: Sequence[int] | int | None = None
     ) -> dict[str, Any]:
+        if not isinstance(rows, Mapping):
+            raise UsageError("a Transform takes dictionaries: call with_format(None) before map")
         if self.index is not None and self.index not in rows:
             raise UsageError(f"there is no column `{self.index}`, only {', '.join(rows)}")
         keys = self.augmenter.examples._keys_for(self.columns, rows)

@@ -20,7 +20,7 @@ from ray.data.extensions import ArrowPythonObjectArray
 
 from lexsym import _adapters, _checks, _lexsym
 from lexsym._augmenter import Augmenter
-from lexsym._data import Data, Dataset, as_dataset, read_columns, rows_of
+from lexsym._data import Data, Dataset, as_dataset, held_out, held_out_parts, read_columns, rows_of
 from lexsym._files import StrPath
 from lexsym._lexicon import Procedure
 from lexsym._tables import Record, TableType
@@ -89,23 +89,25 @@ def augment(
         augmenter: What its composition refutes is left out.
         columns: The column of each text. By default, they are those of the fit.
         draws: How many are drawn from each row, before repeats are removed.
-        exclude: No new example has the source of one of these. It needs only the sources' columns.
+        exclude: No new example has the source of one of these. A table of Ray needs only the
+            sources' columns.
         partitions: Repeats are removed in this many parts, each of which must fit in memory.
     """
     if draws < 1 or partitions < 1:
         raise UsageError("draws and partitions must be at least 1")
+    is_spread = isinstance(exclude, ray.data.Dataset)
+    parts = [] if exclude is None or is_spread else held_out_parts(exclude)
+    held = [Dataset._wrap(held_out(it, augmenter.examples._rows), (), TableType()) for it in parts]
     job = _Job.of(table, augmenter, columns, partitions)
-    rows = _map(table, functools.partial(job.drawn, draws=draws))
+    rows = _map(table, functools.partial(job.drawn, draws=draws, held=_Shipped(lambda: held)))
     if isinstance(exclude, ray.data.Dataset):
         rows = rows.union(_map(exclude, job.excluded))
-    elif exclude is not None:
-        held = as_dataset(exclude, fields=augmenter.fields, like=augmenter.examples._like())
-        rows = rows.union(ray.data.from_arrow(job.barring(held._rows, _EXCLUDED)))
     # The default, a hash shuffle, fails on an empty shard. The copy has a context of its own.
     rows = ray.data.Dataset.copy(rows, _deep_copy=True)
     rows.context.shuffle_strategy = ShuffleStrategy.SORT_SHUFFLE_PULL_BASED
-    parts = rows.groupby("part")
-    distinct: ray.data.Dataset = parts.map_groups(job.distinct, batch_format="pyarrow")
+    distinct: ray.data.Dataset = rows.groupby("part").map_groups(
+        job.distinct, batch_format="pyarrow"
+    )
     return distinct
 
 
@@ -207,7 +209,7 @@ class _Job:
         keys = augmenter.examples._keys_for(columns, kinds)
         return _Job(_Shipped(lambda: augmenter), keys, parts, types, last)
 
-    def drawn(self, batch: pa.Table, draws: int) -> pa.Table:
+    def drawn(self, batch: pa.Table, draws: int, held: _Shipped[list[Dataset]]) -> pa.Table:
         augmenter, records = self.augmenter.get(), batch.to_pylist()
         its_type = self._type()
         given, new = self._read(map(its_type.line, records)), set()
@@ -216,9 +218,10 @@ class _Job:
             made = augmenter._replaced(records, indices, epoch, its_type=its_type, keys=self.keys)
             new |= {(its_type.line(it[0]), it[1].trust) for it in made if it}
         lines, labels = [line for line, _ in new], [label for _, label in new]
-        return pa.concat_tables(
-            [self.barring(given, _GIVEN), self._rows(self._read(lines), lines, labels)]
-        )
+        rows = self._read(lines)
+        is_held = pa.array(rows.are_held_out([it._rows for it in held.get()]), pa.bool_())
+        kept = self._rows(rows, lines, labels).filter(pc.invert(is_held))
+        return pa.concat_tables([self.barring(given, _GIVEN), kept])
 
     def excluded(self, batch: pa.Table) -> pa.Table:
         fields = self.augmenter.get().fields

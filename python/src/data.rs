@@ -157,6 +157,11 @@ impl Rows {
         py.detach(|| self.0.iter().map(|row| row.source_fingerprint()).collect())
     }
 
+    fn are_held_out(&self, py: Python<'_>, exclude: Vec<PyRef<'_, Self>>) -> Vec<bool> {
+        let exclude = Vec::from_iter(exclude.iter().map(|it| &*it.0));
+        py.detach(|| self.0.are_held_out(&exclude))
+    }
+
     fn read_held_out(&self, py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         let rows = self.0.clone();
         long(py, move || rows.read_held_out(path, &ReadOptions::default()))

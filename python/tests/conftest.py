@@ -34,8 +34,8 @@ def stored() -> Path:
 
 @pytest.fixture(scope="session")
 def manual() -> list[str]:
-    """The blocks of Python in docs/python.md."""
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    """The blocks of Python in the package's reference."""
+    page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     return re.findall(r"(?ms)^```python\n(.*?)^```", page)
 
 

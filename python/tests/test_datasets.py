@@ -110,6 +110,7 @@ def test_a_column_that_the_fit_did_not_see_is_not_left_stale():
     assert len(changed) > 5 and list(mapped["id"]) == list(range(10))
     for row in changed:
         room = row["target"].split("(")[1][:-1]
-        assert row["tokens"] is None and row["note"] in ("", f"Asked about the {room}.")
+        assert (row["tokens"], row["note"], row["result"], row["sound"]) == (None, "", None, None)
+        assert row["split"] == "train" and room in row["source"]
     carried = table.map(Transform(transform.augmenter, carry=["sound"]), with_indices=True)
     assert list(carried["sound"]) == list(table["sound"]) != list(mapped["sound"])

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import transformers
 
@@ -17,9 +18,20 @@ def test_the_examples_run_in_order(manual, root, tmp_path, script):
     assert script("\n".join(blocks)).startswith("jump twice JUMP JUMP\n")
 
 
+def test_the_guide_runs(root, monkeypatch):
+    monkeypatch.chdir(root)
+    blocks = re.findall(
+        r"(?ms)^```python\n(.*?)^```", Path("docs/guides/python.md").read_text("utf-8")
+    )
+    assert len(blocks) == 3
+    exec("\n".join(blocks), {})  # noqa: S102
+
+
 def test_the_commands_that_train_are_spelled_rightly(root):
     """They take hours as written; the other tests run them on little data."""
-    pages = "\n".join(it.read_text("utf-8") for it in [root / "README.md", *root.glob("docs/*.md")])
+    pages = "\n".join(
+        it.read_text("utf-8") for it in [root / "README.md", *root.glob("docs/*/*.md")]
+    )
     parsers = {"lexsym-experiment": experiment_parser(), "python -m lexsym.neural": neural_parser()}
     for command, parser in parsers.items():
         lines = re.findall(rf"(?m)(?:^|[`']){re.escape(command)} ([^`'#\n]+)", pages)

@@ -222,7 +222,7 @@ def test_the_bundled_data_sets_have_the_papers_sizes(root):
 
 
 def test_the_manuals_examples_run(run, root):
-    page = (root / "docs/training.md").read_text(encoding="utf-8")
+    page = (root / "docs/reference/training.md").read_text(encoding="utf-8")
     Path("examples").symlink_to(root / "examples")
     exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {})  # noqa: S102
     Path("e.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1])

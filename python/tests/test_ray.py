@@ -122,6 +122,11 @@ def test_excluded_sources_stay_out_and_the_rest_is_verified(commands):
     checked = lexsym.ray.verify(made, "scan", columns=COLUMNS).materialize()
     assert rows_of(checked) == wanted[1::2]
     assert {row["verdict"] for row in checked.take_all()} == {"valid"}
+    local = [{"a": target, "b": source} for source, target, _ in wanted[::2]]
+    made = lexsym.ray.augment(
+        table(commands), augmenter, columns=COLUMNS, exclude=local, partitions=2
+    )
+    assert rows_of(made) == wanted[1::2]
 
     rows = table([("jump twice", "I_JUMP"), ("hop", "I_HOP")])
     found = {
@@ -188,7 +193,7 @@ def test_the_example_in_the_manual(manual, commands, tmp_path, monkeypatch):
     [block] = [block for block in manual if "lexsym.ray" in block]
     monkeypatch.chdir(tmp_path)
     for name, pairs in {"train": commands, "test": [("jump twice", "I_JUMP I_JUMP")]}.items():
-        table(pairs).write_parquet(str(tmp_path / name))
+        table(pairs).drop_columns("id").write_parquet(str(tmp_path / name))
     exec(block, {})  # noqa: S102
     more = ray.data.read_parquet(str(tmp_path / "more"))
     sources = [row["question"] for row in more.take_all()]

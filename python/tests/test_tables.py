@@ -75,6 +75,8 @@ def test_a_frame_with_no_header_and_any_held_out_table():
         datasets.Dataset.from_dict(held),
         pa.table(held),
         held,
+        pd.Series(held["text"]),
+        [pa.table(held), []],
         [{"anything": "fly to oslo"}],
         [pd.DataFrame(held), [("weather in paris", "")]],
         pd.DataFrame({"fly to oslo": ["weather in paris"]}),
@@ -120,6 +122,38 @@ def test_a_frame_keeps_its_types(shops):
     assert augmenter(frame.iloc[0], 0)["question"] == changed["question"][0]
 
 
+def test_a_batch_keeps_a_frames_index_arrays_and_gaps(tagged):
+    frame = tagged.to_pandas().set_axis(range(9, 3, -1))
+    frame["kind"] = pd.Categorical(["a", None] * 3)
+    new = Augmenter.fit(tagged).batch(frame, frame.index)
+    assert new.index.equals(frame.index) and new["kind"].equals(frame["kind"])
+    assert list(map(list, new["tokens"])) != list(tagged["tokens"])
+    for row in new.to_dict("records"):
+        assert_tagged_rightly(row | {"ner_tags": list(row["ner_tags"])})
+
+
+def test_tags_come_back_as_names_or_numbers_as_they_were_given(tagged):
+    names = tagged.features["ner_tags"].feature
+    named = [row | {"ner_tags": names.int2str(row["ner_tags"])} for row in tagged]
+    augmenter = Augmenter.fit(tagged)
+    assert augmenter.batch(named, range(6)) == Augmenter.fit(named).batch(named, range(6)) != named
+    assert lexsym.verify(augmenter.generate().records(), against=tagged).invalid == 0
+    with pytest.raises(lexsym.UsageError, match="names in `ner_tags`"):
+        Augmenter.fit(named)(tagged[0], 0)
+
+
+def test_spaces_stay_and_what_the_fit_did_not_see_is_emptied_unless_it_is_a_label(atlas):
+    rows = [{"prompt": f"{a}\n", "completion": f" {b}", "meta": {"lang": "en"}} for a, b in atlas]
+    augmenter = Augmenter.fit(rows)
+    assert all(it["completion"][0] == " " for it in augmenter.generate(5).records())
+    more = {"label": 3, "weight": 0.5, "start": 19, "topic": "rivers", "place": "Nepal"}
+    with pytest.warns(UserWarning, match="did not see the column"):
+        new = augmenter(rows[0] | more | {"meta": {"lang": "en", "de": "Flüsse in Nepal"}}, 0)
+    assert (new["prompt"][-1], new["completion"][0]) == ("\n", " ") and "nepal" not in new["prompt"]
+    assert {key: new[key] for key in more} == more | {"start": None, "place": ""}
+    assert new["meta"] == {"lang": "en", "de": ""}
+
+
 def test_dates_in_records_stay_dates(shops):
     day = datetime.date(2024, 5, 1)
     made = Augmenter.fit([row | {"day": day} for row in shops]).generate()
@@ -153,9 +187,13 @@ def test_a_model_of_the_command_takes_records(root, command, tmp_path):
 
 
 def test_values_come_as_a_dictionary_or_a_table(tagged):
-    for values in ({"town": ["Linz"]}, pd.DataFrame({"town": ["Linz"]})):
+    for values in (
+        {"town": ["Linz"]},
+        pd.DataFrame({"town": ["Linz"]}),
+        {"town": pd.Series(["Linz", None])},
+    ):
         made = Augmenter.fit(tagged, values=values).generate(5)
-        assert any("Linz" in source for (source,) in made)
+        assert any("Linz" in source for (source,) in made) and "nan" not in str(list(made))
         assert lexsym.verify(made, against=tagged, values=values).invalid == 0
     with pytest.raises(lexsym.InputError, match="no slot.*`twon`"):
         Augmenter.fit(tagged, values={"twon": ["Linz"]})

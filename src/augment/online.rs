@@ -120,7 +120,7 @@ impl Augmenter {
 
     /// As [`Self::replace_each`], for a record of JSON on each line, which has its texts under `keys`
     /// or else under those of the fit. For each record that changes, it gives an object with the
-    /// members that do. A member that the fit did not see is emptied, unless it is an id or a split.
+    /// members that do. A member that the fit did not see is emptied, unless it is an id or a label.
     ///
     /// # Errors
     ///

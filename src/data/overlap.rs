@@ -41,6 +41,14 @@ impl HeldOut {
     }
 }
 
+impl Examples {
+    /// For each example, whether [`RunOptions::exclude`](crate::RunOptions::exclude) would keep it out.
+    pub fn are_held_out(&self, exclude: &[&Self]) -> Vec<bool> {
+        let held_out = HeldOut::new(exclude);
+        self.iter().map(|example| held_out.holds(example)).collect()
+    }
+}
+
 impl<'a> Example<'a> {
     /// A hash of the sources, by which a held-out one is told. It ignores case, spacing, and punctuation
     /// at either end. Another release may give other numbers, so do not store them.

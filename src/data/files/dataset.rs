@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::derived::Derivation;
 use super::layout::Layout;
 use super::log::Log;
+use super::padding::Paddings;
 use super::reader::{check_memory, extract, first_rows, no_examples, read_table};
 use super::table::Table;
-use super::{Encoding, Format, columns, input_name, parallel};
+use super::{Encoding, Format, Keys, columns, input_name, parallel};
 use crate::data::kinds::{Annotation, scope};
 use crate::data::{Columns, Example, Examples, SOURCE};
 use crate::{Error, InputError, Result};
@@ -148,7 +149,8 @@ impl Dataset {
                 )
             }
         };
-        examples.set_columns(Columns { scope, ..(*examples.columns).clone() });
+        let keys = Keys { paddings: Paddings::of(&table), ..examples.columns.keys.clone() };
+        examples.set_columns(Columns { scope, keys, ..(*examples.columns).clone() });
         Ok(Self {
             name,
             examples,

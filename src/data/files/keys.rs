@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::derived::Derivation;
 use super::grid::Kind;
+use super::padding::Paddings;
 use super::table::{SAMPLE, Table};
 use crate::data::Examples;
 
@@ -18,6 +19,8 @@ pub(crate) struct Keys {
     pub(super) derivation: Option<Derivation>,
     /// The keys whose objects are groups of columns, as `pair` is in `pair.en`.
     pub(super) groups: Vec<String>,
+    #[serde(default)]
+    pub(super) paddings: Paddings,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +54,7 @@ impl Keys {
             texts: chosen.iter().map(key).collect(),
             derivation: table.derived.map(|it| it.1),
             groups: table.groups.clone(),
+            paddings: Paddings::default(),
         }
     }
 

@@ -8,6 +8,7 @@
 
 mod album;
 mod categories;
+mod changes;
 mod columns;
 mod conll;
 mod content;
@@ -39,6 +40,7 @@ mod non_finite;
 mod objects;
 mod output;
 mod overwrite;
+mod padding;
 mod parallel;
 mod picture_column;
 mod picture_folder;

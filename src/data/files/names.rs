@@ -35,11 +35,6 @@ pub(super) fn is_usual(name: &str) -> bool {
         && (is_id(name) || [SOURCES, TARGETS, OTHERS].iter().any(|list| holds(list, name)))
 }
 
-/// Whether a column of this name says which part of a data set a row is in.
-pub(super) fn is_split(name: &str) -> bool {
-    holds("split subset fold", name)
-}
-
 /// Whether a column of this name numbers the rows. Tables saved with their index leave it unnamed.
 pub(in crate::data) fn is_id(name: &str) -> bool {
     let lower = name.to_lowercase();

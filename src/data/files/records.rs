@@ -9,13 +9,12 @@ use serde_json::value::RawValue;
 
 use super::keys::{Keys, Member, TextKey, members};
 use super::log::Log;
-use super::names::{is_id, is_split};
 use super::reader::parse_table;
 use super::{Dataset, Format, ReadOptions, escape, limits, non_finite};
 use crate::data::{Cell, Columns, Example, Examples};
 use crate::{Error, Result};
 
-type Object<'a> = IndexMap<String, &'a RawValue>;
+pub(super) type Object<'a> = IndexMap<String, &'a RawValue>;
 
 /// The text as a file's would be read.
 pub(super) fn accepted(name: &str, text: String) -> Result<String> {
@@ -72,7 +71,7 @@ impl Examples {
         let members = members(self);
         let paths = Vec::from_iter(members.iter().map(|it| self.columns.keys.path(&it.name)));
         let record = |row| {
-            let values = members.iter().map(|member| value(member, row));
+            let values = members.iter().map(|member| value(member, row, &self.columns.keys));
             object(paths.iter().cloned().zip(values).filter_map(|(path, it)| Some((path, it?))))
                 + "\n"
         };
@@ -97,18 +96,17 @@ impl Examples {
         if names == self.text_keys() {
             return Ok(self);
         }
-        let Keys { mut texts, derivation, groups } = self.columns.keys.clone();
+        let mut keys = self.columns.keys.clone();
         let is_repeat = |at: usize| names[..at].contains(&names[at]);
         if names.len() != self.fields().len()
-            || derivation.is_some()
+            || keys.derivation.is_some()
             || (0..names.len()).any(is_repeat)
         {
             let keys = self.text_keys().join(", ");
             return Err(Error::Usage(format!("{names:?} is not one column for each text: {keys}")));
         }
-        texts.resize(names.len(), TextKey::default());
-        texts.iter_mut().zip(names).for_each(|(key, name)| key.name.clone_from(name));
-        let keys = Keys { texts, derivation, groups };
+        keys.texts.resize(names.len(), TextKey::default());
+        keys.texts.iter_mut().zip(names).for_each(|(key, name)| key.name.clone_from(name));
         self.set_columns(Columns { keys, ..(*self.columns).clone() });
         Ok(self)
     }
@@ -134,9 +132,9 @@ impl Examples {
         flatten(line, "", keys, &mut found).map_err(|_| "it is no record")?;
         let (mut texts, mut cells) = (vec![Cow::from(""); self.fields().len()], Vec::new());
         for Member { name, column, texts: positions, .. } in members {
-            let cell = found.get(name).map(|raw| match serde_json::from_str::<String>(raw.get()) {
-                Ok(text) => (Cow::from(text.trim().to_owned()), false),
-                Err(_) => (raw.get().into(), true),
+            let cell = found.get(name).map(|raw| match unpadded(raw.get()) {
+                Some(text) => (Cow::from(text), false),
+                None => (raw.get().into(), true),
             });
             for &at in positions {
                 let (text, is_json) = cell.clone().ok_or_else(|| {
@@ -162,34 +160,20 @@ impl Examples {
         }
         Ok(())
     }
+}
 
-    /// For each record, what turns it from its row in `old` into that in `self`: an object with the
-    /// members that differ. One that the tables lack may be about the old texts, so it is emptied,
-    /// unless its name is that of an id or a split.
-    pub(crate) fn changes_from(&self, old: &Self, lines: &str) -> Vec<Option<String>> {
-        let (before, after) = (old.to_records(), self.to_records());
-        let changes = |((given, before), after): ((&str, &str), &str)| {
-            let json = non_finite::as_json(given);
-            let [given, before, after] = [json.as_deref().unwrap_or(given), before, after]
-                .map(|it| serde_json::from_str::<Object<'_>>(it).unwrap_or_default());
-            let changed = given.iter().filter_map(|(key, value)| {
-                let emptied = if value.get().starts_with('"') { "\"\"" } else { "null" };
-                let new = match (before.get(key), after.get(key)) {
-                    (Some(old), Some(new)) => Some(new.get()).filter(|it| *it != old.get())?,
-                    (None, _) if is_id(key) || is_split(key) => return None,
-                    _ => emptied,
-                };
-                Some((vec![key.as_str()], new.into()))
-            });
-            object(changed)
-        };
-        let rows = lines.lines().zip(before.lines()).zip(after.lines());
-        rows.map(|row| (row.0.1 != row.1).then(|| changes(row))).collect()
-    }
+/// What is between the quotes, if the JSON is a string.
+pub(super) fn content(json: &str) -> Option<&str> {
+    json.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// A string of JSON as the reader of files gives it, which takes no escape for a space.
+pub(super) fn unpadded(json: &str) -> Option<String> {
+    serde_json::from_str(&format!("\"{}\"", content(json)?.trim())).ok()
 }
 
 /// A member's value in a row, as JSON.
-fn value<'a>(member: &Member, row: Example<'a>) -> Option<Cow<'a, str>> {
+fn value<'a>(member: &Member, row: Example<'a>, keys: &Keys) -> Option<Cow<'a, str>> {
     let Cell { text, is_json } = match member.column {
         Some(column) => row.cell(column)?,
         None => {
@@ -204,13 +188,13 @@ fn value<'a>(member: &Member, row: Example<'a>) -> Option<Cow<'a, str>> {
     match is_json {
         true if text.contains('\n') => spelled = escape::on_one_line(text),
         true => return Some(text.into()),
-        false => escape::push_json(text, &mut spelled),
+        false => escape::push_json(&keys.paddings.restored(&member.name, text), &mut spelled),
     }
     Some(spelled.into())
 }
 
 /// An object with each value at the end of its path of keys.
-fn object<'a>(members: impl Iterator<Item = (Vec<&'a str>, Cow<'a, str>)>) -> String {
+pub(super) fn object<'a>(members: impl Iterator<Item = (Vec<&'a str>, Cow<'a, str>)>) -> String {
     let mut by_key = IndexMap::<&str, Vec<_>>::new();
     members.for_each(|(path, value)| {
         by_key.entry(path[0]).or_default().push((path[1..].to_vec(), value))
@@ -257,6 +241,7 @@ mod tests {
     fn records_come_back_as_they_were_and_are_read_alike() {
         for lines in [
             r#"{"id": 1, "pair": {"source": "a \"b\"", "target": "c"}, "x.y": [1, null], "n": null}"#,
+            r#"{"prompt": "a\n", "completion": " b", "note": "  c "}"#,
             r#"{"tokens": ["to", "Oslo"], "tags": ["O", "B-city"]}"#,
             r#"{"question": "dim it", "target": {"name": "dim", "arguments": {"a": 1}}}"#,
             r#"{"messages": [{"role": "user", "content": "hi"}, {"role": "assistant", "content": "yes"}]}"#,
@@ -269,6 +254,15 @@ mod tests {
                 examples.parse_records(&lines).unwrap().at(1).texts().eq(examples.at(1).texts())
             );
         }
+    }
+
+    #[test]
+    fn a_string_keeps_its_own_spaces_and_a_new_one_gets_the_usual() {
+        let row = |source: &str| format!("{{\"source\": \"{source}\", \"target\": \"t\"}}\n");
+        let lines = String::from_iter([" a", " b", " c", "d", "  e "].map(row));
+        let examples = read(&lines);
+        assert_eq!(examples.to_records(), lines);
+        assert_eq!(examples.parse_records(&row("new")).unwrap().to_records(), row(" new"));
     }
 
     #[test]
