@@ -51,11 +51,13 @@ def main() -> int:
     passes = seconds([partial(singly, augmenter), partial(singly, plain_swap), in_batches], 21)
     call, baseline, batched = (1e6 * each / len(pairs) for each in passes)
     fit, load = seconds([lambda _: lexsym.Augmenter.fit(data), lambda _: pickle.loads(pickled)], 3)
+    [grammar] = seconds([lambda _: lexsym.Augmenter.fit(data, method="grammar")], 3)
     changed = sum(augmenter(pair, index) != pair for index, pair in enumerate(pairs))
     print(f"{len(pairs):,} pairs, of which a call changes {changed:,}")
     print(f"call: {call:.2f} µs, {call / baseline:.2f} times a plain swap ({baseline:.2f} µs)")
     print(f"in batches of 128: {batched:.2f} µs")
     print(f"fit: {fit:.2f} s; unpickling {len(pickled):,} bytes: {load:.2f} s")
+    print(f"fit of a grammar: {grammar:.2f} s, {grammar / fit:.1f} times that of swaps")
     return int(call >= MOST_MICROSECONDS)
 
 

@@ -13,11 +13,13 @@ METHODS = ["swap", "group", "local", "archer", "grammar", "substitute", "geca", 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_generate_gives_the_rows_labels_and_summary_of_the_command(
-    method, atlas, root, command, tmp_path
+    method, atlas, commands, command, tmp_path
 ):
-    made = Augmenter.fit(atlas, method=method, seed=5).generate(15)
+    data = lexsym.Dataset(commands) if method == "grammar" else atlas
+    data.save(tmp_path / "data.tsv")
+    made = Augmenter.fit(data, method=method, seed=5).generate(15)
     flags = ["--method", method, "--seed", 5, "--count", 15, "--provenance", "p.jsonl"]
-    run = command("augment", root / "examples/atlas.tsv", *flags)
+    run = command("augment", "data.tsv", *flags)
     assert list(made) == [tuple(line.split("\t")) for line in run.stdout.splitlines()]
     records = map(json.loads, (tmp_path / "p.jsonl").read_text().splitlines())
     assert made.origins == [
@@ -28,7 +30,8 @@ def test_generate_gives_the_rows_labels_and_summary_of_the_command(
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_batch_a_trace_and_a_pickle_agree_with_the_single_calls(method, atlas):
+def test_a_batch_a_trace_and_a_pickle_agree_with_the_single_calls(method, atlas, commands):
+    atlas = commands[:28] if method == "grammar" else atlas
     augmenter = Augmenter.fit(atlas, method=method, seed=3, leave=0.2)
     singly = [augmenter(pair, index=at, epoch=4) for at, pair in enumerate(atlas)]
     indices = range(len(atlas))
