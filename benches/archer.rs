@@ -1,4 +1,4 @@
-//! ARCHER on GeoQuery in English: the table of coverage in `docs/archer.md`.
+//! ARCHER on GeoQuery in English: the table of coverage in `docs/measurements/new-shapes.md`.
 
 mod common;
 

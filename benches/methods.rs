@@ -1,4 +1,4 @@
-//! Every method on SCAN, COGS and GeoQuery: the table of `docs/methods.md`.
+//! Every method on SCAN, COGS and GeoQuery: the table of `docs/measurements/new-shapes.md`.
 
 mod common;
 

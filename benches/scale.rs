@@ -1,4 +1,4 @@
-//! Each command at its usual size and at ten times that: the table of `docs/limits.md`.
+//! Each command at its usual size and at ten times that: the table of `docs/measurements/records.md`.
 
 mod common;
 

@@ -61,5 +61,5 @@ pub use plugin::Program;
 pub use semantics::{Composition, Database, Finding, Judgement, Procedure};
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/reference/rust.md")]
 struct TheManualsExamplesRun;

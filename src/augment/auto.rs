@@ -5,10 +5,6 @@ use super::{Amount, AugmentOptions, Engine, Learned, Method, RunOptions};
 use crate::data::Examples;
 use crate::{Error, Result};
 
-/// The percentage of held-out rows that a grammar must get right. One that barely passes its own
-/// test has loose rules, and nobody asked for a grammar here.
-const SAFE_GRAMMAR: usize = 90;
-
 /// The method that was chosen, which is `auto` if two were, and its engine.
 pub(super) fn choose(
     examples: &Examples,
@@ -55,13 +51,7 @@ pub(super) fn choose(
             break;
         }
         let mut own = Learned::default();
-        shapes = attempt(method, &mut reasons, || {
-            let engine = fit_engine(examples, &mut own, with(method))?;
-            match own.held_out.filter(|(right, all)| 100 * right < SAFE_GRAMMAR * all) {
-                Some((right, all)) => Err(Error::Declined(format!("it gets {right} of {all} held-out rows right, and `auto` asks for {SAFE_GRAMMAR}%"))),
-                None => Ok(engine),
-            }
-        })?
+        shapes = attempt(method, &mut reasons, || fit_engine(examples, &mut own, with(method)))?
             .map(|it| (method, it));
         if shapes.is_some() {
             own.notes.splice(..0, learned.notes.drain(..));

@@ -62,7 +62,6 @@ fn grammar(
         return Err(Error::Declined(objection));
     }
     learned.notes.extend(induced.notes());
-    learned.held_out = Some(induced.held_out());
     learned.unexplained = induced.unexplained().to_vec();
     Procedure::parse(learned.grammar.insert(induced.to_toml()), "the induced grammar")
 }

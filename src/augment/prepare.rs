@@ -17,8 +17,6 @@ pub(crate) struct Learned {
     pub(crate) links: Option<Vec<SpanLinks>>,
     /// The spec of an induced grammar.
     pub(crate) grammar: Option<String>,
-    /// What the test of that grammar gave: the held-out rows that were right, and all.
-    pub(crate) held_out: Option<(usize, usize)>,
     pub(crate) archer: Option<Fitted>,
     /// The method whose rows `auto` mixes with swaps.
     pub(crate) beside_swaps: Option<Method>,

@@ -1,4 +1,4 @@
-//! The figures of `docs/alignment.md`.
+//! The figures of `docs/measurements/new-shapes.md`.
 
 use lexsym::{Dataset, ReadOptions};
 

@@ -1,4 +1,4 @@
-//! The figures of `docs/measurements.md`, on public benchmarks.
+//! The figures of `docs/measurements/`, on public benchmarks.
 //!
 //! `LEXSYM_DATA` names the folder of data sets. The scorers, which share no code with the product,
 //! are in `judges/` beside it. Without the variable, these tests are reported as ignored.

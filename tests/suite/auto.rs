@@ -76,10 +76,16 @@ fn a_loose_grammar_gives_way_to_archer_and_stored_mixtures_open() {
         ("phrases", include_str!("../stored/model-archer-phrases-1.json")),
     ]);
     let run = folder.run("augment atlas.tsv --method auto").says("chose `swap` and `archer`");
-    assert_right(&pairs(run.says("`auto` asks for 90%")));
+    assert_right(&pairs(run.says("join words as no row does")));
     assert_right(&pairs(folder.run("generate phrases --count 20")));
     let stored =
         folder.run("generate mixture --count 20").says("10 swaps and 10 samples of `grammar`");
     folder.write("made.tsv", &stored.exits(0).out);
     folder.run("verify made.tsv --composition scan").exits(0);
+}
+
+#[test]
+fn a_grammar_that_would_say_the_the_is_declined() {
+    let folder = Folder::with(&[("atlas.tsv", include_str!("../../examples/atlas.tsv"))]);
+    folder.run("augment atlas.tsv --method grammar").exits(3).says("join words as no row does");
 }

@@ -1,4 +1,4 @@
-//! Data files at and past the limits of `docs/limits.md`.
+//! Data files at and past the limits of `docs/reference/limits.md`.
 
 use crate::common::Folder;
 

@@ -7,8 +7,10 @@ use crate::common::Folder;
 use crate::pictures::{GREY, add_scenes, published_questions};
 
 fn pages() -> Vec<PathBuf> {
-    let paths = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.is_file()).chain(["README.md".into()]).collect()
+    let inside =
+        |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
+    let paths = inside("docs".into()).flat_map(inside).filter(|path| path.is_file());
+    paths.chain(["README.md", "docs/README.md"].map(PathBuf::from)).collect()
 }
 
 /// A folder with the files that commands in the docs and in `--help` name.
@@ -78,12 +80,10 @@ fn every_link_leads_to_a_file_and_a_heading() {
         let kept = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         kept.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
-    let readme = fs::read_to_string("README.md").unwrap();
-    for page in pages() {
-        assert!(
-            page == Path::new("README.md") || readme.contains(page.to_str().unwrap()),
-            "{page:?}"
-        );
+    for page in pages().into_iter().chain(["CHANGELOG.md".into()]) {
+        let index = fs::read_to_string(page.with_file_name("README.md")).unwrap();
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(name == "README.md" || index.contains(&format!("({name})")), "{page:?}");
         let text = String::from_iter(fs::read_to_string(&page).unwrap().split("```").step_by(2));
         // Rasa's marks look like links, and stand in code.
         let text = String::from_iter(text.split('`').step_by(2));
@@ -103,7 +103,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
 #[test]
 fn the_documented_commands_print_what_the_docs_say() {
     let cases = trycmd::TestCases::new();
-    cases.case("README.md").case("docs/*.md");
+    cases.case("README.md").case("docs/*/*.md");
     if !cfg!(feature = "z3") {
         for page in pages() {
             let text = fs::read_to_string(&page).unwrap();

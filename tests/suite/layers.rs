@@ -1,4 +1,4 @@
-//! Imports point one way: down the table in `docs/architecture.md`, and name their folder.
+//! Imports point one way: down the table in `docs/how/architecture.md`, and name their folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ fn imports(code: &str) -> Vec<String> {
 
 #[test]
 fn a_folder_imports_only_those_after_it() {
-    let page = include_str!("../../docs/architecture.md");
+    let page = include_str!("../../docs/how/architecture.md");
     let rows = page.lines().skip_while(|line| !line.starts_with("| `cli/`"));
     let cells = rows.map_while(|line| line.split('|').nth(1));
     let order = Vec::from_iter(cells.flat_map(words));

@@ -30,8 +30,15 @@ impl Composition for Without {
 
 #[test]
 fn a_batch_is_the_single_calls_with_every_method() {
-    let (examples, indices) = (atlas(), Vec::from_iter(100..124));
+    let verbs = ["walk", "run", "jump", "look", "hop", "sit", "nod", "wave"];
+    let commands = Examples::from_pairs([("", 1), (" twice", 2), (" thrice", 3)].iter().flat_map(
+        |&(often, times)| {
+            verbs.map(|it| (format!("{it}{often}"), vec![it.to_uppercase(); times].join(" ")))
+        },
+    ));
+    let indices = Vec::from_iter(100..124);
     for name in ["swap", "local", "substitute", "archer", "grammar", "geca", "subs", "scfg"] {
+        let examples = if name == "grammar" { commands.clone() } else { atlas() };
         let augmenter = fitted(&examples, name.parse().unwrap(), 0.3).unwrap();
         let singly = examples
             .iter()
@@ -124,5 +131,26 @@ fn saved_examples_read_back_in_each_format() {
         examples.save(folder.path(name)).unwrap();
         let read = Dataset::read(folder.path(name), &ReadOptions::default()).unwrap();
         assert_eq!(read.examples(), &examples, "{name}");
+    }
+}
+
+#[test]
+fn a_row_gets_each_of_its_few_swaps_in_turn_and_the_new_ones_first() {
+    let examples = atlas();
+    let texts = Vec::from_iter(examples.get(0).unwrap().texts());
+    let is_old = |made: &Vec<String>| examples.iter().any(|row| row.texts().eq(made));
+    for leave in [0.0, 0.5] {
+        let augmenter = fitted(&examples, Method::Swap, leave).unwrap();
+        for index in 0..20 {
+            let made = (0..80).filter_map(|epoch| augmenter.apply(&texts, index, epoch).unwrap());
+            let made = Vec::from_iter(made.map(|it| it.0));
+            assert_eq!(made.len() as f64, 80.0 * (1.0 - leave));
+            let distinct = |rows: &[Vec<String>]| std::collections::BTreeSet::from_iter(rows).len();
+            let all = distinct(&made);
+            assert!(all > 5 && made.chunks_exact(all).all(|round| distinct(round) == all));
+            assert!(
+                made[..all].is_sorted_by_key(is_old) && !is_old(&made[0]) && is_old(&made[all - 1])
+            );
+        }
     }
 }

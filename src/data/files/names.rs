@@ -3,11 +3,12 @@
 /// Best first: of `question` and `query`, the question is the source.
 pub(super) const SOURCES: &str = "source src sourcetext sourcesentence srctext input inputs \
     inputtext nl naturallanguage question utterance utt sentence text command commands instruction \
-    prompt query";
+    prompt query request";
 
 pub(super) const TARGETS: &str = "target tgt trg targets targettext targetsentence tgttext output \
     outputs outputtext mr meaningrepresentation logicalform lf answer parse semanticparse meaning \
-    program sql query action actions translation completion response answers calls toolcalls label";
+    program sql query action actions translation completion response answers calls toolcalls \
+    call toolcall functioncall label";
 
 pub(super) const TOKENS: &str =
     "tokens token words word toks sentencetokens texttokens tokenizedtext chars";
