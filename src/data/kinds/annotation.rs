@@ -61,10 +61,12 @@ enum Markup {
     Spans(Vec<Box<dyn Kind>>),
 }
 
+type Slots = Vec<(Range<usize>, String)>;
+
 impl Examples {
     /// The bytes and the label of each slot in each source, if tags, offsets or marks give them. A row
     /// has none if they overlap, or its columns disagree on them.
-    pub fn slots(&self) -> Option<Vec<Vec<(Range<usize>, String)>>> {
+    pub fn slots(&self) -> Option<Vec<Slots>> {
         let annotation = Annotation::of(self)?;
         let of_row =
             |row| annotation.slots(row).into_iter().map(|it| (it.bytes, it.label)).collect();
