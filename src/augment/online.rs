@@ -34,7 +34,7 @@ impl Augmenter {
     /// depends only on the texts, the seed, `index` and `epoch`, so this suits a loader with many workers.
     ///
     /// A method that maps symbols changes these texts, and any other draws a sample in their place.
-    /// Texts with few changes get each of them once before any twice, and first those that are new.
+    /// Texts with few changes get each new one once before any twice, and seldom one that gives a training row.
     ///
     /// # Errors
     ///
@@ -50,7 +50,9 @@ impl Augmenter {
         given.push(texts)?;
         let Some(turn) = self.turn(index, epoch) else { return Ok(None) };
         match &self.engine {
-            Engine::Maps(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, turn)),
+            Engine::Maps(mapper) => {
+                Ok(mapper.apply(self.whole(&given).at(0), index, turn, self.leave))
+            }
             _ => Ok(self
                 .draw(&self.whole(&given), &[Wanted { row: 0, index, turn }])?
                 .pop()
@@ -206,7 +208,7 @@ impl Augmenter {
             let its_own = || random(self.seed ^ MIXING, turn / 2, index as u64).random::<u64>() % 2;
             let turn =
                 generator.map_or(Some(turn), |_| (turn % 2 == its_own()).then_some(turn / 2));
-            self.mapper()?.apply(examples.at(row), index, turn?)
+            self.mapper()?.apply(examples.at(row), index, turn?, self.leave)
         };
         let mut made = Vec::from_par_iter(wanted.par_iter().with_min_len(JOB).map(map));
         let Some((generator, pipeline)) = generator else { return Ok(made) };

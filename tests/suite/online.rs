@@ -1,5 +1,7 @@
 //! The calls that a data loader makes, and what else the library offers to other languages.
 
+use std::collections::BTreeSet;
+
 use lexsym::{AugmentOptions, Augmenter, Composition, Dataset, Error, Examples, Finding};
 use lexsym::{Judgement, Method, Procedure, ReadOptions, RunOptions, Trust};
 
@@ -51,7 +53,7 @@ fn a_batch_is_the_single_calls_with_every_method() {
 }
 
 #[test]
-fn leaving_some_examples_does_not_change_the_others() {
+fn a_share_of_the_examples_is_left() {
     let examples = atlas();
     let texts = Vec::from_iter(examples.get(0).unwrap().texts());
     let [never, sometimes] = [0.0, 0.25].map(|leave| {
@@ -60,7 +62,6 @@ fn leaving_some_examples_does_not_change_the_others() {
     });
     assert!(never.iter().all(Option::is_some));
     assert!((900..1100).contains(&sometimes.iter().filter(|made| made.is_none()).count()));
-    assert!(never.iter().zip(&sometimes).all(|(all, some)| some.is_none() || some == all));
     for leave in [-0.1, 1.5, f64::NAN] {
         assert!(matches!(fitted(&examples, Method::Swap, leave), Err(Error::Usage(_))));
     }
@@ -135,22 +136,21 @@ fn saved_examples_read_back_in_each_format() {
 }
 
 #[test]
-fn a_row_gets_each_of_its_few_swaps_in_turn_and_the_new_ones_first() {
+fn a_row_gets_each_of_its_new_swaps_in_turn() {
     let examples = atlas();
     let texts = Vec::from_iter(examples.get(0).unwrap().texts());
-    let is_old = |made: &Vec<String>| examples.iter().any(|row| row.texts().eq(made));
-    for leave in [0.0, 0.5] {
+    let is_old = |made: &&Vec<String>| examples.iter().any(|row| row.texts().eq(*made));
+    for (leave, old_in_a_round) in [(0.0, 1), (0.5, 0)] {
         let augmenter = fitted(&examples, Method::Swap, leave).unwrap();
         for index in 0..20 {
             let made = (0..80).filter_map(|epoch| augmenter.apply(&texts, index, epoch).unwrap());
             let made = Vec::from_iter(made.map(|it| it.0));
             assert_eq!(made.len() as f64, 80.0 * (1.0 - leave));
-            let distinct = |rows: &[Vec<String>]| std::collections::BTreeSet::from_iter(rows).len();
-            let all = distinct(&made);
-            assert!(all > 5 && made.chunks_exact(all).all(|round| distinct(round) == all));
-            assert!(
-                made[..all].is_sorted_by_key(is_old) && !is_old(&made[0]) && is_old(&made[all - 1])
-            );
+            let new = BTreeSet::from_iter(made.iter().filter(|it| !is_old(it)));
+            assert!(new.len() > 2);
+            for round in made.chunks_exact(new.len() + old_in_a_round) {
+                assert_eq!(BTreeSet::from_iter(round.iter().filter(|it| !is_old(it))), new);
+            }
         }
     }
 }

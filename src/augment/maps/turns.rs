@@ -1,7 +1,7 @@
 //! One change of a row for each epoch, with as few repeats as can be.
 //!
-//! A row with few changes goes through them in rounds, as through a shuffled deck. In the first round,
-//! those that give no training row come first, since a short training may end before the round does.
+//! A row with few changes goes through them in rounds, as through a shuffled deck. A change that only
+//! gives another training row teaches nothing new, so the deck has at most one of those, if it has others.
 
 use std::ops::ControlFlow;
 
@@ -19,11 +19,18 @@ use crate::lexicon::Reading;
 const FEW_CHANGES: u64 = 32;
 
 impl Mapper {
-    /// The example as it is changed for the nth time, or `None` if nothing applies to it.
-    pub(crate) fn apply(&self, example: Example<'_>, index: usize, turn: u64) -> Option<Made> {
+    /// The example as it is changed for the nth time, or `None` if nothing applies to it. `leave` is
+    /// the share of epochs in which the caller leaves it as it is.
+    pub(crate) fn apply(
+        &self,
+        example: Example<'_>,
+        index: usize,
+        turn: u64,
+        leave: f64,
+    ) -> Option<Made> {
         let reading = self.read(example);
         let (texts, change) = match self.strategy.at_most(&self.view, &reading) <= FEW_CHANGES {
-            true => self.in_turn((example, &reading), index, turn)?,
+            true => self.in_turn((example, &reading), index, turn, leave)?,
             false => {
                 let mut made = self.examples.like();
                 let make = |change: &Change| {
@@ -41,6 +48,7 @@ impl Mapper {
         (example, reading): (Example<'_>, &Reading),
         index: usize,
         turn: u64,
+        leave: f64,
     ) -> Option<(Vec<String>, Change)> {
         let (mut made, mut deck, mut seen) =
             (self.examples.like(), Vec::new(), FxHashSet::default());
@@ -52,12 +60,16 @@ impl Mapper {
             }
             ControlFlow::Continue(is_made)
         });
-        let round = turn.checked_div(deck.len() as u64)?;
-        deck.shuffle(&mut self.random(index as u64, round));
-        if round == 0 {
-            deck.sort_by_key(|&(_, is_old, _)| is_old);
-        }
-        let (row, _, change) = deck.swap_remove((turn % deck.len() as u64) as usize);
+        let (mut old, mut deck): (Vec<_>, Vec<_>) = deck.into_iter().partition(|it| it.1);
+        // A row that is seldom left must sometimes give a training row, or its own kind is never seen.
+        let needs_old = leave * ((deck.len() + 1) as f64) < 1.0;
+        let kept = if deck.is_empty() { old.len() } else { old.len().min(needs_old.into()) };
+        let size = (deck.len() + kept) as u64;
+        let mut random = self.random(index as u64, turn.checked_div(size)?);
+        old.shuffle(&mut random);
+        deck.extend(old.into_iter().take(kept));
+        deck.shuffle(&mut random);
+        let (row, _, change) = deck.swap_remove((turn % size) as usize);
         Some((made.at(row).texts().map(str::to_owned).collect(), change))
     }
 }
