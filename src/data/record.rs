@@ -11,7 +11,7 @@ use super::{Example, Examples, composed};
 use crate::{Error, Result};
 
 /// The other columns of a table.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
 pub(crate) struct Columns {
     pub(crate) list: Vec<Column>,
     /// The one that parts the rows into worlds with their own names.
@@ -20,6 +20,13 @@ pub(crate) struct Columns {
     pub(crate) is_typed: bool,
     #[serde(default, skip_serializing_if = "Keys::is_default")]
     pub(crate) keys: Keys,
+}
+
+/// The same rows are equal whatever their texts were named in a file.
+impl PartialEq for Columns {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.list, self.scope, self.is_typed) == (&other.list, other.scope, other.is_typed)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -145,6 +152,11 @@ impl Examples {
         &self.columns.list
     }
 
+    /// Whether its rows have other columns, or keys for their texts.
+    pub(crate) fn has_more_than_texts(&self) -> bool {
+        !self.columns().is_empty() || !self.columns.keys.is_default()
+    }
+
     pub(crate) fn scope(&self) -> Option<usize> {
         self.columns.scope
     }
@@ -197,8 +209,7 @@ impl Examples {
                 Listed(move || row.cells().map(|(column, it)| (column, it.text, it.is_json)))
             })
         });
-        (*self.columns != Columns::default())
-            .then(|| Records { columns: (*self.columns).clone(), cells })
+        self.has_more_than_texts().then(|| Records { columns: (*self.columns).clone(), cells })
     }
 
     /// Gives examples that have only texts the columns that [`Self::records`] gave.

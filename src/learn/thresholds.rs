@@ -194,5 +194,5 @@ pub(super) mod grammar {
     pub(crate) const MOST_ILL_FORMED: f64 = 0.01;
     /// The samples that may have a function word in new company. Some do in a right grammar, where
     /// few rows have that word.
-    pub(crate) const MOST_NEW_JUNCTIONS: f64 = 0.1;
+    pub(crate) const MOST_NEW_JUNCTIONS: f64 = 0.2;
 }

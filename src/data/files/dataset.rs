@@ -239,8 +239,7 @@ impl Dataset {
     /// A dataset for writing rows like `like` when their file is gone. It has the layout's own rows, or
     /// else one of placeholders.
     pub(crate) fn stand_in(name: &str, layout: &Layout, like: &Examples) -> Result<Self> {
-        let has_keys = !like.columns().is_empty() || !like.columns.keys.is_default();
-        if layout.is_unknown() && has_keys && !like.is_empty() {
+        if layout.is_unknown() && like.has_more_than_texts() && !like.is_empty() {
             return Self::of_examples(name, like);
         }
         let mut log = Log::new(name, false);
