@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::Random;
 use super::generator::{Draw, Generator, MOST_LISTED, Proposal};
 use crate::data::Examples;
+use crate::learn::Naming;
 use crate::semantics::grammar::Sampler;
 use crate::semantics::{Judgement, Procedure, Refuters};
 use crate::{Error, Result};
@@ -16,6 +17,7 @@ pub(super) struct Samples {
     /// The spec's other sections, which may refute what its grammar derives.
     refuters: Refuters,
     fields: Vec<String>,
+    naming: Option<Naming>,
 }
 
 impl Samples {
@@ -30,12 +32,16 @@ impl Samples {
         let grammar = procedure.grammar.as_ref().ok_or_else(missing)?;
         Ok(Self {
             sampler: Sampler::new(grammar, &procedure.lexicon, examples, max_depth)?,
+            naming: grammar.is_induced.then(|| Naming::of(&procedure, examples)).flatten(),
             refuters: procedure.refuters,
             fields: examples.fields().to_vec(),
         })
     }
 
-    fn unrefuted(&self, texts: Vec<String>) -> Draw {
+    fn unrefuted(&self, mut texts: Vec<String>) -> Draw {
+        if self.naming.as_ref().is_some_and(|it| !it.adapt(&mut texts)) {
+            return Err("a training row with other names for its variables");
+        }
         let mut row = Examples::new(&self.fields);
         if self.refuters.section().is_some()
             && row.push(&texts).is_ok()

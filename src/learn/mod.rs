@@ -16,6 +16,7 @@ pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};
 pub(crate) use dependence::Dependence;
 pub(crate) use frames::{Frame, Frames};
 pub use grammar::InducedGrammar;
+pub(crate) use grammar::Naming;
 pub use invariants::Invariants;
 pub use lexicon::{Evidence, Induction, PaperRecipe, Reason};
 pub(crate) use placement::Placement;

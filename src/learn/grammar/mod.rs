@@ -43,6 +43,7 @@ pub(crate) use outline::{Outline, WrittenRule};
 use pairs::Pairs;
 use parts::{Order, Parts};
 use pattern::Pattern;
+pub(crate) use renaming::Naming;
 use variables::{Coding, Variables};
 
 /// A grammar that was learned from pairs, with a measure of how well that went.
@@ -196,7 +197,7 @@ impl InducedGrammar {
             counted(self.rows, "row"),
         );
         let renamed = self.is_renamed.then(|| {
-            "variables are renamed after the positions of words, so a row with other names is unknown".to_owned()
+            "the spec names variables in its own way, so to `verify` a row with other names is unknown".to_owned()
         });
         let notes = [learned].into_iter().chain(renamed).chain(self.length_note());
         notes.chain(self.assessment.notes()).collect()

@@ -101,6 +101,30 @@ fn arbitrary_names_become_positions_and_refute_no_row() {
 }
 
 #[test]
+fn samples_count_their_variables_as_the_rows_do_and_repeat_no_sentence() {
+    let numberings: [fn(usize, usize) -> usize; 2] = [|_, nth| nth + 1, |at, _| at * 37 % 101];
+    for (number, is_counted) in numberings.into_iter().zip([true, false]) {
+        let rows = Conjuncts::rows(CALLS, " & ", number, 0);
+        let (examples, mut options) =
+            (Examples::from_pairs(rows.clone()), lexsym::AugmentOptions::default());
+        options.method = lexsym::Method::Grammar;
+        let augmenter = lexsym::Augmenter::fit(&examples, options).unwrap();
+        let summary = augmenter.run(&examples, lexsym::RunOptions::default(), |row, _| {
+            let texts = Vec::from_iter(row.texts());
+            assert!(rows.iter().all(|it| it.0 != texts[0]), "{texts:?}");
+            let numbers = texts[1].split('x').skip(1).map(|it| it.as_bytes()[0]);
+            let counts = indexmap::IndexSet::<u8>::from_iter(numbers)
+                .into_iter()
+                .zip(b'1'..)
+                .all(|it| it.0 == it.1);
+            assert!(counts || !is_counted, "{texts:?}");
+            Ok(())
+        });
+        assert!(summary.unwrap().made > 100);
+    }
+}
+
+#[test]
 fn numbers_that_mean_something_are_not_renamed() {
     // A spec counts from 0, so these rows only get a rule for each shape.
     let from_one = Conjuncts::rows(CALLS, " & ", |at, _| at + 1, 0);
