@@ -1,7 +1,7 @@
 //! The README and the manual: their commands run, and their links lead somewhere.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::common::Folder;
 use crate::pictures::{GREY, add_scenes, published_questions};
