@@ -193,7 +193,7 @@ def test_the_example_in_the_manual(manual, commands, tmp_path, monkeypatch):
     [block] = [block for block in manual if "lexsym.ray" in block]
     monkeypatch.chdir(tmp_path)
     for name, pairs in {"train": commands, "test": [("jump twice", "I_JUMP I_JUMP")]}.items():
-        table(pairs).drop_columns("id").write_parquet(str(tmp_path / name))
+        table(pairs).drop_columns(["id"]).write_parquet(str(tmp_path / name))
     exec(block, {})  # noqa: S102
     more = ray.data.read_parquet(str(tmp_path / "more"))
     sources = [row["question"] for row in more.take_all()]
