@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import string
 import subprocess
 import sys
 from collections.abc import Callable
@@ -58,6 +59,36 @@ def commands() -> list[tuple[str, str]]:
         (f"{a} and {b}", f"{x} {y}") for (a, x), (b, y) in itertools.product(clauses, clauses)
     ]
     return [("jump", "I_JUMP"), *clauses, *joined[::4]]
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """It spells each word by letters, so that a word has several pieces."""
+    import transformers
+
+    folder, letters = tmp_path_factory.mktemp("encoder"), string.ascii_lowercase
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *letters,
+        *(f"##{it}" for it in letters),
+    ]
+    transformers.BertTokenizer(vocab={it: at for at, it in enumerate(pieces)}).save_pretrained(
+        folder
+    )
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
+    transformers.BertModel(
+        transformers.BertConfig(vocab_size=len(pieces), **sizes)
+    ).save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture

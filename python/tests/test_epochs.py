@@ -5,7 +5,6 @@ import pickle
 
 import datasets
 import pytest
-import transformers
 from torch.utils.data import DataLoader
 
 import lexsym
@@ -85,25 +84,9 @@ def test_a_second_pass_with_no_epoch_is_an_error(table, transform):
         assert list(loader) and list(loader)
 
 
-def test_the_tagger_example_trains_on_new_rows_in_each_epoch(root, tmp_path, script):
-    words = {
-        it for (text,) in lexsym.read(root / "examples/travel.conll") for it in text.lower().split()
-    }
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
-    transformers.BertTokenizer(vocab={it: at for at, it in enumerate(vocabulary)}).save_pretrained(
-        tmp_path
-    )
-    sizes = {
-        "hidden_size": 8,
-        "intermediate_size": 8,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 1,
-    }
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(vocabulary), **sizes)
-    ).save_pretrained(tmp_path)
+def test_the_tagger_example_trains_on_new_rows_in_each_epoch(root, encoder, script):
     printed = script(
-        (root / "examples/tagger.py").read_text(), root / "examples/travel.conll", tmp_path
+        (root / "examples/tagger.py").read_text(), root / "examples/travel.conll", encoder
     )
     seen, given = map(int, printed.split("trained on ")[1].split(" sentences, made from "))
     assert seen > 2 * given

@@ -1,10 +1,8 @@
 """Slot taggers, alone and in an experiment."""
 
 import json
-import string
 
 import pytest
-import transformers
 
 import lexsym
 from lexsym._experiment.command import main
@@ -15,34 +13,6 @@ from lexsym.neural._tagger import slot_f1
 @pytest.fixture(scope="module")
 def travel(root):
     return lexsym.read(root / "examples/travel.conll")
-
-
-@pytest.fixture(scope="module")
-def encoder(tmp_path_factory):
-    """It spells each word by letters, so that a word has several pieces."""
-    folder, letters = tmp_path_factory.mktemp("encoder"), string.ascii_lowercase
-    pieces = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *letters,
-        *(f"##{it}" for it in letters),
-    ]
-    transformers.BertTokenizer(vocab={it: at for at, it in enumerate(pieces)}).save_pretrained(
-        folder
-    )
-    sizes = {
-        "hidden_size": 32,
-        "intermediate_size": 32,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 2,
-    }
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(pieces), **sizes)
-    ).save_pretrained(folder)
-    return str(folder)
 
 
 def test_a_slot_counts_only_if_it_is_whole_and_has_its_label():
