@@ -55,9 +55,11 @@ fn removals(summary: &Summary, lines: &mut Vec<String>) {
 
 fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
     let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
-    let label = match summary.swaps {
-        Some(_) => format!("{} for the swaps, and {label} for the others", Trust::PreservesLexicon),
-        None => label.to_string(),
+    let label = match summary.shares.first() {
+        Some((Method::Swap, _)) => {
+            format!("{} for the swaps, and {label} for the others", Trust::PreservesLexicon)
+        }
+        _ => label.to_string(),
     };
     let trust = match (summary.was_judged, summary.made - unknown) {
         (false, _) | (true, 0) => label,
@@ -69,15 +71,10 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
         "made {}{}, with {}{}; trust: {}",
         counted(summary.made, "new example"),
         if rows > 0 { format!(" from {}", counted(rows, "row")) } else { String::new() },
-        match (summary.swaps.zip(augmenter.learned().beside_swaps), augmenter.mapper()) {
-            (Some((swaps, other)), _) => format!(
-                "{} and {} of `{}`",
-                counted(swaps, "swap"),
-                counted(summary.made - swaps, "sample"),
-                other.name()
-            ),
-            (None, Some(mapper)) => means(mapper, method),
-            (None, None) => format!("`{}`", method.name()),
+        match augmenter.mapper() {
+            _ if !summary.shares.is_empty() => shares(&summary.shares),
+            Some(mapper) => means(mapper, method),
+            None => format!("`{}`", method.name()),
         },
         if summary.excluded > 0 {
             format!(", and excluded {}", counted(summary.excluded, "other"))
@@ -126,7 +123,7 @@ fn fates(augmenter: &Augmenter, summary: &Summary) -> Option<String> {
 }
 
 fn why_fewer(augmenter: &Augmenter, summary: &Summary) -> &'static str {
-    match (augmenter.mapper().filter(|_| summary.swaps.is_none()), summary.exhausted) {
+    match (augmenter.mapper().filter(|_| summary.shares.is_empty()), summary.exhausted) {
         (None, true) => "this method makes no others",
         (None, false) => "hardly any draw is still new and passes the checks",
         (Some(_), true) => {
@@ -136,6 +133,14 @@ fn why_fewer(augmenter: &Augmenter, summary: &Summary) -> &'static str {
             "the composition refutes nearly all; `lexsym induce --composition` repairs a lexicon"
         }
     }
+}
+
+fn shares(shares: &[(Method, usize)]) -> String {
+    let share = |&(method, made): &(Method, usize)| match method {
+        Method::Swap => counted(made, "swap"),
+        _ => format!("{} of `{}`", counted(made, "sample"), method.name()),
+    };
+    Vec::from_iter(shares.iter().map(share)).join(" and ")
 }
 
 fn means(mapper: &Mapper, method: Method) -> String {

@@ -35,6 +35,8 @@ pub(super) struct Gate<'a, W> {
 struct Exit<'a, W> {
     parents: &'a Examples,
     ids: Ids,
+    /// Whether the rows are of a second method, whose columns have other fates than the summary gives.
+    is_mixed: bool,
     write: W,
 }
 
@@ -47,7 +49,7 @@ impl<W: Write> Exit<'_, W> {
     ) -> Result<()> {
         for (column, _) in example.cells().filter(|(_, cell)| cell.is_blank()) {
             let before = origin.parent().and_then(|parent| self.parents.at(parent).cell(column));
-            let is_lost = before.map_or(summary.swaps.is_some(), |cell| !cell.is_blank());
+            let is_lost = before.map_or(self.is_mixed, |cell| !cell.is_blank());
             summary.columns[column].2 += usize::from(is_lost);
         }
         (self.write)(self.ids.renew(example), origin)?;
@@ -75,15 +77,20 @@ impl<'a, W: Write> Gate<'a, W> {
             their_bytes: 0,
             refuted: 0,
             wanted: wanted.unwrap_or(usize::MAX),
-            exit: Exit { parents: examples, ids: Ids::after(examples, &pipeline.schema), write },
+            exit: Exit {
+                parents: examples,
+                ids: Ids::after(examples, &pipeline.schema),
+                is_mixed: false,
+                write,
+            },
             summary: Summary { wanted, was_judged, columns, ..Summary::default() },
         }
     }
 
-    /// Makes room for the samples of a second method, up to this many rows in all.
+    /// Makes room for the samples of another method, up to this many rows in all.
     pub(super) fn go_on_to(&mut self, wanted: usize) {
         (self.wanted, self.summary.wanted, self.refuted) = (wanted, Some(wanted), 0);
-        self.summary.swaps = Some(self.summary.made);
+        self.exit.is_mixed = true;
     }
 
     /// These too are not new.

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::choice::{Score, Written};
 use super::gate::{Gate, Write};
-use super::{Amount, Augmenter, Made, Origin, Pipeline, Random, Summary, random};
+use super::{Augmenter, Made, Method, Origin, Random, Sampler, random};
 use crate::data::fingerprint;
 use crate::{Error, Result};
 
@@ -54,7 +54,7 @@ pub(super) trait Generator: Send + Sync {
 
 /// For each stream, the first draw that no filter removes, if one comes soon.
 pub(super) fn one_each(
-    generator: &dyn Generator,
+    Sampler { method, generator, .. }: &Sampler,
     streams: Vec<Random>,
     mut is_right: impl FnMut(&Proposal) -> bool,
 ) -> Result<Vec<Option<Made>>> {
@@ -68,7 +68,8 @@ pub(super) fn one_each(
             }
             for (nth, draw) in generator.draw(randoms)?.into_iter().enumerate() {
                 if let Some(Proposal { texts, parent, .. }) = draw.ok().filter(&mut is_right) {
-                    made[some[nth / tries].0].get_or_insert((texts, Origin::sample(parent)));
+                    made[some[nth / tries].0]
+                        .get_or_insert((texts, Origin::sample(*method, parent)));
                 }
             }
         }
@@ -79,12 +80,11 @@ pub(super) fn one_each(
 
 /// Draws for as long as that is fruitful, and then lists what is left, if it can be listed.
 pub(super) fn run<W: Write>(
-    generator: &dyn Generator,
-    pipeline: &Pipeline,
+    Sampler { method, generator, pipeline }: &Sampler,
     augmenter: &Augmenter,
-    amount: Amount,
-    mut gate: Gate<'_, W>,
-) -> Result<Summary> {
+    wants_all: bool,
+    gate: &mut Gate<'_, W>,
+) -> Result<()> {
     let mut row = augmenter.examples.like();
     let mut offer = |gate: &mut Gate<'_, W>, proposal: &Proposal| {
         row.clear();
@@ -94,14 +94,18 @@ pub(super) fn run<W: Write>(
             gate.count(refusal);
             return Ok(false);
         }
-        gate.offer(row.at(0), fingerprint(row.at(0).texts()), &Origin::sample(proposal.parent))
+        gate.offer(
+            row.at(0),
+            fingerprint(row.at(0).texts()),
+            &Origin::sample(*method, proposal.parent),
+        )
     };
     let mut yields: Vec<usize> = Vec::new();
     let mut written = Written::default();
     let is_barren = |yields: &[usize]| {
         yields.last_chunk::<PATIENCE>().is_some_and(|last| last.iter().sum::<usize>() < PATIENCE)
     };
-    while amount != Amount::All && !gate.is_closed() && !is_barren(&yields) {
+    while !wants_all && !gate.is_closed() && !is_barren(&yields) {
         let first = yields.len() as u64 * BATCH;
         let randoms = (first..first + BATCH).map(|index| random(augmenter.seed, 0, index));
         let mut proposals = Vec::new();
@@ -118,7 +122,7 @@ pub(super) fn run<W: Write>(
         for proposal in &proposals {
             if new == wanted && !gate.is_closed() {
                 gate.count("spread");
-            } else if !gate.is_closed() && offer(&mut gate, proposal)? {
+            } else if !gate.is_closed() && offer(gate, proposal)? {
                 written.add(&proposal.score);
                 new += 1;
             }
@@ -129,7 +133,7 @@ pub(super) fn run<W: Write>(
     let is_listed = !gate.is_closed()
         && generator
             .each(&mut |proposal| {
-                outcome = offer(&mut gate, &proposal);
+                outcome = offer(gate, &proposal);
                 match outcome.is_err() || gate.is_closed() {
                     true => ControlFlow::Break(()),
                     false => ControlFlow::Continue(()),
@@ -137,16 +141,17 @@ pub(super) fn run<W: Write>(
             })
             .is_some();
     outcome?;
-    if amount == Amount::All && !is_listed {
-        let bound = match augmenter.method {
-            super::Method::Grammar => ", or a lower --max-depth",
+    if wants_all && !is_listed {
+        let bound = match method {
+            Method::Grammar => ", or a lower --max-depth",
             _ => "",
         };
         return Err(Error::Usage(format!(
             "--all: what `{}` can make here is infinite, or too much to list\n  help: ask for a --count{bound}",
-            augmenter.method.name()
+            method.name()
         )));
     }
     gate.judge()?;
-    Ok(Summary { exhausted: is_listed && !gate.is_closed(), ..gate.summary })
+    gate.summary.exhausted = is_listed && !gate.is_closed();
+    Ok(())
 }

@@ -8,6 +8,7 @@ mod archer;
 mod auto;
 mod baselines;
 mod choice;
+mod engine;
 mod fit;
 mod gate;
 mod generator;
@@ -39,12 +40,13 @@ pub use method::{Method, Setting, Trust};
 pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
+use crate::Result;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
 use crate::lexicon::Lexicon;
 use crate::semantics::Composition;
-use crate::{Error, Result};
 pub(crate) use archer::Fitted;
+use engine::{Engine, Sampler};
 use generator::Generator;
 pub(crate) use maps::{Mapper, Rewriter, Swap, Swapper, Table, Witness, Witnessing};
 pub(crate) use model::Model;
@@ -73,32 +75,8 @@ pub struct Augmenter {
     engine: Engine,
 }
 
-enum Engine {
-    Maps(Box<Mapper>),
-    Generates(Box<dyn Generator>, Box<Pipeline>),
-    Mixes(Box<Mapper>, Box<dyn Generator>, Box<Pipeline>),
-}
-
-impl Engine {
-    fn mapper(&self) -> Option<&Mapper> {
-        match self {
-            Self::Maps(mapper) | Self::Mixes(mapper, ..) => Some(mapper),
-            Self::Generates(..) => None,
-        }
-    }
-
-    fn generator(&self) -> Option<(&dyn Generator, &Pipeline)> {
-        match self {
-            Self::Generates(generator, pipeline) | Self::Mixes(_, generator, pipeline) => {
-                Some((&**generator, pipeline))
-            }
-            Self::Maps(_) => None,
-        }
-    }
-}
-
 impl Augmenter {
-    /// The method in use. It is [`Method::Auto`] only if that chose two.
+    /// The method in use. It is [`Method::Auto`] only if that chose more than one.
     pub fn method(&self) -> Method {
         self.method
     }
@@ -131,8 +109,8 @@ impl Augmenter {
     /// What the user should know of the fit, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let of_mapper = self.mapper().map(Mapper::notes).unwrap_or_default();
-        let of_generator = self.engine.generator().map(|it| it.0.notes()).unwrap_or_default();
-        [self.learned.notes.clone(), of_mapper, of_generator].concat()
+        let of_samplers = self.engine.samplers.iter().flat_map(|it| it.generator.notes());
+        [self.learned.notes.clone(), of_mapper, of_samplers.collect()].concat()
     }
 
     /// Hands each new example to `write` as it is made, and stops at the first error of that.
@@ -151,30 +129,7 @@ impl Augmenter {
     ) -> Result<Summary> {
         examples.check_fields(self.examples.fields())?;
         let options = RunOptions { composition: self.unless_own(options.composition), ..options };
-        match &self.engine {
-            Engine::Maps(mapper) => mapper.run(examples, options, write),
-            Engine::Generates(generator, pipeline) => {
-                let amount = options.amount.count(examples).map_or(Amount::All, Amount::Count);
-                let mut gate = gate::Gate::new(
-                    &self.examples,
-                    pipeline,
-                    RunOptions { amount, ..options },
-                    write,
-                );
-                gate.forbid(examples);
-                generator::run(&**generator, pipeline, self, amount, gate)
-            }
-            Engine::Mixes(mapper, generator, pipeline) => {
-                let count = options.amount.count(examples).ok_or_else(|| {
-                    Error::Usage("--all: `auto` shares a count between two methods\n  help: ask for a --count".to_owned())
-                })?;
-                let half = RunOptions { amount: Amount::Count(count.div_ceil(2)), ..options };
-                let mut gate = mapper.fill(examples, half, write)?;
-                gate.forbid(&self.examples);
-                gate.go_on_to(count);
-                generator::run(&**generator, pipeline, self, Amount::Count(count), gate)
-            }
-        }
+        self.engine.run(self, examples, options, write)
     }
 
     /// An upper bound on the rows that [`Amount::All`] makes, with repeats, if the method maps
@@ -189,15 +144,15 @@ impl Augmenter {
     }
 
     pub(crate) fn mapper(&self) -> Option<&Mapper> {
-        self.engine.mapper()
+        self.engine.mapper.as_deref()
     }
 
-    /// The method that made a row, which under `auto` is one of two.
+    /// The method that made a row, which under `auto` is one of several.
     pub(crate) fn method_of(&self, origin: &Origin) -> Method {
-        match self.learned.beside_swaps {
-            Some(_) if origin.change().is_some() => Method::Swap,
-            beside => beside.unwrap_or(self.method),
-        }
+        origin.sampler.unwrap_or(match self.method {
+            Method::Auto => Method::Swap,
+            method => method,
+        })
     }
 
     /// A grammar does not check its own samples.

@@ -51,9 +51,6 @@ struct StoredLearning {
     grammar: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rank: Option<usize>,
-    /// For `auto`, the method whose rows it mixes with swaps.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    beside_swaps: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_new_values: bool,
     /// Its path is not kept, since opening a model must open nothing else.
@@ -110,15 +107,18 @@ impl Model {
         }
         let links = learned.links.map(|links| span_links(links, &examples));
         let links = links.transpose().map_err(damaged)?;
-        let beside_swaps = learned.beside_swaps.and_then(|it| it.parse().ok());
-        let beside_swaps = beside_swaps.filter(|it| {
-            options.method == Method::Auto && matches!(it, Method::Grammar | Method::Archer)
-        });
-        if options.method == Method::Auto && beside_swaps.is_none() {
-            return Err(damaged("it does not say which methods it mixes".to_owned()).into());
+        // `auto` keeps only what its chosen methods learned.
+        let parts = [
+            (Method::Swap, options.lexicon.is_some()),
+            (Method::Grammar, learned.grammar.is_some()),
+            (Method::Archer, links.is_some()),
+        ];
+        let chosen = Vec::from_iter(parts.iter().filter(|it| it.1).map(|it| it.0));
+        if options.method == Method::Auto && chosen.len() < 2 {
+            return Err(damaged("it lacks the methods that it mixes".to_owned()).into());
         }
         let mut learned = Learned {
-            beside_swaps,
+            chosen,
             links,
             grammar: learned.grammar,
             has_new_values: learned.has_new_values,
@@ -205,7 +205,6 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
             links: links.as_ref().map(|all| all.iter().map(offsets).collect()),
             grammar: grammar.clone(),
             rank: archer.as_ref().map(Fitted::rank),
-            beside_swaps: augmenter.learned().beside_swaps.map(|it| it.name().to_owned()),
             has_new_values: *has_new_values,
             had_database: *had_database,
         },

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::{Augmenter, Engine, Made, Origin, generator, random};
+use super::generator::Proposal;
+use super::{Augmenter, Made, Origin, Sampler, generator, random};
 use crate::data::Examples;
 use crate::semantics::{Composition, Judgement, judge_all};
 use crate::{Error, Result};
@@ -16,7 +17,7 @@ const TRIES: u64 = 16;
 const LEAVING: u64 = u64::from_le_bytes(*b"as it is");
 /// Those are drawn afresh after so many epochs, or a caller who counts in twos might meet only one kind.
 const EPOCHS_ALIKE: u64 = 4;
-/// Keys those that decide which of two methods draws.
+/// Keys those that decide which of several methods draws.
 const MIXING: u64 = u64::from_le_bytes(*b"one of 2");
 /// Fewer examples than this are not worth another thread.
 const JOB: usize = 64;
@@ -49,11 +50,9 @@ impl Augmenter {
         let mut given = Examples::new(self.examples.fields());
         given.push(texts)?;
         let Some(turn) = self.turn(index, epoch) else { return Ok(None) };
-        match &self.engine {
-            Engine::Maps(mapper) => {
-                Ok(mapper.apply(self.whole(&given).at(0), index, turn, self.leave))
-            }
-            _ => Ok(self
+        match self.mapper().filter(|_| self.engine.samplers.is_empty()) {
+            Some(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, turn, self.leave)),
+            None => Ok(self
                 .draw(&self.whole(&given), &[Wanted { row: 0, index, turn }])?
                 .pop()
                 .flatten()),
@@ -158,7 +157,7 @@ impl Augmenter {
         for (given, made) in examples.iter().zip(made) {
             let made = made.filter(|(texts, origin)| match origin.change() {
                 Some(change) => self.mapper().is_some_and(|it| it.remake(given, change, &mut rows)),
-                None => self.engine.generator().is_some_and(|(_, pipeline)| {
+                None => self.engine.samplers.first().is_some_and(|Sampler { pipeline, .. }| {
                     pipeline.rebuild_for(given, &self.examples, origin.parent(), texts, &mut rows)
                 }),
             });
@@ -173,8 +172,11 @@ impl Augmenter {
     /// Each column besides the texts, with what becomes of it in a new row: it `follows`, or is
     /// `kept`, `renewed` or `emptied`. Under `auto`, that is for the rows that are swaps.
     pub fn fates(&self) -> Vec<(String, String)> {
-        let pipeline =
-            self.mapper().map(|it| &it.pipeline).or(self.engine.generator().map(|it| it.1));
+        let pipeline = self.mapper().map(|it| &it.pipeline).or(self
+            .engine
+            .samplers
+            .first()
+            .map(|it| &it.pipeline));
         let columns = self.examples.columns().iter().enumerate();
         columns
             .filter_map(|(at, it)| Some((it.name.clone(), pipeline?.fate(at).to_string())))
@@ -202,24 +204,33 @@ impl Augmenter {
     }
 
     fn draw(&self, examples: &Examples, wanted: &[Wanted]) -> Result<Vec<Option<Made>>> {
-        let generator = self.engine.generator();
-        let map = |&Wanted { row, index, turn }: &Wanted| {
-            // Of each two turns, the swaps get one.
-            let its_own = || random(self.seed ^ MIXING, turn / 2, index as u64).random::<u64>() % 2;
-            let turn =
-                generator.map_or(Some(turn), |_| (turn % 2 == its_own()).then_some(turn / 2));
-            self.mapper()?.apply(examples.at(row), index, turn?, self.leave)
+        // In each round of turns, each method gets one. The swaps are the first method.
+        let parts = self.engine.len() as u64;
+        let part = |&Wanted { index, turn, .. }: &Wanted| match parts {
+            1 => 0,
+            _ => {
+                let first: u64 = random(self.seed ^ MIXING, turn / parts, index as u64).random();
+                (turn % parts + first % parts) % parts
+            }
+        };
+        let map = |it: &Wanted| {
+            let mapper = self.mapper().filter(|_| part(it) == 0)?;
+            mapper.apply(examples.at(it.row), it.index, it.turn / parts, self.leave)
         };
         let mut made = Vec::from_par_iter(wanted.par_iter().with_min_len(JOB).map(map));
-        let Some((generator, pipeline)) = generator else { return Ok(made) };
-        let open = Vec::from_iter(made.iter_mut().zip(wanted).filter(|it| it.0.is_none()));
-        let streams = open.iter().map(|(_, it)| random(self.seed, it.turn, it.index as u64));
-        let mut rows = self.examples.like();
-        let samples = generator::one_each(generator, streams.collect(), |proposal| {
-            rows.clear();
-            pipeline.rebuild(&self.examples, proposal.parent, &proposal.texts, &mut rows).is_ok()
-        })?;
-        open.into_iter().zip(samples).for_each(|((place, _), sample)| *place = sample);
+        for (nth, sampler) in (u64::from(self.mapper().is_some())..).zip(&self.engine.samplers) {
+            // It also stands in where a method before it had nothing.
+            let open = made.iter_mut().zip(wanted).filter(|it| it.0.is_none() && part(it.1) <= nth);
+            let open = Vec::from_iter(open);
+            let streams = open.iter().map(|(_, it)| random(self.seed, it.turn, it.index as u64));
+            let mut rows = self.examples.like();
+            let samples = generator::one_each(sampler, streams.collect(), |proposal| {
+                rows.clear();
+                let Proposal { parent, texts, .. } = proposal;
+                sampler.pipeline.rebuild(&self.examples, *parent, texts, &mut rows).is_ok()
+            })?;
+            open.into_iter().zip(samples).for_each(|((place, _), sample)| *place = sample);
+        }
         Ok(made)
     }
 

@@ -159,8 +159,8 @@ pub struct Summary {
     pub repeats: usize,
     /// How many were asked for, unless all were.
     pub(crate) wanted: Option<usize>,
-    /// How many of the new examples are swaps, if two methods were mixed.
-    pub(crate) swaps: Option<usize>,
+    /// How many each method made, if several were mixed.
+    pub(crate) shares: Vec<(Method, usize)>,
     /// Whether a composition was asked.
     pub(crate) was_judged: bool,
     /// The examples that hold a symbol of the lexicon.

@@ -1,7 +1,7 @@
 //! Where a new example came from.
 
-use super::Trust;
 use super::maps::Change;
+use super::{Method, Trust};
 use crate::lexicon::Symbol;
 
 /// Where a new example came from.
@@ -9,16 +9,18 @@ use crate::lexicon::Symbol;
 pub struct Origin {
     parent: Option<usize>,
     change: Option<Change>,
+    /// The method that built it, unless it is an image.
+    pub(super) sampler: Option<Method>,
     pub(super) is_checked: bool,
 }
 
 impl Origin {
     pub(super) fn image(parent: usize, change: Change) -> Self {
-        Self { parent: Some(parent), change: Some(change), is_checked: false }
+        Self { parent: Some(parent), change: Some(change), sampler: None, is_checked: false }
     }
 
-    pub(super) fn sample(parent: Option<usize>) -> Self {
-        Self { parent, change: None, is_checked: false }
+    pub(super) fn sample(method: Method, parent: Option<usize>) -> Self {
+        Self { parent, change: None, sampler: Some(method), is_checked: false }
     }
 
     pub(super) fn change(&self) -> Option<&Change> {

@@ -3,7 +3,7 @@
 use super::archer::{self, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};
 use super::grammar::Samples;
-use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, keep};
+use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, Sampler, keep};
 use crate::data::kinds::Annotation;
 use crate::data::{Examples, SpanLinks};
 use crate::learn::Induction;
@@ -18,8 +18,8 @@ pub(crate) struct Learned {
     /// The spec of an induced grammar.
     pub(crate) grammar: Option<String>,
     pub(crate) archer: Option<Fitted>,
-    /// The method whose rows `auto` mixes with swaps.
-    pub(crate) beside_swaps: Option<Method>,
+    /// The methods that `auto` chose, if it has done so.
+    pub(crate) chosen: Vec<Method>,
     /// The fingerprint of the spec whose grammar is sampled.
     pub(crate) sampled_spec: Option<u64>,
     /// Whether values were added to the lexicon.
@@ -36,13 +36,13 @@ pub(super) fn prepare(
     learned: &mut Learned,
     options: AugmentOptions,
 ) -> Result<Engine> {
-    let (carry, is_gated) = (options.carry.clone(), options.method == Method::Archer);
+    let (carry, method) = (options.carry.clone(), options.method);
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
             learned.keep.clone_from(&options.keep);
             let mapper = fit_mapper(examples, learned, options)?;
             learned.notes.extend(keep::unmatched(&learned.keep, examples, mapper.lexicon()));
-            return Ok(Engine::Maps(Box::new(mapper)));
+            return Ok(Engine { mapper: Some(Box::new(mapper)), samplers: Vec::new() });
         }
         method if Annotation::of(examples).is_some_and(|it| !it.is_in_target()) => {
             return Err(Error::Declined(format!(
@@ -66,10 +66,8 @@ pub(super) fn prepare(
         }
     };
     let pipeline = Pipeline::for_samples(examples, &carry)?;
-    Ok(Engine::Generates(
-        generator,
-        Box::new(if is_gated { pipeline.gated(examples) } else { pipeline }),
-    ))
+    let pipeline = if method == Method::Archer { pipeline.gated(examples) } else { pipeline };
+    Ok(Engine { mapper: None, samplers: vec![Sampler { method, generator, pipeline }] })
 }
 
 /// The new values are in the lexicon before any row is read with it.

@@ -175,14 +175,9 @@ impl InducedGrammar {
 
     /// Why the grammar should not be used, and which method to use instead.
     pub fn objection(&self) -> Option<String> {
-        let (fault, over_generates) = self.assessment.fault()?;
+        let (fault, _) = self.assessment.fault()?;
         let fault = Vec::from_iter(self.length_note().into_iter().chain([fault])).join("; ");
-        Some(match over_generates {
-            true => format!("{fault}; use `--method swap`, which keeps the structure of each row"),
-            false => format!(
-                "{fault}; use `--method swap` for new words, or `--method archer` for new structure"
-            ),
-        })
+        Some(format!("{fault}\n  help: `--method auto` uses the methods that suit this data"))
     }
 
     /// A few lines that say what was learned, and how well.

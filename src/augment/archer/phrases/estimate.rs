@@ -86,7 +86,7 @@ impl Estimate {
             && 100 * self.right >= LEAST_RIGHT_PERCENT * self.parsed
             && 100 * self.read_back >= LEAST_READ_BACK_PERCENT * self.drawn;
         (!is_sound).then(|| format!(
-            "`archer` cannot vouch for its rows here; {}, where {LEAST_PARSED_PERCENT}%, {LEAST_RIGHT_PERCENT}% and {LEAST_READ_BACK_PERCENT}% are needed\n  help: use `--method swap` for new words, or `--method grammar` for regular language; `--sequences mixture` samples regardless",
+            "`archer` cannot vouch for its rows here; {}, where {LEAST_PARSED_PERCENT}%, {LEAST_RIGHT_PERCENT}% and {LEAST_READ_BACK_PERCENT}% are needed\n  help: `--method auto` uses the methods that suit this data",
             self.note()
         ))
     }
