@@ -18,11 +18,9 @@ use crate::learn::align::{align_all, token_links};
 use crate::learn::{Hmm, TokenPair};
 use crate::{Error, Result};
 
-/// Link the words of each source to the tokens of its target
+/// Link the words of each source to the tokens of its target, as `i-j` counted from 0
 #[derive(clap::Args)]
-#[command(
-    after_help = "Prints a line of links `i-j` for each example, counting tokens from 0.\n\nExample:\n  lexsym align train.tsv -o train.links"
-)]
+#[command(after_help = "Example:\n  lexsym align train.tsv -o train.links")]
 pub(super) struct Arguments {
     /// Where to write the links [default: standard output]
     #[arg(short, long, value_name = "FILE")]

@@ -14,16 +14,16 @@ const COLUMN: &str = "column";
 
 #[derive(clap::Args)]
 pub(super) struct AlignerArguments {
-    /// What finds the links [default: hmm]
-    #[arg(long, value_enum, help_heading = "Links")]
+    /// What links words to symbols: hmm, or the simpler ibm1 or ibm2 [default: hmm]
+    #[arg(long, value_enum, hide_possible_values = true)]
     aligner: Option<AlignerName>,
 
     /// A program to find them instead, which speaks JSON Lines, such as 'python3 aligner.py'
-    #[arg(long, value_name = "COMMAND", conflicts_with = "aligner", help_heading = "Links")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "aligner")]
     aligner_program: Option<CommandLine>,
 
     /// Links that you have: a Pharaoh or GIZA++ file, what `align --tokens` printed, or `column` for those in DATA
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["aligner", "aligner_program"], help_heading = "Links")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["aligner", "aligner_program"])]
     links: Option<PathBuf>,
 }
 

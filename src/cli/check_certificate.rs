@@ -13,7 +13,7 @@ use crate::check::certificate::{Claim, Comparison, Replay, Role};
 /// The refuted lines of one file that are shown as text.
 const SHOWN: usize = 10;
 
-/// Replay a certificate with no search, and compare it with the files that it was made from
+/// Check the evidence that --certificate wrote, and that its files have not changed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lexsym check-certificate evidence.jsonl")]
 pub(super) struct Arguments {

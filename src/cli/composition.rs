@@ -15,13 +15,14 @@ use crate::semantics::{Composition, Database, Procedure};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = None::<&str>)]
 pub(super) struct CompositionArguments {
     /// What decides whether an example is correct: a spec file, or the name of a bundled one
-    #[arg(long, value_name = "C", help_heading = "Checking")]
+    #[arg(long, value_name = "C")]
     composition: Option<SpecPath>,
 
     /// A program to decide instead, which speaks JSON Lines, such as 'python3 judge.py'
-    #[arg(long, value_name = "COMMAND", conflicts_with = "composition", help_heading = "Checking")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "composition")]
     composition_program: Option<CommandLine>,
 
     #[command(flatten)]
@@ -101,11 +102,11 @@ pub(super) fn layout<'a>(
 #[derive(clap::Args)]
 pub(super) struct InvariantArguments {
     /// A spec of invariants, in place of those of TRAIN; `induce --invariants-out` writes one
-    #[arg(long, value_name = "FILE", help_heading = "Checking")]
+    #[arg(long, value_name = "FILE")]
     invariants: Option<SpecPath>,
 
     /// Run each query in this database: a SQLite file, a folder of them by db_id, or a tables.json
-    #[arg(long, value_name = "PATH", help_heading = "Checking")]
+    #[arg(long, value_name = "PATH")]
     database: Option<PathBuf>,
 }
 

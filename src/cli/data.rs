@@ -23,62 +23,62 @@ pub(super) struct DataArguments {
 #[derive(clap::Args)]
 pub(super) struct ReadingArguments {
     /// The targets, line by line, when DATA holds only the sources
-    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    #[arg(long, value_name = "FILE")]
     targets: Option<PathBuf>,
 
     /// With --targets: a further parallel file, such as one of intents
-    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
 
     /// The source's columns, by name or by number from 1
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Reading")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     source: Vec<String>,
 
     /// The target's columns, by name or by number from 1
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', help_heading = "Reading")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     target: Vec<String>,
 
     /// Read the sources alone
-    #[arg(long, conflicts_with_all = ["target", "targets"], help_heading = "Reading")]
+    #[arg(long, conflicts_with_all = ["target", "targets"])]
     no_target: bool,
 
     /// The column that holds the path of each row's picture [default: one named `image`, or the like]
-    #[arg(long, value_name = "COLUMN", help_heading = "Pictures")]
+    #[arg(long, value_name = "COLUMN")]
     image: Option<String>,
 
     /// The folder that those paths start from [default: the data file's own]
-    #[arg(long, value_name = "FOLDER", help_heading = "Pictures")]
+    #[arg(long, value_name = "FOLDER")]
     images: Option<PathBuf>,
 
     /// Read the texts alone, and treat pictures or codes as any other column
-    #[arg(long, conflicts_with_all = ["image", "images"], help_heading = "Pictures")]
+    #[arg(long, conflicts_with_all = ["image", "images"])]
     no_image: bool,
 
     /// The format, if it is guessed wrongly: tsv, csv, jsonl, json, conll, rasa, scan, bitext or plain
-    #[arg(long, help_heading = "Reading")]
+    #[arg(long)]
     format: Option<Format>,
 
     /// The first row names the columns
-    #[arg(long, help_heading = "Reading")]
+    #[arg(long)]
     header: bool,
 
     /// The first row is an example
-    #[arg(long, conflicts_with = "header", help_heading = "Reading")]
+    #[arg(long, conflicts_with = "header")]
     no_header: bool,
 
-    /// The column that parts the rows into worlds, between which no word moves [default: found from the data]
-    #[arg(long, value_name = "COLUMN", help_heading = "Reading")]
+    /// The column, such as a database's name, between whose values no word moves [default: found from the data]
+    #[arg(long, value_name = "COLUMN")]
     scope: Option<String>,
 
     /// Let words move between all rows
-    #[arg(long, conflicts_with = "scope", help_heading = "Reading")]
+    #[arg(long, conflicts_with = "scope")]
     no_scope: bool,
 
     #[command(flatten)]
     pub(super) encoding: EncodingArgument,
 
     /// Go on without rows that cannot be read
-    #[arg(long, help_heading = "Reading")]
+    #[arg(long)]
     skip_bad: bool,
 }
 

@@ -15,7 +15,7 @@ use crate::semantics::Procedure;
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct EncodingArgument {
     /// The encoding of files that are not UTF-8, such as windows-1252 or shift_jis
-    #[arg(long, value_name = "LABEL", help_heading = "Reading")]
+    #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::aligner::{AlignerArguments, skip_bad_links};
 use super::encoding::EncodingArgument;
+use super::help::WORDS;
 use super::print::{counted, note, tell};
 use super::spec_path::SpecPath;
 use super::values::ValueArguments;
@@ -14,12 +15,12 @@ use crate::data::Dataset;
 
 #[derive(clap::Args)]
 pub(super) struct FittingArguments {
-    /// auto, which tests and mixes methods; swap, group, local, archer, grammar; or a baseline: substitute, geca, subs, scfg
+    /// swap exchanges words; grammar and archer build new shapes; auto mixes those that pass their test; group and local suit a lexicon with relations; substitute, geca, subs and scfg are baselines
     #[arg(long, value_name = "M", default_value = "swap")]
     method: Method,
 
     /// A lexicon file, or the name of a bundled one [default: learn one from DATA]
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "L", help_heading = WORDS)]
     lexicon: Option<SpecPath>,
 
     /// A word or phrase that must never change; may be repeated
@@ -34,7 +35,7 @@ pub(super) struct FittingArguments {
     seed: u64,
 
     /// The automaton's number of states [default: the best on held-out rows]
-    #[arg(long, value_name = "R", help_heading = "Method archer")]
+    #[arg(long, value_name = "R")]
     rank: Option<usize>,
 
     #[command(flatten)]

@@ -18,7 +18,7 @@ use crate::data::files::{OutputFile, is_standard_stream, read_tags, refuse_overw
 use crate::learn::{Aligner, Ibm2, Induction, Invariants, PaperRecipe, SimpleAligner};
 use crate::{Error, Result};
 
-/// Learn a lexicon (each word's meaning, and which words are interchangeable) and the invariants
+/// Show which words can take each other's place, what they mean, and the rules that the rows obey
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lexsym induce train.tsv -o lexicon.toml")]
 pub(super) struct Arguments {
@@ -34,8 +34,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
 
-    /// How to learn
-    #[arg(long, value_enum, default_value_t = Recipe::Default)]
+    /// How to learn: default, or paper for the baseline in Appendix D of the LexSym paper
+    #[arg(long, value_enum, default_value_t = Recipe::Default, hide_possible_values = true)]
     recipe: Recipe,
 
     #[command(flatten)]

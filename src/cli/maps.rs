@@ -29,19 +29,19 @@ pub(super) struct Arguments {
     target: Option<PathBuf>,
 
     /// Send A to B; repeat it for more pairs
-    #[arg(long, value_name = "A=B", help_heading = "Constraints")]
+    #[arg(long, value_name = "A=B")]
     send: Vec<String>,
 
     /// Keep these symbols as they are
-    #[arg(long, value_name = "A,B,...", help_heading = "Constraints")]
+    #[arg(long, value_name = "A,B,...")]
     fix: Vec<String>,
 
     /// Let no two symbols share an image; within one lexicon, these are its symmetries
-    #[arg(long, help_heading = "Constraints")]
+    #[arg(long)]
     injective: bool,
 
     /// Keep facts true, but let falsehoods become true too
-    #[arg(long, help_heading = "Constraints")]
+    #[arg(long)]
     one_way: bool,
 
     /// Take one map from each class that the target's symmetries turn into each other

@@ -1,4 +1,9 @@
-//! The command line: each subcommand parses its arguments, calls the library, and prints.
+//! The command line. Only this folder knows flags, and it holds no logic that Python would need too.
+//!
+//! Start at `run_command`. Each subcommand has a file of its name, which parses its arguments, calls
+//! the library and prints. Flags that several share have a file each: `data` and `encoding` for
+//! reading, `fitting`, `sampling`, `aligner`, `values` and `pictures` for making rows, `composition`
+//! for judging them, and `rows` for writing them. `help` lays out `--help`.
 
 mod align;
 mod aligner;
@@ -13,6 +18,7 @@ mod explain;
 mod fit;
 mod fitting;
 mod generate;
+mod help;
 mod induce;
 mod maps;
 mod pictures;
@@ -34,12 +40,12 @@ mod verify;
 use std::ffi::OsString;
 use std::sync::Once;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{Error, Result};
 use print::note;
 
-/// New, correct training examples for language tasks, from the symmetries of a lexicon
+/// Make new, correct training examples for language tasks, and find the wrong ones
 #[derive(Parser)]
 #[command(
     name = "lexsym",
@@ -87,7 +93,8 @@ enum Exit {
 /// Runs the `lexsym` command with these arguments, the first of which is the program's name, and
 /// gives its exit code. From then on, Ctrl-C and the like clean up and end the process.
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let arguments = match Arguments::try_parse_from(arguments) {
+    let matches = help::arrange(Arguments::command()).try_get_matches_from(arguments);
+    let arguments = match matches.and_then(|it| Arguments::from_arg_matches(&it)) {
         Ok(arguments) => arguments,
         Err(error) => {
             let _ = error.print();

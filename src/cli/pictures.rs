@@ -11,7 +11,7 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 pub(super) struct PictureArguments {
     /// A program that turns pictures into codes, and applies maps of codes [default: k-means over colours]
-    #[arg(long, value_name = "COMMAND", help_heading = "Pictures")]
+    #[arg(long, value_name = "COMMAND")]
     quantiser_program: Option<CommandLine>,
 }
 

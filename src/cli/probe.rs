@@ -16,7 +16,7 @@ use crate::data::{Dataset, TARGET};
 use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 
-/// Test whether a model's answers change with its sources as the task's symmetries say
+/// Find the words that a model misreads: swap words in its input, and see if its answer follows
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lexsym probe test.tsv --model-program ./model.py\n  lexsym probe test.tsv --against train.tsv --model-program ./model.py --max-broken 1%"

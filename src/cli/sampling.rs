@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::composition::Judge;
 use super::fitting::only_for;
+use super::help::PAPERS_SAMPLER;
 use super::program::CommandLine;
 use crate::Result;
 use crate::augment::{AugmentOptions, Lengthening, Method, SequenceKind, Setting};
@@ -12,21 +13,25 @@ use crate::augment::{AugmentOptions, Lengthening, Method, SequenceKind, Setting}
 #[derive(clap::Args)]
 pub(super) struct SamplingArguments {
     /// Join K rows into each sample, with `</s>` between them [default: 1]
-    #[arg(long, value_name = "K", help_heading = "Method scfg")]
+    #[arg(long, value_name = "K")]
     concatenate: Option<usize>,
 
     /// The greatest depth of a sample
-    #[arg(long, value_name = "D", help_heading = "Method grammar")]
+    #[arg(long, value_name = "D")]
     max_depth: Option<usize>,
+
+    /// Write one in N good samples, those that add most at the least risk [default: 4, less with much data]
+    #[arg(long, value_name = "N")]
+    spread: Option<f32>,
 
     #[command(flatten)]
     archer: ArcherArguments,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
-#[command(next_help_heading = "Method archer")]
+#[command(next_help_heading = PAPERS_SAMPLER)]
 struct ArcherArguments {
-    /// Use the paper's sampler, with this model of bi-symbols: automaton, ngram or mixture. Every other flag here but --spread implies mixture
+    /// The model of bi-symbols (words with their symbol): automaton, ngram or mixture. Any flag in this group selects this sampler, which does not test itself [default: mixture]
     #[arg(long, value_name = "KIND")]
     sequences: Option<SequenceKind>,
 
@@ -74,10 +79,6 @@ struct ArcherArguments {
     #[arg(long, value_name = "SHARE")]
     drop_meaning: Option<f32>,
 
-    /// Write one in N good samples, those that add most at the least risk [default: 4, less with much data]
-    #[arg(long, value_name = "N")]
-    spread: Option<f32>,
-
     /// How many symbols a reorderer program may add or leave out [default: 0]
     #[arg(long, value_name = "N", requires = "reorderer_program")]
     max_deviation: Option<usize>,
@@ -99,7 +100,7 @@ impl SamplingArguments {
 
     pub(super) fn check(&self, method: Method) -> Result<()> {
         only_for(Setting::Concatenate, method, [("--concatenate", self.concatenate.is_some())])?;
-        let tunes_archer = self.archer != ArcherArguments::default();
+        let tunes_archer = self.spread.is_some() || self.archer != ArcherArguments::default();
         only_for(Setting::Archer, method, [("a flag under \"Method archer\"", tunes_archer)])?;
         only_for(Setting::MaxDepth, method, [("--max-depth", self.max_depth.is_some())])
     }
@@ -120,7 +121,7 @@ impl SamplingArguments {
         if let Some(line) = &given.reorderer_program {
             archer.reorderer = Some(Box::new(line.start(timeout)?));
         }
-        let is_plain = *given == ArcherArguments { spread: given.spread, ..Default::default() };
+        let is_plain = *given == ArcherArguments::default();
         let implied = if is_plain { archer.sequences } else { SequenceKind::Mixture };
         archer.sequences = given.sequences.unwrap_or(implied);
         archer.top_k = given.top_k.unwrap_or(archer.top_k);
@@ -131,7 +132,7 @@ impl SamplingArguments {
         archer.drop_joint = given.drop_joint.unwrap_or(archer.drop_joint);
         archer.drop_sentence = given.drop_sentence.unwrap_or(archer.drop_sentence);
         archer.drop_meaning = given.drop_meaning.unwrap_or(archer.drop_meaning);
-        archer.spread = given.spread;
+        archer.spread = self.spread;
         archer.max_deviation = given.max_deviation.unwrap_or(archer.max_deviation);
         (archer.types, archer.word_order) = (!given.no_types, !given.any_word_order);
         Ok(())

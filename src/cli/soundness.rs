@@ -14,7 +14,7 @@ use crate::lexicon::Lexicon;
 use crate::semantics::judge_all;
 use crate::{Error, Result};
 
-/// Is a lexicon sound for a task? Prove it, or look for a smallest counterexample
+/// Prove that a lexicon's swaps keep rows right, or look for a smallest row where one does not
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  lexsym soundness train.tsv --lexicon l.toml --composition scan"

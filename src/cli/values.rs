@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::ReadingArguments;
+use super::help::WORDS;
 use super::print::tell;
 use crate::Result;
 use crate::augment::AugmentOptions;
@@ -14,11 +15,11 @@ use crate::semantics::Database;
 #[derive(clap::Args)]
 pub(super) struct ValueArguments {
     /// A table of new values for slots, arguments or columns; may be repeated
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = WORDS)]
     values: Vec<PathBuf>,
 
     /// Draw literals from this database, and run each new query: a SQLite file, a folder of them by db_id, or a tables.json
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = WORDS)]
     database: Option<PathBuf>,
 }
 

@@ -22,7 +22,7 @@ use crate::{Error, Result};
     after_help = "Examples:\n  lexsym verify more.tsv --against train.tsv\n  lexsym verify more.tsv --composition scan\n  lexsym verify more.tsv --lexicon l.toml --against train.tsv"
 )]
 pub(super) struct Arguments {
-    /// Trusted examples: they show the invariants, fill a grammar's open word classes, and are the parents that a lexicon maps
+    /// Rows that you trust, such as the training set, from which to learn what a right row is like
     #[arg(long, value_name = "TRAIN")]
     against: Option<PathBuf>,
 
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     values: Vec<PathBuf>,
 
     /// Replay the map that this file claims for each row
-    #[arg(long, value_name = "FILE", requires = "against")]
+    #[arg(long, value_name = "FILE", requires = "against", help_heading = "Checking")]
     provenance: Option<PathBuf>,
 
     /// Also say which rows have a source of this held-out file

@@ -11,7 +11,7 @@ fn subcommands(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
-fn every_subcommand_has_examples_that_run() {
+fn each_help_starts_with_examples_that_run() {
     let folder = with_usual_files();
     #[cfg(unix)]
     {
@@ -21,7 +21,8 @@ fn every_subcommand_has_examples_that_run() {
     for name in subcommands(&folder) {
         let help = folder.run(&format!("{name} --help")).exits(0).out;
         assert!(help.contains("\nArguments:\n"), "{help}");
-        let examples = help.split("\nExample").nth(1).unwrap_or_else(|| panic!("none in {name}"));
+        let examples =
+            help.split("\n\n").nth(1).filter(|it| it.starts_with("Example")).expect(&help);
         for line in examples.lines().skip(1) {
             assert!(line.contains(&format!("lexsym {name} ")), "{line}");
             assert_runs(&folder, line);
@@ -43,4 +44,13 @@ fn completions_know_the_subcommands_flags_and_methods() {
     folder.write("try.bash", &(folder.run("completions bash").out + complete));
     let output = std::process::Command::new("bash").arg(folder.path("try.bash")).output();
     assert_eq!(output.unwrap().stdout, b"group grammar\n");
+}
+
+#[test]
+fn the_flags_of_one_method_stand_apart_and_last() {
+    let help = Folder::with(&[]).run("augment --help").exits(0).out;
+    let at = |text: &str| help.find(text).expect(text);
+    let order =
+        ["--method <", "Output:", "--source <", "Method grammar:", "--max-depth", "--top-k"];
+    assert!(order.map(at).is_sorted(), "{help}");
 }
