@@ -10,6 +10,7 @@ pub(crate) mod invariants;
 mod lexicon;
 mod placement;
 mod thresholds;
+mod toml_values;
 
 pub(crate) use agreement::Agreement;
 pub use align::{Aligner, Hmm, Ibm1, Ibm2, SimpleAligner, TokenPair};

@@ -10,6 +10,7 @@ use crate::learn::thresholds::grammar::{
 };
 
 /// Slots that take the same words, and how often each word was seen in them.
+#[derive(Default)]
 pub(super) struct Class {
     pub(super) slots: Vec<Slot>,
     pub(super) words: BTreeMap<Token, usize>,
@@ -73,8 +74,7 @@ pub(super) fn classes(model: &Model<'_>) -> Vec<Class> {
             Filler::Rule(_) => None,
         });
         let class = Class { slots: vec![slot], words: words.collect() };
-        let empty = Class { slots: Vec::new(), words: BTreeMap::new() };
-        classes.entry(class.words.keys().copied().collect()).or_insert(empty).absorb(class);
+        classes.entry(class.words.keys().copied().collect()).or_default().absorb(class);
     }
     let mut classes: Vec<Class> = classes.into_values().filter(|it| !it.words.is_empty()).collect();
     classes.sort_by(|a, b| b.uses().total_cmp(&a.uses()));
@@ -95,7 +95,7 @@ pub(super) fn merge(model: &mut Model<'_>) {
         let best = (0..pairs.len()).max_by(|&a, &b| pairs[a].0.total_cmp(&pairs[b].0));
         let Some((_, one, other)) = best.map(|at| pairs.swap_remove(at)) else { break };
         if try_to_merge(model, &classes[&one], &classes[&other]) {
-            let mut merged = Class { slots: Vec::new(), words: BTreeMap::new() };
+            let mut merged = Class::default();
             [one, other]
                 .iter()
                 .filter_map(|at| classes.remove(at))

@@ -5,7 +5,7 @@ use toml_writer::ToTomlKey;
 use super::WrittenRule;
 use crate::data::{SOURCE, TARGET};
 use crate::learn::InducedGrammar;
-use crate::learn::lexicon::write::{list, quoted};
+use crate::learn::toml_values::{list, quoted};
 use crate::lexicon::spec::VERSION;
 use crate::semantics::grammar::INDUCED;
 

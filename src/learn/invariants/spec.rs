@@ -8,7 +8,7 @@ use toml_writer::ToTomlKey;
 use super::{Entry, Invariants, KINDS};
 use crate::data::Encoding;
 use crate::data::files::{input_name, read_text};
-use crate::learn::lexicon::write::{list, quoted};
+use crate::learn::toml_values::{list, quoted};
 use crate::lexicon::Lines;
 use crate::lexicon::spec::node::{Checked, Node};
 use crate::lexicon::spec::{Source, VERSION};

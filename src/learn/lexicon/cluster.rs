@@ -21,7 +21,7 @@ pub(super) struct Clustering {
 
 pub(super) fn cluster(senses: Vec<Profile>) -> Clustering {
     let mut background = Slots::default();
-    senses.iter().for_each(|sense| background.absorb(sense.joint()));
+    senses.iter().for_each(|sense| background.absorb(&sense.joint));
     let mut clustering = assign(senses, &background);
     for _ in 0..MERGING_PASSES {
         let Clustering { mut types, ambiguous } = clustering;

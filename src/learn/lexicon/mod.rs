@@ -6,6 +6,7 @@ mod bitext;
 mod claims;
 mod cluster;
 mod copies;
+mod display;
 mod evidence;
 mod findings;
 #[cfg(test)]
@@ -24,12 +25,12 @@ mod sentences;
 mod slots;
 mod splitting;
 mod tally;
-mod text;
 mod uses;
 mod values;
-pub(super) mod write;
+mod write;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evidence::Evidence;
@@ -44,7 +45,6 @@ use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
 use bitext::{Bitext, Sides};
 use findings::{Learned, Sense, sense};
-use rayon::prelude::*;
 
 /// A learned lexicon, and an account of the words that are not in its types.
 #[derive(Debug, Clone)]
@@ -69,7 +69,7 @@ impl Induction {
     /// [`Error::Usage`] if there are more than two fields, or the examples name pictures.
     pub fn learn(examples: &Examples) -> Result<Self> {
         if let Some(at) = examples.codes_position() {
-            return Ok(pictures::learn(examples, at));
+            return Ok(Self::compile(pictures::learn(examples, at)));
         }
         if let Some(annotation) = Annotation::of(examples) {
             return Ok(Self::compile(annotated::learn(examples, &annotation)));
@@ -80,7 +80,7 @@ impl Induction {
         let sides = Sides::of(examples);
         Self::in_each_scope(examples, |rows| {
             let mut corpus = Bitext::of(&sides, rows, syntax, MOST_TOKENS);
-            let mut values = syntax
+            let values = syntax
                 .filter(|it| it.names_places())
                 .map(|it| values::learn(&corpus, examples, it));
             let findings = match has_targets {
@@ -91,7 +91,7 @@ impl Induction {
                 false => sentences::learn(&mut corpus, examples),
             };
             let learned = findings.spell_out(&corpus, examples.fields());
-            Ok(match values.take() {
+            Ok(match values {
                 Some(mut values) => {
                     values.complete_with(learned);
                     values

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::claims::{Claim, Evidence, Series};
-use super::{Induction, Reason};
+use super::findings::{Learned, Reason};
 use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
 };
@@ -34,7 +34,7 @@ struct Word {
 }
 
 /// `at` is the position of the codes among an example's texts.
-pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
+pub(super) fn learn(examples: &Examples, at: usize) -> Learned {
     let mut pictures: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (row, example) in examples.iter().enumerate() {
         pictures.entry(example.text(at)).or_default().push(row);
@@ -97,14 +97,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
             entries.meanings.insert(word.spelling.clone(), meanings);
         }
     }
-    Induction {
-        idle: Default::default(),
-        lexicon: entries.to_lexicon(),
-        entries,
-        left_alone,
-        note: None,
-        evidence: Default::default(),
-    }
+    Learned { entries, left_alone, ..Learned::default() }
 }
 
 /// The codes, and the area of each in each picture.

@@ -37,7 +37,7 @@ pub(super) struct Profile {
     meanings: FxHashMap<Unit, Meaning>,
     /// For each source context that other words were seen in too, its target.
     outcomes: FxHashMap<u64, u64>,
-    joint: Slots<u64>,
+    pub(super) joint: Slots<u64>,
     after: Slots<u64>,
     before: Slots<u64>,
     neighbours: Slots<(Unit, bool)>,
@@ -208,10 +208,6 @@ impl Profile {
         }
     }
 
-    pub(super) fn joint(&self) -> &Slots<u64> {
-        &self.joint
-    }
-
     /// Two words with one meaning (`ate`, `eaten`) divide its uses between them.
     fn has_other_form_of(&self, candidate: &Self) -> bool {
         let is_form =
@@ -268,7 +264,7 @@ mod tests {
     fn admits(rows: &[Vec<String>], candidate: &str) -> bool {
         let corpus = Bitext::tiny(&rows.concat());
         let (mut background, mut profiles) = (Slots::default(), corpus.profiles());
-        profiles.iter().for_each(|it| background.absorb(it.joint()));
+        profiles.iter().for_each(|it| background.absorb(&it.joint));
         let word = corpus.source.unit(candidate);
         let candidate =
             profiles.remove(profiles.iter().position(|it| it.members[0].word == word).unwrap());

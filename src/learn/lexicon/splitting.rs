@@ -145,7 +145,7 @@ mod tests {
     fn parts(rows: &[Vec<String>]) -> Vec<String> {
         let corpus = Bitext::tiny(&rows.concat());
         let (mut background, profiles) = (Slots::default(), corpus.profiles());
-        profiles.iter().for_each(|it| background.absorb(it.joint()));
+        profiles.iter().for_each(|it| background.absorb(&it.joint));
         let members = profiles.into_iter().flat_map(|it| it.members);
         let members = members.filter(|it| corpus.source.text(it.word) != "other");
         corpus.groups(split(members.collect(), &background).iter())

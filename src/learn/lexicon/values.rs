@@ -163,7 +163,11 @@ fn survey(
     )
 }
 
-/// 0 and 1 are flags too, and a sentence about one thing is worded for one.
+/// 0 and 1 may be flags, and the words around 1 are in the singular.
+pub(super) fn never_moves(value: &str) -> bool {
+    ["0", "1", "true", "false", "null", "none"].iter().any(|it| it.eq_ignore_ascii_case(value))
+}
+
 fn may_move(value: &str, split: Split) -> bool {
     let count = tokens(value, split)
         .filter(|token| token.kind == TokenKind::Word)
@@ -172,7 +176,7 @@ fn may_move(value: &str, split: Split) -> bool {
     let most = if split == Split::Unspaced { 3 * LONGEST } else { LONGEST };
     (1..=most).contains(&count)
         && value.trim() == value
-        && !matches!(&*value.to_lowercase(), "0" | "1" | "true" | "false" | "null" | "none")
+        && !never_moves(value)
 }
 
 /// Where a part of the sentence is the value. A parse that repeats its words has their case too.

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+use toml_writer::ToTomlKey;
 
 use super::Induction;
 use crate::Result;
 use crate::data::files::{OutputFile, is_named_json};
+use crate::learn::toml_values::{list, quoted};
 use crate::lexicon::Entries;
 use crate::lexicon::spec::VERSION;
-
-const WIDTH: usize = 100;
 
 impl Induction {
     /// The lexicon as a TOML spec, which a person can read and edit.
@@ -109,27 +108,6 @@ fn push_words(entries: &Entries, table: &str, lines: &mut Vec<String>) {
     for (word, meanings) in &entries.meanings {
         let value = if let [only] = &meanings[..] { quoted(only) } else { list(meanings) };
         lines.push(format!("{} = {value}", word.to_toml_key()));
-    }
-}
-
-pub(crate) fn quoted(text: &str) -> String {
-    TomlStringBuilder::new(text).as_basic().to_toml_value()
-}
-
-pub(crate) fn list(texts: &[String]) -> String {
-    let mut lines = vec![String::new()];
-    for item in texts.iter().map(|text| quoted(text)) {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() => *line = item,
-            Some(line) if line.chars().count() + item.chars().count() + 5 <= WIDTH => {
-                *line += &format!(", {item}")
-            }
-            _ => lines.push(item),
-        }
-    }
-    match &lines[..] {
-        [short] if short.len() <= WIDTH * 2 / 3 => format!("[{short}]"),
-        _ => format!("[\n  {},\n]", lines.join(",\n  ")),
     }
 }
 

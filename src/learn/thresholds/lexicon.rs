@@ -1,20 +1,6 @@
 //! Lexicon induction, by the files of `learn/lexicon/` in the order of its steps.
 
-/// A fraction. It is compared in whole numbers, so that 9 of 10 is never a little under 90%.
-#[derive(Clone, Copy)]
-pub(crate) struct Share(pub(super) u64, pub(super) u64);
-
-impl Share {
-    /// Whether `part` is this share of `whole`, or more.
-    pub(crate) fn reached(self, part: usize, whole: usize) -> bool {
-        self.1 * part as u64 >= self.0 * whole as u64
-    }
-
-    /// Whether `part` is more than this share of `whole`.
-    pub(crate) fn exceeded(self, part: usize, whole: usize) -> bool {
-        self.1 * part as u64 > self.0 * whole as u64
-    }
-}
+use super::Share;
 
 // `bitext`
 

@@ -1,6 +1,6 @@
 //! What annotated sentences must show, by the files that use it.
 
-use super::lexicon::Share;
+use super::Share;
 
 // `lexicon/annotated`
 

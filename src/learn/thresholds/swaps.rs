@@ -1,6 +1,7 @@
 //! What the data must show of a swap, by the files of `learn/dependence/` and `learn/agreement/`.
 
-use super::lexicon::{ROWS_TO_FORGIVE_ONE, Share, WRONG_ROWS};
+use super::Share;
+use super::lexicon::{ROWS_TO_FORGIVE_ONE, WRONG_ROWS};
 
 /// Whether `part` is all of `whole` but for a few wrong rows.
 pub(crate) fn nearly_all(part: usize, whole: usize) -> bool {

@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::Places;
-use super::{Offers, never_moves};
+use super::Offers;
 use crate::data::tree::{AND, Syntax, placed_values};
 use crate::data::{Examples, fold};
+use crate::learn::lexicon::values::never_moves;
 use crate::semantics::Database;
 use crate::semantics::database::Store;
 use crate::{InputError, Result};

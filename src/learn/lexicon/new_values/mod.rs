@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Induction;
+use super::values::never_moves;
 use crate::Result;
 use crate::data::files::{NamedValue, shown};
 use crate::data::{Examples, Values, composed};
@@ -151,11 +152,6 @@ fn add(
         notes.push(format!("added {} to {}", counted(count, "value"), counted(types, "type")));
     }
     Ok(Added { count, notes })
-}
-
-/// 0 and 1 are flags too, and a sentence about one thing is worded for one.
-fn never_moves(value: &str) -> bool {
-    ["0", "1", "true", "false", "null", "none"].iter().any(|it| it.eq_ignore_ascii_case(value))
 }
 
 #[derive(Default)]
