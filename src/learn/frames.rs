@@ -93,14 +93,15 @@ pub(crate) struct Frames<'a> {
     pub(super) lexicon: &'a Lexicon,
     pub(super) words: &'a Words,
     readings: &'a Readings,
-    pub(super) seen: Vec<Seen>,
+    pub(super) distinct: Vec<DistinctFrame>,
     /// The number of each row's frame. One that has none has a number past the last.
     pub(super) of_rows: Vec<u32>,
     /// For each variable of each frame, its distinct words.
     fillers: Vec<SmallVec<[Symbol; 4]>>,
 }
 
-pub(super) struct Seen {
+/// One frame of a table, for all the rows that have it.
+pub(super) struct DistinctFrame {
     first_row: usize,
     /// Where its variables are in `fillers`.
     variables: Range<usize>,
@@ -117,33 +118,33 @@ impl<'a> Frames<'a> {
         readings: &'a Readings,
     ) -> Self {
         const WAVE: usize = 8192;
-        let (seen, fillers) = Default::default();
+        let (distinct, fillers) = Default::default();
         let of_rows = Vec::with_capacity(examples.len());
-        let mut this = Self { examples, lexicon, words, readings, seen, of_rows, fillers };
-        let (mut numbers, mut distinct) = (FxHashMap::default(), FxHashSet::default());
+        let mut this = Self { examples, lexicon, words, readings, distinct, of_rows, fillers };
+        let (mut numbers, mut distinct_rows) = (FxHashMap::default(), FxHashSet::default());
         for first in (0..examples.len()).step_by(WAVE) {
             let rows = first..examples.len().min(first + WAVE);
-            let outline = |row| {
+            let summarise = |row| {
                 let Frame { words, source, key, .. } = this.of_row(row);
                 (row, words, source, key)
             };
-            let wave: Vec<_> = rows.into_par_iter().map(outline).collect();
+            let wave: Vec<_> = rows.into_par_iter().map(summarise).collect();
             for (first_row, words, source, key) in wave {
                 if words.is_empty() {
                     this.of_rows.push(u32::MAX);
                     continue;
                 }
-                let number = *numbers.entry(key).or_insert(this.seen.len());
+                let number = *numbers.entry(key).or_insert(this.distinct.len());
                 this.of_rows.push(number as u32);
-                if number == this.seen.len() {
+                if number == this.distinct.len() {
                     let variables = this.fillers.len()..this.fillers.len() + words.len();
                     this.fillers.resize(variables.end, SmallVec::new());
-                    this.seen.push(Seen { first_row, variables, source, key, rows: 0 });
+                    this.distinct.push(DistinctFrame { first_row, variables, source, key, rows: 0 });
                 }
-                if distinct
+                if distinct_rows
                     .insert(words.iter().fold(key, |hash, word| mix(hash, word.index() as u64)))
                 {
-                    let seen = &mut this.seen[number];
+                    let seen = &mut this.distinct[number];
                     seen.rows += 1;
                     let fillers = this.fillers[seen.variables.clone()].iter_mut();
                     fillers.zip(words).for_each(|(fillers, word)| fillers.push(word));
@@ -165,19 +166,19 @@ impl<'a> Frames<'a> {
     /// The rows that have no frame.
     pub(super) fn without_holes(&self) -> impl Iterator<Item = Example<'a>> {
         let rows = self.examples.iter().zip(&self.of_rows);
-        rows.filter(|it| *it.1 as usize >= self.seen.len()).map(|it| it.0)
+        rows.filter(|it| *it.1 as usize >= self.distinct.len()).map(|it| it.0)
     }
 
     /// A frame's first row, and the frame as that fills it.
     pub(super) fn first(&self, number: usize) -> (Example<'a>, Frame) {
-        let row = self.seen[number].first_row;
+        let row = self.distinct[number].first_row;
         (self.examples.at(row), self.of_row(row))
     }
 
     /// The meanings at this position of a frame's first row whose words are in that row. What a word
     /// with no peer was learned to mean does not count, since that may be a fact about another.
     pub(super) fn meant(&self, number: usize, position: usize) -> Vec<&'a str> {
-        let row = self.seen[number].first_row;
+        let row = self.distinct[number].first_row;
         let (text, reading) = (self.examples.at(row).text(position), self.readings.get(row));
         let counts = |word| self.words.type_of(word).is_some() || !self.lexicon.settings().paired;
         let has_word =
@@ -187,7 +188,7 @@ impl<'a> Frames<'a> {
 
     /// For each variable of a frame, the words that fill it, in order.
     pub(super) fn fillers(&self, number: usize) -> &[SmallVec<[Symbol; 4]>] {
-        &self.fillers[self.seen[number].variables.clone()]
+        &self.fillers[self.distinct[number].variables.clone()]
     }
 
     /// What stands for a word in the text at this position: the word, or in a translation its meaning.

@@ -10,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::contexts::Place;
 use super::sandhi::{Sandhi, is_vowel};
-use super::slots::{Filled, Form, Usage};
+use super::slots::{FilledSlot, Form, Usage};
 use crate::learn::thresholds::lexicon::SURPRISE;
 use crate::learn::thresholds::swaps::{
     BEFORE_A_WORD, EXPECTED_IN_BOTH, FORMS_OF_AN_ARTICLE, FORMS_OF_ONE_WORD, FUNCTION_WORD,
@@ -18,7 +18,7 @@ use crate::learn::thresholds::swaps::{
 };
 
 /// Two forms, by their numbers, that alternate, and whether that is too clear for chance.
-pub(super) type Rivals = (usize, usize, bool);
+pub(super) type Alternation = (usize, usize, bool);
 
 /// The alternations among the forms of one slot, which are sorted by token.
 pub(super) fn find(
@@ -26,7 +26,7 @@ pub(super) fn find(
     place: Place,
     usage: &Usage<'_>,
     sandhi: &Sandhi,
-) -> Vec<Rivals> {
+) -> Vec<Alternation> {
     // In a given frame, a long word may be a pronoun too.
     let is_given = place == Place::InFrame && forms.len() <= FORMS_OF_ONE_WORD;
     let longest = if is_given { usize::MAX } else { FUNCTION_WORD };
@@ -82,7 +82,7 @@ fn is_suggested(
     let words = || forms.iter().flat_map(|form| &form.words);
     let have_uses = |uses: usize| words().all(|word| usage.of_word[word] >= uses);
     // Two rows with nothing in common show nothing but their spelling.
-    let is_slight = words().count() == 2 && !have_uses(2);
+    let is_sparse = words().count() == 2 && !have_uses(2);
     let are_narrow =
         usage.of_word.len() > 2 && forms.iter().all(|it| 2 * it.words.len() <= usage.of_word.len());
     let start_alike = start_alike(a, b);
@@ -92,7 +92,7 @@ fn is_suggested(
         Place::Near | Place::Suffix | Place::InName => false,
         _ if have_one_stem(a, b) => true,
         Place::InFrame => {
-            start_alike || !is_slight && of_all <= FORMS_OF_ONE_WORD && usage.are_apart(a, b)
+            start_alike || !is_sparse && of_all <= FORMS_OF_ONE_WORD && usage.are_apart(a, b)
         }
         Place::Before => {
             let are_common = forms.iter().all(|form| form.words.len() > 1);
@@ -102,14 +102,14 @@ fn is_suggested(
             let is_placed = |it: &&Form<'_>| BEFORE_A_WORD.reached(it.frames, it.frames_anywhere);
             let are_alone = are_narrow && forms.iter().all(is_placed);
             let is_likely = are_few && are_alone && have_uses(3) && forms.iter().all(is_bound)
-                || look_alike(a, b) && (are_common || are_alone && !is_slight);
+                || look_alike(a, b) && (are_common || are_alone && !is_sparse);
             // Two prepositions come before the same words somewhere. So do `le` and `la`, as pronouns.
             (start_alike || is_article && is_likely && usage.are_apart(a, b))
                 && (start_alike && are_common || !sandhi.precede_the_same(a, b))
         }
         Place::BeforeAfterToken => start_alike,
         Place::Between => {
-            start_alike || is_article && look_alike(a, b) && !is_slight && usage.are_apart(a, b)
+            start_alike || is_article && look_alike(a, b) && !is_sparse && usage.are_apart(a, b)
         }
         Place::After => differ_in_vowels(a, b) || is_short(a, 1) && is_short(b, 1) && !a.is_ascii(),
     }
@@ -117,7 +117,7 @@ fn is_suggested(
 
 /// The tokens that are seen to decline: each of several like forms mostly stands before a word of a
 /// type. One type may be too small to show that, so all are taken together.
-pub(super) fn articles<'a>(slots: &[Filled<'a>]) -> FxHashSet<&'a str> {
+pub(super) fn articles<'a>(slots: &[FilledSlot<'a>]) -> FxHashSet<&'a str> {
     let mut uses = BTreeMap::<&str, (usize, usize)>::new();
     for form in slots.iter().filter(|it| it.slot.place == Place::Before).flat_map(|it| &it.forms) {
         let (before, all) = uses.entry(form.token).or_default();
@@ -152,7 +152,7 @@ impl Usage<'_> {
     }
 
     /// Whether a token keeps to one word too well for chance, as `city` does to `new york`.
-    pub(super) fn is_companion(&self, form: &Form<'_>, place: Place) -> bool {
+    pub(super) fn is_collocate(&self, form: &Form<'_>, place: Place) -> bool {
         let (&[word], WORDS_TO_KEEP_TO_ONE..) = (&form.words[..], self.of_word.len()) else {
             return false;
         };

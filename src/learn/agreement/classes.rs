@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::alternations;
 use super::contexts::{Place, Slot, each_context};
-use super::pronouns::{Known, Pronouns};
+use super::pronouns::{FamilyEvidence, Pronouns};
 use super::sandhi::Sandhi;
 use super::sentences::{Families, Sample, Sentence};
-use super::slots::{Filled, Form, Sightings, Usage};
+use super::slots::{FilledSlot, Form, Occurrences, Usage};
 use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{
@@ -23,22 +23,23 @@ type Context = (Slot, u32);
 pub(super) struct Classes {
     families: Families,
     tokens: Vocabulary,
-    /// The contexts that suit only some words, with their numbers in `bound`.
+    /// The contexts that suit only some words, with their numbers in `restrictions`.
     numbers: FxHashMap<Context, usize>,
-    bound: Vec<Bound>,
-    /// The bound contexts that each word was seen in, in order.
+    restrictions: Vec<Restriction>,
+    /// The restricted contexts that each word was seen in, in order.
     seen_in: FxHashMap<Symbol, Vec<usize>>,
     /// The tokens that were seen near words of several classes, each after the family.
     neutral: FxHashSet<(usize, u32)>,
     /// The words that were only ever seen after an article.
     after_articles: FxHashSet<Symbol>,
-    /// The families that have a bound context, and whether they inflect.
+    /// The families that have a restricted context, and whether they inflect.
     inflects: FxHashMap<usize, bool>,
     pronouns: Pronouns,
 }
 
+/// What is known of a context that suits only some words.
 #[derive(Debug, Default)]
-struct Bound {
+struct Restriction {
     /// The contexts that other words have in its place.
     rivals: Vec<usize>,
     /// Whether it suits only the words that it was seen with.
@@ -54,8 +55,8 @@ struct Bound {
 impl Classes {
     pub(super) fn learn(sample: &Sample<'_>, sandhi: &Sandhi) -> Self {
         let (frames, families) = (sample.frames, Families::find(sample));
-        let (tokens, sightings) = Sightings::of(sample, &families);
-        let slots = sightings.slots(frames, &tokens);
+        let (tokens, occurrences) = Occurrences::of(sample, &families);
+        let slots = occurrences.slots(frames, &tokens);
         let usage = Usage::of(sample, &families, &slots);
         let has_formulas =
             frames.examples.position_of(TARGET).is_some_and(|it| frames.examples.has_formulas(it));
@@ -64,25 +65,25 @@ impl Classes {
         let mut alternating = vec![0; usage.len()];
         for filled in &slots {
             let family = filled.slot.family as usize;
-            let uses = this.bind(filled, &usage[family], sandhi, sample.text.1, has_formulas);
+            let uses = this.restrict(filled, &usage[family], sandhi, sample.text.1, has_formulas);
             if matches!(filled.slot.place, Place::Before | Place::After) {
                 alternating[family] += uses;
             }
         }
-        this.bind_pronouns(&slots, &usage);
+        this.restrict_pronouns(&slots, &usage);
         if sample.text.1 != Split::Unspaced {
-            this.bind_articles(sample, &slots);
+            this.restrict_articles(sample, &slots);
         }
         for (&family, inflects) in &mut this.inflects {
             *inflects = INFLECTING.reached(alternating[family], usage[family].all);
         }
-        if !this.bound.is_empty() {
+        if !this.restrictions.is_empty() {
             sample.sentences.iter().for_each(|it| this.note_words(frames, &tokens, it));
             sample.rest().for_each(|it| this.note_words(frames, &tokens, &it));
         }
-        for bound in this.seen_in.values_mut() {
-            bound.sort_unstable();
-            bound.dedup();
+        for contexts in this.seen_in.values_mut() {
+            contexts.sort_unstable();
+            contexts.dedup();
         }
         let (near, others): (Vec<_>, Vec<_>) =
             slots.iter().partition(|it| it.slot.place == Place::Near);
@@ -90,7 +91,7 @@ impl Classes {
         for filled in near.into_iter().filter(|_| sample.text.1 != Split::Unspaced) {
             let family = filled.slot.family as usize;
             let suffixes = Slot { place: Place::Suffix, ..filled.slot };
-            let known = Known {
+            let known = FamilyEvidence {
                 family,
                 usage: &usage[family],
                 forms: &filled.forms,
@@ -104,36 +105,36 @@ impl Classes {
     }
 
     /// Tokens that alternate in one frame, and that no word has both of, do so wherever they stand.
-    fn bind_pronouns(&mut self, slots: &[Filled<'_>], usage: &[Usage<'_>]) {
+    fn restrict_pronouns(&mut self, slots: &[FilledSlot<'_>], usage: &[Usage<'_>]) {
         let in_place = |place| slots.iter().filter(move |it| it.slot.place == place);
         let near = FxHashMap::from_iter(in_place(Place::Near).map(|it| (it.slot.family, it)));
-        for Filled { slot, tokens, forms } in in_place(Place::InFrame) {
+        for FilledSlot { slot, tokens, forms } in in_place(Place::InFrame) {
             let Some(near) = near.get(&slot.family) else { continue };
-            // Each bound form's number, and its token's place among the near ones.
+            // Each restricted form's number, and its token's place among the near ones.
             let find = |(form, &token): (&Form<'_>, &u32)| {
                 let at = near.forms.binary_search_by_key(&form.token, |it| it.token).ok()?;
                 Some((*self.numbers.get(&(*slot, token))?, at))
             };
-            let bound = Vec::from_iter(forms.iter().zip(tokens).filter_map(find));
-            for &(in_frame, own) in &bound {
-                for &(rival, other) in &bound {
+            let restricted = Vec::from_iter(forms.iter().zip(tokens).filter_map(find));
+            for &(in_frame, own) in &restricted {
+                for &(rival, other) in &restricted {
                     let [a, b] = [&near.forms[own], &near.forms[other]];
-                    if self.bound[in_frame].rivals.contains(&rival)
+                    if self.restrictions[in_frame].rivals.contains(&rival)
                         && usage[slot.family as usize].are_apart(a.token, b.token)
                     {
-                        let is_strict = self.bound[in_frame].is_strict
+                        let is_strict = self.restrictions[in_frame].is_strict
                             && RARE_FORM.reached(b.words.len(), a.words.len());
-                        self.oppose(near, [own, other], is_strict);
+                        self.add_rival(near, [own, other], is_strict);
                     }
                 }
             }
         }
     }
 
-    fn bind_articles(
+    fn restrict_articles(
         &mut self,
         Sample { frames, sentences, .. }: &Sample<'_>,
-        slots: &[Filled<'_>],
+        slots: &[FilledSlot<'_>],
     ) {
         let articles = alternations::articles(slots);
         for filled in slots.iter().filter(|it| it.slot.place == Place::Before) {
@@ -141,7 +142,7 @@ impl Classes {
                 (0..filled.forms.len()).filter(|&at| articles.contains(filled.forms[at].token))
             {
                 let number = self.number(filled, at);
-                self.bound[number].is_article = true;
+                self.restrictions[number].is_article = true;
                 self.after_articles.extend(&filled.forms[at].words);
             }
         }
@@ -157,14 +158,14 @@ impl Classes {
     }
 
     /// Records that the second of two forms of a slot is a rival of the first.
-    fn oppose(&mut self, filled: &Filled<'_>, forms: [usize; 2], is_strict: bool) {
+    fn add_rival(&mut self, filled: &FilledSlot<'_>, forms: [usize; 2], is_strict: bool) {
         let [own, other] = forms.map(|at| self.number(filled, at));
-        let bound = &mut self.bound[own];
-        bound.rivals.extend((!bound.rivals.contains(&other)).then_some(other));
-        bound.is_strict |= is_strict;
+        let restriction = &mut self.restrictions[own];
+        restriction.rivals.extend((!restriction.rivals.contains(&other)).then_some(other));
+        restriction.is_strict |= is_strict;
     }
 
-    /// Notes which words a frame shows in bound contexts.
+    /// Notes which words a frame shows in restricted contexts.
     fn note_words(
         &mut self,
         frames: &Frames<'_>,
@@ -177,26 +178,26 @@ impl Classes {
                 continue;
             }
             each_context(sentence, at, family, |slot, token| {
-                if let Some(&bound) =
+                if let Some(&restriction) =
                     tokens.find(token).and_then(|it| self.numbers.get(&(slot, it)))
                 {
                     let fillers = frames.fillers(*number)[variable].iter();
-                    fillers.for_each(|&word| self.seen_in.entry(word).or_default().push(bound));
+                    fillers.for_each(|&word| self.seen_in.entry(word).or_default().push(restriction));
                 }
             });
         }
     }
 
     /// Records the forms of a slot that suit only some words, and gives the uses of those that alternate.
-    fn bind(
+    fn restrict(
         &mut self,
-        filled: &Filled<'_>,
+        filled: &FilledSlot<'_>,
         usage: &Usage<'_>,
         sandhi: &Sandhi,
         split: Split,
         has_formulas: bool,
     ) -> usize {
-        let Filled { slot, forms, .. } = filled;
+        let FilledSlot { slot, forms, .. } = filled;
         let all: usize = forms.iter().map(|form| form.words.len()).sum();
         for (at, form) in forms.iter().enumerate() {
             let is_lexical = match slot.place {
@@ -207,11 +208,11 @@ impl Classes {
                     form.words.len() == 1 && !has_formulas && usage.all >= USES_TO_DOUBT_A_LETTER
                 }
                 Place::InName => form.words.len() == 1,
-                place => usage.is_companion(form, place),
+                place => usage.is_collocate(form, place),
             };
             if is_lexical {
                 let number = self.number(filled, at);
-                self.bound[number].is_lexical = true;
+                self.restrictions[number].is_lexical = true;
             }
         }
         let mut alternating = FxHashSet::default();
@@ -223,7 +224,7 @@ impl Classes {
             for [own, other] in [[a, b], [b, a]] {
                 let is_strict =
                     is_sure || RARE_FORM.reached(forms[other].words.len(), forms[own].words.len());
-                self.oppose(filled, [own, other], is_strict);
+                self.add_rival(filled, [own, other], is_strict);
                 let are_common = forms[a].words.len().min(forms[b].words.len()) > 1;
                 alternating.extend((is_strict && are_common).then_some(own));
             }
@@ -231,15 +232,17 @@ impl Classes {
         alternating.iter().map(|&at| forms[at].uses).sum()
     }
 
-    fn number(&mut self, filled: &Filled<'_>, at: usize) -> usize {
+    /// The number of a form's restriction, which is added if it is new.
+    fn number(&mut self, filled: &FilledSlot<'_>, at: usize) -> usize {
         self.inflects.insert(filled.slot.family as usize, false);
         *self.numbers.entry((filled.slot, filled.tokens[at])).or_insert_with(|| {
-            self.bound.push(Bound::default());
-            self.bound.len() - 1
+            self.restrictions.push(Restriction::default());
+            self.restrictions.len() - 1
         })
     }
 
-    fn mark_mixed(&mut self, Filled { slot, tokens, forms }: &Filled<'_>) {
+    /// Finds which forms of a slot are seen with words of several classes.
+    fn mark_mixed(&mut self, FilledSlot { slot, tokens, forms }: &FilledSlot<'_>) {
         let family = &(slot.family as usize);
         for (&token, form) in
             tokens.iter().zip(forms).filter(|_| self.inflects.contains_key(family))
@@ -250,10 +253,10 @@ impl Classes {
             }
             let mut counts = FxHashMap::<usize, usize>::default();
             let contexts = form.words.iter().flat_map(|&word| self.seen_in(word));
-            contexts.for_each(|&bound| *counts.entry(bound).or_default() += 1);
+            contexts.for_each(|&restriction| *counts.entry(restriction).or_default() += 1);
             counts.retain(|_, count| SECOND_CLASS.reached(*count, form.words.len()));
             let has_rival =
-                |&bound: &usize| self.bound[bound].rivals.iter().any(|it| counts.contains_key(it));
+                |&restriction: &usize| self.restrictions[restriction].rivals.iter().any(|it| counts.contains_key(it));
             let is_mixed = counts.keys().any(has_rival);
             self.neutral
                 .extend((is_mixed && slot.place == Place::Near).then_some((*family, token)));
@@ -261,14 +264,14 @@ impl Classes {
             let is_mixed = is_mixed
                 || slot.place == Place::InFrame && self.neutral.contains(&(*family, token));
             if let Some(number) = number {
-                self.bound[number].is_pure = !is_mixed && !self.bound[number].rivals.is_empty();
+                self.restrictions[number].is_pure = !is_mixed && !self.restrictions[number].rivals.is_empty();
             }
         }
     }
 
     /// If some of the tokens near a family's words are rivals, whether each other may suit one class only.
-    fn of_one_class(&self, Filled { slot, tokens, forms }: &Filled<'_>) -> Option<Vec<bool>> {
-        let has_rivals = |&bound: &usize| !self.bound[bound].rivals.is_empty();
+    fn of_one_class(&self, FilledSlot { slot, tokens, forms }: &FilledSlot<'_>) -> Option<Vec<bool>> {
+        let has_rivals = |&restriction: &usize| !self.restrictions[restriction].rivals.is_empty();
         let is_rival = |&token: &u32| self.numbers.get(&(*slot, token)).is_some_and(has_rivals);
         let may_be = |(token, form): (&u32, &Form<'_>)| {
             let mut words = form.words.iter();
@@ -285,9 +288,9 @@ impl Classes {
     }
 
     /// Whether any context suits only some of this word's peers.
-    pub(super) fn bear_on(&self, words: &Words, word: Symbol) -> bool {
+    pub(super) fn constrain(&self, words: &Words, word: Symbol) -> bool {
         let family = self.families.of(words, word);
-        self.inflects.contains_key(&family) || self.pronouns.bear_on(family)
+        self.inflects.contains_key(&family) || self.pronouns.constrain(family)
     }
 
     /// Whether `other` may take the place of `word`, which is at this item.
@@ -309,17 +312,17 @@ impl Classes {
             is_neutral &= slot.place != Place::Near
                 || context.is_some_and(|it| self.neutral.contains(&(family, it.1)));
         });
-        let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
-        let has_rival = |&bound: &usize| self.bound[bound].rivals.iter().any(has);
-        if here.iter().any(|it| !has(it) && (self.bound[*it].is_lexical || has_rival(it))) {
+        let has = |restriction: &usize| self.seen_in(other).binary_search(restriction).is_ok();
+        let has_rival = |&restriction: &usize| self.restrictions[restriction].rivals.iter().any(has);
+        if here.iter().any(|it| !has(it) && (self.restrictions[*it].is_lexical || has_rival(it))) {
             return false;
         }
-        let lacks_article = match here.iter().find(|&&it| self.bound[it].is_article) {
+        let lacks_article = match here.iter().find(|&&it| self.restrictions[it].is_article) {
             Some(article) => !has(article),
             None => self.after_articles.contains(&other),
         };
         let is_free = !lacks_article
-            && !here.iter().any(|&it| self.bound[it].is_strict)
+            && !here.iter().any(|&it| self.restrictions[it].is_strict)
             && (is_neutral || !inflects);
         is_free || self.are_alike([word, other])
     }
@@ -334,12 +337,12 @@ impl Classes {
     ) -> bool {
         let (family, mut is_allowed, mut has_article) =
             (self.families.of(words, word), true, false);
-        let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
+        let has = |restriction: &usize| self.seen_in(other).binary_search(restriction).is_ok();
         each_context(sentence, at, family, |slot, token| {
             let is_beside = matches!(slot.place, Place::Before | Place::After | Place::Suffix);
             let context = self.tokens.find(token).filter(|_| is_beside).map(|token| (slot, token));
             if let Some(&here) = context.and_then(|it| self.numbers.get(&it)) {
-                let Bound { rivals, is_article, is_strict, .. } = &self.bound[here];
+                let Restriction { rivals, is_article, is_strict, .. } = &self.restrictions[here];
                 is_allowed &= has(&here) || !is_article && !is_strict && !rivals.iter().any(has);
                 has_article |= is_article;
             }
@@ -349,9 +352,9 @@ impl Classes {
 
     /// Whether two words share a form that only one class has, and no form tells them apart.
     pub(super) fn are_alike(&self, [word, other]: [Symbol; 2]) -> bool {
-        let has = |bound: &usize| self.seen_in(other).binary_search(bound).is_ok();
+        let has = |restriction: &usize| self.seen_in(other).binary_search(restriction).is_ok();
         let own = || self.seen_in(word).iter();
-        own().any(|it| self.bound[*it].is_pure && has(it))
-            && own().all(|it| has(it) || !self.bound[*it].rivals.iter().any(has))
+        own().any(|it| self.restrictions[*it].is_pure && has(it))
+            && own().all(|it| has(it) || !self.restrictions[*it].rivals.iter().any(has))
     }
 }

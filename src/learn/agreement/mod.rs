@@ -32,12 +32,12 @@ const ROWS_WITH_PARADIGMS: usize = 2000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Agreement {
-    texts: Vec<Text>,
+    texts: Vec<TextAgreement>,
 }
 
 /// What is known of the sentences at one position.
 #[derive(Debug)]
-struct Text {
+struct TextAgreement {
     position: usize,
     split: Split,
     sandhi: Sandhi,
@@ -63,7 +63,7 @@ impl Agreement {
                 let sample = Sample::of(frames, (position, split));
                 let (sandhi, inflection) =
                     rayon::join(|| observe_neighbours(&sample), || Inflection::learn(&sample));
-                Text {
+                TextAgreement {
                     position,
                     split,
                     classes: Classes::learn(&sample, &sandhi),
@@ -86,7 +86,7 @@ impl Agreement {
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for known @ Text { position, split, sandhi, .. } in &self.texts {
+        for known @ TextAgreement { position, split, sandhi, .. } in &self.texts {
             let text = example.text(*position);
             known.check((lexicon, words), (example, reading), moves)?;
             if *split == Split::Unspaced && merges(text, edits_in(edits, *position)) {
@@ -124,7 +124,7 @@ impl Agreement {
     }
 }
 
-impl Text {
+impl TextAgreement {
     fn check(
         &self,
         (lexicon, words): (&Lexicon, &Words),
@@ -132,15 +132,15 @@ impl Text {
         moves: &[(Symbol, Symbol)],
     ) -> Result<(), Refusal> {
         let Self { position, split, classes, inflection, ranges, .. } = self;
-        let is_asked = |word: Symbol| {
+        let is_constrained = |word: Symbol| {
             words.type_of(word).is_some()
                 && !words.is_related(word)
                 && (!words.has_features() || lexicon.features_of(word).is_empty())
-                && (classes.bear_on(words, word)
+                && (classes.constrain(words, word)
                     || !inflection.is_empty()
-                    || ranges.bear_on(lexicon, word))
+                    || ranges.constrain(lexicon, word))
         };
-        if !moves.iter().any(|it| is_asked(it.0)) {
+        if !moves.iter().any(|it| is_constrained(it.0)) {
             return Ok(());
         }
         let sentence =
@@ -148,7 +148,7 @@ impl Text {
         let mut moving = sentence.holes().filter_map(|(at, _, word)| {
             moves
                 .iter()
-                .find(|it| it.0 == word && is_asked(word))
+                .find(|it| it.0 == word && is_constrained(word))
                 .map(|&(word, other)| (at, [word, other]))
         });
         moving.try_for_each(|(at, pair @ [word, other])| {

@@ -22,7 +22,7 @@ enum Reach {
 }
 
 /// What the frames have shown of one family.
-pub(super) struct Known<'a> {
+pub(super) struct FamilyEvidence<'a> {
     pub(super) family: usize,
     pub(super) usage: &'a Usage<'a>,
     /// The tokens that are near its words.
@@ -34,18 +34,18 @@ pub(super) struct Known<'a> {
 }
 
 /// Where a token may agree, and the words that it was seen near, in order.
-type Doubt = (Reach, Vec<Symbol>);
+type Candidate = (Reach, Vec<Symbol>);
 
 /// For each family, its doubtful tokens.
 #[derive(Debug, Default)]
-pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Doubt>>);
+pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Candidate>>);
 
 impl Pronouns {
     pub(super) fn learn(
         &mut self,
         (sample, families): (&Sample<'_>, &Families),
         sandhi: &Sandhi,
-        Known { family, usage, forms, has_suffixes, of_one_class }: Known<'_>,
+        FamilyEvidence { family, usage, forms, has_suffixes, of_one_class }: FamilyEvidence<'_>,
     ) {
         let mostly_start = |test| mostly_start_with(sample, usage, test);
         // Nothing refers back to a number by its class.
@@ -58,36 +58,36 @@ impl Pronouns {
                 && !sandhi.is_form(form.token)
         };
         let short = Vec::from_iter(forms.iter().filter(|it| is_candidate(it, FUNCTION_WORD - 1)));
-        let mut doubted = FxHashMap::default();
-        let mut doubt = |form: &Form<'_>, reach| {
-            doubted.insert(form.token.into(), (reach, form.words.clone()));
+        let mut candidates = FxHashMap::default();
+        let mut add_candidate = |form: &Form<'_>, reach| {
+            candidates.insert(form.token.into(), (reach, form.words.clone()));
         };
         // The reach grows from here on.
         for form in short.iter().filter(|it| has_suffixes && it.words.len() < CONFIRMING_ROWS) {
-            doubt(form, Reach::Next);
+            add_candidate(form, Reach::Next);
         }
         let lone = Vec::from_iter(short.iter().copied().filter(|it| it.words.len() == 1));
         if usage.of_word.len() >= WORDS_TO_KEEP_TO_ONE
             && mostly_start(char::is_uppercase)
             && are_rare((sample, families), family, &lone)
         {
-            lone.iter().for_each(|form| doubt(form, Reach::After));
+            lone.iter().for_each(|form| add_candidate(form, Reach::After));
         }
         let mut common = short;
         common.sort_by_key(|form| std::cmp::Reverse(form.uses));
         common.truncate(MOST_FORMS);
         for form in common.iter().filter(|form| common.iter().any(|it| is_rival(usage, form, it))) {
-            doubt(form, Reach::Anywhere);
+            add_candidate(form, Reach::Anywhere);
         }
         for (form, &is_of_one) in forms.iter().zip(of_one_class.iter().flatten()) {
             if is_of_one && is_candidate(form, FUNCTION_WORD) {
-                doubt(form, Reach::Anywhere);
+                add_candidate(form, Reach::Anywhere);
             }
         }
-        self.0.extend((!doubted.is_empty()).then_some((family, doubted)));
+        self.0.extend((!candidates.is_empty()).then_some((family, candidates)));
     }
 
-    pub(super) fn bear_on(&self, family: usize) -> bool {
+    pub(super) fn constrain(&self, family: usize) -> bool {
         self.0.contains_key(&family)
     }
 
@@ -98,9 +98,9 @@ impl Pronouns {
         (sentence, at): (&Sentence<'_>, usize),
         other: Symbol,
     ) -> bool {
-        let Some(doubted) = self.0.get(&family) else { return true };
+        let Some(candidates) = self.0.get(&family) else { return true };
         around(sentence, at).all(|(place, token)| {
-            let known = doubted.get(token).filter(|(reach, _)| place <= *reach);
+            let known = candidates.get(token).filter(|(reach, _)| place <= *reach);
             known.is_none_or(|(_, words)| words.binary_search(&other).is_ok())
         })
     }

@@ -69,7 +69,7 @@ impl Ranges {
         Self(beside.iter().filter_map(bound).collect())
     }
 
-    pub(super) fn bear_on(&self, lexicon: &Lexicon, word: Symbol) -> bool {
+    pub(super) fn constrain(&self, lexicon: &Lexicon, word: Symbol) -> bool {
         !self.0.is_empty() && value(lexicon, word).is_some()
     }
 

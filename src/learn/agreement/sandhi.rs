@@ -56,7 +56,7 @@ impl Sandhi {
     /// How many of a token's followers start with a vowel, and how many surely start with a consonant.
     fn onsets(&self, token: &str) -> (usize, usize) {
         let firsts = || self.followers[token].iter().filter_map(|it| it.chars().next());
-        let is_consonant = |&c: &char| c.is_alphabetic() && !is_vowel(c) && !is_doubtful(c);
+        let is_consonant = |&c: &char| c.is_alphabetic() && !is_vowel(c) && !is_vowel_or_consonant(c);
         (firsts().filter(|&c| is_vowel(c)).count(), firsts().filter(is_consonant).count())
     }
 
@@ -109,7 +109,7 @@ impl Sandhi {
             // `il` and `del` are spelled like `l'` and `dell'`.
             let is_like =
                 |stem: &String| stem.starts_with(token) || length == 2 && token.ends_with(stem);
-            let shuns_vowels = followers.len() >= WORDS_WITHOUT_A_VOWEL && length < FUNCTION_WORD
+            let avoids_vowels = followers.len() >= WORDS_WITHOUT_A_VOWEL && length < FUNCTION_WORD
                 || length <= FUNCTION_WORD && stems.iter().any(is_like)
                 || is_open && (length == 1 || length == 2 && elides);
             if let Some(other) =
@@ -122,7 +122,7 @@ impl Sandhi {
                 let for_vowels = forms.entry(other.clone()).or_default();
                 for_vowels.is_for_vowels = true;
                 for_vowels.others.push(token.clone());
-            } else if shuns_vowels && self.onsets(token).0 == 0 {
+            } else if avoids_vowels && self.onsets(token).0 == 0 {
                 forms.entry(token.clone()).or_default();
             }
         }
@@ -162,8 +162,8 @@ impl Sandhi {
         let is_spelled_out = letter.is_numeric() || !next.contains(char::is_lowercase);
         match self.letters.get(&letter) {
             _ if is_spelled_out => None,
-            Some(&known) if is_doubtful(letter) => known,
-            None if is_doubtful(letter) => None,
+            Some(&known) if is_vowel_or_consonant(letter) => known,
+            None if is_vowel_or_consonant(letter) => None,
             _ => Some(is_vowel(letter)),
         }
     }
@@ -252,6 +252,6 @@ pub(super) fn is_vowel(letter: char) -> bool {
 }
 
 /// These letters are said as a vowel in some words, and as a consonant in others.
-fn is_doubtful(letter: char) -> bool {
+fn is_vowel_or_consonant(letter: char) -> bool {
     matches!(letter, 'h' | 'u' | 'y')
 }

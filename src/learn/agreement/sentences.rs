@@ -119,15 +119,15 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub(super) fn of(frames: &'a Frames<'a>, text: (usize, Split)) -> Self {
-        let step = frames.seen.len().div_ceil(MOST_FRAMES).max(1);
+        let step = frames.distinct.len().div_ceil(MOST_FRAMES).max(1);
         let this = Self { frames, text, sentences: Vec::new(), step };
-        let numbers = (0..frames.seen.len()).into_par_iter().step_by(step);
+        let numbers = (0..frames.distinct.len()).into_par_iter().step_by(step);
         Self { sentences: numbers.map(|number| this.read(number)).collect(), ..this }
     }
 
     /// Those of the other frames.
     pub(super) fn rest(&self) -> impl Iterator<Item = (usize, Sentence<'a>)> {
-        (0..self.frames.seen.len()).filter(|number| number % self.step != 0).map(|it| self.read(it))
+        (0..self.frames.distinct.len()).filter(|number| number % self.step != 0).map(|it| self.read(it))
     }
 
     /// Some of the sentences that have an apostrophe and no word that may move.

@@ -32,28 +32,28 @@ pub(super) struct Usage<'a> {
 }
 
 /// The forms of one slot, sorted by token, and their tokens' numbers.
-pub(super) struct Filled<'a> {
+pub(super) struct FilledSlot<'a> {
     pub(super) slot: Slot,
     pub(super) tokens: Vec<u32>,
     pub(super) forms: Vec<Form<'a>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Sighting {
+struct Occurrence {
     slot: Slot,
     token: u32,
     frame: u32,
     variable: u32,
 }
 
-pub(super) struct Sightings {
+pub(super) struct Occurrences {
     /// Sorted.
-    all: Vec<Sighting>,
+    all: Vec<Occurrence>,
     /// How often the frames have each token, by its number.
     counts: Vec<usize>,
 }
 
-impl Sightings {
+impl Occurrences {
     /// They come after the tokens that they number.
     pub(super) fn of(sample: &Sample<'_>, families: &Families) -> (Vocabulary, Self) {
         let (mut tokens, mut all) = (Vocabulary::default(), Vec::new());
@@ -75,7 +75,7 @@ impl Sightings {
                             typed.push(spellings.contains(token));
                         }
                         if !typed[number as usize] || slot.place == Place::InName {
-                            all.push(Sighting { slot, token: number, frame, variable });
+                            all.push(Occurrence { slot, token: number, frame, variable });
                         }
                     },
                 );
@@ -90,8 +90,8 @@ impl Sightings {
     }
 
     /// Those slots that can show anything.
-    pub(super) fn slots<'a>(&self, frames: &Frames<'_>, tokens: &'a Vocabulary) -> Vec<Filled<'a>> {
-        let form = |seen: &[Sighting]| {
+    pub(super) fn slots<'a>(&self, frames: &Frames<'_>, tokens: &'a Vocabulary) -> Vec<FilledSlot<'a>> {
+        let form = |seen: &[Occurrence]| {
             let fillers =
                 seen.iter().flat_map(|it| &frames.fillers(it.frame as usize)[it.variable as usize]);
             let mut words = Vec::from_iter(fillers.copied());
@@ -109,13 +109,13 @@ impl Sightings {
                 },
             )
         };
-        let fill = |of_slot: &[Sighting]| {
+        let fill = |of_slot: &[Occurrence]| {
             let mut forms = Vec::from_iter(of_slot.chunk_by(|a, b| a.token == b.token).map(form));
             forms.sort_by_key(|(_, form)| form.token);
             let (tokens, forms) = forms.into_iter().unzip();
-            Filled { slot: of_slot[0].slot, tokens, forms }
+            FilledSlot { slot: of_slot[0].slot, tokens, forms }
         };
-        let may_show = |of_slot: &&[Sighting]| {
+        let may_show = |of_slot: &&[Occurrence]| {
             !matches!(
                 of_slot[0].slot.place,
                 Place::BeforeAfterToken | Place::Between | Place::InFrame
@@ -130,7 +130,7 @@ impl<'a> Usage<'a> {
     pub(super) fn of(
         sample: &Sample<'_>,
         families: &Families,
-        slots: &'a [Filled<'a>],
+        slots: &'a [FilledSlot<'a>],
     ) -> Vec<Self> {
         let frames = sample.frames;
         let mut all = vec![Self::default(); frames.words.types().len()];
@@ -142,7 +142,7 @@ impl<'a> Usage<'a> {
             usage.all += 1;
         }
         families.merged().for_each(|family| all[family].has_several_types = true);
-        for Filled { slot, forms, .. } in slots.iter().filter(|it| it.slot.place == Place::Near) {
+        for FilledSlot { slot, forms, .. } in slots.iter().filter(|it| it.slot.place == Place::Near) {
             all[slot.family as usize].near.extend(forms.iter().map(|it| (it.token, &it.words[..])));
         }
         all

@@ -17,7 +17,7 @@ pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<bool> {
     let mut with_source = FxHashMap::<u64, Vec<_>>::default();
     // For each type: the words that two targets of one source share, and the pairs of words that they have.
     let mut tally = vec![(0, 0); frames.words.types().len()];
-    for (number, seen) in frames.seen.iter().enumerate() {
+    for (number, seen) in frames.distinct.iter().enumerate() {
         let Some(words) = sole(number) else { continue };
         let (earlier, (shared, pairs)) =
             (with_source.entry(seen.source).or_default(), &mut tally[frames.type_of(words[0])]);
@@ -36,5 +36,5 @@ pub(super) fn find(frames: &Frames<'_>, target: usize) -> Vec<bool> {
         sole(number).is_some_and(|it| is_ambiguous(frames.type_of(it[0])))
             && !frames.first(number).1.holes_in(target).is_empty()
     };
-    (0..frames.seen.len()).map(of_frame).collect()
+    (0..frames.distinct.len()).map(of_frame).collect()
 }

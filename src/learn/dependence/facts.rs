@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::staying::{Reader, Staying};
+use super::fixed_tokens::{Reader, FixedToken};
 use super::ties::{have_one_stem, is_number, passages};
 use crate::data::fold;
 use crate::learn::thresholds::swaps::{CONFIRMING_ROWS, MOST_COMPARISONS, MOST_TRIED};
@@ -15,7 +15,7 @@ use crate::lexicon::Symbol;
 type Support = SmallVec<[(usize, SmallVec<[Symbol; CONFIRMING_ROWS]>); 2]>;
 
 /// A type of a frame that some content of its target may be about.
-struct Doubt {
+struct PossibleFact {
     word_type: usize,
     /// How many of its words are seen with that content.
     words: usize,
@@ -23,7 +23,7 @@ struct Doubt {
     is_added: bool,
 }
 
-pub(super) struct Facts {
+pub(super) struct FactFinder {
     /// That of each token of the targets, by its hash.
     supports: FxHashMap<u64, Support>,
     /// For a token with too little, the tokens of some sources that give it with no word of a type.
@@ -32,14 +32,14 @@ pub(super) struct Facts {
     is_prose: bool,
 }
 
-impl Facts {
+impl FactFinder {
     pub(super) fn new(reader: &Reader<'_>) -> Self {
         let is_prose = !reader.frames.examples.has_formulas(reader.target);
         Self { supports: FxHashMap::default(), causes: FxHashMap::default(), is_prose }
     }
 
     /// Notes the tokens of a frame's target.
-    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[Staying<'_>]) {
+    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[FixedToken<'_>]) {
         let (frames, fillers) = (reader.frames, reader.frames.fillers(number));
         for token in meaning.iter().filter(|it| !it.is_markup) {
             let support = self.supports.entry(token.hash).or_insert_with(|| {
@@ -63,7 +63,7 @@ impl Facts {
     /// Each frame and variable that its target may state a fact about.
     pub(super) fn find(mut self, reader: &Reader<'_>) -> Vec<(usize, usize)> {
         self.supports.retain(|_, support| !support.is_empty());
-        let (frames, mut doubted) = (reader.frames, Vec::new());
+        let (frames, mut suspected) = (reader.frames, Vec::new());
         if !self.supports.is_empty() {
             for [source, meaning] in reader.without_holes() {
                 for token in meaning.iter().filter(|it| self.supports.contains_key(&it.hash)) {
@@ -73,47 +73,47 @@ impl Facts {
                 }
             }
             reader.each(|number, [source, meaning]| {
-                let doubts = self.doubts(reader, number, source, meaning);
-                doubted.extend((!doubts.is_empty()).then_some((number, doubts)));
+                let possible_facts = self.possible_facts(reader, number, source, meaning);
+                suspected.extend((!possible_facts.is_empty()).then_some((number, possible_facts)));
             });
         }
         // In a translation or in a small table most tokens are seen with few words, and that says nothing.
-        let all: usize = frames.seen.iter().map(|it| it.rows).sum();
+        let all: usize = frames.distinct.iter().map(|it| it.rows).sum();
         let is_rare = |words: usize| {
-            let as_thin = doubted.iter().filter(|it| it.1.iter().any(|it| it.words <= words));
-            2 * as_thin.map(|it| frames.seen[it.0].rows).sum::<usize>() < all
+            let as_weak = suspected.iter().filter(|it| it.1.iter().any(|it| it.words <= words));
+            2 * as_weak.map(|it| frames.distinct[it.0].rows).sum::<usize>() < all
         };
-        let too_few = (1..CONFIRMING_ROWS).rev().find(|&words| is_rare(words)).unwrap_or(0);
+        let most_words = (1..CONFIRMING_ROWS).rev().find(|&words| is_rare(words)).unwrap_or(0);
         let mut held = Vec::new();
-        for (number, doubts) in doubted {
+        for (number, possible_facts) in suspected {
             for (variable, words) in frames.fillers(number).iter().enumerate() {
-                let mut own = doubts.iter().filter(|it| it.word_type == frames.type_of(words[0]));
+                let mut own = possible_facts.iter().filter(|it| it.word_type == frames.type_of(words[0]));
                 held.extend(
-                    own.any(|it| it.words <= too_few || it.is_added).then_some((number, variable)),
+                    own.any(|it| it.words <= most_words || it.is_added).then_some((number, variable)),
                 );
             }
         }
         held
     }
 
-    fn doubts(
+    fn possible_facts(
         &self,
         reader: &Reader<'_>,
         number: usize,
-        source: &[Staying<'_>],
-        meaning: &[Staying<'_>],
-    ) -> Vec<Doubt> {
-        let is_thin = |it: &&Staying<'_>| !it.is_markup && self.supports.contains_key(&it.hash);
-        let mut thin = Vec::from_iter(meaning.iter().filter(is_thin));
-        if thin.is_empty() {
+        source: &[FixedToken<'_>],
+        meaning: &[FixedToken<'_>],
+    ) -> Vec<PossibleFact> {
+        let has_little_support = |it: &&FixedToken<'_>| !it.is_markup && self.supports.contains_key(&it.hash);
+        let mut unsupported = Vec::from_iter(meaning.iter().filter(has_little_support));
+        if unsupported.is_empty() {
             return Vec::new();
         }
-        if source.len() * thin.len() <= MOST_COMPARISONS {
+        if source.len() * unsupported.len() <= MOST_COMPARISONS {
             let row = reader.frames.first(number).0;
             let quoted = Vec::from_iter(passages(row, reader.target).map(fold));
             let meant = reader.frames.meant(number, reader.target);
-            thin.retain(|token| {
-                let accounts = |other: &Staying<'_>| {
+            unsupported.retain(|token| {
+                let accounts = |other: &FixedToken<'_>| {
                     have_one_stem(other.text, token.text)
                         || is_number(other.text) && is_number(token.text)
                 };
@@ -127,7 +127,7 @@ impl Facts {
         }
         let copied = source.iter().filter(|it| it.is_copied).count();
         let is_added = self.is_prose && copied > meaning.len();
-        let supports = thin.iter().flat_map(|token| &self.supports[&token.hash]);
-        supports.map(|it| Doubt { word_type: it.0, words: it.1.len(), is_added }).collect()
+        let supports = unsupported.iter().flat_map(|token| &self.supports[&token.hash]);
+        supports.map(|it| PossibleFact { word_type: it.0, words: it.1.len(), is_added }).collect()
     }
 }

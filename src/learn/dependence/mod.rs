@@ -3,20 +3,20 @@
 
 mod ambiguity;
 mod facts;
-mod staying;
+mod fixed_tokens;
 mod ties;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::frames::{Frame, Frames, Seen};
+use super::frames::{Frame, Frames, DistinctFrame};
 use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nearly_all};
 use crate::data::TARGET;
 use crate::data::kinds::{Refusal, Schema};
 use crate::lexicon::{Symbol, Words};
-use facts::Facts;
-use staying::Reader;
-use ties::Tied;
+use facts::FactFinder;
+use fixed_tokens::Reader;
+use ties::TieFinder;
 
 const CONTRADICTED: Refusal = "rows that differ only in such words have unlike targets";
 const UNCONFIRMED: Refusal = "its type fails in other rows, and too few bear it out in this one";
@@ -46,13 +46,13 @@ impl Dependence {
             let reader = Reader::new(frames, target);
             let outcomes = this.compare_targets(frames, target);
             this.blame_tokens(&reader, &outcomes);
-            let (mut tied, mut facts) = (Tied::default(), Facts::new(&reader));
+            let (mut tied, mut facts) = (TieFinder::default(), FactFinder::new(&reader));
             reader.each(|number, [_, meaning]| {
                 tied.observe(&reader, number, meaning);
                 facts.observe(&reader, number, meaning);
             });
             for (cause, held) in [(TIED, tied.find(&reader)), (UNEXPLAINED, facts.find(&reader))] {
-                held.into_iter().for_each(|it| this.hold(frames.seen[it.0].key, it.1, cause));
+                held.into_iter().for_each(|it| this.keep_in_place(frames.distinct[it.0].key, it.1, cause));
             }
         }
         this
@@ -63,7 +63,7 @@ impl Dependence {
     fn compare_targets(&mut self, frames: &Frames<'_>, target: usize) -> Vec<Option<bool>> {
         // For each source: its rows, and its first frame if they all have the same words.
         let mut with_source = FxHashMap::<u64, (usize, Option<usize>)>::default();
-        for (number, seen) in frames.seen.iter().enumerate() {
+        for (number, seen) in frames.distinct.iter().enumerate() {
             let (rows, first) = with_source.entry(seen.source).or_insert((0, Some(number)));
             *rows += seen.rows;
             *first =
@@ -75,10 +75,10 @@ impl Dependence {
             ties::passages(row, target).any(|passage| passage.contains(row.text(target)))
         };
         let ambiguous = ambiguity::find(frames, target);
-        let mut outcomes = Vec::with_capacity(frames.seen.len());
+        let mut outcomes = Vec::with_capacity(frames.distinct.len());
         // For each type: the rows that could contradict it, and those that do.
         let mut tally = vec![(0, 0); frames.words.types().len()];
-        for (number, seen) in frames.seen.iter().enumerate() {
+        for (number, seen) in frames.distinct.iter().enumerate() {
             // One sentence with several targets is ambiguous, and tests no type.
             let (all, sole) = with_source[&seen.source];
             let is_contradicted = !nearly_all(seen.rows, all) && !is_quoted(number);
@@ -90,7 +90,7 @@ impl Dependence {
                 *tested += if is_test { seen.rows } else { 0 };
                 if is_contradicted {
                     *failed += if is_test { seen.rows } else { 0 };
-                    self.hold(seen.key, variable, CONTRADICTED);
+                    self.keep_in_place(seen.key, variable, CONTRADICTED);
                 }
             }
         }
@@ -98,7 +98,7 @@ impl Dependence {
             tally[at].1 >= CONFIRMING_ROWS && SUSPECT_TYPE.exceeded(tally[at].1, tally[at].0)
         };
         self.suspect = (0..tally.len()).filter(is_suspect).collect();
-        for (number, seen) in frames.seen.iter().enumerate() {
+        for (number, seen) in frames.distinct.iter().enumerate() {
             for (variable, fillers) in frames.fillers(number).iter().enumerate() {
                 if fillers.len() >= CONFIRMING_ROWS
                     && self.suspect.contains(&frames.type_of(fillers[0]))
@@ -119,7 +119,7 @@ impl Dependence {
         reader.each(|number, [source, _]| {
             for token in source.iter().filter(|_| outcomes[number].is_some()) {
                 let ((tested, failed), rows) =
-                    (tally.entry(token.hash).or_default(), frames.seen[number].rows);
+                    (tally.entry(token.hash).or_default(), frames.distinct[number].rows);
                 *tested += rows;
                 *failed += if outcomes[number] == Some(true) { rows } else { 0 };
             }
@@ -129,18 +129,18 @@ impl Dependence {
         });
         if !tally.is_empty() {
             reader.each(|number, [source, _]| {
-                let (seen, fillers) = (&frames.seen[number], frames.fillers(number));
+                let (seen, fillers) = (&frames.distinct[number], frames.fillers(number));
                 // A fact may be asked in words that other sentences have too.
                 let is_confirmed = matches!(fillers, [words] if words.len() >= CONFIRMING_ROWS);
                 if !is_confirmed && source.iter().any(|token| tally.contains_key(&token.hash)) {
                     (0..fillers.len())
-                        .for_each(|variable| self.hold(seen.key, variable, CONTRADICTED));
+                        .for_each(|variable| self.keep_in_place(seen.key, variable, CONTRADICTED));
                 }
             });
         }
     }
 
-    fn hold(&mut self, key: u64, variable: usize, cause: Refusal) {
+    fn keep_in_place(&mut self, key: u64, variable: usize, cause: Refusal) {
         self.staying.entry(key).or_default().push((variable, cause));
     }
 
@@ -150,12 +150,12 @@ impl Dependence {
 
     /// For each row of the table that it was learned on, whether a word may have to stay there.
     pub(crate) fn doubted_rows(&self, frames: &Frames<'_>) -> Vec<bool> {
-        let is_doubted = |(number, seen): (usize, &Seen)| {
+        let is_doubted = |(number, seen): (usize, &DistinctFrame)| {
             let mut fillers = frames.fillers(number).iter();
             self.staying.contains_key(&seen.key)
                 || fillers.any(|it| self.suspect.contains(&frames.type_of(it[0])))
         };
-        let doubted = Vec::from_iter(frames.seen.iter().enumerate().map(is_doubted));
+        let doubted = Vec::from_iter(frames.distinct.iter().enumerate().map(is_doubted));
         frames.of_rows.iter().map(|&number| doubted.get(number as usize) == Some(&true)).collect()
     }
 

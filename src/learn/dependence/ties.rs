@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::staying::{Reader, Staying};
+use super::fixed_tokens::{Reader, FixedToken};
 use crate::data::{Example, fold};
 use crate::learn::thresholds::swaps::{MOST_COMPARISONS, MOST_TRIED, STEM};
 use crate::lexicon::Symbol;
@@ -28,11 +28,11 @@ struct Ties<'a> {
 
 /// The ties so far, by their tokens' hashes.
 #[derive(Default)]
-pub(super) struct Tied(FxHashMap<u64, Tie>);
+pub(super) struct TieFinder(FxHashMap<u64, Tie>);
 
-impl Tied {
+impl TieFinder {
     /// Notes the tokens of a frame's target.
-    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[Staying<'_>]) {
+    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[FixedToken<'_>]) {
         let fillers = reader.frames.fillers(number).iter().filter(|it| it.len() == 1);
         let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
         for token in meaning {
@@ -45,7 +45,7 @@ impl Tied {
 
     /// Each frame and variable that a token of the target is tied to.
     pub(super) fn find<'a>(self, reader: &'a Reader<'a>) -> Vec<(usize, usize)> {
-        let (seen, Self(mut all)) = (&reader.frames.seen, self);
+        let (seen, Self(mut all)) = (&reader.frames.distinct, self);
         all.retain(|_, tie| !tie.words.is_empty());
         let mut tied = Vec::from_iter(all.values().flat_map(|tie| &tie.frames).copied());
         tied.sort_unstable();
@@ -103,8 +103,8 @@ impl Ties<'_> {
     /// Whether a token of the source accounts for a tied one, so that `word` need not.
     fn explains(
         &self,
-        other: &Staying<'_>,
-        (token, tie): (&Staying<'_>, &Tie),
+        other: &FixedToken<'_>,
+        (token, tie): (&FixedToken<'_>, &Tie),
         word: &str,
         has_several: bool,
     ) -> bool {

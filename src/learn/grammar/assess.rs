@@ -8,14 +8,14 @@ use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxBuildHasher;
 
 use super::forms::Forms;
-use super::junctions::Junctions;
+use super::bigrams::Bigrams;
 use super::model::Model;
 use super::pairs::Pairs;
 use super::pattern::Pattern;
 use super::ruleset::{Filler, START, Slot};
 use crate::learn::thresholds::grammar::{
     ENOUGH_HELD_OUT, FEW_SOURCES, FOLDS, LARGEST_SAMPLE, LEAST_RIGHT, LONGEST_SAMPLED_TARGET,
-    MOST_AMBIGUOUS, MOST_ILL_FORMED, MOST_NEW_JUNCTIONS, MOST_WRONG, PLAIN_FAILURE, SAMPLE_DRAWS,
+    MOST_AMBIGUOUS, MOST_ILL_FORMED, MOST_NEW_BIGRAMS, MOST_WRONG, PLAIN_FAILURE, SAMPLE_DRAWS,
     SAMPLES,
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Assessment {
     /// What is wrong with each sample whose target is of a doubtful form.
     ill_formed: Vec<&'static str>,
     /// For each sample that has a new junction, the two words there.
-    junctions: Vec<String>,
+    bigrams: Vec<String>,
 }
 
 impl Assessment {
@@ -44,7 +44,7 @@ impl Assessment {
         let choices: Vec<_> = model.slots.iter().map(Choices::of).collect();
         let samples = (0..SAMPLE_DRAWS)
             .filter_map(|_| sample(model, &choices, START, &mut { LARGEST_SAMPLE }, &mut random));
-        let (forms, junctions) = (Forms::of(model, pairs), Junctions::of(model, pairs));
+        let (forms, bigrams) = (Forms::of(model, pairs), Bigrams::of(model, pairs));
         // A short source would come up again and again.
         let mut seen = rustc_hash::FxHashSet::default();
         for pair in samples.filter(|pair| seen.insert(pair.source.clone())).take(SAMPLES) {
@@ -52,7 +52,7 @@ impl Assessment {
             assessment.ambiguous += usize::from(model.readings(&pair) != Some((true, false)));
             assessment.ill_formed.extend(forms.fault(&pair));
             let words = |at: usize| [at, at + 1].map(|it| pairs.text(pair.source[it])).join(" ");
-            assessment.junctions.extend(junctions.first_new(&pair.source).map(words));
+            assessment.bigrams.extend(bigrams.first_new(&pair.source).map(words));
         }
         assessment
     }
@@ -127,12 +127,12 @@ impl Assessment {
             let count = self.ill_formed.iter().filter(|it| **it == fault).count();
             return Some(excess(format!("{count} of {samples} samples {fault}"), MOST_ILL_FORMED));
         }
-        if over(self.junctions.len(), MOST_NEW_JUNCTIONS, samples) {
-            let (count, words) = (self.junctions.len(), &self.junctions[0]);
+        if over(self.bigrams.len(), MOST_NEW_BIGRAMS, samples) {
+            let (count, words) = (self.bigrams.len(), &self.bigrams[0]);
             let what = format!(
                 "{count} of {samples} samples join words as no row does, such as `{words}`"
             );
-            return Some(excess(what, MOST_NEW_JUNCTIONS));
+            return Some(excess(what, MOST_NEW_BIGRAMS));
         }
         if over(wrong, MOST_WRONG, right + wrong) {
             let what = format!(

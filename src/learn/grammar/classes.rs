@@ -6,7 +6,7 @@ use super::model::Model;
 use super::pattern::Token;
 use super::ruleset::{Filler, Slot};
 use crate::learn::thresholds::grammar::{
-    CLASS_OVERLAP, LEAST_WITHIN, MOST_CLASSES, WITHIN, WITNESSES,
+    CLASS_OVERLAP, LEAST_WITHIN, MOST_CLASSES, WITHIN, MOST_TEST_ROWS,
 };
 
 /// Slots that take the same words, and how often each word was seen in them.
@@ -119,12 +119,12 @@ fn try_to_merge(model: &mut Model<'_>, one: &Class, other: &Class) -> bool {
         }
     }
     moved.sort_unstable();
-    let witnesses: Vec<usize> = (moved.iter())
+    let test_rows: Vec<usize> = (moved.iter())
         .flat_map(|(_, word)| model.slots.iter().filter_map(move |uses| uses.get(word)?.first()))
-        .take(WITNESSES)
+        .take(MOST_TEST_ROWS)
         .copied()
         .collect();
-    model.allow_unless_refuted(&more, &witnesses)
+    model.allow_unless_refuted(&more, &test_rows)
 }
 
 #[cfg(test)]

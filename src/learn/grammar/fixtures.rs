@@ -6,7 +6,7 @@
 use super::model::Model;
 use super::pairs::{Pairs, Role};
 use super::pattern::{Pattern, Token, number_of, variable};
-use super::rules::Found;
+use super::rules::UntypedRules;
 use super::words::Meanings;
 use crate::data::{Split, Vocabulary};
 
@@ -63,7 +63,7 @@ impl Pairs {
     pub(super) fn observed(&self, rules: &[&str]) -> Model<'_> {
         let (meanings, rows) = (self.meanings(), self.rows());
         let rules = Vec::from_iter(rules.iter().map(|rule| self.pattern(rule)));
-        let found = Found { constituents: rules.len(), rules };
+        let found = UntypedRules { constituents: rules.len(), rules };
         Model::observe(self, found, &meanings.templates(&rows), meanings, rows)
     }
 

@@ -42,14 +42,14 @@ impl Parses {
         source: &[Token],
     ) -> Option<Self> {
         let steps = MOST_SENTENCE_STEPS.min(SENTENCE_STEPS + rules.reserve.get());
-        let mut packer = Packer { rules, constraints, parses: Self::default(), first: 0, steps };
-        let outcome = chart::parse(&mut packer, source, None);
+        let mut builder = ForestBuilder { rules, constraints, parses: Self::default(), first: 0, steps };
+        let outcome = chart::parse(&mut builder, source, None);
         rules
             .reserve
-            .set(rules.reserve.get() - (steps - packer.steps).saturating_sub(SENTENCE_STEPS));
-        rules.spent.set(rules.spent.get() + steps - packer.steps);
+            .set(rules.reserve.get() - (steps - builder.steps).saturating_sub(SENTENCE_STEPS));
+        rules.spent.set(rules.spent.get() + steps - builder.steps);
         outcome.ok()?;
-        let Packer { mut parses, first, .. } = packer;
+        let ForestBuilder { mut parses, first, .. } = builder;
         let items = &parses.items;
         let is_root = |&at: &usize| {
             items[at].span.end == source.len() && constraints.fits(START, items[at].filler)
@@ -112,7 +112,7 @@ impl Parses {
     }
 }
 
-struct Packer<'a, L> {
+struct ForestBuilder<'a, L> {
     rules: &'a Rules,
     constraints: &'a L,
     parses: Parses,
@@ -123,7 +123,7 @@ struct Packer<'a, L> {
 
 struct OutOfSteps;
 
-impl<'a, L: Constraints> Forest<'a> for Packer<'a, L> {
+impl<'a, L: Constraints> Forest<'a> for ForestBuilder<'a, L> {
     type Stop = OutOfSteps;
 
     fn element(&self, rule: usize, at: usize) -> Option<Element> {

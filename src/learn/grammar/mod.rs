@@ -15,7 +15,7 @@ mod derivations;
 mod fixtures;
 mod forest;
 mod forms;
-mod junctions;
+mod bigrams;
 mod model;
 mod multiwords;
 mod outline;
@@ -34,7 +34,7 @@ mod write;
 use rustc_hash::FxHashSet;
 
 use crate::data::Examples;
-use crate::learn::thresholds::grammar::{GIVEN_BACK, LONGEST_SOURCE, LONGEST_TARGET};
+use crate::learn::thresholds::grammar::{LEAST_REPRODUCED, LONGEST_SOURCE, LONGEST_TARGET};
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
@@ -125,18 +125,18 @@ impl InducedGrammar {
         let mut orders = [Order::Words, Order::Mentions].into_iter().take(1 + usize::from(is_list));
         orders.find_map(|order| {
             let grammar = Self::of(model, pairs, examples, order);
-            let (is_given, is_renamed) =
-                renaming::given_back(&grammar.to_toml(), examples, pairs.splits[1], is_list)?;
-            let (given, unexplained): (Vec<_>, _) =
-                (0..examples.len()).partition(|&at| is_given[at]);
+            let (is_reproduced, is_renamed) =
+                renaming::reproduced(&grammar.to_toml(), examples, pairs.splits[1], is_list)?;
+            let (reproduced, unexplained): (Vec<_>, _) =
+                (0..examples.len()).partition(|&at| is_reproduced[at]);
             let derived = examples.len() - grammar.unexplained.len();
-            if (given.len() as f64) < GIVEN_BACK * derived as f64 {
+            if (reproduced.len() as f64) < LEAST_REPRODUCED * derived as f64 {
                 return None;
             }
             // A rare rule may still name the wrong word, or have its conjuncts in another order.
-            let given: FxHashSet<_> = given.into_iter().map(|at| pairs.of_example(at)).collect();
+            let reproduced: FxHashSet<_> = reproduced.into_iter().map(|at| pairs.of_example(at)).collect();
             model.retain_rules(|model, _, rows| {
-                rows.iter().filter(|&&row| given.contains(model.rows[row])).count() * 2 > rows.len()
+                rows.iter().filter(|&&row| reproduced.contains(model.rows[row])).count() * 2 > rows.len()
             });
             let outline = Outline::of(model, pairs, examples, order);
             Some(Self { outline, unexplained, is_renamed, ..grammar })

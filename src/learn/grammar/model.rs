@@ -9,7 +9,7 @@ use super::derivations;
 use super::forest::{Constraints, Parses};
 use super::pairs::Pairs;
 use super::pattern::{Pattern, Token};
-use super::rules::Found;
+use super::rules::UntypedRules;
 use super::ruleset::{Filler, Rules, START, Slot};
 use super::words::{Meanings, Templates};
 use super::{backoff, classes, rules, slots, splitting};
@@ -45,14 +45,14 @@ impl<'a> Model<'a> {
             let found = rules::learn(meanings.usable(&templates), &pairs.roles, LEAST_ROWS);
             let mut model =
                 Self::observe(pairs, found, &templates, meanings.clone(), rows.to_vec());
-            let (wrong, lone) = (model.outvoted_rows(), model.lone_words());
+            let (wrong, literals) = (model.outvoted_rows(), model.literal_words());
             model.forget(&wrong);
-            (model, wrong, lone)
+            (model, wrong, literals)
         };
-        let (mut model, wrong, lone) = learn(&meanings, &rows);
+        let (mut model, wrong, literals) = learn(&meanings, &rows);
         let is_hopeless = total(&model.slots[START]) * HOPELESS < rows.len();
-        if !(wrong.is_empty() && lone.is_empty() || is_hopeless) {
-            lone.into_iter().for_each(|word| meanings.forget(word));
+        if !(wrong.is_empty() && literals.is_empty() || is_hopeless) {
+            literals.into_iter().for_each(|word| meanings.forget(word));
             let right = rows.into_iter().enumerate().filter(|(at, _)| !wrong.contains(at));
             model = learn(&meanings, &Vec::from_iter(right.map(|(_, row)| row))).0;
         }
@@ -66,7 +66,7 @@ impl<'a> Model<'a> {
     /// The grammar that allows in each slot just what the rows have there.
     pub(super) fn observe(
         pairs: &Pairs,
-        found: Found,
+        found: UntypedRules,
         templates: &Templates,
         meanings: Meanings,
         rows: Vec<&'a Pattern>,
@@ -83,7 +83,7 @@ impl<'a> Model<'a> {
     }
 
     /// The frequent words that have each of their slots to themselves. They are literals after all.
-    fn lone_words(&self) -> Vec<Token> {
+    fn literal_words(&self) -> Vec<Token> {
         let mut counts = BTreeMap::<Token, Option<usize>>::new();
         for uses in &self.slots {
             for (filler, rows) in uses {

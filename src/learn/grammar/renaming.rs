@@ -25,7 +25,7 @@ enum Match {
 
 /// For each example, whether the spec gives its target, and then whether that is only up to the
 /// names of variables. It never is if the names may mean something.
-pub(super) fn given_back(
+pub(super) fn reproduced(
     spec: &str,
     examples: &Examples,
     split: Split,
@@ -38,8 +38,8 @@ pub(super) fn given_back(
     let is_renamed = renamed > count(Match::Same)
         && (meaningful as f64) < FOLLOWING * renamed as f64
         && !words_name_numbers(examples);
-    let is_given = |it| it == Match::Same || is_renamed && it != Match::Different;
-    Some((matches.into_iter().map(is_given).collect(), is_renamed))
+    let is_reproduced = |it| it == Match::Same || is_renamed && it != Match::Different;
+    Some((matches.into_iter().map(is_reproduced).collect(), is_renamed))
 }
 
 fn matches(procedure: &Procedure, examples: &Examples, split: Split) -> Option<Vec<Match>> {

@@ -24,7 +24,7 @@ struct Template {
 
 type Pool = IndexMap<Pattern, Template, FxBuildHasher>;
 
-pub(super) struct Found {
+pub(super) struct UntypedRules {
     /// The constituents in the order in which they were found, and then the templates that are left.
     pub(super) rules: Vec<Pattern>,
     pub(super) constituents: usize,
@@ -35,7 +35,7 @@ pub(super) fn learn(
     mut templates: Vec<(Pattern, usize)>,
     roles: &[Role],
     least_rows: usize,
-) -> Found {
+) -> UntypedRules {
     templates.sort_by_key(|(template, rows)| (usize::MAX - rows, template.source.len()));
     let mut pool: Pool = (templates.into_iter())
         .filter(|(it, _)| {
@@ -64,7 +64,7 @@ pub(super) fn learn(
     });
     pool.sort_by_cached_key(|_, it| (it.round.unwrap_or(usize::MAX), usize::MAX - it.rows));
     let constituents = pool.values().filter(|template| template.round.is_some()).count();
-    Found { rules: pool.into_keys().take(constituents + MOST_RULES).collect(), constituents }
+    UntypedRules { rules: pool.into_keys().take(constituents + MOST_RULES).collect(), constituents }
 }
 
 fn hash(pattern: &Pattern) -> u64 {
@@ -102,7 +102,7 @@ struct Candidate<'a> {
     rows: usize,
     shared_rows: usize,
     /// Whether it is all that some sentence says, within a known frame such as a full stop.
-    is_framed: bool,
+    is_whole_meaning: bool,
     place: (&'a Pattern, &'a Cut),
 }
 
@@ -142,12 +142,12 @@ fn best_constituent(pool: &Pool, least_rows: usize) -> Option<(Pattern, usize)> 
             saved: 0.0,
             rows: 0,
             shared_rows: 0,
-            is_framed: false,
+            is_whole_meaning: false,
             place,
         });
         let counts = &contexts[context];
         candidate.saved += if counts.is_template { 1.0 } else { 1.0 - 1.0 / counts.count as f64 };
-        candidate.is_framed |= counts.is_template
+        candidate.is_whole_meaning |= counts.is_template
             && pool[nth].round.is_none()
             && cut.target.len() == pattern.target.len();
         candidate.rows += rows;
@@ -159,7 +159,7 @@ fn best_constituent(pool: &Pool, least_rows: usize) -> Option<(Pattern, usize)> 
         |candidate: &Candidate<'_>| candidate.place.1.source.len() + candidate.place.1.target.len();
     let best = (candidates.values())
         .filter(|candidate| {
-            (candidate.saved > 1.0 || candidate.is_framed)
+            (candidate.saved > 1.0 || candidate.is_whole_meaning)
                 && purity(candidate) >= PURITY
                 && candidate.shared_rows >= least_rows
         })
@@ -215,7 +215,7 @@ mod tests {
     fn rules(templates: &[&str], least_rows: usize) -> (Vec<String>, Vec<String>) {
         let pairs = Pairs::tiny(templates);
         let templates = pairs.distinct.iter().map(|it| (it.clone(), 2)).collect();
-        let Found { rules, constituents } = learn(templates, &pairs.roles, least_rows);
+        let UntypedRules { rules, constituents } = learn(templates, &pairs.roles, least_rows);
         let mut rules = Vec::from_iter(rules.iter().map(|it| pairs.show(it)));
         let rest = rules.split_off(constituents);
         (rules, rest)

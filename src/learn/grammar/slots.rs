@@ -12,7 +12,7 @@ use super::pairs::Role;
 use super::pattern::{Token, variable};
 use super::ruleset::{Filler, START, Slot};
 use crate::learn::thresholds::grammar::{
-    PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, WITNESSES, WORD_SLOT_SIGNIFICANCE,
+    PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, MOST_TEST_ROWS, WORD_SLOT_SIGNIFICANCE,
 };
 
 /// A slot, the one whose phrases it would take, and whether it would take its words too.
@@ -22,7 +22,7 @@ type Proposal = (Slot, Slot, bool);
 /// within itself that was never seen to, or it puts a term with arguments where a head belongs.
 pub(super) fn widen(model: &mut Model<'_>, roles: &[Role]) {
     let heads = heads(model, roles);
-    let (witnesses, recursive) = (witnesses(model), recursive_rules(model, &[]));
+    let (test_rows, recursive) = (test_rows(model), recursive_rules(model, &[]));
     let mut refused = FxHashSet::default();
     let mut trials = 0..SLOT_TRIALS;
     for propose in [like_slots, equal_slots] {
@@ -41,7 +41,7 @@ pub(super) fn widen(model: &mut Model<'_>, roles: &[Role]) {
                 let has_terms = slots_with_terms(model, roles, &more);
                 if heads.iter().all(|&slot| !has_terms[slot])
                     && recursive_rules(model, &more) == recursive
-                    && model.allow_unless_refuted(&more, &witnesses)
+                    && model.allow_unless_refuted(&more, &test_rows)
                 {
                     has_grown = true;
                 } else {
@@ -160,12 +160,12 @@ fn words_agree(own: &Uses, given: &Uses) -> bool {
 }
 
 /// The shortest row for each rule in each slot, then the longest.
-fn witnesses(model: &Model<'_>) -> Vec<usize> {
+fn test_rows(model: &Model<'_>) -> Vec<usize> {
     let users = || model.slots.iter().flatten().filter(|it| matches!(it.0, Filler::Rule(_)));
     let shortest = users().filter_map(|(_, rows)| rows.first());
     let rows: indexmap::IndexSet<usize> =
         shortest.chain(users().filter_map(|(_, rows)| rows.last())).copied().collect();
-    rows.into_iter().take(WITNESSES).collect()
+    rows.into_iter().take(MOST_TEST_ROWS).collect()
 }
 
 /// The slots that have had no term with arguments, and that their rule gives arguments to. Where a rule
@@ -220,10 +220,10 @@ fn phrases(model: &Model<'_>, more: &[(Slot, Filler)]) -> impl Iterator<Item = (
 fn recursive_rules(model: &Model<'_>, more: &[(Slot, Filler)]) -> usize {
     let edges = phrases(model, more).map(|(_, owner, rule)| (owner, rule));
     let graph = DiGraph::<(), ()>::from_edges(edges);
-    let circles = tarjan_scc(&graph)
+    let cycles = tarjan_scc(&graph)
         .into_iter()
         .filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0]));
-    circles.map(|circle| circle.len()).sum()
+    cycles.map(|cycle| cycle.len()).sum()
 }
 
 #[cfg(test)]

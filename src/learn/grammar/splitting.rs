@@ -35,7 +35,7 @@ pub(super) fn split(mut patterns: Vec<Pattern>, nodes: &mut [Node]) -> Rules {
     loop {
         let rules = Rules::new(patterns.clone());
         let uses = uses(&rules, nodes);
-        for (rule, Uses { nodes: users, columns }) in uses.iter().enumerate() {
+        for (rule, RuleUses { nodes: users, columns }) in uses.iter().enumerate() {
             let mut pairs = (0..columns.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
             let group = pairs.find_map(|(a, b)| second_group(&columns[a], &columns[b]));
             if let Some(group) = group.filter(|_| patterns.len() < most) {
@@ -53,21 +53,21 @@ pub(super) fn split(mut patterns: Vec<Pattern>, nodes: &mut [Node]) -> Rules {
 
 /// The nodes that have one rule. A column numbers what they have in one of its slots, and the last
 /// column the slots that they stand in.
-struct Uses {
+struct RuleUses {
     nodes: Vec<usize>,
     columns: Vec<Vec<usize>>,
 }
 
-fn uses(rules: &Rules, nodes: &[Node]) -> Vec<Uses> {
+fn uses(rules: &Rules, nodes: &[Node]) -> Vec<RuleUses> {
     let empty =
-        |rule: &Pattern| Uses { nodes: Vec::new(), columns: vec![Vec::new(); rule.arity() + 1] };
-    let mut uses: Vec<Uses> = rules.patterns.iter().map(empty).collect();
+        |rule: &Pattern| RuleUses { nodes: Vec::new(), columns: vec![Vec::new(); rule.arity() + 1] };
+    let mut uses: Vec<RuleUses> = rules.patterns.iter().map(empty).collect();
     let mut fillers = IndexSet::<Filler, FxBuildHasher>::default();
     // Each node's place among the uses of its rule. Parents come before their children.
     let mut places = vec![0; nodes.len()];
     for (at, node) in nodes.iter().enumerate() {
         if let Filler::Rule(rule) = node.filler {
-            let Uses { nodes: users, columns } = &mut uses[rule as usize];
+            let RuleUses { nodes: users, columns } = &mut uses[rule as usize];
             places[at] = users.len();
             users.push(at);
             let slot = node.slot(nodes, rules);

@@ -77,7 +77,7 @@ pub(super) fn recode(
     let number = |token: Token| numbered(vocabulary.text(token));
     let is_list = coding == Coding::Conjuncts;
     let is_terminated = is_list && coder.find_joiners(rows)?;
-    let (mut trees, mut telling) = (Vec::new(), 0);
+    let (mut trees, mut with_variables) = (Vec::new(), 0);
     let mut counts = FxHashMap::<Token, (usize, usize)>::default();
     for (at, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_long()) {
         let mentions = coder.mentions(row);
@@ -102,7 +102,7 @@ pub(super) fn recode(
         let Some(tree) = tree else { continue };
         trees.push((at, tree));
         // A lambda term with one name needs no other, however it is combined.
-        telling += usize::from(names.len() > usize::from(!is_list));
+        with_variables += usize::from(names.len() > usize::from(!is_list));
         let numbers = Vec::from_iter(
             mentions.iter().filter_map(|it| Some(number(row.target[it.end - 1])?.1)),
         );
@@ -112,7 +112,7 @@ pub(super) fn recode(
             *all += 1;
         }
     }
-    if telling * if is_list { 2 } else { SCOPED } <= rows.len() {
+    if with_variables * if is_list { 2 } else { SCOPED } <= rows.len() {
         return None;
     }
     let Coder { joiners, marks, roles, .. } = coder;

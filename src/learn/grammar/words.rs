@@ -23,11 +23,11 @@ impl Meanings {
         let mut claimed = vec![0; size];
         for (word, token) in associations(pairs, rows, &with_word, &with_token) {
             let own = &with_word[word as usize];
-            let has_a_twin = || {
+            let is_confounded = || {
                 let mut others = rows[own[0]].source.iter().filter(|&&other| other != word);
                 others.any(|&other| with_word[other as usize] == *own)
             };
-            if meanings.of(word).is_some() || own.len() <= RARE && word != token && has_a_twin() {
+            if meanings.of(word).is_some() || own.len() <= RARE && word != token && is_confounded() {
                 continue;
             }
             let is_free = |row: &Pattern| row.target.contains(&token) && !meanings.says(row, token);

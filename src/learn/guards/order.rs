@@ -57,10 +57,10 @@ impl Guard for Order {
             );
         }
         values.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.partial_cmp(&b.1).unwrap_or(Ordering::Equal)));
-        let is_turned = |pair: &[(_, Vec<f64>, Vec<f64>)]| {
+        let is_reversed = |pair: &[(_, Vec<f64>, Vec<f64>)]| {
             pair[0].0 == pair[1].0 && pair[0].1 < pair[1].1 && pair[0].2 >= pair[1].2
         };
-        if values.windows(2).any(is_turned) {
+        if values.windows(2).any(is_reversed) {
             Err("two numbers that would change their order")
         } else {
             Ok(())

@@ -6,7 +6,7 @@ use super::calls::Conversation;
 use super::expression::is_arithmetic;
 use super::kind::{Basis, Breach, Invariant, Outcome, Test};
 use super::steps::{Step, without_markup};
-use super::table::{Evidence, Table, Unbound, called};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::chat::{is_conversation, replies};
 use crate::data::kinds::Anchor;
 use crate::lexicon::MEANS;
@@ -77,14 +77,14 @@ impl Invariant for Arithmetic {
     }
 
     fn statement(&self) -> String {
-        format!("the arithmetic in {} is true", called(&self.column))
+        format!("the arithmetic in {} is true", display_name(&self.column))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         // A lexicon's own relations may be those of another arithmetic, such as a clock's.
         let mut relations = table.lexicon.iter().flat_map(|it| it.structure().relations());
         if relations.any(|it| it.arity > 1 && it.name != MEANS) {
-            return Err(Unbound::Idle);
+            return Err(Unbound::NotApplicable);
         }
         let at = table.anchor(&self.column)?;
         Ok(Box::new(move |row| {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
-use super::table::{Evidence, Table, Unbound, called};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::kinds::Anchor;
 use crate::data::tree::{Syntax, json};
 use crate::learn::thresholds::invariants::is_rare;
@@ -32,7 +32,7 @@ fn may_stand_alone(text: &str, at: usize, loose: bool) -> bool {
 }
 
 /// The byte of a bracket that has no partner. Those between `quotes` are passed over.
-fn stray(text: &str, square: bool, quotes: &[u8]) -> Option<usize> {
+fn unmatched_bracket(text: &str, square: bool, quotes: &[u8]) -> Option<usize> {
     let (mut open, mut bytes) =
         (smallvec::SmallVec::<[usize; 32]>::new(), text.bytes().enumerate());
     while let Some((at, byte)) = bytes.next() {
@@ -64,7 +64,7 @@ impl Invariant for Balanced {
         let has_brackets = |at: &Anchor| match evidence.syntax() {
             Some(syntax) => matches!(syntax, Syntax::Calls | Syntax::Lists | Syntax::Sql),
             None => {
-                evidence.share_of_rows(BRACKETED, &|row| at.text(row).contains(['(', '[', '{']))
+                evidence.holds_in_share(BRACKETED, &|row| at.text(row).contains(['(', '[', '{']))
             }
         };
         marked.extend(target.filter(|_| evidence.syntax() == Some(Syntax::Brackets)));
@@ -78,18 +78,18 @@ impl Invariant for Balanced {
     }
 
     fn statement(&self) -> String {
-        format!("the brackets of {} balance", called(&self.column))
+        format!("the brackets of {} balance", display_name(&self.column))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let (at, square, loose) = (table.anchor(&self.column)?, self.square, self.loose);
         Ok(Box::new(move |row| {
             let text = at.cell(row)?.text;
-            let Some(first) = stray(text, square, b"") else { return Some(Ok(())) };
-            let is_quoted = [&b"\""[..], b"\"'"].iter().any(|it| stray(text, square, it).is_none());
+            let Some(first) = unmatched_bracket(text, square, b"") else { return Some(Ok(())) };
+            let is_quoted = [&b"\""[..], b"\"'"].iter().any(|it| unmatched_bracket(text, square, it).is_none());
             // A smiley may be copied. A marked text that cannot be read stands for its own source.
-            let is_copied = row.text(0) != text && stray(row.text(0), square, b"").is_some();
-            unless((square || !is_quoted).then(|| {
+            let is_copied = row.text(0) != text && unmatched_bracket(row.text(0), square, b"").is_some();
+            outcome_of((square || !is_quoted).then(|| {
                 let detail = format!("this `{}` has no partner", &text[first..=first]);
                 Breach::new(at, row, first..first + 1, detail)
                     .certain_if(!is_copied && (square || !may_stand_alone(text, first, loose)))
@@ -129,7 +129,7 @@ impl Invariant for Json {
     }
 
     fn statement(&self) -> String {
-        format!("{} is JSON", called(&self.column))
+        format!("{} is JSON", display_name(&self.column))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {

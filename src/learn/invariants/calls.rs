@@ -5,9 +5,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
 use super::known::nearest;
-use super::table::{Evidence, Table, Unbound, called};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::chat::{Call, Toolbox, Tools, is_conversation, replies};
 use crate::data::kinds::Anchor;
 use crate::data::{Example, TARGET};
@@ -27,7 +27,7 @@ impl Conversation {
         // Each is tried on many rows.
         const SEARCHED: usize = 50;
         let mut columns = (0..evidence.examples.columns().len().min(SEARCHED)).map(Anchor::Cell);
-        columns.find(|at| evidence.share_of_rows(0.5, &|row| is_conversation(at.text(row))))
+        columns.find(|at| evidence.holds_in_share(0.5, &|row| is_conversation(at.text(row))))
     }
 }
 
@@ -41,14 +41,14 @@ impl Invariant for Conversation {
     }
 
     fn statement(&self) -> String {
-        format!("the turns and the calls of {} can be read", called(&self.column))
+        format!("the turns and the calls of {} can be read", display_name(&self.column))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let at = table.anchor(&self.column)?;
         Ok(Box::new(move |row| {
             let fault = replies(at.cell(row)?.text).err();
-            unless(fault.map(|it| Breach::new(at, row, 0..usize::MAX, format!("it is {it}"))))
+            outcome_of(fault.map(|it| Breach::new(at, row, 0..usize::MAX, format!("it is {it}"))))
         }))
     }
 }
@@ -99,7 +99,7 @@ impl Invariant for DeclaredTool {
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         of_each_call(table, |at, row, tools, call| {
-            unless(tools.named(&call.name).is_none().then(|| {
+            outcome_of(tools.named(&call.name).is_none().then(|| {
                 let detail = format!("the row declares {}", some_of(tools.names(), LISTED));
                 let only = tools.names().next().filter(|_| tools.names().len() == 1);
                 Breach::at_name(at, row, &call.name, detail)
@@ -130,10 +130,10 @@ impl Invariant for DeclaredArguments {
         of_each_call(table, |at, row, tools, call| {
             let (listed, given) = (tools.named(&call.name)?.parameters()?, call.json.as_object()?);
             // A table of records fills the keys that a row lacks with null.
-            let stray = given
+            let undeclared = given
                 .iter()
                 .find(|(key, value)| !value.is_null() && listed.clone().all(|it| it != *key));
-            unless(stray.map(|(key, _)| {
+            outcome_of(undeclared.map(|(key, _)| {
                 let detail = match listed.len() {
                     0 => format!("{} takes no arguments", call.name),
                     _ => format!("{} takes {}", call.name, some_of(listed.clone(), LISTED)),
@@ -173,7 +173,7 @@ impl Invariant for Schema {
                 Some(Value::Null) => tool.check(&given)?.err(),
                 _ => Some(fault),
             };
-            unless(fault.map(|fault| {
+            outcome_of(fault.map(|fault| {
                 let key = fault
                     .pointer
                     .rsplit('/')

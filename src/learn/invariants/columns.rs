@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
-use super::table::{Evidence, Table, Unbound, called};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::kinds::Anchor;
 use crate::learn::thresholds::invariants::{COINCIDENCES, COPIES};
 
@@ -77,14 +77,14 @@ impl Invariant for Derived {
             Function::Characters => "counts the characters of",
             Function::Words => "counts the words of",
         };
-        format!("{} {relation} {}", called(&self.column), called(&self.of))
+        format!("{} {relation} {}", display_name(&self.column), display_name(&self.of))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let (at, of, is) = (table.anchor(&self.column)?, table.anchor(&self.of)?, self.is);
         Ok(Box::new(move |row| {
             let (own, right) = (at.cell(row)?.text.trim(), is.of(of.cell(row)?.text));
-            unless(
+            outcome_of(
                 (own != right).then(|| {
                     Breach::new(at, row, 0..usize::MAX, String::new()).expecting(Some(right))
                 }),

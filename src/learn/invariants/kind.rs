@@ -48,13 +48,13 @@ pub(super) trait Invariant:
 }
 
 /// An [`Invariant`] of any kind.
-pub(super) trait Stated: Debug + Send + Sync {
+pub(super) trait AnyInvariant: Debug + Send + Sync {
     fn statement(&self) -> String;
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound>;
     fn settings(&self) -> Value;
 }
 
-impl<T: Invariant> Stated for T {
+impl<T: Invariant> AnyInvariant for T {
     fn statement(&self) -> String {
         Invariant::statement(self)
     }
@@ -73,8 +73,8 @@ pub(super) struct Kind {
     pub(super) name: &'static str,
     pub(super) fault: Refusal,
     pub(super) basis: Basis,
-    find: fn(&Evidence<'_>) -> Vec<Arc<dyn Stated>>,
-    pub(super) read: fn(Value) -> serde_json::Result<Arc<dyn Stated>>,
+    find: fn(&Evidence<'_>) -> Vec<Arc<dyn AnyInvariant>>,
+    pub(super) read: fn(Value) -> serde_json::Result<Arc<dyn AnyInvariant>>,
 }
 
 impl Kind {
@@ -92,7 +92,7 @@ impl Kind {
         &'static self,
         evidence: &Evidence<'_>,
     ) -> impl Iterator<Item = Entry> + use<> {
-        let entry = move |stated| Entry { kind: self, stated, support: None, line: 0 };
+        let entry = move |invariant| Entry { kind: self, invariant, support: None, line: 0 };
         (self.find)(evidence).into_iter().map(entry)
     }
 }
@@ -147,6 +147,6 @@ impl Breach {
 }
 
 /// The outcome for a row that an invariant applies to.
-pub(super) fn unless(breach: Option<Box<Breach>>) -> Outcome {
+pub(super) fn outcome_of(breach: Option<Box<Breach>>) -> Outcome {
     Some(breach.map_or(Ok(()), Err))
 }

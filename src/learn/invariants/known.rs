@@ -2,7 +2,7 @@
 //!
 //! A right row can be the first to have a name. So a set counts as complete only if at most one
 //! trusted row in 40 would have been accused, had each been held out. A table or a column is wrong
-//! only if it is a slip and the query's one new name, and is not judged where rows have a scope.
+//! only if it is a typo and the query's one new name, and is not judged where rows have a scope.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::kind::{Basis, Breach, Invariant, Test};
 use super::sentence::Sentence;
 use super::spans::{Runs, Spans};
-use super::table::{Evidence, Table, Unbound, called};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::chat::{Call, Toolbox};
 use crate::data::kinds::{Anchor, Leaves, prefixed};
 use crate::data::tree::json::Json;
@@ -29,7 +29,7 @@ pub(super) struct Known {
     /// For operators and keys.
     syntax: Option<Syntax>,
     names: Vec<String>,
-    /// Otherwise only a slip from a known name is wrong, and any other name is in doubt.
+    /// Otherwise only a misspelling of a known name is wrong, and any other name is in doubt.
     #[serde(default)]
     complete: bool,
 }
@@ -55,7 +55,7 @@ enum What {
 
 type Names = Box<dyn Fn(Example<'_>) -> Option<Vec<String>> + Send + Sync>;
 
-/// The known name that this one is a slip from: by case, by a letter, by an ending or by one more part.
+/// The known name that this one is a misspelling of: by case, by a letter, by an ending or by one more part.
 pub(super) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     // Shorter names are a letter apart from many others, and the distance takes quadratic time.
     const LETTERS: std::ops::Range<usize> = 5..200;
@@ -66,7 +66,7 @@ pub(super) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> O
         let (theirs, other) = (letters(other), other.to_lowercase());
         let is_part = |rest: &str| rest.split(['_', '-', ' ']).count() == 2;
         let is_ending = |rest: &str| rest.len() <= ENDING && rest.chars().all(char::is_alphabetic);
-        let is_slip = theirs == own
+        let is_typo = theirs == own
             || LETTERS.contains(&own.len())
                 && own.replace(char::is_alphabetic, "") == theirs.replace(char::is_alphabetic, "")
                 && own.len().abs_diff(theirs.len()) <= 1
@@ -76,7 +76,7 @@ pub(super) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> O
                     .strip_prefix(&other)
                     .is_some_and(|rest| is_ending(rest) || rest.starts_with('_') && is_part(rest))
             || lower.strip_suffix(&other).is_some_and(|rest| rest.ends_with('_') && is_part(rest));
-        is_slip.then(|| own.len().abs_diff(theirs.len()))
+        is_typo.then(|| own.len().abs_diff(theirs.len()))
     };
     known.filter_map(|it| Some((distance(it)?, it))).min().map(|it| it.1)
 }
@@ -142,7 +142,7 @@ impl Known {
             }
             // A database knows better, and several have different names.
             What::Tables if table.database.is_some() || table.examples.scope().is_some() => {
-                return Err(Unbound::Idle);
+                return Err(Unbound::NotApplicable);
             }
             What::Tables => Box::new(move |row| Some(names_of(at.text(row)))),
         })
@@ -151,7 +151,7 @@ impl Known {
     /// With the names that the rows have, unless those show no closed set.
     fn learned(mut self, evidence: &Evidence<'_>) -> Option<Self> {
         // The uses of a name in which its sentence is looked at.
-        const LOOKS: usize = 5;
+        const SAMPLED_USES: usize = 5;
         let is_question = |row: Example<'_>| row.text(0).trim_end().ends_with(['?', '？', '؟']);
         let read = self.reader(evidence).ok()?;
         // For each name: its rows, the first of them, and those whose sentence spells it.
@@ -162,24 +162,24 @@ impl Known {
             for name in names {
                 let counts = seen.entry(name.clone()).or_insert([0, row.index(), 0]);
                 counts[0] += 1;
-                if self.may_be_words() && counts[0] <= LOOKS {
-                    counts[2] += usize::from(Sentence::new(row.text(0)).hints_at(&name));
+                if self.may_be_words() && counts[0] <= SAMPLED_USES {
+                    counts[2] += usize::from(Sentence::new(row.text(0)).has_form_of(&name));
                 }
             }
             (seen.len() <= MOST_NAMES).then_some(())?;
         }
-        let spelled = seen.values().filter(|it| 2 * it[2] > it[0].min(LOOKS)).count();
-        let surprises =
+        let spelled = seen.values().filter(|it| 2 * it[2] > it[0].min(SAMPLED_USES)).count();
+        let false_alarms =
             FxHashSet::from_iter(seen.values().filter(|it| it[0] == 1).map(|it| it[1])).len();
-        (nearly_all(rows - surprises, rows) && (spelled as f64) < LEXICAL * seen.len() as f64)
+        (nearly_all(rows - false_alarms, rows) && (spelled as f64) < LEXICAL * seen.len() as f64)
             .then_some(())?;
         self.complete = match self.what {
             // One word may as well answer a question, and a new answer is no fault.
-            What::Class if self.column == TARGET && evidence.share_of_rows(0.5, &is_question) => {
+            What::Class if self.column == TARGET && evidence.holds_in_share(0.5, &is_question) => {
                 false
             }
-            What::Class => is_rare(SKEW * surprises, rows),
-            _ => is_rare(surprises, rows),
+            What::Class => is_rare(SKEW * false_alarms, rows),
+            _ => is_rare(false_alarms, rows),
         };
         self.names = BTreeMap::from_iter(seen).into_keys().collect();
         Some(self)
@@ -214,8 +214,8 @@ impl Invariant for Known {
                 at.text(row).split(' ').count() <= 3 && !at.text(row).contains(['(', '[', '{'])
             };
             (evidence.target() == Some(*at) || name.ends_with("intent") || name.ends_with("label"))
-                && evidence.share_of_rows(0.5, &is_word)
-                && evidence.share_of_rows(1.0, &is_short)
+                && evidence.holds_in_share(0.5, &is_word)
+                && evidence.holds_in_share(1.0, &is_short)
         };
         all.extend(evidence.anchors().filter(is_class).map(|at| (evidence.name(at), What::Class)));
         let toolbox = LazyCell::new(|| Toolbox::of(evidence.examples));
@@ -244,14 +244,14 @@ impl Invariant for Known {
 
     fn statement(&self) -> String {
         let what = match self.what {
-            What::Class => return format!("{} is a known class", called(&self.column)),
+            What::Class => return format!("{} is a known class", display_name(&self.column)),
             What::Tags | What::Marks | What::Labels => "labels",
             What::Operators => "operators",
             What::Keys => "keys",
             What::Calls => "tools and arguments",
             What::Tables => "tables and columns",
         };
-        format!("{} has only known {what}", called(&self.column))
+        format!("{} has only known {what}", display_name(&self.column))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
@@ -265,8 +265,8 @@ impl Invariant for Known {
                 .iter()
                 .flat_map(|it| it.symbols().map(|symbol| it.text(symbol).to_owned())),
         );
-        // The bytes that a slip may add, as in `_id`.
-        const SLIP: usize = 3;
+        // The bytes that a typo may add, as in `_id`.
+        const TYPO_BYTES: usize = 3;
         let (what, has_paths) = (self.what, self.syntax == Some(Syntax::Json));
         Ok(Box::new(move |row| {
             let names = read(row).filter(|it| !it.is_empty())?;
@@ -276,11 +276,11 @@ impl Invariant for Known {
                 let is_wrong = match what {
                     // A database has tables and columns that no query has needed yet.
                     What::Tables => complete && meant.is_some() && new().all(|it| it == name),
-                    // `very_positive` is no slip from `positive`.
-                    _ => complete || meant.is_some_and(|it| it.len().abs_diff(name.len()) <= SLIP),
+                    // `very_positive` is no misspelling of `positive`.
+                    _ => complete || meant.is_some_and(|it| it.len().abs_diff(name.len()) <= TYPO_BYTES),
                 };
                 // A new word may bring its own operator.
-                let is_word = may_be_words && Sentence::new(row.text(0)).hints_at(name);
+                let is_word = may_be_words && Sentence::new(row.text(0)).has_form_of(name);
                 let last = |name: &str| {
                     name.rsplit('.')
                         .next()
@@ -303,7 +303,7 @@ mod tests {
     use super::nearest;
 
     #[test]
-    fn a_slip_is_near_and_another_name_is_not() {
+    fn a_typo_is_near_and_another_name_is_not() {
         let known = ["date_time", "place", "loc_1", "to"];
         for (name, meant) in [
             ("DateTime", Some("date_time")),

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
 use super::sentence::Sentence;
 use super::table::{Evidence, Table, Unbound};
 use crate::data::chat::is_conversation;
@@ -178,7 +178,7 @@ impl Invariant for Said {
             *unsaid.entry(value).or_default() += usize::from(!is_said);
         }
         // The rows that would have been accused for a value in such a place, had they not been trusted.
-        let surprises = |is_covered: &dyn Fn([usize; 2]) -> bool| {
+        let false_alarms = |is_covered: &dyn Fn([usize; 2]) -> bool| {
             let is_new = |(is_said, place, value): &(bool, String, String)| {
                 let [all, said] = uses[&**place];
                 !is_said
@@ -190,7 +190,7 @@ impl Invariant for Said {
         };
         let is_shown = |[all, said]: [usize; 2]| all >= LEAST && nearly_all(said, all);
         let is_general = syntax.names_places()
-            && is_rare(surprises(&|it| it[0] < LEAST || is_shown(it)), rows.len());
+            && is_rare(false_alarms(&|it| it[0] < LEAST || is_shown(it)), rows.len());
         let is_named = |place: &str| is_shown(uses[place]) || is_general && uses[place] == [1, 1];
         let covered = rows.iter().filter(|row| row.iter().any(|it| is_named(&it.1))).count();
         let mut places = BTreeMap::<_, BTreeSet<_>>::new();
@@ -215,7 +215,7 @@ impl Invariant for Said {
         let others = uses.keys().filter(|it| !is_named(it)).map(|it| it.to_string());
         let (all_but, always) = (
             is_general.then(|| others.collect()),
-            is_general || is_rare(surprises(&is_shown), covered),
+            is_general || is_rare(false_alarms(&is_shown), covered),
         );
         Vec::from_iter((covered > 0).then_some(Self { syntax, places, all_but, implied, always }))
     }
@@ -296,7 +296,7 @@ impl Invariant for Said {
                         .certain_if(is_certain),
                 )
             });
-            unless(breaches.min_by_key(|it| !it.is_certain))
+            outcome_of(breaches.min_by_key(|it| !it.is_certain))
         }))
     }
 }
@@ -332,11 +332,11 @@ impl Invariant for Used {
                 naming.insert(row.index());
             }
         }
-        let surprises =
+        let false_alarms =
             counts.values().filter(|&&[unused, used]| unused == 1 && used >= LEAST).count();
         counts.retain(|_, &mut [unused, used]| unused == 0 && used >= LEAST);
         let values = counts.into_keys().map(str::to_owned).collect();
-        Vec::from_iter(is_rare(surprises, naming.len()).then_some(Self { values }))
+        Vec::from_iter(is_rare(false_alarms, naming.len()).then_some(Self { values }))
     }
 
     fn statement(&self) -> String {
@@ -356,7 +356,7 @@ impl Invariant for Used {
             let mut others =
                 mentions.into_iter().filter(|it| !letters.contains(it.0)).take(MOST_FAULTS);
             let own = LazyCell::new(|| literals(Syntax::Sql, at.text(row)));
-            unless(others.find(|it| !is_used(it.0, "", &own)).map(|(_, value)| {
+            outcome_of(others.find(|it| !is_used(it.0, "", &own)).map(|(_, value)| {
                 // A question may name more than it asks about, and `up` is seldom the code `UP`.
                 let has_another =
                     own.iter().any(|it| it.number().is_none() && it.is_said(&sentence));

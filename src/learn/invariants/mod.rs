@@ -34,7 +34,7 @@ use crate::semantics::Database;
 use crate::wording::counted;
 use crate::{Error, InputError, Result};
 pub(crate) use kind::Breach;
-use kind::{Basis, Invariant, Kind, Stated, Test};
+use kind::{Basis, Invariant, Kind, AnyInvariant, Test};
 use table::{Evidence, Table, Unbound};
 
 /// A row is shown with the first that it breaks, so causes come before what follows from them.
@@ -91,7 +91,7 @@ pub struct Invariants {
 #[derive(Debug, Clone)]
 struct Entry {
     kind: &'static Kind,
-    stated: std::sync::Arc<dyn Stated>,
+    invariant: std::sync::Arc<dyn AnyInvariant>,
     /// Of the trusted rows that it applies to, how many bear it out, and how many there are.
     support: Option<[usize; 2]>,
     /// In the spec.
@@ -163,7 +163,7 @@ impl Invariants {
         for entry in given.iter().flat_map(|it| &it.entries) {
             match (entry.bind(&table), given.and_then(|it| it.file.as_ref())) {
                 (Ok(check), _) => checks.push(check),
-                (Err(Unbound::Idle), _) => {}
+                (Err(Unbound::NotApplicable), _) => {}
                 (Err(Unbound::Missing(name)), None) => {
                     missing.push(name);
                     lost.push(entry.kind.name);
@@ -219,11 +219,11 @@ impl fmt::Display for Invariants {
 
 impl Entry {
     fn bind(&self, table: &Table<'_>) -> Result<Check, Unbound> {
-        Ok(Check { test: self.stated.test(table)?, entry: self.clone() })
+        Ok(Check { test: self.invariant.test(table)?, entry: self.clone() })
     }
 
     fn statement(&self) -> String {
-        self.stated.statement().replace(char::is_control, " ")
+        self.invariant.statement().replace(char::is_control, " ")
     }
 
     fn support_in_words(&self) -> Option<String> {

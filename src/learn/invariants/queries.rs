@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::kind::{Basis, Breach, Invariant, Test};
 use super::known::nearest;
-use super::table::{Evidence, Table, Unbound, called};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::Example;
 use crate::data::kinds::Anchor;
 use crate::data::tree::{Syntax, is_other_dialect, is_query};
@@ -68,7 +68,7 @@ impl Invariant for Parses {
     }
 
     fn statement(&self) -> String {
-        format!("{} parses as SQL", called(&self.query))
+        format!("{} parses as SQL", display_name(&self.query))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
@@ -106,7 +106,7 @@ impl Invariant for Runs {
         let assignment = table
             .database
             .and_then(|it| it.assign(table.examples, &|_| None).ok())
-            .ok_or(Unbound::Idle)?;
+            .ok_or(Unbound::NotApplicable)?;
         // Many questions share one query.
         let ran = Mutex::new(FxHashSet::default());
         Ok(Box::new(move |row| {

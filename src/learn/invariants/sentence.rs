@@ -57,7 +57,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// Whether it has the value, perhaps with another ending.
-    pub(super) fn hints_at(&self, value: &str) -> bool {
+    pub(super) fn has_form_of(&self, value: &str) -> bool {
         self.has_stem(&Self::key(value))
     }
 

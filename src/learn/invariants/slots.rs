@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
 use super::markup::Markup;
-use super::table::{Evidence, Table, Unbound, called};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::kinds::{Anchor, Slot};
 use crate::data::tree::Marked;
 use crate::learn::thresholds::invariants::nearly_all;
@@ -26,7 +26,7 @@ impl Invariant for SameWords {
     }
 
     fn statement(&self) -> String {
-        format!("{} has the words of the source", called(&self.parse))
+        format!("{} has the words of the source", display_name(&self.parse))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
@@ -51,7 +51,7 @@ impl Invariant for SameWords {
                 }
             };
             let said = there.clone().map(|it| &sentence[it]);
-            unless(Some(match (here, said) {
+            outcome_of(Some(match (here, said) {
                 (Some(bytes), Some(said)) => {
                     let detail =
                         format!("it has `{}` where the source has `{said}`", &text[bytes.clone()]);
@@ -109,13 +109,13 @@ impl Invariant for SameSlots {
     }
 
     fn statement(&self) -> String {
-        let [one, other] = [&self.one, &self.other].map(|it| called(it.name()));
+        let [one, other] = [&self.one, &self.other].map(|it| display_name(it.name()));
         format!("{one} and {other} mark the same {}", if self.labels { "slots" } else { "words" })
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let (readers, labels) = ([self.one.reader(table)?, self.other.reader(table)?], self.labels);
-        let names = [&self.one, &self.other].map(|it| called(it.name()));
+        let names = [&self.one, &self.other].map(|it| display_name(it.name()));
         Ok(Box::new(move |row| {
             let both = [readers[0](row)?, readers[1](row)?];
             both.iter().any(|it| !it.is_empty()).then_some(())?;
@@ -129,7 +129,7 @@ impl Invariant for SameSlots {
                 |a: &Slot, b: &Slot| bare(a) == bare(b) && (!labels || a.label == b.label);
             let first = both[0].iter().zip(&both[1]).take_while(|(a, b)| is_same(a, b)).count();
             let slots = both.each_ref().map(|it| it.get(first));
-            unless(slots[0].or(slots[1]).map(|slot| {
+            outcome_of(slots[0].or(slots[1]).map(|slot| {
                 let [one, other] = slots.map(|it| match it {
                     Some(it) => format!("`{}` as {}", &row.text(0)[it.bytes.clone()], it.label),
                     None => "no more".to_owned(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::Derived;
 use super::kind::{Basis, Breach, Invariant, Test};
-use super::table::{Cut, Evidence, Measure, Table, Unbound, called};
+use super::table::{Cut, Evidence, Measure, Table, Unbound, display_name};
 use crate::data::Example;
 use crate::data::kinds::{
     Anchor, Leaf, Leaves, Offsets, Path, Side, Slot, is_words, slots_of_runs,
@@ -202,11 +202,11 @@ impl Invariant for Spans {
     }
 
     fn statement(&self) -> String {
-        let (start, text) = (called(&self.start), called(&self.text));
+        let (start, text) = (display_name(&self.start), display_name(&self.text));
         let others =
             if self.others.is_empty() { "" } else { ", and the span's other numbers agree" };
         match &self.value {
-            Some(value) => format!("{text} has {} at {start}{others}", called(value)),
+            Some(value) => format!("{text} has {} at {start}{others}", display_name(value)),
             None => format!("a span from {start} is whole words of {text}{others}"),
         }
     }
@@ -242,7 +242,7 @@ impl Invariant for Runs {
     }
 
     fn statement(&self) -> String {
-        format!("{} names tokens that {} has", called(&self.spans), called(&self.tokens.of))
+        format!("{} names tokens that {} has", display_name(&self.spans), display_name(&self.tokens.of))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {

@@ -79,7 +79,7 @@ impl Invariants {
                 quoted(entry.kind.name)
             ));
             lines.extend(entry.support.map(|[held, rows]| format!("holds_in = [{held}, {rows}]")));
-            for (key, value) in members(&entry.stated.settings()) {
+            for (key, value) in members(&entry.invariant.settings()) {
                 // A table of lists has a line for each.
                 match value
                     .as_object()
@@ -111,7 +111,7 @@ fn entry(table: Node<'_>, line: usize) -> Checked<Entry> {
             (key, value) => _ = settings.insert(key.to_owned(), value),
         }
     }
-    let stated = (kind.read)(settings.into()).map_err(|error| {
+    let invariant = (kind.read)(settings.into()).map_err(|error| {
         let cause = error.to_string().replace("field", "key").replace("variant", "choice");
         let is_meant = |it: &&crate::lexicon::spec::node::Entry<'_>| {
             let word = it.value.text().unwrap_or(it.key);
@@ -123,7 +123,7 @@ fn entry(table: Node<'_>, line: usize) -> Checked<Entry> {
             .find(is_meant)
             .map_or_else(|| table.fault(cause.clone()), |it| it.fault(cause.clone()))
     })?;
-    Ok(Entry { kind, stated, support, line })
+    Ok(Entry { kind, invariant, support, line })
 }
 
 fn json(node: Node<'_>) -> Checked<Value> {

@@ -30,7 +30,7 @@ pub(super) enum Unbound {
     /// The table has no column of this name.
     Missing(String),
     /// It needs a database, or something that was given knows better.
-    Idle,
+    NotApplicable,
 }
 
 impl Table<'_> {
@@ -110,7 +110,7 @@ impl Table<'_> {
 }
 
 /// A column's name as a statement has it.
-pub(super) fn called(name: &str) -> String {
+pub(super) fn display_name(name: &str) -> String {
     match name {
         SOURCE | TARGET => format!("the {name}"),
         _ if name.starts_with("column ") => name.to_owned(),
@@ -149,7 +149,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether at least this share of some rows pass.
-    pub(super) fn share_of_rows(&self, share: f64, test: &dyn Fn(Example<'a>) -> bool) -> bool {
+    pub(super) fn holds_in_share(&self, share: f64, test: &dyn Fn(Example<'a>) -> bool) -> bool {
         let passing = self.some_rows().filter(|&row| test(row)).count();
         passing > 0 && passing as f64 >= share * self.some_rows().count() as f64
     }

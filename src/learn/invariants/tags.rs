@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
-use super::table::{Evidence, Table, Unbound, called};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
+use super::table::{Evidence, Table, Unbound, display_name};
 use crate::data::kinds::{chunks_of, prefixed};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -104,14 +104,14 @@ impl Invariant for WellFormed {
 
     fn statement(&self) -> String {
         let scheme = format!("{:?}", self.scheme).to_uppercase();
-        format!("{} is well-formed {scheme}", called(&self.tags))
+        format!("{} is well-formed {scheme}", display_name(&self.tags))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let ((at, key), scheme) = (table.inside(&self.tags)?, self.scheme);
         Ok(Box::new(move |row| {
             let tags = at.items(key.as_deref(), row)?;
-            unless(scheme.fault(&tags).map(|(nth, cause, prefix)| {
+            outcome_of(scheme.fault(&tags).map(|(nth, cause, prefix)| {
                 let bytes = at.locate(key.as_deref(), row, nth).unwrap_or_default();
                 Breach::new(at, row, bytes, format!("tag {}, `{}`, {cause}", nth + 1, tags[nth]))
                     .expecting(prefix.map(|prefix| format!("{prefix}{}", &tags[nth][1..])))

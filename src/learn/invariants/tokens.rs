@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Basis, Breach, Invariant, Test, unless};
+use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
 use super::sentence::Sentence;
-use super::table::{Cut, Evidence, Measure, Table, Unbound, called};
+use super::table::{Cut, Evidence, Measure, Table, Unbound, display_name};
 use crate::data::Example;
 use crate::data::kinds::{Anchor, Grain, Position, Side};
 use crate::wording::counted;
@@ -48,7 +48,7 @@ impl Invariant for Spelling {
     }
 
     fn statement(&self) -> String {
-        format!("{} spells {}", called(&self.tokens), called(&self.text))
+        format!("{} spells {}", display_name(&self.tokens), display_name(&self.text))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
@@ -125,14 +125,14 @@ impl Invariant for OnePerToken {
     }
 
     fn statement(&self) -> String {
-        format!("{} has one item for each token", called(&self.list))
+        format!("{} has one item for each token", display_name(&self.list))
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
         let ((at, key), grain) = (table.inside(&self.list)?, self.tokens.grain(table)?);
         Ok(Box::new(move |row| {
             let (items, tokens) = (at.items(key.as_deref(), row)?.len(), grain.count(row)?);
-            unless((items != tokens).then(|| {
+            outcome_of((items != tokens).then(|| {
                 let detail =
                     format!("{}, but {}", counted(tokens, "token"), counted(items, "item"));
                 Breach::new(at, row, 0..usize::MAX, detail)
@@ -170,9 +170,9 @@ impl Invariant for Positions {
 
     fn statement(&self) -> String {
         match self.offset {
-            Some(_) => format!("{} gives the offset of each token", called(&self.list)),
+            Some(_) => format!("{} gives the offset of each token", display_name(&self.list)),
             None => {
-                format!("{} counts the tokens from {}", called(&self.list), self.from.unwrap_or(0))
+                format!("{} counts the tokens from {}", display_name(&self.list), self.from.unwrap_or(0))
             }
         }
     }
@@ -191,7 +191,7 @@ impl Invariant for Positions {
                 None => (first..first + items.len()).collect(),
             };
             let wrong = items.iter().zip(&wanted).position(|(item, it)| item.parse() != Ok(*it));
-            unless(wrong.map(|nth| {
+            outcome_of(wrong.map(|nth| {
                 let bytes = at.locate(key.as_deref(), row, nth).unwrap_or_default();
                 let detail = format!("token {} has {}", nth + 1, items[nth]);
                 // CoNLL-U numbers some tokens `1-2` or `8.1`.

@@ -15,16 +15,16 @@ use crate::learn::thresholds::lexicon::{
 pub(super) struct Series(pub(super) Vec<(u32, f32)>);
 
 /// A series, with what correlations need of it.
-struct Measured {
+struct SeriesStats {
     values: Series,
     mean: f64,
     deviation: f64,
 }
 
-pub(super) struct Evidence {
+pub(super) struct Correlations {
     pictures: usize,
     /// The share of each picture's rows that hold the word.
-    words: Vec<Measured>,
+    words: Vec<SeriesStats>,
     areas: Vec<Series>,
     /// For each picture, its words and their shares.
     said: Vec<Vec<(u32, f32)>>,
@@ -49,7 +49,7 @@ struct BestCodes {
     fixed: f64,
 }
 
-impl Evidence {
+impl Correlations {
     pub(super) fn new(pictures: usize, words: Vec<Series>, areas: Vec<Series>) -> Self {
         let mut said = vec![Vec::new(); pictures];
         for (word, series) in (0..).zip(&words) {
@@ -58,7 +58,7 @@ impl Evidence {
                 .iter()
                 .for_each(|&(picture, share)| said[picture as usize].push((word, share)));
         }
-        let words = words.into_iter().map(|series| Measured::new(series, pictures)).collect();
+        let words = words.into_iter().map(|series| SeriesStats::new(series, pictures)).collect();
         Self { pictures, words, areas, said }
     }
 
@@ -158,8 +158,8 @@ impl Evidence {
                 products[word as usize] += f64::from(root * share);
             }
         }
-        let roots = Measured::new(roots, self.pictures);
-        let fit = |(word, product): (&Measured, f64)| {
+        let roots = SeriesStats::new(roots, self.pictures);
+        let fit = |(word, product): (&SeriesStats, f64)| {
             word.correlation(&roots, product / self.pictures as f64)
         };
         self.words.iter().zip(products).map(fit).collect()
@@ -205,7 +205,7 @@ impl Series {
     }
 }
 
-impl Measured {
+impl SeriesStats {
     fn new(values: Series, pictures: usize) -> Self {
         let mean = values.total() / pictures as f64;
         let variance = values.dot(&values) / pictures as f64 - mean * mean;
@@ -238,8 +238,8 @@ mod tests {
 
     /// Each word that claims codes, with those.
     fn claims(words: &[Series], codes: &[Series], fixed: &[usize]) -> Vec<(usize, Vec<usize>)> {
-        let evidence = Evidence::new(PICTURES as usize, words.to_vec(), codes.to_vec());
-        let claims = evidence.claims(|code| fixed.contains(&code));
+        let correlations = Correlations::new(PICTURES as usize, words.to_vec(), codes.to_vec());
+        let claims = correlations.claims(|code| fixed.contains(&code));
         claims.into_iter().map(|claim| (claim.word, claim.codes)).collect()
     }
 

@@ -51,7 +51,7 @@ use findings::{Learned, Sense, sense};
 pub struct Induction {
     pub(crate) entries: Entries,
     /// The worlds that are not in the entries, since each of their types has one word.
-    idle: IndexMap<String, Entries>,
+    unused_scopes: IndexMap<String, Entries>,
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
     note: Option<String>,
@@ -113,16 +113,16 @@ impl Induction {
         let parts: Vec<Learned> =
             worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
-        let mut idle = IndexMap::new();
+        let mut unused_scopes = IndexMap::new();
         for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in
             worlds.iter().zip(parts)
         {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
                 (words_in, meanings_in, settings);
-            let is_idle = types.iter().all(|it| it.words.len() < 2);
+            let is_unused = types.iter().all(|it| it.words.len() < 2);
             let own = Entries { types, meanings, fixed, ..Entries::default() };
-            if is_idle { &mut idle } else { &mut whole.entries.within }
+            if is_unused { &mut unused_scopes } else { &mut whole.entries.within }
                 .insert(world.to_string(), own);
             left_alone.extend(alone);
             let in_world = |(sense, it)| (findings::within(world, sense), it);
@@ -136,14 +136,14 @@ impl Induction {
             left_alone.into_iter().filter(|(word, _)| !exchanged.contains(word)).collect();
         whole.entries.settings.scope =
             Some(if scope.name.is_empty() { scope.number.to_string() } else { scope.name.clone() });
-        Ok(Self { idle, ..Self::compile(whole) })
+        Ok(Self { unused_scopes, ..Self::compile(whole) })
     }
 
     fn compile(Learned { entries, left_alone, note, evidence }: Learned) -> Self {
         Self {
             lexicon: entries.to_lexicon(),
             entries,
-            idle: IndexMap::new(),
+            unused_scopes: IndexMap::new(),
             left_alone,
             note,
             evidence,

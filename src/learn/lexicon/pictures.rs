@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::claims::{Claim, Evidence, Series};
+use super::claims::{Claim, Correlations, Series};
 use super::findings::{Learned, Reason};
 use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
@@ -45,8 +45,8 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Learned {
     let common = words.partition_point(|word| word.shares.0.len() >= LEAST_PICTURES);
     let shares =
         words[..common.min(MOST_WORDS)].iter_mut().map(|it| std::mem::take(&mut it.shares));
-    let evidence = Evidence::new(pictures.len(), shares.collect(), areas);
-    let claims = evidence.claims(|code| codes.text(code as u32).starts_with(FIXED));
+    let correlations = Correlations::new(pictures.len(), shares.collect(), areas);
+    let claims = correlations.claims(|code| codes.text(code as u32).starts_with(FIXED));
 
     let mut types: Vec<Vec<&Claim>> = Vec::new();
     for claim in &claims {
@@ -85,7 +85,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Learned {
         // The kernel must know of a synonym, which would be left behind when its codes move.
         let is_shared = |claim: &&Claim| {
             nth < common.min(MOST_WORDS)
-                && evidence.shares(nth, claim)
+                && correlations.shares(nth, claim)
                 && word.is_like(&words[claim.word])
         };
         let meant = claims.iter().filter(|claim| claim.word == nth || is_shared(claim));

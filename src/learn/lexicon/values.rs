@@ -92,7 +92,7 @@ pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Lea
 }
 
 impl Place {
-    /// A database compares letter for letter. So `'english'` is a slip in a column of `'Dutch'` and
+    /// A database compares letter for letter. So `'english'` is a mistake in a column of `'Dutch'` and
     /// `'French'`, unless its question spells it so too, and of two spellings one must be.
     fn drop_misspelt(&mut self) {
         let has_capital = |value: &&String| value.contains(char::is_uppercase);
@@ -105,12 +105,12 @@ impl Place {
         let folded = FxHashSet::from_iter(
             self.values.iter().filter(has_capital).map(|it| it.to_lowercase()),
         );
-        let is_slip = |value: &String| {
+        let is_misspelt = |value: &String| {
             let is_lower = value.contains(char::is_lowercase) && !has_capital(&value);
             is_lower
                 && (folded.contains(value) || capitals > lower && !self.verbatim.contains(value))
         };
-        self.values = self.values.iter().filter(|value| !is_slip(value)).cloned().collect();
+        self.values = self.values.iter().filter(|value| !is_misspelt(value)).cloned().collect();
     }
 }
 

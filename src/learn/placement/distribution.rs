@@ -42,16 +42,16 @@ impl Distribution {
     }
 
     pub(super) fn conclude(&mut self, kind: Context) {
-        let (repeated, excess, room) = self.fidelity();
-        let is_faithful = repeated > 0 && excess >= KAPPA * room;
+        let (repeated, excess, room) = self.kappa_terms();
+        let keeps_to_contexts = repeated > 0 && excess >= KAPPA * room;
         self.links = match kind {
             Context::Scope => Some(FxHashSet::default()),
             _ if self.contexts.len() < 2 => None,
             Context::Neighbour => {
-                (is_faithful && excess >= BINDING_VALUES).then(|| self.linked(LINKING_VALUES))
+                (keeps_to_contexts && excess >= BINDING_VALUES).then(|| self.linked(LINKING_VALUES))
             }
             Context::Class => {
-                (is_faithful || self.is_decided || self.may_be_decided && repeated == 0)
+                (keeps_to_contexts || self.is_decided || self.may_be_decided && repeated == 0)
                     .then(|| self.linked(1))
             }
         };
@@ -59,7 +59,7 @@ impl Distribution {
 
     /// The values that are seen more than once; how much more often than by chance two uses of one have
     /// the same context, summed over them; and the most that this could be.
-    fn fidelity(&self) -> (usize, f64, f64) {
+    fn kappa_terms(&self) -> (usize, f64, f64) {
         let mut shares = IndexMap::<u64, f64, FxBuildHasher>::default();
         let (mut repeated, mut agreeing) = (0, 0.0);
         for counts in self.seen.values() {

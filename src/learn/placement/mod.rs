@@ -18,7 +18,7 @@ use crate::data::{Example, Examples, Split, fold, mix, mix_bytes, tokens};
 use crate::lexicon::{Lexicon, Reading, Readings, Symbol, Words};
 use concord::Concord;
 use distribution::{Context, Distribution};
-use place::{NEIGHBOURS, Outline, Place, Profile, edges};
+use place::{NEIGHBOURS, Delexicalised, Place, Profile, edges};
 
 /// Before a slot, and after it.
 const SIDES: usize = 2;
@@ -143,12 +143,12 @@ impl Placement {
             return Vec::new();
         }
         let slots = self.annotation.slots(row);
-        let outline = Outline::of(row.text(0), &slots);
+        let sentence = Delexicalised::of(row.text(0), &slots);
         let scope = self.scope.and_then(|column| row.cell(column)).map_or("", |cell| cell.text);
         let place = |(bytes, word): (std::ops::Range<usize>, Symbol)| {
             let slot =
                 &slots[slots.binary_search_by_key(&bytes.start, |it| it.bytes.start).ok()?];
-            let mut place = outline.place(bytes, word, words.type_of(word)?);
+            let mut place = sentence.place(bytes, word, words.type_of(word)?);
             let classes = || [&*slot.intent].into_iter().chain(self.annotation.classes(row));
             place.contexts.extend([scope].into_iter().chain(classes()).map(hash));
             let value = fold(&row.text(0)[slot.bytes.clone()]);

@@ -79,7 +79,7 @@ impl Profile {
 }
 
 /// A sentence whose slots are one item each.
-pub(super) struct Outline<'a> {
+pub(super) struct Delexicalised<'a> {
     text: &'a str,
     /// The bytes of each token.
     cut: Vec<Range<usize>>,
@@ -87,7 +87,7 @@ pub(super) struct Outline<'a> {
     items: Vec<(usize, u64)>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Delexicalised<'a> {
     pub(super) fn of(text: &'a str, slots: &[Slot]) -> Self {
         let (mut cut, mut items, mut read) = (Vec::new(), Vec::new(), 0);
         let mut add = |bytes: Range<usize>, label: Option<&str>| {

@@ -22,7 +22,7 @@ pub(crate) const SCOPED: usize = 20;
 pub(crate) const NUMBERED: f64 = 0.9;
 /// The spec must give back this share of the targets whose trees it derives. The rest may be
 /// misnumbered, while a wrong reading of the layout loses far more.
-pub(crate) const GIVEN_BACK: f64 = 0.98;
+pub(crate) const LEAST_REPRODUCED: f64 = 0.98;
 /// Numbers are no arbitrary names if they rise with the words in this share of the rows. Two
 /// random ones do so in half.
 pub(crate) const FOLLOWING: f64 = 0.6;
@@ -112,7 +112,7 @@ pub(crate) const HOPELESS: usize = 2;
 /// A word that has its slots to itself after so many uses is a literal.
 pub(crate) const LITERAL_USES: usize = 10;
 /// The most rows that are asked to refute one widening. Each has to be parsed.
-pub(crate) const WITNESSES: usize = 200;
+pub(crate) const MOST_TEST_ROWS: usize = 200;
 /// After so many steps of parsing, nothing more is widened.
 pub(crate) const WIDENING_STEPS: usize = 60_000_000;
 
@@ -187,4 +187,4 @@ pub(crate) const MOST_AMBIGUOUS: f64 = 0.05;
 pub(crate) const MOST_ILL_FORMED: f64 = 0.01;
 /// The samples that may have a function word in new company. Some do in a right grammar, where
 /// few rows have that word.
-pub(crate) const MOST_NEW_JUNCTIONS: f64 = 0.2;
+pub(crate) const MOST_NEW_BIGRAMS: f64 = 0.2;

@@ -25,6 +25,6 @@ pub(crate) fn nearly_all(part: usize, whole: usize) -> bool {
 
 /// Whether a right row will seldom do what only so many of the trusted rows were the first to do.
 /// One more is assumed, since a few rows show little.
-pub(crate) fn is_rare(surprises: usize, rows: usize) -> bool {
-    (surprises + 1) as f64 <= FALSE_ALARMS * (rows + 1) as f64
+pub(crate) fn is_rare(false_alarms: usize, rows: usize) -> bool {
+    (false_alarms + 1) as f64 <= FALSE_ALARMS * (rows + 1) as f64
 }

@@ -18,7 +18,7 @@ const REGIONS: [&str; 12] = [
     "region", "country", "location",
 ];
 /// What joins two names of which one belongs to the other.
-const JOINTS: [&str; 9] = ["", " ", ", ", " in ", " of ", " by ", "'s ", "的", "の"];
+const CONNECTORS: [&str; 9] = ["", " ", ", ", " in ", " of ", " by ", "'s ", "的", "の"];
 /// Words of keys whose values may be the two ends of a period.
 const TIMES: [&str; 6] = ["date", "day", "time", "month", "check", "period"];
 
@@ -85,7 +85,7 @@ impl Siblings {
                 _ if are_texts && is_language(change.old) != is_language(sibling) => {
                     // A text is in one language, but a city has its weather in any.
                     let text = if is_language(sibling) { change.old } else { sibling };
-                    has_word(text, &TEXTS).is_some()
+                    word_in_key(text, &TEXTS).is_some()
                         || !is_said(change, sibling) && may_follow(change, sibling)
                 }
                 true if are_texts => {
@@ -95,7 +95,7 @@ impl Siblings {
                 // A work has one year.
                 true => {
                     [[change.old, sibling], [sibling, change.old]].iter().any(|[work, year]| {
-                        has_word(work, &WORKS).is_some() && is_name(work) && is_year(&year.value)
+                        word_in_key(work, &WORKS).is_some() && is_name(work) && is_year(&year.value)
                     })
                 }
                 false => {
@@ -152,13 +152,13 @@ fn is_name(argument: &Argument) -> bool {
     is_text(argument) && !argument.value.starts_with(char::is_lowercase)
 }
 
-fn has_word(argument: &Argument, words: &[&str]) -> Option<usize> {
+fn word_in_key(argument: &Argument, words: &[&str]) -> Option<usize> {
     let key = argument.key().to_lowercase();
     words.iter().position(|word| key.contains(word))
 }
 
 fn region(argument: &Argument) -> Option<usize> {
-    has_word(argument, &REGIONS)
+    word_in_key(argument, &REGIONS)
 }
 
 /// That of a text. Any language can be translated into.
@@ -208,7 +208,7 @@ fn may_follow(change: &Change<'_>, sibling: &Argument) -> bool {
             || in_words.is_some_and(|text| holds(text, &sibling.value))
     });
     let is_flag = !sibling.is_string && sibling.number().is_none_or(|it| it == 0.0 || it == 1.0);
-    if is_flag || is_default && region(sibling).is_none() || has_word(sibling, &["unit"]).is_some()
+    if is_flag || is_default && region(sibling).is_none() || word_in_key(sibling, &["unit"]).is_some()
     {
         return false;
     }
@@ -221,7 +221,7 @@ fn may_follow(change: &Change<'_>, sibling: &Argument) -> bool {
         }
         // A date follows from `tomorrow`, but not from a city.
         (false, None) if starts_with_digit(sibling) => {
-            has_word(change.old, &TIMES).is_some() || region(sibling).is_some()
+            word_in_key(change.old, &TIMES).is_some() || region(sibling).is_some()
         }
         (false, None) => true,
     }
@@ -231,10 +231,10 @@ fn may_follow(change: &Change<'_>, sibling: &Argument) -> bool {
 fn belong_together(change: &Change<'_>, sibling: &Argument) -> bool {
     let are_regions = region(change.old).zip(region(sibling)).is_some_and(|(a, b)| a != b);
     let is_joined = |(before, after): (&str, &str)| {
-        JOINTS.iter().any(|joint| {
+        CONNECTORS.iter().any(|connector| {
             // An article may stand between them.
-            let rest = after.strip_prefix(joint).map(|it| it.strip_prefix("the ").unwrap_or(it));
-            let lead = before.strip_suffix("the ").unwrap_or(before).strip_suffix(joint);
+            let rest = after.strip_prefix(connector).map(|it| it.strip_prefix("the ").unwrap_or(it));
+            let lead = before.strip_suffix("the ").unwrap_or(before).strip_suffix(connector);
             rest.is_some_and(|it| it.trim_start_matches(['\'', '"']).starts_with(&sibling.value))
                 || lead.is_some_and(|it| it.trim_end_matches(['\'', '"']).ends_with(&sibling.value))
         })
@@ -251,7 +251,7 @@ fn may_change_order(change: &Change<'_>, sibling: &Argument) -> bool {
         it.number().is_some() || is_plain && (first.len() == 4 || !it.value.contains('-'))
     };
     let shape = |it: &Argument| it.value.matches(['-', ':']).count();
-    let is_time = |it: &Argument| has_word(it, &TIMES).filter(|_| !it.key().contains("zone"));
+    let is_time = |it: &Argument| word_in_key(it, &TIMES).filter(|_| !it.key().contains("zone"));
     let has_digit = |it: &Argument| it.number().is_none() && starts_with_digit(it);
     let are_ends = match (is_time(change.old), is_time(sibling)) {
         (Some(a), Some(b)) => a == b,

@@ -17,10 +17,10 @@ pub(super) fn check(
     if has_two_roles(change, all) {
         return Err("equal values in two roles");
     }
-    if lingers(change, all, calls) {
+    if remains_in_another_argument(change, all, calls) {
         return Err("a value that another argument has too, or spells otherwise");
     }
-    if is_described(change, calls) || is_reckoned_with(change) || is_restated(change, calls) {
+    if is_described(change, calls) || has_derived_number(change) || is_restated(change, calls) {
         return Err("a value that the user says more about");
     }
     for (mention, (before, after)) in change.mentions.iter().zip(change.contexts()) {
@@ -41,9 +41,9 @@ pub(super) fn check(
 /// One mention may serve several calls, but in one call each role needs its own. A further mention
 /// of a number or a letter may be of something else, unless the same word follows it.
 fn has_two_roles(change: &Change<'_>, all: &[Change<'_>]) -> bool {
-    let is_twin =
+    let has_same_value =
         |it: &&Change<'_>| it.old.value == change.old.value && std::ptr::eq(it.call, change.call);
-    let (roles, said) = (all.iter().filter(is_twin).count(), change.mentions.len());
+    let (roles, said) = (all.iter().filter(has_same_value).count(), change.mentions.len());
     let is_vague = change.old.number().is_some() || change.old.value.len() == 1;
     let mut units = change.contexts().map(|(before, after)| unit(before, after));
     let first = units.next();
@@ -51,7 +51,7 @@ fn has_two_roles(change: &Change<'_>, all: &[Change<'_>]) -> bool {
 }
 
 /// Whether an argument that stays holds the old value, as a date holds its year and a message a name.
-fn lingers(change: &Change<'_>, all: &[Change<'_>], calls: &[Call]) -> bool {
+fn remains_in_another_argument(change: &Change<'_>, all: &[Change<'_>], calls: &[Call]) -> bool {
     let (old, number) = (&change.old.value, change.old.number());
     let joined = fold(old).replace(' ', "");
     let stays = |other: &&Argument| all.iter().all(|moved| !std::ptr::eq(moved.new, *other));
@@ -94,7 +94,7 @@ fn is_described(change: &Change<'_>, calls: &[Call]) -> bool {
 
 /// Whether the sentence has a number that is no argument and follows from the old one, as `5 years`
 /// does in `the 5 years from 2015 to 2020`. Both ends may count.
-fn is_reckoned_with(change: &Change<'_>) -> bool {
+fn has_derived_number(change: &Change<'_>) -> bool {
     let Some(old) = change.old.number() else { return false };
     let given = change.call.arguments.iter().filter(|it| !std::ptr::eq(*it, change.new));
     let given = Vec::from_iter(given.filter_map(Argument::number).take(MOST_NUMBERS));
@@ -165,9 +165,9 @@ fn is_part_of_name(change: &Change<'_>, [before, value, after]: [&str; 3]) -> bo
     if !value.starts_with(char::is_uppercase) {
         return before.ends_with(DOTS) || after.starts_with(DOTS);
     }
-    let rest = [", ", " (", " "].iter().find_map(|joint| after.strip_prefix(joint));
+    let rest = [", ", " (", " "].iter().find_map(|connector| after.strip_prefix(connector));
     let next = rest.and_then(|rest| tokens(rest, Split::Words).next());
-    let lead = [", ", " in ", " "].iter().find_map(|joint| before.strip_suffix(joint));
+    let lead = [", ", " in ", " "].iter().find_map(|connector| before.strip_suffix(connector));
     let lead = lead.unwrap_or_default();
     let letters = lead.chars().rev().take(REACH).take_while(|c| c.is_alphanumeric());
     let start = lead.len() - letters.map(char::len_utf8).sum::<usize>();

@@ -78,13 +78,13 @@ impl Induction {
             return Ok(Added::default());
         }
         let mut entries = self.entries.clone();
-        entries.within.extend(self.idle.clone());
+        entries.within.extend(self.unused_scopes.clone());
         let lexicon = entries.to_lexicon();
         let added =
             add(&mut entries, (&lexicon, &FxHashSet::default()), examples, values, database)?;
-        let is_idle = |it: &(String, Entries)| it.1.types.iter().all(|it| it.words.len() < 2);
-        (self.idle, entries.within) =
-            std::mem::take(&mut entries.within).into_iter().partition(is_idle);
+        let is_unused = |it: &(String, Entries)| it.1.types.iter().all(|it| it.words.len() < 2);
+        (self.unused_scopes, entries.within) =
+            std::mem::take(&mut entries.within).into_iter().partition(is_unused);
         (self.lexicon, self.entries) = (entries.to_lexicon(), entries);
         let exchanged = FxHashSet::from_iter(self.types().flatten().cloned());
         self.left_alone.retain(|(word, _)| !exchanged.contains(word));
@@ -120,10 +120,10 @@ fn add(
     let mut fixed = IndexSet::new();
     for file in values {
         notes.extend(file.offer(&places, |NamedValue { name, value, .. }| {
-            let takers = places.takers(name, value)?;
+            let accepting = places.accepting(name, value)?;
             match never_moves(value) {
                 true => _ = fixed.insert(value.clone()),
-                false => takers.into_iter().for_each(|at| _ = offers[at].insert(value.clone())),
+                false => accepting.into_iter().for_each(|at| _ = offers[at].insert(value.clone())),
             }
             Ok(())
         })?);
@@ -165,8 +165,8 @@ struct Joined {
 
 fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
     let mut joined = Joined::default();
-    for slots in places.slots().chunk_by(|a, b| a.world == b.world) {
-        let Entries { types, meanings, fixed, .. } = match &slots[0].world {
+    for destinations in places.destinations().chunk_by(|a, b| a.world == b.world) {
+        let Entries { types, meanings, fixed, .. } = match &destinations[0].world {
             Some(world) => &mut whole.within[world],
             None => &mut *whole,
         };
@@ -184,15 +184,15 @@ fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
                 .or_default()
                 .extend(it.words.iter().map(|word| (word.clone(), at)));
         }
-        for slot in slots {
-            let Ok(spelling) = &slot.spelling else { continue };
-            let word_type = &mut types[slot.index];
+        for destination in destinations {
+            let Ok(spelling) = &destination.spelling else { continue };
+            let word_type = &mut types[destination.index];
             let (before, sense) =
                 (word_type.words.len(), senses.entry(word_type.after.clone()).or_default());
-            for value in slot.offered(offers) {
+            for value in destination.offered(offers) {
                 let (word, meaning) = spelling.write(&composed(value));
                 let known =
-                    meaning.as_ref().and_then(|it| word_for.get(it)).filter(|_| slot.is_placed());
+                    meaning.as_ref().and_then(|it| word_for.get(it)).filter(|_| destination.is_placed());
                 let is_free = |word: &&String| {
                     let means_it = match meanings.get(*word).filter(|it| !it.is_empty()) {
                         Some(own) => own[..] == *meaning.as_slice(),
@@ -200,16 +200,16 @@ fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
                     };
                     means_it && !fixed.contains(word)
                 };
-                let as_meant = meaning.as_ref().filter(|_| slot.is_placed());
+                let as_meant = meaning.as_ref().filter(|_| destination.is_placed());
                 let word = known.into_iter().chain([&word]).chain(as_meant).find(is_free).cloned();
                 match word.map(|word| (sense.get(&word).copied(), word)) {
-                    Some((Some(at), _)) if at == slot.index => {}
+                    Some((Some(at), _)) if at == destination.index => {}
                     Some((None, word)) => {
                         if let Some(meaning) = meaning {
                             word_for.entry(meaning.clone()).or_insert(word.clone());
                             meanings.insert(word.clone(), vec![meaning]);
                         }
-                        sense.insert(word.clone(), slot.index);
+                        sense.insert(word.clone(), destination.index);
                         word_type.words.push(word);
                     }
                     _ => _ = joined.taken.insert(value.clone()),

@@ -17,8 +17,8 @@ use crate::wording::some_of;
 const SHORTEST_PATTERN: usize = 3;
 const RELATED: &str = "the lexicon says more of its words, which a new one would lack";
 
-/// A type of the lexicon.
-pub(super) struct Slot {
+/// A type of the lexicon, as one that new values may join.
+pub(super) struct Destination {
     pub(super) world: Option<String>,
     /// Its position among the types of its world.
     pub(super) index: usize,
@@ -33,7 +33,7 @@ pub(super) struct Slot {
     has_short_values: bool,
 }
 
-impl Slot {
+impl Destination {
     pub(super) fn is_placed(&self) -> bool {
         !self.quotings.is_empty()
     }
@@ -49,8 +49,8 @@ impl Slot {
 
 #[derive(Default)]
 pub(super) struct Places {
-    slots: Vec<Slot>,
-    /// Each place in each world, with the slots that it leads to. The name of a type is one too.
+    destinations: Vec<Destination>,
+    /// Each place in each world, with the destinations that it leads to. The name of a type is one too.
     places: IndexMap<(Option<String>, String), Vec<usize>>,
     /// The places by their whole names, and by the last parts of those, as [`folded`].
     whole: FxHashMap<String, Vec<usize>>,
@@ -88,7 +88,7 @@ impl Places {
                     false => Spelling::of(word_type, entries, !quotings.is_empty()),
                 };
                 let words = || word_type.words.iter();
-                this.slots.push(Slot {
+                this.destinations.push(Destination {
                     world: world.map(str::to_owned),
                     index,
                     spelling,
@@ -126,14 +126,14 @@ impl Places {
         quotings
     }
 
-    /// Has this place lead to the next slot, and gives its number.
+    /// Has this place lead to the next destination, and gives its number.
     fn add(&mut self, world: Option<&str>, name: &str, is_place: bool) -> usize {
         let entry = self.places.entry((world.map(str::to_owned), name.to_owned()));
         let at = entry.index();
-        let slots = entry.or_default();
-        slots.push(self.slots.len());
+        let destinations = entry.or_default();
+        destinations.push(self.destinations.len());
         // A type may have the name of its own place.
-        if slots.len() > 2 {
+        if destinations.len() > 2 {
             return at;
         }
         let note = |names: &mut FxHashMap<String, Vec<usize>>, name: &str| {
@@ -164,8 +164,8 @@ impl Places {
     }
 
     /// Those of one world are together.
-    pub(super) fn slots(&self) -> &[Slot] {
-        &self.slots
+    pub(super) fn destinations(&self) -> &[Destination] {
+        &self.destinations
     }
 
     /// The places that may be a database's columns, each with its number and world.
@@ -183,31 +183,31 @@ impl Places {
     }
 
     /// The places of this name that can hold the value, or else why none can.
-    pub(super) fn takers(&self, name: &str, value: &str) -> Result<Vec<usize>, String> {
-        let (mut takers, mut cause) = (Vec::new(), None);
+    pub(super) fn accepting(&self, name: &str, value: &str) -> Result<Vec<usize>, String> {
+        let (mut accepting, mut cause) = (Vec::new(), None);
         for &at in self.named(name) {
             match self.check(at, value) {
-                Ok(()) => takers.push(at),
+                Ok(()) => accepting.push(at),
                 Err(fault) => cause = cause.or(Some(fault)),
             }
         }
-        match cause.filter(|_| takers.is_empty()) {
+        match cause.filter(|_| accepting.is_empty()) {
             Some(cause) => {
                 Err(format!("`{}` cannot be a value of `{}`: {cause}", shown(value), shown(name)))
             }
-            None => Ok(takers),
+            None => Ok(accepting),
         }
     }
 
     /// Nobody chose a cell, so it must also be like the values that the questions have.
     pub(super) fn suits_cell(&self, place: usize, cell: &str) -> bool {
-        let is_alike = |slot: &Slot| match (slot.decimals, decimals(cell)) {
+        let is_alike = |destination: &Destination| match (destination.decimals, decimals(cell)) {
             (Some(most), Some(digits)) => digits <= most,
-            (Some(_), None) => !cell.starts_with('-') && !slot.quotings.contains(&Quoting::Scalar),
+            (Some(_), None) => !cell.starts_with('-') && !destination.quotings.contains(&Quoting::Scalar),
             (None, _) => true,
         };
         self.check(place, cell).is_ok()
-            && self.places[place].iter().any(|&at| is_alike(&self.slots[at]))
+            && self.places[place].iter().any(|&at| is_alike(&self.destinations[at]))
     }
 
     fn check(&self, place: usize, value: &str) -> Result<(), &'static str> {
@@ -218,14 +218,14 @@ impl Places {
             return Err("it has no letter or digit");
         }
         let is_pattern = self.places.get_index(place).is_some_and(|it| it.0.1.ends_with(LIKE));
-        let check = |slot: &Slot| {
-            slot.spelling.as_ref().map_err(|cause| *cause)?.check(value)?;
-            if is_pattern && slot.has_short_values && value.chars().count() >= SHORTEST_PATTERN {
+        let check = |destination: &Destination| {
+            destination.spelling.as_ref().map_err(|cause| *cause)?.check(value)?;
+            if is_pattern && destination.has_short_values && value.chars().count() >= SHORTEST_PATTERN {
                 return Err("its queries look for a letter or two");
             }
-            any(slot.quotings.iter().map(|&quoting| self.check_quoting(quoting, value)))
+            any(destination.quotings.iter().map(|&quoting| self.check_quoting(quoting, value)))
         };
-        any(self.places[place].iter().map(|&at| check(&self.slots[at])))
+        any(self.places[place].iter().map(|&at| check(&self.destinations[at])))
     }
 
     fn check_quoting(&self, quoting: Quoting, value: &str) -> Result<(), &'static str> {

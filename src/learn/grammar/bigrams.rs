@@ -10,14 +10,14 @@ use super::pattern::Token;
 use super::ruleset::Filler;
 use super::words::Meanings;
 
-pub(super) struct Junctions<'a> {
+pub(super) struct Bigrams<'a> {
     meanings: &'a Meanings,
     /// For each token, its kind. Words that share a slot are of one kind, and a literal is its own.
     kinds: Vec<Token>,
     seen: FxHashSet<[Token; 2]>,
 }
 
-impl<'a> Junctions<'a> {
+impl<'a> Bigrams<'a> {
     pub(super) fn of(model: &'a Model<'_>, pairs: &Pairs) -> Self {
         let mut kinds = UnionFind::new(pairs.roles.len());
         for uses in &model.slots {
@@ -28,14 +28,14 @@ impl<'a> Junctions<'a> {
             let first = words.next().unwrap_or_default();
             words.for_each(|word| _ = kinds.union(first, word));
         }
-        let mut junctions = Self {
+        let mut bigrams = Self {
             meanings: &model.meanings,
             kinds: kinds.into_labeling(),
             seen: FxHashSet::default(),
         };
-        junctions.seen =
-            pairs.distinct.iter().flat_map(|row| junctions.each(&row.source)).collect();
-        junctions
+        bigrams.seen =
+            pairs.distinct.iter().flat_map(|row| bigrams.each(&row.source)).collect();
+        bigrams
     }
 
     /// Where the source first has two neighbours of kinds that no row has together. Two words with

@@ -9,7 +9,7 @@ use crate::data::{Example, Split, TokenKind, fold, mix_bytes, tokens};
 use crate::learn::frames::{Frame, Frames, Hole};
 use crate::learn::thresholds::swaps::MOST_FRAMES;
 
-pub(super) struct Staying<'a> {
+pub(super) struct FixedToken<'a> {
     /// The same in any case.
     pub(super) hash: u64,
     pub(super) text: &'a str,
@@ -22,7 +22,7 @@ pub(super) struct Staying<'a> {
 }
 
 /// Those of the source, and those of the target that are no copies of them. Each is sorted by hash.
-pub(super) type Sides<'a> = [Vec<Staying<'a>>; 2];
+pub(super) type Sides<'a> = [Vec<FixedToken<'a>>; 2];
 
 pub(super) struct Reader<'a> {
     pub(super) frames: &'a Frames<'a>,
@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
     /// Visits each frame, by its number.
     pub(super) fn each(&self, mut visit: impl FnMut(usize, &Sides<'a>)) {
         const WAVE: usize = 1024;
-        let all = self.frames.seen.len();
+        let all = self.frames.distinct.len();
         for first in (0..all).step_by(WAVE) {
             let numbers = (first..all.min(first + WAVE)).into_par_iter();
             let wave: Vec<Sides<'a>> = numbers.map(|number| self.sides(number)).collect();
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         for (position, (text, &(split, syntax))) in row.texts().zip(&self.texts).enumerate() {
             let side = &mut sides[usize::from(position == self.target)];
             let mut add = |bytes, role| {
-                side.extend(staying((text, split), bytes, frame.holes_in(position), role))
+                side.extend(fixed_tokens((text, split), bytes, frame.holes_in(position), role))
             };
             match syntax {
                 Some(syntax) => {
@@ -93,12 +93,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn staying<'a>(
+fn fixed_tokens<'a>(
     (text, split): (&'a str, Split),
     bytes: Range<usize>,
     holes: &[Hole],
     role: Option<Role>,
-) -> impl Iterator<Item = Staying<'a>> {
+) -> impl Iterator<Item = FixedToken<'a>> {
     let offset = bytes.start;
     let is_in_hole = move |start: usize| {
         let next = holes.get(holes.partition_point(|hole| hole.bytes.end <= start));
@@ -106,7 +106,7 @@ fn staying<'a>(
     };
     let words = tokens(&text[bytes], split)
         .filter(move |it| it.kind == TokenKind::Word && !is_in_hole(offset + it.start));
-    words.map(move |it| Staying {
+    words.map(move |it| FixedToken {
         hash: mix_bytes(0, fold(it.text).as_bytes()),
         text: it.text,
         is_value: role == Some(Role::Value),
