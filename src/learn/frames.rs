@@ -139,7 +139,13 @@ impl<'a> Frames<'a> {
                 if number == this.distinct.len() {
                     let variables = this.fillers.len()..this.fillers.len() + words.len();
                     this.fillers.resize(variables.end, SmallVec::new());
-                    this.distinct.push(DistinctFrame { first_row, variables, source, key, rows: 0 });
+                    this.distinct.push(DistinctFrame {
+                        first_row,
+                        variables,
+                        source,
+                        key,
+                        rows: 0,
+                    });
                 }
                 if distinct_rows
                     .insert(words.iter().fold(key, |hash, word| mix(hash, word.index() as u64)))

@@ -69,7 +69,8 @@ pub(super) fn find(
     pairs.into_iter().filter_map(judge).collect()
 }
 
-/// `of_all` is the number of forms that the slot has.
+/// Whether spelling or place suggests that two tokens are forms of one. `of_all` is the number
+/// of forms that the slot has.
 fn is_suggested(
     forms: [&Form<'_>; 2],
     of_all: usize,
@@ -183,7 +184,7 @@ pub(super) fn start_alike(a: &str, b: &str) -> bool {
         && if a.len() == b.len() { !a.starts_with(is_vowel) } else { look_alike(a, b) }
 }
 
-/// `there` is no form of `the`.
+/// As [`differ_in_ending`], but stricter with short stems: `there` is no form of `the`.
 fn have_one_stem(a: &str, b: &str) -> bool {
     let [m, n] = [a, b].map(|it| it.chars().count());
     differ_in_ending(a, b) && (shared_start(a, b) > STEM || m == n || m.max(n) == STEM + 1)

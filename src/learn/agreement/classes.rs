@@ -182,7 +182,8 @@ impl Classes {
                     tokens.find(token).and_then(|it| self.numbers.get(&(slot, it)))
                 {
                     let fillers = frames.fillers(*number)[variable].iter();
-                    fillers.for_each(|&word| self.seen_in.entry(word).or_default().push(restriction));
+                    fillers
+                        .for_each(|&word| self.seen_in.entry(word).or_default().push(restriction));
                 }
             });
         }
@@ -255,8 +256,9 @@ impl Classes {
             let contexts = form.words.iter().flat_map(|&word| self.seen_in(word));
             contexts.for_each(|&restriction| *counts.entry(restriction).or_default() += 1);
             counts.retain(|_, count| SECOND_CLASS.reached(*count, form.words.len()));
-            let has_rival =
-                |&restriction: &usize| self.restrictions[restriction].rivals.iter().any(|it| counts.contains_key(it));
+            let has_rival = |&restriction: &usize| {
+                self.restrictions[restriction].rivals.iter().any(|it| counts.contains_key(it))
+            };
             let is_mixed = counts.keys().any(has_rival);
             self.neutral
                 .extend((is_mixed && slot.place == Place::Near).then_some((*family, token)));
@@ -264,13 +266,17 @@ impl Classes {
             let is_mixed = is_mixed
                 || slot.place == Place::InFrame && self.neutral.contains(&(*family, token));
             if let Some(number) = number {
-                self.restrictions[number].is_pure = !is_mixed && !self.restrictions[number].rivals.is_empty();
+                self.restrictions[number].is_pure =
+                    !is_mixed && !self.restrictions[number].rivals.is_empty();
             }
         }
     }
 
     /// If some of the tokens near a family's words are rivals, whether each other may suit one class only.
-    fn of_one_class(&self, FilledSlot { slot, tokens, forms }: &FilledSlot<'_>) -> Option<Vec<bool>> {
+    fn of_one_class(
+        &self,
+        FilledSlot { slot, tokens, forms }: &FilledSlot<'_>,
+    ) -> Option<Vec<bool>> {
         let has_rivals = |&restriction: &usize| !self.restrictions[restriction].rivals.is_empty();
         let is_rival = |&token: &u32| self.numbers.get(&(*slot, token)).is_some_and(has_rivals);
         let may_be = |(token, form): (&u32, &Form<'_>)| {
@@ -313,7 +319,8 @@ impl Classes {
                 || context.is_some_and(|it| self.neutral.contains(&(family, it.1)));
         });
         let has = |restriction: &usize| self.seen_in(other).binary_search(restriction).is_ok();
-        let has_rival = |&restriction: &usize| self.restrictions[restriction].rivals.iter().any(has);
+        let has_rival =
+            |&restriction: &usize| self.restrictions[restriction].rivals.iter().any(has);
         if here.iter().any(|it| !has(it) && (self.restrictions[*it].is_lexical || has_rival(it))) {
             return false;
         }

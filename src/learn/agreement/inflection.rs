@@ -1,7 +1,7 @@
 //! Words that have several forms, as `лампа` and `лампу` do, where another word chooses the form.
 //!
 //! A type of such words may mix cases or genders, since a form that serves two lets in both. So a
-//! word is exchanged only with one that ends as it does, and that was seen in the same company.
+//! word is exchanged only with one that ends as it does, and that was seen beside the same words.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -133,7 +133,7 @@ fn neighbours(items: &[Item<'_>], at: usize) -> impl Iterator<Item = u64> {
     })
 }
 
-/// The stem is half of each. Where a letter is a syllable, it may be short.
+/// Whether two words share a stem that is at least half of each. Where a letter is a syllable, it may be short.
 fn are_forms(a: &str, b: &str) -> bool {
     let (stem, [m, n]) = (shared_start(a, b), [a, b].map(|it| it.chars().count()));
     a != b

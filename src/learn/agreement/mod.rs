@@ -1,6 +1,13 @@
-//! What in a sentence comes and goes with a word: an article, a suffix, a pronoun further on.
+//! Agreement: the articles, suffixes and pronouns whose form depends on a word. Where a row has such
+//! a token, only words that take the same form are exchanged.
 //!
-//! Where a row has such a token, only words that take the same form are exchanged.
+//! Start at `Agreement::learn` and `Agreement::apply`. `sentences` reads the frames, `contexts` lists
+//! the slots around each word, and `slots` counts the tokens in those. `alternations` finds the tokens
+//! that are forms of one thing, `classes` the words that take each form, and `pronouns` the short
+//! tokens that may agree although no alternation shows it. `inflection` covers a word's own forms,
+//! `ranges` numbers, and `sandhi` the forms before a vowel.
+//!
+//! Only sandhi is ever repaired. Any other disagreement refuses the swap.
 
 mod alternations;
 mod classes;

@@ -36,7 +36,7 @@ pub(super) struct FamilyEvidence<'a> {
 /// Where a token may agree, and the words that it was seen near, in order.
 type Candidate = (Reach, Vec<Symbol>);
 
-/// For each family, its doubtful tokens.
+/// For each family, the tokens that may agree with its words.
 #[derive(Debug, Default)]
 pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Candidate>>);
 
@@ -91,7 +91,7 @@ impl Pronouns {
         self.0.contains_key(&family)
     }
 
-    /// Whether `other` was seen with each doubtful token near this item.
+    /// Whether `other` was seen with each candidate near this item.
     pub(super) fn allow(
         &self,
         family: usize,
@@ -106,7 +106,7 @@ impl Pronouns {
     }
 }
 
-/// The words of their own near an item. One in an article's place is left out, and so is one that
+/// The free-standing words near an item. One in an article's place is left out, and so is one that
 /// follows the item's suffix, which it goes with instead.
 fn around<'a>(sentence: &'a Sentence<'_>, at: usize) -> impl Iterator<Item = (Reach, &'a str)> {
     let Sentence { text, items, .. } = sentence;

@@ -56,7 +56,8 @@ impl Sandhi {
     /// How many of a token's followers start with a vowel, and how many surely start with a consonant.
     fn onsets(&self, token: &str) -> (usize, usize) {
         let firsts = || self.followers[token].iter().filter_map(|it| it.chars().next());
-        let is_consonant = |&c: &char| c.is_alphabetic() && !is_vowel(c) && !is_vowel_or_consonant(c);
+        let is_consonant =
+            |&c: &char| c.is_alphabetic() && !is_vowel(c) && !is_vowel_or_consonant(c);
         (firsts().filter(|&c| is_vowel(c)).count(), firsts().filter(is_consonant).count())
     }
 

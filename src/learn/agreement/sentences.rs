@@ -125,9 +125,11 @@ impl<'a> Sample<'a> {
         Self { sentences: numbers.map(|number| this.read(number)).collect(), ..this }
     }
 
-    /// Those of the other frames.
+    /// The sentences of the frames that are not in the sample.
     pub(super) fn rest(&self) -> impl Iterator<Item = (usize, Sentence<'a>)> {
-        (0..self.frames.distinct.len()).filter(|number| number % self.step != 0).map(|it| self.read(it))
+        (0..self.frames.distinct.len())
+            .filter(|number| number % self.step != 0)
+            .map(|it| self.read(it))
     }
 
     /// Some of the sentences that have an apostrophe and no word that may move.
@@ -145,7 +147,7 @@ impl<'a> Sample<'a> {
 }
 
 /// Sets of types that fill the same sentences. The genders of nouns may each be a type, with a few
-/// strays, and only together do they show what alternates.
+/// exceptions, and only together do they show what alternates.
 #[derive(Debug, Default)]
 pub(super) struct Families {
     /// For each type, the one that stands for its family.
@@ -179,7 +181,7 @@ impl Families {
         words.type_of(word).map_or(0, |word_type| self.of_type[word_type])
     }
 
-    /// Those of several types.
+    /// The families that have several types.
     pub(super) fn merged(&self) -> impl Iterator<Item = usize> {
         (0..).zip(&self.of_type).filter(|&(word_type, &family)| word_type != family).map(|it| *it.1)
     }

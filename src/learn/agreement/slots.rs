@@ -54,7 +54,7 @@ pub(super) struct Occurrences {
 }
 
 impl Occurrences {
-    /// They come after the tokens that they number.
+    /// The vocabulary of the tokens near words, and their occurrences.
     pub(super) fn of(sample: &Sample<'_>, families: &Families) -> (Vocabulary, Self) {
         let (mut tokens, mut all) = (Vocabulary::default(), Vec::new());
         // A word of a type is no article, also where it may not move.
@@ -89,8 +89,12 @@ impl Occurrences {
         (tokens, Self { all, counts })
     }
 
-    /// Those slots that can show anything.
-    pub(super) fn slots<'a>(&self, frames: &Frames<'_>, tokens: &'a Vocabulary) -> Vec<FilledSlot<'a>> {
+    /// The slots with their forms. A narrow slot that has one token shows nothing, and is left out.
+    pub(super) fn slots<'a>(
+        &self,
+        frames: &Frames<'_>,
+        tokens: &'a Vocabulary,
+    ) -> Vec<FilledSlot<'a>> {
         let form = |seen: &[Occurrence]| {
             let fillers =
                 seen.iter().flat_map(|it| &frames.fillers(it.frame as usize)[it.variable as usize]);
@@ -126,7 +130,7 @@ impl Occurrences {
 }
 
 impl<'a> Usage<'a> {
-    /// That of each family, by its number.
+    /// The usage of each family, by its number.
     pub(super) fn of(
         sample: &Sample<'_>,
         families: &Families,
@@ -142,7 +146,8 @@ impl<'a> Usage<'a> {
             usage.all += 1;
         }
         families.merged().for_each(|family| all[family].has_several_types = true);
-        for FilledSlot { slot, forms, .. } in slots.iter().filter(|it| it.slot.place == Place::Near) {
+        for FilledSlot { slot, forms, .. } in slots.iter().filter(|it| it.slot.place == Place::Near)
+        {
             all[slot.family as usize].near.extend(forms.iter().map(|it| (it.token, &it.words[..])));
         }
         all

@@ -1,4 +1,8 @@
-//! Word alignment.
+//! Word alignment: which source tokens account for which target tokens.
+//!
+//! Start at the `Aligner` trait. `hmm` is the default, `ibm` has IBM Models 1 and 2, and `simple` a
+//! rule for noiseless data. All three work on `numbered` tokens. `align_all` calls any aligner, a
+//! user's included, and gives links that are in range, sorted and distinct.
 
 mod hmm;
 mod ibm;

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::fixed_tokens::{Reader, FixedToken};
+use super::fixed_tokens::{FixedToken, Reader};
 use super::ties::{have_one_stem, is_number, passages};
 use crate::data::fold;
 use crate::learn::thresholds::swaps::{CONFIRMING_ROWS, MOST_COMPARISONS, MOST_TRIED};
@@ -24,7 +24,7 @@ struct PossibleFact {
 }
 
 pub(super) struct FactFinder {
-    /// That of each token of the targets, by its hash.
+    /// The support of each token of the targets, by its hash.
     supports: FxHashMap<u64, Support>,
     /// For a token with too little, the tokens of some sources that give it with no word of a type.
     causes: FxHashMap<u64, Vec<Vec<u64>>>,
@@ -39,7 +39,12 @@ impl FactFinder {
     }
 
     /// Notes the tokens of a frame's target.
-    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[FixedToken<'_>]) {
+    pub(super) fn observe(
+        &mut self,
+        reader: &Reader<'_>,
+        number: usize,
+        meaning: &[FixedToken<'_>],
+    ) {
         let (frames, fillers) = (reader.frames, reader.frames.fillers(number));
         for token in meaning.iter().filter(|it| !it.is_markup) {
             let support = self.supports.entry(token.hash).or_insert_with(|| {
@@ -47,7 +52,7 @@ impl FactFinder {
                 types.collect()
             });
             support.retain(|(word_type, words)| {
-                // A row with several words of a type is still one sighting.
+                // A row with several words of a type is still one occurrence.
                 let Some(first) = fillers.iter().find(|it| frames.type_of(it[0]) == *word_type)
                 else {
                     return false;
@@ -87,9 +92,11 @@ impl FactFinder {
         let mut held = Vec::new();
         for (number, possible_facts) in suspected {
             for (variable, words) in frames.fillers(number).iter().enumerate() {
-                let mut own = possible_facts.iter().filter(|it| it.word_type == frames.type_of(words[0]));
+                let mut own =
+                    possible_facts.iter().filter(|it| it.word_type == frames.type_of(words[0]));
                 held.extend(
-                    own.any(|it| it.words <= most_words || it.is_added).then_some((number, variable)),
+                    own.any(|it| it.words <= most_words || it.is_added)
+                        .then_some((number, variable)),
                 );
             }
         }
@@ -103,7 +110,8 @@ impl FactFinder {
         source: &[FixedToken<'_>],
         meaning: &[FixedToken<'_>],
     ) -> Vec<PossibleFact> {
-        let has_little_support = |it: &&FixedToken<'_>| !it.is_markup && self.supports.contains_key(&it.hash);
+        let has_little_support =
+            |it: &&FixedToken<'_>| !it.is_markup && self.supports.contains_key(&it.hash);
         let mut unsupported = Vec::from_iter(meaning.iter().filter(has_little_support));
         if unsupported.is_empty() {
             return Vec::new();

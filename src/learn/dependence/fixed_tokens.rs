@@ -1,4 +1,4 @@
-//! The words of a frame that are in no hole.
+//! The tokens of a frame that are in no hole, and so stay as they are in a swap.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub(super) struct FixedToken<'a> {
     pub(super) is_copied: bool,
 }
 
-/// Those of the source, and those of the target that are no copies of them. Each is sorted by hash.
+/// The fixed tokens of the source, and those of the target that are no copies of them. Each is sorted by hash.
 pub(super) type Sides<'a> = [Vec<FixedToken<'a>>; 2];
 
 pub(super) struct Reader<'a> {
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         self.read(row, &frame)
     }
 
-    /// Those of some rows in which no word may move.
+    /// The sides of some rows in which no word may move.
     pub(super) fn without_holes(&self) -> impl Iterator<Item = Sides<'a>> {
         self.frames.without_holes().take(MOST_FRAMES).map(|row| self.read(row, &Frame::default()))
     }

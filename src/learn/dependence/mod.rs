@@ -1,5 +1,9 @@
-//! Where more of a target depends on a word than its meaning: a fact about it, or the rest of what
-//! it means. There the word must stay.
+//! Finds where more of a target depends on a word than its meaning. There the word must stay.
+//!
+//! Start at `Dependence::learn`. It first compares the rows whose sources differ only in their words,
+//! but for those that `ambiguity` excuses. Then `fixed_tokens` reads the rest of each frame, `ties`
+//! finds the target tokens that are seen with one word only, and `facts` those that may state a fact
+//! about a word. This only ever forbids a swap, and never changes a row.
 
 mod ambiguity;
 mod facts;
@@ -9,7 +13,7 @@ mod ties;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::frames::{Frame, Frames, DistinctFrame};
+use super::frames::{DistinctFrame, Frame, Frames};
 use super::thresholds::swaps::{CONFIRMING_ROWS, SUSPECT_TOKEN, SUSPECT_TYPE, nearly_all};
 use crate::data::TARGET;
 use crate::data::kinds::{Refusal, Schema};
@@ -52,7 +56,8 @@ impl Dependence {
                 facts.observe(&reader, number, meaning);
             });
             for (cause, held) in [(TIED, tied.find(&reader)), (UNEXPLAINED, facts.find(&reader))] {
-                held.into_iter().for_each(|it| this.keep_in_place(frames.distinct[it.0].key, it.1, cause));
+                held.into_iter()
+                    .for_each(|it| this.keep_in_place(frames.distinct[it.0].key, it.1, cause));
             }
         }
         this

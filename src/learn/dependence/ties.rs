@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::fixed_tokens::{Reader, FixedToken};
+use super::fixed_tokens::{FixedToken, Reader};
 use crate::data::{Example, fold};
 use crate::learn::thresholds::swaps::{MOST_COMPARISONS, MOST_TRIED, STEM};
 use crate::lexicon::Symbol;
@@ -32,7 +32,12 @@ pub(super) struct TieFinder(FxHashMap<u64, Tie>);
 
 impl TieFinder {
     /// Notes the tokens of a frame's target.
-    pub(super) fn observe(&mut self, reader: &Reader<'_>, number: usize, meaning: &[FixedToken<'_>]) {
+    pub(super) fn observe(
+        &mut self,
+        reader: &Reader<'_>,
+        number: usize,
+        meaning: &[FixedToken<'_>],
+    ) {
         let fillers = reader.frames.fillers(number).iter().filter(|it| it.len() == 1);
         let sole = SmallVec::from_iter(fillers.map(|it| it[0]));
         for token in meaning {

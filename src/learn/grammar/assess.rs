@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxBuildHasher;
 
-use super::forms::Forms;
 use super::bigrams::Bigrams;
+use super::forms::Forms;
 use super::model::Model;
 use super::pairs::Pairs;
 use super::pattern::Pattern;
@@ -33,7 +33,7 @@ pub(super) struct Assessment {
     ambiguous: usize,
     /// What is wrong with each sample whose target is of a doubtful form.
     ill_formed: Vec<&'static str>,
-    /// For each sample that has a new junction, the two words there.
+    /// For each sample that has a new bigram, the two words there.
     bigrams: Vec<String>,
 }
 
@@ -105,7 +105,7 @@ impl Assessment {
             let cause = "there are too few rows to test a grammar: each held-out row has a word that no other has";
             return Some((cause.to_owned(), false));
         }
-        // Where hardly anything is parsed, that is the news.
+        // Where hardly anything is parsed, that is the fault to report.
         if ((right + wrong) as f64) < LEAST_RIGHT * known as f64 {
             return Some(too_few());
         }

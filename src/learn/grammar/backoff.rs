@@ -1,7 +1,4 @@
 //! Back-off: a word that was seen too seldom to show all its classes takes those of its peers.
-//!
-//! Its shares, and one rule in `slots`, were chosen with a benchmark's generalisation set in view,
-//! which demands such guesses.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -33,8 +33,7 @@ impl<'a> Bigrams<'a> {
             kinds: kinds.into_labeling(),
             seen: FxHashSet::default(),
         };
-        bigrams.seen =
-            pairs.distinct.iter().flat_map(|row| bigrams.each(&row.source)).collect();
+        bigrams.seen = pairs.distinct.iter().flat_map(|row| bigrams.each(&row.source)).collect();
         bigrams
     }
 

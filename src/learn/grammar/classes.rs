@@ -6,7 +6,7 @@ use super::model::Model;
 use super::pattern::Token;
 use super::ruleset::{Filler, Slot};
 use crate::learn::thresholds::grammar::{
-    CLASS_OVERLAP, LEAST_WITHIN, MOST_CLASSES, WITHIN, MOST_TEST_ROWS,
+    CLASS_OVERLAP, LEAST_WITHIN, MOST_CLASSES, MOST_TEST_ROWS, WITHIN,
 };
 
 /// Slots that take the same words, and how often each word was seen in them.

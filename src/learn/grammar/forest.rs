@@ -42,7 +42,8 @@ impl Parses {
         source: &[Token],
     ) -> Option<Self> {
         let steps = MOST_SENTENCE_STEPS.min(SENTENCE_STEPS + rules.reserve.get());
-        let mut builder = ForestBuilder { rules, constraints, parses: Self::default(), first: 0, steps };
+        let mut builder =
+            ForestBuilder { rules, constraints, parses: Self::default(), first: 0, steps };
         let outcome = chart::parse(&mut builder, source, None);
         rules
             .reserve

@@ -1,21 +1,23 @@
-//! Learning a typed synchronous grammar from pairs alone.
-//! `docs/how/new-shapes.md` gives the method.
+//! Learning a typed synchronous grammar from pairs alone. `docs/how/new-shapes.md` gives the method.
 //!
-//! `words` finds the words that stand for a target token, `rules` the patterns around them, and
-//! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and
-//! `classes`, `slots` and `backoff` widen. `assess` measures it, and `outline` names its parts.
+//! Start at `InducedGrammar::learn`, and then `Model::fit`. `pairs` numbers the tokens and joins
+//! `multiwords`. `words` finds the words that stand for a target token, `rules` each `pattern` around
+//! them, and `derivations` how each row is made of those, from the parse `forest` of a `ruleset`. That
+//! is a `model`, which `splitting` narrows, and `classes`, `slots` and `backoff` widen. `assess`
+//! measures it, with the help of `forms` and `bigrams`. `outline` names its parts, and `write` prints them.
 //! Targets with `variables` are learned as trees, which `parts` turns back and `renaming` checks.
-//! Their numbers are in `learn/thresholds.rs`.
+//!
+//! The result is a spec that a user could have written. The seed changes only its assessment.
 
 mod assess;
 mod backoff;
+mod bigrams;
 mod classes;
 mod derivations;
 #[cfg(test)]
 mod fixtures;
 mod forest;
 mod forms;
-mod bigrams;
 mod model;
 mod multiwords;
 mod outline;
@@ -111,7 +113,7 @@ impl InducedGrammar {
         }
     }
 
-    /// The grammar for a model of trees, if it gives back the targets as they were written.
+    /// The grammar for a model of trees, if it reproduces the targets as they were written.
     fn decoded(
         model: &mut Model<'_>,
         pairs: &Pairs,
@@ -134,16 +136,18 @@ impl InducedGrammar {
                 return None;
             }
             // A rare rule may still name the wrong word, or have its conjuncts in another order.
-            let reproduced: FxHashSet<_> = reproduced.into_iter().map(|at| pairs.of_example(at)).collect();
+            let reproduced: FxHashSet<_> =
+                reproduced.into_iter().map(|at| pairs.of_example(at)).collect();
             model.retain_rules(|model, _, rows| {
-                rows.iter().filter(|&&row| reproduced.contains(model.rows[row])).count() * 2 > rows.len()
+                rows.iter().filter(|&&row| reproduced.contains(model.rows[row])).count() * 2
+                    > rows.len()
             });
             let outline = Outline::of(model, pairs, examples, order);
             Some(Self { outline, unexplained, is_renamed, ..grammar })
         })
     }
 
-    /// It is not assessed yet.
+    /// The grammar for a model, still without its assessment.
     fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples, order: Order) -> Self {
         let derived: FxHashSet<_> = model.derived_rows().collect();
         let is_explained =

@@ -110,6 +110,8 @@ impl<'a> Model<'a> {
             .collect()
     }
 
+    /// The rows whose source has a far likelier meaning than their target.
+    ///
     /// A filler that only wrong rows have in a slot shows in the first of them, so most rows need
     /// not be parsed.
     fn outvoted_rows(&self) -> FxHashSet<usize> {

@@ -1,4 +1,4 @@
-//! Whether a spec gives back the training targets that it was learned from as trees of `variables`,
+//! Whether a spec reproduces the training targets that it was learned from as trees of `variables`,
 //! and what its samples need where it names those variables in its own way.
 
 use indexmap::IndexSet;

@@ -73,7 +73,7 @@ fn hash(pattern: &Pattern) -> u64 {
     tokens.fold(pattern.source.len() as u64, |hash, &token| mix(hash, token))
 }
 
-/// Returns how many there are.
+/// Gives each template its cuts, as far as memory allows, and returns their number.
 fn find_cuts(pool: &mut Pool, roles: &[Role], only_nodes: bool) -> usize {
     let (mut part, mut total) = (Pattern::default(), 0);
     for (pattern, template) in pool {

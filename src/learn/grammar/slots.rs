@@ -12,7 +12,7 @@ use super::pairs::Role;
 use super::pattern::{Token, variable};
 use super::ruleset::{Filler, START, Slot};
 use crate::learn::thresholds::grammar::{
-    PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, MOST_TEST_ROWS, WORD_SLOT_SIGNIFICANCE,
+    MOST_TEST_ROWS, PHRASE_OVERLAP, SIGNIFICANCE, SLOT_TRIALS, WORD_SLOT_SIGNIFICANCE,
 };
 
 /// A slot, the one whose phrases it would take, and whether it would take its words too.
@@ -83,7 +83,7 @@ fn equal_slots(model: &Model<'_>) -> Vec<Proposal> {
     narrow.filter_map(propose).collect()
 }
 
-/// The best founded come first.
+/// Proposes that slots take the fillers of those that they overlap, the best supported first.
 fn like_slots(model: &Model<'_>) -> Vec<Proposal> {
     let phrase_slots: Vec<_> = phrase_slots(model).collect();
     let mut found = Vec::new();

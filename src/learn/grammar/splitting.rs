@@ -59,8 +59,10 @@ struct RuleUses {
 }
 
 fn uses(rules: &Rules, nodes: &[Node]) -> Vec<RuleUses> {
-    let empty =
-        |rule: &Pattern| RuleUses { nodes: Vec::new(), columns: vec![Vec::new(); rule.arity() + 1] };
+    let empty = |rule: &Pattern| RuleUses {
+        nodes: Vec::new(),
+        columns: vec![Vec::new(); rule.arity() + 1],
+    };
     let mut uses: Vec<RuleUses> = rules.patterns.iter().map(empty).collect();
     let mut fillers = IndexSet::<Filler, FxBuildHasher>::default();
     // Each node's place among the uses of its rule. Parents come before their children.

@@ -27,7 +27,8 @@ impl Meanings {
                 let mut others = rows[own[0]].source.iter().filter(|&&other| other != word);
                 others.any(|&other| with_word[other as usize] == *own)
             };
-            if meanings.of(word).is_some() || own.len() <= RARE && word != token && is_confounded() {
+            if meanings.of(word).is_some() || own.len() <= RARE && word != token && is_confounded()
+            {
                 continue;
             }
             let is_free = |row: &Pattern| row.target.contains(&token) && !meanings.says(row, token);

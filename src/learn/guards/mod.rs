@@ -1,4 +1,9 @@
-//! What a change must leave as it is. Unlike an invariant, a guard needs the row that was changed.
+//! Guards refuse a new row by comparing it with its parent. An invariant, by contrast, sees one row.
+//!
+//! Each file has one guard, and a `learn` that gives it if it applies to the data. `one_target` keeps a
+//! training source to its target, `arithmetic` and `order` watch numbers, `remnant` looks for what is
+//! left of an old value, and `arguments` checks tool calls. To add one, list it in `learn` below.
+//! A guard never changes a row.
 
 mod arguments;
 mod arithmetic;
@@ -22,7 +27,7 @@ pub(crate) trait Guard: fmt::Debug + Send + Sync {
     ) -> Result<(), Refusal>;
 }
 
-/// Those that apply to images of these examples under this lexicon.
+/// The guards that apply to images of these examples under this lexicon.
 pub(crate) fn learn(examples: &Examples, lexicon: &Lexicon) -> Vec<Box<dyn Guard>> {
     let all =
         [one_target::learn, arithmetic::learn, order::learn, remnant::learn, arguments::learn];

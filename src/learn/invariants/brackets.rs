@@ -86,9 +86,11 @@ impl Invariant for Balanced {
         Ok(Box::new(move |row| {
             let text = at.cell(row)?.text;
             let Some(first) = unmatched_bracket(text, square, b"") else { return Some(Ok(())) };
-            let is_quoted = [&b"\""[..], b"\"'"].iter().any(|it| unmatched_bracket(text, square, it).is_none());
+            let is_quoted =
+                [&b"\""[..], b"\"'"].iter().any(|it| unmatched_bracket(text, square, it).is_none());
             // A smiley may be copied. A marked text that cannot be read stands for its own source.
-            let is_copied = row.text(0) != text && unmatched_bracket(row.text(0), square, b"").is_some();
+            let is_copied =
+                row.text(0) != text && unmatched_bracket(row.text(0), square, b"").is_some();
             outcome_of((square || !is_quoted).then(|| {
                 let detail = format!("this `{}` has no partner", &text[first..=first]);
                 Breach::new(at, row, first..first + 1, detail)

@@ -277,7 +277,10 @@ impl Invariant for Known {
                     // A database has tables and columns that no query has needed yet.
                     What::Tables => complete && meant.is_some() && new().all(|it| it == name),
                     // `very_positive` is no misspelling of `positive`.
-                    _ => complete || meant.is_some_and(|it| it.len().abs_diff(name.len()) <= TYPO_BYTES),
+                    _ => {
+                        complete
+                            || meant.is_some_and(|it| it.len().abs_diff(name.len()) <= TYPO_BYTES)
+                    }
                 };
                 // A new word may bring its own operator.
                 let is_word = may_be_words && Sentence::new(row.text(0)).has_form_of(name);

@@ -1,7 +1,12 @@
 //! What holds of nearly all trusted rows for a reason, and so must hold of any other.
 //!
-//! An invariant is plain data that names columns, so a `spec` can hold it. It is found in `Evidence`,
-//! and bound to a `Table` as a test of one row. To add one, write its file and list it in `KINDS`.
+//! Start at the `Invariant` trait in `kind`. An invariant is plain data that names columns, so a `spec`
+//! can hold it. It is found in `Evidence`, and bound to a `Table` as a test of one row. `KINDS` lists
+//! them all: to add one, write its file and list it there. `expression` and `steps` read arithmetic,
+//! `markup` reads slots, and `sentence` looks for values in a text.
+//!
+//! A breach makes a row invalid only if it is certain. Where a right row may do the same, the row is
+//! only in doubt.
 
 mod arithmetic;
 mod brackets;
@@ -34,7 +39,7 @@ use crate::semantics::Database;
 use crate::wording::counted;
 use crate::{Error, InputError, Result};
 pub(crate) use kind::Breach;
-use kind::{Basis, Invariant, Kind, AnyInvariant, Test};
+use kind::{AnyInvariant, Basis, Invariant, Kind, Test};
 use table::{Evidence, Table, Unbound};
 
 /// A row is shown with the first that it breaks, so causes come before what follows from them.
@@ -125,7 +130,7 @@ impl Invariants {
         this
     }
 
-    /// Those that the rows which are made from these examples must keep to.
+    /// The checks that the rows which are made from these examples must pass.
     pub(crate) fn gate(examples: &Examples, lexicon: Option<&Lexicon>) -> Vec<Check> {
         let table = Table { examples, database: None, lexicon: None };
         // No method makes up a label.
@@ -134,7 +139,7 @@ impl Invariants {
         checks.into_iter().filter_map(|it| it.entry.bind(&table).ok()).collect()
     }
 
-    /// Finds those of some kinds, and gives the ones that a sample of the rows bears out.
+    /// Finds the invariants of some kinds, and gives the ones that a sample of the rows bears out.
     fn try_on(&mut self, table: &Table<'_>, is_wanted: fn(&Kind) -> bool) -> Vec<Check> {
         let (evidence, mut checks) = (Evidence::new(table, true), Vec::new());
         let sample = Vec::from_iter(table.examples.sample(TRIED));

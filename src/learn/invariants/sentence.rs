@@ -81,7 +81,8 @@ impl<'a> Sentence<'a> {
         self.has_at_a_word(&key[..end])
     }
 
-    /// The same, or all its words in any order, or its initials, or the words that it is the initials of.
+    /// Whether it has a form of the value, all its words in any order, its initials, or the words that
+    /// the value is the initials of.
     pub(super) fn says(&self, value: &str) -> bool {
         let value = Sentence::new(value);
         let initials = |text: &Sentence<'_>| {

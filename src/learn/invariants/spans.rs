@@ -242,7 +242,11 @@ impl Invariant for Runs {
     }
 
     fn statement(&self) -> String {
-        format!("{} names tokens that {} has", display_name(&self.spans), display_name(&self.tokens.of))
+        format!(
+            "{} names tokens that {} has",
+            display_name(&self.spans),
+            display_name(&self.tokens.of)
+        )
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {

@@ -140,7 +140,7 @@ fn json(node: Node<'_>) -> Checked<Value> {
     }
 }
 
-/// But for those that say nothing.
+/// The keys and values of an object, without those that are null or false.
 fn members(object: &Value) -> impl Iterator<Item = (String, &Value)> {
     let members = object.as_object().into_iter().flatten();
     members

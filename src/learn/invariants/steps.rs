@@ -40,7 +40,7 @@ pub(super) fn without_markup(text: &str) -> String {
     plain
 }
 
-/// A claim that a sum has a result. Each reading of its points and commas gives one pair.
+/// A claim that a sum has a result.
 pub(super) struct Step {
     pub(super) sum: Range<usize>,
     pub(super) result: Range<usize>,

@@ -15,13 +15,13 @@ use crate::wording::some_of;
 
 /// Parts a column's name from the keys inside its cells: `entities[].start`.
 const INSIDE: &str = "[].";
-/// The rows that show a layout. It shows in each.
+/// The rows that are sampled to find a layout. A few are enough, since every row has it.
 const SHOWN: usize = 200;
 
 pub(super) struct Table<'a> {
     pub(super) examples: &'a Examples,
     pub(super) database: Option<&'a Database>,
-    /// One whose words and relations may be news to the trusted rows.
+    /// A lexicon, whose words and relations the trusted rows may lack.
     pub(super) lexicon: Option<&'a Lexicon>,
 }
 
@@ -158,7 +158,7 @@ impl<'a> Evidence<'a> {
         self.examples.position_of(TARGET).map(Anchor::Text)
     }
 
-    /// That of most targets. Many rows that are to be judged may be broken.
+    /// The syntax of most targets. Many rows that are to be judged may be broken.
     pub(super) fn syntax(&self) -> Option<Syntax> {
         *self.syntax.get_or_init(|| {
             let at = self.examples.position_of(TARGET)?;

@@ -172,7 +172,11 @@ impl Invariant for Positions {
         match self.offset {
             Some(_) => format!("{} gives the offset of each token", display_name(&self.list)),
             None => {
-                format!("{} counts the tokens from {}", display_name(&self.list), self.from.unwrap_or(0))
+                format!(
+                    "{} counts the tokens from {}",
+                    display_name(&self.list),
+                    self.from.unwrap_or(0)
+                )
             }
         }
     }

@@ -21,6 +21,7 @@ struct SeriesStats {
     deviation: f64,
 }
 
+/// The series of all words and codes, from which their correlations are worked out.
 pub(super) struct Correlations {
     pictures: usize,
     /// The share of each picture's rows that hold the word.
@@ -119,7 +120,7 @@ impl Correlations {
         let mut ranked = Vec::from_iter((0..fits.len()).filter(|&word| fits[word] > 0.0));
         ranked.sort_by(|&a, &b| fits[b].total_cmp(&fits[a]));
         let (&best, rivals) = ranked.split_first()?;
-        // Each is judged by what it adds to the other, or a word's companions would count against it.
+        // Each is judged by what it adds to the other, or words that co-occur with the best would count against it.
         let beats = |&rival: &usize| {
             let between = self.between(best, rival);
             between < PERFECT_CORRELATION

@@ -1,4 +1,4 @@
-//! A learned lexicon, as a few lines.
+//! The summary of a learned lexicon that `Display` prints.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,4 +1,15 @@
 //! Learning a lexicon from examples alone. `docs/how/swaps.md` gives the method.
+//!
+//! Start at `Induction::learn`, which chooses a recipe: `pairs` for sources with targets, `values` for
+//! SQL, brackets and tool calls, `annotated` for slots, `sentences` for text alone, or `pictures`, which
+//! rests on `claims`. `paper` is the baseline.
+//!
+//! `pairs` shows the steps in order. The rows become a `bitext` with `multiwords` and `names`. Each word
+//! gets one of the `meanings`, its `uses` are divided into `senses`, and each sense has a `profile`.
+//! `cluster` and `splitting` make types of those, `evidence` tests the types, and `findings` spells
+//! them out. `new_values` adds a user's own.
+//!
+//! The result is a lexicon that a user could have written, which `write` saves and `display` sums up.
 
 mod annotated;
 mod arguments;
@@ -50,7 +61,7 @@ use findings::{Learned, Sense, sense};
 #[derive(Debug, Clone)]
 pub struct Induction {
     pub(crate) entries: Entries,
-    /// The worlds that are not in the entries, since each of their types has one word.
+    /// The scopes that are not in the entries, since each of their types has one word.
     unused_scopes: IndexMap<String, Entries>,
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
@@ -101,7 +112,7 @@ impl Induction {
         })
     }
 
-    /// Each world has its own words, and its own types of them.
+    /// Each value of the scope has its own words, and its own types of them.
     fn in_each_scope(
         examples: &Examples,
         learn: impl Fn(&[usize]) -> Result<Learned> + Sync,

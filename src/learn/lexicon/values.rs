@@ -174,9 +174,7 @@ fn may_move(value: &str, split: Split) -> bool {
         .take(4 * LONGEST)
         .count();
     let most = if split == Split::Unspaced { 3 * LONGEST } else { LONGEST };
-    (1..=most).contains(&count)
-        && value.trim() == value
-        && !never_moves(value)
+    (1..=most).contains(&count) && value.trim() == value && !never_moves(value)
 }
 
 /// Where a part of the sentence is the value. A parse that repeats its words has their case too.

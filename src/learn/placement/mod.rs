@@ -3,6 +3,9 @@
 //! A label alone is too coarse. `[at noon]` and `[noon]` are both times, but only one can follow `at`,
 //! and a device may be what decides an intent. So a value comes only where its first and last words may
 //! have those neighbours, and into an intent that it may have.
+//!
+//! Start at `Placement::suits`. `place` describes a slot and a value, `distribution` counts which values
+//! have which contexts, and `concord` finds the neighbours that agree with a value.
 
 mod concord;
 mod distribution;
@@ -18,7 +21,7 @@ use crate::data::{Example, Examples, Split, fold, mix, mix_bytes, tokens};
 use crate::lexicon::{Lexicon, Reading, Readings, Symbol, Words};
 use concord::Concord;
 use distribution::{Context, Distribution};
-use place::{NEIGHBOURS, Delexicalised, Place, Profile, edges};
+use place::{Delexicalised, NEIGHBOURS, Place, Profile, edges};
 
 /// Before a slot, and after it.
 const SIDES: usize = 2;
@@ -27,7 +30,7 @@ const SIDES: usize = 2;
 pub(crate) struct Placement {
     annotation: Arc<Annotation>,
     scope: Option<usize>,
-    /// A value that the user added has none, and suits every slot of its type.
+    /// A value that the user added has no profile, and suits every slot of its type.
     profiles: FxHashMap<Symbol, Profile>,
     /// By type, and by the number of a context.
     distributions: FxHashMap<(usize, usize), Distribution>,

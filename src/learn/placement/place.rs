@@ -78,7 +78,7 @@ impl Profile {
     }
 }
 
-/// A sentence whose slots are one item each.
+/// A sentence with the label of each slot in place of its value.
 pub(super) struct Delexicalised<'a> {
     text: &'a str,
     /// The bytes of each token.

@@ -20,7 +20,7 @@ pub(crate) const MOST_MENTIONS: usize = 200;
 pub(crate) const SCOPED: usize = 20;
 /// A word has a variable of its own if its position is one in this share of its uses.
 pub(crate) const NUMBERED: f64 = 0.9;
-/// The spec must give back this share of the targets whose trees it derives. The rest may be
+/// The spec must reproduce this share of the targets whose trees it derives. The rest may be
 /// misnumbered, while a wrong reading of the layout loses far more.
 pub(crate) const LEAST_REPRODUCED: f64 = 0.98;
 /// Numbers are no arbitrary names if they rise with the words in this share of the rows. Two
@@ -139,7 +139,7 @@ pub(crate) const SIGNIFICANCE: f64 = 0.01;
 /// The same for a slot that has had only words. Many slots take no phrase, so such a gap is
 /// believed sooner.
 pub(crate) const WORD_SLOT_SIGNIFICANCE: f64 = 0.25;
-/// The most widenings that are tried. Each is a search for cycles, and a parse of the witnesses.
+/// The most widenings that are tried. Each is a search for cycles, and a parse of the test rows.
 pub(crate) const SLOT_TRIALS: usize = 400;
 
 // `backoff`
@@ -185,6 +185,6 @@ pub(crate) const MOST_WRONG: f64 = 0.15;
 pub(crate) const MOST_AMBIGUOUS: f64 = 0.05;
 /// The share whose target may be of a doubtful form. Nearly all of those are wrong.
 pub(crate) const MOST_ILL_FORMED: f64 = 0.01;
-/// The samples that may have a function word in new company. Some do in a right grammar, where
+/// The samples that may have a function word in a new bigram. Some do in a right grammar, where
 /// few rows have that word.
 pub(crate) const MOST_NEW_BIGRAMS: f64 = 0.2;

@@ -135,7 +135,7 @@ pub(crate) const LIKELIEST_CLUSTERS: usize = 8;
 pub(crate) const FRAMES_TO_STAY: Share = Share(1, 4);
 /// A word with fewer uses has no say in a split: it lacks most slots, and is there to be given them.
 pub(crate) const USES_TO_SPLIT: u32 = 3;
-/// A slot splits a cluster only with this share of its words' uses, since a sideline makes few wrong rows.
+/// A slot splits a cluster only with this share of its words' uses, since a rarer one makes few wrong rows.
 pub(crate) const SPLITTING_SLOT: Share = Share(1, 10);
 /// The most parts of one cluster, since on free text the splits never end.
 pub(crate) const MOST_PARTS: usize = 32;

@@ -1,4 +1,8 @@
-//! The numbers that learning depends on, each with its reason. One set serves all data.
+//! The numbers that learning depends on, each with its reason.
+//!
+//! `lexicon`, `grammar` and `invariants` serve the folders of those names, `swaps` serves `dependence`
+//! and `agreement`, and `slots` serves annotated sentences. Within a file, the numbers are grouped by
+//! the module that uses them. One set serves all data: no number is chosen by the name of a data set.
 
 pub(super) mod grammar;
 pub(super) mod invariants;

@@ -4,6 +4,10 @@
 //! Training is incremental expectation maximisation. A few rows at a time leave the `counts`, are
 //! aligned from what the other rows say, and come back. No row can confirm its own links, so a rare
 //! word does not collect the symbols around it.
+//!
+//! Start at `train`. `pieces` cuts long pairs, and `row` aligns one piece, with the forward-backward
+//! pass of `chain`, the messages of `fertility` and a prior from `spelling`. `repeats` links repeated
+//! symbols at the end. The links do not depend on the number of threads.
 
 mod chain;
 mod counts;

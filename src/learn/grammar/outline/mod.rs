@@ -1,4 +1,8 @@
 //! A model as people read it: named types of words, and named nonterminals with their rules.
+//!
+//! A model has only a set of fillers for each slot. `Outline::of` makes a type or a nonterminal of each
+//! set, and names it after an example. `rule` writes each rule in the notation of specs. A rule that
+//! several nonterminals share is written once.
 
 mod rule;
 

@@ -1,6 +1,8 @@
-//! What a tool call asks of an argument that changes: that it is within its `schema`, that the
-//! user's `wording` still gives it, that it keeps to its `units`, and that neither its `siblings` nor
-//! the `variants` of its tool depend on it.
+//! The guard for the arguments of tool calls.
+//!
+//! Start at `Arguments::check`, which makes a `Change` of each argument that differs. The new value must
+//! be within its `schema`, the user's `wording` must still give it, it must keep to its `units`, and
+//! neither its `siblings` nor the `variants` of its tool may depend on it.
 //!
 //! These rules know no facts, and those about keys, articles, number words and times know only
 //! English. Two values that some call has together are always allowed together.

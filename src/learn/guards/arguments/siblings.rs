@@ -152,6 +152,7 @@ fn is_name(argument: &Argument) -> bool {
     is_text(argument) && !argument.value.starts_with(char::is_lowercase)
 }
 
+/// Which of the words its key holds.
 fn word_in_key(argument: &Argument, words: &[&str]) -> Option<usize> {
     let key = argument.key().to_lowercase();
     words.iter().position(|word| key.contains(word))
@@ -161,7 +162,7 @@ fn region(argument: &Argument) -> Option<usize> {
     word_in_key(argument, &REGIONS)
 }
 
-/// That of a text. Any language can be translated into.
+/// Whether it names the language of a text. A language to translate into does not count.
 fn is_language(argument: &Argument) -> bool {
     let key = argument.key().to_lowercase();
     let is_wanted = key.starts_with("to")
@@ -208,7 +209,9 @@ fn may_follow(change: &Change<'_>, sibling: &Argument) -> bool {
             || in_words.is_some_and(|text| holds(text, &sibling.value))
     });
     let is_flag = !sibling.is_string && sibling.number().is_none_or(|it| it == 0.0 || it == 1.0);
-    if is_flag || is_default && region(sibling).is_none() || word_in_key(sibling, &["unit"]).is_some()
+    if is_flag
+        || is_default && region(sibling).is_none()
+        || word_in_key(sibling, &["unit"]).is_some()
     {
         return false;
     }
@@ -233,7 +236,8 @@ fn belong_together(change: &Change<'_>, sibling: &Argument) -> bool {
     let is_joined = |(before, after): (&str, &str)| {
         CONNECTORS.iter().any(|connector| {
             // An article may stand between them.
-            let rest = after.strip_prefix(connector).map(|it| it.strip_prefix("the ").unwrap_or(it));
+            let rest =
+                after.strip_prefix(connector).map(|it| it.strip_prefix("the ").unwrap_or(it));
             let lead = before.strip_suffix("the ").unwrap_or(before).strip_suffix(connector);
             rest.is_some_and(|it| it.trim_start_matches(['\'', '"']).starts_with(&sibling.value))
                 || lead.is_some_and(|it| it.trim_end_matches(['\'', '"']).ends_with(&sibling.value))

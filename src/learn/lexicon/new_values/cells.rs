@@ -6,8 +6,8 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::Places;
 use super::Offers;
+use super::places::Places;
 use crate::data::tree::{AND, Syntax, placed_values};
 use crate::data::{Examples, fold};
 use crate::learn::lexicon::values::never_moves;

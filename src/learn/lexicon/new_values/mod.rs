@@ -1,6 +1,8 @@
-//! Values that no row has, from a user's files or from the `cells` of a database.
+//! Adds values that no row has to a lexicon, from a user's files or from the `cells` of a database.
 //!
-//! Each is offered to some `places`, and joins the types of those, spelled as their words are.
+//! Start at `add`. Each value is offered to the `places` of its name that can hold it, unless `overlaps`
+//! finds that it would hide an old one. It then joins the types of those places, with the `spelling`
+//! that their words have. No word that the lexicon already has gets another meaning.
 
 mod cells;
 mod overlaps;
@@ -191,8 +193,10 @@ fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
                 (word_type.words.len(), senses.entry(word_type.after.clone()).or_default());
             for value in destination.offered(offers) {
                 let (word, meaning) = spelling.write(&composed(value));
-                let known =
-                    meaning.as_ref().and_then(|it| word_for.get(it)).filter(|_| destination.is_placed());
+                let known = meaning
+                    .as_ref()
+                    .and_then(|it| word_for.get(it))
+                    .filter(|_| destination.is_placed());
                 let is_free = |word: &&String| {
                     let means_it = match meanings.get(*word).filter(|it| !it.is_empty()) {
                         Some(own) => own[..] == *meaning.as_slice(),

@@ -203,7 +203,9 @@ impl Places {
     pub(super) fn suits_cell(&self, place: usize, cell: &str) -> bool {
         let is_alike = |destination: &Destination| match (destination.decimals, decimals(cell)) {
             (Some(most), Some(digits)) => digits <= most,
-            (Some(_), None) => !cell.starts_with('-') && !destination.quotings.contains(&Quoting::Scalar),
+            (Some(_), None) => {
+                !cell.starts_with('-') && !destination.quotings.contains(&Quoting::Scalar)
+            }
             (None, _) => true,
         };
         self.check(place, cell).is_ok()
@@ -220,7 +222,10 @@ impl Places {
         let is_pattern = self.places.get_index(place).is_some_and(|it| it.0.1.ends_with(LIKE));
         let check = |destination: &Destination| {
             destination.spelling.as_ref().map_err(|cause| *cause)?.check(value)?;
-            if is_pattern && destination.has_short_values && value.chars().count() >= SHORTEST_PATTERN {
+            if is_pattern
+                && destination.has_short_values
+                && value.chars().count() >= SHORTEST_PATTERN
+            {
                 return Err("its queries look for a letter or two");
             }
             any(destination.quotings.iter().map(|&quoting| self.check_quoting(quoting, value)))
