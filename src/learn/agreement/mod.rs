@@ -1,6 +1,13 @@
-//! What in a sentence comes and goes with a word: an article, a suffix, a pronoun further on.
+//! Agreement: the articles, suffixes and pronouns whose form depends on a word. Where a row has such
+//! a token, only words that take the same form are exchanged.
 //!
-//! Where a row has such a token, only words that take the same form are exchanged.
+//! Start at `Agreement::learn` and `Agreement::apply`. `sentences` reads the frames, `contexts` lists
+//! the slots around each word, and `slots` counts the tokens in those. `alternations` finds the tokens
+//! that are forms of one thing, `classes` the words that take each form, and `pronouns` the short
+//! tokens that may agree although no alternation shows it. `inflection` covers a word's own forms,
+//! `ranges` numbers, and `sandhi` the forms before a vowel.
+//!
+//! Only sandhi is ever repaired. Any other disagreement refuses the swap.
 
 mod alternations;
 mod classes;
@@ -32,12 +39,12 @@ const ROWS_WITH_PARADIGMS: usize = 2000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Agreement {
-    texts: Vec<Text>,
+    texts: Vec<TextAgreement>,
 }
 
 /// What is known of the sentences at one position.
 #[derive(Debug)]
-struct Text {
+struct TextAgreement {
     position: usize,
     split: Split,
     sandhi: Sandhi,
@@ -63,7 +70,7 @@ impl Agreement {
                 let sample = Sample::of(frames, (position, split));
                 let (sandhi, inflection) =
                     rayon::join(|| observe_neighbours(&sample), || Inflection::learn(&sample));
-                Text {
+                TextAgreement {
                     position,
                     split,
                     classes: Classes::learn(&sample, &sandhi),
@@ -86,7 +93,7 @@ impl Agreement {
         edits: &mut SmallVec<[Edit<'a>; 6]>,
         may_repair: bool,
     ) -> Result<(), Refusal> {
-        for known @ Text { position, split, sandhi, .. } in &self.texts {
+        for known @ TextAgreement { position, split, sandhi, .. } in &self.texts {
             let text = example.text(*position);
             known.check((lexicon, words), (example, reading), moves)?;
             if *split == Split::Unspaced && merges(text, edits_in(edits, *position)) {
@@ -124,7 +131,7 @@ impl Agreement {
     }
 }
 
-impl Text {
+impl TextAgreement {
     fn check(
         &self,
         (lexicon, words): (&Lexicon, &Words),
@@ -132,15 +139,15 @@ impl Text {
         moves: &[(Symbol, Symbol)],
     ) -> Result<(), Refusal> {
         let Self { position, split, classes, inflection, ranges, .. } = self;
-        let is_asked = |word: Symbol| {
+        let is_constrained = |word: Symbol| {
             words.type_of(word).is_some()
                 && !words.is_related(word)
                 && (!words.has_features() || lexicon.features_of(word).is_empty())
-                && (classes.bear_on(words, word)
+                && (classes.constrain(words, word)
                     || !inflection.is_empty()
-                    || ranges.bear_on(lexicon, word))
+                    || ranges.constrain(lexicon, word))
         };
-        if !moves.iter().any(|it| is_asked(it.0)) {
+        if !moves.iter().any(|it| is_constrained(it.0)) {
             return Ok(());
         }
         let sentence =
@@ -148,7 +155,7 @@ impl Text {
         let mut moving = sentence.holes().filter_map(|(at, _, word)| {
             moves
                 .iter()
-                .find(|it| it.0 == word && is_asked(word))
+                .find(|it| it.0 == word && is_constrained(word))
                 .map(|&(word, other)| (at, [word, other]))
         });
         moving.try_for_each(|(at, pair @ [word, other])| {

@@ -1,21 +1,23 @@
-//! Learning a typed synchronous grammar from pairs alone.
-//! `docs/how/new-shapes.md` gives the method.
+//! Learning a typed synchronous grammar from pairs alone. `docs/how/new-shapes.md` gives the method.
 //!
-//! `words` finds the words that stand for a target token, `rules` the patterns around them, and
-//! `derivations` how each row is made of those. That is a `model`, which `splitting` narrows, and
-//! `classes`, `slots` and `backoff` widen. `assess` measures it, and `outline` names its parts.
+//! Start at `InducedGrammar::learn`, and then `Model::fit`. `pairs` numbers the tokens and joins
+//! `multiwords`. `words` finds the words that stand for a target token, `rules` each `pattern` around
+//! them, and `derivations` how each row is made of those, from the parse `forest` of a `ruleset`. That
+//! is a `model`, which `splitting` narrows, and `classes`, `slots` and `backoff` widen. `assess`
+//! measures it, with the help of `forms` and `bigrams`. `outline` names its parts, and `write` prints them.
 //! Targets with `variables` are learned as trees, which `parts` turns back and `renaming` checks.
-//! Their numbers are in `learn/thresholds.rs`.
+//!
+//! The result is a spec that a user could have written. The seed changes only its assessment.
 
 mod assess;
 mod backoff;
+mod bigrams;
 mod classes;
 mod derivations;
 #[cfg(test)]
 mod fixtures;
 mod forest;
 mod forms;
-mod junctions;
 mod model;
 mod multiwords;
 mod outline;
@@ -34,7 +36,7 @@ mod write;
 use rustc_hash::FxHashSet;
 
 use crate::data::Examples;
-use crate::learn::thresholds::grammar::{GIVEN_BACK, LONGEST_SOURCE, LONGEST_TARGET};
+use crate::learn::thresholds::grammar::{LEAST_REPRODUCED, LONGEST_SOURCE, LONGEST_TARGET};
 use crate::wording::counted;
 use crate::{Error, Result};
 use assess::Assessment;
@@ -111,7 +113,7 @@ impl InducedGrammar {
         }
     }
 
-    /// The grammar for a model of trees, if it gives back the targets as they were written.
+    /// The grammar for a model of trees, if it reproduces the targets as they were written.
     fn decoded(
         model: &mut Model<'_>,
         pairs: &Pairs,
@@ -125,25 +127,27 @@ impl InducedGrammar {
         let mut orders = [Order::Words, Order::Mentions].into_iter().take(1 + usize::from(is_list));
         orders.find_map(|order| {
             let grammar = Self::of(model, pairs, examples, order);
-            let (is_given, is_renamed) =
-                renaming::given_back(&grammar.to_toml(), examples, pairs.splits[1], is_list)?;
-            let (given, unexplained): (Vec<_>, _) =
-                (0..examples.len()).partition(|&at| is_given[at]);
+            let (is_reproduced, is_renamed) =
+                renaming::reproduced(&grammar.to_toml(), examples, pairs.splits[1], is_list)?;
+            let (reproduced, unexplained): (Vec<_>, _) =
+                (0..examples.len()).partition(|&at| is_reproduced[at]);
             let derived = examples.len() - grammar.unexplained.len();
-            if (given.len() as f64) < GIVEN_BACK * derived as f64 {
+            if (reproduced.len() as f64) < LEAST_REPRODUCED * derived as f64 {
                 return None;
             }
             // A rare rule may still name the wrong word, or have its conjuncts in another order.
-            let given: FxHashSet<_> = given.into_iter().map(|at| pairs.of_example(at)).collect();
+            let reproduced: FxHashSet<_> =
+                reproduced.into_iter().map(|at| pairs.of_example(at)).collect();
             model.retain_rules(|model, _, rows| {
-                rows.iter().filter(|&&row| given.contains(model.rows[row])).count() * 2 > rows.len()
+                rows.iter().filter(|&&row| reproduced.contains(model.rows[row])).count() * 2
+                    > rows.len()
             });
             let outline = Outline::of(model, pairs, examples, order);
             Some(Self { outline, unexplained, is_renamed, ..grammar })
         })
     }
 
-    /// It is not assessed yet.
+    /// The grammar for a model, still without its assessment.
     fn of(model: &Model<'_>, pairs: &Pairs, examples: &Examples, order: Order) -> Self {
         let derived: FxHashSet<_> = model.derived_rows().collect();
         let is_explained =

@@ -57,7 +57,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// Whether it has the value, perhaps with another ending.
-    pub(super) fn hints_at(&self, value: &str) -> bool {
+    pub(super) fn has_form_of(&self, value: &str) -> bool {
         self.has_stem(&Self::key(value))
     }
 
@@ -81,7 +81,8 @@ impl<'a> Sentence<'a> {
         self.has_at_a_word(&key[..end])
     }
 
-    /// The same, or all its words in any order, or its initials, or the words that it is the initials of.
+    /// Whether it has a form of the value, all its words in any order, its initials, or the words that
+    /// the value is the initials of.
     pub(super) fn says(&self, value: &str) -> bool {
         let value = Sentence::new(value);
         let initials = |text: &Sentence<'_>| {

@@ -8,7 +8,7 @@ use toml_writer::ToTomlKey;
 use super::{Entry, Invariants, KINDS};
 use crate::data::Encoding;
 use crate::data::files::{input_name, read_text};
-use crate::learn::lexicon::write::{list, quoted};
+use crate::learn::toml_values::{list, quoted};
 use crate::lexicon::Lines;
 use crate::lexicon::spec::node::{Checked, Node};
 use crate::lexicon::spec::{Source, VERSION};
@@ -79,7 +79,7 @@ impl Invariants {
                 quoted(entry.kind.name)
             ));
             lines.extend(entry.support.map(|[held, rows]| format!("holds_in = [{held}, {rows}]")));
-            for (key, value) in members(&entry.stated.settings()) {
+            for (key, value) in members(&entry.invariant.settings()) {
                 // A table of lists has a line for each.
                 match value
                     .as_object()
@@ -111,7 +111,7 @@ fn entry(table: Node<'_>, line: usize) -> Checked<Entry> {
             (key, value) => _ = settings.insert(key.to_owned(), value),
         }
     }
-    let stated = (kind.read)(settings.into()).map_err(|error| {
+    let invariant = (kind.read)(settings.into()).map_err(|error| {
         let cause = error.to_string().replace("field", "key").replace("variant", "choice");
         let is_meant = |it: &&crate::lexicon::spec::node::Entry<'_>| {
             let word = it.value.text().unwrap_or(it.key);
@@ -123,7 +123,7 @@ fn entry(table: Node<'_>, line: usize) -> Checked<Entry> {
             .find(is_meant)
             .map_or_else(|| table.fault(cause.clone()), |it| it.fault(cause.clone()))
     })?;
-    Ok(Entry { kind, stated, support, line })
+    Ok(Entry { kind, invariant, support, line })
 }
 
 fn json(node: Node<'_>) -> Checked<Value> {
@@ -140,7 +140,7 @@ fn json(node: Node<'_>) -> Checked<Value> {
     }
 }
 
-/// But for those that say nothing.
+/// The keys and values of an object, without those that are null or false.
 fn members(object: &Value) -> impl Iterator<Item = (String, &Value)> {
     let members = object.as_object().into_iter().flatten();
     members

@@ -15,13 +15,13 @@ use crate::wording::some_of;
 
 /// Parts a column's name from the keys inside its cells: `entities[].start`.
 const INSIDE: &str = "[].";
-/// The rows that show a layout. It shows in each.
+/// The rows that are sampled to find a layout. A few are enough, since every row has it.
 const SHOWN: usize = 200;
 
 pub(super) struct Table<'a> {
     pub(super) examples: &'a Examples,
     pub(super) database: Option<&'a Database>,
-    /// One whose words and relations may be news to the trusted rows.
+    /// A lexicon, whose words and relations the trusted rows may lack.
     pub(super) lexicon: Option<&'a Lexicon>,
 }
 
@@ -30,7 +30,7 @@ pub(super) enum Unbound {
     /// The table has no column of this name.
     Missing(String),
     /// It needs a database, or something that was given knows better.
-    Idle,
+    NotApplicable,
 }
 
 impl Table<'_> {
@@ -110,7 +110,7 @@ impl Table<'_> {
 }
 
 /// A column's name as a statement has it.
-pub(super) fn called(name: &str) -> String {
+pub(super) fn display_name(name: &str) -> String {
     match name {
         SOURCE | TARGET => format!("the {name}"),
         _ if name.starts_with("column ") => name.to_owned(),
@@ -149,7 +149,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether at least this share of some rows pass.
-    pub(super) fn share_of_rows(&self, share: f64, test: &dyn Fn(Example<'a>) -> bool) -> bool {
+    pub(super) fn holds_in_share(&self, share: f64, test: &dyn Fn(Example<'a>) -> bool) -> bool {
         let passing = self.some_rows().filter(|&row| test(row)).count();
         passing > 0 && passing as f64 >= share * self.some_rows().count() as f64
     }
@@ -158,7 +158,7 @@ impl<'a> Evidence<'a> {
         self.examples.position_of(TARGET).map(Anchor::Text)
     }
 
-    /// That of most targets. Many rows that are to be judged may be broken.
+    /// The syntax of most targets. Many rows that are to be judged may be broken.
     pub(super) fn syntax(&self) -> Option<Syntax> {
         *self.syntax.get_or_init(|| {
             let at = self.examples.position_of(TARGET)?;

@@ -1,4 +1,15 @@
 //! Learning a lexicon from examples alone. `docs/how/swaps.md` gives the method.
+//!
+//! Start at `Induction::learn`, which chooses a recipe: `pairs` for sources with targets, `values` for
+//! SQL, brackets and tool calls, `annotated` for slots, `sentences` for text alone, or `pictures`, which
+//! rests on `claims`. `paper` is the baseline.
+//!
+//! `pairs` shows the steps in order. The rows become a `bitext` with `multiwords` and `names`. Each word
+//! gets one of the `meanings`, its `uses` are divided into `senses`, and each sense has a `profile`.
+//! `cluster` and `splitting` make types of those, `evidence` tests the types, and `findings` spells
+//! them out. `new_values` adds a user's own.
+//!
+//! The result is a lexicon that a user could have written, which `write` saves and `display` sums up.
 
 mod annotated;
 mod arguments;
@@ -6,6 +17,7 @@ mod bitext;
 mod claims;
 mod cluster;
 mod copies;
+mod display;
 mod evidence;
 mod findings;
 #[cfg(test)]
@@ -24,12 +36,12 @@ mod sentences;
 mod slots;
 mod splitting;
 mod tally;
-mod text;
 mod uses;
 mod values;
-pub(super) mod write;
+mod write;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evidence::Evidence;
@@ -44,14 +56,13 @@ use crate::lexicon::{Entries, Lexicon, Symbol, WordType, name_within};
 use crate::{Error, Result};
 use bitext::{Bitext, Sides};
 use findings::{Learned, Sense, sense};
-use rayon::prelude::*;
 
 /// A learned lexicon, and an account of the words that are not in its types.
 #[derive(Debug, Clone)]
 pub struct Induction {
     pub(crate) entries: Entries,
-    /// The worlds that are not in the entries, since each of their types has one word.
-    idle: IndexMap<String, Entries>,
+    /// The scopes that are not in the entries, since each of their types has one word.
+    unused_scopes: IndexMap<String, Entries>,
     lexicon: Lexicon,
     left_alone: Vec<(String, Reason)>,
     note: Option<String>,
@@ -69,7 +80,7 @@ impl Induction {
     /// [`Error::Usage`] if there are more than two fields, or the examples name pictures.
     pub fn learn(examples: &Examples) -> Result<Self> {
         if let Some(at) = examples.codes_position() {
-            return Ok(pictures::learn(examples, at));
+            return Ok(Self::compile(pictures::learn(examples, at)));
         }
         if let Some(annotation) = Annotation::of(examples) {
             return Ok(Self::compile(annotated::learn(examples, &annotation)));
@@ -80,7 +91,7 @@ impl Induction {
         let sides = Sides::of(examples);
         Self::in_each_scope(examples, |rows| {
             let mut corpus = Bitext::of(&sides, rows, syntax, MOST_TOKENS);
-            let mut values = syntax
+            let values = syntax
                 .filter(|it| it.names_places())
                 .map(|it| values::learn(&corpus, examples, it));
             let findings = match has_targets {
@@ -91,7 +102,7 @@ impl Induction {
                 false => sentences::learn(&mut corpus, examples),
             };
             let learned = findings.spell_out(&corpus, examples.fields());
-            Ok(match values.take() {
+            Ok(match values {
                 Some(mut values) => {
                     values.complete_with(learned);
                     values
@@ -101,7 +112,7 @@ impl Induction {
         })
     }
 
-    /// Each world has its own words, and its own types of them.
+    /// Each value of the scope has its own words, and its own types of them.
     fn in_each_scope(
         examples: &Examples,
         learn: impl Fn(&[usize]) -> Result<Learned> + Sync,
@@ -113,16 +124,16 @@ impl Induction {
         let parts: Vec<Learned> =
             worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
-        let mut idle = IndexMap::new();
+        let mut unused_scopes = IndexMap::new();
         for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in
             worlds.iter().zip(parts)
         {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
                 (words_in, meanings_in, settings);
-            let is_idle = types.iter().all(|it| it.words.len() < 2);
+            let is_unused = types.iter().all(|it| it.words.len() < 2);
             let own = Entries { types, meanings, fixed, ..Entries::default() };
-            if is_idle { &mut idle } else { &mut whole.entries.within }
+            if is_unused { &mut unused_scopes } else { &mut whole.entries.within }
                 .insert(world.to_string(), own);
             left_alone.extend(alone);
             let in_world = |(sense, it)| (findings::within(world, sense), it);
@@ -136,14 +147,14 @@ impl Induction {
             left_alone.into_iter().filter(|(word, _)| !exchanged.contains(word)).collect();
         whole.entries.settings.scope =
             Some(if scope.name.is_empty() { scope.number.to_string() } else { scope.name.clone() });
-        Ok(Self { idle, ..Self::compile(whole) })
+        Ok(Self { unused_scopes, ..Self::compile(whole) })
     }
 
     fn compile(Learned { entries, left_alone, note, evidence }: Learned) -> Self {
         Self {
             lexicon: entries.to_lexicon(),
             entries,
-            idle: IndexMap::new(),
+            unused_scopes: IndexMap::new(),
             left_alone,
             note,
             evidence,

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::claims::{Claim, Evidence, Series};
-use super::{Induction, Reason};
+use super::claims::{Claim, Correlations, Series};
+use super::findings::{Learned, Reason};
 use crate::data::{
     CODES, Examples, FIXED, Split, TokenKind, Vocabulary, code_areas, composed, tokens,
 };
@@ -34,7 +34,7 @@ struct Word {
 }
 
 /// `at` is the position of the codes among an example's texts.
-pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
+pub(super) fn learn(examples: &Examples, at: usize) -> Learned {
     let mut pictures: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (row, example) in examples.iter().enumerate() {
         pictures.entry(example.text(at)).or_default().push(row);
@@ -45,8 +45,8 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
     let common = words.partition_point(|word| word.shares.0.len() >= LEAST_PICTURES);
     let shares =
         words[..common.min(MOST_WORDS)].iter_mut().map(|it| std::mem::take(&mut it.shares));
-    let evidence = Evidence::new(pictures.len(), shares.collect(), areas);
-    let claims = evidence.claims(|code| codes.text(code as u32).starts_with(FIXED));
+    let correlations = Correlations::new(pictures.len(), shares.collect(), areas);
+    let claims = correlations.claims(|code| codes.text(code as u32).starts_with(FIXED));
 
     let mut types: Vec<Vec<&Claim>> = Vec::new();
     for claim in &claims {
@@ -85,7 +85,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
         // The kernel must know of a synonym, which would be left behind when its codes move.
         let is_shared = |claim: &&Claim| {
             nth < common.min(MOST_WORDS)
-                && evidence.shares(nth, claim)
+                && correlations.shares(nth, claim)
                 && word.is_like(&words[claim.word])
         };
         let meant = claims.iter().filter(|claim| claim.word == nth || is_shared(claim));
@@ -97,14 +97,7 @@ pub(super) fn learn(examples: &Examples, at: usize) -> Induction {
             entries.meanings.insert(word.spelling.clone(), meanings);
         }
     }
-    Induction {
-        idle: Default::default(),
-        lexicon: entries.to_lexicon(),
-        entries,
-        left_alone,
-        note: None,
-        evidence: Default::default(),
-    }
+    Learned { entries, left_alone, ..Learned::default() }
 }
 
 /// The codes, and the area of each in each picture.

@@ -92,7 +92,7 @@ pub(super) fn learn(corpus: &Bitext, examples: &Examples, syntax: Syntax) -> Lea
 }
 
 impl Place {
-    /// A database compares letter for letter. So `'english'` is a slip in a column of `'Dutch'` and
+    /// A database compares letter for letter. So `'english'` is a mistake in a column of `'Dutch'` and
     /// `'French'`, unless its question spells it so too, and of two spellings one must be.
     fn drop_misspelt(&mut self) {
         let has_capital = |value: &&String| value.contains(char::is_uppercase);
@@ -105,12 +105,12 @@ impl Place {
         let folded = FxHashSet::from_iter(
             self.values.iter().filter(has_capital).map(|it| it.to_lowercase()),
         );
-        let is_slip = |value: &String| {
+        let is_misspelt = |value: &String| {
             let is_lower = value.contains(char::is_lowercase) && !has_capital(&value);
             is_lower
                 && (folded.contains(value) || capitals > lower && !self.verbatim.contains(value))
         };
-        self.values = self.values.iter().filter(|value| !is_slip(value)).cloned().collect();
+        self.values = self.values.iter().filter(|value| !is_misspelt(value)).cloned().collect();
     }
 }
 
@@ -163,16 +163,18 @@ fn survey(
     )
 }
 
-/// 0 and 1 are flags too, and a sentence about one thing is worded for one.
+/// 0 and 1 may be flags, and the words around 1 are in the singular.
+pub(super) fn never_moves(value: &str) -> bool {
+    ["0", "1", "true", "false", "null", "none"].iter().any(|it| it.eq_ignore_ascii_case(value))
+}
+
 fn may_move(value: &str, split: Split) -> bool {
     let count = tokens(value, split)
         .filter(|token| token.kind == TokenKind::Word)
         .take(4 * LONGEST)
         .count();
     let most = if split == Split::Unspaced { 3 * LONGEST } else { LONGEST };
-    (1..=most).contains(&count)
-        && value.trim() == value
-        && !matches!(&*value.to_lowercase(), "0" | "1" | "true" | "false" | "null" | "none")
+    (1..=most).contains(&count) && value.trim() == value && !never_moves(value)
 }
 
 /// Where a part of the sentence is the value. A parse that repeats its words has their case too.

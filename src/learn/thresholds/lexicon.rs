@@ -1,20 +1,6 @@
 //! Lexicon induction, by the files of `learn/lexicon/` in the order of its steps.
 
-/// A fraction. It is compared in whole numbers, so that 9 of 10 is never a little under 90%.
-#[derive(Clone, Copy)]
-pub(crate) struct Share(pub(super) u64, pub(super) u64);
-
-impl Share {
-    /// Whether `part` is this share of `whole`, or more.
-    pub(crate) fn reached(self, part: usize, whole: usize) -> bool {
-        self.1 * part as u64 >= self.0 * whole as u64
-    }
-
-    /// Whether `part` is more than this share of `whole`.
-    pub(crate) fn exceeded(self, part: usize, whole: usize) -> bool {
-        self.1 * part as u64 > self.0 * whole as u64
-    }
-}
+use super::Share;
 
 // `bitext`
 
@@ -149,7 +135,7 @@ pub(crate) const LIKELIEST_CLUSTERS: usize = 8;
 pub(crate) const FRAMES_TO_STAY: Share = Share(1, 4);
 /// A word with fewer uses has no say in a split: it lacks most slots, and is there to be given them.
 pub(crate) const USES_TO_SPLIT: u32 = 3;
-/// A slot splits a cluster only with this share of its words' uses, since a sideline makes few wrong rows.
+/// A slot splits a cluster only with this share of its words' uses, since a rarer one makes few wrong rows.
 pub(crate) const SPLITTING_SLOT: Share = Share(1, 10);
 /// The most parts of one cluster, since on free text the splits never end.
 pub(crate) const MOST_PARTS: usize = 32;

@@ -6,10 +6,11 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Offers;
 use super::places::Places;
-use super::{Offers, never_moves};
 use crate::data::tree::{AND, Syntax, placed_values};
 use crate::data::{Examples, fold};
+use crate::learn::lexicon::values::never_moves;
 use crate::semantics::Database;
 use crate::semantics::database::Store;
 use crate::{InputError, Result};
