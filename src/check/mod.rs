@@ -2,6 +2,7 @@
 
 pub(crate) mod certificate;
 mod diagram;
+mod page;
 mod probe;
 pub(crate) mod regress;
 pub(crate) mod report;

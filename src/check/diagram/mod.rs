@@ -8,7 +8,7 @@ mod relations;
 
 use indicatif::HumanCount;
 
-use super::report::html::{POLICY, STYLE, escaped};
+use super::page::{document, escaped};
 use crate::lexicon::{Group, Lexicon, NearSwaps, Symbol};
 use crate::wording::counted;
 use paint::Painter;
@@ -25,22 +25,14 @@ impl Group {
     pub fn to_html(&self, lexicon: &Lexicon, near: &NearSwaps) -> String {
         let painter = Painter::new(lexicon, self);
         let title =
-            format!("Symmetries of {}", escaped(lexicon.source_name().unwrap_or("a lexicon")));
+            format!("Symmetries of {}", lexicon.source_name().unwrap_or("a lexicon"));
         let body = [
             overview(lexicon, self),
             orbits(&painter, self),
             near::section(&painter, near),
             relations::section(&painter),
         ];
-        format!(
-            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-            <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-            <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-            <meta name=\"color-scheme\" content=\"light dark\">\n\
-            <title>{title}</title>\n<style>\n{STYLE}{OWN_STYLE}</style>\n</head>\n\
-            <body>\n<main class=\"lexsym\">\n<h1>{title}</h1>\n{}</main>\n</body>\n</html>\n",
-            body.concat()
-        )
+        document(&title, OWN_STYLE, &body.concat())
     }
 }
 

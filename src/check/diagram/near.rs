@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 
 use super::paint::{Painter, label, shortened};
 use super::{heading, left_out};
-use crate::check::report::html::escaped;
+use crate::check::page::escaped;
 use crate::lexicon::{Fact, NearSwap, NearSwaps};
 use crate::wording::counted;
 

@@ -4,11 +4,9 @@ use std::cmp::Reverse;
 
 use indicatif::HumanCount;
 
-use crate::check::report::html::escaped;
+use crate::check::page::{COLOURS, escaped};
 use crate::lexicon::{Group, Lexicon, Symbol};
 
-/// As many as the report's style has, besides grey.
-const COLOURS: usize = 7;
 const CHIP_LETTERS: usize = 60;
 
 pub(super) struct Painter<'a> {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::paint::{Painter, Point, label};
 use super::{heading, left_out};
-use crate::check::report::html::escaped;
+use crate::check::page::escaped;
 use crate::lexicon::{Relation, Symbol};
 use crate::wording::counted;
 

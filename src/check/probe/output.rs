@@ -6,14 +6,14 @@ use super::Probe;
 use super::blame::Culprit;
 use super::judge::Failure;
 use crate::check::regress::junit::{Case, suites};
-use crate::check::report::html::{POLICY, STYLE, escaped};
+use crate::check::page::{document, escaped};
+use crate::check::verify::findings::abridged;
 use crate::wording::counted;
 
 const LEARNED: &str =
     "the lexicon was learned, so a broken pair may be its fault and not the model's";
 /// The words and contexts that the text has. JSON and the page have all.
 const SHOWN_CAUSES: usize = 10;
-const LONGEST_TEXT: usize = 400;
 
 impl Probe {
     /// What `lexsym probe` prints, with the `show` shortest broken pairs.
@@ -23,7 +23,7 @@ impl Probe {
         for (title, rows) in self.tables() {
             lines.push(format!("\n{title}:"));
             let shown = rows.iter().take(SHOWN_CAUSES);
-            lines.extend(shown.map(|(name, it)| format!("  {}: {}", printable(name), tally(it))));
+            lines.extend(shown.map(|(name, it)| format!("  {}: {}", abridged(name), tally(it))));
         }
         let shown = Vec::from_iter(self.failures.iter().take(show).map(Failure::to_text));
         if !shown.is_empty() {
@@ -40,7 +40,7 @@ impl Probe {
 
     /// A page that has no script and loads nothing, with the `show` shortest broken pairs.
     pub fn to_html(&self, show: usize) -> String {
-        let mut body = format!("<h1>lexsym probe</h1>\n<p>{}</p>\n", escaped(&self.summary()));
+        let mut body = format!("<p>{}</p>\n", escaped(&self.summary()));
         body.extend(self.caveat().map(|it| format!("<p class=\"warning\">{}</p>\n", escaped(it))));
         for (title, rows) in self.tables() {
             body += &format!(
@@ -68,14 +68,7 @@ impl Probe {
             }
             body += "</table>\n";
         }
-        format!(
-            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-            <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-            <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-            <meta name=\"color-scheme\" content=\"light dark\">\n\
-            <title>lexsym probe</title>\n<style>\n{STYLE}</style>\n</head>\n\
-            <body>\n<main class=\"lexsym\">\n{body}</main>\n</body>\n</html>\n"
-        )
+        document("lexsym probe", "", &body)
     }
 
     /// One case for the verdict. If that fails, so does one for each word to blame.
@@ -139,18 +132,11 @@ impl Failure {
 
     fn to_text(&self) -> String {
         let line =
-            |(name, text)| format!("\n    {name:8}  {}", printable(text)).trim_end().to_owned();
+            |(name, text)| format!("\n    {name:8}  {}", abridged(text)).trim_end().to_owned();
         format!("  {}{}", self.caption(), String::from_iter(self.texts().map(line)))
     }
 }
 
 fn tally(culprit: &Culprit) -> String {
     format!("{} broken of {}", HumanCount(culprit.broken as u64), counted(culprit.pairs, "pair"))
-}
-
-/// A model may answer with pages, or with the codes that drive a terminal.
-fn printable(text: &str) -> String {
-    let mut letters = text.chars().map(|it| if it.is_control() { ' ' } else { it });
-    let shown = String::from_iter(letters.by_ref().take(LONGEST_TEXT));
-    shown + letters.next().map_or("", |_| " …")
 }

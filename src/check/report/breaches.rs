@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::ReportOptions;
 use super::figures::Share;
-use super::html::escaped;
+use crate::check::page::escaped;
 use crate::Result;
 use crate::check::VerifyOptions;
 use crate::check::verify::Audit;

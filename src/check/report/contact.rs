@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
 
-use super::html::escaped;
+use crate::check::page::escaped;
 use super::originals::{Gallery, Illustrated, Originals};
 use super::samples::draw;
 use crate::Result;

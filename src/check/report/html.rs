@@ -3,31 +3,11 @@
 use super::figures::{Figures, Piece, Set};
 use super::plots;
 use super::tables::{self, Cell, Table};
+use crate::check::page::{COLOURS, document, escaped};
 use crate::wording::some_of;
 
-pub(crate) const STYLE: &str = include_str!("page.css");
-/// Should a text ever get through unescaped, it can still run nothing and fetch nothing.
-pub(crate) const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-/// As many as `page.css` has.
-const COLOURS: usize = 7;
 const SHOWN_TYPES: usize = 100;
 const SHOWN_WORDS: usize = 24;
-
-pub(crate) fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            '\'' => safe.push_str("&#39;"),
-            c if c.is_control() => safe.push(' '),
-            c => safe.push(c),
-        }
-    }
-    safe
-}
 
 /// The class that gives the nth set its colour. Grey is the training set's alone.
 pub(super) fn colour(nth: usize) -> String {
@@ -35,7 +15,7 @@ pub(super) fn colour(nth: usize) -> String {
 }
 
 pub(super) fn page(figures: &Figures) -> String {
-    let mut body = String::from("<h1>lexsym report</h1>\n");
+    let mut body = String::new();
     for warning in &figures.warnings {
         body += &format!("<p class=\"warning\"><b>Warning:</b> {}</p>\n", escaped(warning));
     }
@@ -51,14 +31,7 @@ pub(super) fn page(figures: &Figures) -> String {
     body += &section(figures, &tables::categories(figures), &plots::categories(figures));
     body += &types(figures);
     body.extend(figures.outputs.iter().filter(|set| !set.samples.is_empty()).map(samples));
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-        <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-        <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-        <meta name=\"color-scheme\" content=\"light dark\">\n\
-        <title>lexsym report</title>\n<style>\n{STYLE}</style>\n</head>\n\
-        <body>\n<main class=\"lexsym\">\n{body}</main>\n</body>\n</html>\n"
-    )
+    document("lexsym report", "", &body)
 }
 
 fn section(figures: &Figures, table: &Table, plots: &[String]) -> String {

@@ -7,7 +7,7 @@ mod bleu;
 mod breaches;
 mod contact;
 mod figures;
-pub(super) mod html;
+mod html;
 mod inventory;
 mod measure;
 mod originals;

@@ -1,7 +1,8 @@
 //! Plots as inline SVG. Their colours come from the page's style, so they follow its theme.
 
 use super::figures::{Distribution, Figures};
-use super::html::{colour, escaped};
+use super::html::colour;
+use crate::check::page::escaped;
 use super::tables::{BY_CATEGORY, DISTRIBUTIONS, human, percent};
 
 const MOST_BINS: usize = 40;

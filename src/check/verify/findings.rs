@@ -45,6 +45,7 @@ pub(crate) fn around(Place { text, bytes, .. }: &Place) -> [String; 3] {
     [&before, &text[bytes.clone()], &after].map(abridged)
 }
 
+/// The start of a text, without the control characters that would drive a terminal.
 pub(crate) fn abridged(text: &str) -> String {
     const MOST_LETTERS: usize = 400;
     let shown: String =

@@ -38,10 +38,6 @@ impl Verdicts<'_> {
         self.rows.at(row).texts().collect()
     }
 
-    fn image(&self, row: usize) -> Option<&Image> {
-        self.images.binary_search_by_key(&row, |it| it.row).ok().map(|at| &self.images[at])
-    }
-
     /// The rows for each verdict and cause: invalid ones first, then the commonest.
     fn causes(&self) -> Vec<Cause<'_>> {
         let mut causes: BTreeMap<(&str, &str), Vec<_>> = BTreeMap::new();

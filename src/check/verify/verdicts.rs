@@ -166,7 +166,11 @@ impl<'a> Verdicts<'a> {
 
     /// The witness that a row is an image under a symmetry, if those were kept.
     pub(crate) fn symmetry_of(&self, row: usize) -> Option<&Witness> {
-        self.images[self.images.binary_search_by_key(&row, |it| it.row).ok()?].witness.as_deref()
+        self.image(row)?.witness.as_deref()
+    }
+
+    pub(super) fn image(&self, row: usize) -> Option<&Image> {
+        self.images.binary_search_by_key(&row, |it| it.row).ok().map(|at| &self.images[at])
     }
 }
 

@@ -6,6 +6,7 @@
 mod graph;
 mod matching;
 mod models;
+mod premise;
 mod saturation;
 mod snapshot;
 pub(super) mod spec;

@@ -12,7 +12,7 @@ pub(super) fn run(
     from: Class,
     to: Class,
 ) -> Result<(), Apart> {
-    let outcome = saturate(equations, graph, |graph| graph.are_equal(from, to));
+    let outcome = saturate(equations, graph, from, to);
     // The terms may have met in the very round that spent the budget.
     graph.rebuild();
     if graph.are_equal(from, to) { Ok(()) } else { outcome.and(Err(Apart::Different)) }
@@ -21,13 +21,14 @@ pub(super) fn run(
 fn saturate(
     equations: &Equations,
     graph: &mut Graph<'_>,
-    is_done: impl Fn(&Graph<'_>) -> bool,
+    from: Class,
+    to: Class,
 ) -> Result<(), Apart> {
     // Trying every group of arguments is exponential, so it waits until nothing else helps.
     let mut thorough = false;
     loop {
         let snapshot = graph.snapshot()?;
-        if is_done(graph) {
+        if graph.are_equal(from, to) {
             return Ok(());
         }
         let progress = graph.progress();

@@ -1,28 +1,10 @@
-//! The equations as the witness checker takes them, and steps as a person reads them.
+//! The steps between two equal meanings, as a person reads them.
 
+use super::Equations;
 use super::graph::Graph;
-use super::{Equations, Law, Pattern};
-use crate::data::tree::Name;
 use crate::semantics::witness::rewriting::{self, Term};
 
 impl Equations {
-    pub(crate) fn stated(&self) -> &rewriting::Equations {
-        self.stated.get_or_init(|| {
-            let with =
-                |law| self.laws.0.iter().filter(move |it| *it.1 == law).map(|it| it.0.clone());
-            let rules = self.rules.iter().map(|rule| rewriting::Rule {
-                name: rule.name.clone(),
-                from: nodes(&rule.from).into(),
-                to: nodes(&rule.to).into(),
-            });
-            rewriting::Equations {
-                commutative: with(Law::Commutative).collect(),
-                associative: with(Law::AssociativeCommutative).collect(),
-                rules: rules.collect(),
-            }
-        })
-    }
-
     /// If the meanings are equal, the first of them and then a line for each of a few rewrites.
     pub(in crate::semantics) fn explain(&self, derived: &str, target: &str) -> Option<Vec<String>> {
         let steps = self.join(Graph::new(self).with_short_steps(), derived, target).ok()?;
@@ -34,16 +16,6 @@ impl Equations {
             lines.push(format!("= {}  by {name}", written(&term)));
         }
         Some(lines)
-    }
-}
-
-fn nodes(pattern: &Pattern) -> Vec<(Name, usize)> {
-    match pattern {
-        Pattern::Variable(number) => vec![(format!("?{number}").into(), 0)],
-        Pattern::Apply(name, arguments) => [(name.clone(), arguments.len())]
-            .into_iter()
-            .chain(arguments.iter().flat_map(nodes))
-            .collect(),
     }
 }
 

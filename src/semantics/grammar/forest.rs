@@ -48,6 +48,12 @@ pub(super) fn parse<'a>(
     Ok(packer.items)
 }
 
+/// The item that derives the whole sentence, if one does.
+pub(super) fn root(grammar: &Grammar, sentence: &Sentence, items: &[Item]) -> Option<usize> {
+    let whole = 0..sentence.tokens.len();
+    items.iter().rposition(|item| item.category == grammar.start && item.span == whole)
+}
+
 struct Packer<'a, 'b> {
     grammar: &'a Grammar,
     dictionary: &'a Dictionary,

@@ -93,9 +93,7 @@ pub(super) fn derive(
 ) -> Result<Derived, Limit> {
     let mut budget = Budget::for_one_row();
     let items = forest::parse(grammar, dictionary, sentence, &mut budget)?;
-    let is_whole =
-        |item: &Item| item.category == grammar.start && item.span == (0..sentence.tokens.len());
-    let Some(root) = items.iter().rposition(is_whole) else { return Ok(Derived::default()) };
+    let Some(root) = forest::root(grammar, sentence, &items) else { return Ok(Derived::default()) };
 
     let mut composer = Composer { grammar, lexicon, items: &items, budget, false_condition: None };
     let (mut meanings, mut ways) = (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));

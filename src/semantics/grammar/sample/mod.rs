@@ -7,6 +7,7 @@
 mod draw;
 mod language;
 mod list;
+mod odometer;
 mod slots;
 mod spelling;
 mod training;
@@ -25,7 +26,7 @@ use crate::{Error, Result};
 use language::Language;
 use slots::Slots;
 use spelling::Spelling;
-pub(crate) use tree::Odometer;
+pub(crate) use odometer::Odometer;
 use tree::{TOO_LONG, Tree};
 use words::Preferences;
 

@@ -7,7 +7,8 @@ use super::super::forest::{self, Derivation, Item, NEW_WORD};
 use super::super::limits::Budget;
 use super::super::read;
 use super::language::Language;
-use super::tree::{Label, Odometer, Tree};
+use super::odometer::Odometer;
+use super::tree::{Label, Tree};
 use crate::data::tree::MAX_BYTES;
 use crate::data::{Example, Examples, composed, fingerprint, tokens};
 
@@ -55,9 +56,7 @@ fn derive(language: &Language, example: Example<'_>) -> Option<Tree> {
         return None;
     }
     let items = forest::parse(grammar, dictionary, &sentence, &mut Budget::for_one_row()).ok()?;
-    let whole = 0..sentence.tokens.len();
-    let root =
-        items.iter().rposition(|item| item.category == grammar.start && item.span == whole)?;
+    let root = forest::root(grammar, &sentence, &items)?;
     let mut odometer = Odometer::default();
     let first = unpack(language, &items, root, &mut odometer)?;
     if !odometer.advance() {
