@@ -128,8 +128,8 @@ impl Procedure {
             Outcome::Unknown(finding) => return Ok((Judgement::Unknown(finding), None)),
         };
         let texts = smallvec::SmallVec::<[&str; 2]>::from_iter(example.texts());
-        let rewriting = self.equations.as_ref().map(Equations::stated).zip(steps.as_deref());
-        match grammar.stated(&self.lexicon).check(&texts, &nodes, rewriting) {
+        let rewriting = self.equations.as_ref().map(Equations::as_premise).zip(steps.as_deref());
+        match grammar.as_premise(&self.lexicon).check(&texts, &nodes, rewriting) {
             Ok(accepted) => Ok((accepted.into(), Some(Derivation { nodes, steps }))),
             Err(TOO_LARGE) => Ok((Judgement::Unknown(Finding::new(TOO_LARGE)), None)),
             Err(flaw) => Err(Error::Internal(format!(
@@ -146,7 +146,7 @@ impl Procedure {
         derived: &str,
         target: &str,
     ) -> Outcome<Option<Vec<Step>>> {
-        match grammar.stated(&self.lexicon).is_same(derived, target) {
+        match grammar.as_premise(&self.lexicon).is_same(derived, target) {
             true => Outcome::Found(None),
             false => Outcome::Invalid(Finding::new("wrong meaning")),
         }

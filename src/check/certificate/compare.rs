@@ -124,9 +124,9 @@ impl Certificate {
             match line {
                 Line::Grammar(stated) => originals.grammar(stated)?,
                 Line::Equations(stated) => {
-                    let own = originals.procedure.ok_or_else(unnamed)?.equations.as_ref();
+                    let own = originals.procedure.ok_or_else(without_input)?.equations.as_ref();
                     require(
-                        own.map(|it| it.stated()) == Some(stated),
+                        own.map(|it| it.as_premise()) == Some(stated),
                         "the equations are not the spec's",
                     )?;
                 }
@@ -134,7 +134,7 @@ impl Certificate {
                     caveats.push(format!("the lexicon is the one on line {number}, which was learned and may be wrong"));
                 }
                 Line::Lexicon(stated) => {
-                    let own = Facts::of(originals.lexicon.ok_or_else(unnamed)?);
+                    let own = Facts::of(originals.lexicon.ok_or_else(without_input)?);
                     require(own == *stated, "the lexicon is not the file's")?;
                 }
                 Line::Spelling(stated) => caveats.extend(originals.spelling(stated)?),
@@ -160,11 +160,11 @@ impl Certificate {
 
 impl Originals<'_> {
     fn grammar(&self, stated: &Grammar) -> Result<(), Stop> {
-        let procedure = self.procedure.ok_or_else(unnamed)?;
-        let own = procedure.grammar.as_ref().map(|it| it.stated(procedure.lexicon()));
-        require(own.map(written) == Some(written(stated)), "the grammar is not the spec's")?;
+        let procedure = self.procedure.ok_or_else(without_input)?;
+        let own = procedure.grammar.as_ref().map(|it| it.as_premise(procedure.lexicon()));
+        require(own.map(without_learned_words) == Some(without_learned_words(stated)), "the grammar is not the spec's")?;
         let words = FxHashSet::<&Word>::from_iter(own.into_iter().flat_map(|it| &it.words));
-        relearn(
+        require_same_learning(
             stated.words.iter().all(|it| words.contains(it)),
             "learns other words from the trusted rows",
         )
@@ -177,7 +177,7 @@ impl Originals<'_> {
             "the lexicon is called learned, and is an input",
         )?;
         if stated.given {
-            let own = &self.witnessing.as_ref().ok_or_else(unnamed)?.spelling;
+            let own = &self.witnessing.as_ref().ok_or_else(without_input)?.spelling;
             let has_forms = |(stated, own): (&Vec<Vec<String>>, &Vec<Vec<String>>)| {
                 stated.len() == own.len()
                     && stated.iter().zip(own).all(|(stated, own)| is_within(stated, own))
@@ -185,7 +185,7 @@ impl Originals<'_> {
             let is_alike = stated.splits == own.splits
                 && stated.forms.iter().zip(&own.forms).all(has_forms)
                 && is_within(&stated.articles, &own.articles);
-            relearn(is_alike, "spells the lexicon's symbols otherwise")?;
+            require_same_learning(is_alike, "spells the lexicon's symbols otherwise")?;
         }
         let unchecked = stated.splits.iter().filter(|it| it.is_none()).count();
         Ok((unchecked > 0).then(|| {
@@ -197,7 +197,7 @@ impl Originals<'_> {
     }
 
     fn parent(&self, stated: &Parent) -> Result<(), Stop> {
-        let (trusted, (examples, origins)) = self.trusted.as_ref().ok_or_else(unnamed)?;
+        let (trusted, (examples, origins)) = self.trusted.as_ref().ok_or_else(without_input)?;
         let texts = Vec::from_iter(
             stated.texts.iter().map(|it| String::from_iter(it.iter().map(|it| &*it.text))),
         );
@@ -210,7 +210,7 @@ impl Originals<'_> {
                 && is_within(&own.symbols, &stated.symbols)
                 && is_within(&own.pinned, &stated.pinned)
         });
-        relearn(is_alike, "finds other symbols in a parent")
+        require_same_learning(is_alike, "finds other symbols in a parent")
     }
 
     fn row(&self, stated: &Row) -> Result<(), Stop> {
@@ -230,19 +230,18 @@ fn require(holds: bool, cause: &'static str) -> Result<(), Stop> {
 }
 
 /// What is learned may differ between releases, which refutes nothing.
-fn relearn(holds: bool, otherwise: &str) -> Result<(), Stop> {
+fn require_same_learning(holds: bool, otherwise: &str) -> Result<(), Stop> {
     holds.then_some(()).ok_or_else(|| Stop::Unknown(format!("this lexsym {otherwise}")))
 }
 
-fn unnamed() -> Stop {
+fn without_input() -> Stop {
     Stop::Unknown("it has a premise of no input".to_owned())
 }
 
-/// What the spec itself says: all but the learned words.
-fn written(grammar: &Grammar) -> Grammar {
-    let mut written = grammar.clone();
-    written.words.retain(|it| it.symbol.is_some());
-    written
+fn without_learned_words(grammar: &Grammar) -> Grammar {
+    let mut grammar = grammar.clone();
+    grammar.words.retain(|it| it.symbol.is_some());
+    grammar
 }
 
 fn is_within<T: PartialEq>(some: &[T], all: &[T]) -> bool {

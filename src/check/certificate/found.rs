@@ -19,7 +19,7 @@ impl<'a> Found<'a> {
     pub(super) fn new(inputs: &'a [Input], given: &[Hashed], folder: &Path) -> Result<Self, Stop> {
         let is_listed = |file: &&Hashed| inputs.iter().any(|it| it.sha256 == file.1);
         if let Some(file) = given.iter().find(|it| !is_listed(it)) {
-            return Err(foreign(&file.0));
+            return Err(not_an_input(&file.0));
         }
         let (parts, wholes): (Vec<_>, Vec<_>) = inputs.iter().partition(|it| it.role == Role::Part);
         let (mut found, mut included, mut missing) = (Self(Vec::new()), Vec::new(), None);
@@ -39,7 +39,7 @@ impl<'a> Found<'a> {
         // A spec takes what it includes from beside itself, so no other copy counts.
         if let Some(file) = included.iter().find(|it| parts.iter().all(|part| part.sha256 != it.1))
         {
-            return Err(foreign(&file.0));
+            return Err(not_an_input(&file.0));
         }
         for part in parts {
             let path = match inputs.iter().any(|it| it.is_parallel_to(&part.name)) {
@@ -100,7 +100,7 @@ fn locate(
         return Ok(Some(path));
     }
     let other = hashed(folder.join(name)).filter(|file| all.iter().all(|it| it.sha256 != file.1));
-    other.map_or(Ok(None), |file| Err(foreign(&file.0)))
+    other.map_or(Ok(None), |file| Err(not_an_input(&file.0)))
 }
 
 /// A pipe or a device could be read for ever.
@@ -109,6 +109,6 @@ fn hashed(path: PathBuf) -> Option<Hashed> {
     Some((path, hash))
 }
 
-fn foreign(path: &Path) -> Stop {
+fn not_an_input(path: &Path) -> Stop {
     Stop::Header(format!("it was not made from this {}", path.display()))
 }

@@ -110,12 +110,12 @@ impl<'a> Colours<'a> {
     /// Only the facts of symbols whose colour has changed can tell anything new.
     fn refine(&mut self, mut changed: Vec<Symbol>) {
         while !changed.is_empty() && self.effort <= EFFORT {
-            let stands = self.stands(&std::mem::take(&mut changed));
-            let signature = |run: &[Stand]| {
+            let occurrences = self.occurrences(&std::mem::take(&mut changed));
+            let signature = |run: &[Occurrence]| {
                 (self.of[run[0].0.index()], Vec::from_iter(run.iter().map(|it| it.1)))
             };
             let mut touched = Vec::from_iter(
-                stands.chunk_by(|a, b| a.0 == b.0).map(|it| (signature(it), it[0].0)),
+                occurrences.chunk_by(|a, b| a.0 == b.0).map(|it| (signature(it), it[0].0)),
             );
             touched.sort_unstable();
             for cell in touched.chunk_by(|a, b| a.0.0 == b.0.0) {
@@ -133,22 +133,22 @@ impl<'a> Colours<'a> {
     }
 
     /// Each member of these symbols' facts, sorted.
-    fn stands(&mut self, symbols: &[Symbol]) -> Vec<Stand> {
+    fn occurrences(&mut self, symbols: &[Symbol]) -> Vec<Occurrence> {
         let facts = symbols.iter().flat_map(|&it| self.structure.facts_of(it));
         let facts = rustc_hash::FxHashSet::<Fact>::from_iter(facts.copied());
-        let (mut kinds, mut stands) = (FxHashMap::default(), Vec::new());
+        let (mut kinds, mut occurrences) = (FxHashMap::default(), Vec::new());
         for fact in facts {
             let (tuple, next) = (self.structure.tuple(fact), kinds.len());
             let colours =
                 SmallVec::<[usize; 3]>::from_iter(tuple.iter().map(|it| self.of[it.index()]));
             let kind = *kinds.entry((fact.relation, colours)).or_insert(next);
-            stands.extend(tuple.iter().enumerate().map(|(place, &it)| (it, (kind, place))));
+            occurrences.extend(tuple.iter().enumerate().map(|(place, &it)| (it, (kind, place))));
         }
-        self.effort += stands.len();
-        stands.sort_unstable();
-        stands
+        self.effort += occurrences.len();
+        occurrences.sort_unstable();
+        occurrences
     }
 }
 
 /// A symbol, a number for the relation and the colours of one of its facts, and its place there.
-type Stand = (Symbol, (usize, usize));
+type Occurrence = (Symbol, (usize, usize));

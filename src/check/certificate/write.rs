@@ -149,8 +149,8 @@ impl<'a> CertificateFile<'a> {
     pub(crate) fn finish(mut self) -> Result<OutputFile> {
         let mut premises = Vec::new();
         if let Some(Procedure { lexicon, grammar: Some(grammar), equations, .. }) = self.procedure {
-            premises.push(Line::Grammar(Box::new(grammar.stated(lexicon).clone())));
-            premises.extend(equations.as_ref().map(|it| Line::Equations(it.stated().clone())));
+            premises.push(Line::Grammar(Box::new(grammar.as_premise(lexicon).clone())));
+            premises.extend(equations.as_ref().map(|it| Line::Equations(it.as_premise().clone())));
         }
         if let Some(all) = self.witnessing.filter(|_| !self.parents.is_empty()) {
             premises.extend([

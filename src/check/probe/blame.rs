@@ -176,12 +176,12 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
                     && faulty.iter().all(|side| it.is_in(side))
             });
             // An answer that has the word's meaning suggests a fault beside it.
-            let is_read = loss(&faulty, feature.0) < LOST;
+            let is_read = lost_share(&faulty, feature.0) < LOST;
             let best =
                 narrower.min_by_key(|(it, (_, held))| (*held, is_read && **it == feature, it.1));
             feature = best.map_or(feature, |it| *it.0);
         }
-        if !feature.2.is_empty() && loss(&faulty, feature.2) > loss(&faulty, feature.0) {
+        if !feature.2.is_empty() && lost_share(&faulty, feature.2) > lost_share(&faulty, feature.0) {
             feature = feature.turned();
         }
         *words.entry(feature.0).or_default() += faulty.len();
@@ -207,7 +207,7 @@ fn stands_out([broken, held]: [usize; 2], totals: [usize; 2]) -> bool {
 
 /// The share of these sides whose answer lacks the word's meaning. A misreading of `jump` before
 /// `twice` breaks the same pairs as one of `twice` after `jump`, and only this tells them apart.
-fn loss(sides: &[&[Word]], word: &str) -> f64 {
+fn lost_share(sides: &[&[Word]], word: &str) -> f64 {
     let known = sides.iter().filter_map(|side| side.iter().find(|it| it.text == word)?.is_lost);
     let known = Vec::from_iter(known);
     let lost = known.iter().filter(|&&it| it).count();

@@ -57,7 +57,7 @@ pub(super) fn judge(
 
     // A side, and the answer that it must have.
     let expected = match is_right {
-        _ if pair.is_blind => {
+        _ if pair.is_source_only => {
             let back = swapper.undo(table(1, answers[1]).at(0), swap);
             Some((0, back.filter(|it| it != answers[1])?))
         }
@@ -71,8 +71,8 @@ pub(super) fn judge(
                 let (image, moves) = swapper.apply(table(side, answers[side]).at(0), swap)?;
                 (moves || !must_move).then_some((1 - side, image))
             });
-            let is_stuck = wanted[0] != wanted[1] && given[0] == given[1];
-            if is_stuck { found.filter(|it| canonical(&it.1) != given[it.0]) } else { Some(found?) }
+            let is_unchanged = wanted[0] != wanted[1] && given[0] == given[1];
+            if is_unchanged { found.filter(|it| canonical(&it.1) != given[it.0]) } else { Some(found?) }
         }
     };
     let holds = expected.as_ref().is_some_and(|(side, answer)| canonical(answer) == given[*side]);

@@ -73,18 +73,18 @@ impl Probe {
 
     /// One case for the verdict. If that fails, so does one for each word to blame.
     pub(crate) fn to_junit(&self, file: &str, show: usize) -> String {
-        let trouble = match self.holds {
+        let problem = match self.holds {
             Some(true) => None,
             Some(false) => Some(("failure", self.to_text(show))),
             None => Some(("error", self.summary())),
         };
         let mut cases =
-            vec![Case { name: "the model respects the symmetries", line: None, trouble }];
+            vec![Case { name: "the model respects the symmetries", line: None, problem }];
         for Culprit { word, .. } in self.words.iter().filter(|_| self.holds == Some(false)) {
             let causes = self.contexts.iter().filter(|it| it.culprit.word == *word);
             let causes = causes.map(|it| format!("{word} {}: {}", it.context, tally(&it.culprit)));
-            let trouble = Some(("failure", Vec::from_iter(causes).join("\n")));
-            cases.push(Case { name: word, line: None, trouble });
+            let problem = Some(("failure", Vec::from_iter(causes).join("\n")));
+            cases.push(Case { name: word, line: None, problem });
         }
         suites(&[(file, cases)])
     }
@@ -119,8 +119,8 @@ impl Probe {
 
 impl Failure {
     fn caption(&self) -> String {
-        let is_stuck = self.sides.iter().all(|it| it.expected.is_none());
-        format!("line {}{}", self.line, if is_stuck { ": the answers should differ" } else { "" })
+        let is_unchanged = self.sides.iter().all(|it| it.expected.is_none());
+        format!("line {}{}", self.line, if is_unchanged { ": the answers should differ" } else { "" })
     }
 
     fn texts(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -34,7 +34,7 @@ pub(super) struct Pair<'a> {
     pub(super) row: usize,
     pub(super) swap: Swap<'a>,
     /// Whether the row's target lacks the meaning that moves, so that its image is not known.
-    pub(super) is_blind: bool,
+    pub(super) is_source_only: bool,
     pub(super) sources: [String; 2],
 }
 
@@ -69,7 +69,7 @@ impl Plan {
         let rows = if is_labelled {
             select(data, &fields, &origins, None)
         } else {
-            origins = promising(&sources, lexicon, origins, count);
+            origins = with_swappable_words(&sources, lexicon, origins, count);
             let asked = Vec::from_iter(origins.iter().map(|&row| source(data.at(row), width, &[])));
             answers.ask(asked.iter())?;
             select(data, &fields, &origins, Some(answers))
@@ -105,19 +105,19 @@ impl Plan {
         }
         let mut round = 0;
         while !open.is_empty() {
-            open.retain(|&(row, is_blind)| {
+            open.retain(|&(row, is_source_only)| {
                 let (parent, mut sources) = (self.rows.at(row), Default::default());
                 let mut accept = |swap: &Swap<'_>| {
                     sources = [&[][..], &swap.edits].map(|it| source(parent, self.width(), it));
                     let mut key = sources.clone();
                     key.sort_unstable();
                     key[0] != key[1]
-                        && self.is_fair(parent, swap, is_blind, &sources)
+                        && self.is_fair(parent, swap, is_source_only, &sources)
                         && seen.insert(key)
                 };
-                let draw = || self.swapper.draw(parent, round, is_blind, &mut accept);
+                let draw = || self.swapper.draw(parent, round, is_source_only, &mut accept);
                 let swap = (pairs.len() < count).then(draw).flatten();
-                swap.map(|swap| pairs.push(Pair { row, swap, is_blind, sources })).is_some()
+                swap.map(|swap| pairs.push(Pair { row, swap, is_source_only, sources })).is_some()
             });
             round += 1;
         }
@@ -129,7 +129,7 @@ impl Plan {
         &self,
         row: Example<'_>,
         swap: &Swap<'_>,
-        is_blind: bool,
+        is_source_only: bool,
         sources: &[String; 2],
     ) -> bool {
         let [old, new] = sources.each_ref().map(|it| self.targets.get(it));
@@ -148,7 +148,7 @@ impl Plan {
                 self.swapper.undo(image.at(0), swap).is_some_and(|it| agrees(old, &it))
             }
             // A wrong answer breaks invariants too, and must not hide its pairs by that.
-            _ => swap.image.is_some() || new.is_some() || !is_blind && self.swapper.refuses(row),
+            _ => swap.image.is_some() || new.is_some() || !is_source_only && self.swapper.refuses(row),
         }
     }
 
@@ -214,7 +214,7 @@ fn select(
 }
 
 /// The first rows that may have a word to swap, since each costs a call to the model.
-fn promising(sources: &Examples, lexicon: &Lexicon, rows: Vec<usize>, count: usize) -> Vec<usize> {
+fn with_swappable_words(sources: &Examples, lexicon: &Lexicon, rows: Vec<usize>, count: usize) -> Vec<usize> {
     let (reader, words) = (Reader::new(lexicon, sources, &[]), Words::of(lexicon));
     // Only the answer shows the slots, or the scope.
     let needs_answer = lexicon.settings().annotated || lexicon.settings().scope.is_some();

@@ -93,23 +93,23 @@ pub(super) fn read(entry: &Entry<'_>, subject: u32, builder: &Builder) -> Checke
             vec![Assertion::InverseOf(other)]
         }
         _ => {
-            let properties = some(node)?.into_iter().map(|node| property(node, subject));
+            let properties = non_empty(node)?.into_iter().map(|node| property(node, subject));
             properties.map(|it| it.map(Assertion::Is)).collect::<Checked<_>>()?
         }
     })
 }
 
 /// An empty list would assert nothing, and so pass.
-pub(super) fn some(node: Node<'_>) -> Checked<Vec<Node<'_>>> {
+pub(super) fn non_empty(node: Node<'_>) -> Checked<Vec<Node<'_>>> {
     let items = node.one_or_more();
     if items.is_empty() { Err(node.fault("this list is empty")) } else { Ok(items) }
 }
 
 fn tuples(node: Node<'_>, relation: &Relation, builder: &Builder) -> Checked<Vec<Vec<Symbol>>> {
-    let items = some(node)?;
+    let items = non_empty(node)?;
     let is_one_tuple = relation.arity > 1 && !items.iter().any(|item| item.is_list());
     let tuple = |node: Node<'_>| {
-        let members = some(node)?;
+        let members = non_empty(node)?;
         let problem = format!("this tuple has {}", counted(members.len(), "member"));
         check_arity(node, relation, members.len()..=members.len(), &problem)?;
         members.into_iter().map(|member| symbol(builder, member)).collect()

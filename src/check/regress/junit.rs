@@ -13,7 +13,7 @@ pub(crate) struct Case<'a> {
     pub(crate) name: &'a str,
     pub(crate) line: Option<usize>,
     /// `failure` or `error`, and the message.
-    pub(crate) trouble: Option<(&'static str, String)>,
+    pub(crate) problem: Option<(&'static str, String)>,
 }
 
 pub(crate) fn junit(results: &[FileResult]) -> String {
@@ -29,13 +29,13 @@ pub(crate) fn suites(suites: &[(&str, Vec<Case<'_>>)]) -> String {
     for (file, cases) in suites {
         let file = escaped(file);
         lines.push(format!(r#"  <testsuite name="{file}" {}>"#, counts(cases.iter())));
-        for Case { name, line, trouble } in cases {
+        for Case { name, line, problem } in cases {
             let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();
             let opening = format!(
                 r#"    <testcase name="{}" classname="{file}" file="{file}"{line}"#,
                 escaped(name)
             );
-            lines.push(match trouble {
+            lines.push(match problem {
                 None => format!("{opening}/>"),
                 Some((tag, message)) => format!(
                     "{opening}>\n      <{tag} message=\"{}\">{}</{tag}>\n    </testcase>",
@@ -53,11 +53,11 @@ fn cases(result: &FileResult) -> Vec<Case<'_>> {
     let outcomes = match &result.outcomes {
         Ok(outcomes) => outcomes,
         Err(error) => {
-            let trouble = Some(("error", error.to_string()));
-            return vec![Case { name: "the spec can be read", line: None, trouble }];
+            let problem = Some(("error", error.to_string()));
+            return vec![Case { name: "the spec can be read", line: None, problem }];
         }
     };
-    let trouble = |verdict: &TestVerdict| match verdict {
+    let problem = |verdict: &TestVerdict| match verdict {
         TestVerdict::Passed => None,
         TestVerdict::Failed(message) => Some(("failure", message.clone())),
         // A skipped case would show as green.
@@ -67,14 +67,14 @@ fn cases(result: &FileResult) -> Vec<Case<'_>> {
     let cases = outcomes.iter().map(|TestOutcome { name, line, verdict }| Case {
         name,
         line: Some(*line),
-        trouble: trouble(verdict),
+        problem: problem(verdict),
     });
     cases.collect()
 }
 
 fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
     let count = |wanted| {
-        cases.clone().filter(|case| matches!(case.trouble, Some((tag, _)) if tag == wanted)).count()
+        cases.clone().filter(|case| matches!(case.problem, Some((tag, _)) if tag == wanted)).count()
     };
     format!(
         r#"tests="{}" failures="{}" errors="{}""#,

@@ -1,7 +1,7 @@
 //! Rows that a spec's own composition procedure must find valid, or invalid.
 
 use super::TestVerdict;
-use super::assertion::some;
+use super::assertion::non_empty;
 use super::counterexample::more_like_it;
 use crate::check::verify::findings;
 use crate::data::{Examples, SOURCE, TARGET};
@@ -35,7 +35,7 @@ impl Rows {
             let place = format!("{}:{}", node.source.name, lines.at(node.start()));
             Ok(Row { texts: texts(node, &fields)?, place })
         };
-        let rows = some(entry.value)?.into_iter().map(row).collect::<Checked<_>>()?;
+        let rows = non_empty(entry.value)?.into_iter().map(row).collect::<Checked<_>>()?;
         Ok(Self { verdict: entry.key.to_owned(), rows })
     }
 
@@ -73,10 +73,10 @@ fn texts(row: Node<'_>, fields: &[&str]) -> Checked<Vec<(String, String)>> {
     if row.is_table() {
         row.with_keys(fields)?;
         for (field, node) in fields.iter().filter_map(|field| Some((field, row.get(field)?))) {
-            placed.extend(some(node)?.into_iter().map(|text| (field, text)));
+            placed.extend(non_empty(node)?.into_iter().map(|text| (field, text)));
         }
     } else {
-        let items = some(row)?;
+        let items = non_empty(row)?;
         if let Some(extra) = items.get(fields.len()) {
             let fields = fields.join(", ");
             return Err(extra

@@ -61,7 +61,7 @@ fn claims(gallery: &Gallery<'_>, encode: Encode<'_>) -> Result<String> {
             escaped(word),
             some_of(codes.iter(), SHOWN_CODES)
         );
-        for row in telling_rows(&pictures, codes) {
+        for row in typical_rows(&pictures, codes) {
             let picture = (gallery.train.read)(row)?;
             let only = claimed_pixels(&picture, &encode(&picture)?, codes);
             let (whole, part) =
@@ -77,7 +77,7 @@ fn claims(gallery: &Gallery<'_>, encode: Encode<'_>) -> Result<String> {
 }
 
 /// The rows of the picture with most of these codes, and of the median among those with some.
-fn telling_rows(pictures: &IndexMap<&str, usize>, codes: &[u32]) -> Vec<usize> {
+fn typical_rows(pictures: &IndexMap<&str, usize>, codes: &[u32]) -> Vec<usize> {
     let area = |text: &str| {
         let own = code_areas(text)
             .into_iter()

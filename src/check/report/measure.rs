@@ -51,16 +51,16 @@ pub(super) fn all(
     let test = options.test.map(|test| {
         TestSet::new(&RowSet::new(test, &layouts, &mut vocabulary), options.categories, &shaper)
     });
-    let baseline = Baseline { options, shaper, train, train_rows, known, test };
+    let reference = Reference { options, shaper, train, train_rows, known, test };
 
     if options.test.is_none() && options.held_out.is_some() {
         warnings
             .push("coverage is not measured: the test set lacks the training set's fields".into());
     }
     let held_out = HeldOut::new(options.held_out.or(options.test).as_slice());
-    let test_rows = baseline.test.as_ref().map(|test| &test.whole.overlap_keys);
+    let test_rows = reference.test.as_ref().map(|test| &test.whole.overlap_keys);
     let overlap = |name: &str, set: &RowSet<'_>| overlap::warning(name, set, &held_out, test_rows);
-    warnings.extend(overlap("the training set", &baseline.train));
+    warnings.extend(overlap("the training set", &reference.train));
     let mut sets = Vec::new();
     for (nth, &(name, examples)) in outputs.iter().enumerate() {
         let set = RowSet::new(examples, &layouts, &mut vocabulary);
@@ -73,14 +73,14 @@ pub(super) fn all(
             invariants.map(|it| Breaches::of(examples, lines, it, options)).transpose()?;
         sets.push(Set {
             invariants: invariants.flatten(),
-            ..baseline.output(name, &set, original)?
+            ..reference.output(name, &set, original)?
         });
     }
     Ok(Figures {
         version: VERSION,
         seed: options.seed,
         warnings,
-        train: baseline.set("train", &baseline.train, &baseline.train_rows, None),
+        train: reference.set("train", &reference.train, &reference.train_rows, None),
         outputs: sets,
         contact_sheet: String::new(),
         lexicon: Types {
@@ -113,7 +113,7 @@ impl TestSet {
 }
 
 /// What every output is measured against.
-struct Baseline<'a> {
+struct Reference<'a> {
     options: &'a ReportOptions<'a>,
     shaper: Shaper<'a>,
     train: RowSet<'a>,
@@ -122,7 +122,7 @@ struct Baseline<'a> {
     test: Option<TestSet>,
 }
 
-impl Baseline<'_> {
+impl Reference<'_> {
     fn output(
         &self,
         name: &str,
@@ -134,8 +134,8 @@ impl Baseline<'_> {
         novel.retain(|&row| !self.known.rows.contains(&set.keys[row]));
         let judgements = self.judge(set, &novel)?;
         let judgement = |nth: usize| Some(&judgements.as_ref()?[nth]);
-        let stands = |&nth: &usize| !matches!(judgement(nth), Some(Judgement::Invalid(_)));
-        let measured: Vec<usize> = (0..novel.len()).filter(stands).map(|nth| novel[nth]).collect();
+        let is_unrefuted = |&nth: &usize| !matches!(judgement(nth), Some(Judgement::Invalid(_)));
+        let measured: Vec<usize> = (0..novel.len()).filter(is_unrefuted).map(|nth| novel[nth]).collect();
 
         let mut shown = samples::draw(novel.len(), self.options.samples, self.options.seed);
         shown.sort_unstable();

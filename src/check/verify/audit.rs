@@ -17,11 +17,11 @@ pub(crate) struct Audit {
     are_used: Vec<bool>,
     /// The columns that invariants are about, and the rows lack.
     pub(super) missing: Vec<String>,
-    rows: Vec<Standing>,
+    rows: Vec<Status>,
 }
 
 #[derive(Debug)]
-enum Standing {
+enum Status {
     Unchecked,
     Consistent,
     /// With the number of the check.
@@ -36,23 +36,23 @@ impl Audit {
     ) -> Result<Self> {
         let (checks, missing) = Invariants::checks(given, rows, options.database, options.lexicon)?;
         let are_used = Vec::from_iter(checks.iter().map(|_| std::sync::OnceLock::new()));
-        let stand = |row: Example<'_>| {
-            let mut standing = Standing::Unchecked;
+        let status_of = |row: Example<'_>| {
+            let mut status = Status::Unchecked;
             for (nth, outcome) in
                 checks.iter().enumerate().filter_map(|it| Some((it.0, it.1.test(row)?)))
             {
                 are_used[nth].get_or_init(|| ());
-                match (outcome, &standing) {
-                    (Ok(()), Standing::Unchecked) => standing = Standing::Consistent,
+                match (outcome, &status) {
+                    (Ok(()), Status::Unchecked) => status = Status::Consistent,
                     (Ok(()), _) => {}
-                    (Err(breach), Standing::Breaks(_, first))
+                    (Err(breach), Status::Breaks(_, first))
                         if first.is_certain || !breach.is_certain => {}
-                    (Err(breach), _) => standing = Standing::Breaks(nth, breach),
+                    (Err(breach), _) => status = Status::Breaks(nth, breach),
                 }
             }
-            standing
+            status
         };
-        let rows = (0..rows.len()).into_par_iter().map(|row| stand(rows.at(row))).collect();
+        let rows = (0..rows.len()).into_par_iter().map(|row| status_of(rows.at(row))).collect();
         let are_used = are_used.iter().map(|it| it.get().is_some()).collect();
         Ok(Self { checks, are_used, missing, rows })
     }
@@ -65,27 +65,27 @@ impl Audit {
     /// Whether the row was checked, and breaks nothing. `None` if it breaks something.
     pub(super) fn is_consistent(&self, row: usize) -> Option<bool> {
         match self.rows[row] {
-            Standing::Unchecked => Some(false),
-            Standing::Consistent => Some(true),
-            Standing::Breaks(..) => None,
+            Status::Unchecked => Some(false),
+            Status::Consistent => Some(true),
+            Status::Breaks(..) => None,
         }
     }
 
     /// The invariant that the row breaks or may break.
     pub(crate) fn broken(&self, row: usize) -> Option<&Check> {
-        if let Standing::Breaks(nth, _) = self.rows[row] { self.checks.get(nth) } else { None }
+        if let Status::Breaks(nth, _) = self.rows[row] { self.checks.get(nth) } else { None }
     }
 
     /// Whether it breaks one in a way that a derivation of its texts does not answer.
     pub(super) fn outweighs_derivation(&self, row: Example<'_>) -> bool {
-        matches!(&self.rows[row.index()], Standing::Breaks(nth, breach) if breach.is_certain
+        matches!(&self.rows[row.index()], Status::Breaks(nth, breach) if breach.is_certain
             && !row.columns().is_empty()
             && (matches!(breach.at, Anchor::Cell(_)) || !self.checks[*nth].rests_on_trust()))
     }
 
     /// Invalid or unknown, if the row breaks an invariant.
     pub(crate) fn judgement(&self, row: Example<'_>) -> Option<Judgement> {
-        let Standing::Breaks(nth, breach) = &self.rows[row.index()] else { return None };
+        let Status::Breaks(nth, breach) = &self.rows[row.index()] else { return None };
         let Breach { at, text, bytes, detail, expected, is_certain } = (**breach).clone();
         let (column, position) = match at {
             Anchor::Text(position) => (row.fields()[position].clone(), Some(position)),

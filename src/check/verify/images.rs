@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::extension::Extensions;
-use super::records::{Records, Untraced};
+use super::columns::{ColumnCheck, Untraced};
 use crate::Result;
 use crate::augment::{Claim, Pipeline, Rewriter, Table, Trust, Witnessing};
 use crate::data::kinds::Refusal;
@@ -70,8 +70,8 @@ impl<'a> Parents<'a> {
     }
 
     /// Compares the other columns of `rows` with those of the trusted rows' images.
-    pub(super) fn columns_of(&self, rows: &Examples) -> Records<'_> {
-        Records::new(&self.examples, &self.pipeline, rows)
+    pub(super) fn columns_of(&self, rows: &Examples) -> ColumnCheck<'_> {
+        ColumnCheck::new(&self.examples, &self.pipeline, rows)
     }
 
     /// For each row, its lineage if it is an image in every column. One that is not may still be correct.
@@ -84,7 +84,7 @@ impl<'a> Parents<'a> {
         extensions: Option<&Extensions<'_>>,
     ) -> Result<Vec<Result<Lineage, Untraced>>> {
         rows.check_fields(self.examples.fields())?;
-        let records = self.columns_of(rows);
+        let columns = self.columns_of(rows);
         let patterns: Vec<_> = (0..self.examples.len())
             .into_par_iter()
             .map(|at| match self.origins[at] == at {
@@ -97,7 +97,7 @@ impl<'a> Parents<'a> {
         let mut by_labels: FxHashMap<(&Pattern, u64), Vec<usize>> = FxHashMap::default();
         for (parent, (pattern, _, _)) in patterns.iter().enumerate() {
             by_pattern.entry(pattern).or_default().push(parent);
-            by_labels.entry((pattern, records.labels_of_parent(parent))).or_default().push(parent);
+            by_labels.entry((pattern, columns.labels_of_parent(parent))).or_default().push(parent);
         }
         let identical: FxHashMap<_, usize> = patterns
             .iter()
@@ -106,7 +106,7 @@ impl<'a> Parents<'a> {
             .collect();
         let lineage = |at: usize| {
             let (pattern, images, _) = self.pattern(rows.at(at), self.read(rows.at(at)));
-            let labelled = by_labels.get(&(&pattern, records.labels_of(rows.at(at))));
+            let labelled = by_labels.get(&(&pattern, columns.labels_of(rows.at(at))));
             let alike =
                 labelled.or(by_pattern.get(&pattern)).into_iter().flatten().take(MOST_PARENTS);
             let (mut untraced, mut local) = (Untraced::NoImage, None);
@@ -130,7 +130,7 @@ impl<'a> Parents<'a> {
                     // With no columns, that could only keep the row from being valid.
                     let is_compared = self.is_given || !rows.columns().is_empty();
                     let compared =
-                        is_compared.then(|| records.compare(parent, &edits, rows.at(at)));
+                        is_compared.then(|| columns.compare(parent, &edits, rows.at(at)));
                     match compared.unwrap_or(Ok(())) {
                         Ok(()) => {
                             let (parent, symbols) =
@@ -205,7 +205,7 @@ impl<'a> Parents<'a> {
         &self,
         row: Example<'_>,
         claim: &Claim,
-        records: &Records<'_>,
+        columns: &ColumnCheck<'_>,
     ) -> Result<Lineage, Judgement> {
         let refuted = |cause: &str| Finding::new(format!("false provenance: {cause}"));
         let parent = self
@@ -260,7 +260,7 @@ impl<'a> Parents<'a> {
             Ok(map) if is_injective(&map) && reading.allows(map.moves()) => {
                 let lineage =
                     Lineage { parent: claim.parent, map, symbols: reading.symbols().into() };
-                let fault = records.compare(claim.parent, &edits, row).err();
+                let fault = columns.compare(claim.parent, &edits, row).err();
                 return fault.and_then(Untraced::judgement).map_or(Ok(lineage), Err);
             }
             Ok(map) if is_injective(&map) && reading.withheld().is_some() => {

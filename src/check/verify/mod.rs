@@ -4,11 +4,11 @@ mod audit;
 mod extension;
 pub(crate) mod findings;
 mod images;
-mod records;
+mod columns;
 mod refine;
 mod remarks;
 mod soundness;
-mod tally;
+mod output;
 mod trace;
 mod verdicts;
 

@@ -24,15 +24,15 @@ pub(super) struct Remark {
 }
 
 /// Hashes of all that is asked, and of the whole. One question may be asked of many worlds.
-fn prints(examples: &Examples, scope: Option<&str>) -> Vec<[u64; 2]> {
+fn fingerprints(examples: &Examples, scope: Option<&str>) -> Vec<[u64; 2]> {
     let target = examples.position_of(TARGET);
-    let print = |row: Example<'_>| {
+    let of_row = |row: Example<'_>| {
         let sources = row.texts().enumerate().filter(|it| Some(it.0) != target).map(|it| it.1);
         let asked = sources.chain(scope.and_then(|it| row.column(it)));
         let answer = target.map(|at| row.text(at));
         [None, answer].map(|answer| fingerprint(asked.clone().chain(answer)))
     };
-    (0..examples.len()).into_par_iter().map(|row| print(examples.at(row))).collect()
+    (0..examples.len()).into_par_iter().map(|row| of_row(examples.at(row))).collect()
 }
 
 pub(super) fn of(
@@ -44,12 +44,12 @@ pub(super) fn of(
     let scope = scope.scope().map(|at| &*scope.columns()[at].name);
     let scope = scope.filter(|name| rows.columns().iter().any(|it| it.name == *name));
     let (mut asked, mut known) = (FxHashMap::default(), FxHashMap::default());
-    for (row, [source, whole]) in trusted.iter().flat_map(|it| prints(it, scope)).enumerate() {
+    for (row, [source, whole]) in trusted.iter().flat_map(|it| fingerprints(it, scope)).enumerate() {
         asked.entry(source).or_insert(Other::Trusted(row));
         known.entry(whole).or_insert(Other::Trusted(row));
     }
     let [mut repeats, mut copies, mut conflicts] = [(); 3].map(|()| Vec::new());
-    for (row, [source, whole]) in prints(rows, scope).into_iter().enumerate() {
+    for (row, [source, whole]) in fingerprints(rows, scope).into_iter().enumerate() {
         match (known.get(&whole), asked.get(&source)) {
             (Some(&other @ Other::Own(_)), _) => repeats.push((row, other)),
             (Some(&other), _) => copies.push((row, other)),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::VerifyOptions;
 use super::extension::Extensions;
 use super::images::{Lineage, Parents};
-use super::records::Untraced;
+use super::columns::Untraced;
 use crate::Result;
 use crate::augment::Witness;
 use crate::data::Examples;
@@ -63,7 +63,7 @@ impl Trace {
                 lexicon => Arc::new(lexicon?),
             };
         let parents = Parents::new(train, &lexicon, options.lexicon.is_some())?;
-        let (records, extensions) = (parents.columns_of(rows), options.lexicon.map(Extensions::of));
+        let (columns, extensions) = (parents.columns_of(rows), options.lexicon.map(Extensions::of));
         let (has_columns, mut trace) = (!rows.columns().is_empty(), Self::default());
         let is_searched = options.claims.is_none() || has_columns;
         let found =
@@ -74,13 +74,13 @@ impl Trace {
             trace.stale.extend(match outcome {
                 Ok(_) => None,
                 Err(Untraced::Stale(finding)) => Some((row, finding.clone())),
-                Err(_) => records.misfit(rows.at(row)).map(|finding| (row, finding)),
+                Err(_) => columns.contradiction(rows.at(row)).map(|finding| (row, finding)),
             });
         }
         let traced: Vec<Result<Lineage, Option<Judgement>>> = match options.claims {
             Some(claims) => (rows.iter().zip(claims))
                 .map(|(row, claim)| {
-                    parents.replay(row, claim.as_ref().ok_or(None)?, &records).map_err(Some)
+                    parents.replay(row, claim.as_ref().ok_or(None)?, &columns).map_err(Some)
                 })
                 .collect(),
             None => found.into_iter().map(|outcome| outcome.map_err(Untraced::judgement)).collect(),

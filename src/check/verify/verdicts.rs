@@ -115,7 +115,7 @@ impl<'a> Verdicts<'a> {
             match (first, audit.judgement(row)) {
                 (Some(Judgement::Valid), Some(broken)) if audit.outweighs_derivation(row) => broken,
                 (Some(Judgement::Unknown(_)), Some(broken @ Judgement::Invalid(_))) => broken,
-                (Some(Judgement::Unknown(_)), Some(doubt)) if composition.is_none() => doubt,
+                (Some(Judgement::Unknown(_)), Some(broken)) if composition.is_none() => broken,
                 (Some(judgement), _) | (None, Some(judgement)) => judgement,
                 (None, None) => {
                     Judgement::Unknown(Finding::new(match audit.is_consistent(row.index()) {

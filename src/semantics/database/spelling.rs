@@ -73,7 +73,7 @@ impl Spelling {
         // An empty result is like too many other things.
         let pairs =
             pairs.filter(|(cell, it)| !cell.is_blank() && !it.is_empty && it.rows.is_some());
-        let pairs = Vec::from_iter(pairs.map(|(cell, answer)| (cell, pieces(cell.text), answer)));
+        let pairs = Vec::from_iter(pairs.map(|(cell, answer)| (cell, unordered_hash(cell.text), answer)));
         let plain = Self {
             shape: Shape::Single,
             quotes: Quotes::Json,
@@ -91,7 +91,7 @@ impl Spelling {
             for (cell, own, answer) in &pairs {
                 let text = spelling.write(answer).unwrap_or_default().0;
                 exact += usize::from(text == cell.text);
-                missed += usize::from(pieces(&text) != *own);
+                missed += usize::from(unordered_hash(&text) != *own);
                 (missed <= allowed).then_some(())?;
             }
             Some((pairs.len() - missed, exact)).filter(|it| it.0 > 0)
@@ -109,8 +109,8 @@ impl Spelling {
             scored.rev().max_by_key(|it| it.0).map(|it| it.1)
         };
         let found = best(all)?;
-        let manners = [(false, false), (true, false), (false, true), (true, true)];
-        best(manners.map(|(is_tight, is_sorted)| Self { is_tight, is_sorted, ..found }).to_vec())
+        let variants = [(false, false), (true, false), (false, true), (true, true)];
+        best(variants.map(|(is_tight, is_sorted)| Self { is_tight, is_sorted, ..found }).to_vec())
     }
 
     pub(crate) fn breaks_lines(&self) -> bool {
@@ -199,7 +199,7 @@ impl Spelling {
 }
 
 /// A hash of a text's pieces in any order, since SQL leaves the order of rows open.
-fn pieces(text: &str) -> u64 {
+fn unordered_hash(text: &str) -> u64 {
     let hash = |piece: &str| xxhash_rust::xxh3::xxh3_64(piece.as_bytes());
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
     let signs = text.matches(|c: char| !c.is_alphanumeric() && !c.is_whitespace());

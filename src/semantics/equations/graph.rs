@@ -7,7 +7,7 @@ use std::rc::Rc;
 use egg::{EGraph, Language, TreeTerm};
 
 use super::snapshot::Snapshot;
-use super::{Apart, Equations, Law, Name};
+use super::{NoProof, Equations, Law, Name};
 use crate::data::tree::MAX_DEPTH;
 use crate::semantics::witness::rewriting::Step;
 
@@ -80,10 +80,10 @@ impl<'a> Graph<'a> {
         Self { egraph: self.egraph.with_explanation_length_optimization(), ..self }
     }
 
-    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Apart> {
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), NoProof> {
         crate::interrupt::poll();
         let left = self.steps_left.checked_sub(steps);
-        self.steps_left = left.ok_or(Apart::Undecided("`max_steps` was reached"))?;
+        self.steps_left = left.ok_or(NoProof::Undecided("`max_steps` was reached"))?;
         Ok(())
     }
 
@@ -91,15 +91,15 @@ impl<'a> Graph<'a> {
         self.equations.laws.of(&node.name, node.arguments.len())
     }
 
-    pub(super) fn add(&mut self, node: Node) -> Result<Class, Apart> {
+    pub(super) fn add(&mut self, node: Node) -> Result<Class, NoProof> {
         self.spend(1 + node.arguments.len())?;
         if self.egraph.nodes().len() >= self.equations.max_nodes {
-            return Err(Apart::Undecided("`max_nodes` was reached"));
+            return Err(NoProof::Undecided("`max_nodes` was reached"));
         }
         let deepest = node.arguments.iter().map(|&it| self.depths[usize::from(it)]).max();
         let depth = deepest.map_or(0, |it| it + 1);
         if depth > MOST_DEPTH {
-            return Err(Apart::Undecided("a term grows too deep"));
+            return Err(NoProof::Undecided("a term grows too deep"));
         }
         let class = self.egraph.add_uncanonical(node);
         self.depths.resize(self.egraph.nodes().len(), depth);
@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds a term as it is written, and as equal to its flat and sorted form.
-    pub(super) fn build(&mut self, name: &Name, arguments: &[Value]) -> Result<Value, Apart> {
+    pub(super) fn build(&mut self, name: &Name, arguments: &[Value]) -> Result<Value, NoProof> {
         let classes = arguments.iter().map(|value| value.class).collect();
         let mut node = Node { name: name.clone(), arguments: classes };
         let (class, law) = (self.add(node.clone())?, self.law(&node));
@@ -128,7 +128,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds a term of an associative operator just as it is, for a parent to absorb.
-    pub(super) fn group(&mut self, node: &Node) -> Result<Value, Apart> {
+    pub(super) fn group(&mut self, node: &Node) -> Result<Value, NoProof> {
         Ok(Value { class: self.add(node.clone())?, flat: Some(node.clone()) })
     }
 
@@ -158,7 +158,7 @@ impl<'a> Graph<'a> {
         self.egraph.rebuild();
     }
 
-    pub(super) fn snapshot(&mut self) -> Result<Snapshot, Apart> {
+    pub(super) fn snapshot(&mut self) -> Result<Snapshot, NoProof> {
         self.rebuild();
         let nodes = self.egraph.classes().flat_map(|class| &class.nodes);
         self.spend(nodes.map(|node| 1 + node.arguments.len()).sum())?;
@@ -167,7 +167,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The rewrites from one term to an equal one. There are none between a term and itself.
-    pub(super) fn steps(mut self, from: Class, to: Class) -> Result<Vec<Step>, Apart> {
+    pub(super) fn steps(mut self, from: Class, to: Class) -> Result<Vec<Step>, NoProof> {
         let mut walk = Walk { path: Vec::new(), steps: Vec::new(), visits: 0 };
         if from != to {
             walk.proof(&self.egraph.explain_id_equivalence(from, to).explanation_trees)?;
@@ -184,7 +184,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn proof(&mut self, proof: &[Rc<TreeTerm<Node>>]) -> Result<(), Apart> {
+    fn proof(&mut self, proof: &[Rc<TreeTerm<Node>>]) -> Result<(), NoProof> {
         for term in proof {
             self.visit(1)?;
             if let Some(reason) = term.forward_rule.or(term.backward_rule) {
@@ -201,7 +201,7 @@ impl Walk {
         Ok(())
     }
 
-    fn before_its_proofs(&mut self, term: &TreeTerm<Node>) -> Result<Vec<(Name, usize)>, Apart> {
+    fn before_its_proofs(&mut self, term: &TreeTerm<Node>) -> Result<Vec<(Name, usize)>, NoProof> {
         let (mut nodes, mut pending) = (Vec::new(), vec![term]);
         while let Some(term) = pending.pop() {
             self.visit(1)?;
@@ -212,8 +212,8 @@ impl Walk {
         Ok(nodes)
     }
 
-    fn visit(&mut self, nodes: usize) -> Result<(), Apart> {
+    fn visit(&mut self, nodes: usize) -> Result<(), NoProof> {
         self.visits += nodes;
-        (self.visits <= MOST_VISITS).then_some(()).ok_or(Apart::Undecided("the steps are too many"))
+        (self.visits <= MOST_VISITS).then_some(()).ok_or(NoProof::Undecided("the steps are too many"))
     }
 }

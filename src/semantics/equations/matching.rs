@@ -5,7 +5,7 @@
 
 use super::graph::{Class, Graph, Node};
 use super::snapshot::Snapshot;
-use super::{Apart, Law, Pattern};
+use super::{NoProof, Law, Pattern};
 
 /// What a variable stands for.
 #[derive(Clone, PartialEq)]
@@ -35,7 +35,7 @@ pub(super) struct Search<'s, 'a> {
     pub(super) thorough: bool,
 }
 
-type Matches = Result<Vec<Match>, Apart>;
+type Matches = Result<Vec<Match>, NoProof>;
 
 impl Search<'_, '_> {
     /// At the top of a rule, an associative operator may have more arguments than the pattern.
@@ -50,7 +50,7 @@ impl Search<'_, '_> {
             }
             Pattern::Apply(name, patterns) => (name, patterns),
         };
-        let nodes = self.snapshot.tidy(class);
+        let nodes = self.snapshot.canonical(class);
         self.graph.spend(nodes.len())?;
         let mut found = Vec::new();
         for node in nodes.iter().filter(|node| node.name == *name) {
@@ -105,7 +105,7 @@ impl Search<'_, '_> {
         law: Law,
         may_group: bool,
         takes_all: bool,
-    ) -> Result<Vec<Vec<usize>>, Apart> {
+    ) -> Result<Vec<Vec<usize>>, NoProof> {
         let singles = (0..count).map(|place| vec![place]);
         let all = (may_group && count > 1).then(|| Vec::from_iter(0..count));
         Ok(if law == Law::Fixed {

@@ -29,7 +29,7 @@ pub(crate) struct Equations {
     pub(crate) max_nodes: usize,
     /// Found when two terms first need telling apart.
     models: OnceLock<Vec<models::Model>>,
-    stated: OnceLock<rewriting::Equations>,
+    premise: OnceLock<rewriting::Equations>,
 }
 
 /// What may be done to an operator's arguments.
@@ -67,7 +67,7 @@ pub(crate) enum Pattern {
 
 /// Why two meanings were not shown to be equal.
 #[derive(Debug)]
-enum Apart {
+enum NoProof {
     /// No rule adds anything more in either direction, or one of them is no term.
     Different,
     /// The search ended without an answer, for this reason.
@@ -84,11 +84,11 @@ impl Equations {
     ) -> Outcome<Vec<Step>> {
         match self.join(Graph::new(self), derived, target) {
             Ok(steps) => Outcome::Found(steps),
-            Err(Apart::Different) => Outcome::Invalid(difference),
-            Err(Apart::Undecided(_)) if self.separates(derived, target) => {
+            Err(NoProof::Different) => Outcome::Invalid(difference),
+            Err(NoProof::Undecided(_)) if self.separates(derived, target) => {
                 Outcome::Invalid(difference)
             }
-            Err(Apart::Undecided(why)) => {
+            Err(NoProof::Undecided(why)) => {
                 Outcome::Unknown(Finding::new("equations undecided").with_detail(why))
             }
         }
@@ -102,19 +102,19 @@ impl Equations {
         models.iter().any(|it| it.separates([&derived, &target], &self.laws))
     }
 
-    fn join(&self, mut graph: Graph<'_>, derived: &str, target: &str) -> Result<Vec<Step>, Apart> {
+    fn join(&self, mut graph: Graph<'_>, derived: &str, target: &str) -> Result<Vec<Step>, NoProof> {
         let (from, to) = (add_text(&mut graph, derived)?, add_text(&mut graph, target)?);
         saturation::run(self, &mut graph, from, to)?;
         graph.steps(from, to)
     }
 }
 
-fn add_text(graph: &mut Graph<'_>, text: &str) -> Result<Class, Apart> {
+fn add_text(graph: &mut Graph<'_>, text: &str) -> Result<Class, NoProof> {
     let term = Term::parse(text).map_err(|fault| match fault {
-        TermFault::Syntax(..) => Apart::Different,
-        TermFault::TooLong => Apart::Undecided("a meaning is too long"),
-        TermFault::TooDeep => Apart::Undecided("a meaning is too deeply nested"),
+        TermFault::Syntax(..) => NoProof::Different,
+        TermFault::TooLong => NoProof::Undecided("a meaning is too long"),
+        TermFault::TooDeep => NoProof::Undecided("a meaning is too deeply nested"),
     })?;
     let root = term.fold(|node, arguments| graph.build(&name_of(node.name), &arguments))?;
-    root.map(|value| value.class).ok_or(Apart::Different)
+    root.map(|value| value.class).ok_or(NoProof::Different)
 }

@@ -85,7 +85,7 @@ fn search(
         let look_up = |cell: Cell| cells.get(&cell).copied().ok_or(cell);
         match sides.each_ref().map(|side| evaluate(side, values, laws, &look_up)) {
             [Err(cell), _] | [_, Err(cell)] => {
-                cells.insert(cell.clone(), (draw(&cell, seed) % u64::from(size)) as u8);
+                cells.insert(cell.clone(), (cell_hash(&cell, seed) % u64::from(size)) as u8);
                 choices.push((cell, at, size - 1));
             }
             [left, right] if left == right => at += 1,
@@ -137,7 +137,7 @@ fn apply<E>(
     look_up((operator, arguments))
 }
 
-fn draw((operator, arguments): &Cell, seed: u64) -> u64 {
+fn cell_hash((operator, arguments): &Cell, seed: u64) -> u64 {
     let hash = arguments.iter().fold(mix(*operator, seed), |hash, &it| mix(hash, it));
     xxhash_rust::xxh3::xxh3_64(&hash.to_le_bytes())
 }
@@ -150,7 +150,7 @@ impl Model {
             // One conjunct of many shows only if nearly all of the others are true.
             let (usual, rarity) = (seed % size, seed / size % 6);
             let look_up = |cell: Cell| {
-                let chance = draw(&cell, seed);
+                let chance = cell_hash(&cell, seed);
                 let is_usual = cell.1.is_empty() && !(chance >> 32).is_multiple_of(1 << rarity);
                 let any = if is_usual { usual } else { chance % size };
                 Ok::<_, ()>(self.cells.get(&cell).copied().unwrap_or(any as u8))

@@ -5,8 +5,8 @@ use crate::data::tree::Name;
 use crate::semantics::witness::rewriting;
 
 impl Equations {
-    pub(crate) fn stated(&self) -> &rewriting::Equations {
-        self.stated.get_or_init(|| {
+    pub(crate) fn as_premise(&self) -> &rewriting::Equations {
+        self.premise.get_or_init(|| {
             let with =
                 |law| self.laws.0.iter().filter(move |it| *it.1 == law).map(|it| it.0.clone());
             let rules = self.rules.iter().map(|rule| rewriting::Rule {

@@ -3,7 +3,7 @@
 use super::graph::{Class, Graph, Node, Value};
 use super::matching::{Binding, Match, Search};
 use super::snapshot::Snapshot;
-use super::{Apart, Equations, Law, Laws, Pattern, Rule};
+use super::{NoProof, Equations, Law, Laws, Pattern, Rule};
 
 /// `Ok` if the two terms are equal.
 pub(super) fn run(
@@ -11,11 +11,11 @@ pub(super) fn run(
     graph: &mut Graph<'_>,
     from: Class,
     to: Class,
-) -> Result<(), Apart> {
+) -> Result<(), NoProof> {
     let outcome = saturate(equations, graph, from, to);
     // The terms may have met in the very round that spent the budget.
     graph.rebuild();
-    if graph.are_equal(from, to) { Ok(()) } else { outcome.and(Err(Apart::Different)) }
+    if graph.are_equal(from, to) { Ok(()) } else { outcome.and(Err(NoProof::Different)) }
 }
 
 fn saturate(
@@ -23,7 +23,7 @@ fn saturate(
     graph: &mut Graph<'_>,
     from: Class,
     to: Class,
-) -> Result<(), Apart> {
+) -> Result<(), NoProof> {
     // Trying every group of arguments is exponential, so it waits until nothing else helps.
     let mut thorough = false;
     loop {
@@ -53,10 +53,10 @@ fn saturate(
         }
         let regroups = |rule: &Rule| rule.two_way && is_associative(&rule.from, &equations.laws);
         if has_cycle && equations.rules.iter().any(regroups) {
-            return Err(Apart::Undecided("an equation gives endlessly many groupings"));
+            return Err(NoProof::Undecided("an equation gives endlessly many groupings"));
         }
         if equations.rules.iter().any(|rule| !rule.two_way) {
-            return Err(Apart::Undecided("the terms may meet by a `->` rule read backwards"));
+            return Err(NoProof::Undecided("the terms may meet by a `->` rule read backwards"));
         }
         return Ok(());
     }
@@ -64,7 +64,7 @@ fn saturate(
 
 /// Restores sorted and flat forms, which merges undo. Says whether one was left out as endless:
 /// once `and(x, true)` is `x`, it could be flattened into itself for ever.
-fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> {
+fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, NoProof> {
     let mut has_cycle = false;
     for (class, node) in
         snapshot.all.iter().flat_map(|(id, nodes)| nodes.iter().map(move |n| (id, n)))
@@ -82,7 +82,7 @@ fn rearrange(graph: &mut Graph<'_>, snapshot: &Snapshot) -> Result<bool, Apart> 
         let first = snapshot.first_group(*class, node);
         let places = node.arguments.iter().enumerate();
         for (place, argument) in places.filter(|&(place, _)| first.is_none_or(|at| at == place)) {
-            let forms = snapshot.tidy(*argument);
+            let forms = snapshot.canonical(*argument);
             for inner in forms.iter().filter(|inner| inner.name == node.name) {
                 if graph.law(inner) != Law::AssociativeCommutative {
                     continue;
@@ -115,7 +115,7 @@ fn apply(
     graph: &mut Graph<'_>,
     (number, rule): (usize, &Rule),
     found: &Match,
-) -> Result<(), Apart> {
+) -> Result<(), NoProof> {
     let from = instantiate(graph, &rule.from, found)?;
     let to = instantiate(graph, &rule.to, found)?;
     graph.merge(from.class, to.class, Some(number));
@@ -129,12 +129,12 @@ fn apply(
     Ok(())
 }
 
-fn instantiate(graph: &mut Graph<'_>, pattern: &Pattern, found: &Match) -> Result<Value, Apart> {
+fn instantiate(graph: &mut Graph<'_>, pattern: &Pattern, found: &Match) -> Result<Value, NoProof> {
     match pattern {
         Pattern::Variable(variable) => match found.binding(*variable) {
             Some(Binding::One(class)) => Ok((*class).into()),
             Some(Binding::Group(node)) => graph.group(node),
-            None => Err(Apart::Undecided("a rule has an unbound variable")),
+            None => Err(NoProof::Undecided("a rule has an unbound variable")),
         },
         Pattern::Apply(name, patterns) => {
             let arguments = patterns.iter().map(|pattern| instantiate(graph, pattern, found));

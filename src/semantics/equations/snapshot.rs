@@ -9,7 +9,7 @@ pub(super) struct Snapshot {
     pub(super) all: BTreeMap<Class, Vec<Node>>,
     /// The classes that are only a group of one associative operator's arguments.
     groups: BTreeMap<Class, Name>,
-    tidy: BTreeMap<Class, Vec<Node>>,
+    canonical: BTreeMap<Class, Vec<Node>>,
 }
 
 impl Snapshot {
@@ -22,22 +22,22 @@ impl Snapshot {
             nodes.iter().all(is_group).then(|| (class, name.clone()))
         };
         let groups = all.iter().filter_map(group).collect();
-        let mut snapshot = Self { all, groups, tidy: BTreeMap::new() };
+        let mut snapshot = Self { all, groups, canonical: BTreeMap::new() };
         for (&class, nodes) in &snapshot.all {
-            let is_tidy = |node: &&Node| {
+            let is_canonical = |node: &&Node| {
                 law(node) == Law::Fixed
                     || node.arguments.is_sorted() && snapshot.first_group(class, node).is_none()
             };
-            let tidy = nodes.iter().filter(is_tidy).cloned().collect();
-            snapshot.tidy.insert(class, tidy);
+            let canonical = nodes.iter().filter(is_canonical).cloned().collect();
+            snapshot.canonical.insert(class, canonical);
         }
         snapshot
     }
 
     /// The class's sorted and flat nodes. Each of the others has a twin among them, with the same
     /// matches.
-    pub(super) fn tidy(&self, class: Class) -> &[Node] {
-        self.tidy.get(&class).map_or(&[], Vec::as_slice)
+    pub(super) fn canonical(&self, class: Class) -> &[Node] {
+        self.canonical.get(&class).map_or(&[], Vec::as_slice)
     }
 
     /// The place of an argument that is nothing but more arguments of the same operator.

@@ -1,6 +1,6 @@
 //! The `[equations]` section. `docs/reference/compositions.md` describes it.
 
-mod slips;
+mod typos;
 
 use indexmap::IndexSet;
 
@@ -9,7 +9,7 @@ use crate::data::tree::{Term, TermFault, TermNode};
 use crate::error::suggest;
 use crate::lexicon::spec::excerpt::Excerpt;
 use crate::lexicon::spec::node::{Checked, Entry, Node};
-use slips::{check_constants, check_laws, check_operators};
+use typos::{check_constants, check_laws, check_operators};
 
 const LAWS: [(&str, Law); 2] =
     [("commutative", Law::Commutative), ("associative_commutative", Law::AssociativeCommutative)];
@@ -49,7 +49,7 @@ pub(crate) fn read(section: Node<'_>, root: Node<'_>) -> Checked<Equations> {
         max_steps,
         max_nodes,
         models: Default::default(),
-        stated: Default::default(),
+        premise: Default::default(),
     })
 }
 

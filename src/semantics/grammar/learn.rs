@@ -81,7 +81,7 @@ impl Grammar {
         for Use { word, meaning, class } in self.with_alternations(seen) {
             dictionary.add(class, word, meaning, None);
         }
-        (self.learned, self.stated) = (Some(dictionary), OnceLock::new());
+        (self.learned, self.premise) = (Some(dictionary), OnceLock::new());
         Ok(())
     }
 

@@ -55,11 +55,11 @@ fn blank(position: usize) -> String {
     char::from_u32(FIRST_BLANK + position as u32).into_iter().collect()
 }
 
-/// Each with the first [`Way`] to it.
+/// Each with the number of the [`Backpointer`] of its first derivation.
 type Meanings = IndexMap<Meaning, usize, FxBuildHasher>;
 
-/// A word or a use of a rule, and the way to what fills each of its holes.
-type Way = (Node, Choice);
+/// A word or a use of a rule, and the backpointer of what fills each of its holes.
+type Backpointer = (Node, Choice);
 
 /// The word that each variable that is no hole stands for, and its meaning.
 type Solved = [(Symbol, Symbol)];
@@ -69,16 +69,16 @@ pub(super) struct Derived {
     pub(super) meanings: Meanings,
     /// A condition that ended a derivation, such as `plus(2, 2, 5)`.
     pub(super) false_condition: Option<String>,
-    ways: Vec<Way>,
+    backpointers: Vec<Backpointer>,
 }
 
 impl Derived {
-    /// The derivation that ends in this way, with each node after those that fill its holes.
-    pub(super) fn nodes(&mut self, way: usize) -> Vec<Node> {
-        let (mut nodes, mut pending) = (Vec::with_capacity(self.ways.len()), vec![way]);
-        while let Some(way) = pending.pop() {
-            nodes.push(std::mem::take(&mut self.ways[way].0));
-            pending.extend_from_slice(&self.ways[way].1);
+    /// The derivation that ends in this backpointer, with each node after those that fill its holes.
+    pub(super) fn nodes(&mut self, backpointer: usize) -> Vec<Node> {
+        let (mut nodes, mut pending) = (Vec::with_capacity(self.backpointers.len()), vec![backpointer]);
+        while let Some(backpointer) = pending.pop() {
+            nodes.push(std::mem::take(&mut self.backpointers[backpointer].0));
+            pending.extend_from_slice(&self.backpointers[backpointer].1);
         }
         nodes.reverse();
         nodes
@@ -96,16 +96,16 @@ pub(super) fn derive(
     let Some(root) = forest::root(grammar, sentence, &items) else { return Ok(Derived::default()) };
 
     let mut composer = Composer { grammar, lexicon, items: &items, budget, false_condition: None };
-    let (mut meanings, mut ways) = (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));
+    let (mut meanings, mut backpointers) = (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));
     for (item, is_used) in items.iter().zip(used_by(root, &items)) {
         meanings.push(if is_used {
-            composer.item(item, dictionary, &meanings, &mut ways)?
+            composer.item(item, dictionary, &meanings, &mut backpointers)?
         } else {
             Meanings::default()
         });
     }
     let meanings = meanings.pop().unwrap_or_default();
-    Ok(Derived { meanings, false_condition: composer.false_condition, ways })
+    Ok(Derived { meanings, false_condition: composer.false_condition, backpointers })
 }
 
 /// For each item up to `root`, whether it is in a derivation of `root`. Most are not.
@@ -159,12 +159,12 @@ impl<'a> Composer<'a> {
         item: &Item,
         dictionary: &Dictionary,
         earlier: &[Meanings],
-        ways: &mut Vec<Way>,
+        backpointers: &mut Vec<Backpointer>,
     ) -> Result<Meanings, Limit> {
         let (mut found, at, lexicon) = (Meanings::default(), item.span.start, self.lexicon);
-        let mut add = |meaning: Meaning, way: Way| {
-            if *found.entry(meaning).or_insert(ways.len()) == ways.len() {
-                ways.push(way);
+        let mut add = |meaning: Meaning, backpointer: Backpointer| {
+            if *found.entry(meaning).or_insert(backpointers.len()) == backpointers.len() {
+                backpointers.push(backpointer);
             }
         };
         for derivation in &item.derivations {
@@ -177,7 +177,7 @@ impl<'a> Composer<'a> {
                 }
                 Derivation::NewWord => {
                     let guesses = vec![(at, item.category)];
-                    add(Meaning { guesses, ..Meaning::of_word(blank(at)) }, Way::default());
+                    add(Meaning { guesses, ..Meaning::of_word(blank(at)) }, Backpointer::default());
                 }
                 Derivation::Rule(rule, ref children) => {
                     let sizes: Choice = children.iter().map(|&at| earlier[at].len()).collect();
@@ -185,9 +185,9 @@ impl<'a> Composer<'a> {
                         let (mut fillers, mut below) =
                             (SmallVec::<[Filler<'_>; 4]>::new(), Choice::new());
                         for (&child, &nth) in children.iter().zip(choice) {
-                            if let Some((meaning, &way)) = earlier[child].get_index(nth) {
+                            if let Some((meaning, &backpointer)) = earlier[child].get_index(nth) {
                                 fillers.push((meaning, self.items[child].span.start));
-                                below.push(way);
+                                below.push(backpointer);
                             }
                         }
                         self.apply(&self.grammar.rules[rule], &fillers, |meaning, solved| {

@@ -14,7 +14,7 @@ mod proof;
 mod rule;
 mod sample;
 pub(super) mod spec;
-mod stated;
+mod premise;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -48,7 +48,8 @@ pub(crate) struct Grammar {
     pub(crate) listed: Dictionary,
     /// Those, and the words of the open classes.
     pub(crate) learned: Option<Dictionary>,
-    stated: OnceLock<derivation::Grammar>,
+    /// The grammar as the witness checker takes it.
+    premise: OnceLock<derivation::Grammar>,
     /// The source's and the target's field, each with the way that it is cut.
     pub(crate) fields: [(String, Split); 2],
     /// Whether sampled sources of several tokens start with a capital.
@@ -113,10 +114,10 @@ impl Grammar {
         };
         let statement = derived.meanings.iter().find(|it| it.0.target().is_none()).map(|it| *it.1);
         match (target.map(|it| self.best_match(&derived, it, compare)), statement) {
-            (None, Some(way)) => Outcome::Found((derived.nodes(way), None)),
+            (None, Some(root)) => Outcome::Found((derived.nodes(root), None)),
             (None, None) => unknown("well formed, but the row has no target"),
-            (Some(Some(Outcome::Found((way, found)))), _) => {
-                Outcome::Found((derived.nodes(way), Some(found)))
+            (Some(Some(Outcome::Found((root, found)))), _) => {
+                Outcome::Found((derived.nodes(root), Some(found)))
             }
             (Some(Some(Outcome::Invalid(finding))), None) => Outcome::Invalid(finding),
             (Some(Some(Outcome::Unknown(finding))), None) => Outcome::Unknown(finding),
@@ -158,7 +159,7 @@ impl Grammar {
             && lower_first(word).is_some_and(|lowered| self.listed.tokens.find(&lowered).is_none())
     }
 
-    /// The way to a meaning that is the target. It is invalid, with the nearest one expected, only if all are.
+    /// The backpointer of a meaning that is the target. It is invalid, with the nearest one expected, only if all are.
     fn best_match<T>(
         &self,
         derived: &Derived,
@@ -166,10 +167,10 @@ impl Grammar {
         compare: impl Fn(&str, &str) -> Outcome<T>,
     ) -> Option<Outcome<(usize, T)>> {
         let (mut unknown, mut refuted) = (None, Vec::new());
-        for (meaning, &way) in derived.meanings.iter().filter_map(|it| Some((it.0.target()?, it.1)))
+        for (meaning, &root) in derived.meanings.iter().filter_map(|it| Some((it.0.target()?, it.1)))
         {
             match compare(meaning, target) {
-                Outcome::Found(found) => return Some(Outcome::Found((way, found))),
+                Outcome::Found(found) => return Some(Outcome::Found((root, found))),
                 Outcome::Invalid(finding) => refuted.push((meaning, finding)),
                 Outcome::Unknown(finding) => unknown = unknown.or(Some(Outcome::Unknown(finding))),
             }

@@ -10,7 +10,7 @@
 //!    `SolvedShow` and `HiddenMove` (`conditions`).
 //!
 //! The theorem knows no text. All other checks are there so that a row is read as the same symbols
-//! that derive it, whatever is beside each (`overlay`). Whatever is in doubt counts against the proof.
+//! that derive it, whatever is beside each (`reader`). Whatever is in doubt counts against the proof.
 //!
 //! Positions count as the literal numbers 0 to 499. A member of a condition that is no hole may be
 //! written only if the outermost rule's target has it, and it has no meaning but itself. A word's
@@ -18,7 +18,7 @@
 //! positions.
 
 mod conditions;
-mod overlay;
+mod reader;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -27,7 +27,7 @@ use super::limits::MAX_TOKENS;
 use super::{Element, Grammar, Piece, Rule, Template};
 use crate::data::Split;
 use crate::lexicon::Lexicon;
-use overlay::{Overlay, Peers};
+use reader::{FieldReader, Peers};
 
 /// Fails with what stands in the way of the proof.
 type Proved<T = ()> = Result<T, String>;
@@ -39,8 +39,8 @@ struct Proof<'a> {
     /// The lexicon whose maps are in question.
     lexicon: &'a Lexicon,
     peers: &'a Peers,
-    source: Overlay<'a>,
-    target: Overlay<'a>,
+    source: FieldReader<'a>,
+    target: FieldReader<'a>,
     /// Whether the maps keep the lexicon's relations as a whole, and not only within a row.
     is_whole: bool,
 }
@@ -63,9 +63,9 @@ impl Grammar {
             return Err(format!("the lexicon has a field `{field}`, which the grammar lacks"));
         }
         let peers = &Peers::of(lexicon);
-        let overlay =
-            |at: usize| Overlay::new(lexicon, peers, &self.fields[at].0, self.fields[at].1);
-        let (source, target) = (overlay(0)?, overlay(1)?);
+        let reader =
+            |at: usize| FieldReader::new(lexicon, peers, &self.fields[at].0, self.fields[at].1);
+        let (source, target) = (reader(0)?, reader(1)?);
         let proof = Proof { grammar: self, own, lexicon, peers, source, target, is_whole };
         for rule in &self.rules {
             (proof.check_literals(rule).and_then(|()| proof.check_conditions(rule))).map_err(

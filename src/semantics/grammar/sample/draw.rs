@@ -1,7 +1,7 @@
 //! A random derivation.
 //!
-//! Left to chance, rules almost never nest three times. So a deep draw picks a circle of rules and
-//! a depth, and one path from the root, its spine, keeps to that circle until it is deep enough.
+//! Left to chance, rules almost never nest three times. So a deep draw picks a cycle of rules and
+//! a depth, and one path from the root, its spine, keeps to that cycle until it is deep enough.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -20,7 +20,7 @@ const RECURSION: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 struct Spine<'a> {
-    /// Whether each category can hold the circle.
+    /// Whether each category can hold the cycle.
     leads_there: &'a [bool],
     /// The depth that is still wanted.
     depth: usize,
@@ -40,8 +40,8 @@ struct Hole<'a> {
 pub(super) fn tree(sampler: &Sampler, random: &mut Random) -> Result<Tree, &'static str> {
     let room = sampler.depth_limit().unwrap_or(MAX_TOKENS).min(MAX_TOKENS);
     let usual = sampler.usual_depth().min(room);
-    let (aim, circle) = (random.random::<f64>(), sampler.language.circles.choose(random));
-    let spine = circle.filter(|_| aim < DEEPER + AS_DEEP).map(|leads_there| {
+    let (aim, cycle) = (random.random::<f64>(), sampler.language.cycles.choose(random));
+    let spine = cycle.filter(|_| aim < DEEPER + AS_DEEP).map(|leads_there| {
         let depths = if aim < DEEPER { (usual + 1).min(room)..=room } else { 0..=usual };
         let (one, other) = (random.random_range(depths.clone()), random.random_range(depths));
         // Either way, depths near the training rows' greatest are the likeliest.
@@ -69,7 +69,7 @@ impl Draw<'_> {
         let (rule, spine) =
             on_spine.or_else(|| Some((self.rule(outer, None)?, None))).ok_or("too deep")?;
         self.recursions += f32::from(spine.is_none() && language.is_recursive[rule]);
-        let place = self.rename(outer, rule)?;
+        let place = self.add_unit_rules(outer, rule)?;
         let node = self.tree.add(language, place, Label::Rule(rule))?;
 
         let (categories, step) =
@@ -103,7 +103,7 @@ impl Draw<'_> {
         Ok(slots.head_word(rule, |hole| heads[hole]))
     }
 
-    /// A rule that fits the hole and is no renaming. On a spine it must lead to the circle.
+    /// A rule that fits the hole and is no unit rule. On a spine it must lead to the cycle.
     fn rule(&mut self, hole: Hole<'_>, spine: Option<Spine<'_>>) -> Option<usize> {
         let Sampler { language, slots, .. } = self.sampler;
         let damping = RECURSION / (1.0 + self.recursions).powi(2);
@@ -123,17 +123,17 @@ impl Draw<'_> {
         passed.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).map(|nth| rules[nth])
     }
 
-    /// Adds renamings that lead from a hole to `rule`, and gives the place below them.
-    fn rename(&mut self, hole: Hole<'_>, rule: usize) -> Result<Place, &'static str> {
+    /// Adds unit rules that lead from a hole to `rule`, and gives the place below them.
+    fn add_unit_rules(&mut self, hole: Hole<'_>, rule: usize) -> Result<Place, &'static str> {
         let Sampler { language, slots, .. } = self.sampler;
         let (mut place, mut category) = (hole.place, hole.category);
         while category != language.grammar.rules[rule].category {
             let ways: SmallVec<[(usize, usize); 4]> = (language.rules[category].iter())
-                .filter_map(|&renaming| Some((renaming, language.renamed_by(renaming)?)))
+                .filter_map(|&unit_rule| Some((unit_rule, language.unit_rule_child(unit_rule)?)))
                 .filter(|&(_, inner)| slots.fillers[inner].binary_search(&rule).is_ok())
                 .collect();
-            let Some(&(renaming, inner)) = ways.choose(self.random) else { break };
-            place = Some((self.tree.add(language, place, Label::Rule(renaming))?, 0));
+            let Some(&(unit_rule, inner)) = ways.choose(self.random) else { break };
+            place = Some((self.tree.add(language, place, Label::Rule(unit_rule))?, 0));
             category = inner;
         }
         Ok(place)

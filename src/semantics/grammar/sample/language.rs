@@ -1,7 +1,7 @@
 //! What a grammar can derive: which rules lead to a sentence, how deep, and how many ways.
 //!
 //! A word has depth 0. A rule of several elements is one deeper than its deepest hole, and a rule of
-//! one element adds nothing. No circle has only such rules, so each depth has finitely many rows.
+//! one element adds nothing. No cycle has only such rules, so each depth has finitely many rows.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -35,8 +35,8 @@ pub(super) struct Language {
     pub(super) least_rule_depth: Vec<usize>,
     /// Whether each rule can stand inside itself.
     pub(super) is_recursive: Vec<bool>,
-    /// For each circle of rules that a sentence can hold, whether each category can hold it.
-    pub(super) circles: Vec<Vec<bool>>,
+    /// For each cycle of rules that a sentence can hold, whether each category can hold it.
+    pub(super) cycles: Vec<Vec<bool>>,
     /// The categories, each after those that it can consist of alone.
     pub(super) by_rank: Vec<usize>,
 }
@@ -59,7 +59,7 @@ impl Language {
             least_depth: vec![NEVER; categories],
             least_rule_depth: vec![NEVER; rules],
             is_recursive: vec![false; rules],
-            circles: Vec::new(),
+            cycles: Vec::new(),
             by_rank: (0..categories).collect(),
         };
         language.by_rank.sort_by_key(|&category| grammar.categories[category].rank);
@@ -78,7 +78,7 @@ impl Language {
             let name = &grammar.categories[grammar.start].name;
             return Err(Error::Usage(format!("no rule for `{name}` leads to a whole sentence")));
         }
-        language.find_circles();
+        language.find_cycles();
         Ok(language)
     }
 
@@ -90,8 +90,8 @@ impl Language {
         self.grammar.categories[category].kind == Kind::Phrase
     }
 
-    /// The phrase that is a rule's whole source, if one is.
-    pub(super) fn renamed_by(&self, rule: usize) -> Option<usize> {
+    /// The phrase that is a rule's whole source, as `b` is in the unit rule `a -> b`.
+    pub(super) fn unit_rule_child(&self, rule: usize) -> Option<usize> {
         match self.grammar.rules[rule].pattern[..] {
             [Element::Hole(only)] if self.is_phrase(only) => Some(only),
             _ => None,
@@ -99,7 +99,7 @@ impl Language {
     }
 
     pub(super) fn is_infinite(&self) -> bool {
-        !self.circles.is_empty()
+        !self.cycles.is_empty()
     }
 
     /// The greatest depth that some rule cannot do without.
@@ -188,7 +188,7 @@ impl Language {
         }
     }
 
-    fn find_circles(&mut self) {
+    fn find_cycles(&mut self) {
         let mut graph = DiGraph::<(), (), usize>::default();
         self.rules.iter().for_each(|_| _ = graph.add_node(()));
         for (category, rules) in self.rules.iter().enumerate() {
@@ -198,16 +198,16 @@ impl Language {
         }
         for component in kosaraju_scc(&graph) {
             let members: FxHashSet<usize> = component.iter().map(|node| node.index()).collect();
-            let mut is_circle = false;
+            let mut is_cycle = false;
             for &rule in component.iter().flat_map(|node| &self.rules[node.index()]) {
                 self.is_recursive[rule] = self.holes[rule].iter().any(|it| members.contains(it));
-                is_circle |= self.is_recursive[rule];
+                is_cycle |= self.is_recursive[rule];
             }
-            if is_circle {
+            if is_cycle {
                 let mut holds = vec![false; self.rules.len()];
                 let above = Dfs::new(&graph, component[0]).iter(Reversed(&graph));
                 above.for_each(|node| holds[node.index()] = true);
-                self.circles.extend(holds[self.grammar.start].then_some(holds));
+                self.cycles.extend(holds[self.grammar.start].then_some(holds));
             }
         }
     }

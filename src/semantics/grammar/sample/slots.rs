@@ -22,7 +22,7 @@ const ROUNDS: usize = 3;
 /// How much likelier a rule is in a slot where the training rows never have it.
 const NOVELTY: f32 = 3.0;
 /// The least factor for a rule that is one word, in a slot that the training rows keep it out of.
-const SHUNNED: f32 = 0.05;
+const LEAST_FACTOR: f32 = 0.05;
 /// A rule's weight grows with the logarithm of the phrases that it makes, up to this many.
 const VARIETY: f64 = 1e6;
 
@@ -37,7 +37,7 @@ pub(super) struct Slots {
     first: Vec<u32>,
     /// For each entry, a number that all entries with its text and meaning share.
     pub(super) word_of: Vec<u32>,
-    /// For each phrase, its rules and those of the phrases that it renames, without the renamings.
+    /// For each phrase, its rules, with each unit rule replaced by the rules of its child.
     pub(super) fillers: Vec<Vec<usize>>,
     heads: Vec<Option<usize>>,
     /// For each rule, its holes, each after its governor.
@@ -114,7 +114,7 @@ impl Slots {
             return self.weights[rule];
         }
         let expected = self.word_shares[rule] * self.fillings[slot as usize];
-        self.weights[rule] * (NOVELTY * (-expected).exp()).max(SHUNNED)
+        self.weights[rule] * (NOVELTY * (-expected).exp()).max(LEAST_FACTOR)
     }
 
     /// The head word of a rule's use, given those of its holes. A rule with no head is its own.
@@ -152,7 +152,7 @@ impl Slots {
             let outer = std::mem::take(&mut contexts[at]);
             match node.label {
                 Label::Word(entry) => visit(entry, &outer),
-                Label::Rule(rule) if language.renamed_by(rule).is_some() => {
+                Label::Rule(rule) if language.unit_rule_child(rule).is_some() => {
                     contexts[node.children[0] as usize] = outer;
                 }
                 Label::Rule(rule) => {
@@ -186,7 +186,7 @@ impl Slots {
             for (at, node) in tree.nodes.iter().enumerate() {
                 let Label::Rule(rule) = node.label else { continue };
                 let children = node.children.iter().map(|&child| child as usize);
-                if language.renamed_by(rule).is_some() {
+                if language.unit_rule_child(rule).is_some() {
                     children.for_each(|child| filled[child] = filled[at]);
                     continue;
                 }
@@ -205,7 +205,7 @@ fn fillers(language: &Language) -> Vec<Vec<usize>> {
     for &category in &language.by_rank {
         let mut all = BTreeSet::new();
         for &rule in &language.rules[category] {
-            match language.renamed_by(rule) {
+            match language.unit_rule_child(rule) {
                 Some(inner) => all.extend(&fillers[inner]),
                 None => all.extend([rule]),
             }

@@ -68,7 +68,7 @@ fn derive(language: &Language, example: Example<'_>) -> Option<Tree> {
         let meaning = tree.meaning(language, &mut |options| odometer.pick(options));
         let is_right = meaning.is_ok_and(|meaning| match (meaning.target(), target) {
             (Some(derived), Some(target)) => {
-                grammar.stated(&language.lexicon).is_same(derived, target)
+                grammar.as_premise(&language.lexicon).is_same(derived, target)
             }
             (_, target) => target.is_none(),
         });

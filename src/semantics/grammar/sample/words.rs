@@ -17,8 +17,8 @@ use super::slots::{Context, Slots};
 use super::tree::Tree;
 
 /// The words of a class that others are likened to: the commonest, and a spread of the rest.
-const COMMON_MODELS: usize = 64;
-const OTHER_MODELS: usize = 192;
+const COMMON_EXEMPLARS: usize = 64;
+const OTHER_EXEMPLARS: usize = 192;
 /// Words are tried this often before one is taken that was seen in the narrowest context.
 const TRIES: usize = 100;
 
@@ -28,9 +28,9 @@ pub(super) struct Preferences {
     /// By word.
     uses: Vec<Uses>,
     /// By class.
-    models: Vec<Vec<u32>>,
-    /// For each entry, the running sum of its likeness to each model of its class.
-    likeness: Vec<Vec<f32>>,
+    exemplars: Vec<Vec<u32>>,
+    /// For each entry, the running sum of its similarity to each exemplar of its class.
+    similarity: Vec<Vec<f32>>,
     /// By context and class.
     seen: FxHashMap<(Context, usize), Seen>,
 }
@@ -46,7 +46,7 @@ struct Seen {
     entries: Vec<usize>,
     total: f32,
     /// The entries that were seen here once. Where most were, the context says little.
-    singles: f32,
+    singletons: f32,
 }
 
 impl Preferences {
@@ -65,9 +65,9 @@ impl Preferences {
                     (*count, here.total) = (*count + 1, here.total + 1.0);
                     if *count == 1 {
                         here.entries.push(entry);
-                        here.singles += 1.0;
+                        here.singletons += 1.0;
                     } else if *count == 2 {
-                        here.singles -= 1.0;
+                        here.singletons -= 1.0;
                     }
                 }
             });
@@ -84,19 +84,19 @@ impl Preferences {
         let members: Vec<Vec<usize>> = (language.words.iter())
             .map(|all| all.iter().copied().filter(is_usual).collect())
             .collect();
-        let models = |entries: &Vec<usize>| {
+        let exemplars = |entries: &Vec<usize>| {
             let mut used: Vec<usize> =
                 entries.iter().copied().filter(|&it| total(it) > 0.0).collect();
             used.sort_by(|&a, &b| total(b).total_cmp(&total(a)));
-            let (common, rest) = used.split_at(used.len().min(COMMON_MODELS));
-            let spread = rest.iter().step_by(rest.len().div_ceil(OTHER_MODELS).max(1));
+            let (common, rest) = used.split_at(used.len().min(COMMON_EXEMPLARS));
+            let spread = rest.iter().step_by(rest.len().div_ceil(OTHER_EXEMPLARS).max(1));
             common.iter().chain(spread).map(|&entry| slots.word_of[entry]).collect()
         };
-        let models: Vec<Vec<u32>> = members.iter().map(models).collect();
-        let likeness = (slots.word_of.par_iter().enumerate())
-            .map(|(entry, &word)| likeness(&uses, word, &models[language.entry(entry).class]))
+        let exemplars: Vec<Vec<u32>> = members.iter().map(exemplars).collect();
+        let similarity = (slots.word_of.par_iter().enumerate())
+            .map(|(entry, &word)| similarity(&uses, word, &exemplars[language.entry(entry).class]))
             .collect();
-        Self { members, uses, models, likeness, seen }
+        Self { members, uses, exemplars, similarity, seen }
     }
 
     /// An entry of a class that has some.
@@ -113,58 +113,58 @@ impl Preferences {
         if random.random_range(0..members.len()) == 0 {
             return any(random);
         }
-        let heeded: SmallVec<[(Context, &Seen); 6]> = (contexts.iter())
+        let relevant: SmallVec<[(Context, &Seen); 6]> = (contexts.iter())
             .filter_map(|&context| Some((context, self.seen.get(&(context, class))?)))
-            .filter(|(_, seen)| random.random::<f32>() >= (seen.singles / seen.total).powi(2))
+            .filter(|(_, seen)| random.random::<f32>() >= (seen.singletons / seen.total).powi(2))
             .collect();
         for _ in 0..TRIES {
-            let (entry, mut model) = (any(random), None);
+            let (entry, mut exemplar) = (any(random), None);
             let own = &self.uses[slots.word_of[entry] as usize];
             let suits = |(context, _): &(Context, &Seen)| {
                 own.by_context.contains_key(context) || {
-                    let model = *model.get_or_insert_with(|| self.model(class, entry, random));
-                    model.by_context.get(context).is_some_and(|count| {
-                        random.random::<f32>() < (-own.total * count / model.total).exp()
+                    let exemplar = *exemplar.get_or_insert_with(|| self.exemplar(class, entry, random));
+                    exemplar.by_context.get(context).is_some_and(|count| {
+                        random.random::<f32>() < (-own.total * count / exemplar.total).exp()
                     })
                 }
             };
-            if heeded.iter().all(suits) {
+            if relevant.iter().all(suits) {
                 return entry;
             }
         }
-        let narrowest = heeded.iter().map(|(_, seen)| &seen.entries).min_by_key(|all| all.len());
+        let narrowest = relevant.iter().map(|(_, seen)| &seen.entries).min_by_key(|all| all.len());
         narrowest.and_then(|entries| entries.choose(random).copied()).unwrap_or_else(|| any(random))
     }
 
     /// Only for a class of which some word was seen.
-    fn model(&self, class: usize, entry: usize, random: &mut Random) -> &Uses {
-        let (models, sums) = (&self.models[class], &self.likeness[entry]);
+    fn exemplar(&self, class: usize, entry: usize, random: &mut Random) -> &Uses {
+        let (exemplars, sums) = (&self.exemplars[class], &self.similarity[entry]);
         let nth = match sums.last() {
             Some(total) => {
                 let point = random.random::<f32>() * total;
                 sums.partition_point(|&sum| sum <= point).min(sums.len() - 1)
             }
-            None => random.random_range(0..models.len()),
+            None => random.random_range(0..exemplars.len()),
         };
-        &self.uses[models[nth] as usize]
+        &self.uses[exemplars[nth] as usize]
     }
 }
 
-/// Running sums of how likely each model is to be used as `word` was. Empty if all are alike.
-fn likeness(uses: &[Uses], word: u32, models: &[u32]) -> Vec<f32> {
-    /// The count that a model is given in a context that it was not seen in.
+/// Running sums of how likely each exemplar is to be used as `word` was. Empty if all are alike.
+fn similarity(uses: &[Uses], word: u32, exemplars: &[u32]) -> Vec<f32> {
+    /// The count that an exemplar is given in a context that it was not seen in.
     const UNSEEN: f32 = 0.05;
     let own = &uses[word as usize];
-    if own.total == 0.0 || models.len() < 2 {
+    if own.total == 0.0 || exemplars.len() < 2 {
         return Vec::new();
     }
-    let log_likelihood = |&model: &u32| {
-        let theirs = &uses[model as usize];
+    let log_likelihood = |&exemplar: &u32| {
+        let theirs = &uses[exemplar as usize];
         let share = |context| theirs.by_context.get(context).unwrap_or(&UNSEEN) / theirs.total;
         let terms = own.by_context.iter().map(|(context, count)| count * share(context).ln());
-        if model == word { f32::NEG_INFINITY } else { terms.sum() }
+        if exemplar == word { f32::NEG_INFINITY } else { terms.sum() }
     };
-    let logs: Vec<f32> = models.iter().map(log_likelihood).collect();
+    let logs: Vec<f32> = exemplars.iter().map(log_likelihood).collect();
     let best = logs.iter().copied().fold(f32::MIN, f32::max);
     let running = |sum: &mut f32, log: &f32| {
         *sum += (log - best).exp();

@@ -71,7 +71,7 @@ fn takes(templates: &[Template], part: usize) -> bool {
     templates.iter().flatten().any(|piece| *piece == Piece::Part { hole: 0, part })
 }
 
-/// Ranks each category above those that it can consist of alone. A circle of such rules would give
+/// Ranks each category above those that it can consist of alone. A cycle of such rules would give
 /// a sentence endless derivations.
 pub(super) fn rank_categories(
     categories: &mut [Category],

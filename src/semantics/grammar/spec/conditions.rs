@@ -170,7 +170,7 @@ impl<'a> Conditions<'a> {
             let help = match meant.first() {
                 Some(first) => suggest(name.text, meant.iter().copied())
                     .unwrap_or_else(|| format!("did you mean `{first}`?")),
-                None if self.is_idle(condition, variables, uses) => {
+                None if self.is_vacuous(condition, variables, uses) => {
                     "so it takes any value, and every word meets this condition.".to_owned()
                 }
                 None => continue,
@@ -183,7 +183,7 @@ impl<'a> Conditions<'a> {
     }
 
     /// Whether a condition holds of all words of its holes, and gives no value that is used.
-    fn is_idle(
+    fn is_vacuous(
         &self,
         condition: &Condition,
         variables: &Variables<'_>,

@@ -98,7 +98,7 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         alternations,
         listed,
         learned: None,
-        stated: Default::default(),
+        premise: Default::default(),
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
         is_induced,

@@ -27,7 +27,8 @@ impl Untraced {
     }
 }
 
-pub(super) struct Records<'a> {
+/// Matches the columns of some rows with those of the trusted rows, by name.
+pub(super) struct ColumnCheck<'a> {
     trusted: &'a Examples,
     pipeline: &'a Pipeline,
     /// For each column of the rows, the trusted rows' of that name.
@@ -38,7 +39,7 @@ pub(super) struct Records<'a> {
     kept: Vec<(usize, usize)>,
 }
 
-impl<'a> Records<'a> {
+impl<'a> ColumnCheck<'a> {
     pub(super) fn new(trusted: &'a Examples, pipeline: &'a Pipeline, rows: &Examples) -> Self {
         let named =
             rustc_hash::FxHashMap::from_iter(trusted.columns().iter().map(|it| &it.name).zip(0..));
@@ -125,7 +126,7 @@ impl<'a> Records<'a> {
     }
 
     /// A finding if some column contradicts the row's own texts.
-    pub(super) fn misfit(&self, row: Example<'_>) -> Option<Finding> {
+    pub(super) fn contradiction(&self, row: Example<'_>) -> Option<Finding> {
         let mut alike = self.trusted.like();
         row.texts().for_each(|text| alike.push_text(text));
         row.cells().for_each(|(column, cell)| {

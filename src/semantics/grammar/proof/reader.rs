@@ -51,7 +51,7 @@ struct Phrase {
 }
 
 /// A lexicon's phrases in one field.
-pub(super) struct Overlay<'a> {
+pub(super) struct FieldReader<'a> {
     lexicon: &'a Lexicon,
     peers: &'a Peers,
     split: Split,
@@ -61,7 +61,7 @@ pub(super) struct Overlay<'a> {
     splits: Vec<Split>,
 }
 
-impl<'a> Overlay<'a> {
+impl<'a> FieldReader<'a> {
     pub(super) fn new(
         lexicon: &'a Lexicon,
         peers: &'a Peers,
@@ -74,7 +74,7 @@ impl<'a> Overlay<'a> {
         if !splits.contains(&split) {
             return Err(format!("the lexicon and the grammar cut `{field}` into different tokens"));
         }
-        let mut overlay = Self { lexicon, peers, split, phrases: FxHashMap::default(), splits };
+        let mut reader = Self { lexicon, peers, split, phrases: FxHashMap::default(), splits };
         for symbol in lexicon.symbols() {
             let sign = lexicon.sign(symbol);
             if sign.field.as_deref().is_some_and(|tied| tied != field) {
@@ -82,9 +82,9 @@ impl<'a> Overlay<'a> {
             }
             for text in sign.spellings.iter().map(String::as_str).chain([lexicon.text(symbol)]) {
                 let tokens =
-                    overlay.cut(text).map_err(|fault| format!("the lexicon has {fault}"))?;
+                    reader.cut(text).map_err(|fault| format!("the lexicon has {fault}"))?;
                 if let Some(first) = tokens.first() {
-                    overlay
+                    reader
                         .phrases
                         .entry(folded(first))
                         .or_default()
@@ -92,7 +92,7 @@ impl<'a> Overlay<'a> {
                 }
             }
         }
-        Ok(overlay)
+        Ok(reader)
     }
 
     /// The symbol that this text stands for in every row, or `None` if it is never rewritten.

@@ -21,7 +21,7 @@ impl Verdicts<'_> {
     }
 
     /// A list of JSON may be all on one line.
-    fn whereabouts(&self, row: usize) -> String {
+    fn location(&self, row: usize) -> String {
         let mut others =
             [row.wrapping_sub(1), row + 1].into_iter().filter(|&it| it < self.rows.len());
         match others.any(|it| self.line(it) == self.line(row)) {
@@ -66,9 +66,9 @@ impl Verdicts<'_> {
             (0..self.rows.len())
                 .filter(|&row| matches!(self.judgements[row], Judgement::Unknown(_)))
         };
-        let standing =
+        let status =
             |wanted| unknown().filter(move |&row| self.audit.is_consistent(row) == Some(wanted));
-        [standing(true).count(), standing(false).filter(|&row| self.image(row).is_none()).count()]
+        [status(true).count(), status(false).filter(|&row| self.image(row).is_none()).count()]
     }
 
     fn summary(&self) -> Vec<String> {
@@ -101,7 +101,7 @@ impl Verdicts<'_> {
                 for (row, details) in rows.take(show) {
                     lines.push(format!(
                         "  {}: {}",
-                        self.whereabouts(row),
+                        self.location(row),
                         findings::abridged(self.texts(row)[0])
                     ));
                     lines.extend(details.iter().map(|line| format!("    {line}")));

@@ -6,12 +6,12 @@ use super::dictionary::{self, Entry};
 use super::{Element, Grammar, Piece, Rule, Template};
 use crate::data::{Split, composed, tokens};
 use crate::lexicon::{Lexicon, Relation};
-use crate::semantics::witness::derivation as stated;
+use crate::semantics::witness::derivation as plain;
 
 impl Grammar {
     /// `lexicon` is that of its spec.
-    pub(crate) fn stated(&self, lexicon: &Lexicon) -> &stated::Grammar {
-        self.stated.get_or_init(|| {
+    pub(crate) fn as_premise(&self, lexicon: &Lexicon) -> &plain::Grammar {
+        self.premise.get_or_init(|| {
             let used = BTreeSet::from_iter(
                 self.rules.iter().flat_map(|it| &it.conditions).map(|it| it.relation),
             );
@@ -26,12 +26,12 @@ impl Grammar {
                     .map(|it| text(lexicon.text(it)))
                     .collect()
             };
-            stated::Grammar {
+            plain::Grammar {
                 splits: [self.fields[0].1, self.fields[1].1],
                 start: self.start,
                 joiners: self.joiners.iter().map(|it| text(it)).collect(),
-                words: self.dictionary().entries.iter().map(|it| self.state_word(it)).collect(),
-                rules: self.rules.iter().map(|it| self.state_rule(it)).collect(),
+                words: self.dictionary().entries.iter().map(|it| self.plain_word(it)).collect(),
+                rules: self.rules.iter().map(|it| self.plain_rule(it)).collect(),
                 relations: (0..).zip(lexicon.structure().relations()).map(facts).collect(),
                 meanings: lexicon.symbols().filter(|_| !used.is_empty()).map(meanings).collect(),
                 respellings: respellings(lexicon, &self.fields[1]).into(),
@@ -43,8 +43,8 @@ impl Grammar {
         self.dictionary().tokens.text(token).to_owned()
     }
 
-    fn state_word(&self, entry: &Entry) -> stated::Word {
-        stated::Word {
+    fn plain_word(&self, entry: &Entry) -> plain::Word {
+        plain::Word {
             category: entry.class,
             tokens: entry.tokens.iter().map(|&it| self.token(it)).collect(),
             meaning: text(&entry.meaning),
@@ -52,24 +52,24 @@ impl Grammar {
         }
     }
 
-    fn state_rule(&self, rule: &Rule) -> stated::Rule {
+    fn plain_rule(&self, rule: &Rule) -> plain::Rule {
         let element = |element: &Element| match *element {
-            Element::Token(token) => stated::Element::Token(self.token(token)),
-            Element::Hole(category) => stated::Element::Hole(category),
+            Element::Token(token) => plain::Element::Token(self.token(token)),
+            Element::Hole(category) => plain::Element::Hole(category),
         };
         let piece = |piece: &Piece| match *piece {
-            Piece::Text(ref literal) => stated::Piece::Text(text(literal)),
-            Piece::Part { hole, part } => stated::Piece::Part(hole, part),
-            Piece::Position { hole } => stated::Piece::Position(hole),
-            Piece::Solved { variable } => stated::Piece::Solved(variable),
+            Piece::Text(ref literal) => plain::Piece::Text(text(literal)),
+            Piece::Part { hole, part } => plain::Piece::Part(hole, part),
+            Piece::Position { hole } => plain::Piece::Position(hole),
+            Piece::Solved { variable } => plain::Piece::Solved(variable),
         };
         let part =
             |all: &Vec<Template>| all.iter().map(|it| it.iter().map(piece).collect()).collect();
-        let conditions = rule.conditions.iter().map(|it| stated::Condition {
+        let conditions = rule.conditions.iter().map(|it| plain::Condition {
             relation: it.relation as usize,
             variables: it.variables.clone(),
         });
-        stated::Rule {
+        plain::Rule {
             category: rule.category,
             pattern: rule.pattern.iter().map(element).collect(),
             parts: rule.parts.iter().map(|it| it.as_ref().map(part)).collect(),
