@@ -66,7 +66,7 @@ impl Judgement {
         }
     }
 
-    /// For rows that are being made, where a wrong one costs more than a missing one.
+    /// Counts a suspect row as invalid. When rows are made, a wrong one costs more than a missing one.
     pub(crate) fn strictly(self) -> Self {
         match self {
             Self::Unknown(finding) if finding.is_suspect => Self::Invalid(finding),

@@ -1,4 +1,12 @@
-//! Composition procedures, which decide whether an example is correct.
+//! Compositions, which decide whether a row is correct, and the databases that queries run in.
+//!
+//! Start at `judgement`, which has the trait and the verdicts, and then at `procedure`, which `spec`
+//! reads from a TOML file. A procedure first asks its `refuters`, the `signatures` and `transitions`,
+//! which can only show a row to be wrong. Its `grammar` then looks for a derivation with the `chart`
+//! parser, and its `equations` for steps from the derived meaning to the target.
+//!
+//! Those searches only propose. A procedure calls a row valid only once the `witness` checker has
+//! replayed what they found, and a budget that runs out gives unknown.
 
 pub(crate) mod chart;
 pub(crate) mod database;

@@ -32,7 +32,7 @@ pub(crate) struct Comparison {
 pub(super) enum Stop {
     /// The header is refuted.
     Header(String),
-    /// The line at hand is.
+    /// The current line is refuted.
     Refuted(&'static str),
     Unknown(String),
 }
@@ -46,7 +46,7 @@ impl From<Error> for Stop {
 /// What the inputs say, read anew.
 struct Originals<'a> {
     rows: Option<&'a Examples>,
-    /// With their beginnings, and the origins of those.
+    /// Also with the beginnings of their conversations, and the row that each of those is from.
     trusted: Option<(&'a Examples, (Examples, Vec<usize>))>,
     procedure: Option<&'a Procedure>,
     lexicon: Option<&'a Lexicon>,
@@ -90,7 +90,7 @@ impl Certificate {
         Ok(comparison)
     }
 
-    /// `at` is left at the line that stops it.
+    /// On failure, `at` is the number of the line at fault.
     fn compare_with(
         &self,
         found: &Found<'_>,
@@ -162,7 +162,10 @@ impl Originals<'_> {
     fn grammar(&self, stated: &Grammar) -> Result<(), Stop> {
         let procedure = self.procedure.ok_or_else(without_input)?;
         let own = procedure.grammar.as_ref().map(|it| it.as_premise(procedure.lexicon()));
-        require(own.map(without_learned_words) == Some(without_learned_words(stated)), "the grammar is not the spec's")?;
+        require(
+            own.map(without_learned_words) == Some(without_learned_words(stated)),
+            "the grammar is not the spec's",
+        )?;
         let words = FxHashSet::<&Word>::from_iter(own.into_iter().flat_map(|it| &it.words));
         require_same_learning(
             stated.words.iter().all(|it| words.contains(it)),

@@ -1,4 +1,4 @@
-//! The files that a certificate was made from: naming them by hash, and finding them again.
+//! The files that a certificate was made from: their hashes, and how each was read.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

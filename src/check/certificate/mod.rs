@@ -1,9 +1,10 @@
-//! Certificates: files that hold the witness of each claim.
-//! `docs/reference/certificates.md` has their format.
+//! Certificates: files that hold the witness of each claim, so that others can check it again.
+//! `docs/reference/certificates.md` has their format, and the types here are its lines.
 //!
-//! They are made by `write`. A check is in two steps: `replay` shows that the claims follow from the
-//! premises, with `order` for a group, and `compare` that those are what the `inputs` say, once
-//! they are `found`.
+//! `write` makes them, with the hashes of the `inputs` and the facts of `unicode` that a checker
+//! needs. A check has two steps. First `replay` shows that the claims follow from the premises, with
+//! `order` for the order of a group. Then `found` locates the inputs by their hashes, and `compare`
+//! shows that the premises are what those say. A replay trusts no search, and reads no other file.
 
 mod compare;
 mod found;
@@ -68,7 +69,7 @@ struct Header {
     version: u64,
     rows: usize,
     inputs: Vec<inputs::Input>,
-    /// Their hash, which shows damage to those that were learned.
+    /// A hash of the premises, which shows damage to those that no input can confirm.
     premises: String,
     #[serde(flatten)]
     unicode: unicode::Tables,
@@ -116,7 +117,7 @@ pub(crate) enum Claim {
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Image {
-    /// Counts the parents of the certificate.
+    /// The index among the certificate's parents.
     parent: usize,
     map: Vec<(u32, u32)>,
     edits: Vec<Edit>,
@@ -173,7 +174,7 @@ impl Certificate {
 }
 
 impl Line {
-    /// Where a premise stands among the others.
+    /// The order in which premises must stand. `None` for any other line.
     fn rank(&self) -> Option<usize> {
         Some(match self {
             Self::Grammar(_) => 1,

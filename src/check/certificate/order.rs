@@ -121,7 +121,7 @@ impl<'a> Colours<'a> {
             for cell in touched.chunk_by(|a, b| a.0.0 == b.0.0) {
                 let mut alike = Vec::from_iter(cell.chunk_by(|a, b| a.0 == b.0));
                 alike.sort_by_key(|it| it.len());
-                // Those that were not touched keep the colour, or else the most.
+                // The untouched symbols keep the old colour. If there are none, the largest class does.
                 alike.truncate(alike.len() - usize::from(cell.len() == self.sizes[cell[0].0.0]));
                 for run in alike {
                     let start = changed.len();

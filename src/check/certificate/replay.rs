@@ -52,7 +52,7 @@ pub(crate) struct Replay {
     pub(crate) refuted: Vec<Refutation>,
     /// How many rows have each claim.
     pub(crate) claims: BTreeMap<Claim, usize>,
-    /// That a group has at least, and whether it is shown to have no more.
+    /// A lower bound on a group's order, and whether it is shown to be exact.
     pub(crate) order: Option<(String, bool)>,
 }
 

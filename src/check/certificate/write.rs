@@ -27,7 +27,7 @@ pub(crate) struct CertificateFile<'a> {
     pub(crate) inputs: Inputs,
     procedure: Option<&'a Procedure>,
     witnessing: Option<&'a Witnessing<'a>>,
-    /// Among the examples of `witnessing`.
+    /// Their indices among the examples of `witnessing`.
     parents: IndexSet<usize>,
     rows: BufWriter<File>,
     fingerprints: Vec<u64>,
@@ -225,7 +225,7 @@ fn write_start(
 
 pub(super) fn premises_text<'a>(premises: impl Iterator<Item = &'a Line>) -> Vec<u8> {
     let mut text = Vec::new();
-    // Memory takes any line.
+    // Writing to memory cannot fail.
     premises.for_each(|line| _ = write_line(&mut text, line));
     text
 }

@@ -1,6 +1,8 @@
-//! A lexicon's symmetries as one page: its orbits, its `near` swaps and its `relations`.
+//! A lexicon's symmetries as one HTML page. Start at [`Group::to_html`].
 //!
-//! Every text that came from a user goes through [`escaped`], and every part has a largest size.
+//! This file draws the overview and the orbits, `near` the swaps that nearly hold, and `relations`
+//! the types and facts. `paint` gives each symbol the colour of its orbit. Every text that came from
+//! a user goes through [`escaped`], and every part has a largest size.
 
 mod near;
 mod paint;
@@ -24,8 +26,7 @@ impl Group {
     /// no other file.
     pub fn to_html(&self, lexicon: &Lexicon, near: &NearSwaps) -> String {
         let painter = Painter::new(lexicon, self);
-        let title =
-            format!("Symmetries of {}", lexicon.source_name().unwrap_or("a lexicon"));
+        let title = format!("Symmetries of {}", lexicon.source_name().unwrap_or("a lexicon"));
         let body = [
             overview(lexicon, self),
             orbits(&painter, self),

@@ -41,7 +41,7 @@ pub(super) struct Cause {
     pub(super) context: String,
 }
 
-/// Of explanations that are as good, the first of these is taken.
+/// Where a word stands from another. Ties between explanations go to the earlier variant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Place {
     Anywhere,
@@ -181,7 +181,8 @@ pub(super) fn blame(outcomes: &[Outcome]) -> (Vec<Culprit>, Vec<Cause>) {
                 narrower.min_by_key(|(it, (_, held))| (*held, is_read && **it == feature, it.1));
             feature = best.map_or(feature, |it| *it.0);
         }
-        if !feature.2.is_empty() && lost_share(&faulty, feature.2) > lost_share(&faulty, feature.0) {
+        if !feature.2.is_empty() && lost_share(&faulty, feature.2) > lost_share(&faulty, feature.0)
+        {
             feature = feature.turned();
         }
         *words.entry(feature.0).or_default() += faulty.len();

@@ -72,7 +72,11 @@ pub(super) fn judge(
                 (moves || !must_move).then_some((1 - side, image))
             });
             let is_unchanged = wanted[0] != wanted[1] && given[0] == given[1];
-            if is_unchanged { found.filter(|it| canonical(&it.1) != given[it.0]) } else { Some(found?) }
+            if is_unchanged {
+                found.filter(|it| canonical(&it.1) != given[it.0])
+            } else {
+                Some(found?)
+            }
         }
     };
     let holds = expected.as_ref().is_some_and(|(side, answer)| canonical(answer) == given[*side]);

@@ -1,7 +1,8 @@
 //! Whether a model respects a task's symmetries. `docs/reference/verify.md` gives the verdicts.
 //!
-//! `pairs` draws sources and their images, `answers` asks the model, `judge` compares what it
-//! says, `blame` explains the pairs that break, and `output` writes the findings.
+//! Start at [`Probe::new`]. `pairs` draws sources and their images, `answers` asks the model, `judge`
+//! compares what it says, `blame` explains the pairs that break, and `output` writes the findings.
+//! The model is asked each source once, and a pair that cannot be judged neither holds nor breaks.
 
 mod answers;
 mod blame;
@@ -78,7 +79,7 @@ impl fmt::Debug for ProbeOptions<'_> {
 /// What a model made of pairs of a source and its image under a symmetry.
 #[derive(Debug, Clone, Serialize)]
 pub struct Probe {
-    /// Those that could be judged.
+    /// The pairs that could be judged.
     pairs: usize,
     broken: usize,
     unknown: usize,

@@ -5,8 +5,8 @@ use indicatif::HumanCount;
 use super::Probe;
 use super::blame::Culprit;
 use super::judge::Failure;
-use crate::check::regress::junit::{Case, suites};
 use crate::check::page::{document, escaped};
+use crate::check::regress::junit::{Case, suites};
 use crate::check::verify::findings::abridged;
 use crate::wording::counted;
 
@@ -120,7 +120,11 @@ impl Probe {
 impl Failure {
     fn caption(&self) -> String {
         let is_unchanged = self.sides.iter().all(|it| it.expected.is_none());
-        format!("line {}{}", self.line, if is_unchanged { ": the answers should differ" } else { "" })
+        format!(
+            "line {}{}",
+            self.line,
+            if is_unchanged { ": the answers should differ" } else { "" }
+        )
     }
 
     fn texts(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// The rows from which pairs are drawn.
 pub(super) struct Plan {
     pub(super) swapper: Swapper,
-    /// In the order of their turns. Without gold targets, they have the model's answers.
+    /// In the order in which they are drawn. Without gold targets, they have the model's answers.
     pub(super) rows: Examples,
     /// The place of each in the data.
     pub(super) origins: Vec<usize>,
@@ -33,7 +33,7 @@ pub(super) struct Plan {
 pub(super) struct Pair<'a> {
     pub(super) row: usize,
     pub(super) swap: Swap<'a>,
-    /// Whether the row's target lacks the meaning that moves, so that its image is not known.
+    /// Whether only the source is swapped, since the target lacks the meaning that would move.
     pub(super) is_source_only: bool,
     pub(super) sources: [String; 2],
 }
@@ -148,7 +148,11 @@ impl Plan {
                 self.swapper.undo(image.at(0), swap).is_some_and(|it| agrees(old, &it))
             }
             // A wrong answer breaks invariants too, and must not hide its pairs by that.
-            _ => swap.image.is_some() || new.is_some() || !is_source_only && self.swapper.refuses(row),
+            _ => {
+                swap.image.is_some()
+                    || new.is_some()
+                    || !is_source_only && self.swapper.refuses(row)
+            }
         }
     }
 
@@ -214,7 +218,12 @@ fn select(
 }
 
 /// The first rows that may have a word to swap, since each costs a call to the model.
-fn with_swappable_words(sources: &Examples, lexicon: &Lexicon, rows: Vec<usize>, count: usize) -> Vec<usize> {
+fn with_swappable_words(
+    sources: &Examples,
+    lexicon: &Lexicon,
+    rows: Vec<usize>,
+    count: usize,
+) -> Vec<usize> {
     let (reader, words) = (Reader::new(lexicon, sources, &[]), Words::of(lexicon));
     // Only the answer shows the slots, or the scope.
     let needs_answer = lexicon.settings().annotated || lexicon.settings().scope.is_some();

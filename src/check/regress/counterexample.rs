@@ -96,7 +96,8 @@ impl<'a> Subject<'a> {
         Some(format!("{fact} holds, but {converse} does not{}", more_like_it(alone.count())))
     }
 
-    /// Until one is found, each step closes a triangle, and m pairs have at most about m^1.5.
+    /// Pairs `(a, b)` and `(b, c)` without `(a, c)`. Every step before that closes a triangle, so
+    /// m pairs take at most about m^1.5 steps.
     fn missing_shortcut(self) -> Option<String> {
         let mut pairs_from: Vec<&[[Symbol; 2]]> = vec![&[]; self.lexicon.len()];
         let runs = || self.pairs().chunk_by(|a, b| a[0] == b[0]);

@@ -1,4 +1,12 @@
-//! Regression tests for relations: a spec's expectations, and what an edit did to its facts and its group.
+//! Regression tests for specs, and the difference between two lexicons. Start at `spec`.
+//!
+//! `search` finds the specs in a folder. `expect_tables` reads each `[[expect]]` table as an
+//! `expectation`, which may be an `assertion` about a relation, or some `rows` with their verdict.
+//! The `runner` checks each one. It shows a failure by a small `counterexample`, such as a shortest
+//! `cycle`, and `junit` writes the results for CI.
+//!
+//! `diff` finds the symmetries that an edit gained or lost, and names the `facts` that caused it.
+//! A test whose budget runs out before it is settled is unknown, and never passes.
 
 mod assertion;
 mod counterexample;

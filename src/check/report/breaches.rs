@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::ReportOptions;
 use super::figures::Share;
-use crate::check::page::escaped;
 use crate::Result;
 use crate::check::VerifyOptions;
+use crate::check::page::escaped;
 use crate::check::verify::Audit;
 use crate::check::verify::findings::{abridged, around};
 use crate::data::Examples;

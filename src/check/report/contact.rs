@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
 
-use crate::check::page::escaped;
 use super::originals::{Gallery, Illustrated, Originals};
 use super::samples::draw;
 use crate::Result;
+use crate::check::page::escaped;
 use crate::data::picture::{Extras, to_png};
 use crate::data::{CodeGrid, Picture, code_areas};
 use crate::wording::some_of;

@@ -135,7 +135,8 @@ impl Reference<'_> {
         let judgements = self.judge(set, &novel)?;
         let judgement = |nth: usize| Some(&judgements.as_ref()?[nth]);
         let is_unrefuted = |&nth: &usize| !matches!(judgement(nth), Some(Judgement::Invalid(_)));
-        let measured: Vec<usize> = (0..novel.len()).filter(is_unrefuted).map(|nth| novel[nth]).collect();
+        let measured: Vec<usize> =
+            (0..novel.len()).filter(is_unrefuted).map(|nth| novel[nth]).collect();
 
         let mut shown = samples::draw(novel.len(), self.options.samples, self.options.seed);
         shown.sort_unstable();

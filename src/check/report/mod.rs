@@ -1,7 +1,12 @@
-//! What sets of new examples add to a training set. `docs/reference/verify.md` defines each figure.
+//! What sets of new rows add to a training set. `docs/reference/verify.md` defines each figure.
 //!
-//! Rows are cut into tokens (`corpus`) and read as templates and chains (`shapes`, `inventory`).
-//! `measure` turns those into `figures`, which `tables` lays out for both `text` and `html`.
+//! Start at `measure`, which makes the `figures`. It cuts `rows` into tokens, reads their `shapes`
+//! with the lexicon's `types`, and counts those in an `inventory`. `bleu` gives the diversity,
+//! `breaches` the broken invariants, `overlap` the leaks of test rows, and `samples` the rows to show.
+//! For pictures, `originals` finds each row's parent and `contact` draws the contact sheet.
+//!
+//! `tables` lays the figures out for both `text` and `html`, which adds `plots`. So the two always
+//! agree with each other, and with the JSON.
 
 mod bleu;
 mod breaches;
@@ -32,7 +37,7 @@ use figures::Figures;
 use originals::Originals;
 pub(crate) use originals::{Gallery, Illustrated};
 
-/// A field of one token for each picture's file, by which rows with the same texts differ.
+/// An extra field with one token for each picture's file, which tells rows with equal texts apart.
 pub(crate) const PICTURE_FILE: &str = "file of the picture";
 
 /// What a [`Report`] may look at besides the examples.

@@ -2,8 +2,8 @@
 
 use super::figures::{Distribution, Figures};
 use super::html::colour;
-use crate::check::page::escaped;
 use super::tables::{BY_CATEGORY, DISTRIBUTIONS, human, percent};
+use crate::check::page::escaped;
 
 const MOST_BINS: usize = 40;
 /// With more, the table is easier to read.

@@ -35,7 +35,7 @@ pub(super) struct ColumnCheck<'a> {
     counterparts: Vec<Option<usize>>,
     /// Whether each has one value throughout, as a note of the tool that made the file has.
     is_constant: Vec<bool>,
-    /// The first few that are kept, with their counterparts.
+    /// The first few columns that an image keeps from its parent, with their counterparts.
     kept: Vec<(usize, usize)>,
 }
 

@@ -24,7 +24,7 @@ impl<'a> Extensions<'a> {
         Self { lexicon, group: OnceLock::new() }
     }
 
-    /// The symmetry in which each symbol that comes in gives its place to one that goes, if that is one.
+    /// Closes each chain `a -> b -> c` of the map into a cycle. `None` if that gives no symmetry.
     pub(super) fn close(&self, map: &Hom) -> Option<Hom> {
         let (mut moves, before) =
             (map.moves().to_vec(), FxHashMap::from_iter(map.moves().iter().map(|it| (it.1, it.0))));
@@ -35,7 +35,7 @@ impl<'a> Extensions<'a> {
         (before.len() == map.moves().len()).then(|| self.lexicon.check(&moves).ok())?
     }
 
-    /// A quick test, which passes every map that is such a part.
+    /// A quick test, which passes every map that some symmetry extends.
     pub(super) fn may_extend(&self, map: &Hom) -> bool {
         let orbit =
             |from| self.group.get_or_init(|| Group::within(self.lexicon, STEPS)).orbit(from);

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::extension::Extensions;
 use super::columns::{ColumnCheck, Untraced};
+use super::extension::Extensions;
 use crate::Result;
 use crate::augment::{Claim, Pipeline, Rewriter, Table, Trust, Witnessing};
 use crate::data::kinds::Refusal;
@@ -127,7 +127,7 @@ impl<'a> Parents<'a> {
                     let edits = self.edits(self.examples.at(parent), reading, map.moves()).ok()?;
                     self.has_forms_of(self.examples.at(parent), &edits, rows.at(at))
                         .then_some(())?;
-                    // With no columns, that could only keep the row from being valid.
+                    // Under a learned lexicon no row is valid, so only columns are worth comparing.
                     let is_compared = self.is_given || !rows.columns().is_empty();
                     let compared =
                         is_compared.then(|| columns.compare(parent, &edits, rows.at(at)));

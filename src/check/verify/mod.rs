@@ -1,14 +1,22 @@
-//! Checking examples, and checking lexicons against a task.
+//! Judging rows, and testing lexicons against a composition. Start at `verdicts`.
+//!
+//! A verdict has up to three sources: the composition, the `audit` of the invariants, and the `trace`
+//! of a row to the trusted row whose image it is. To trace a row, `images` finds the parent and the
+//! map, `columns` compares the other cells, and `extension` makes a symmetry of the map. `remarks`
+//! notes repeats and leaks, and `output` and `findings` write it all as text or JSON.
+//!
+//! `soundness` looks for a right row with a wrong image, and `refine` splits learned types until it
+//! finds none. An image under a learned lexicon is never valid for that reason alone.
 
 mod audit;
+mod columns;
 mod extension;
 pub(crate) mod findings;
 mod images;
-mod columns;
+mod output;
 mod refine;
 mod remarks;
 mod soundness;
-mod output;
 mod trace;
 mod verdicts;
 

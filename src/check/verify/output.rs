@@ -20,7 +20,7 @@ impl Verdicts<'_> {
         self.options.lines.get(row).copied().unwrap_or(row + 1)
     }
 
-    /// A list of JSON may be all on one line.
+    /// The row's line, and its number too if rows share that line, as in a JSON list.
     fn location(&self, row: usize) -> String {
         let mut others =
             [row.wrapping_sub(1), row + 1].into_iter().filter(|&it| it < self.rows.len());

@@ -14,7 +14,7 @@ pub(super) enum Other {
     HeldOut,
 }
 
-/// The rows of which one thing is so.
+/// One kind of remark, with the rows that it applies to.
 #[derive(Debug)]
 pub(super) struct Remark {
     /// Its key in JSON.
@@ -23,7 +23,8 @@ pub(super) struct Remark {
     pub(super) rows: Vec<(usize, Other)>,
 }
 
-/// Hashes of all that is asked, and of the whole. One question may be asked of many worlds.
+/// For each row, a hash without its target and one with it. Both take in the scope, since one
+/// question may have another answer in another database.
 fn fingerprints(examples: &Examples, scope: Option<&str>) -> Vec<[u64; 2]> {
     let target = examples.position_of(TARGET);
     let of_row = |row: Example<'_>| {
@@ -44,7 +45,8 @@ pub(super) fn of(
     let scope = scope.scope().map(|at| &*scope.columns()[at].name);
     let scope = scope.filter(|name| rows.columns().iter().any(|it| it.name == *name));
     let (mut asked, mut known) = (FxHashMap::default(), FxHashMap::default());
-    for (row, [source, whole]) in trusted.iter().flat_map(|it| fingerprints(it, scope)).enumerate() {
+    for (row, [source, whole]) in trusted.iter().flat_map(|it| fingerprints(it, scope)).enumerate()
+    {
         asked.entry(source).or_insert(Other::Trusted(row));
         known.entry(whole).or_insert(Other::Trusted(row));
     }

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::VerifyOptions;
+use super::columns::Untraced;
 use super::extension::Extensions;
 use super::images::{Lineage, Parents};
-use super::columns::Untraced;
 use crate::Result;
 use crate::augment::Witness;
 use crate::data::Examples;

@@ -75,7 +75,7 @@ pub struct Verdicts<'a> {
     pub(super) judgements: Vec<Judgement>,
     pub(super) audit: Audit,
     pub(super) remarks: Vec<Remark>,
-    /// Those that are not invalid.
+    /// The images that are not invalid, in the order of their rows.
     pub(super) images: Vec<Image>,
     pub(super) steps: Vec<(usize, Vec<String>)>,
     /// The rows that only the composition could judge, although a map was claimed.
@@ -174,7 +174,7 @@ impl<'a> Verdicts<'a> {
     }
 }
 
-/// The cause of an unknown row that keeps to so many.
+/// The cause of an unknown row that breaks none of the invariants.
 pub(super) fn consistent_with(invariants: usize) -> String {
     match invariants {
         1 => "consistent with the 1 invariant".to_owned(),

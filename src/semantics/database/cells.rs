@@ -13,7 +13,7 @@ use super::connection::Value;
 const MOST_VALUES: usize = 2000;
 /// A cell of more letters is a description, and no name.
 const LONGEST: usize = 60;
-/// A style that has less than this share of a column is taken for slips.
+/// A style that has less than this share of a column is taken for mistakes.
 const USUAL: f64 = 0.2;
 /// What people and programs write for a value that is missing.
 const MISSING: [&str; 14] = [

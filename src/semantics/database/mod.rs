@@ -1,7 +1,9 @@
-//! The databases that queries are run in.
+//! The databases that queries are run in. Start at [`Database::assign`].
 //!
-//! A [`Database`] is what the user names, and has a `store` for each `db_id`. Queries go through a
-//! `connection` that can only read. A column's `cells` give literals, and a result has a `spelling`.
+//! A [`Database`] is what the user names: a file, a folder, or the `tables` of a `tables.json`. It has
+//! a `store` for each `db_id`. A column's `cells` give literals, and `spelling` writes a query's
+//! result as the data does. Every query goes through a `connection`, which can only read and has a
+//! budget of steps.
 
 mod cells;
 mod connection;

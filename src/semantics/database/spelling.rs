@@ -73,7 +73,8 @@ impl Spelling {
         // An empty result is like too many other things.
         let pairs =
             pairs.filter(|(cell, it)| !cell.is_blank() && !it.is_empty && it.rows.is_some());
-        let pairs = Vec::from_iter(pairs.map(|(cell, answer)| (cell, unordered_hash(cell.text), answer)));
+        let pairs =
+            Vec::from_iter(pairs.map(|(cell, answer)| (cell, unordered_hash(cell.text), answer)));
         let plain = Self {
             shape: Shape::Single,
             quotes: Quotes::Json,

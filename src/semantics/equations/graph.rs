@@ -7,7 +7,7 @@ use std::rc::Rc;
 use egg::{EGraph, Language, TreeTerm};
 
 use super::snapshot::Snapshot;
-use super::{NoProof, Equations, Law, Name};
+use super::{Equations, Law, Name, NoProof};
 use crate::data::tree::MAX_DEPTH;
 use crate::semantics::witness::rewriting::Step;
 
@@ -75,7 +75,7 @@ impl<'a> Graph<'a> {
         Self { egraph, equations, steps_left: equations.max_steps, merges: 0, depths: Vec::new() }
     }
 
-    /// For a reader. Looking for few steps takes several times as long as the search.
+    /// For steps that a person will read. Shortening them takes several times as long as the search.
     pub(super) fn with_short_steps(self) -> Self {
         Self { egraph: self.egraph.with_explanation_length_optimization(), ..self }
     }
@@ -214,6 +214,8 @@ impl Walk {
 
     fn visit(&mut self, nodes: usize) -> Result<(), NoProof> {
         self.visits += nodes;
-        (self.visits <= MOST_VISITS).then_some(()).ok_or(NoProof::Undecided("the steps are too many"))
+        (self.visits <= MOST_VISITS)
+            .then_some(())
+            .ok_or(NoProof::Undecided("the steps are too many"))
     }
 }

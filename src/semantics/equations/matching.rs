@@ -5,7 +5,7 @@
 
 use super::graph::{Class, Graph, Node};
 use super::snapshot::Snapshot;
-use super::{NoProof, Law, Pattern};
+use super::{Law, NoProof, Pattern};
 
 /// What a variable stands for.
 #[derive(Clone, PartialEq)]

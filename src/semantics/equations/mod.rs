@@ -1,7 +1,12 @@
-//! Equality of meanings under a spec's equations.
+//! Equality of meanings under a spec's equations. Start at [`Equations::search`].
 //!
-//! The e-graph holds the classes of equal terms. The arguments of a commutative operator are kept
-//! sorted, and those of an associative one flat, since rules for that would grow it exponentially.
+//! `spec` reads the equations. `saturation` applies them in rounds to the e-`graph`, by `matching`
+//! them in a `snapshot` of it. The arguments of a commutative operator are kept sorted, and those of
+//! an associative one flat, since rules for that would grow the graph exponentially. If the search
+//! decides nothing, small `models` may still tell the terms apart.
+//!
+//! Two terms are called different only if that is shown. If they are equal, the witness checker
+//! replays the rewrites against the `premise`, and `steps` writes them for a person.
 
 mod graph;
 mod matching;
@@ -102,7 +107,12 @@ impl Equations {
         models.iter().any(|it| it.separates([&derived, &target], &self.laws))
     }
 
-    fn join(&self, mut graph: Graph<'_>, derived: &str, target: &str) -> Result<Vec<Step>, NoProof> {
+    fn join(
+        &self,
+        mut graph: Graph<'_>,
+        derived: &str,
+        target: &str,
+    ) -> Result<Vec<Step>, NoProof> {
         let (from, to) = (add_text(&mut graph, derived)?, add_text(&mut graph, target)?);
         saturation::run(self, &mut graph, from, to)?;
         graph.steps(from, to)

@@ -3,7 +3,7 @@
 use super::graph::{Class, Graph, Node, Value};
 use super::matching::{Binding, Match, Search};
 use super::snapshot::Snapshot;
-use super::{NoProof, Equations, Law, Laws, Pattern, Rule};
+use super::{Equations, Law, Laws, NoProof, Pattern, Rule};
 
 /// `Ok` if the two terms are equal.
 pub(super) fn run(

@@ -34,7 +34,7 @@ impl Snapshot {
         snapshot
     }
 
-    /// The class's sorted and flat nodes. Each of the others has a twin among them, with the same
+    /// The class's sorted and flat nodes. Each of the others has an equal among them, with the same
     /// matches.
     pub(super) fn canonical(&self, class: Class) -> &[Node] {
         self.canonical.get(&class).map_or(&[], Vec::as_slice)

@@ -1,4 +1,7 @@
-//! The `[equations]` section. `docs/reference/compositions.md` describes it.
+//! Reading the `[equations]` section, which `docs/reference/compositions.md` describes.
+//!
+//! Start at [`read`]. An equation that holds both ways becomes two rules, and no rule has a variable
+//! that its left side lacks. Names need no declaration, so `typos` looks for the misspelt ones.
 
 mod typos;
 

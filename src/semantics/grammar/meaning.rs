@@ -75,7 +75,8 @@ pub(super) struct Derived {
 impl Derived {
     /// The derivation that ends in this backpointer, with each node after those that fill its holes.
     pub(super) fn nodes(&mut self, backpointer: usize) -> Vec<Node> {
-        let (mut nodes, mut pending) = (Vec::with_capacity(self.backpointers.len()), vec![backpointer]);
+        let (mut nodes, mut pending) =
+            (Vec::with_capacity(self.backpointers.len()), vec![backpointer]);
         while let Some(backpointer) = pending.pop() {
             nodes.push(std::mem::take(&mut self.backpointers[backpointer].0));
             pending.extend_from_slice(&self.backpointers[backpointer].1);
@@ -96,7 +97,8 @@ pub(super) fn derive(
     let Some(root) = forest::root(grammar, sentence, &items) else { return Ok(Derived::default()) };
 
     let mut composer = Composer { grammar, lexicon, items: &items, budget, false_condition: None };
-    let (mut meanings, mut backpointers) = (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));
+    let (mut meanings, mut backpointers) =
+        (Vec::with_capacity(root + 1), Vec::with_capacity(root + 1));
     for (item, is_used) in items.iter().zip(used_by(root, &items)) {
         meanings.push(if is_used {
             composer.item(item, dictionary, &meanings, &mut backpointers)?

@@ -1,8 +1,12 @@
-//! Typed grammars whose rules build a meaning. `docs/reference/compositions.md` has them.
+//! Typed grammars whose rules build a meaning. `docs/reference/compositions.md` describes them.
 //!
-//! A source is cut into the tokens of the `dictionary` and parsed into a `forest`, from which its
-//! `meaning`s are built. The witness checker has it as `stated`. `learn` fills the open classes, and `proof` decides whether a lexicon's
-//! maps keep every valid row valid. `sample` runs a grammar forwards.
+//! Start at [`Grammar::search`]. `spec` reads each `rule`. A source is cut into the tokens of the
+//! `dictionary` and parsed into a `forest`, from which each `meaning` whose `conditions` hold is
+//! built. A row that passes the `limits` is unknown. A derivation counts only once the witness
+//! checker has replayed it against the `premise`, which is the grammar as plain data.
+//!
+//! `learn` fills the open word classes from examples, `sample` generates rows, and `proof` decides
+//! whether a lexicon's maps keep every valid row valid.
 
 mod conditions;
 mod dictionary;
@@ -10,11 +14,11 @@ mod forest;
 mod learn;
 mod limits;
 mod meaning;
+mod premise;
 mod proof;
 mod rule;
 mod sample;
 pub(super) mod spec;
-mod premise;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -167,7 +171,8 @@ impl Grammar {
         compare: impl Fn(&str, &str) -> Outcome<T>,
     ) -> Option<Outcome<(usize, T)>> {
         let (mut unknown, mut refuted) = (None, Vec::new());
-        for (meaning, &root) in derived.meanings.iter().filter_map(|it| Some((it.0.target()?, it.1)))
+        for (meaning, &root) in
+            derived.meanings.iter().filter_map(|it| Some((it.0.target()?, it.1)))
         {
             match compare(meaning, target) {
                 Outcome::Found(found) => return Some(Outcome::Found((root, found))),

@@ -1,4 +1,8 @@
 //! Typed signatures. They can refute a meaning, and say nothing of whether it fits its sentence.
+//!
+//! Start at [`Signatures::check`], which gives each subterm its set of `sorts`, from the leaves up.
+//! `spec` reads the section, with the sorts and variables that it has `declared`. Variables are
+//! expanded there, so checking a term needs no search.
 
 use indexmap::IndexMap;
 

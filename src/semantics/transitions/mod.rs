@@ -1,4 +1,8 @@
 //! Rows that are sequences of states, each of which must follow from the last by one action.
+//!
+//! Start at [`Transitions::check`]. `spec` reads the section, and `run_pattern` matches one part of a
+//! state. Transitions can refute a row, but cannot show that its steps are those that its
+//! instruction asks for.
 
 mod run_pattern;
 pub(super) mod spec;

@@ -15,7 +15,7 @@ pub(crate) mod rewriting;
 use super::Judgement;
 use crate::data::{Split, composed, tokens};
 
-/// That a witness holds. Nothing outside this folder can make one.
+/// Proof that a witness holds. Nothing outside this folder can make one.
 #[derive(Debug)]
 pub(crate) struct Accepted(());
 

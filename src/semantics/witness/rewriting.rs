@@ -10,7 +10,7 @@ use crate::data::tree::{self, Name, name_of};
 /// The most nodes in all the terms on the way.
 const MOST_NODES: usize = 50_000_000;
 
-/// Each node with its number of arguments, before those.
+/// The nodes in prefix order, each with its number of arguments.
 pub(crate) type Term = [(Name, usize)];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

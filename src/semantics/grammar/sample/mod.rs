@@ -1,8 +1,9 @@
-//! Running a grammar forwards. `docs/how/new-shapes.md` describes what is drawn.
+//! Generating rows from a grammar. `docs/how/new-shapes.md` describes what is drawn.
 //!
-//! `language` knows what the rules can derive. The `training` rows are parsed into `tree`s, which
-//! show the `slots` that rules and `words` were seen in, and the `spelling`. New trees come from
-//! `draw` at random, or from `list` in turn.
+//! Start at [`Sampler`]. `language` knows what the rules can derive. Each `training` row is parsed into
+//! a `tree`. Those show the `slots` that rules and `words` were seen in, and the `spelling`. New trees
+//! come from `draw` at random, or from `list`, which an `odometer` takes through all of them. A row's
+//! target is built from its tree by the same code as when a row is judged.
 
 mod draw;
 mod language;
@@ -24,9 +25,9 @@ use crate::data::Examples;
 use crate::lexicon::Lexicon;
 use crate::{Error, Result};
 use language::Language;
+pub(crate) use odometer::Odometer;
 use slots::Slots;
 use spelling::Spelling;
-pub(crate) use odometer::Odometer;
 use tree::{TOO_LONG, Tree};
 use words::Preferences;
 

@@ -107,8 +107,8 @@ impl Slots {
         self.first[rule] + hole as u32
     }
 
-    /// A rule of one word brings no new structure, only its class. No context can pick among words
-    /// of a class that it never had, so the rule itself gives way where its absence is no accident.
+    /// A rule is favoured in a slot where it was never seen, since that makes a new shape. A rule of
+    /// one word makes none, so it is penalised where the training rows would have shown it by now.
     pub(super) fn weight(&self, slot: u32, rule: usize) -> f32 {
         if self.seen.contains(&(slot, rule)) {
             return self.weights[rule];

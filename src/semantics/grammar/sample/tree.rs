@@ -13,7 +13,7 @@ pub(super) const TOO_LONG: &str = "too long";
 #[derive(Default)]
 pub(super) struct Tree {
     pub(super) nodes: Vec<Node>,
-    /// No more than the tokens that it will have beyond the first, when its holes are filled.
+    /// A lower bound on its tokens less one, which is exact once all holes are filled.
     growth: usize,
 }
 

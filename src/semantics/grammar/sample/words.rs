@@ -1,9 +1,9 @@
 //! Choosing a word that suits its contexts.
 //!
-//! A word suits a context that it was seen in. For any other it is likened to a word of its class,
-//! by how well that word's uses explain its own. It suits the context if that word was seen there,
-//! unless it is itself so common that its absence is no accident. So a noun that is often eaten and
-//! never eats stays an object, and one that was seen once goes where its like go.
+//! A word suits a context that it was seen in. For any other it backs off to an exemplar: a word of
+//! its class, drawn by how well that word's contexts explain its own. It suits the context if the
+//! exemplar was seen there, unless it is itself so common that its absence is no accident. So a noun
+//! that is often eaten and never eats stays an object, and a rare one goes where similar words go.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -16,7 +16,7 @@ use super::language::Language;
 use super::slots::{Context, Slots};
 use super::tree::Tree;
 
-/// The words of a class that others are likened to: the commonest, and a spread of the rest.
+/// The words of a class that others back off to: the commonest, and a spread of the rest.
 const COMMON_EXEMPLARS: usize = 64;
 const OTHER_EXEMPLARS: usize = 192;
 /// Words are tried this often before one is taken that was seen in the narrowest context.
@@ -122,7 +122,8 @@ impl Preferences {
             let own = &self.uses[slots.word_of[entry] as usize];
             let suits = |(context, _): &(Context, &Seen)| {
                 own.by_context.contains_key(context) || {
-                    let exemplar = *exemplar.get_or_insert_with(|| self.exemplar(class, entry, random));
+                    let exemplar =
+                        *exemplar.get_or_insert_with(|| self.exemplar(class, entry, random));
                     exemplar.by_context.get(context).is_some_and(|count| {
                         random.random::<f32>() < (-own.total * count / exemplar.total).exp()
                     })

@@ -1,4 +1,9 @@
-//! The `[grammar]` of a spec. `docs/reference/compositions.md` describes the format.
+//! Reading the `[grammar]` of a spec. `docs/reference/compositions.md` describes the format.
+//!
+//! Start at [`read`], which numbers the categories and the parts of a meaning. Each `rule` is then read
+//! from its `text`, with its `conditions`. `checks` and `reach` look for the mistakes that show only
+//! among all rules. No grammar that is accepted has an empty rule or a cycle of unit rules, so a
+//! sentence has finitely many derivations.
 
 mod checks;
 mod conditions;
