@@ -27,7 +27,7 @@ pub(crate) struct CertificateFile<'a> {
     pub(crate) inputs: Inputs,
     procedure: Option<&'a Procedure>,
     witnessing: Option<&'a Witnessing<'a>>,
-    /// Among the examples of `witnessing`.
+    /// Their indices among the examples of `witnessing`.
     parents: IndexSet<usize>,
     rows: BufWriter<File>,
     fingerprints: Vec<u64>,
@@ -149,8 +149,8 @@ impl<'a> CertificateFile<'a> {
     pub(crate) fn finish(mut self) -> Result<OutputFile> {
         let mut premises = Vec::new();
         if let Some(Procedure { lexicon, grammar: Some(grammar), equations, .. }) = self.procedure {
-            premises.push(Line::Grammar(Box::new(grammar.stated(lexicon).clone())));
-            premises.extend(equations.as_ref().map(|it| Line::Equations(it.stated().clone())));
+            premises.push(Line::Grammar(Box::new(grammar.as_premise(lexicon).clone())));
+            premises.extend(equations.as_ref().map(|it| Line::Equations(it.as_premise().clone())));
         }
         if let Some(all) = self.witnessing.filter(|_| !self.parents.is_empty()) {
             premises.extend([
@@ -225,7 +225,7 @@ fn write_start(
 
 pub(super) fn premises_text<'a>(premises: impl Iterator<Item = &'a Line>) -> Vec<u8> {
     let mut text = Vec::new();
-    // Memory takes any line.
+    // Writing to memory cannot fail.
     premises.for_each(|line| _ = write_line(&mut text, line));
     text
 }

@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
 
-use super::html::escaped;
 use super::originals::{Gallery, Illustrated, Originals};
 use super::samples::draw;
 use crate::Result;
+use crate::check::page::escaped;
 use crate::data::picture::{Extras, to_png};
 use crate::data::{CodeGrid, Picture, code_areas};
 use crate::wording::some_of;
@@ -61,7 +61,7 @@ fn claims(gallery: &Gallery<'_>, encode: Encode<'_>) -> Result<String> {
             escaped(word),
             some_of(codes.iter(), SHOWN_CODES)
         );
-        for row in telling_rows(&pictures, codes) {
+        for row in typical_rows(&pictures, codes) {
             let picture = (gallery.train.read)(row)?;
             let only = claimed_pixels(&picture, &encode(&picture)?, codes);
             let (whole, part) =
@@ -77,7 +77,7 @@ fn claims(gallery: &Gallery<'_>, encode: Encode<'_>) -> Result<String> {
 }
 
 /// The rows of the picture with most of these codes, and of the median among those with some.
-fn telling_rows(pictures: &IndexMap<&str, usize>, codes: &[u32]) -> Vec<usize> {
+fn typical_rows(pictures: &IndexMap<&str, usize>, codes: &[u32]) -> Vec<usize> {
     let area = |text: &str| {
         let own = code_areas(text)
             .into_iter()

@@ -1,8 +1,9 @@
 //! Plots as inline SVG. Their colours come from the page's style, so they follow its theme.
 
 use super::figures::{Distribution, Figures};
-use super::html::{colour, escaped};
+use super::html::colour;
 use super::tables::{BY_CATEGORY, DISTRIBUTIONS, human, percent};
+use crate::check::page::escaped;
 
 const MOST_BINS: usize = 40;
 /// With more, the table is easier to read.

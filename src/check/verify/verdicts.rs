@@ -75,7 +75,7 @@ pub struct Verdicts<'a> {
     pub(super) judgements: Vec<Judgement>,
     pub(super) audit: Audit,
     pub(super) remarks: Vec<Remark>,
-    /// Those that are not invalid.
+    /// The images that are not invalid, in the order of their rows.
     pub(super) images: Vec<Image>,
     pub(super) steps: Vec<(usize, Vec<String>)>,
     /// The rows that only the composition could judge, although a map was claimed.
@@ -115,7 +115,7 @@ impl<'a> Verdicts<'a> {
             match (first, audit.judgement(row)) {
                 (Some(Judgement::Valid), Some(broken)) if audit.outweighs_derivation(row) => broken,
                 (Some(Judgement::Unknown(_)), Some(broken @ Judgement::Invalid(_))) => broken,
-                (Some(Judgement::Unknown(_)), Some(doubt)) if composition.is_none() => doubt,
+                (Some(Judgement::Unknown(_)), Some(broken)) if composition.is_none() => broken,
                 (Some(judgement), _) | (None, Some(judgement)) => judgement,
                 (None, None) => {
                     Judgement::Unknown(Finding::new(match audit.is_consistent(row.index()) {
@@ -166,11 +166,15 @@ impl<'a> Verdicts<'a> {
 
     /// The witness that a row is an image under a symmetry, if those were kept.
     pub(crate) fn symmetry_of(&self, row: usize) -> Option<&Witness> {
-        self.images[self.images.binary_search_by_key(&row, |it| it.row).ok()?].witness.as_deref()
+        self.image(row)?.witness.as_deref()
+    }
+
+    pub(super) fn image(&self, row: usize) -> Option<&Image> {
+        self.images.binary_search_by_key(&row, |it| it.row).ok().map(|at| &self.images[at])
     }
 }
 
-/// The cause of an unknown row that keeps to so many.
+/// The cause of an unknown row that breaks none of the invariants.
 pub(super) fn consistent_with(invariants: usize) -> String {
     match invariants {
         1 => "consistent with the 1 invariant".to_owned(),

@@ -13,7 +13,7 @@ pub(super) const TOO_LONG: &str = "too long";
 #[derive(Default)]
 pub(super) struct Tree {
     pub(super) nodes: Vec<Node>,
-    /// No more than the tokens that it will have beyond the first, when its holes are filled.
+    /// A lower bound on its tokens less one, which is exact once all holes are filled.
     growth: usize,
 }
 
@@ -119,38 +119,5 @@ impl Tree {
             node.children.iter().for_each(|&child| starts[child as usize] += starts[at]);
         }
         starts
-    }
-}
-
-/// Takes a procedure through every series of choices that it can make, one series on each run.
-#[derive(Default)]
-pub(crate) struct Odometer {
-    /// Each choice, and the number of its options.
-    wheels: Vec<(usize, usize)>,
-    next: usize,
-}
-
-impl Odometer {
-    pub(crate) fn pick(&mut self, options: usize) -> usize {
-        if options < 2 {
-            return 0;
-        }
-        if self.next == self.wheels.len() {
-            self.wheels.push((0, options));
-        }
-        self.next += 1;
-        self.wheels[self.next - 1].0
-    }
-
-    /// Prepares the next run. False if there is none.
-    pub(crate) fn advance(&mut self) -> bool {
-        self.next = 0;
-        while let Some((choice, options)) = self.wheels.pop() {
-            if choice + 1 < options {
-                self.wheels.push((choice + 1, options));
-                return true;
-            }
-        }
-        false
     }
 }

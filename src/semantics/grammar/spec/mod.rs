@@ -1,4 +1,9 @@
-//! The `[grammar]` of a spec. `docs/reference/compositions.md` describes the format.
+//! Reading the `[grammar]` of a spec. `docs/reference/compositions.md` describes the format.
+//!
+//! Start at [`read`], which numbers the categories and the parts of a meaning. Each `rule` is then read
+//! from its `text`, with its `conditions`. `checks` and `reach` look for the mistakes that show only
+//! among all rules. No grammar that is accepted has an empty rule or a cycle of unit rules, so a
+//! sentence has finitely many derivations.
 
 mod checks;
 mod conditions;
@@ -98,7 +103,7 @@ pub(crate) fn read(node: Node<'_>, lexicon: &Lexicon) -> Checked<Grammar> {
         alternations,
         listed,
         learned: None,
-        stated: Default::default(),
+        premise: Default::default(),
         fields,
         capitalises: node.optional("capital", Node::boolean)?.unwrap_or(false),
         is_induced,

@@ -27,18 +27,19 @@ impl Untraced {
     }
 }
 
-pub(super) struct Records<'a> {
+/// Matches the columns of some rows with those of the trusted rows, by name.
+pub(super) struct ColumnCheck<'a> {
     trusted: &'a Examples,
     pipeline: &'a Pipeline,
     /// For each column of the rows, the trusted rows' of that name.
     counterparts: Vec<Option<usize>>,
     /// Whether each has one value throughout, as a note of the tool that made the file has.
     is_constant: Vec<bool>,
-    /// The first few that are kept, with their counterparts.
+    /// The first few columns that an image keeps from its parent, with their counterparts.
     kept: Vec<(usize, usize)>,
 }
 
-impl<'a> Records<'a> {
+impl<'a> ColumnCheck<'a> {
     pub(super) fn new(trusted: &'a Examples, pipeline: &'a Pipeline, rows: &Examples) -> Self {
         let named =
             rustc_hash::FxHashMap::from_iter(trusted.columns().iter().map(|it| &it.name).zip(0..));
@@ -125,7 +126,7 @@ impl<'a> Records<'a> {
     }
 
     /// A finding if some column contradicts the row's own texts.
-    pub(super) fn misfit(&self, row: Example<'_>) -> Option<Finding> {
+    pub(super) fn contradiction(&self, row: Example<'_>) -> Option<Finding> {
         let mut alike = self.trusted.like();
         row.texts().for_each(|text| alike.push_text(text));
         row.cells().for_each(|(column, cell)| {
