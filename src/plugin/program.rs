@@ -15,7 +15,7 @@ use crate::{Error, Result};
 const VERSION: u32 = 1;
 const MOST_REPLY_BYTES: u64 = 64 << 20;
 /// How often we look whether a silent program is still there.
-const PATIENCE: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// How long a program gets to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -25,12 +25,12 @@ const GRACE: Duration = Duration::from_millis(500);
 pub struct Program {
     name: String,
     timeout: Duration,
-    link: Mutex<Link>,
+    connection: Mutex<Connection>,
 }
 
 /// Threads do the reading and writing, so that a program that does neither cannot block us.
 #[derive(Debug)]
-struct Link {
+struct Connection {
     process: Process,
     requests: Option<Sender<Vec<u8>>>,
     replies: Receiver<Vec<u8>>,
@@ -88,7 +88,7 @@ impl Program {
         Ok(Self {
             name,
             timeout,
-            link: Mutex::new(Link {
+            connection: Mutex::new(Connection {
                 process,
                 requests: Some(requests),
                 replies,
@@ -104,15 +104,15 @@ impl Program {
 
     /// After a failure the program is ended, since its later replies could answer the wrong request.
     pub(super) fn ask<R: DeserializeOwned>(&self, job: &str, body: impl Serialize) -> Result<R> {
-        let mut link = self.link.lock().unwrap_or_else(PoisonError::into_inner);
-        link.exchange(job, body, self.timeout).map_err(|cause| {
-            link.end(Duration::ZERO);
-            self.fault(&*link.failure.get_or_insert(cause))
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        connection.exchange(job, body, self.timeout).map_err(|cause| {
+            connection.end(Duration::ZERO);
+            self.fault(&*connection.failure.get_or_insert(cause))
         })
     }
 }
 
-impl Link {
+impl Connection {
     fn exchange<R: DeserializeOwned>(
         &mut self,
         job: &str,
@@ -141,30 +141,30 @@ impl Link {
                 return Err(format!("ended without an answer ({})", self.end(GRACE)));
             }
         };
-        let nonsense = |error: serde_json::Error| {
+        let malformed = |error: serde_json::Error| {
             let start: String = String::from_utf8_lossy(&reply).trim().chars().take(80).collect();
             format!("answered {start:?}, which is not a reply: {error}")
         };
-        match serde_json::from_slice(&reply).map_err(nonsense)? {
+        match serde_json::from_slice(&reply).map_err(malformed)? {
             Envelope { error: Some(error), .. } => Err(format!("reported: {error}")),
             Envelope { id: answered, .. } if answered != id => {
                 Err(format!("answered request {answered} when it was asked {id}"))
             }
-            _ => serde_json::from_slice(&reply).map_err(nonsense),
+            _ => serde_json::from_slice(&reply).map_err(malformed),
         }
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>, RecvTimeoutError> {
         let (start, mut has_ended) = (Instant::now(), false);
         loop {
-            match self.replies.recv_timeout(PATIENCE.min(timeout)) {
+            match self.replies.recv_timeout(POLL_INTERVAL.min(timeout)) {
                 Err(RecvTimeoutError::Timeout) if has_ended => {
                     return Err(RecvTimeoutError::Disconnected);
                 }
                 Err(RecvTimeoutError::Timeout) if start.elapsed() < timeout => {}
                 received => return received,
             }
-            // Its last words may still be on their way, so it gets one more turn.
+            // A reply may still be in the pipe after it has ended, so we wait once more.
             has_ended = self.process.has_ended();
         }
     }
@@ -176,7 +176,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.end(GRACE);
     }

@@ -39,7 +39,7 @@ impl Request {
 }
 
 /// How many of these pictures go in one request.
-fn at_once<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> usize {
+fn batch_size<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> usize {
     let largest = pictures.into_iter().map(|picture| picture.pixels().len()).max();
     (REQUEST_PIXELS / largest.unwrap_or(1)).max(1)
 }
@@ -63,7 +63,7 @@ impl Quantiser for Program {
             })
         };
         let mut codes = Vec::new();
-        for some in pictures.chunks(at_once(pictures)) {
+        for some in pictures.chunks(batch_size(pictures)) {
             codes.extend(self.ask::<Reply>("encode", Request::of(some))?.codes);
         }
         codes.into_iter().map(grid).collect()
@@ -74,7 +74,7 @@ impl Quantiser for Program {
         struct Reply {
             pictures: Vec<Sent>,
         }
-        let (count, mut made) = (at_once(pictures.iter().copied()), Vec::new());
+        let (count, mut made) = (batch_size(pictures.iter().copied()), Vec::new());
         for (some, maps) in pictures.chunks(count).zip(maps.chunks(count)) {
             let pairs = maps.iter().map(|map| map.iter().map(|(&from, &to)| (from, to)).collect());
             let request =
