@@ -1,4 +1,8 @@
 //! Putting a lexicon together.
+//!
+//! A [`Builder`] takes symbols and tuples in any order, and [`Builder::finish`] sorts and indexes
+//! them. `union` adds another builder's, for a spec that includes files. Names are kept in
+//! Unicode's composed form, and no two symbols or two relations share one.
 
 mod union;
 
@@ -6,12 +10,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::{Places, Stated, Written};
+use super::locations::{Locations, Stated, Written};
 use super::structure::Relation;
 use super::{Lexicon, Settings, Structure, Symbol};
 use crate::data::{Vocabulary, composed};
 
-/// How a symbol shows in an example.
+/// The surface form of a symbol, and where in an example it may stand.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Sign {
     /// The token or phrase, where that is not the symbol's name.
@@ -26,13 +30,18 @@ pub(crate) struct Sign {
     pub(crate) spellings: Box<[String]>,
 }
 
+/// The name that tells a symbol from its homograph in another field: `eat@target`.
+pub(super) fn name_in_field(name: &str, field: Option<&str>) -> String {
+    format!("{name}@{}", field.unwrap_or("any"))
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Builder {
     names: Vocabulary,
     signs: Vec<Sign>,
     relation_names: Vocabulary,
     relations: Vec<Relation>,
-    places: Places,
+    locations: Locations,
     pub(crate) settings: Settings,
     /// What the readers of its files have to tell the user.
     pub(super) notes: Vec<String>,
@@ -46,6 +55,17 @@ impl Builder {
             self.signs.push(sign);
             symbol
         })
+    }
+
+    /// Adds a symbol that is written `text`. While its name is taken, `@field` is appended to it.
+    pub(super) fn declare_unique(&mut self, mut name: String, text: &str, sign: &Sign) -> Symbol {
+        loop {
+            let text = (name != text).then(|| text.into());
+            if let Some(symbol) = self.declare(&name, Sign { text, ..sign.clone() }) {
+                return symbol;
+            }
+            name = name_in_field(&name, sign.field.as_deref());
+        }
     }
 
     /// The symbol with this name, which is declared if it is new.
@@ -121,7 +141,7 @@ impl Builder {
         let is_new = self.relation_names.intern(name) as usize == self.relations.len();
         is_new.then(|| {
             self.relations.push(Relation { name: name.to_owned(), arity, members });
-            self.places.stated.push(stated);
+            self.locations.stated.push(stated);
         })
     }
 
@@ -132,20 +152,20 @@ impl Builder {
         let index = self.relation_names.intern(name) as usize;
         if index == self.relations.len() {
             self.relations.push(Relation { name: name.to_owned(), arity, members: Vec::new() });
-            self.places.stated.push(Stated::Apart(Vec::new()));
+            self.locations.stated.push(Stated::Apart(Vec::new()));
         }
         if self.relations[index].arity == arity {
             self.relations[index].members.extend(members);
-            if let Stated::Apart(offsets) = &mut self.places.stated[index] {
+            if let Stated::Apart(offsets) = &mut self.locations.stated[index] {
                 offsets.extend(at);
             }
         }
     }
 
-    /// Keeps only the first place of each longer tuple. A paradigm implies a fact of a word in each
-    /// cell that holds the word, which is no repeat of the writer's.
+    /// Drops repeated tuples of arity 2 or more. A paradigm implies a word's facts once for each cell
+    /// that holds the word, and the user should not be told that they repeated those.
     pub(super) fn without_implied_repeats(mut self) -> Self {
-        for (relation, stated) in self.relations.iter_mut().zip(&mut self.places.stated) {
+        for (relation, stated) in self.relations.iter_mut().zip(&mut self.locations.stated) {
             if let Stated::Apart(offsets) = stated
                 && relation.arity > 1
                 && offsets.len() == relation.tuples().len()
@@ -159,35 +179,30 @@ impl Builder {
         self
     }
 
-    /// The symbols and their places in tuples, all counted.
+    /// The number of symbols plus the total length of all tuples.
     pub(super) fn weight(&self) -> usize {
         self.signs.len() + self.relations.iter().map(|it| it.members.len()).sum::<usize>()
     }
 
     /// Names the file that states the facts. That comes before any other file is included.
     pub(super) fn stated_in(mut self, file: &str, text: &str) -> Self {
-        self.places.set_own_file(file, text);
+        self.locations.set_own_file(file, text);
         self
     }
 
-    /// As [`Self::finish`], for a lexicon whose facts were stated in this file.
-    pub(crate) fn finish_from(self, file: &str, text: &str) -> Lexicon {
-        self.stated_in(file, text).finish()
-    }
-
     pub(crate) fn finish(mut self) -> Lexicon {
-        for (stated, relation) in self.places.stated.iter().zip(&self.relations) {
+        for (stated, relation) in self.locations.stated.iter().zip(&self.relations) {
             let is_placed =
                 matches!(stated, Stated::Apart(at) if at.len() == relation.tuples().len());
             let members = if is_placed { relation.members.clone() } else { Vec::new() };
-            self.places.as_written.push(Written::new(members, relation.arity));
+            self.locations.as_written.push(Written::new(members, relation.arity));
         }
         Lexicon {
             structure: Structure::new(self.signs.len(), self.relations),
             names: self.names,
             signs: self.signs,
             settings: self.settings,
-            places: self.places,
+            locations: self.locations,
             notes: self.notes,
         }
     }

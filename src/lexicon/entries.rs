@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::builder::name_in_field;
 use super::{Builder, Lexicon, MEANS, Settings, Sign, Symbol};
 use crate::data::{CODES, SOURCE, TARGET, composed};
 
@@ -30,7 +31,7 @@ pub(crate) struct Entries {
     /// The field that meanings are tied to.
     pub(crate) meanings_in: Option<String>,
     pub(crate) settings: Settings,
-    /// The types, meanings and fixed words of each world, by its value in the scope's column.
+    /// The types, meanings and fixed words of each *world*: the rows with one value in the scope's column.
     pub(crate) within: IndexMap<String, Entries>,
 }
 
@@ -109,7 +110,7 @@ pub(crate) fn name_within(world: Option<&str>, name: &str) -> String {
 /// What tells a symbol from all others: its text, field and sense.
 type Identity<'a> = (String, Option<&'a str>, usize);
 
-/// The sense that asks for no word before it.
+/// The sense whose `after` is empty, so that it applies after any word.
 const PLAIN: usize = 0;
 
 struct Compiler<'a> {
@@ -175,28 +176,21 @@ impl<'a> Compiler<'a> {
         let (builder, senses, world) = (&mut *self.builder, &self.senses, &self.world);
         // A word keeps the plain name, whichever comes first.
         let yields_to_word = field != self.words_in && self.entries.meanings.contains_key(text);
-        let tied = |name: &str| format!("{name}@{}", field.unwrap_or("any"));
         let identity = (composed(text).into_owned(), field, sense);
         *self.symbols.entry(identity).or_insert_with(|| {
             let mut name =
                 senses[sense].first().map_or(text.to_owned(), |head| format!("{text}#{head}"));
             name = name_within(world.as_deref(), &name);
             if yields_to_word {
-                name = tied(&name);
+                name = name_in_field(&name, field);
             }
-            loop {
-                let sign = Sign {
-                    text: (name != text).then(|| text.into()),
-                    field: field.map(Into::into),
-                    after: Arc::clone(&senses[after]),
-                    within: world.clone(),
-                    ..Sign::default()
-                };
-                if let Some(symbol) = builder.declare(&name, sign) {
-                    return symbol;
-                }
-                name = tied(&name);
-            }
+            let sign = Sign {
+                field: field.map(Into::into),
+                after: Arc::clone(&senses[after]),
+                within: world.clone(),
+                ..Sign::default()
+            };
+            builder.declare_unique(name, text, &sign)
         })
     }
 }

@@ -7,8 +7,8 @@ use super::{
 };
 
 impl Lexicon {
-    /// Its types and meanings. Beside them are the full names of the types that no word can join, since
-    /// the lexicon says more of their words than a new one would have.
+    /// Its types and meanings. Beside them are the full names of the closed types: those whose words
+    /// have features, relations or further types, which a new word would lack.
     pub(crate) fn to_entries(&self) -> (Entries, FxHashSet<String>) {
         let (words, mut whole, mut closed) =
             (Words::of(self), Entries::default(), FxHashSet::default());
@@ -71,7 +71,8 @@ impl Lexicon {
                             .after
                             .first()
                             .map_or(text.to_owned(), |it| format!("{text}#{it}"));
-                        declare(&mut builder, name_within(world, &sense), text, self.sign(like))
+                        let sign = Sign { spellings: Box::default(), ..self.sign(like).clone() };
+                        builder.declare_unique(name_within(world, &sense), text, &sign)
                     };
                     let word = declare(text, *first);
                     let meaning = entries.meanings.get(text).and_then(|it| it.first());
@@ -101,17 +102,5 @@ impl Lexicon {
             .filter(|&&it| self.structure.relation(it).arity == 1)
             .map(|it| it.relation as usize)
             .collect()
-    }
-}
-
-/// Names are made as [`Entries`] makes them, so that provenance reads alike.
-fn declare(builder: &mut Builder, mut name: String, text: &str, like: &Sign) -> Symbol {
-    loop {
-        let text = (name != text).then(|| text.into());
-        let sign = Sign { text, spellings: Box::default(), ..like.clone() };
-        if let Some(symbol) = builder.declare(&name, sign) {
-            return symbol;
-        }
-        name = format!("{name}@{}", like.field.as_deref().unwrap_or("any"));
     }
 }

@@ -1,36 +1,47 @@
 //! Lexicons: finite relational structures whose symbols are pieces of text.
+//!
+//! Start at `structure`, which holds the relations, and `kernel`, which checks a map against them.
+//! `spec` reads a file into a `builder`, and `locations` remembers the line of each fact. `entries`
+//! compiles types and meanings into relations, `words` reads them back, and `extend` adds to them.
+//! `reader` finds a lexicon's symbols in a row, by its `settings`. That gives a `reading`, and
+//! `readings` packs those of a whole table. Three searches work on the relations alone: `symmetry`
+//! finds the group, `maps` lists and explains maps, and `near` finds the swaps that break only a
+//! few facts.
+//!
+//! Searches propose and the kernel decides: no other file makes a [`Hom`].
 
 mod builder;
 mod entries;
 mod extend;
 mod kernel;
+mod locations;
 pub(crate) mod maps;
 mod matrix;
 mod near;
-mod places;
 mod reader;
 mod reading;
 mod readings;
+mod settings;
 pub(crate) mod spec;
 mod structure;
 pub(crate) mod symmetry;
 mod words;
 
 use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::{Builder, Sign};
 pub(crate) use entries::{Entries, EntryOffsets, WordType, name_within};
 pub use kernel::{Hom, Violation};
+pub(crate) use locations::{Lines, Stated};
 pub use maps::{
     Contrast, ExplainOptions, Explanation, ListEnd, MapCount, MapList, MapOptions, Obstacle,
     Statement,
 };
 pub use near::{BrokenFact, NearOptions, NearSwap, NearSwaps};
-pub(crate) use places::{Lines, Stated};
 pub(crate) use reader::Reader;
 pub(crate) use reading::{Reading, Style};
 pub(crate) use readings::Readings;
+pub(crate) use settings::{Column, Field, Settings};
 pub use structure::Symbol;
 pub(crate) use structure::{Fact, Relation, Structure};
 pub use symmetry::{Count, Group};
@@ -52,63 +63,8 @@ pub struct Lexicon {
     signs: Vec<Sign>,
     structure: Structure,
     settings: Settings,
-    places: places::Places,
+    locations: locations::Locations,
     notes: Vec<String>,
-}
-
-/// How a lexicon applies to text. None of this bears on its symmetries.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Settings {
-    pub(crate) fields: Vec<(String, Field)>,
-    /// A word moves only in examples that hold its meaning too.
-    pub(crate) paired: bool,
-    /// A word is found only where it is the whole value of a slot. A sense's `after` has the slots' labels.
-    pub(crate) annotated: bool,
-    /// Its swaps are not tested on the data for agreement and dependence.
-    pub(crate) as_written: bool,
-    /// Phrases that may stand for several symbols. An example that has one is left alone.
-    pub(crate) ambiguous: Vec<String>,
-    /// The column that says which world a row is of.
-    pub(crate) scope: Option<String>,
-}
-
-impl Settings {
-    /// Takes on those of an included lexicon. A field that both describe stays as it is here.
-    fn include(&mut self, other: &Self) -> Result<(), String> {
-        if let (Some(here), Some(there)) = (&self.scope, &other.scope)
-            && here != there
-        {
-            return Err(format!("the scope is `{there}` here, and `{here}` already"));
-        }
-        let own = IndexSet::<String>::from_iter(self.fields.iter().map(|(name, _)| name.clone()));
-        self.fields.extend(other.fields.iter().filter(|(name, _)| !own.contains(name)).cloned());
-        self.paired |= other.paired;
-        self.annotated |= other.annotated;
-        self.as_written |= other.as_written;
-        self.ambiguous.extend_from_slice(&other.ambiguous);
-        self.scope = self.scope.take().or_else(|| other.scope.clone());
-        Ok(())
-    }
-}
-
-/// Where a field is in a data file, and how it is cut into tokens.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Field {
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) columns: Vec<Column>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) split: Option<Split>,
-    /// If given, its texts are read as trees: markup is no symbol, and a value has a place.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) syntax: Option<Syntax>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a column's name, or its number from 1")]
-pub(crate) enum Column {
-    Number(usize),
-    Name(String),
 }
 
 impl Lexicon {
@@ -158,7 +114,7 @@ impl Lexicon {
 
     /// The files that its spec includes or takes relations from, at any depth.
     pub fn included_files(&self) -> Vec<&str> {
-        IndexSet::<&str>::from_iter(self.places.file_names().skip(1)).into_iter().collect()
+        IndexSet::<&str>::from_iter(self.locations.file_names().skip(1)).into_iter().collect()
     }
 
     /// What is odd in its files without being a mistake, such as a tuple that is stated twice.
@@ -170,14 +126,15 @@ impl Lexicon {
     fn note_on_repeats(&self) -> Option<String> {
         let mut repeats = Vec::new();
         for (nth, relation) in self.structure.relations().iter().enumerate() {
-            let found = self.places.repeats(nth, relation.tuples().len()).into_iter();
+            let found = self.locations.repeats(nth, relation.tuples().len()).into_iter();
             repeats.extend(found.map(|(tuple, [first, again])| (again, first, relation, tuple)));
         }
         // One edge of a graph is two tuples, and one repeat.
         repeats.sort_by_key(|&(again, ..)| again);
         repeats.dedup_by_key(|&mut (again, ..)| again);
         let &(again, first, relation, tuple) = repeats.first()?;
-        let ((file, line), (_, earlier)) = (self.places.locate(again)?, self.places.locate(first)?);
+        let ((file, line), (_, earlier)) =
+            (self.locations.locate(again)?, self.locations.locate(first)?);
         let members = Vec::from_iter(tuple.iter().map(|&symbol| self.name(symbol))).join(", ");
         Some(format!(
             "{file}: line {line}: {}({members}) is on line {earlier} already; a repeated tuple \
@@ -222,12 +179,12 @@ impl Lexicon {
     pub(crate) fn place_of(&self, relation: u32, tuple: &[Symbol]) -> Option<(&str, usize)> {
         let arity = self.structure.relations().get(relation as usize)?.arity;
         let is_fact = arity == tuple.len() && self.structure.holds(relation, tuple);
-        is_fact.then(|| self.places.of(relation as usize, tuple))?
+        is_fact.then(|| self.locations.of(relation as usize, tuple))?
     }
 
     /// The file that the lexicon was read from, as the user named it.
     pub(crate) fn source_name(&self) -> Option<&str> {
-        self.places.file_names().next()
+        self.locations.file_names().next()
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -11,7 +11,7 @@ use crate::data::kinds::{self, Refusal, Sighting};
 use crate::data::tree::Quoting;
 use crate::data::{Case, Casing, Edit, Example, Replacement, fingerprint, mix, mix_bytes};
 
-/// What a place asks of the word that is written there.
+/// The case and the quoting in which a mention's replacement must be written.
 pub(crate) type Style = (Case, Quoting);
 
 /// One place where an example names a symbol.
@@ -29,9 +29,11 @@ pub(crate) struct Reading {
     pub(super) mentions: SmallVec<[Mention; 16]>,
     /// Sorted. Where a mention is ambiguous, all that it may stand for.
     pub(super) symbols: SmallVec<[Symbol; 16]>,
+    /// Sorted. The symbols that may neither move nor be moved to in this example.
     pub(super) pinned: SmallVec<[Symbol; 4]>,
     pub(super) casing: Casing,
     pub(super) withheld: Option<Refusal>,
+    /// The ambiguous word because of which the whole example is left alone.
     pub(super) doubt: Option<Box<str>>,
 }
 
@@ -190,7 +192,7 @@ impl Reading {
     }
 }
 
-/// The words that have no type count as one more.
+/// The index of a word's type. Words with no type share one further index, and meanings have none.
 fn word_type(words: &Words, symbol: Symbol) -> Option<usize> {
     words.type_of(symbol).or_else(|| words.meant_by(symbol).is_empty().then(|| words.types().len()))
 }

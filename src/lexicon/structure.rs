@@ -76,7 +76,7 @@ pub(crate) struct Structure {
     relations: Vec<Relation>,
     /// Where each symbol's facts start in `incidence`.
     starts: Vec<usize>,
-    /// It is made on first use, since the search for a dense graph's group has none for it.
+    /// The facts of each symbol. It is made on first use, since a dense graph's group is found without it.
     incidence: OnceLock<Vec<Fact>>,
     matrices: Vec<Option<Matrix>>,
 }
@@ -108,7 +108,15 @@ impl Structure {
         self.starts.len() - 1
     }
 
-    /// The symbols and their places in tuples, all counted.
+    pub(super) fn symbols(&self) -> impl Iterator<Item = Symbol> + use<> {
+        (0..self.size() as u32).map(Symbol)
+    }
+
+    pub(super) fn fact_count(&self) -> usize {
+        self.relations.iter().map(|relation| relation.tuples().len()).sum()
+    }
+
+    /// The number of symbols plus the number of facts that each is in.
     pub(crate) fn weight(&self) -> usize {
         self.size() + self.starts[self.size()]
     }
@@ -142,20 +150,20 @@ impl Structure {
         &incidence[self.starts[symbol.index()]..self.starts[symbol.index() + 1]]
     }
 
-    /// How many those are.
+    /// The length of [`Self::facts_of`], without making the index.
     pub(super) fn count_facts_of(&self, symbol: Symbol) -> usize {
         self.starts[symbol.index() + 1] - self.starts[symbol.index()]
     }
 
-    /// Those of one relation.
+    /// The facts of one relation that hold `symbol`.
     pub(crate) fn facts_in(&self, relation: u32, symbol: Symbol) -> &[Fact] {
         let facts = self.facts_of(symbol);
         let facts = &facts[facts.partition_point(|fact| fact.relation < relation)..];
         &facts[..facts.partition_point(|fact| fact.relation == relation)]
     }
 
-    /// A symbol's types. One that has none is known by the places that it takes in other relations,
-    /// so that a meaning does not become a word.
+    /// A symbol's types, each as (relation, 0). If it has none, these are the (relation, column) pairs
+    /// in which it stands, so that a meaning and a word never have the same roles.
     pub(crate) fn roles(&self, symbol: Symbol) -> Vec<(u32, usize)> {
         let places = |&fact: &Fact| {
             self.tuple(fact)

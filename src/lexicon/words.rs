@@ -1,4 +1,8 @@
-//! The types and meanings that Theorem 2 speaks of, and the attributes of words.
+//! A lexicon's relations, seen as words with types and meanings, as in Theorem 2 of the LexSym
+//! paper.
+//!
+//! Start at [`Words::of`]. `attributes` adds features such as gender, and lemmas. A word is in at
+//! most one of these types, although it may be in several unary relations.
 
 mod attributes;
 

@@ -18,7 +18,7 @@ impl Builder {
             return Ok(());
         };
         let (old, old_stated) =
-            (&mut self.relations[index as usize], &mut self.places.stated[index as usize]);
+            (&mut self.relations[index as usize], &mut self.locations.stated[index as usize]);
         if old.arity != arity {
             return Err(format!("`{name}` has arity {arity} here, and {} already", old.arity));
         }
@@ -34,8 +34,8 @@ impl Builder {
     pub(in crate::lexicon) fn include(&mut self, other: &Self) -> Result<(), String> {
         let symbols = (0..other.signs.len() as u32).map(|it| self.import(other, Symbol(it)));
         let symbols: Vec<Symbol> = symbols.collect::<Result<_, _>>()?;
-        let shift = self.places.append_files(&other.places);
-        for (relation, stated) in other.relations.iter().zip(&other.places.stated) {
+        let shift = self.locations.append_files(&other.locations);
+        for (relation, stated) in other.relations.iter().zip(&other.locations.stated) {
             let members = relation.members.iter().map(|member| symbols[member.index()]).collect();
             self.unite(&relation.name, relation.arity, members, stated.shifted(shift))?;
         }
@@ -53,9 +53,9 @@ impl Builder {
         let Relation { arity, members, .. } = &other.relations[nth];
         let members = members.iter().map(|&member| self.import(other, member));
         let members = members.collect::<Result<_, _>>()?;
-        let shift = self.places.append_files(&other.places);
+        let shift = self.locations.append_files(&other.locations);
         self.notes.extend_from_slice(&other.notes);
-        self.unite(name, *arity, members, other.places.stated[nth].shifted(shift))
+        self.unite(name, *arity, members, other.locations.stated[nth].shifted(shift))
     }
 
     /// Our symbol for one of theirs. It gets whatever only they say about its sign.

@@ -13,7 +13,7 @@ pub(super) enum Stop {
     Failed(Error),
 }
 
-/// One allowance for the solver's steps and for ours.
+/// The steps that are left, which the solver and our own searches share.
 #[derive(Debug)]
 pub(super) struct Budget {
     left: u64,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Searched, Stop};
-use super::problem::{Merging, Problem, symbols};
+use super::problem::{Merging, Problem};
 use crate::lexicon::{Fact, Structure, Symbol};
 
 /// Sorted. Symbols of one orbit or colour share theirs, so a large orbit costs no square.
@@ -30,24 +30,24 @@ pub(super) fn consistent(problem: &Problem, budget: &mut Budget) -> Searched<Opt
         }
     }
     // Spreading out from the required symbols first keeps the domains small from the start.
-    for symbol in symbols(problem.source) {
-        if !pruner.settle(budget)? {
+    for symbol in problem.source.symbols() {
+        if !pruner.propagate(budget)? {
             return Ok(None);
         }
         if pruner.domains[symbol.index()].is_none() {
             pruner.revisit(symbol);
         }
     }
-    if !pruner.settle(budget)? {
+    if !pruner.propagate(budget)? {
         return Ok(None);
     }
     let mut anything = None;
     let domains = pruner.domains.into_iter().map(|domain| {
-        let all = || symbols(problem.target).collect();
+        let all = || problem.target.symbols().collect();
         domain.unwrap_or_else(|| Rc::clone(anything.get_or_insert_with(all)))
     });
     let domains: Vec<Domain> = domains.collect();
-    Ok(has_room(problem, &domains).then_some(domains))
+    Ok(passes_pigeonhole_test(problem, &domains).then_some(domains))
 }
 
 struct Pruner<'a> {
@@ -61,13 +61,15 @@ struct Pruner<'a> {
 
 impl Pruner<'_> {
     /// Keeps the images that each queued fact supports. False if a domain becomes empty.
-    fn settle(&mut self, budget: &mut Budget) -> Searched<bool> {
-        let Problem { source, target, partners, merging, .. } = self.problem;
+    fn propagate(&mut self, budget: &mut Budget) -> Searched<bool> {
+        let Problem { source, target, target_relations, merging, .. } = self.problem;
         while let Some(fact) = self.queue.pop_front() {
-            let Some(partner) = partners[fact.relation as usize] else { return Ok(false) };
+            let Some(target_relation) = target_relations[fact.relation as usize] else {
+                return Ok(false);
+            };
             let tuple = source.tuple(fact);
             let domain = |symbol: Symbol| self.domains[symbol.index()].as_deref();
-            let images = matches(target, partner, tuple, merging, domain, budget)?;
+            let images = matches(target, target_relation, tuple, merging, domain, budget)?;
             self.queued.remove(&fact);
             for (position, &symbol) in tuple.iter().enumerate() {
                 let mut supported: Vec<Symbol> = images.iter().map(|i| i[position]).collect();
@@ -96,7 +98,7 @@ impl Pruner<'_> {
             }
             None => {
                 if self.problem.is_injective() {
-                    self.keep_busy_enough(symbol, &mut to, budget)?;
+                    self.filter_by_degree(symbol, &mut to, budget)?;
                 }
                 self.candidates += to.len();
             }
@@ -115,21 +117,23 @@ impl Pruner<'_> {
     }
 
     /// An injective map keeps facts apart, so an image fills each role at least as often.
-    fn keep_busy_enough(
+    fn filter_by_degree(
         &self,
         symbol: Symbol,
         images: &mut Vec<Symbol>,
         budget: &mut Budget,
     ) -> Searched<()> {
-        let Problem { source, target, partners, .. } = self.problem;
+        let Problem { source, target, target_relations, .. } = self.problem;
         let by_relation = source.facts_of(symbol).chunk_by(|a, b| a.relation == b.relation);
         for own in by_relation.filter(|facts| facts.len() > 1) {
-            let Some(partner) = partners[own[0].relation as usize] else { continue };
+            let Some(target_relation) = target_relations[own[0].relation as usize] else {
+                continue;
+            };
             for position in 0..source.relation(own[0]).arity {
                 let needed = own.iter().filter(|&&f| source.tuple(f)[position] == symbol).count();
                 budget.spend(own.len() + needed * images.len())?;
                 images.retain(|&image| {
-                    let facts = target.facts_in(partner, image).iter();
+                    let facts = target.facts_in(target_relation, image).iter();
                     let in_role = facts.filter(|&&fact| target.tuple(fact)[position] == image);
                     in_role.take(needed).count() == needed
                 });
@@ -184,9 +188,9 @@ pub(super) fn matches<'s, 'd>(
 
 /// Whether the kinds of symbol that share a domain fit into it, and all kinds into all domains.
 /// A SAT solver needs exponential time to see that pigeons outnumber holes.
-pub(super) fn has_room(problem: &Problem, domains: &[Domain]) -> bool {
+pub(super) fn passes_pigeonhole_test(problem: &Problem, domains: &[Domain]) -> bool {
     let mut by_address = FxHashMap::<_, (&[Symbol], Vec<u32>)>::default();
-    for (symbol, domain) in symbols(problem.source).zip(domains) {
+    for (symbol, domain) in problem.source.symbols().zip(domains) {
         let (_, kinds) = by_address.entry(domain.as_ptr()).or_insert((domain, Vec::new()));
         kinds.push(problem.merging.kind(symbol));
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::budget::{Budget, Searched, Stop};
 use super::cnf::{Cnf, Literal, MOST_LITERALS};
 use super::domains::{Domain, matches};
-use super::problem::{Merging, Problem, facts, symbols};
+use super::problem::{Merging, Problem, facts};
 use super::solver::Solver;
 use crate::lexicon::Symbol;
 
@@ -36,7 +36,7 @@ impl<'a> Encoding<'a> {
         choices.keep_facts(problem, &mut cnf, budget)?;
         if !matches!(problem.merging, Merging::Freely) {
             let mut preimages = FxHashMap::<Symbol, Vec<Symbol>>::default();
-            for (symbol, domain) in symbols(problem.source).zip(domains) {
+            for (symbol, domain) in problem.source.symbols().zip(domains) {
                 domain.iter().for_each(|&image| preimages.entry(image).or_default().push(symbol));
             }
             let reached = choices.keep_kinds_apart(problem, &preimages, &mut cnf)?;
@@ -96,9 +96,9 @@ impl<'a> Choices<'a> {
     fn keep_facts(&self, problem: &Problem, cnf: &mut Cnf, budget: &mut Budget) -> Searched<()> {
         let domain = |symbol: Symbol| Some(&*self.domains[symbol.index()]);
         for (relation, tuple) in facts(problem.source) {
-            let images = match problem.partners[relation as usize] {
-                Some(partner) => {
-                    matches(problem.target, partner, tuple, &problem.merging, domain, budget)?
+            let images = match problem.target_relations[relation as usize] {
+                Some(theirs) => {
+                    matches(problem.target, theirs, tuple, &problem.merging, domain, budget)?
                 }
                 None => Vec::new(),
             };
@@ -131,7 +131,7 @@ impl<'a> Choices<'a> {
         Ok(reached)
     }
 
-    /// A fact among images is the image of a fact. One preimage speaks for all, as only twins merge.
+    /// A fact among images is the image of a fact. One preimage is enough, as only twins merge.
     fn gain_no_facts(
         &self,
         problem: &Problem,
@@ -140,14 +140,14 @@ impl<'a> Choices<'a> {
         cnf: &mut Cnf,
         budget: &mut Budget,
     ) -> Searched<()> {
-        let partners = problem.partners.iter().zip(0..);
-        let partners: FxHashMap<u32, u32> =
-            partners.filter_map(|(&partner, own)| Some((partner?, own))).collect();
+        let pairs = problem.target_relations.iter().zip(0..);
+        let source_relations: FxHashMap<u32, u32> =
+            pairs.filter_map(|(&target_relation, own)| Some((target_relation?, own))).collect();
         let domain = |image: Symbol| preimages.get(&image).map(Vec::as_slice);
         for (relation, tuple) in facts(problem.target) {
             let unreached = tuple.iter().map(|image| reached.get(image).map(|&literal| !literal));
             let Some(mut unless) = unreached.collect::<Option<Vec<Literal>>>() else { continue };
-            let origins = match partners.get(&relation) {
+            let origins = match source_relations.get(&relation) {
                 Some(&own) => matches(problem.source, own, tuple, &Merging::Never, domain, budget)?,
                 None => Vec::new(),
             };
@@ -213,7 +213,7 @@ mod tests {
             let problem = Problem {
                 source: &source,
                 target: if round % 3 == 0 { &source } else { &other },
-                partners: vec![Some(0), Some(1), Some(2)],
+                target_relations: vec![Some(0), Some(1), Some(2)],
                 both_ways: round % 2 == 1,
                 merging,
                 required: Vec::new(),
@@ -223,7 +223,7 @@ mod tests {
             let mut encoding = Encoding::new(&problem, &domains, budget).unwrap();
             for code in 0..27 {
                 let images = [code % 3, code / 3 % 3, code / 9].map(Symbol).to_vec();
-                let chosen = symbols(&source).zip(images.clone());
+                let chosen = source.symbols().zip(images.clone());
                 let model = encoding.solve(chosen, &[], budget).unwrap();
                 found[round % 4] += usize::from(model.is_some());
                 assert_eq!(model, problem.accepts(&images).then_some(images), "round {round}");

@@ -1,15 +1,19 @@
-//! Questions for a solver: the maps that meet constraints, and why a symmetry is missing.
+//! Listing and counting the maps that meet constraints, and explaining why a symmetry is missing.
 //!
-//! A `query` states a `problem`, and narrows each symbol's images by `invariants` or else to
-//! consistent `domains`. The `walk` extends a `partial` map in a canonical order, and where the way
-//! is not obvious asks the `solver`, for which `encode` writes the problem as `cnf`.
+//! Start at `query`. It states a `problem`, and narrows each symbol's images to its `orbits` or
+//! else to arc-consistent `domains`. The `walk` extends a `partial` map in a canonical order. Where
+//! a greedy guess fails it asks the `solver`, for which `encode` writes the problem as `cnf`.
+//! `explain` uses the same parts, and all of them draw on one `budget`.
+//!
+//! Every map is checked before it is given out, and the order of maps does not depend on the
+//! solver.
 
 mod budget;
 mod cnf;
 mod domains;
 mod encode;
 mod explain;
-mod invariants;
+mod orbits;
 mod partial;
 mod problem;
 mod query;

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::budget::{Budget, Searched, Stop};
 use super::domains::Domain;
 use super::encode::Encoding;
-use super::invariants::extension;
-use super::problem::{Problem, Tuple, fact_count, symbols};
+use super::orbits::extension;
+use super::problem::{Problem, Tuple};
 use crate::Error;
 use crate::lexicon::{Lexicon, Symbol};
 
@@ -17,7 +17,7 @@ pub(super) struct Partial<'a> {
     namesakes: &'a [Option<Symbol>],
     images: Vec<Option<Symbol>>,
     /// The kind and number of the symbols that each image has.
-    users: FxHashMap<Symbol, (u32, u32)>,
+    preimages: FxHashMap<Symbol, (u32, u32)>,
     /// Made when it is first needed.
     oracle: Option<Oracle<'a>>,
     check_cost: usize,
@@ -47,17 +47,17 @@ impl<'a> Partial<'a> {
         namesakes: &'a [Option<Symbol>],
         budget: &mut Budget,
     ) -> Searched<Option<Self>> {
-        let gains = if problem.both_ways { fact_count(problem.target) } else { 0 };
+        let gains = if problem.both_ways { problem.target.fact_count() } else { 0 };
         let mut partial = Self {
             problem,
             domains,
             namesakes,
             images: vec![None; domains.len()],
-            users: FxHashMap::default(),
+            preimages: FxHashMap::default(),
             oracle: None,
-            check_cost: domains.len() + fact_count(problem.source) + gains,
+            check_cost: domains.len() + problem.source.fact_count() + gains,
         };
-        for (symbol, domain) in symbols(problem.source).zip(domains) {
+        for (symbol, domain) in problem.source.symbols().zip(domains) {
             if let [only] = **domain {
                 if !partial.fits(symbol, only, budget)? {
                     return Ok(None);
@@ -70,7 +70,7 @@ impl<'a> Partial<'a> {
 
     /// The symbols with no image yet, in order.
     pub(super) fn open(&self) -> Vec<Symbol> {
-        symbols(self.problem.source).filter(|s| self.images[s.index()].is_none()).collect()
+        self.problem.source.symbols().filter(|s| self.images[s.index()].is_none()).collect()
     }
 
     /// A symbol's domain in the canonical order: its namesake, then as the target declares them.
@@ -90,7 +90,7 @@ impl<'a> Partial<'a> {
     ) -> Searched<bool> {
         let Problem { source, merging, .. } = self.problem;
         budget.spend(1)?;
-        if self.users.get(&image).is_some_and(|&(kind, _)| kind != merging.kind(symbol)) {
+        if self.preimages.get(&image).is_some_and(|&(kind, _)| kind != merging.kind(symbol)) {
             return Ok(false);
         }
         let map = |&other: &Symbol| {
@@ -108,15 +108,15 @@ impl<'a> Partial<'a> {
 
     pub(super) fn assign(&mut self, symbol: Symbol, image: Symbol) {
         self.images[symbol.index()] = Some(image);
-        self.users.entry(image).or_insert((self.problem.merging.kind(symbol), 0)).1 += 1;
+        self.preimages.entry(image).or_insert((self.problem.merging.kind(symbol), 0)).1 += 1;
     }
 
     pub(super) fn unassign(&mut self, symbol: Symbol) {
         if let Some(image) = self.images[symbol.index()].take()
-            && let Some((kind, count)) = self.users.remove(&image)
+            && let Some((kind, count)) = self.preimages.remove(&image)
             && count > 1
         {
-            self.users.insert(image, (kind, count - 1));
+            self.preimages.insert(image, (kind, count - 1));
         }
     }
 
@@ -161,7 +161,7 @@ impl<'a> Partial<'a> {
             Some(oracle) => oracle,
             none => none.insert(Oracle::new(self.problem, self.domains, budget)?),
         };
-        let chosen = symbols(self.problem.source).zip(&self.images);
+        let chosen = self.problem.source.symbols().zip(&self.images);
         let chosen = chosen.filter_map(|(symbol, image)| Some((symbol, (*image)?)));
         let found = match oracle {
             Oracle::Solver(encoding) => encoding.solve(chosen, refused, budget)?,

@@ -11,7 +11,7 @@ pub(super) struct Problem<'a> {
     pub(super) source: &'a Structure,
     pub(super) target: &'a Structure,
     /// For each relation of the source, the target's of that name. A missing one is empty.
-    pub(super) partners: Vec<Option<u32>>,
+    pub(super) target_relations: Vec<Option<u32>>,
     /// Falsehoods must stay false, as facts must stay true.
     pub(super) both_ways: bool,
     pub(super) merging: Merging,
@@ -47,7 +47,8 @@ impl Problem<'_> {
 
     /// Whether the target has the fact that `image` makes of one of the source's `relation`.
     pub(super) fn holds(&self, relation: u32, image: &[Symbol]) -> bool {
-        self.partners[relation as usize].is_some_and(|partner| self.target.holds(partner, image))
+        self.target_relations[relation as usize]
+            .is_some_and(|target_relation| self.target.holds(target_relation, image))
     }
 
     /// Checks a map, given as the image of each symbol. It relies on no twins, orbits or colours.
@@ -79,20 +80,12 @@ impl Problem<'_> {
             let counts = tuple.iter().map(|symbol| preimages.get(symbol).copied().unwrap_or(0));
             counts.fold(1, u64::saturating_mul)
         });
-        landing.fold(0, u64::saturating_add) == fact_count(self.source) as u64
+        landing.fold(0, u64::saturating_add) == self.source.fact_count() as u64
     }
-}
-
-pub(super) fn symbols(structure: &Structure) -> impl Iterator<Item = Symbol> + use<> {
-    (0..structure.size() as u32).map(Symbol)
 }
 
 /// Each tuple, with the number of its relation.
 pub(super) fn facts(structure: &Structure) -> impl Iterator<Item = (u32, &[Symbol])> {
     let relations = (0..).zip(structure.relations());
     relations.flat_map(|(number, relation)| relation.tuples().map(move |tuple| (number, tuple)))
-}
-
-pub(super) fn fact_count(structure: &Structure) -> usize {
-    structure.relations().iter().map(|relation| relation.tuples().len()).sum()
 }

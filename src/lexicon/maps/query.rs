@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Searched, Stop};
 use super::domains::{self, Domain};
-use super::invariants::{self, Automorphisms};
+use super::orbits::{self, Automorphisms};
 use super::partial::Partial;
 use super::problem::{Merging, Problem, facts};
 use super::walk::Walk;
@@ -45,7 +45,7 @@ impl<'a> Query<'a> {
         let problem = Problem {
             source: source.structure(),
             target: target.structure(),
-            partners: partners(source, target)?,
+            target_relations: target_relations(source, target)?,
             both_ways,
             merging,
             required: options.send.clone(),
@@ -129,7 +129,7 @@ impl<'a> Query<'a> {
     /// What the group says, if the maps wanted are automorphisms.
     fn automorphisms(&self, budget: &Budget) -> Option<Automorphisms> {
         let lexicon = self.problem.kernel.filter(|_| self.problem.is_injective())?;
-        Some(invariants::automorphisms(lexicon, &self.problem.required, budget))
+        Some(orbits::automorphisms(lexicon, &self.problem.required, budget))
     }
 
     /// Prunes, and if there is a map, hands one to `walk`.
@@ -143,8 +143,10 @@ impl<'a> Query<'a> {
         let domains: Option<Vec<Domain>> = match automorphisms {
             Some(Automorphisms::Are(coset)) => Some(coset.domains()),
             Some(Automorphisms::None) => None,
-            Some(Automorphisms::Unknown) | None => match invariants::by_colour(problem) {
-                Some(domains) => domains::has_room(problem, &domains).then_some(domains),
+            Some(Automorphisms::Unknown) | None => match orbits::by_colour(problem) {
+                Some(domains) => {
+                    domains::passes_pigeonhole_test(problem, &domains).then_some(domains)
+                }
                 None => domains::consistent(problem, budget)?,
             },
         };
@@ -187,10 +189,10 @@ fn is_complete(searched: Searched<()>) -> Result<bool> {
     }
 }
 
-fn partners(source: &Lexicon, target: &Lexicon) -> Result<Vec<Option<u32>>> {
+fn target_relations(source: &Lexicon, target: &Lexicon) -> Result<Vec<Option<u32>>> {
     let theirs = target.structure().relations();
     let numbers: FxHashMap<&str, u32> = theirs.iter().map(|r| r.name.as_str()).zip(0..).collect();
-    let partner = |own: &Relation| {
+    let target_relation = |own: &Relation| {
         let Some(&number) = numbers.get(own.name.as_str()) else { return Ok(None) };
         let other = &theirs[number as usize];
         match own.arity == other.arity {
@@ -203,7 +205,7 @@ fn partners(source: &Lexicon, target: &Lexicon) -> Result<Vec<Option<u32>>> {
             ))),
         }
     };
-    source.structure().relations().iter().map(partner).collect()
+    source.structure().relations().iter().map(target_relation).collect()
 }
 
 /// The relations with facts in `lexicon` that `other` does not name.

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Searched, Stop};
 use super::partial::Partial;
-use super::problem::fact_count;
 use crate::lexicon::{Group, Lexicon, Symbol};
 
 type Witness = Rc<[Symbol]>;
@@ -100,7 +99,8 @@ impl<'a> Walk<'a, '_> {
 
     fn stabiliser(&mut self, target: &Lexicon, chosen: &[Symbol]) -> Searched<Group> {
         const STEPS_FOR_EACH_ITEM: usize = 20;
-        self.budget.spend(STEPS_FOR_EACH_ITEM * (target.len() + fact_count(target.structure())))?;
+        self.budget
+            .spend(STEPS_FOR_EACH_ITEM * (target.len() + target.structure().fact_count()))?;
         let required = self.partial.problem.required.iter().map(|&(_, image)| image);
         let fixed: Vec<Symbol> = required.chain(chosen.iter().copied()).collect();
         let group = super::stabiliser(target, fixed, self.budget);

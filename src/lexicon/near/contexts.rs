@@ -26,9 +26,8 @@ impl Class {
 }
 
 pub(super) fn classes(structure: &Structure) -> Vec<Class> {
-    let symbols = || (0..structure.size() as u32).map(Symbol);
     let mut holes = Vec::new();
-    for symbol in symbols() {
+    for symbol in structure.symbols() {
         holes.extend(structure.facts_of(symbol).iter().map(|&it| Hole::new(structure, it, symbol)));
     }
     holes.sort_unstable_by(|a, b| a.compare(b, structure));
@@ -41,7 +40,7 @@ pub(super) fn classes(structure: &Structure) -> Vec<Class> {
         holes.iter().for_each(|hole| shared[hole.symbol.index()].push(number));
     }
     let mut classes = IndexMap::<_, Vec<Symbol>, FxBuildHasher>::default();
-    for (symbol, shared) in symbols().zip(shared) {
+    for (symbol, shared) in structure.symbols().zip(shared) {
         let private = structure.facts_of(symbol).len() - shared.len();
         classes.entry((private, shared)).or_default().push(symbol);
     }

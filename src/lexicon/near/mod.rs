@@ -1,8 +1,10 @@
 //! Near symmetries: the swaps of two symbols that break only a few facts.
 //!
 //! A *context* of a symbol is one of its facts with holes in its place. If two symbols are in no
-//! fact together, their swap breaks one fact for each context that only one of them has. So `search`
-//! is a similarity join on sets of `contexts`, and a `ranking` keeps the best of what it finds.
+//! fact together, their swap breaks one fact for each context that only one of them has. So
+//! `search`, which is the place to start, is a similarity join on sets of `contexts`, and a
+//! `ranking` keeps the best of what it finds. Unless the budget runs out, the counts are exact,
+//! however few swaps are listed.
 
 mod contexts;
 mod ranking;

@@ -72,7 +72,7 @@ impl Search<'_> {
             class.members.iter().for_each(|symbol| class_of[symbol.index()] = nth);
         }
         let mut later: Vec<(Symbol, Fact)> = Vec::new();
-        for a in (0..structure.size() as u32).map(Symbol) {
+        for a in structure.symbols() {
             later.clear();
             for &fact in structure.facts_of(a) {
                 later.extend(structure.tuple(fact).iter().filter(|&&b| b > a).map(|&b| (b, fact)));

@@ -18,7 +18,7 @@ pub(super) struct Match {
     /// None if the run has the letters of these symbols in a case that no sentence would give them.
     pub(super) case: Option<Case>,
     /// Other symbols that it may stand for, since it is in capitals.
-    pub(super) shouted: SmallVec<[Symbol; 4]>,
+    pub(super) case_variants: SmallVec<[Symbol; 4]>,
 }
 
 /// How much a text's capitals matter.
@@ -26,8 +26,8 @@ pub(super) struct Match {
 pub(super) enum Capitals {
     /// In a target, `rose` is another symbol than `Rose`.
     Distinguish,
-    /// In a sentence it may be the same.
-    Doubt,
+    /// In a sentence, `rose` may or may not be `Rose`.
+    Uncertain,
     Ignore,
 }
 
@@ -47,15 +47,15 @@ pub(super) struct Matcher {
     roots: Vec<u32>,
     /// The tokens of each phrase as they are listed, with a space after each but the last.
     spellings: Vocabulary,
-    /// The outlines of the `firsts`, which spare most tokens a look-up.
-    outlines: Vec<bool>,
+    /// Whether one of the `firsts` has each [`quick_hash`]. That spares most tokens a look-up.
+    start_filter: Vec<bool>,
 }
 
 #[derive(Debug, Clone, Default)]
 struct Node {
     /// The symbols whose phrase ends here, each with its spelling.
     ends: SmallVec<[(Symbol, u32); 2]>,
-    goes_on: bool,
+    has_children: bool,
 }
 
 impl Matcher {
@@ -67,7 +67,7 @@ impl Matcher {
         (split, casing, capitals): (Split, Casing, Capitals),
     ) -> Self {
         let (firsts, tokens, edges, nodes, roots, spellings) = Default::default();
-        let outlines = vec![false; OUTLINES];
+        let start_filter = vec![false; FILTER_SIZE];
         let mut matcher = Self {
             capitals,
             casing,
@@ -78,7 +78,7 @@ impl Matcher {
             nodes,
             roots,
             spellings,
-            outlines,
+            start_filter,
         };
         // The word `3` is not the code 3.
         let holds_codes = field == CODES && symbols.iter().any(|&symbol| lexicon.is_code(symbol));
@@ -94,10 +94,10 @@ impl Matcher {
 
     fn insert(&mut self, phrase: &str, symbol: Symbol) {
         let phrase = composed(phrase);
-        let cut = Vec::from_iter(tokens(&phrase, self.split));
-        let Some((first, rest)) = cut.split_first() else { return };
+        let phrase_tokens = Vec::from_iter(tokens(&phrase, self.split));
+        let Some((first, rest)) = phrase_tokens.split_first() else { return };
         let key = bare(first.text);
-        self.outlines[outline(&key)] = true;
+        self.start_filter[quick_hash(&key)] = true;
         let first = self.firsts.intern(&key) as usize;
         if first == self.roots.len() {
             self.roots.push(self.nodes.len() as u32);
@@ -105,13 +105,13 @@ impl Matcher {
         }
         let mut node = self.roots[first];
         for token in rest {
-            self.nodes[node as usize].goes_on = true;
+            self.nodes[node as usize].has_children = true;
             let fresh = self.nodes.len() as u32;
             node =
                 *self.edges.entry((node, self.tokens.intern(&bare(token.text)))).or_insert(fresh);
             self.nodes.extend((node == fresh).then(Node::default));
         }
-        let end = (symbol, self.spellings.intern(&spelling(&cut)));
+        let end = (symbol, self.spellings.intern(&spelling(&phrase_tokens)));
         let ends = &mut self.nodes[node as usize].ends;
         ends.extend((!ends.contains(&end)).then_some(end));
     }
@@ -121,7 +121,7 @@ impl Matcher {
         let mut at = 0;
         std::iter::from_fn(move || {
             while let Some(token) = tokens.get(at) {
-                let may_start = self.outlines[outline(token.text)] || !token.text.is_ascii();
+                let may_start = self.start_filter[quick_hash(token.text)] || !token.text.is_ascii();
                 if let Some(found) = may_start.then(|| self.longest(tokens, at)).flatten() {
                     at = found.tokens.end;
                     return Some(found);
@@ -135,41 +135,43 @@ impl Matcher {
     fn longest(&self, tokens: &[Token<'_>], start: usize) -> Option<Match> {
         let mut node = self.roots[self.firsts.find_bare(tokens[start].text)? as usize];
         // Most are one token that is spelled as it is listed, and in no other way.
-        if let Node { ends, goes_on: false } = &self.nodes[node as usize]
+        if let Node { ends, has_children: false } = &self.nodes[node as usize]
             && let [(symbol, listed)] = ends[..]
             && self.spellings.text(listed) == tokens[start].text
         {
-            let (symbols, shouted) = (smallvec![symbol], SmallVec::new());
+            let (symbols, case_variants) = (smallvec![symbol], SmallVec::new());
             return Some(Match {
                 tokens: start..start + 1,
                 symbols,
                 case: Some(Case::Listed),
-                shouted,
+                case_variants,
             });
         }
         let mut best = None;
         for end in start + 1.. {
-            let Node { ends, goes_on } = &self.nodes[node as usize];
+            let Node { ends, has_children } = &self.nodes[node as usize];
             if !ends.is_empty() {
                 let seen = spelling(&tokens[start..end]);
                 if let Some((symbols, case)) = self.spelled(ends, &seen) {
                     let may_be_other = ends.len() > symbols.len()
-                        && self.capitals == Capitals::Doubt
-                        && is_shouted(&seen);
+                        && self.capitals == Capitals::Uncertain
+                        && is_all_caps(&seen);
                     let others = ends
                         .iter()
                         .map(|it| it.0)
                         .filter(|it| may_be_other && !symbols.contains(it));
                     best = Some(Match {
                         tokens: start..end,
-                        shouted: others.collect(),
+                        case_variants: others.collect(),
                         symbols,
                         case,
                     });
                 }
             }
-            let next =
-                tokens.get(end).filter(|_| *goes_on).and_then(|it| self.tokens.find_bare(it.text));
+            let next = tokens
+                .get(end)
+                .filter(|_| *has_children)
+                .and_then(|it| self.tokens.find_bare(it.text));
             let Some(&next) = next.and_then(|next| self.edges.get(&(node, next))) else { break };
             node = next;
         }
@@ -182,7 +184,7 @@ impl Matcher {
         ends: &[(Symbol, u32)],
         seen: &str,
     ) -> Option<(SmallVec<[Symbol; 4]>, Option<Case>)> {
-        let those = |case: Option<Case>, test: &dyn Fn(&str) -> bool| {
+        let matching = |case: Option<Case>, test: &dyn Fn(&str) -> bool| {
             let mut symbols = SmallVec::new();
             for &(symbol, spelling) in ends {
                 if test(self.spellings.text(spelling)) && !symbols.contains(&symbol) {
@@ -197,7 +199,7 @@ impl Matcher {
                 .all(|(seen, listed)| caseless(seen) == caseless(listed))
         };
         if self.capitals == Capitals::Ignore {
-            return those(Some(Case::Listed), &is_caseless);
+            return matching(Some(Case::Listed), &is_caseless);
         }
         let is_in = |case, seen: &str, listed: &str| {
             [self.casing, Casing::Common].iter().any(|casing| casing.write(case, listed) == seen)
@@ -216,16 +218,16 @@ impl Matcher {
         let is_alike = |listed: &str| {
             is_caseless(listed)
                 || seen.chars().nth(2).is_some() && seen.is_ascii() != listed.is_ascii()
-                || is_shouted(seen)
+                || is_all_caps(seen)
         };
-        those(Some(Case::Listed), &|listed| listed == seen)
-            .or_else(|| those(Some(Case::Capitalised), &is_capitalised))
-            .or_else(|| those(Some(Case::Upper), &is_upper))
-            .or_else(|| those(None, &is_alike).filter(|_| self.capitals == Capitals::Doubt))
+        matching(Some(Case::Listed), &|listed| listed == seen)
+            .or_else(|| matching(Some(Case::Capitalised), &is_capitalised))
+            .or_else(|| matching(Some(Case::Upper), &is_upper))
+            .or_else(|| matching(None, &is_alike).filter(|_| self.capitals == Capitals::Uncertain))
     }
 }
 
-fn is_shouted(text: &str) -> bool {
+fn is_all_caps(text: &str) -> bool {
     text.chars().filter(|c| c.is_uppercase()).count() > 2 && !text.contains(char::is_lowercase)
 }
 
@@ -236,10 +238,10 @@ fn spelling<'a>(run: &[Token<'a>]) -> std::borrow::Cow<'a, str> {
     }
 }
 
-const OUTLINES: usize = 1 << 14;
+const FILTER_SIZE: usize = 1 << 14;
 
 /// A cheap hash that ignores the case of ASCII letters.
-fn outline(token: &str) -> usize {
+fn quick_hash(token: &str) -> usize {
     let bytes = token.as_bytes();
     let letter = |at: usize| usize::from(bytes.get(at).map_or(0, |byte| byte & 0x1f));
     (letter(0) << 9 | letter(bytes.len().wrapping_sub(1)) << 4 | bytes.len() & 15)

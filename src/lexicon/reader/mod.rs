@@ -1,7 +1,14 @@
 //! Finding an example's symbols, choosing their senses, and deciding which must stay.
+//!
+//! Start at [`Reader::read`]. The `matcher` finds the longest listed phrases in each text, `senses`
+//! chooses among homographs, and `pairing` looks for words that lack their meanings. A lexicon of
+//! annotated values is read by `slots` instead.
+//!
+//! A symbol that cannot be read with certainty is *pinned*: it may neither move nor be moved to in
+//! that row.
 
 mod matcher;
-mod partners;
+mod pairing;
 mod senses;
 mod slots;
 
@@ -37,7 +44,7 @@ pub(crate) struct Reader {
     /// The position of the target.
     target: Option<usize>,
     paired: bool,
-    /// Case-folded.
+    /// The texts that the user wants kept, case-folded.
     keep: Vec<String>,
     /// Symbols that `keep` names outright.
     kept: Vec<Symbol>,
@@ -54,17 +61,18 @@ struct Text {
     is_formula: bool,
 }
 
-/// What a symbol's text is where it stands inside a unit.
+/// How a match counts if it is only part of a [`Unit`], such as a longer word or an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum InUnit {
     Mention,
-    /// It may or may not be the symbol, which so cannot move in this row.
-    Frozen,
+    /// It may or may not be the symbol, so the symbol cannot move in this row.
+    Pinned,
+    /// It is not the symbol, and is left as it is.
     Hidden,
 }
 
 /// A row while it is read.
-struct Progress<'a> {
+struct RowState<'a> {
     lexicon: &'a Lexicon,
     example: Example<'a>,
     reading: Reading,
@@ -92,7 +100,7 @@ impl Reader {
             let matcher = |(field, text): (&String, &Text)| {
                 let capitals = match text.is_prose {
                     true if is_caseless => Capitals::Ignore,
-                    true => Capitals::Doubt,
+                    true => Capitals::Uncertain,
                     false => Capitals::Distinguish,
                 };
                 Matcher::new(lexicon, symbols, field, (text.split, casing, capitals))
@@ -154,8 +162,8 @@ impl Reader {
         }
         let reading =
             Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
-        let mut progress =
-            Progress { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
+        let mut state =
+            RowState { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
         let world = lexicon
             .settings()
             .scope
@@ -164,21 +172,21 @@ impl Reader {
         for (position, matcher) in world.unwrap_or(&self.matchers).iter().enumerate() {
             let (text, Text { split, syntax, .. }) = (example.text(position), self.texts[position]);
             let parts = syntax.map(|syntax| syntax.parts(text));
-            let mut cut = Vec::with_capacity(64);
+            let mut all_tokens = Vec::with_capacity(64);
             let Some(parts) = &parts else {
-                cut.extend(tokens(text, split));
-                self.read_run(&mut progress, matcher, position, (&cut, 0), None);
+                all_tokens.extend(tokens(text, split));
+                self.read_run(&mut state, matcher, position, (&all_tokens, 0), None);
                 continue;
             };
             for part in parts {
-                let start = cut.len();
-                cut.extend(part.tokens(split));
+                let start = all_tokens.len();
+                all_tokens.extend(part.tokens(split));
                 if matches!(part.role, Role::Value | Role::Operator) {
-                    self.read_run(&mut progress, matcher, position, (&cut, start), Some(part));
+                    self.read_run(&mut state, matcher, position, (&all_tokens, start), Some(part));
                 }
             }
         }
-        let Progress { mut reading, undecided, hidden, .. } = progress;
+        let RowState { mut reading, undecided, hidden, .. } = state;
         sort_set(&mut reading.symbols);
         if !undecided.is_empty() {
             choose_senses(&mut reading, words, undecided);
@@ -186,7 +194,7 @@ impl Reader {
         if self.paired || self.target.is_some() && words.has_meanings() {
             self.pin_unpaired(lexicon, words, example, &hidden, &mut reading);
         }
-        // No target shows whether a unit means what the word does, and that would move without it.
+        // Here nothing shows whether a hidden word has its usual meaning, which would move without it.
         for &word in hidden.iter().filter(|&&it| self.target.is_none() || words.is_related(it)) {
             let held = words.meanings(word).iter().filter(|&&it| reading.holds(it));
             reading.pinned.extend(Vec::from_iter(held.copied()));
@@ -195,26 +203,27 @@ impl Reader {
         reading
     }
 
-    /// Reads the tokens of `cut` from `start` on, which are a whole text or one `part` of a tree.
+    /// Reads those of `all_tokens` from `start` on, which are a whole text or one `part` of a tree.
     fn read_run(
         &self,
-        progress: &mut Progress<'_>,
+        state: &mut RowState<'_>,
         matcher: &Matcher,
         position: usize,
-        (cut, start): (&[Token<'_>], usize),
+        (all_tokens, start): (&[Token<'_>], usize),
         part: Option<&Part<'_>>,
     ) {
-        let Progress { lexicon, example, reading, undecided, hidden } = progress;
+        let RowState { lexicon, example, reading, undecided, hidden } = state;
         let (text, Text { split, syntax, is_formula, .. }) =
             (example.text(position), self.texts[position]);
-        let (run, units) = (&cut[start..], Units::of(part.map_or(text, |it| &it.text), split));
+        let (run, units) =
+            (&all_tokens[start..], Units::of(part.map_or(text, |it| &it.text), split));
         let kept = self.kept_tokens(run, split);
         for found in matcher.matches(run) {
             let Range { start: first, end } = found.tokens;
             let bytes = run[first].start..run[end - 1].end();
-            let standing =
-                units.around(&bytes).map(|unit| self.standing(unit, *example, position, &bytes));
-            if standing == Some(Standing::Hidden) {
+            let in_unit =
+                units.around(&bytes).map(|unit| self.in_unit(unit, *example, position, &bytes));
+            if in_unit == Some(InUnit::Hidden) {
                 hidden.extend(&found.symbols);
                 continue;
             }
@@ -230,20 +239,21 @@ impl Reader {
                     && [first.wrapping_sub(1), end].into_iter().any(is_letter);
             let bytes = part.map_or(bytes.clone(), |part| part.locate(text, bytes));
             let found = Match { tokens: start + first..start + end, ..found };
-            let senses = senses_here(lexicon, &found, cut, part.is_some());
-            let frozen = senses.is_empty()
+            let senses = senses_here(lexicon, &found, all_tokens, part.is_some());
+            let is_pinned = senses.is_empty()
                 || is_partial
-                || standing == Some(Standing::Frozen)
+                || in_unit == Some(InUnit::Pinned)
                 || kept.iter().any(|it| it.start < end && first < it.end)
                 || !found
                     .case
                     .is_some_and(|case| self.trusts_case(position, text, bytes.start, case));
-            if frozen {
+            if is_pinned {
                 reading.symbols.extend_from_slice(&found.symbols);
             }
             // A homograph of what is here must not come in: the text would not tell them apart.
-            let pinned = found.symbols.iter().filter(|symbol| frozen || !senses.contains(symbol));
-            reading.pinned.extend(pinned.chain(&found.shouted).copied());
+            let pinned =
+                found.symbols.iter().filter(|symbol| is_pinned || !senses.contains(symbol));
+            reading.pinned.extend(pinned.chain(&found.case_variants).copied());
             let Some(&symbol) = senses.first() else { continue };
             let case =
                 self.case_of(position, text, bytes.start, found.case.unwrap_or(Case::Listed));
@@ -258,14 +268,15 @@ impl Reader {
         }
     }
 
-    /// A target has marks of its own, so there a unit counts only if it cannot be one of those.
-    fn standing(
+    /// In a target, punctuation may be syntax. So a unit there hides a match only if it is a word or a
+    /// number, or is copied from the sentence.
+    fn in_unit(
         &self,
         (unit, spelled): (Unit, &str),
         example: Example<'_>,
         position: usize,
         bytes: &Range<usize>,
-    ) -> Standing {
+    ) -> InUnit {
         let is_prose = self.texts[position].is_prose;
         let mut others =
             example.texts().zip(&self.texts).filter(|it| it.1.is_prose != is_prose).peekable();
@@ -274,12 +285,12 @@ impl Reader {
         let is_name =
             || example.text(position).get(bytes.end..).is_some_and(|rest| rest.starts_with('>'));
         match unit {
-            Unit::Word | Unit::Number => Standing::Hidden,
-            _ if is_copied => Standing::Hidden,
-            Unit::Bracketed => Standing::Mention,
-            _ if is_prose => Standing::Hidden,
-            Unit::Address if !is_name() => Standing::Frozen,
-            _ => Standing::Mention,
+            Unit::Word | Unit::Number => InUnit::Hidden,
+            _ if is_copied => InUnit::Hidden,
+            Unit::Bracketed => InUnit::Mention,
+            _ if is_prose => InUnit::Hidden,
+            Unit::Address if !is_name() => InUnit::Pinned,
+            _ => InUnit::Mention,
         }
     }
 
@@ -290,7 +301,7 @@ impl Reader {
             || case == Case::Capitalised && self.capitalises && starts_sentence(text, start)
     }
 
-    /// A name that starts a sentence may be replaced by a common word.
+    /// A name that starts a sentence counts as capitalised, since a common word may replace it.
     fn case_of(&self, position: usize, text: &str, start: usize, found: Case) -> Case {
         let opens = self.capitalises
             && self.texts[position].is_prose
@@ -299,11 +310,11 @@ impl Reader {
         if opens && found == Case::Listed { Case::Capitalised } else { found }
     }
 
-    fn kept_tokens(&self, cut: &[Token<'_>], split: Split) -> Vec<Range<usize>> {
+    fn kept_tokens(&self, all_tokens: &[Token<'_>], split: Split) -> Vec<Range<usize>> {
         let mut runs = Vec::new();
         for text in &self.keep {
             let phrase: Vec<&str> = tokens(text, split).map(|token| token.text).collect();
-            for (start, window) in cut.windows(phrase.len().max(1)).enumerate() {
+            for (start, window) in all_tokens.windows(phrase.len().max(1)).enumerate() {
                 if window.iter().map(|token| fold(token.text)).eq(phrase.iter().copied()) {
                     runs.push(start..start + phrase.len());
                 }

@@ -11,11 +11,11 @@ use crate::lexicon::{Lexicon, Symbol, Words};
 /// The mentions whose sense depends on the rest of the example, with their senses.
 pub(super) type Undecided = Vec<(Mention, SmallVec<[Symbol; 2]>)>;
 
-/// The symbols that ask for the word before this match, or else those that ask for none.
+/// The senses whose `after` has the word that governs this match, or else those with no `after`.
 pub(super) fn senses_here(
     lexicon: &Lexicon,
     found: &Match,
-    cut: &[Token<'_>],
+    all_tokens: &[Token<'_>],
     is_tree: bool,
 ) -> SmallVec<[Symbol; 2]> {
     let symbols = || found.symbols.iter().copied();
@@ -23,13 +23,15 @@ pub(super) fn senses_here(
     if symbols().all(|symbol| anywhere(&symbol)) {
         return symbols().collect();
     }
-    let before = cut[..found.tokens.start].iter().rev().map(|token| (token.text, token.kind));
+    let before =
+        all_tokens[..found.tokens.start].iter().rev().map(|token| (token.text, token.kind));
     let head = governor(before).map(|distance| found.tokens.start - distance);
     // In `on = the(table)`, the key is the table's too.
-    let key =
-        head.and_then(|at| at.checked_sub(2)).filter(|&at| is_tree && cut[at + 1].text == "=");
+    let key = head
+        .and_then(|at| at.checked_sub(2))
+        .filter(|&at| is_tree && all_tokens[at + 1].text == "=");
     let asking = |at: usize| {
-        let head = composed(cut[at].text);
+        let head = composed(all_tokens[at].text);
         let senses =
             symbols().filter(|&symbol| lexicon.sign(symbol).after.iter().any(|word| *word == head));
         Some(SmallVec::from_iter(senses)).filter(|senses| !senses.is_empty())

@@ -44,7 +44,7 @@ impl Reader {
         lexicon: &Lexicon,
         example: Example<'_>,
     ) -> Reading {
-        // Each is sought in the whole sentence.
+        // Each value is sought in the whole sentence, which takes quadratic time.
         const MOST_SLOTS: usize = 256;
         let mut reading =
             Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
@@ -53,13 +53,13 @@ impl Reader {
         if slots.is_empty() || slots.len() > MOST_SLOTS {
             return reading;
         }
-        let cut = Vec::from_iter(tokens(text, Split::Unspaced));
-        let words: Vec<Cow<'_, str>> = cut.iter().map(|token| fold(token.text)).collect();
+        let all_tokens = Vec::from_iter(tokens(text, Split::Unspaced));
+        let words: Vec<Cow<'_, str>> = all_tokens.iter().map(|token| fold(token.text)).collect();
         let run = |bytes: &Range<usize>| {
-            cut.partition_point(|it| it.end() <= bytes.start)
-                ..cut.partition_point(|it| it.start < bytes.end)
+            all_tokens.partition_point(|it| it.end() <= bytes.start)
+                ..all_tokens.partition_point(|it| it.start < bytes.end)
         };
-        let (kept, mut found) = (self.kept_tokens(&cut, Split::Unspaced), Vec::new());
+        let (kept, mut found) = (self.kept_tokens(&all_tokens, Split::Unspaced), Vec::new());
         for slot in &slots {
             let value = &text[slot.bytes.clone()];
             let lower = starts_sentence(text, slot.bytes.start)

@@ -1,7 +1,11 @@
 //! The sections of a spec that give its words: fields, types, features and meanings.
+//!
+//! Start at [`read`]. `paradigms` reads the types that are written as tables of inflected forms,
+//! and `typos` looks for misspelt words. Each entry keeps its offset in the file, so that a message
+//! can cite its line.
 
 mod paradigms;
-mod slips;
+mod typos;
 
 use indexmap::IndexMap;
 use indicatif::HumanCount;
@@ -33,8 +37,8 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         paradigms.extend(entry.value.optional("forms", |it| features.paradigm(it))?);
     }
     let (words, mut offsets) = read_words(root, &paradigms, &mut numbers_left)?;
-    slips::check(root, &words)?;
-    let stray = slips::stray_meaning(root, &words);
+    typos::check(root, &words)?;
+    let stray = typos::stray_meaning(root, &words);
     let (scope, mut within) = (root.optional("scope", Node::word)?, IndexMap::new());
     for world in root.section("within")? {
         if scope.is_none() {
@@ -44,7 +48,7 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
         }
         let node = world.value.with_keys(&["types", "meanings", "fixed"])?;
         let (entries, starts) = read_words(node, &[], &mut numbers_left)?;
-        slips::check(node, &entries)?;
+        typos::check(node, &entries)?;
         within.insert(world.key.to_owned(), entries);
         offsets.within.push(starts);
     }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use indicatif::HumanCount;
 use rustc_hash::FxHashMap;
 
-use super::condition::Allowance;
+use super::condition::Budget;
 use super::node::{Checked, Node, choices};
 use super::relation_file::{self, Format};
 use super::relations::is_from_file;
@@ -76,17 +76,12 @@ pub(super) struct Includes {
     open: Vec<PathBuf>,
     files: usize,
     weight: usize,
-    pub(super) allowance: Allowance,
+    pub(super) budget: Budget,
 }
 
 impl Includes {
     pub(super) fn of(source: Source<'_>) -> Self {
-        Self {
-            open: vec![source.name.into()],
-            files: 0,
-            weight: 0,
-            allowance: Allowance::default(),
-        }
+        Self { open: vec![source.name.into()], files: 0, weight: 0, budget: Budget::default() }
     }
 
     /// Adds what the spec with this top table takes from other files.

@@ -1,5 +1,14 @@
-//! Lexicon files: TOML specs for people, JSON for programs, the LexSym authors' dictionaries, and
-//! the files in which others publish relations.
+//! Reading and writing lexicon files.
+//!
+//! Start at [`Source::lexicon`], which tells the formats apart. `json` is the format for programs,
+//! `authors` reads the LexSym authors' dictionaries, and `relation_file` reads triples, tables and
+//! graphs. A TOML spec is parsed by `syntax` and read by `spec_file`, with `entries` for its words,
+//! `relations` and `condition` for its relations, `include` for other files and `expect` for its
+//! tests. `bundled` has the specs that work by name. Other folders read their own sections of a
+//! spec with `node` and `excerpt`.
+//!
+//! Every format gives a [`Builder`], and every mistake gives an error that names its file and,
+//! where it has one, its line.
 
 mod authors;
 pub(crate) mod bundled;
@@ -50,7 +59,7 @@ impl<'a> Source<'a> {
         self.text.trim_start().starts_with('{') || is_named_json(Path::new(self.name))
     }
 
-    /// A lexicon stays usable while an expectation or a rule names a word that is gone.
+    /// Reads only the lexicon, so it succeeds even if an expectation or a rule names an unknown word.
     pub(crate) fn lexicon(self) -> Result<Lexicon, InputError> {
         self.builder(&mut Includes::of(self)).map(Builder::finish)
     }
@@ -67,7 +76,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn finish(self, builder: Builder) -> Lexicon {
-        builder.finish_from(self.name, self.text)
+        builder.stated_in(self.name, self.text).finish()
     }
 
     pub(crate) fn fault(self, span: Range<usize>, cause: impl Into<String>) -> InputError {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::Source;
+use super::excerpt::is_name_letter;
 use crate::InputError;
 use crate::error::suggest;
 use crate::wording::some_of;
@@ -203,6 +205,32 @@ impl<'a> Node<'a> {
 
     pub(crate) fn boolean(self) -> Checked<bool> {
         self.value.get_ref().as_bool().ok_or_else(|| self.mismatch("true or false"))
+    }
+
+    /// Each key and each text in this value, at any depth.
+    pub(crate) fn texts(self) -> Vec<&'a str> {
+        let (mut texts, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            if node.is_table() {
+                for entry in node.entries().unwrap_or_default() {
+                    texts.push(entry.key);
+                    pending.push(entry.value);
+                }
+            } else if node.is_list() {
+                pending.extend(node.one_or_more());
+            } else if !node.is_integer() && !node.is_boolean() {
+                texts.extend(node.text());
+            }
+        }
+        texts
+    }
+
+    /// How often each name stands in [`Self::texts`].
+    pub(crate) fn uses(self) -> FxHashMap<&'a str, usize> {
+        let mut uses = FxHashMap::default();
+        let names = self.texts().into_iter().flat_map(|text| text.split(|c| !is_name_letter(c)));
+        names.for_each(|name| *uses.entry(name).or_default() += 1);
+        uses
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `[relations]` of a spec.
 
 use super::MAX_ARITY;
-use super::condition::{self, Allowance};
+use super::condition::{self, Budget};
 use super::node::{Checked, Entry, Node};
 use crate::error::suggest;
 use crate::lexicon::{Builder, Stated, Symbol};
@@ -20,13 +20,13 @@ pub(super) fn check_names(builder: &Builder, entries: &[Entry<'_>]) -> Checked<(
 pub(super) fn add_all(
     builder: &mut Builder,
     entries: &[Entry<'_>],
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Checked<()> {
     let entries = Vec::from_iter(entries.iter().filter(|entry| !is_from_file(entry)));
     let names: Vec<&str> = entries.iter().map(|entry| entry.key).collect();
     for (index, entry) in entries.iter().enumerate() {
         let (arity, members, stated) = match entry.value.is_table() {
-            true => defined(builder, entry.value, &names[index..], allowance)?,
+            true => defined(builder, entry.value, &names[index..], budget)?,
             false => listed(builder, entry)?,
         };
         builder.unite(entry.key, arity, members, stated).map_err(|cause| entry.fault(cause))?;
@@ -66,7 +66,7 @@ fn defined(
     builder: &Builder,
     table: Node<'_>,
     unread: &[&str],
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Checked<Tuples> {
     let table = table.with_keys(&["over", "where", "file"])?;
     let (over, condition) = (table.require("over")?, table.require("where")?);
@@ -80,7 +80,7 @@ fn defined(
     }
     let variables: Vec<_> =
         entries.iter().map(|entry| variable(builder, entry)).collect::<Checked<_>>()?;
-    let members = condition::tuples(condition.text()?, &variables, builder, unread, allowance)
+    let members = condition::tuples(condition.text()?, &variables, builder, unread, budget)
         .map_err(|mistake| mistake.within(condition))?;
     Ok((variables.len(), members, Stated::Together(condition.start())))
 }

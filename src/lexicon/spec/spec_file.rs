@@ -63,7 +63,7 @@ pub(super) fn read(root: Node<'_>, includes: &mut Includes) -> Checked<Builder> 
     relations::check_names(&builder, &relations)?;
     includes.add_all(&mut builder, root)?;
     add_spellings(&mut builder, &root.section("spellings")?)?;
-    relations::add_all(&mut builder, &relations, &mut includes.allowance)?;
+    relations::add_all(&mut builder, &relations, &mut includes.budget)?;
     expect_tables(root)?;
     Ok(builder)
 }

@@ -62,7 +62,7 @@ pub(super) fn parse(source: Source<'_>) -> Checked<Spanned<DeValue<'_>>> {
     Ok(root)
 }
 
-/// For the slips of people who know words better than TOML.
+/// Help for two common mistakes: curly quotes, and a key that needs quotes.
 fn advice(source: Source<'_>, at: usize) -> Option<&'static str> {
     let (before, rest) = source.text.split_at_checked(at)?;
     let (before, rest) = (before.rsplit('\n').next()?, rest.lines().next()?);

@@ -112,7 +112,7 @@ impl Search {
     fn matches_components(&mut self, product: &Product, out: &mut Vec<Symbol>) -> bool {
         let whole = Component::of_cells(&self.refiner, &product.shared_cells);
         let mut unmatched: FxHashMap<Shape, Vec<Component>> = FxHashMap::default();
-        for component in self.splitter.split(&mut self.refiner, &whole).components {
+        for component in self.decomposer.split(&mut self.refiner, &whole).components {
             unmatched.entry(component.shape(&self.refiner)).or_default().push(component);
         }
         // Isomorphism is an equivalence, so each family may take the first copies that it finds.
@@ -226,7 +226,7 @@ impl Search {
     /// A candidate from each of this side's orbits that is as large as the base's, but for that of `failed`.
     fn one_from_each_orbit(&mut self, branch: &Branch, failed: Symbol) -> Vec<Symbol> {
         let whole = Component::of_cells(&self.refiner, &branch.cells);
-        let pieces = self.splitter.split(&mut self.refiner, &whole);
+        let pieces = self.decomposer.split(&mut self.refiner, &whole);
         let [component] = &pieces.components[..] else { return Vec::new() };
         let (suspended, mut layout) = (self.correspondence.suspend(), Vec::new());
         let orbits = self.branch(component, &mut layout).orbits;

@@ -90,7 +90,7 @@ impl Shape {
 }
 
 /// Finds components. It holds scratch space, so that a call takes time only for what it is given.
-pub(super) struct Splitter {
+pub(super) struct Decomposer {
     pub(super) joins: Joins,
     /// For each free vertex of the call at hand, its index among them; otherwise `OUTSIDE`.
     slots: Vec<u32>,
@@ -100,7 +100,7 @@ pub(super) struct Splitter {
 
 const OUTSIDE: u32 = u32::MAX;
 
-impl Splitter {
+impl Decomposer {
     pub(super) fn new(size: usize) -> Self {
         Self { joins: Joins::new(size), slots: vec![OUTSIDE; size], is_live: vec![false; size] }
     }

@@ -1,7 +1,8 @@
 //! Groups and maps in words.
 //!
-//! A name is given only if elements that satisfy its defining relations are found, so one may be
-//! missed, but none is wrong.
+//! Start at [`structure`], which reads direct and wreath products off the group's tree. `recognise`
+//! names the connected parts, with `abelian` and `permutation` for the arithmetic. A name is given
+//! only if it is proved, so one may be missed, but none is wrong.
 
 mod abelian;
 mod permutation;

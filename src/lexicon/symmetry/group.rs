@@ -8,7 +8,7 @@ use super::count::Count;
 use super::graph::Graph;
 use super::search::{Found, search};
 use super::tree::{Permutation, symmetric_generators};
-use super::twins::{Classes, gather, twins_apart_from};
+use super::twins::{Classes, renumber_for_locality, twins_apart_from};
 use super::{describe, dot, homomorphisms};
 use crate::lexicon::{Hom, Lexicon, Symbol};
 use crate::{Error, Result};
@@ -49,7 +49,7 @@ impl Group {
     /// The symmetries that fix each of these symbols.
     pub(crate) fn fixing(lexicon: &Lexicon, fixed: &[Symbol], steps: u64) -> Self {
         let mut class_of = twins_apart_from(lexicon.structure(), fixed);
-        gather(lexicon.structure(), &mut class_of);
+        renumber_for_locality(lexicon.structure(), &mut class_of);
         let twins = Classes::new(&class_of);
         let mut graph = Graph::quotient(lexicon.structure(), &class_of);
         graph.colours.mark(

@@ -97,9 +97,9 @@ impl Refiner {
         let mut hash = self.events.iter().copied().fold(mix(0, splitter), mix);
         // The first difference is often a common one, and one more splitter makes it rare.
         if let Some((splitter, _)) = rounds.next() {
-            self.tally.is_peeking = true;
+            self.tally.is_hash_only = true;
             self.split_by(splitter.min(self.partition.cells() - 1));
-            self.tally.is_peeking = false;
+            self.tally.is_hash_only = false;
             hash = self.events.iter().copied().fold(hash, mix);
         }
         Err(Deviation(hash))
@@ -176,11 +176,9 @@ impl Refiner {
     }
 }
 
-/// The colour of each symbol once those listed have colours of their own. An automorphism that
-/// takes one such list to another preserves the colours.
-pub(crate) fn colours(structure: &Structure, individualised: &[Symbol]) -> Vec<u32> {
+/// The colour of each symbol after refinement. Every automorphism preserves these.
+pub(crate) fn colours(structure: &Structure) -> Vec<u32> {
     let all: Vec<u32> = (0..structure.size() as u32).collect();
-    let mut refiner = Refiner::new(Graph::quotient(structure, &all));
-    individualised.iter().for_each(|&symbol| _ = refiner.individualise(symbol));
+    let refiner = Refiner::new(Graph::quotient(structure, &all));
     all.into_iter().map(|symbol| refiner.partition.cell_of(Symbol(symbol))).collect()
 }

@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::compare::Correspondence;
-use super::components::{Component, Pieces, Shape, Splitter};
+use super::components::{Component, Decomposer, Pieces, Shape};
 use super::graph::Graph;
 use super::partition::Cell;
 use super::refine::Refiner;
@@ -41,7 +41,7 @@ pub(super) fn search(graph: Graph, budget: u64) -> Found {
     };
     let mut search = Search {
         refiner,
-        splitter: Splitter::new(size),
+        decomposer: Decomposer::new(size),
         correspondence: Correspondence::identity(size),
         positions: vec![0; size],
         is_earlier: vec![false; size],
@@ -62,7 +62,7 @@ pub(super) fn search(graph: Graph, budget: u64) -> Found {
 
 pub(super) struct Search {
     pub(super) refiner: Refiner,
-    pub(super) splitter: Splitter,
+    pub(super) decomposer: Decomposer,
     pub(super) correspondence: Correspondence,
     /// Scratch space: the position of each vertex in the branch at hand.
     positions: Vec<u32>,
@@ -83,7 +83,7 @@ impl Search {
 
     /// The group of `whole`, which has its cells to itself. Adds its vertices to `layout`.
     fn product(&mut self, whole: &Component, layout: &mut Vec<Symbol>) -> Product {
-        let mut pieces = self.splitter.split(&mut self.refiner, whole);
+        let mut pieces = self.decomposer.split(&mut self.refiner, whole);
         let ties = Ties::between(&mut pieces, &self.refiner.edges, &mut self.is_earlier);
         let Pieces { fixed, components, .. } = pieces;
         let partition = &self.refiner.partition;
@@ -118,13 +118,12 @@ impl Search {
         for component in alike {
             let mark = self.refiner.partition.mark();
             component.isolate(shape, &mut self.refiner.partition);
-            if !families.iter_mut().take(TRIED_BLINDLY).any(|family| self.joins(family)) {
+            if !families.iter_mut().take(TRIED_BLINDLY).any(|family| self.add_if_copy(family)) {
                 let peers = (families.len() >= TRIED_BLINDLY)
                     .then(|| by_invariant.entry(self.invariant(component)).or_default());
-                if !peers
-                    .as_ref()
-                    .is_some_and(|peers| peers.iter().any(|&peer| self.joins(&mut families[peer])))
-                {
+                if !peers.as_ref().is_some_and(|peers| {
+                    peers.iter().any(|&peer| self.add_if_copy(&mut families[peer]))
+                }) {
                     peers.into_iter().for_each(|peers| peers.push(families.len()));
                     let mut layout = Vec::with_capacity(component.vertices.len());
                     let tree = match self.refiner.partition.mark() == mark {
@@ -145,7 +144,7 @@ impl Search {
     }
 
     /// Adds the component that was just isolated to the family, if it is a copy.
-    fn joins(&mut self, family: &mut Family) -> bool {
+    fn add_if_copy(&mut self, family: &mut Family) -> bool {
         let is_copy = self.matches(&family.tree, &mut family.layout);
         self.correspondence.reset();
         is_copy
@@ -250,7 +249,7 @@ impl Search {
     }
 
     fn target_cell(&mut self, component: &Component) -> Cell {
-        target_cell(component, &mut self.refiner, &mut self.splitter.joins)
+        target_cell(component, &mut self.refiner, &mut self.decomposer.joins)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::lexicon::Symbol;
 
-/// So few are sorted sooner by comparing them.
+/// Up to this many, a comparison sort is quicker than a counting sort.
 const FEW: usize = 8;
 
 /// Scratch space.

@@ -18,7 +18,7 @@ pub(super) struct Tally {
     /// So many have a key that they are not listed.
     is_dense: bool,
     /// The keys are only hashed, and split nothing.
-    pub(super) is_peeking: bool,
+    pub(super) is_hash_only: bool,
     cells: Reached,
 }
 
@@ -29,7 +29,7 @@ impl Tally {
             touched: vec![Symbol(0); size + 1],
             count: 0,
             is_dense: false,
-            is_peeking: false,
+            is_hash_only: false,
             cells: Reached { cells: Vec::new(), hits: vec![0; size], sizes: Vec::new() },
         }
     }
@@ -69,7 +69,7 @@ impl Tally {
         let key = |vertex: Symbol| keys[vertex.index()];
         if std::mem::take(&mut self.is_dense) {
             let hash = hash((0..keys.len() as u32).map(Symbol), key, partition);
-            for cell in (0..partition.cells()).filter(|_| !self.is_peeking) {
+            for cell in (0..partition.cells()).filter(|_| !self.is_hash_only) {
                 if partition.size(cell) > 1 {
                     self.cells.split_one(cell, partition.size(cell), key, partition, events);
                 }
@@ -78,7 +78,7 @@ impl Tally {
             return keys.fill(0);
         }
         let touched = &self.touched[..std::mem::take(&mut self.count)];
-        match self.is_peeking {
+        match self.is_hash_only {
             true => events.push(hash(touched.iter().copied(), key, partition)),
             false => self.cells.split(touched.iter().copied(), key, partition, events),
         }
@@ -93,7 +93,7 @@ impl Tally {
         events: &mut Vec<Event>,
     ) {
         let neighbours = edges.iter().map(|edge| edge.to);
-        match self.is_peeking {
+        match self.is_hash_only {
             true => events.push(hash(neighbours, |_| 1, partition)),
             false => self.cells.split(neighbours, |_| 1, partition, events),
         }

@@ -15,17 +15,20 @@ pub(crate) fn twin_classes(structure: &Structure) -> Vec<u32> {
 pub(super) fn twins_apart_from(structure: &Structure, alone: &[Symbol]) -> Vec<u32> {
     let mut signatures: Vec<Option<u64>> = signatures(structure).into_iter().map(Some).collect();
     alone.iter().for_each(|symbol| signatures[symbol.index()] = None);
-    let mut founders =
+    let mut representatives =
         FxHashMap::with_capacity_and_hasher(signatures.len(), rustc_hash::FxBuildHasher);
     let (mut classes, mut count) = (Vec::with_capacity(signatures.len()), 0);
     for (symbol, signature) in (0..).map(Symbol).zip(signatures) {
         // A hash only proposes. If two that are not twins share one, the later tries the next hash.
         let probes =
             signature.into_iter().flat_map(|first| (0..).map(move |step| first.wrapping_add(step)));
-        let mut candidates = probes.map(|key| *founders.entry(key).or_insert(symbol));
-        match candidates.find(|&founder| founder == symbol || are_twins(structure, founder, symbol))
-        {
-            Some(founder) if founder != symbol => classes.push(classes[founder.index()]),
+        let mut candidates = probes.map(|key| *representatives.entry(key).or_insert(symbol));
+        match candidates.find(|&representative| {
+            representative == symbol || are_twins(structure, representative, symbol)
+        }) {
+            Some(representative) if representative != symbol => {
+                classes.push(classes[representative.index()])
+            }
             _ => {
                 classes.push(count);
                 count += 1;
@@ -89,7 +92,7 @@ fn are_twins(structure: &Structure, a: Symbol, b: Symbol) -> bool {
 
 /// Renumbers the classes of a large structure so that those of one tuple are close, and with that
 /// their data in memory. The search then waits for the cache far less.
-pub(super) fn gather(structure: &Structure, class_of: &mut [u32]) {
+pub(super) fn renumber_for_locality(structure: &Structure, class_of: &mut [u32]) {
     const FITS_IN_CACHE: usize = 10_000;
     if class_of.len() > FITS_IN_CACHE {
         let (mut numbers, mut next) = (vec![u32::MAX; class_of.len()], 0);
@@ -108,7 +111,7 @@ pub(super) fn gather(structure: &Structure, class_of: &mut [u32]) {
     }
 }
 
-/// Numbers sorted into numbered sets.
+/// The members of each class of twins.
 #[derive(Debug, Clone)]
 pub(super) struct Classes {
     starts: Vec<u32>,

@@ -6,14 +6,14 @@ use std::collections::BinaryHeap;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pattern::Replacement;
+use super::replacement::Replacement;
 use crate::lexicon::maps::budget::{Budget, Searched};
 use crate::lexicon::maps::problem::Tuple;
 use crate::lexicon::{Fact, Structure, Symbol};
 
 const STEPS: usize = 100_000;
 const STEPS_FOR_EACH_FACT: usize = 50;
-/// So few are tried in every order sooner than they are counted.
+/// Up to this many facts, trying every order is quicker than counting degrees.
 const FEW_FACTS: usize = 5;
 
 /// The choice of one fact's image.
@@ -28,19 +28,20 @@ struct Level<'a> {
 
 /// Whether an injective map keeps these linked facts, or `None` if that is not soon clear.
 pub(super) fn has_counterpart(
-    way: &Replacement,
+    replacement: &Replacement,
     linked: &[Fact],
     budget: &mut Budget,
 ) -> Searched<Option<bool>> {
-    let (structure, facts) = (way.structure, most_constrained_first(way, linked));
+    let (structure, facts) = (replacement.structure, most_constrained_first(replacement, linked));
     let degrees = Degrees::of(structure, if linked.len() > FEW_FACTS { linked } else { &[] });
-    if !degrees.allow(structure, way.from, way.to) {
+    if !degrees.allow(structure, replacement.from, replacement.to) {
         return Ok(Some(false));
     }
     let mut map = Injection::default();
-    map.images.insert(way.from, way.to);
-    map.taken.insert(way.to);
-    // The many facts around one symbol each go on where the last stopped, not past all its images.
+    map.images.insert(replacement.from, replacement.to);
+    map.taken.insert(replacement.to);
+    // Facts that share a list of candidates resume it where the last one stopped, to skip the images that
+    // are taken.
     let mut resume = FxHashMap::<*const Fact, usize>::default();
     let mut levels: Vec<Level> = Vec::new();
     let mut descend = true;
@@ -137,22 +138,26 @@ impl Injection {
 }
 
 /// Each fact shares a symbol with an earlier one, and brings in as few new ones as possible.
-fn most_constrained_first(way: &Replacement, linked: &[Fact]) -> Vec<Fact> {
+fn most_constrained_first(replacement: &Replacement, linked: &[Fact]) -> Vec<Fact> {
     let mut holding = FxHashMap::<Symbol, Vec<usize>>::default();
     let mut unknown: Vec<usize> =
-        linked.iter().map(|&fact| way.structure.tuple(fact).len()).collect();
+        linked.iter().map(|&fact| replacement.structure.tuple(fact).len()).collect();
     for (at, &fact) in linked.iter().enumerate() {
-        way.structure.tuple(fact).iter().for_each(|&s| holding.entry(s).or_default().push(at));
+        replacement
+            .structure
+            .tuple(fact)
+            .iter()
+            .for_each(|&s| holding.entry(s).or_default().push(at));
     }
     let (mut ordered, mut waiting) = (IndexSet::new(), BinaryHeap::new());
-    let mut reached = std::slice::from_ref(&way.from);
+    let mut reached = std::slice::from_ref(&replacement.from);
     loop {
         for at in reached.iter().filter_map(|symbol| holding.remove(symbol)).flatten() {
             unknown[at] -= 1;
             waiting.push(Reverse((unknown[at], at)));
         }
         let Some(Reverse((_, at))) = waiting.pop() else { return ordered.into_iter().collect() };
-        reached = way.structure.tuple(linked[at]);
+        reached = replacement.structure.tuple(linked[at]);
         ordered.insert(linked[at]);
     }
 }

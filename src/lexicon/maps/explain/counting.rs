@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::obstacle::Core;
-use super::pattern::Replacement;
+use super::replacement::Replacement;
 use crate::lexicon::{Fact, Structure, Symbol};
 
 /// Pairs of columns are tried up to this arity.
@@ -19,10 +19,10 @@ struct Role {
     shared: usize,
 }
 
-/// Where one symbol fills a role more often than the other, one fact more than the other has.
-pub(super) fn surplus(way: Replacement<'_>) -> Option<Core<'_>> {
-    let structure = way.structure;
-    let runs = structure.facts_of(way.from).chunk_by(|a, b| a.relation == b.relation);
+/// If `from` fills some role more often than `to` does, then n + 1 such facts are a core, where `to` has n.
+pub(super) fn surplus(replacement: Replacement<'_>) -> Option<Core<'_>> {
+    let structure = replacement.structure;
+    let runs = structure.facts_of(replacement.from).chunk_by(|a, b| a.relation == b.relation);
     let roles = runs.flat_map(|run| {
         let (relation, arity) = (run[0].relation, structure.relation(run[0]).arity);
         let pairs = (0..arity).flat_map(move |own| (0..arity).map(move |shared| (own, shared)));
@@ -31,12 +31,13 @@ pub(super) fn surplus(way: Replacement<'_>) -> Option<Core<'_>> {
             .map(move |(own, shared)| Role { relation, own, shared })
     });
     let cores = roles.filter_map(|role| {
-        let [ours, theirs] = [way.from, way.to].map(|symbol| role.most_facts(structure, symbol));
+        let [ours, theirs] =
+            [replacement.from, replacement.to].map(|symbol| role.most_facts(structure, symbol));
         let facts = ours.get(..=theirs.len())?;
         // If nothing else ties the facts, any but one of them can go to the other symbol's.
         let is_minimal =
             theirs.is_empty() || role.is_star(structure, facts) && role.is_star(structure, &theirs);
-        Some(Core { replacement: way, facts: facts.to_vec(), is_minimal })
+        Some(Core { replacement, facts: facts.to_vec(), is_minimal })
     });
     cores.min_by_key(|core| (core.facts.len(), !core.is_minimal))
 }

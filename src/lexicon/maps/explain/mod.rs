@@ -1,19 +1,26 @@
 //! Why one symbol can or cannot become another.
+//!
+//! Start at [`Lexicon::explain`]. If the group has a symmetry that does it, `shrink` makes that
+//! move less. Otherwise `contrast` looks for one fact that tells the two apart, and `obstacle` for
+//! an unsatisfiable core of facts, by `counting` or among those `nearby`. `replacement` tests each
+//! candidate core, first by `backtrack` and then with the solver.
+//!
+//! The answer is *forbidden* only if a core was found or the group is complete.
 
 mod backtrack;
 mod contrast;
 mod counting;
 mod nearby;
 mod obstacle;
-mod pattern;
-mod symmetry;
+mod replacement;
+mod shrink;
 
 use super::budget::Budget;
 use super::{DEFAULT_BUDGET, solver};
 use crate::lexicon::{Fact, Hom, Lexicon, Symbol};
 use crate::{Error, Result};
 pub use contrast::Contrast;
-use pattern::Replacement;
+use replacement::Replacement;
 
 /// The first search for an obstacle gets the budget divided by this.
 const QUICK_SHARE: u64 = 25;
@@ -109,7 +116,7 @@ impl Lexicon {
         to: Symbol,
         options: &ExplainOptions,
     ) -> Result<Explanation> {
-        Ok(self.inquire(from, to, options, false)?.0)
+        Ok(self.find_explanation(from, to, options, false)?.0)
     }
 
     /// As [`Self::explain`]. Where one fact shows why, that spares the long search for an obstacle,
@@ -124,10 +131,10 @@ impl Lexicon {
         to: Symbol,
         options: &ExplainOptions,
     ) -> Result<(Explanation, Option<Contrast>)> {
-        self.inquire(from, to, options, true)
+        self.find_explanation(from, to, options, true)
     }
 
-    fn inquire(
+    fn find_explanation(
         &self,
         from: Symbol,
         to: Symbol,
@@ -143,10 +150,7 @@ impl Lexicon {
         let budget = &mut Budget::new(options.budget);
         let group = super::stabiliser(self, Vec::new(), budget);
         if let Some(symmetry) = group.taking(self, from, to) {
-            return Ok((
-                Explanation::Symmetry(symmetry::shrink(self, symmetry, from, budget)),
-                None,
-            ));
+            return Ok((Explanation::Symmetry(shrink::shrink(self, symmetry, from, budget)), None));
         }
         let contrast = (wants_contrast && group.is_complete())
             .then(|| contrast::find(self, &group, from, to))
@@ -170,9 +174,9 @@ impl Lexicon {
         may_ask_solver: bool,
         budget: &mut Budget,
     ) -> Result<Option<Obstacle>> {
-        let way =
+        let replacement =
             |(from, to)| Replacement { structure: self.structure(), from, to, may_ask_solver };
-        let core = obstacle::find([(from, to), (to, from)].map(way), budget)?;
+        let core = obstacle::find([(from, to), (to, from)].map(replacement), budget)?;
         Ok(core.map(|obstacle::Core { replacement, facts, is_minimal }| Obstacle {
             symbol: replacement.from,
             replacement: replacement.to,

@@ -19,12 +19,12 @@ const STEPS_TO_INDEX: usize = 20;
 
 /// What the conditions of one spec have used of the limits, which they share.
 #[derive(Default)]
-pub(in crate::lexicon::spec) struct Allowance {
+pub(in crate::lexicon::spec) struct Budget {
     steps: usize,
     members: usize,
 }
 
-impl Allowance {
+impl Budget {
     /// Pays for an index of so many words or facts.
     pub(super) fn index(&mut self, items: usize, span: &Range<usize>) -> Result<(), Mistake> {
         self.spend(items.saturating_mul(STEPS_TO_INDEX), span)
@@ -48,7 +48,7 @@ struct Expansion<'a> {
     span: &'a Range<usize>,
     steps_per_trial: usize,
     members: Vec<Symbol>,
-    allowance: &'a mut Allowance,
+    budget: &'a mut Budget,
 }
 
 pub(super) fn tuples(
@@ -57,12 +57,11 @@ pub(super) fn tuples(
     builder: &Builder,
     steps_per_trial: usize,
     span: &Range<usize>,
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Result<Vec<Symbol>, Mistake> {
     let mut order: Vec<usize> = (0..assignment.variables.len()).collect();
     order.sort_by_key(|&variable| defines(formula, variable));
-    let mut expansion =
-        Expansion { builder, span, steps_per_trial, members: Vec::new(), allowance };
+    let mut expansion = Expansion { builder, span, steps_per_trial, members: Vec::new(), budget };
     assignment.search(formula, &order, &mut expansion)?;
     Ok(expansion.members)
 }
@@ -70,13 +69,13 @@ pub(super) fn tuples(
 impl Visitor for Expansion<'_> {
     type Stop = Mistake;
 
-    fn pay(&mut self, looks: usize) -> Result<(), Mistake> {
-        self.allowance.spend(self.steps_per_trial + looks, self.span)
+    fn pay(&mut self, misses: usize) -> Result<(), Mistake> {
+        self.budget.spend(self.steps_per_trial + misses, self.span)
     }
 
     fn found(&mut self, assignment: &Assignment<'_>) -> Result<(), Mistake> {
-        self.allowance.members += assignment.variables.len();
-        if self.allowance.members > MAX_MEMBERS {
+        self.budget.members += assignment.variables.len();
+        if self.budget.members > MAX_MEMBERS {
             let limit = HumanCount(MAX_MEMBERS as u64);
             let cause =
                 format!("too many tuples: a spec's conditions may give {limit} members in all");

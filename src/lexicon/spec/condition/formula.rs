@@ -89,8 +89,8 @@ pub(super) struct Assignment<'a> {
     pub(super) places: Vec<Option<usize>>,
     pub(super) tables: Vec<Table<'a>>,
     numerals: &'a FxHashMap<i64, Symbol>,
-    /// The tuples that were looked at in vain, and are yet to be paid for.
-    pub(super) looks: Cell<usize>,
+    /// The tuples that were looked at and did not fit. The next trial is charged for them.
+    pub(super) misses: Cell<usize>,
 }
 
 impl<'a> Assignment<'a> {
@@ -100,7 +100,7 @@ impl<'a> Assignment<'a> {
             places: vec![None; names.variables.len()],
             tables: names.relations.iter().map(|&at| Table::new(&relations[at])).collect(),
             numerals: &names.numerals,
-            looks: Cell::new(0),
+            misses: Cell::new(0),
         }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Assignment<'a> {
         }
         let Some(candidates) = table.candidates(&pattern) else { return Ok(table.first()) };
         let found = candidates.iter().position(|tuple| fits(tuple, &pattern));
-        self.looks.update(|looks| looks + found.unwrap_or(candidates.len()));
+        self.misses.update(|misses| misses + found.unwrap_or(candidates.len()));
         Ok(found.map(|at| candidates[at]))
     }
 

@@ -1,9 +1,12 @@
 //! Conditions such as `a + b == c`, which define relations and state claims about them.
 //!
-//! The text is cut into `tokens` and read (`parse`) against a `scope` of variables and relations.
-//! That gives a typed `formula`. A `search` finds the cases in which it is true, with `solve` and each
-//! relation's `table` to spare it most of the trials. `expand` lists them all as a relation, and
-//! `universal` looks for one that refutes a claim.
+//! Start at [`tuples`]. The text is cut into `tokens` and read (`parse`) against a `scope` of
+//! variables and relations. That gives a typed `formula`. A `search` finds the cases in which it is
+//! true, with `solve` and each relation's `table` to spare it most of the trials. `expand` lists
+//! them all as a relation, and `universal` looks for one that refutes a claim.
+//!
+//! Those shortcuts only skip cases that cannot be true, and every trial is charged to a budget of
+//! steps.
 
 mod expand;
 mod formula;
@@ -20,7 +23,7 @@ use std::ops::Range;
 use super::node::Node;
 use crate::InputError;
 use crate::lexicon::{Builder, Symbol};
-pub(super) use expand::Allowance;
+pub(super) use expand::Budget;
 use formula::Assignment;
 use scope::{Scope, Variable};
 pub(super) use tokens::is_variable_name;
@@ -57,16 +60,16 @@ pub(super) fn tuples(
     over: &[(&str, &[Symbol])],
     builder: &Builder,
     unread: &[&str],
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Result<Vec<Symbol>, Mistake> {
-    let tokens = tokens::cut(text)?;
+    let tokens = tokens::tokenise(text)?;
     let whole = 0..text.len();
-    allowance.index(over.iter().map(|(_, words)| words.len()).sum(), &whole)?;
+    budget.index(over.iter().map(|(_, words)| words.len()).sum(), &whole)?;
     let variables =
         over.iter().map(|(name, words)| Variable::new(name, words.iter().copied(), builder));
     let mut scope = Scope::new(variables.collect(), builder, unread);
     let formula = parse::condition(&tokens, text.len(), &mut scope)?;
     let assignment = Assignment::new(&scope.names, builder.relations());
-    allowance.index(assignment.tables.iter().map(table::Table::len).sum(), &whole)?;
-    expand::tuples(&formula, assignment, builder, tokens.len(), &whole, allowance)
+    budget.index(assignment.tables.iter().map(table::Table::len).sum(), &whole)?;
+    expand::tuples(&formula, assignment, builder, tokens.len(), &whole, budget)
 }

@@ -6,8 +6,8 @@ use super::formula::{Assignment, Formula, Undecided, Undefined};
 pub(super) trait Visitor {
     type Stop;
 
-    /// Pays for one trial, and for so many tuples that were looked at in vain.
-    fn pay(&mut self, looks: usize) -> Result<(), Self::Stop>;
+    /// Charges the budget for one trial, and for so many tuples that did not fit.
+    fn pay(&mut self, misses: usize) -> Result<(), Self::Stop>;
 
     /// Every variable has a word, and the formula is true.
     fn found(&mut self, assignment: &Assignment<'_>) -> Result<(), Self::Stop>;
@@ -24,7 +24,7 @@ impl Assignment<'_> {
         unbound: &[usize],
         visitor: &mut V,
     ) -> Result<(), V::Stop> {
-        visitor.pay(self.looks.take())?;
+        visitor.pay(self.misses.take())?;
         match (self.truth(formula), unbound) {
             (Ok(false), _) | (Err(Undecided::Unbound), []) => Ok(()),
             (_, &[variable, ref rest @ ..]) => {

@@ -59,7 +59,7 @@ impl Assignment<'_> {
         let mut places: Places = fitting.filter_map(|it| words.get_index_of(&it[column])).collect();
         places.sort_unstable();
         places.dedup();
-        self.looks.update(|looks| looks + tuples.len() - places.len());
+        self.misses.update(|misses| misses + tuples.len() - places.len());
         Some(places)
     }
 

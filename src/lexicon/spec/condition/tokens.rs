@@ -41,7 +41,7 @@ pub(super) struct Token<'a> {
     pub(super) span: Range<usize>,
 }
 
-pub(super) fn cut(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
+pub(super) fn tokenise(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -89,5 +89,5 @@ fn token(first: char, rest: &str, start: usize) -> Result<Token<'_>, Mistake> {
 }
 
 pub(in crate::lexicon::spec) fn is_variable_name(name: &str) -> bool {
-    matches!(cut(name).as_deref(), Ok([token]) if token.kind == Kind::Name(name))
+    matches!(tokenise(name).as_deref(), Ok([token]) if token.kind == Kind::Name(name))
 }

@@ -15,7 +15,7 @@ use crate::lexicon::{Builder, Lexicon, Symbol};
 #[derive(Debug, Clone)]
 pub(crate) struct Universal {
     /// True of the counterexamples: the premise, and not the conclusion.
-    breach: Formula,
+    negation: Formula,
     premise: Formula,
     names: Names,
     steps_per_trial: usize,
@@ -26,7 +26,7 @@ pub(crate) enum Objection {
     Counterexample(Counterexample),
     /// Its arithmetic has no result in the case that this describes.
     Undefined(String),
-    /// The premise is never true, as it would not be after a slip.
+    /// The premise is never true, which suggests a typo.
     NoCase,
     OutOfSteps,
 }
@@ -50,7 +50,7 @@ impl Universal {
         let mut steps_per_trial = 0;
         let mut read = |node: Node<'_>, may_declare| {
             let text = node.text()?;
-            let tokens = tokens::cut(text).map_err(|mistake| mistake.within(node))?;
+            let tokens = tokens::tokenise(text).map_err(|mistake| mistake.within(node))?;
             steps_per_trial += tokens.len();
             scope.may_declare = may_declare;
             parse::condition(&tokens, text.len(), &mut scope).map_err(|it| it.within(node))
@@ -59,8 +59,8 @@ impl Universal {
         (0..scope.declarations.len())
             .try_for_each(|variable| check_variable(&scope, &given, variable))
             .map_err(|mistake| mistake.within(premise))?;
-        let breach = Formula::All(vec![given.clone(), Formula::Not(Box::new(claimed))]);
-        Ok(Self { breach, premise: given, names: scope.names, steps_per_trial })
+        let negation = Formula::All(vec![given.clone(), Formula::Not(Box::new(claimed))]);
+        Ok(Self { negation, premise: given, names: scope.names, steps_per_trial })
     }
 
     /// `lexicon` is the one whose builder the claim was read with.
@@ -68,7 +68,7 @@ impl Universal {
         let mut refuter = Refuter { claim: self, lexicon, steps, undefined: None };
         let mut assignment = Assignment::new(&self.names, lexicon.structure().relations());
         let order = self.join_order();
-        assignment.search(&self.breach, &order, &mut refuter)?;
+        assignment.search(&self.negation, &order, &mut refuter)?;
         if let Some(case) = refuter.undefined {
             return Err(Objection::Undefined(case));
         }
@@ -83,7 +83,7 @@ impl Universal {
     /// Where it can, each variable shares a fact with a word or with an earlier variable, so that an
     /// index narrows its words.
     fn join_order(&self) -> Vec<usize> {
-        let atoms = required_atoms(&self.breach);
+        let atoms = required_atoms(&self.negation);
         let (mut order, mut left) = (Vec::new(), Vec::from_iter(0..self.names.variables.len()));
         while !left.is_empty() {
             let is_known = |term: &Term| match term {
@@ -145,8 +145,8 @@ struct Refuter<'a> {
 impl Visitor for Refuter<'_> {
     type Stop = Objection;
 
-    fn pay(&mut self, looks: usize) -> Result<(), Objection> {
-        let cost = (self.claim.steps_per_trial + looks) as u64;
+    fn pay(&mut self, misses: usize) -> Result<(), Objection> {
+        let cost = (self.claim.steps_per_trial + misses) as u64;
         self.steps = self.steps.checked_sub(cost).ok_or(Objection::OutOfSteps)?;
         Ok(())
     }
@@ -154,7 +154,7 @@ impl Visitor for Refuter<'_> {
     fn found(&mut self, assignment: &Assignment<'_>) -> Result<(), Objection> {
         let case = assignment.describe(|symbol| self.lexicon.name(symbol));
         let mut example = Counterexample { case, facts: Vec::new(), missing: Vec::new() };
-        self.gather(assignment, slice::from_ref(&self.claim.breach), &mut example);
+        self.gather(assignment, slice::from_ref(&self.claim.negation), &mut example);
         Err(Objection::Counterexample(example))
     }
 

@@ -217,16 +217,18 @@ impl<'a> Features<'a> {
                 let mut tuple = vec![word];
                 for &value in &form.cell {
                     let Some((name, &feature)) = self.values.get_index(value) else { continue };
-                    let value = *attributes.entry(value).or_insert_with(|| declare(builder, name));
+                    let value = *attributes
+                        .entry(value)
+                        .or_insert_with(|| declare_attribute(builder, name));
                     builder.relate(self.names[feature], 2, &[word, value], &[form.start]);
                     tuple.push(value);
                 }
                 if let Some(name) = &joint {
                     builder.relate(name, tuple.len(), &tuple, &[form.start]);
                 }
-                let lemma = *lemmas
-                    .entry(&form.lemma)
-                    .or_insert_with(|| declare(builder, &format!("lemma:{}", form.lemma)));
+                let lemma = *lemmas.entry(&form.lemma).or_insert_with(|| {
+                    declare_attribute(builder, &format!("lemma:{}", form.lemma))
+                });
                 builder.relate(Words::LEMMA, 2, &[word, lemma], &[form.start]);
             }
         }
@@ -243,14 +245,7 @@ fn is_syncretic(forms: &[Form<'_>]) -> bool {
     })
 }
 
-fn declare(builder: &mut Builder, text: &str) -> Symbol {
-    let mut name = text.to_owned();
-    loop {
-        let text = (name != text).then(|| text.into());
-        let sign = Sign { text, field: Some(Words::FEATURES.into()), ..Sign::default() };
-        if let Some(symbol) = builder.declare(&name, sign) {
-            return symbol;
-        }
-        name = format!("{name}@{}", Words::FEATURES);
-    }
+fn declare_attribute(builder: &mut Builder, text: &str) -> Symbol {
+    let sign = Sign { field: Some(Words::FEATURES.into()), ..Sign::default() };
+    builder.declare_unique(text.to_owned(), text, &sign)
 }

@@ -9,7 +9,7 @@ use crate::lexicon::spec::{Source, syntax};
 use crate::lexicon::{Builder, Stated, Symbol};
 use crate::wording::counted;
 
-/// One short line can declare them all.
+/// A limit is needed, since one short line can declare any number.
 const MAX_VERTICES: u64 = 10_000_000;
 const EDGE: &str = "edge";
 

@@ -43,7 +43,7 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
     let features = features(&rows.sample[0])?;
     let types =
         Vec::from_iter(features.iter().map(|name| [format!("+{name}"), format!("-{name}")]));
-    let mut builder = rows.start(true)?;
+    let mut builder = rows.builder(true)?;
     // A type that is empty can still be named.
     types.iter().flatten().for_each(|name| builder.relate(name, 1, &[], &[]));
     let (mut segments, mut repeated) = (FxHashSet::default(), Vec::new());

@@ -1,11 +1,14 @@
 //! The files in which relations are published. `docs/reference/relation-files.md` describes them.
 //!
-//! A graph is in `dimacs`. The others are cut into `rows`, whose first few show whether they are
-//! a `feature_table`, `unimorph`, `triples`, or training data that was given by mistake.
+//! Start at [`read`]. A graph is in `dimacs`. The others are cut into `rows`, whose first few show
+//! whether they are a `feature_table`, `unimorph`, `triples`, or training data that was given by
+//! mistake. `near_duplicates` notes names that differ only in such things as case.
+//!
+//! The format is chosen once, so a later row that does not fit it is an error.
 
-mod alike;
 pub(super) mod dimacs;
 mod feature_table;
+mod near_duplicates;
 mod rows;
 mod triples;
 mod unimorph;
@@ -47,7 +50,7 @@ pub(super) fn read(source: Source<'_>, given: Option<Format>) -> Checked<Builder
 }
 
 /// For a file that is in none of the formats, which most often is training data.
-fn no_lexicon(fault: InputError) -> InputError {
+fn not_a_lexicon(fault: InputError) -> InputError {
     let help = "a lexicon is wanted here: a spec, JSON, triples (head, relation and tail, between \
         tabs or commas), a table of features, UniMorph or DIMACS. `lexsym induce DATA -o FILE` \
         learns one from data";

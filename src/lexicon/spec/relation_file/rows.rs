@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::no_lexicon;
+use super::not_a_lexicon;
 use crate::InputError;
 use crate::error::line_of;
 use crate::lexicon::Builder;
@@ -58,7 +58,7 @@ impl Row<'_> {
         Err(self.fault(cause))
     }
 
-    fn is_lone(&self) -> bool {
+    fn has_one_cell(&self) -> bool {
         self.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
     }
 }
@@ -68,7 +68,7 @@ pub(super) struct Rows<'a> {
     /// The first rows. There is at least one.
     pub(super) sample: Vec<Row<'a>>,
     title: Option<Row<'a>>,
-    rest: Cutter<'a>,
+    rest: RowReader<'a>,
 }
 
 impl<'a> Rows<'a> {
@@ -79,13 +79,14 @@ impl<'a> Rows<'a> {
             let help = "write the file again without colours, as with `--color=never`";
             return Err(fault.with_help(help.to_owned()));
         }
-        let mut rest = Cutter { source, delimiter: delimiter(source.text), at: 0 };
+        let mut rest = RowReader { source, delimiter: delimiter(source.text), at: 0 };
         // A row that cannot be cut ends the sample, so that the format is known before it is met.
         let mut sample = Vec::from_iter(rest.clone().map_while(Result::ok).take(SAMPLE));
         rest.at = sample.last().map_or(0, |row| row.span.end + 1);
-        let Some(first) = sample.iter().take(MAX_TITLE_ROWS + 1).position(|row| !row.is_lone())
+        let Some(first) =
+            sample.iter().take(MAX_TITLE_ROWS + 1).position(|row| !row.has_one_cell())
         else {
-            return Err(no_lexicon(match sample.first() {
+            return Err(not_a_lexicon(match sample.first() {
                 Some(row) => row.fault("this is no spec, and no table with several columns"),
                 None => match rest.next() {
                     Some(Err(fault)) => fault,
@@ -102,7 +103,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A builder for the table. A title needs a header under it, or it may be a damaged row.
-    pub(super) fn start(&self, has_header: bool) -> Checked<Builder> {
+    pub(super) fn builder(&self, has_header: bool) -> Checked<Builder> {
         match &self.title {
             Some(title) if !has_header => Err(title
                 .fault("the row has only one column")
@@ -144,14 +145,14 @@ fn is_comment(line: &str) -> bool {
 }
 
 #[derive(Clone)]
-struct Cutter<'a> {
+struct RowReader<'a> {
     source: Source<'a>,
     delimiter: u8,
     /// The start of the next line.
     at: usize,
 }
 
-impl<'a> Iterator for Cutter<'a> {
+impl<'a> Iterator for RowReader<'a> {
     type Item = Checked<Row<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -164,7 +165,7 @@ impl<'a> Iterator for Cutter<'a> {
                 continue;
             }
             let mut row = Row { source: self.source, span, cells: SmallVec::new() };
-            match self.cut(line, &mut row) {
+            match self.read_cells(line, &mut row) {
                 Ok(()) if row.cells.is_empty() => {}
                 outcome => return Some(outcome.map(|()| row)),
             }
@@ -172,8 +173,8 @@ impl<'a> Iterator for Cutter<'a> {
     }
 }
 
-impl<'a> Cutter<'a> {
-    fn cut(&self, line: &'a str, row: &mut Row<'a>) -> Checked<()> {
+impl<'a> RowReader<'a> {
+    fn read_cells(&self, line: &'a str, row: &mut Row<'a>) -> Checked<()> {
         let mut rest = Some(line);
         while let Some(text) = rest {
             let opened = text.trim_start_matches(' ').strip_prefix('"');

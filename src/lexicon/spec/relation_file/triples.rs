@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rows::{Row, Rows};
-use super::{alike, no_lexicon};
+use super::{near_duplicates, not_a_lexicon};
 use crate::data::files::folded;
 use crate::lexicon::Builder;
 use crate::lexicon::spec::node::Checked;
@@ -18,12 +18,12 @@ const NAMES: [&str; 3] = [
 const HEADER_HELP: &str =
     "if these are triples, name their columns in a first row, with `head`, `relation` and `tail`";
 /// Fewer rows say little about how often a column's values recur.
-const TELLING_ROWS: usize = 20;
+const ENOUGH_ROWS: usize = 20;
 
 /// The columns of the head, the relation and the tail.
 type Order = [usize; 3];
 pub(super) const USUAL: Order = [0, 1, 2];
-/// As the first releases of FB15k and WN18 have them.
+/// Some knowledge graphs, such as WN18, are published in this order.
 const RELATION_LAST: Order = [0, 2, 1];
 
 /// `order` holds unless a header says otherwise.
@@ -31,7 +31,7 @@ pub(super) fn read(rows: Rows<'_>, order: Order) -> Checked<Builder> {
     let (file, named) = (rows.file(), header(&rows));
     let [head, relation, tail] = named.unwrap_or(order);
     let width = if named.is_some() { rows.sample[0].cells.len() } else { 3 };
-    let mut builder = rows.start(named.is_some())?;
+    let mut builder = rows.builder(named.is_some())?;
     if order == RELATION_LAST {
         builder.notes.push(format!("{file}: read with the relation in the last column"));
     } else if named.is_none() && has_odd_first_row(&rows.sample) {
@@ -45,7 +45,7 @@ pub(super) fn read(rows: Rows<'_>, order: Order) -> Checked<Builder> {
         let pair = [builder.intern(head), builder.intern(row.require(tail, "tail")?)];
         builder.relate(name, 2, &pair, &[row.start()]);
     }
-    alike::note(&mut builder, file);
+    near_duplicates::note(&mut builder, file);
     Ok(builder)
 }
 
@@ -86,10 +86,10 @@ pub(super) fn recognise(rows: &Rows<'_>) -> Checked<Order> {
     if most(&|row| row.cells.len() != 3) {
         let odd = sample.iter().find(|row| row.cells.len() != 3).unwrap_or(first);
         let columns = counted(odd.cells.len(), "column");
-        return Err(no_lexicon(odd.fault(format!("the row has {columns}, and a triple has 3"))));
+        return Err(not_a_lexicon(odd.fault(format!("the row has {columns}, and a triple has 3"))));
     }
     let [heads, middles, tails] = [0, 1, 2].map(|column| values(sample, column));
-    let is_telling = sample.len() >= TELLING_ROWS;
+    let has_enough_rows = sample.len() >= ENOUGH_ROWS;
     // Pairs of sentences with a label have the same shape.
     if is_relation_last(&heads, &middles, &tails) && !most(&|row| row.cells[0].contains(' ')) {
         return Ok(RELATION_LAST);
@@ -104,12 +104,12 @@ pub(super) fn recognise(rows: &Rows<'_>) -> Checked<Order> {
         "this is the header of training data"
     } else if most(&|row| words(row, 0) > 3) || is_varied && most(&has_texts) {
         "these rows hold sentences, as training data does"
-    } else if is_varied && is_telling {
+    } else if is_varied && has_enough_rows {
         "the second column seldom repeats a value, as it would if it named relations"
     } else {
         return Ok(USUAL);
     };
-    let mut fault = no_lexicon(first.fault(cause));
+    let mut fault = not_a_lexicon(first.fault(cause));
     fault.help = fault.help.map(|help| format!("{help}\n  help: {HEADER_HELP}"));
     Err(fault)
 }

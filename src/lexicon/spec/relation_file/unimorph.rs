@@ -1,6 +1,6 @@
 //! UniMorph's paradigms: `hestur  hesta  N;GEN;PL`.
 
-use super::alike;
+use super::near_duplicates;
 use super::rows::{Row, Rows};
 use crate::data::files::folded;
 use crate::lexicon::Builder;
@@ -21,7 +21,7 @@ pub(super) fn is_paradigms(rows: &Rows<'_>) -> bool {
 /// Each bundle of features is a relation between lemmas and their forms.
 pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
     let (file, has_header) = (rows.file(), has_header(&rows));
-    let mut builder = rows.start(has_header)?;
+    let mut builder = rows.builder(has_header)?;
     let first = &rows.sample[0];
     if !has_header && first.cells.get(2).is_some_and(|it| !has_part_of_speech(it)) {
         builder.notes.push(first.note("read as a fact; a header would start with `lemma`"));
@@ -37,7 +37,7 @@ pub(super) fn read(rows: Rows<'_>) -> Checked<Builder> {
         }
         builder.relate(bundle, 2, &pair, &[row.start()]);
     }
-    alike::note(&mut builder, file);
+    near_duplicates::note(&mut builder, file);
     Ok(builder)
 }
 

@@ -16,7 +16,7 @@ const MOST_IMAGES: usize = 4_000_000;
 const MOST_ABELIAN: u64 = 1 << 24;
 /// The most images to compute for conjugacy classes, for each name that is tried.
 const MOST_WORK: usize = 20_000_000;
-/// Each kind of element that is looked for comes from about one in twelve, or more.
+/// Ample, since about one sample in twelve, or more, gives each kind of element that is sought.
 const SAMPLES: usize = 200;
 
 /// The name of the group of this order that these generate, given by the points that each moves.
@@ -26,7 +26,7 @@ pub(super) fn name(generators: &[Vec<(u32, u32)>], order: u64) -> Option<String>
         return None;
     }
     let generators = &Vec::from_iter(generators.iter().map(|it| Permutation::new(points, it)));
-    let group = Subject { generators };
+    let group = GeneratedGroup { generators };
     if order <= MOST_ABELIAN && generators.iter().all(|generator| group.is_central(generator)) {
         let factors = invariant_factors(generators)?;
         let names = Vec::from_iter(factors.iter().map(|factor| format!("C{factor}")));
@@ -34,7 +34,9 @@ pub(super) fn name(generators: &[Vec<(u32, u32)>], order: u64) -> Option<String>
     }
     let whole = || group.symmetric_or_alternating(order);
     let dihedral = || group.rotation(order).map(|_| format!("D{}", order / 2));
-    whole().or_else(dihedral).or_else(|| Some(format!("{} x C2", group.half(order)?)))
+    whole()
+        .or_else(dihedral)
+        .or_else(|| Some(format!("{} x C2", group.factor_of_index_two(order)?)))
 }
 
 /// Whether a permutation of so many points may have this order, each of whose prime powers divides
@@ -53,11 +55,11 @@ fn fits_order(points: u64, mut order: u64) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct GeneratedGroup<'a> {
     generators: &'a [Permutation],
 }
 
-impl Subject<'_> {
+impl GeneratedGroup<'_> {
     fn samples(self) -> impl Iterator<Item = Permutation> {
         elements(self.generators).take(SAMPLES)
     }
@@ -67,7 +69,7 @@ impl Subject<'_> {
     }
 
     /// A subgroup of half the order that lacks some central involution, and so is a direct factor.
-    fn half(self, order: u64) -> Option<String> {
+    fn factor_of_index_two(self, order: u64) -> Option<String> {
         let half = order.is_multiple_of(2).then_some(order / 2)?;
         let involutions = || self.samples().filter_map(|element| element.power_of_order(2));
         if let Some(name) = self.symmetric_or_alternating(half) {

@@ -7,10 +7,10 @@ use crate::lexicon::Builder;
 /// Notes the first such pair of relations, or else of symbols.
 pub(super) fn note(builder: &mut Builder, file: &str) {
     let relations = builder.relations().iter().map(|it| it.name.as_str());
-    let alike = look_alike(relations, |name| builder.relation(name).is_some())
+    let pair = look_alike(relations, |name| builder.relation(name).is_some())
         .or_else(|| look_alike(builder.names(), |name| builder.find(name).is_some()));
     builder.notes.extend(
-        alike.map(|[odd, plain]| format!("{file}: `{odd}` and `{plain}` are read as two names")),
+        pair.map(|[odd, plain]| format!("{file}: `{odd}` and `{plain}` are read as two names")),
     );
 }
 

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use crate::lexicon::maps::budget::Budget;
-use crate::lexicon::maps::problem::fact_count;
 use crate::lexicon::maps::stabiliser;
 use crate::lexicon::{Hom, Lexicon, Symbol};
 
@@ -16,7 +15,7 @@ pub(super) fn shrink(lexicon: &Lexicon, symmetry: Hom, from: Symbol, budget: &Bu
     let to = symmetry.apply(from);
     let mut best = part_around(lexicon, &symmetry, from).unwrap_or(symmetry);
     let moved: Vec<Symbol> = best.moves().iter().map(|&(symbol, _)| symbol).collect();
-    let mut attempts = EFFORT / (lexicon.len() + fact_count(lexicon.structure()));
+    let mut attempts = EFFORT / (lexicon.len() + lexicon.structure().fact_count());
     for symbol in moved {
         if attempts == 0 {
             break;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Searched, Stop};
 use super::domains::Domain;
-use super::problem::{Merging, Problem, fact_count, symbols};
+use super::problem::{Merging, Problem};
 use crate::lexicon::symmetry::colours;
 use crate::lexicon::{Group, Lexicon, Relation, Structure, Symbol};
 
@@ -59,7 +59,7 @@ pub(super) fn extension(
     budget: &mut Budget,
 ) -> Searched<Option<Vec<Symbol>>> {
     let searches = 1 + chosen.iter().filter(|(from, to)| from != to).count();
-    budget.spend(searches * (lexicon.len() + fact_count(lexicon.structure())))?;
+    budget.spend(searches * (lexicon.len() + lexicon.structure().fact_count()))?;
     let Coset { map, group } = match automorphisms(lexicon, chosen, budget) {
         Automorphisms::Are(coset) => *coset,
         Automorphisms::None => return Ok(None),
@@ -84,12 +84,12 @@ impl Coset {
 
 /// Domains by colour, if every map of the problem is an isomorphism, or is one on the twin classes.
 pub(super) fn by_colour(problem: &Problem) -> Option<Vec<Domain>> {
-    let Problem { source, target, partners, required, .. } = problem;
+    let Problem { source, target, target_relations, required, .. } = problem;
     let mut domains = match &problem.merging {
         Merging::Never if problem.both_ways && source.size() == target.size() => {
-            let colours = joint_colours(source, target, partners, required);
+            let colours = joint_colours(source, target, target_relations, required);
             let (own, other) = colours.split_at(source.size());
-            by_label(own.iter(), other.iter().zip(symbols(target)))
+            by_label(own.iter(), other.iter().zip(target.symbols()))
         }
         // A homomorphism of one lexicon permutes its twin classes, whatever their sizes.
         Merging::Twins(classes) if problem.kernel.is_some() => {
@@ -98,10 +98,10 @@ pub(super) fn by_colour(problem: &Problem) -> Option<Vec<Domain>> {
             let relations = source.relations().iter().map(|relation| renamed(relation, class));
             let quotient = Structure::new(size, relations.collect());
             let required = Vec::from_iter(required.iter().map(|&(a, b)| (class(a), class(b))));
-            let colours = joint_colours(&quotient, &quotient, partners, &required);
+            let colours = joint_colours(&quotient, &quotient, target_relations, &required);
             let (own, other) = colours.split_at(size);
-            let images = symbols(target).map(|image| (other[class(image).index()], image));
-            by_label(symbols(source).map(|symbol| own[class(symbol).index()]), images)
+            let images = target.symbols().map(|image| (other[class(image).index()], image));
+            by_label(source.symbols().map(|symbol| own[class(symbol).index()]), images)
         }
         _ => return None,
     };
@@ -117,14 +117,16 @@ pub(super) fn by_colour(problem: &Problem) -> Option<Vec<Domain>> {
 fn joint_colours(
     source: &Structure,
     target: &Structure,
-    partners: &[Option<u32>],
+    target_relations: &[Option<u32>],
     required: &[(Symbol, Symbol)],
 ) -> Vec<u32> {
     let shift = |symbol: Symbol| Symbol(symbol.0 + source.size() as u32);
     let mut relations = Vec::from_iter(target.relations().iter().map(|r| renamed(r, shift)));
-    for (relation, partner) in source.relations().iter().zip(partners) {
-        match partner {
-            Some(partner) => relations[*partner as usize].members.extend(&relation.members),
+    for (relation, target_relation) in source.relations().iter().zip(target_relations) {
+        match target_relation {
+            Some(target_relation) => {
+                relations[*target_relation as usize].members.extend(&relation.members)
+            }
             None => relations.push(relation.clone()),
         }
     }
@@ -133,7 +135,7 @@ fn joint_colours(
         arity: 1,
         members: vec![from, shift(to)],
     }));
-    colours(&Structure::new(source.size() + target.size(), relations), &[])
+    colours(&Structure::new(source.size() + target.size(), relations))
 }
 
 fn renamed(relation: &Relation, rename: impl Fn(Symbol) -> Symbol) -> Relation {

@@ -66,12 +66,13 @@ impl Reader {
         symbol: Symbol,
         reading: &Reading,
     ) -> bool {
-        let kin = || words.meanings(symbol).iter().chain(words.meant_by(symbol)).chain([&symbol]);
+        let with_partners =
+            || words.meanings(symbol).iter().chain(words.meant_by(symbol)).chain([&symbol]);
         let is_given = || {
             let mut mentions = reading.mentions.iter().filter(|it| it.symbol == symbol);
             words.meanings(symbol).is_empty() && mentions.any(|it| Some(it.text) != self.target)
         };
-        kin().any(|&it| lexicon.is_code(it) || words.is_related(it)) || is_given()
+        with_partners().any(|&it| lexicon.is_code(it) || words.is_related(it)) || is_given()
     }
 
     /// Whether a sentence has the word with a few more letters, as a word that is not listed.

@@ -25,12 +25,12 @@ impl Lines {
     }
 }
 
-/// The offsets at which one relation's tuples are stated.
+/// The byte offsets at which one relation's tuples are stated.
 #[derive(Debug, Clone)]
 pub(crate) enum Stated {
     /// All in one place, as by a condition.
     Together(usize),
-    /// One place for each tuple, or none at all if there is no file.
+    /// One offset for each tuple, or none at all if there is no file.
     Apart(Vec<usize>),
 }
 
@@ -44,7 +44,7 @@ impl Stated {
         }
     }
 
-    /// The same places, once their files stand `shift` bytes later.
+    /// The same offsets, once their files stand `shift` bytes later.
     pub(super) fn shifted(&self, shift: usize) -> Self {
         let moved = |offset: &usize| offset.saturating_add(shift);
         match self {
@@ -64,12 +64,12 @@ struct File {
 
 /// Offsets become lines only on request, which keeps loading cheap.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Places {
+pub(super) struct Locations {
     /// The lexicon's own, and then those that it includes.
     files: Vec<File>,
     /// One for each relation.
     pub(super) stated: Vec<Stated>,
-    /// For each relation that is stated apart, its tuples in the order of their places.
+    /// For each relation that is stated apart, its tuples in the order of their offsets.
     pub(super) as_written: Vec<Written>,
 }
 
@@ -104,7 +104,7 @@ impl Written {
     }
 }
 
-impl Places {
+impl Locations {
     /// Names the file whose bytes the offsets so far are, unless that is done.
     pub(super) fn set_own_file(&mut self, name: &str, text: &str) {
         if self.files.is_empty() {

@@ -54,11 +54,11 @@ impl Replacement<'_> {
     }
 
     fn solver_refutes(&self, linked: &[Fact], budget: &mut Budget) -> Searched<bool> {
-        let (pattern, partners) = self.pattern(linked);
+        let (pattern, target_relations) = self.pattern(linked);
         let problem = Problem {
             source: &pattern,
             target: self.structure,
-            partners,
+            target_relations,
             both_ways: false,
             merging: Merging::Never,
             required: vec![(Symbol(0), self.to)],
@@ -82,8 +82,8 @@ impl Replacement<'_> {
             let numbers = tuple.iter().map(|&symbol| Symbol(symbols.insert_full(symbol).0 as u32));
             relations.entry(fact.relation).or_insert_with(empty).members.extend(numbers);
         }
-        let partners = relations.keys().copied().map(Some).collect();
-        (Structure::new(symbols.len(), relations.into_values().collect()), partners)
+        let target_relations = relations.keys().copied().map(Some).collect();
+        (Structure::new(symbols.len(), relations.into_values().collect()), target_relations)
     }
 }
 
@@ -103,15 +103,15 @@ mod tests {
                 (0..arity * arity * 10).map(|_| Symbol(random.random_range(0..8))).collect();
             let structure =
                 &Structure::new(8, vec![Relation { name: String::new(), arity, members }]);
-            let way =
+            let replacement =
                 Replacement { structure, from: Symbol(0), to: Symbol(1), may_ask_solver: true };
             let facts = Vec::from_iter(
                 structure.facts().filter(|_| random.random_ratio(1, arity.pow(2) as u32)),
             );
-            let (facts, budget) = (way.linked(&facts), &mut Budget::new(u64::MAX));
-            let refuted = way.solver_refutes(&facts, budget).unwrap();
+            let (facts, budget) = (replacement.linked(&facts), &mut Budget::new(u64::MAX));
+            let refuted = replacement.solver_refutes(&facts, budget).unwrap();
             assert_eq!(
-                has_counterpart(&way, &facts, budget).unwrap(),
+                has_counterpart(&replacement, &facts, budget).unwrap(),
                 Some(!refuted),
                 "{structure:?}"
             );
