@@ -76,6 +76,12 @@ pub(crate) fn tokens(text: &str, split: Split) -> impl Iterator<Item = Token<'_>
     Tokens { text, split, at: 0 }
 }
 
+/// The text's words in lower case, without its punctuation.
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
+    let words = tokens(text, Split::Unspaced).filter(|token| token.kind == TokenKind::Word);
+    words.map(|token| token.text.to_lowercase())
+}
+
 struct Tokens<'a> {
     text: &'a str,
     split: Split,

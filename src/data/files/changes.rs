@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::content::words;
+use super::json::Object;
 use super::names::{holds, is_id};
 use super::non_finite;
 use super::padding::around;
-use super::records::{Object, content, object, unpadded};
+use super::records::{content, object, unpadded};
+use crate::data::token::words;
 use crate::data::{Example, Examples};
 
 /// A column with one of these words in its name may count the old texts, or answer them.

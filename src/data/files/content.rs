@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::grid::Record;
 use super::table::{SAMPLE, Table};
+use crate::data::is_unspaced;
+use crate::data::token::words;
 use crate::data::tree::Syntax;
-use crate::data::{Split, TokenKind, is_unspaced, tokens};
 
 /// The most words in a label, such as `Common Crawl`.
 const LABEL_WORDS: usize = 4;
@@ -23,12 +24,6 @@ fn distinct(values: &[Cow<'_, str>]) -> usize {
 /// The words between spaces. In a script without spaces, a word has about two letters.
 pub(super) fn length(text: &str) -> usize {
     text.split_whitespace().count().max(text.chars().filter(|&c| is_unspaced(c)).count() / 2)
-}
-
-/// The runs of letters and digits, in lower case.
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    let words = tokens(text, Split::Unspaced).filter(|token| token.kind == TokenKind::Word);
-    words.map(|token| token.text.to_lowercase())
 }
 
 /// Whether most rows have a word of this column in another too, as a source comes back in its target.

@@ -8,10 +8,9 @@ use serde_json::value::RawValue;
 
 use super::escape::{on_one_line, push_json};
 use super::grid::Record;
+use super::json::Object;
 use super::names::{SOURCES, holds, is_usual};
 use crate::{InputError, Result};
-
-type Object<'a> = IndexMap<String, &'a RawValue>;
 
 /// A longer key is data. Every record repeats the name of every column.
 const NAME_BYTES: usize = 200;

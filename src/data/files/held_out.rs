@@ -7,7 +7,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::content::{length, words};
+use super::content::length;
 use super::derived::sentences_in;
 use super::log::Log;
 use super::names::{SOURCES, folded, holds};
@@ -15,6 +15,7 @@ use super::reader::{parse_rows, read_with_format};
 use super::table::{SAMPLE, Table};
 use super::{Dataset, Format, ReadOptions, header, input_name};
 use crate::data::overlap::each_text;
+use crate::data::token::words;
 use crate::data::{Cell, Column, Columns, Examples, SOURCE};
 use crate::{InputError, Result};
 

@@ -19,6 +19,9 @@ use super::memory::Size;
 use super::names::is_image;
 use crate::{InputError, Result};
 
+/// An object whose values are left unparsed.
+pub(super) type Object<'a> = IndexMap<String, &'a RawValue>;
+
 /// Objects nested deeper than this are single values, and cannot hold an example's text.
 const MAX_KEY_DEPTH: usize = 4;
 
@@ -53,7 +56,6 @@ pub(super) fn parse(
 /// The list alone, on the same lines, if the text is one object around records that name pictures.
 /// Sets of visual questions are published so: `{"info": …, "questions": [{…}, …]}`.
 pub(super) fn picture_records(text: &str) -> Option<String> {
-    type Object<'a> = IndexMap<String, &'a RawValue>;
     let names_pictures = |value: &&RawValue| {
         let mut records = Deserializer::from_str(value.get().strip_prefix('[').unwrap_or(""))
             .into_iter::<Object<'_>>();

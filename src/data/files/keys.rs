@@ -40,14 +40,12 @@ impl Keys {
             return Self::default();
         }
         let key = |&(_, at): &(String, usize)| {
-            let cells =
+            let mut cells =
                 table.grid.records.iter().take(SAMPLE).filter_map(|it| table.grid.cell(it, at));
             TextKey {
                 name: table.names.get(at).cloned().unwrap_or_default(),
                 number: at + 1,
-                is_json: cells
-                    .into_iter()
-                    .any(|it| matches!(it.kind, Kind::JsonNested | Kind::JsonScalar)),
+                is_json: cells.any(|it| matches!(it.kind, Kind::JsonNested | Kind::JsonScalar)),
             }
         };
         Self {

@@ -5,16 +5,14 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
+use super::json::Object;
 use super::keys::{Keys, Member, TextKey, members};
 use super::log::Log;
 use super::reader::parse_table;
 use super::{Dataset, Format, ReadOptions, escape, limits, non_finite};
 use crate::data::{Cell, Columns, Example, Examples};
 use crate::{Error, Result};
-
-pub(super) type Object<'a> = IndexMap<String, &'a RawValue>;
 
 /// The text as a file's would be read.
 pub(super) fn accepted(name: &str, text: String) -> Result<String> {

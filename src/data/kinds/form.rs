@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
-use super::mentions::{self, is_number, words};
+use super::mentions::{self, is_number};
 use super::survey::Seen;
 use super::thresholds::{nearly_all, nearly_all_of};
+use crate::data::token::words;
 use crate::data::tree::json::{Json, Step};
 use crate::data::tree::{Quoting, Syntax};
 use crate::data::{Split, tokens};

@@ -4,7 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
-use super::mentions::{is_number, words};
+use super::mentions::is_number;
+use crate::data::token::words;
 use crate::data::{Example, Replacement, Split, starts_sentence, tokens};
 
 /// For each name that a column adds to its row, the words that it is never seen without.

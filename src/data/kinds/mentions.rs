@@ -2,18 +2,8 @@
 
 use std::ops::Range;
 
-use crate::data::{Case, Casing, Edit, Replacement, Split, Token, TokenKind, composed, tokens};
-
-/// A word's letters and digits, in lower case.
-pub(super) fn letters(text: &str) -> String {
-    composed(text).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    tokens(text, Split::Unspaced)
-        .filter(|it| it.kind == TokenKind::Word)
-        .map(|it| it.text.to_lowercase())
-}
+use crate::data::files::folded;
+use crate::data::{Case, Casing, Edit, Replacement, Split, Token, composed, tokens};
 
 pub(super) fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok()
@@ -125,7 +115,7 @@ impl<'a> Renaming<'a> {
         let mut long = self
             .0
             .iter()
-            .map(|it| letters(it.old))
+            .map(|it| folded(it.old))
             .filter(|it| it.len() >= SHORTEST && !is_number(it))
             .peekable();
         if long.peek().is_none() {
@@ -136,7 +126,7 @@ impl<'a> Renaming<'a> {
             text.split(|c: char| !c.is_alphanumeric() && c != '\0').filter(|it| !it.is_empty())
         {
             starts.push(all.len());
-            all.push_str(&if word == "\0" { word.to_owned() } else { letters(word) });
+            all.push_str(&if word == "\0" { word.to_owned() } else { folded(word) });
         }
         let ends = || starts.iter().copied().skip(1).chain([all.len()]);
         let is_stem = |word: &str, stem: &str| {

@@ -4,9 +4,10 @@
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
-use super::mentions::{Renaming, holds, words};
+use super::mentions::{Renaming, holds};
 use crate::data::chat::{Conversation, Speaker};
 use crate::data::phrasing::{fits_article, passes_a_number, spells_out};
+use crate::data::token::words;
 use crate::data::tree::Quoting;
 use crate::data::{Edit, Replacement, Split, starts_sentence, tokens};
 

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::thresholds::{CONFINED, at_least, nearly_all_of};
 use super::{Annotation, Survey, constant, declaration, mentions};
 use crate::data::Examples;
+use crate::data::token::words;
 use crate::data::tree::{Role, Syntax, tables_of};
 
 /// Names that settle it where the rows are too few to show it.
@@ -78,7 +79,7 @@ fn values(syntax: Option<Syntax>, target: &str) -> Vec<String> {
             .filter(|it| it.role == Role::Value)
             .map(|it| it.text.to_lowercase())
             .collect(),
-        None => mentions::words(target).collect(),
+        None => words(target).collect(),
     };
     names.retain(|name| !mentions::is_number(name));
     names

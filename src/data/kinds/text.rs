@@ -6,10 +6,11 @@ use super::attributes::Attributes;
 use super::facts::Facts;
 use super::form::{Form, place};
 use super::glosses::Glosses;
-use super::mentions::{self, Renaming, is_number, words};
+use super::mentions::{self, Renaming, is_number};
 use super::survey::Seen;
 use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
 use super::{Draft, Fate, Kind, Refusal, Survey, Turn};
+use crate::data::token::words;
 use crate::data::tree::json::Json;
 use crate::data::tree::{Part, Quoting, Role, Syntax};
 use crate::data::{Cell, Edit, edited};
@@ -213,10 +214,7 @@ impl Text {
                 });
                 Some(edits.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
             }
-            (Form::Tree(syntax), _)
-                if syntax.has_atomic_values() && *syntax == Syntax::Sql
-                    || !syntax.names_places() =>
-            {
+            (Form::Tree(syntax), _) if *syntax == Syntax::Sql || !syntax.names_places() => {
                 let parts = Some(syntax.parts(cell.text))
                     .filter(|parts| !parts.is_empty() || *syntax == Syntax::Sql)?;
                 let symbols =

@@ -4,14 +4,10 @@
 use rustc_hash::FxHashSet;
 
 use super::{Part, Quoting};
-use crate::data::{Split, TokenKind, tokens};
+use crate::data::token::words;
 
 /// Whether the texts are their sentences with some words marked.
 pub(super) fn mark_sentences(pairs: &[[&str; 2]]) -> bool {
-    let words = |text: &str| {
-        let words = tokens(text, Split::Unspaced).filter(|it| it.kind == TokenKind::Word);
-        Vec::from_iter(words.map(|it| it.text.to_lowercase()))
-    };
     let (mut marked, mut said) = (0, 0);
     for [sentence, text] in pairs.iter().filter(|[_, text]| text.contains('[')) {
         let parts = parts(text).unwrap_or_default();

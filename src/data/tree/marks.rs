@@ -138,8 +138,7 @@ fn tail(after: &str) -> Option<(String, usize)> {
     let objects =
         if let Value::List(items) = &json.value { items } else { std::slice::from_ref(&json) };
     let of_object = |object: &Json<'_>| {
-        let Value::Object(members) = &object.value else { return None };
-        let member = |key| Some(members.iter().find(|it| it.0 == key)?.1.leaf()?.0);
+        let member = |key| Some(object.get(key)?.leaf()?.0);
         Some(label(member("entity")?, member("value")))
     };
     Some((objects.iter().map(of_object).collect::<Option<Vec<_>>>()?.join(" + "), length))

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Term;
+use super::calls::keyword;
 use super::fusion::{fuse, fused_operators, is_spoken};
 use crate::data::{Detokeniser, Split, tokens};
 
@@ -194,14 +195,9 @@ fn read_calls(text: &str) -> Option<Vec<Node>> {
     let mut nodes = Vec::with_capacity(term.nodes().len());
     for node in term.nodes() {
         let mut span = node.span();
-        if let Some((key, value)) = node.name.split_once('=')
-            && key.starts_with(char::is_alphabetic)
-            && key.chars().all(|c| c.is_alphanumeric() || "_. ".contains(c))
-            && !value.trim_start().is_empty()
-            && !value.contains('=')
-        {
+        if let Some((key, value)) = keyword(node.name) {
             nodes.push(Node { span: span.start..span.start + key.len() + 1, arity: 1 });
-            span.start = span.end - value.trim_start().len();
+            span.start = span.end - value.len();
         }
         nodes.push(Node { span, arity: node.arity });
     }

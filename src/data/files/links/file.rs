@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::column::{Tokenised, between, between_words, pharaoh};
 use super::giza;
+use super::positions::{Tokenised, between, between_words, pharaoh};
 use crate::data::files::lines::BARS;
 use crate::data::files::{input_name, read_text};
 use crate::data::{Dataset, Format, Links, SpanLinks};

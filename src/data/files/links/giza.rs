@@ -6,7 +6,7 @@
 //! NULL ({ }) paint ({ 1 }) red ({ 2 })
 //! ```
 
-use super::column::Tokenised;
+use super::positions::Tokenised;
 
 pub(super) const HEADING: &str = "# Sentence pair";
 

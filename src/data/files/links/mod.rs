@@ -4,4 +4,5 @@ mod column;
 mod file;
 mod giza;
 mod locate;
+mod positions;
 mod word_pairs;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::column::SIDES;
 use super::locate;
+use super::positions::SIDES;
 use crate::data::SpanLinks;
 
 /// The partner of a token that has none.
