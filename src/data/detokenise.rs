@@ -6,7 +6,7 @@ use super::{Split, Token, TokenKind, tokens};
 
 /// Spacing is learned from about this many texts.
 const SAMPLE: usize = 2000;
-/// Spaces that someone wrote give way only to a spacing this many times as common as its opposite.
+/// A text's own spacing is changed only if the other spacing is this many times as common.
 const ODDS: usize = 9;
 /// Each straight quote, with what stands for it when it opens and when it closes.
 const QUOTES: [(char, [char; 2]); 3] = [('\'', ['‘', '’']), ('"', ['“', '”']), ('`', ['‹', '›'])];

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::{Example, Examples};
 
+/// New text for some bytes of one of a row's texts.
+///
 /// In a list, edits are in the order of the texts and of their bytes, and do not overlap.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Edit<'a> {
@@ -38,7 +40,7 @@ impl<'a> Edit<'a> {
     }
 }
 
-/// Those of one text.
+/// The edits of the text at this position.
 pub(crate) fn edits_in<'e, 'a>(edits: &'e [Edit<'a>], text: usize) -> &'e [Edit<'a>] {
     let rest = &edits[edits.partition_point(|edit| edit.text < text)..];
     &rest[..rest.partition_point(|edit| edit.text == text)]

@@ -1,4 +1,4 @@
-//! A table of examples, with no memory of the file that it came from.
+//! A table of examples: the texts of each row, and the field of each text.
 
 use std::sync::Arc;
 
@@ -180,7 +180,8 @@ impl Examples {
             && 2 * self.sample(SAMPLE).filter(is_formula).count() > self.sample(SAMPLE).count()
     }
 
-    /// At most this many examples, from all over the table. They come in runs, since like rows do.
+    /// At most this many examples, from all over the table. They come in runs, since similar rows are
+    /// often neighbours.
     pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = Example<'_>> {
         const RUN: usize = 10;
         let step = RUN * self.len().div_ceil(most.max(1)).max(1);

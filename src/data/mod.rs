@@ -1,4 +1,14 @@
-//! Records, their trees and tokens, the edits that make new ones, and the files that hold them.
+//! Rows, their tokens and trees, the edits that make new rows, and the files that hold them.
+//!
+//! Start at [`Dataset::read`] in `files`, which gives [`Examples`]: each row's `texts`, and its other
+//! columns in `record`. A new row is a list of `edit`s to its parent's texts, and `kinds` decides what
+//! becomes of each other column. `tree`, `chat` and `picture` read the texts that have a structure.
+//! `token`, `case`, `units` and `phrasing` find the words of a sentence, and `detokenise` joins them
+//! again. For counting, a `corpus` holds the tokens as numbers of a `vocabulary`. `fingerprint` tells
+//! repeated rows, and `overlap` tells held-out ones.
+//!
+//! Every token and value knows its bytes, so an edit changes those bytes and no others. This folder
+//! imports no other folder.
 
 mod case;
 pub(crate) mod chat;

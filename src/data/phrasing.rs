@@ -14,7 +14,7 @@ pub(crate) fn unit(before: &str, after: &str) -> String {
     next.map_or_else(String::new, |it| fold(it.text).into_owned())
 }
 
-/// Whether it may be one.
+/// Whether the value is a number that may be a year.
 pub(crate) fn is_year(value: &str) -> bool {
     value.parse::<u16>().is_ok_and(|it| (1001..2100).contains(&it))
 }

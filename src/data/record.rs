@@ -1,4 +1,4 @@
-//! The columns of a row besides its texts.
+//! The columns of a row besides its texts, and their cells.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub(crate) struct Columns {
     pub(crate) keys: Keys,
 }
 
-/// The same rows are equal whatever their texts were named in a file.
+/// The keys are left out, so that rows are equal whatever their texts were named in a file.
 impl PartialEq for Columns {
     fn eq(&self, other: &Self) -> bool {
         (&self.list, self.scope, self.is_typed) == (&other.list, other.scope, other.is_typed)
@@ -80,16 +80,16 @@ impl Cell<'_> {
 pub(super) struct Cells {
     texts: Texts,
     /// One for each text.
-    slots: Vec<Slot>,
+    entries: Vec<Entry>,
     /// Where each row's slots start, up to the last row that has any.
     starts: Vec<usize>,
 }
 
 /// A cell's column, and in the lowest bit whether it is JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Slot(u32);
+struct Entry(u32);
 
-impl Slot {
+impl Entry {
     fn column(self) -> usize {
         (self.0 >> 1) as usize
     }
@@ -100,29 +100,29 @@ impl Cells {
     pub(super) fn sharing(file: &Arc<String>, rows: usize, cells: usize) -> Self {
         Self {
             texts: Texts::sharing(file, cells),
-            slots: Vec::with_capacity(cells),
+            entries: Vec::with_capacity(cells),
             starts: Vec::with_capacity(if cells == 0 { 0 } else { rows }),
         }
     }
 
-    /// No later row has a cell yet.
+    /// Adds a cell to `row`. No later row may have a cell yet.
     pub(super) fn push(&mut self, row: usize, column: usize, cell: Cell<'_>) {
-        self.starts.resize(row + 1, self.slots.len());
+        self.starts.resize(row + 1, self.entries.len());
         self.texts.push(cell.text);
-        self.slots.push(Slot((column as u32) << 1 | u32::from(cell.is_json)));
+        self.entries.push(Entry((column as u32) << 1 | u32::from(cell.is_json)));
     }
 
     pub(super) fn reserve_like(&mut self, like: &Self, rows: usize) {
-        let cells = like.slots.len() / like.starts.len().max(1) * rows;
+        let cells = like.entries.len() / like.starts.len().max(1) * rows;
         self.texts.reserve_like(&like.texts, cells);
-        self.slots.reserve(cells);
+        self.entries.reserve(cells);
         self.starts.reserve(rows);
     }
 
     pub(super) fn truncate(&mut self, rows: usize) {
-        self.slots.truncate(self.start(rows));
+        self.entries.truncate(self.start(rows));
         self.starts.truncate(rows);
-        self.texts.truncate(self.slots.len());
+        self.texts.truncate(self.entries.len());
     }
 
     pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, Cell<'_>)> {
@@ -134,16 +134,16 @@ impl Cells {
         // Most tables have every cell, in order.
         let mut likeliest_first =
             std::iter::once(start + column).filter(|&at| at < end).chain(start..end);
-        likeliest_first.find(|&at| self.slots[at].column() == column).map(|at| self.at(at).1)
+        likeliest_first.find(|&at| self.entries[at].column() == column).map(|at| self.at(at).1)
     }
 
     fn start(&self, row: usize) -> usize {
-        self.starts.get(row).copied().unwrap_or(self.slots.len())
+        self.starts.get(row).copied().unwrap_or(self.entries.len())
     }
 
     fn at(&self, at: usize) -> (usize, Cell<'_>) {
-        let slot = self.slots[at];
-        (slot.column(), Cell { text: self.texts.at(at), is_json: slot.0 & 1 == 1 })
+        let entry = self.entries[at];
+        (entry.column(), Cell { text: self.texts.at(at), is_json: entry.0 & 1 == 1 })
     }
 }
 
@@ -191,7 +191,7 @@ impl Examples {
         Arc::make_mut(&mut self.cells).push(row, column, cell);
     }
 
-    /// The examples of each world, after its name. With no scope there is one, which has none.
+    /// The rows for each value of the scope column. With no scope, all rows are under the empty name.
     pub(crate) fn by_scope(&self) -> indexmap::IndexMap<Cow<'_, str>, Vec<usize>> {
         let mut worlds = indexmap::IndexMap::<_, Vec<_>>::new();
         for example in self.iter() {

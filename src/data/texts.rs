@@ -13,18 +13,18 @@ pub(super) struct Texts {
     shared: Option<Shared>,
 }
 
-/// A file, and the place of every text of the list.
+/// A file, and the location of every text of the list.
 #[derive(Clone)]
 struct Shared {
     file: Arc<String>,
-    places: Vec<Place>,
+    locations: Vec<Location>,
 }
 
 /// A length and a start in the file, of 31 and 32 bits; or [`Self::OWN`] and the number of an own text.
 #[derive(Clone, Copy)]
-struct Place(u64);
+struct Location(u64);
 
-impl Place {
+impl Location {
     const OWN: u64 = 1 << 63;
 
     /// `None` unless `text` is a slice of `file` that can be packed.
@@ -48,28 +48,28 @@ impl Place {
 impl Texts {
     /// An empty list with room for `count` texts, which copies none that is a slice of `file`.
     pub(super) fn sharing(file: &Arc<String>, count: usize) -> Self {
-        let shared = Shared { file: Arc::clone(file), places: Vec::with_capacity(count) };
+        let shared = Shared { file: Arc::clone(file), locations: Vec::with_capacity(count) };
         Self { shared: Some(shared), ..Self::default() }
     }
 
     #[inline]
     pub(super) fn len(&self) -> usize {
-        self.shared.as_ref().map_or(self.ends.len(), |shared| shared.places.len())
+        self.shared.as_ref().map_or(self.ends.len(), |shared| shared.locations.len())
     }
 
     #[inline]
     pub(super) fn at(&self, index: usize) -> &str {
         let own = |nth: usize| &self.own[self.start(nth)..self.ends[nth]];
-        let Some(Shared { file, places }) = &self.shared else { return own(index) };
-        let place = places[index];
-        place.own().map_or_else(|| &file[place.bytes()], own)
+        let Some(Shared { file, locations }) = &self.shared else { return own(index) };
+        let location = locations[index];
+        location.own().map_or_else(|| &file[location.bytes()], own)
     }
 
     pub(super) fn push(&mut self, text: &str) {
-        if let Some(Shared { file, places }) = &mut self.shared
-            && let Some(place) = Place::in_file(file, text)
+        if let Some(Shared { file, locations }) = &mut self.shared
+            && let Some(location) = Location::in_file(file, text)
         {
-            return places.push(place);
+            return locations.push(location);
         }
         self.push_with(|buffer| buffer.push_str(text));
     }
@@ -78,14 +78,14 @@ impl Texts {
     pub(super) fn push_with(&mut self, write: impl FnOnce(&mut String)) {
         write(&mut self.own);
         if let Some(shared) = &mut self.shared {
-            shared.places.push(Place(Place::OWN | self.ends.len() as u64));
+            shared.locations.push(Location(Location::OWN | self.ends.len() as u64));
         }
         self.ends.push(self.own.len());
     }
 
     /// Makes room for `count` more texts that are about as long as those of `like`.
     pub(super) fn reserve_like(&mut self, like: &Self, count: usize) {
-        // An odd step meets each of a row's two texts.
+        // The step is odd, so that both sources and targets are sampled.
         let sample = (0..like.len()).step_by((like.len() / 16) | 1).map(|at| like.at(at).len());
         let mean = sample.clone().sum::<usize>() / sample.len().max(1);
         self.own.reserve(mean * (count + count / 4));
@@ -94,8 +94,8 @@ impl Texts {
 
     pub(super) fn truncate(&mut self, count: usize) {
         let own = match &mut self.shared {
-            Some(Shared { places, .. }) => {
-                places.drain(count.min(places.len())..).find_map(Place::own)
+            Some(Shared { locations, .. }) => {
+                locations.drain(count.min(locations.len())..).find_map(Location::own)
             }
             None => Some(count),
         };

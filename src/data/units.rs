@@ -1,4 +1,4 @@
-//! What is one thing although it has several tokens, so that no word is found inside it.
+//! Runs of tokens that are one thing, such as a URL or a date, so that no word is found inside them.
 
 use std::cell::OnceCell;
 use std::ops::Range;

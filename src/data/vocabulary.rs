@@ -47,7 +47,7 @@ impl Vocabulary {
         }
     }
 
-    /// With the keys made first, the look-ups can wait for memory side by side.
+    /// As [`Self::find`] for each text. The keys are made first, so that the cache misses overlap.
     pub(crate) fn find_all(&self, texts: &[Cow<'_, str>]) -> Vec<Option<u32>> {
         let keys: Vec<_> = texts.iter().map(|text| packed(text)).collect();
         let find = |(key, text): (Option<[u32; 3]>, &Cow<'_, str>)| {
@@ -71,7 +71,7 @@ impl Vocabulary {
     }
 }
 
-/// Up to 11 bytes, after their number.
+/// The text as a key, which holds its length and up to 11 bytes.
 fn packed(text: &str) -> Option<[u32; 3]> {
     pack(text, u8::clone)
 }

@@ -16,7 +16,7 @@ pub(crate) struct Call {
 /// One leaf of a call's arguments.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Argument {
-    /// Those that lead to it. The items of a list have the same.
+    /// The keys that lead to it. The items of a list share theirs.
     pub(crate) keys: Vec<String>,
     /// With its escapes undone.
     pub(crate) value: String,
@@ -33,7 +33,7 @@ pub(super) fn name_and_arguments<'j, 'a>(
 }
 
 impl Call {
-    /// Those that have arguments, at any depth but inside each other.
+    /// The calls that have arguments, at any depth. One inside the arguments of another is not listed.
     pub(crate) fn all_in(target: &str) -> Vec<Self> {
         let mut calls = Vec::new();
         Json::parse_nested(target).inspect(|json| collect(json, &mut calls));
@@ -79,7 +79,7 @@ impl Argument {
         self.keys.last().map_or("", String::as_str)
     }
 
-    /// Also where it is written as a string.
+    /// The value as a number, even if it is written as a string.
     pub(crate) fn number(&self) -> Option<f64> {
         let is_numeral =
             self.value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());

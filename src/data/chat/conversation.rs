@@ -5,8 +5,8 @@ use super::{Excerpt, Speaker, Turn};
 use crate::data::tree::json::{Json, Value};
 use crate::data::{Edit, edited};
 
-/// The calls at which a conversation is also taken to end. Each costs a copy of all before it.
-const MOST_BEGINNINGS: usize = 32;
+/// How many prefixes of a conversation also count as conversations. Each costs a copy.
+const MOST_EARLY_ENDS: usize = 32;
 
 #[derive(Debug)]
 pub(in crate::data) struct Conversation<'a> {
@@ -16,7 +16,7 @@ pub(in crate::data) struct Conversation<'a> {
 
 /// A text that is put together from excerpts.
 #[derive(Default)]
-pub(in crate::data) struct Digest<'c> {
+pub(in crate::data) struct JoinedExcerpts<'c> {
     pub(in crate::data) text: String,
     /// Where each excerpt starts in it, and the turn that it is from.
     parts: Vec<(usize, usize, &'c Excerpt<'c>)>,
@@ -37,7 +37,7 @@ impl<'a> Conversation<'a> {
         })
     }
 
-    /// The fault follows "the conversation is".
+    /// An error completes the sentence "the conversation is …".
     pub(in crate::data) fn parse(cell: &'a str) -> Result<Self, String> {
         let Some(Value::List(turns)) = Json::parse(cell).map(|it| it.value) else {
             return Err("not a list of turns".to_owned());
@@ -74,11 +74,11 @@ impl<'a> Conversation<'a> {
         turn + self.turns[turn + 1..].iter().take_while(|it| it.has_calls()).count()
     }
 
-    /// The first few such turns that others follow.
+    /// The first few turns, other than the last, that end a run of calls.
     pub(in crate::data) fn early_ends(&self) -> impl Iterator<Item = usize> {
         let pairs = self.turns.windows(2).enumerate();
         let ends = pairs.filter(|(_, pair)| pair[0].has_calls() && !pair[1].has_calls());
-        ends.map(|(at, _)| at).take(MOST_BEGINNINGS)
+        ends.map(|(at, _)| at).take(MOST_EARLY_ENDS)
     }
 
     /// The source and the target, if the conversation ended with this turn.
@@ -95,8 +95,8 @@ impl<'a> Conversation<'a> {
         Edit::new(self.turns[last].end..self.turns[self.turns.len() - 1].end, "")
     }
 
-    pub(in crate::data) fn words_until(&self, last: usize) -> Digest<'_> {
-        let mut words = Digest::default();
+    pub(in crate::data) fn words_until(&self, last: usize) -> JoinedExcerpts<'_> {
+        let mut words = JoinedExcerpts::default();
         let turns = self.turns.iter().enumerate().take(last + 1);
         for (at, turn) in turns.filter(|it| it.1.speaker == Speaker::User) {
             for text in &turn.texts {
@@ -109,8 +109,8 @@ impl<'a> Conversation<'a> {
         words
     }
 
-    pub(in crate::data) fn calls_until(&self, last: usize) -> Digest<'_> {
-        let mut calls = Digest { text: "[".to_owned(), parts: Vec::new() };
+    pub(in crate::data) fn calls_until(&self, last: usize) -> JoinedExcerpts<'_> {
+        let mut calls = JoinedExcerpts { text: "[".to_owned(), parts: Vec::new() };
         for (at, turn) in self.turns.iter().enumerate().take(last + 1) {
             for (name, arguments) in &turn.calls {
                 let gap = if calls.text.len() > 1 { ", " } else { "" };
@@ -128,7 +128,7 @@ impl<'a> Conversation<'a> {
     }
 }
 
-impl<'c> Digest<'c> {
+impl<'c> JoinedExcerpts<'c> {
     fn push(&mut self, turn: usize, excerpt: &'c Excerpt<'c>) {
         self.parts.push((self.text.len(), turn, excerpt));
         self.text += &excerpt.text;

@@ -1,4 +1,11 @@
 //! Conversations with tool calls, and the schemas of their tools.
+//!
+//! Start at `conversation`, which parses a cell into its `turn`s and derives a row's texts from them:
+//! the user's words are the source, and the calls are the target. `call` reads the calls in a target.
+//! `tools` finds the schemas that a row declares, and `validator` checks arguments against them.
+//!
+//! Each piece of a derived text is an `excerpt`, which knows its bytes in the cell through any number
+//! of JSON strings. So an edit of the source or the target can be made in the cell too.
 
 mod call;
 mod conversation;

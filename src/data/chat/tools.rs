@@ -36,7 +36,7 @@ pub(crate) struct Tool {
     validator: OnceLock<Option<Validator>>,
 }
 
-/// It has none if the declaration cannot be read.
+/// The tools of one row. The list is empty if their declaration cannot be read.
 #[derive(Debug)]
 pub(crate) struct Tools(Vec<Tool>);
 

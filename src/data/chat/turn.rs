@@ -42,7 +42,7 @@ pub(super) fn role<'j>(turn: &'j Json<'_>) -> Option<&'j str> {
 }
 
 impl Speaker {
-    /// With whether the whole content of such a turn is calls.
+    /// The speaker of a role, and whether the whole content of such a turn is calls.
     pub(super) fn of(role: &str) -> (Self, bool) {
         match &*folded(role) {
             "user" | "human" => (Self::User, false),

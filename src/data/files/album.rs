@@ -38,7 +38,7 @@ struct PictureFile {
     path: PathBuf,
     /// The first line that names it.
     line: usize,
-    /// Nothing, if it cannot be read.
+    /// The width and the height, or zeros if it cannot be read.
     size: (usize, usize),
 }
 

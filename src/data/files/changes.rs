@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::json::Object;
-use super::names::{holds, is_id};
+use super::names::{is_among, is_id};
 use super::non_finite;
 use super::padding::around;
 use super::records::{content, object, unpadded};
@@ -64,7 +64,7 @@ impl Change<'_> {
         object(members)
     }
 
-    /// Whether a value that no fit has seen can stay: an id, or a number or a word such as a label.
+    /// Whether a value whose key the training rows lack can stay: an id, or a number or a word such as a label.
     fn leaves_alone(&self, key: &str, value: &str) -> bool {
         let words_of = |row: Example<'_>| FxHashSet::from_iter(row.texts().flat_map(words));
         let is_gone =
@@ -73,7 +73,7 @@ impl Change<'_> {
             Some(text) => !text.contains(char::is_whitespace) && !words(&text).any(is_gone),
             None => !value.starts_with(['[', '{']) && value != "null",
         };
-        is_id(key) || is_label && !key.split(['_', '-', ' ']).any(|it| holds(DEPENDENT, it))
+        is_id(key) || is_label && !key.split(['_', '-', ' ']).any(|it| is_among(DEPENDENT, it))
     }
 }
 

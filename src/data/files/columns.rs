@@ -8,7 +8,7 @@ use super::derived::Derivation;
 use super::document::TEXT;
 use super::grid::Kind;
 use super::log::Log;
-use super::names::{SOURCES, TARGETS, TOKENS, folded, holds, is_alignment, is_id};
+use super::names::{SOURCES, TARGETS, TOKENS, folded, is_alignment, is_among, is_id};
 use super::reader::{first_rows, is_annotation};
 use super::table::{SAMPLE, Table};
 use super::{ReadOptions, picture_column};
@@ -129,7 +129,7 @@ impl<'a> Chooser<'a> {
             }
         }
         let lists_tokens = |&at: &usize| {
-            holds(TOKENS, &names[at])
+            is_among(TOKENS, &names[at])
                 && self.is_free(at)
                 && Derivation::of(self.table, at) == Some(Derivation::Tokens)
         };
@@ -153,7 +153,7 @@ impl<'a> Chooser<'a> {
             // A date that follows the source may be its answer.
             let follows_source =
                 |column| self.chosen.iter().any(|it| it.0 == SOURCE && it.1 < column);
-            let is_stamp = |column| {
+            let is_metadata = |column| {
                 content::holds_one_word(self.table, column)
                     || content::holds_offsets(self.table, column)
                     || !follows_source(column)
@@ -162,7 +162,7 @@ impl<'a> Chooser<'a> {
                             .any(|it| it(self.table, column))
             };
             let mut fitting = (0..self.table.width).filter(fits);
-            let first = fitting.clone().find(|&it| !is_stamp(it)).or_else(|| fitting.next());
+            let first = fitting.clone().find(|&it| !is_metadata(it)).or_else(|| fitting.next());
             let first = first.map(|column| self.parse_beside(column).unwrap_or(column));
             if let Some(column) = first.filter(|&it| !self.is_beside_annotation(it)) {
                 self.guessed.push(format!("{} as the {field}", self.table.label(column)));
@@ -182,11 +182,11 @@ impl<'a> Chooser<'a> {
 
     /// `source` is also the usual name of a column that says `wiki` beside the sentence.
     fn origin_among(&self, names: &[String]) -> Option<usize> {
-        let column = names.iter().position(|name| holds("source src", name))?;
-        let is_target = |at: usize| holds(TARGETS, &names[at]);
+        let column = names.iter().position(|name| is_among("source src", name))?;
+        let is_target = |at: usize| is_among(TARGETS, &names[at]);
         let targets = (0..names.len()).filter(|&at| is_target(at)).count();
         let is_rival = |&at: &usize| {
-            let is_named = holds(SOURCES, &names[at]);
+            let is_named = is_among(SOURCES, &names[at]);
             // Beside `source` alone, any other text is its target.
             let could_be_source = match is_named {
                 true => !is_target(at) || targets > 1,

@@ -27,15 +27,15 @@ pub(super) fn length(text: &str) -> usize {
 }
 
 /// Whether most rows have a word of this column in another too, as a source comes back in its target.
-fn is_echoed(table: &Table, column: usize) -> bool {
-    let is_echoed = |record: &&Record| {
+fn shares_words(table: &Table, column: usize) -> bool {
+    let shares_words = |record: &&Record| {
         let said = FxHashSet::from_iter(words(&table.value(record, column)));
         let cells = table.grid.cells(record).iter().filter(|cell| cell.column() != column);
         let mut texts = cells.filter_map(|cell| cell.value(&table.text));
         texts.any(|text| words(&text).any(|word| said.contains(&word)))
     };
     let rows = table.grid.records.iter().take(SAMPLE);
-    2 * rows.clone().filter(is_echoed).count() >= rows.len()
+    2 * rows.clone().filter(shares_words).count() >= rows.len()
 }
 
 /// Such as `2026-03-01 09:30` or `1.3.2026`, under a header and beside other columns.
@@ -80,8 +80,8 @@ pub(super) fn holds_tags(table: &Table, column: usize) -> bool {
     column + 2 < table.width
         && phrases(column) == 0
         && 2 * phrases(column + 1) > table.grid.records.len().min(SAMPLE)
-        && !is_echoed(table, column)
-        && is_echoed(table, column + 1)
+        && !shares_words(table, column)
+        && shares_words(table, column + 1)
 }
 
 /// Whether a column named `source` says where the sentences of `rival` came from.
@@ -95,7 +95,7 @@ pub(super) fn holds_origins(table: &Table, column: usize, rival: usize, is_named
         && distinct(&own) <= distinct(&other)
         && (are_addresses
             || repeats && (is_short || is_named)
-            || is_named && is_short && size < other_size && !is_echoed(table, column))
+            || is_named && is_short && size < other_size && !shares_words(table, column))
 }
 
 /// The same word in every row, such as a locale, beside two columns that may hold the texts.

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use super::ReadOptions;
-use super::names::{SOURCES, TARGETS, holds};
+use super::names::{SOURCES, TARGETS, is_among};
 use super::table::{SAMPLE, Table};
 use crate::data::chat::Conversation;
 use crate::data::tree::Marked;
@@ -88,8 +88,9 @@ pub(super) fn conversation(table: &Table, options: &ReadOptions) -> Option<Vec<(
         Conversation::parse(&table.value(record, column)).map_or(true, |it| it.has_calls())
     });
     // With no calls it is a prompt, or only repeats the columns that hold the texts.
-    let named =
-        |list| (0..names.len()).find(|&at| !has_calls && at != column && holds(list, &names[at]));
+    let named = |list| {
+        (0..names.len()).find(|&at| !has_calls && at != column && is_among(list, &names[at]))
+    };
     (named(SOURCES).is_none() || !options.fields.is_empty()).then(|| {
         vec![(SOURCE.to_owned(), column), (TARGET.to_owned(), named(TARGETS).unwrap_or(column))]
     })

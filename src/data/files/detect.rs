@@ -10,7 +10,7 @@ use super::rasa::is_rasa;
 use super::table::SAMPLE;
 use super::{Format, ReadOptions, csv, header, quoting};
 
-/// Those but the tab that R's `write.table` puts between quoted texts. Its default is the space.
+/// What R's `write.table` may put between quoted texts, besides tabs. Its default is the space.
 const QUOTED_DELIMITERS: [u8; 4] = *b" ,;|";
 
 /// `named` is the format of the file's extension. Content overrules it where the two clearly differ.

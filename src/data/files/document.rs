@@ -88,7 +88,7 @@ impl Document {
     }
 }
 
-/// With a space after each comma of a list, as the other keys have.
+/// The value as JSON, with a space after each comma of a list, as between the members.
 fn spelled(value: &Value) -> String {
     match value {
         Value::Array(items) => {

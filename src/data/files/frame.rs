@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::escape::{on_one_line, push_json};
 use super::grid::Record;
 use super::json::Object;
-use super::names::{SOURCES, holds, is_usual};
+use super::names::{SOURCES, is_among, is_usual};
 use crate::{InputError, Result};
 
 /// A longer key is data. Every record repeats the name of every column.
@@ -42,7 +42,7 @@ impl Frame {
         let Ok(mut outer) = serde_json::from_str::<Object<'_>>(text) else { return Ok(None) };
         // Beside a column of sources, a single value is a remark on the table.
         let is_object = |value: &RawValue| value.get().starts_with('{');
-        let sources = || outer.iter().filter(|(name, _)| holds(SOURCES, name));
+        let sources = || outer.iter().filter(|(name, _)| is_among(SOURCES, name));
         if sources().count() > 0 && sources().all(|(_, value)| is_object(value)) {
             outer.retain(|_, value| value.get().starts_with(['{', '[']));
         }
@@ -110,7 +110,8 @@ fn orientation(
     let is_even = inner.iter().all(|members| members.len() == first.len());
     if are_lists {
         let is_texts = |members: &Object<'_>| members.values().any(|it| it.get().starts_with('"'));
-        let is_source = |(name, members): (&String, _)| holds(SOURCES, name) && is_texts(members);
+        let is_source =
+            |(name, members): (&String, _)| is_among(SOURCES, name) && is_texts(members);
         let has_source = outer.keys().zip(inner).any(is_source);
         return Ok((is_even && has_source).then_some(Orientation::Lists));
     }
@@ -121,7 +122,7 @@ fn orientation(
     };
     let has_name = |object: &Object<'_>| {
         object.len() <= 2 && object.keys().any(is_name)
-            || object.keys().any(|key| holds(SOURCES, key))
+            || object.keys().any(|key| is_among(SOURCES, key))
     };
     let is_square = is_even && inner.iter().all(|it| it.keys().all(|key| first.contains_key(key)));
     Ok(match (are_ids(outer), are_ids(first), has_name(outer), has_name(first)) {

@@ -7,18 +7,18 @@ use super::limits;
 use super::memory::Size;
 use crate::Result;
 
-/// How many cells are added between two looks at the memory.
-const STRETCH: usize = 1 << 16;
+/// How many cells are added between two checks of the memory.
+const CHECK_INTERVAL: usize = 1 << 16;
 
 /// Spans in flat arrays, so that parsing allocates nothing for each row.
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     pub(super) records: Vec<Record>,
     pub(super) cells: Vec<Cell>,
-    /// The number of cells from which the memory is looked at again.
-    next_look: usize,
+    /// The number of cells at which the memory is checked again.
+    next_check: usize,
     /// Once memory is short, the further records and cells are only counted, for [`Self::check`].
-    unheld: Option<(u64, u64)>,
+    overflow: Option<(u64, u64)>,
 }
 
 /// A range in 32 bits, which hold every offset and count of a text within the [`limits`].
@@ -90,7 +90,7 @@ impl Grid {
         self.cells.push(Cell::new(span, self.open_cells().len(), kind));
     }
 
-    /// Those of the record under construction.
+    /// The cells of the record under construction.
     pub(super) fn open_cells(&self) -> &[Cell] {
         &self.cells[self.first_open_cell()..]
     }
@@ -102,15 +102,15 @@ impl Grid {
 
     pub(super) fn end_record(&mut self, span: Range<usize>, line: usize) {
         let cells = self.first_open_cell()..self.cells.len();
-        if self.unheld.is_none() && cells.end >= self.next_look.max(STRETCH) {
-            self.next_look = cells.end + STRETCH;
+        if self.overflow.is_none() && cells.end >= self.next_check.max(CHECK_INTERVAL) {
+            self.next_check = cells.end + CHECK_INTERVAL;
             let has_room = self.size(span.end).fits()
-                && self.records.try_reserve(STRETCH + 1).is_ok()
-                && self.cells.try_reserve(STRETCH + limits::COLUMNS + 2).is_ok();
-            self.unheld = (!has_room).then_some((0, 0));
+                && self.records.try_reserve(CHECK_INTERVAL + 1).is_ok()
+                && self.cells.try_reserve(CHECK_INTERVAL + limits::COLUMNS + 2).is_ok();
+            self.overflow = (!has_room).then_some((0, 0));
         }
-        if let Some((records, count)) = self.unheld {
-            self.unheld = Some((records + 1, count + cells.len() as u64));
+        if let Some((records, count)) = self.overflow {
+            self.overflow = Some((records + 1, count + cells.len() as u64));
             return self.abandon_record();
         }
         let (span, cells) = (Span::new(span), Span::new(cells));
@@ -119,12 +119,12 @@ impl Grid {
 
     /// Whether it holds every record that was ended.
     pub(super) fn is_whole(&self) -> bool {
-        self.unheld.is_none()
+        self.overflow.is_none()
     }
 
-    /// With a text of so many `bytes`.
+    /// The size of the job, if the text has so many `bytes`.
     pub(super) fn size(&self, bytes: usize) -> Size {
-        let (rows, cells) = self.unheld.unwrap_or_default();
+        let (rows, cells) = self.overflow.unwrap_or_default();
         let (rows, cells) = (rows + self.records.len() as u64, cells + self.cells.len() as u64);
         Size { rows, cells, ..Size::of_bytes(bytes as u64) }
     }

@@ -20,7 +20,7 @@ use crate::wording::counted;
 pub(super) const MAX_TITLE_ROWS: usize = 10;
 
 /// Takes the title and the header out of the records, then sets the width and holds rows to it.
-pub(super) fn settle(table: &mut Table, options: &ReadOptions, log: &mut Log) -> Result<()> {
+pub(super) fn take_header(table: &mut Table, options: &ReadOptions, log: &mut Log) -> Result<()> {
     let is_delimited = matches!(table.format, Format::Csv | Format::Tsv);
     let short =
         row_names::short_header(table).filter(|_| is_delimited && options.header != Some(false));
@@ -149,8 +149,8 @@ fn resemblance(table: &Table, index: usize) -> Resemblance {
         return Resemblance::Strong;
     }
     let heads_phrases = any(&|column, _| share(column, &|value| value.contains(' ')) > 0.5);
-    let is_echo = named.len() > 1 && !any(&|_, name| folded(name) != folded(named[0].1));
-    if !is_echo && heads_phrases && any(&|_, name| is_usual(name)) {
+    let is_one_name = named.len() > 1 && !any(&|_, name| folded(name) != folded(named[0].1));
+    if !is_one_name && heads_phrases && any(&|_, name| is_usual(name)) {
         return Resemblance::Strong;
     }
     // Words that come back in their own column are data, and a header's names share one style.
@@ -159,7 +159,7 @@ fn resemblance(table: &Table, index: usize) -> Resemblance {
     let is_unlike = |column, name: &str| {
         name.contains(' ') || recurs(column, name) || is_lower(name) != is_lower(named[0].1)
     };
-    if named.len() > 1 && !is_echo && !any(&is_unlike) && heads_phrases {
+    if named.len() > 1 && !is_one_name && !any(&is_unlike) && heads_phrases {
         Resemblance::Weak
     } else {
         Resemblance::None

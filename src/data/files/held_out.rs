@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::content::length;
 use super::derived::sentences_in;
 use super::log::Log;
-use super::names::{SOURCES, folded, holds};
+use super::names::{SOURCES, folded, is_among};
 use super::reader::{parse_rows, read_with_format};
 use super::table::{SAMPLE, Table};
 use super::{Dataset, Format, ReadOptions, header, input_name};
@@ -43,7 +43,7 @@ impl Examples {
     ///
     /// If a line is no JSON, or the records have nothing in common with these examples.
     pub fn parse_held_out(&self, name: &str, lines: String) -> Result<Self> {
-        let lines = super::records::accepted(name, lines)?;
+        let lines = super::records::prepare_json(name, lines)?;
         held_out(lines, Format::JsonLines, &ReadOptions::default(), self, Log::strict(name))
     }
 }
@@ -71,7 +71,7 @@ fn held_out(
     let rows = every_text(&table);
     let mut lenient = Log::new("", true);
     if !table.format.is_json() {
-        header::settle(&mut table, options, &mut lenient)?;
+        header::take_header(&mut table, options, &mut lenient)?;
     }
     let last = data.fields().len().saturating_sub(1);
     let cause = if data.is_empty() || shares_words(&rows, data, 0) {
@@ -143,7 +143,7 @@ fn has_layout_of(table: &Table, data: &Examples, options: &ReadOptions) -> bool 
     let looks = FxHashSet::from_iter(data.sample(SAMPLE).map(|row| look(row.text(0))));
     let asked = || options.fields.iter().take(1).flat_map(|(_, columns)| columns);
     let is_source = |&column: &usize| match table.names.get(column) {
-        Some(name) => holds(SOURCES, name) || asked().any(|it| folded(it) == folded(name)),
+        Some(name) => is_among(SOURCES, name) || asked().any(|it| folded(it) == folded(name)),
         None => column == 0 || table.width > 2,
     };
     let rows = || table.grid.records.iter().take(SAMPLE);

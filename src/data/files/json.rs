@@ -67,7 +67,8 @@ pub(super) fn picture_records(text: &str) -> Option<String> {
     Some("\n".repeat(before.matches('\n').count()) + list)
 }
 
-/// Counting them takes no memory, and is spared where the shortest records would do no harm.
+/// Fails if the records are too many to hold. They are counted, which takes no memory, only if the
+/// text is long enough for that to be possible.
 fn refuse_many_records(text: &str, format: Format, file: &str) -> Result<()> {
     let size = |rows: usize| Size { rows: rows as u64, ..Size::of_bytes(text.len() as u64) };
     if text.len() / 2 < limits::ROWS && size(text.len() / 2).fits() {

@@ -34,7 +34,7 @@ pub(super) struct TextKey {
 }
 
 impl Keys {
-    /// Those of a table whose texts are in the `chosen` columns.
+    /// The keys of a table whose texts are in the `chosen` columns.
     pub(super) fn of(table: &Table, chosen: &[(String, usize)]) -> Self {
         if table.names.is_empty() && table.width == chosen.len() && table.derived.is_none() {
             return Self::default();

@@ -13,7 +13,7 @@ use super::{Dataset, Format, ReadOptions, escape};
 use crate::Result;
 use crate::data::CODES;
 
-/// The default is TSV.
+/// The format and the columns of a data file. The default stands for no file, and is written as TSV.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Layout {
     format: String,

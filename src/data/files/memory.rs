@@ -12,10 +12,10 @@ use crate::{Error, InputError, Result};
 const JOB_PER_BYTE: u64 = 3;
 /// What it takes for each row besides.
 const JOB_PER_ROW: u64 = 150;
-/// The places of a cell, which in a wide table outweigh that.
+/// What it takes to record where a cell is. In a wide table this outweighs the cost of the rows.
 const PER_CELL: u64 = 24;
-/// The program alone takes more, so the system need not be asked.
-const TRIFLE: u64 = 8 * MB as u64;
+/// A job below this size always fits, since the program alone takes more.
+const NEGLIGIBLE: u64 = 8 * MB as u64;
 
 /// What is known of a job so far. The rest is zero, so that a job that may fit goes on.
 #[derive(Debug, Default, Clone, Copy)]
@@ -38,7 +38,7 @@ impl Size {
     }
 
     pub(super) fn fits(self) -> bool {
-        self.need() <= TRIFLE || allowance().is_none_or(|(bytes, _)| self.need() <= bytes)
+        self.need() <= NEGLIGIBLE || allowance().is_none_or(|(bytes, _)| self.need() <= bytes)
     }
 
     pub(crate) fn check(self, file: &str) -> Result<()> {

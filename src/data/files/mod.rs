@@ -1,10 +1,15 @@
-//! Data files.
+//! Reading data files into examples, and writing new rows in the same layout.
 //!
-//! The `reader` goes from bytes (`input`, `encoding`) through a format (`detect`) to a `table` with a `grid` of spans
-//! (`lines`, `csv`, `json`, `frame`), whose `header` and `columns` say where a `dataset`'s examples are.
-//! The `writer` puts new texts into the parent's own record (`splice`) or builds a record of
-//! another format (`convert`), and sends it to an `output` that appears whole or not at all.
-//! A table that a program holds in memory comes and goes as `records`, under its `keys`.
+//! Start at `dataset`. Its `reader` goes from bytes (`input`, `encoding`) through a format (`detect`)
+//! to a `table` with a `grid` of spans (`lines`, `csv`, `json`, `frame`). CoNLL and Rasa's YAML first
+//! become records of JSON (`document`). The `header` and the `columns` then say where the examples are.
+//! The `writer` puts new texts into the parent's own record (`splice`), or builds a record of another
+//! format (`convert`). A table that a program holds in memory comes and goes as `records`, under its
+//! `keys`, and a model remembers its file as a `layout`. An `album` reads the pictures that rows name,
+//! and `links`, `values`, `pos_tags` and `held_out` read the files that go with the data.
+//!
+//! A row in the input's format is its parent's bytes, but for the cells that changed. An `output`
+//! appears whole or not at all.
 
 mod album;
 mod categories;
@@ -44,6 +49,7 @@ mod padding;
 mod parallel;
 mod picture_column;
 mod picture_folder;
+mod pos_tags;
 mod quoting;
 mod rasa;
 mod reader;
@@ -51,7 +57,6 @@ mod records;
 mod row_names;
 mod splice;
 mod table;
-mod tags;
 mod values;
 mod write_options;
 mod writer;
@@ -71,7 +76,7 @@ pub(super) use names::{is_alignment, is_id};
 pub(crate) use output::{OutputFile, discard_unfinished};
 pub(crate) use overwrite::refuse_overwrite;
 pub(crate) use picture_folder::PictureFolder;
-pub(crate) use tags::read_tags;
+pub(crate) use pos_tags::read_tags;
 pub use values::Values;
 pub(crate) use values::{NamedValue, PlaceNames, shown};
 pub use write_options::WriteOptions;

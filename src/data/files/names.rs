@@ -33,7 +33,7 @@ pub(super) fn is_usual(name: &str) -> bool {
     // `Answer!` is a sentence, and `text ( )` a meaning.
     let bare = name.trim_start_matches('#').trim_matches('"');
     is_name_like(bare.trim())
-        && (is_id(name) || [SOURCES, TARGETS, OTHERS].iter().any(|list| holds(list, name)))
+        && (is_id(name) || [SOURCES, TARGETS, OTHERS].iter().any(|list| is_among(list, name)))
 }
 
 /// Whether a column of this name numbers the rows. Tables saved with their index leave it unnamed.
@@ -41,18 +41,18 @@ pub(in crate::data) fn is_id(name: &str) -> bool {
     let lower = name.to_lowercase();
     let folded = folded(name);
     folded.is_empty()
-        || holds(IDS, name)
+        || is_among(IDS, name)
         || ["_id", " id", ".id", "-id"].iter().any(|ending| lower.ends_with(ending))
         || name.strip_suffix("Id").or(name.strip_suffix("ID")).is_some_and(ends_in_lower_case)
 }
 
 pub(super) fn is_image(name: &str) -> bool {
-    holds(IMAGES, name)
+    is_among(IMAGES, name)
 }
 
 pub(in crate::data) fn is_alignment(name: &str) -> bool {
     let folded = folded(name);
-    folded.contains("align") || holds("link links wordlinks pharaoh", name)
+    folded.contains("align") || is_among("link links wordlinks pharaoh", name)
 }
 
 /// Whether the text could be a column's name: a few words, with no punctuation.
@@ -67,7 +67,7 @@ fn ends_in_lower_case(text: &str) -> bool {
 }
 
 /// Whether the list has this name, in any spelling.
-pub(super) fn holds(list: &str, name: &str) -> bool {
+pub(super) fn is_among(list: &str, name: &str) -> bool {
     let folded = folded(name);
     list.split(' ').any(|name| name == folded)
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::ReadOptions;
 use super::grid::{Grid, Kind};
-use super::names::{SOURCES, TARGETS, holds};
+use super::names::{SOURCES, TARGETS, is_among};
 use crate::data::{SOURCE, TARGET};
 
 /// What the columns under one key hold.
@@ -35,7 +35,7 @@ pub(super) fn whole(
         let members = &mut objects[key];
         members.has_schema |=
             ["parameters.properties", "schema.properties"].iter().any(|it| name.contains(it));
-        members.has_source |= name.split('.').nth(1).is_some_and(|it| holds(SOURCES, it));
+        members.has_source |= name.split('.').nth(1).is_some_and(|it| is_among(SOURCES, it));
     }
     for (cell, key) in grid.cells.iter().filter_map(|cell| Some((cell, keys[cell.column()]?))) {
         let members = &mut objects[key];
@@ -47,11 +47,11 @@ pub(super) fn whole(
     let is_given = |field: &str| options.fields.iter().any(|it| it.0 == field);
     // The source too is inside `{"translation": {"en": …, "de": …}}`.
     let seeks_target =
-        !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| holds(SOURCES, name)));
+        !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| is_among(SOURCES, name)));
     let is_whole = |key: &str, members: &Members| {
         let is_opened =
             asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));
-        let is_target = seeks_target && members.count > 1 && holds(TARGETS, key);
+        let is_target = seeks_target && members.count > 1 && is_among(TARGETS, key);
         !is_opened
             && (asked().any(|name| name == key)
                 || is_target

@@ -52,7 +52,7 @@ pub(super) fn read(paths: &[PathBuf], options: &ReadOptions, log: &mut Log) -> R
     text.reserve_exact(bytes - text.len() + texts.len());
     texts.iter().for_each(|other| text.extend(["\n", other]));
     let mut table = Table::new(text, Format::Plain, grid);
-    header::settle(&mut table, options, log)?;
+    header::take_header(&mut table, options, log)?;
     Ok(table)
 }
 

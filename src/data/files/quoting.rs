@@ -20,7 +20,7 @@ pub(super) enum Quoting {
 /// What R writes, with no quotes, for a missing value.
 pub(super) const MISSING: &str = "NA";
 
-/// The one under which the fewest of the first `limit` records are broken.
+/// The quoting under which the fewest of the first `limit` records are broken.
 pub(super) fn of(text: &str, delimiter: u8, limit: usize) -> Quoting {
     let faults = |quoting| {
         let mut log = Log::new("", true);
@@ -54,7 +54,7 @@ pub(super) fn tabbed(text: &str) -> Grid {
         return bare;
     }
     let Ok(quoted) = delimited(text, b'\t', &mut Log::new("", false)) else { return bare };
-    // Its refusal must not pass for a file with no quoting.
+    // A grid that ran out of memory must be refused, and not be read again without quoting.
     if !quoted.is_whole() {
         return quoted;
     }
@@ -88,7 +88,7 @@ pub(super) fn below_title(grid: &Grid) -> usize {
     first.filter(|&at| 2 * at < grid.records.len() && is_named(&grid.records[at])).unwrap_or(0)
 }
 
-/// As R does, which leaves numbers, dates, truth values and missing values bare.
+/// Whether all cells are quoted but numbers, dates, truth values and missing values, as R writes them.
 pub(super) fn quotes_every_text(text: &str, grid: &Grid) -> bool {
     let is_no_text = |raw: &str| {
         raw.chars().all(|c| c.is_ascii_digit() || ".,:-+ ".contains(c))

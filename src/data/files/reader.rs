@@ -60,7 +60,7 @@ pub(super) fn parse_table(
 ) -> Result<Table> {
     let mut table = parse_rows(text, format, options, whole, log)?;
     if !table.format.is_json() {
-        header::settle(&mut table, options, log)?;
+        header::take_header(&mut table, options, log)?;
     }
     Ok(table)
 }
@@ -143,7 +143,7 @@ pub(super) fn extract(
     chosen: &[(String, usize)],
     log: &mut Log,
 ) -> Result<Examples> {
-    let (mut examples, others) = no_rows(table, chosen, table.derived.map(|it| it.0));
+    let (mut examples, others) = empty_examples(table, chosen, table.derived.map(|it| it.0));
     let is_other = |cell: &&grid::Cell| others.get(cell.column()).is_some_and(Option::is_some);
     let cells = table.grid.cells.iter().filter(is_other).count();
     examples.share(&table.text, table.grid.records.len(), cells);
@@ -170,7 +170,7 @@ pub(super) fn extract(
 }
 
 /// A table for these texts and all other columns, and which of its columns each of the file's is.
-fn no_rows(
+fn empty_examples(
     table: &Table,
     chosen: &[(String, usize)],
     derived: Option<usize>,
@@ -205,7 +205,7 @@ pub(super) fn first_rows(
     chosen: &[(String, usize)],
 ) -> (Examples, Vec<Option<usize>>) {
     let derived = chosen.first().and_then(|it| Some((it.1, Derivation::of(table, it.1)?)));
-    let (mut examples, others) = no_rows(table, chosen, derived.map(|it| it.0));
+    let (mut examples, others) = empty_examples(table, chosen, derived.map(|it| it.0));
     for record in table.grid.records.iter().take(SAMPLE).filter(|_| !chosen.is_empty()) {
         for (field, at) in chosen {
             let cell = table.value(record, *at);

@@ -15,7 +15,7 @@ use crate::data::{Cell, Columns, Example, Examples};
 use crate::{Error, Result};
 
 /// The text as a file's would be read.
-pub(super) fn accepted(name: &str, text: String) -> Result<String> {
+pub(super) fn prepare_json(name: &str, text: String) -> Result<String> {
     limits::refuse_large(name, "its text as JSON", text.len() as u64)?;
     Ok(non_finite::as_json(&text).unwrap_or(text))
 }
@@ -29,7 +29,7 @@ impl Dataset {
     /// If it has a bad row that is not to be skipped, passes a limit, or has no example.
     pub fn from_records(name: &str, lines: String, options: &ReadOptions) -> Result<Self> {
         let mut log = Log::new(name, options.skip_bad);
-        let lines = accepted(name, lines)?;
+        let lines = prepare_json(name, lines)?;
         let table = parse_table(lines, Format::JsonLines, options, None, &mut log)?;
         Self::of_table(table, Vec::new(), PathBuf::new(), options, log)
     }

@@ -1,4 +1,4 @@
-//! A parsed file.
+//! A parsed file: its text, where its cells are, and the names of its columns.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -65,12 +65,12 @@ impl Table {
         }
     }
 
-    /// That of the file, where [`Self::format`] is that of its records.
+    /// The format of the file. For a document, [`Self::format`] is that of its records instead.
     pub(super) fn file_format(&self) -> Format {
         self.document.as_ref().map_or(self.format, |it| it.format)
     }
 
-    /// Has the source, which is in this column, read out of it if the column holds more.
+    /// Marks the source as derived from this column, if the column holds tokens, marks or conversations.
     pub(super) fn derive_from(&mut self, column: usize) {
         self.derived = Derivation::of(self, column).map(|it| (column, it));
     }

@@ -35,7 +35,7 @@ pub struct Writer<'a> {
     /// The layout and the last heading, if the output is no table.
     document: Option<(&'a Document, String)>,
     output: OutputFile,
-    /// Those that are parallel to it.
+    /// The files that are parallel to the output.
     others: Vec<OutputFile>,
     row: String,
     has_rows: bool,

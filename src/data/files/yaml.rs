@@ -75,7 +75,7 @@ impl Node {
         if let Content::Scalar(text, _) = &self.content { Some(text) } else { None }
     }
 
-    /// That of its text, which a block has below its `|`.
+    /// The line on which its text starts. For a block, that is the line below its `|`.
     pub(super) fn first_line(&self) -> usize {
         let is_block =
             matches!(self.content, Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded));

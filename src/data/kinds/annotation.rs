@@ -43,7 +43,7 @@ impl Slot {
 pub(crate) struct Annotation {
     markup: Markup,
     /// Others that mark the same words in nearly all rows.
-    seconds: Vec<Markup>,
+    secondary: Vec<Markup>,
     /// Where a row says what it is about: its intent, its domain.
     pub(super) classes: Vec<Anchor>,
 }
@@ -75,14 +75,14 @@ impl Examples {
 }
 
 impl Annotation {
-    /// That of the sources, if they have one and any target is only that or a class.
+    /// The annotation of the sources. There is none if a target is anything but their markup or a class.
     pub(crate) fn of(examples: &Examples) -> Option<Self> {
         let has_target = match examples.fields() {
             [source] if source == SOURCE => false,
             [source, target] if source == SOURCE && target == TARGET => true,
             _ => return None,
         };
-        let mut survey = Survey::blind(examples, has_target);
+        let mut survey = Survey::without_lexicon(examples, has_target);
         let columns = 0..examples.columns().len().min(SEARCHED);
         let lists =
             Vec::from_iter(columns.clone().filter(|&it| Grain::listed_in(&survey, it).is_some()));
@@ -112,10 +112,10 @@ impl Annotation {
                     .into_iter(),
             )
         };
-        let seconds = all.filter(agrees).collect();
+        let secondary = all.filter(agrees).collect();
         let mut classes = class::columns(&survey);
         classes.extend((has_target && markup.anchor() != Some(TARGET_TEXT)).then_some(TARGET_TEXT));
-        Some(Self { markup, seconds, classes })
+        Some(Self { markup, secondary, classes })
     }
 
     /// A row's slots in their order. It has none if they overlap, or its columns disagree on them.
@@ -125,13 +125,13 @@ impl Annotation {
         let is_sure = slots.windows(2).all(|it| it[0].bytes.end <= it[1].bytes.start)
             && slots.iter().all(|slot| !slot.bytes.is_empty())
             && (slots.is_empty()
-                || self.seconds.iter().all(|other| other.extents(row) == extents(&slots)));
+                || self.secondary.iter().all(|other| other.extents(row) == extents(&slots)));
         if is_sure { slots } else { Vec::new() }
     }
 
     /// Why the row cannot be an annotated sentence at all.
     pub(crate) fn fault(&self, row: Example<'_>) -> Option<String> {
-        std::iter::once(&self.markup).chain(&self.seconds).find_map(|it| it.slots(row).err())
+        std::iter::once(&self.markup).chain(&self.secondary).find_map(|it| it.slots(row).err())
     }
 
     /// Whether the target is the tags or the marked text, and so has each slot's [`Slot::echo`].
@@ -141,7 +141,9 @@ impl Annotation {
 
     /// Whether a value is written between brackets somewhere.
     pub(crate) fn has_marks(&self) -> bool {
-        std::iter::once(&self.markup).chain(&self.seconds).any(|it| matches!(it, Markup::Marks(..)))
+        std::iter::once(&self.markup)
+            .chain(&self.secondary)
+            .any(|it| matches!(it, Markup::Marks(..)))
     }
 
     pub(crate) fn classes<'a>(&self, row: Example<'a>) -> impl Iterator<Item = &'a str> {
@@ -200,7 +202,8 @@ impl Markup {
             .collect()
     }
 
-    /// Numbers say something else of each token as often, so they must be named as tags.
+    /// The tags at an anchor. Numbers count as tags only if the column's name says so, since they are as
+    /// often some other attribute of the tokens.
     fn tags(survey: &Survey<'_>, at: Anchor, key: Option<&str>, is_named: bool) -> Option<Self> {
         let read = |row| Some((row, at.items(key, row)?));
         let (rows, lists): (Vec<_>, Vec<_>) = survey.some_examples().filter_map(read).unzip();

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::{Row, Seen};
+use super::survey::{Row, SurveyedCell};
 use super::text::Text;
 use super::thresholds::{CHANCE, GENERAL, at_least, nearly_all};
-use super::{Draft, Fate, Kind, Refusal, Survey, Turn};
+use super::{Draft, Fate, Kind, Refusal, Stage, Survey};
 use crate::data::Cell;
 
 #[derive(Debug)]
@@ -15,12 +15,12 @@ struct Category {
     general: FxHashSet<String>,
     /// The types whose words decide the value, as `on` and `off` decide an intent. Each scope has its own.
     deciding: FxHashMap<usize, Deciding>,
-    bearing: Bearing,
+    influence: Influence,
 }
 
 /// The other types whose words may change the value, in a way that is not known.
 #[derive(Debug)]
-enum Bearing {
+enum Influence {
     These(Vec<usize>),
     /// Where some words are seen to decide it, so may any but those that stand beside them.
     AllBut(FxHashSet<usize>),
@@ -49,7 +49,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     }
     let chance: f64 = seen.values().map(|it| (it.2 as f64 / rows.len() as f64).powi(2)).sum();
     let is_unlikely = |agreements: usize| chance.powf(agreements as f64) < CHANCE;
-    let agree = |[a, b]: &[Seen<'_, '_>; 2]| a.1 == b.1;
+    let agree = |[a, b]: &[SurveyedCell<'_, '_>; 2]| a.1 == b.1;
 
     // For each type: the minimal pairs that differ in it, and those of them that agree.
     let (pairs, mut by_type) =
@@ -64,15 +64,15 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
             (*all, *agreeing) = (*all + 1, *agreeing + usize::from(agree(pair)));
         }
     }
-    let bearing =
+    let influence =
         Vec::from_iter(by_type.iter().filter(|(_, it)| !nearly_all(it.1, it.0)).map(|it| *it.0));
-    let deciding = deciding(&rows, &bearing, is_unlikely);
-    let bearing = if deciding.values().any(|it| it.is_shown) {
+    let deciding = deciding(&rows, &influence, is_unlikely);
+    let influence = if deciding.values().any(|it| it.is_shown) {
         let types =
             |row: &Row<'_>| Vec::from_iter(row.mentions.iter().filter_map(|it| it.word_type));
         let is_shown = |word_type: &usize| deciding.get(word_type).is_some_and(|it| it.is_shown);
         let decided = rows.iter().map(|(row, _)| types(row)).filter(|it| it.iter().any(is_shown));
-        Bearing::AllBut(decided.flatten().collect())
+        Influence::AllBut(decided.flatten().collect())
     } else {
         let general = rows.iter().filter(|(_, cell)| seen[cell].1).count();
         at_least(GENERAL, general, rows.len()).then_some(())?;
@@ -82,25 +82,25 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
                 || cell.text.parse::<f64>().is_ok()
                 || ["yes", "no", "true", "false"].contains(&&*cell.text.to_lowercase())
         };
-        let stays = |pairs: &[[Seen<'_, '_>; 2]]| {
+        let stays = |pairs: &[[SurveyedCell<'_, '_>; 2]]| {
             let agreeing = pairs.iter().filter(|pair| agree(pair)).count();
             nearly_all(agreeing, pairs.len())
                 && (is_unlikely(agreeing) || seen.len() == 1 && !survey.may_be_result(column))
         };
         let is_suspect = survey.is_named_as_result(column) || seen.keys().all(is_answer);
         (!is_suspect || stays(&pairs) || stays(&survey.pairs_by_target(column))).then_some(())?;
-        (bearing.is_empty() || bearing.len() < by_type.len()).then_some(())?;
-        Bearing::These(bearing)
+        (influence.is_empty() || influence.len() < by_type.len()).then_some(())?;
+        Influence::These(influence)
     };
     let general =
         seen.iter().filter(|(_, it)| it.1).map(|(cell, _)| cell.text.to_owned()).collect();
-    Some(Box::new(Category { column, general, deciding, bearing }))
+    Some(Box::new(Category { column, general, deciding, influence }))
 }
 
 /// The types each of whose words always has one value, too often for chance.
 fn deciding(
-    rows: &[Seen<'_, '_>],
-    bearing: &[usize],
+    rows: &[SurveyedCell<'_, '_>],
+    influence: &[usize],
     is_unlikely: impl Fn(usize) -> bool,
 ) -> FxHashMap<usize, Deciding> {
     #[derive(Default)]
@@ -131,7 +131,7 @@ fn deciding(
     let deciding = |(word_type, evidence): (usize, Evidence<'_>)| {
         let values =
             evidence.values.iter().map(|(word, value)| (word.to_string(), value.to_string()));
-        (word_type, Deciding { values: values.collect(), is_shown: bearing.contains(&word_type) })
+        (word_type, Deciding { values: values.collect(), is_shown: influence.contains(&word_type) })
     };
     by_type.into_iter().filter(|it| decides(&it.1)).map(deciding).collect()
 }
@@ -141,8 +141,8 @@ impl Kind for Category {
         if self.deciding.values().any(|it| it.is_shown) { Fate::Follows } else { Fate::Kept }
     }
 
-    fn turn(&self) -> Turn {
-        Turn::First
+    fn stage(&self) -> Stage {
+        Stage::First
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
@@ -161,13 +161,13 @@ impl Kind for Category {
             };
             decided = Some(new.filter(is_sure).ok_or(UNSUITED)?);
         }
-        let bears = |word_type: usize| match &self.bearing {
-            Bearing::These(types) => types.contains(&word_type),
-            Bearing::AllBut(types) => !types.contains(&word_type),
+        let influences = |word_type: usize| match &self.influence {
+            Influence::These(types) => types.contains(&word_type),
+            Influence::AllBut(types) => !types.contains(&word_type),
         };
         if let Some(value) = decided {
             draft.replace(self.column, value.clone());
-        } else if draft.replacements().any(|it| it.word_type.is_some_and(bears)) {
+        } else if draft.replacements().any(|it| it.word_type.is_some_and(influences)) {
             draft.set(self.column, None);
         } else if !self.general.contains(cell.text) && !cell.is_json {
             Text::prose(self.column).follow(draft)?;

@@ -41,7 +41,7 @@ pub(super) struct Inferred {
     /// For a first tag, the one that all further tokens of its chunks have.
     further: FxHashMap<String, Option<String>>,
     /// Those that are too rare to show whether they open a chunk.
-    doubtful: FxHashSet<String>,
+    too_rare: FxHashSet<String>,
 }
 
 /// The prefix and the rest of a tag.
@@ -114,10 +114,10 @@ impl Chunks {
             Vec::from_iter(counts.keys().filter(|it| **it != outside).filter(continues));
         // The number of an `I-` is mostly the next after its `B-`.
         let is_next = |tag: &str| matches!(usual(tag)[..], [first] if first.parse::<u32>().ok().map(|it| it + 1) == tag.parse().ok());
-        let doubtful = continuing.iter().filter(|it| counts[**it] < CONTINUATIONS && !is_next(it));
-        let doubtful = doubtful.map(|it| it.to_string()).collect();
+        let too_rare = continuing.iter().filter(|it| counts[**it] < CONTINUATIONS && !is_next(it));
+        let too_rare = too_rare.map(|it| it.to_string()).collect();
         let mut chunks = Inferred {
-            doubtful: FxHashSet::default(),
+            too_rare: FxHashSet::default(),
             outside: outside.to_owned(),
             opening: continuing.iter().flat_map(|it| usual(it)).map(str::to_owned).collect(),
             continuing: continuing.into_iter().map(|it| it.to_string()).collect(),
@@ -133,7 +133,7 @@ impl Chunks {
                 }
             }
         }
-        Some(Self::Inferred(Inferred { doubtful, ..chunks }))
+        Some(Self::Inferred(Inferred { too_rare, ..chunks }))
     }
 
     pub(super) fn outside(&self) -> &str {
@@ -153,8 +153,8 @@ impl Chunks {
                     });
                     (label, is_open && !"BUS".contains(prefix))
                 }
-                Self::Inferred(Inferred { continuing, opening, doubtful, .. }) => {
-                    (!doubtful.contains(&**tag)).then_some(())?;
+                Self::Inferred(Inferred { continuing, opening, too_rare, .. }) => {
+                    (!too_rare.contains(&**tag)).then_some(())?;
                     let repeats = at > 0 && tags[at - 1] == *tag && !opening.contains(&**tag);
                     (&**tag, continuing.contains(&**tag) || repeats)
                 }

@@ -9,9 +9,9 @@ const NAMES: [&str; 11] = [
     "intent", "domain", "scenario", "action", "label", "class", "category", "topic", "skill",
     "lang", "locale",
 ];
-/// The words in the name of a class.
+/// The most words in the name of a class.
 const LONGEST: usize = 4;
-/// Each is one more test of every value.
+/// The most columns of classes. Each is one more test of every value.
 const MOST: usize = 4;
 
 #[derive(Debug)]
@@ -27,7 +27,8 @@ impl Kind for Class {
     }
 }
 
-/// Any other column may hold a fact about a value, so these go by their names where the file has any.
+/// The columns of classes. Where the file has names, those decide, since any other column may hold a
+/// fact about a value.
 pub(super) fn columns(survey: &Survey<'_>) -> Vec<Anchor> {
     let is_class = |&column: &usize| {
         let (name, at) = (survey.name(column), Anchor::Cell(column));
@@ -51,7 +52,8 @@ fn are_names(survey: &Survey<'_>, at: Anchor) -> bool {
     })
 }
 
-/// A `yes` may be an answer, and words of the sentence may be a value.
+/// Whether the anchor holds classes. A `yes` is none, as it may be an answer, and nor are words of the
+/// sentence, which may be a value.
 fn holds_classes(survey: &Survey<'_>, at: Anchor) -> bool {
     // So few rows may each have a class of their own.
     const FEW: usize = 20;

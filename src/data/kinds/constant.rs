@@ -18,7 +18,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         .then(|| Box::new(Constant { is_split }) as _)
 }
 
-/// A random split looks like a result that cannot be worked out, but for its values.
+/// Whether the column says `train`, `dev` or the like. Only its values tell it from a result.
 pub(super) fn is_split(survey: &Survey<'_>, column: usize) -> bool {
     const SPLITS: &str =
         "train training dev devel development val valid validation test testing eval";

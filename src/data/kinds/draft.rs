@@ -74,7 +74,7 @@ pub(super) struct Draft<'a> {
     /// The texts of the new row, if a column cuts them short.
     pub(super) texts: Vec<String>,
     /// Whether a column is emptied whatever it holds.
-    is_lost: &'a dyn Fn(usize) -> bool,
+    is_emptied: &'a dyn Fn(usize) -> bool,
     /// In the order of the columns.
     changes: SmallVec<[(usize, Change); 4]>,
 }
@@ -83,9 +83,9 @@ impl<'a> Draft<'a> {
     pub(super) fn new(
         parent: Example<'a>,
         edits: &'a [Edit<'a>],
-        is_lost: &'a dyn Fn(usize) -> bool,
+        is_emptied: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        Self { parent, edits, texts: Vec::new(), is_lost, changes: SmallVec::new() }
+        Self { parent, edits, texts: Vec::new(), is_emptied, changes: SmallVec::new() }
     }
 
     /// The parent's cell, if there is anything in it.
@@ -126,6 +126,8 @@ impl<'a> Draft<'a> {
 
     pub(super) fn change(&self, column: usize) -> Option<&Change> {
         let found = self.changes.binary_search_by_key(&column, |it| it.0).ok();
-        found.map(|at| &self.changes[at].1).or((self.is_lost)(column).then_some(&Change::Emptied))
+        found
+            .map(|at| &self.changes[at].1)
+            .or((self.is_emptied)(column).then_some(&Change::Emptied))
     }
 }

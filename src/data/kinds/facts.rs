@@ -14,7 +14,7 @@ pub(super) type Note<'s, 'a> = (&'s Row<'a>, FxHashSet<String>);
 pub(super) struct Facts(FxHashMap<usize, FxHashMap<String, FxHashMap<String, usize>>>);
 
 #[derive(Default)]
-struct Frame<'s> {
+struct Template<'s> {
     rows: usize,
     words: FxHashSet<&'s str>,
     tokens: FxHashMap<&'s str, usize>,
@@ -25,29 +25,29 @@ impl Facts {
     /// seen both with it and without it.
     pub(super) fn of(notes: &[Note<'_, '_>]) -> Self {
         let uses = Vec::from_iter(notes.iter().flat_map(|(row, tokens)| {
-            row.lone_words().into_iter().map(move |word| (word, row.frame(), tokens))
+            row.lone_words().into_iter().map(move |word| (word, row.template(), tokens))
         }));
-        let mut frames = FxHashMap::<_, Frame<'_>>::default();
+        let mut templates = FxHashMap::<_, Template<'_>>::default();
         let mut beside = FxHashMap::<_, FxHashMap<&str, usize>>::default();
-        for &(word, frame, tokens) in &uses {
-            let (frame, beside) =
-                (frames.entry((word.0, frame)).or_default(), beside.entry(word).or_default());
-            frame.rows += 1;
-            frame.words.insert(word.1);
+        for &(word, template, tokens) in &uses {
+            let (template, beside) =
+                (templates.entry((word.0, template)).or_default(), beside.entry(word).or_default());
+            template.rows += 1;
+            template.words.insert(word.1);
             for token in tokens {
-                *frame.tokens.entry(token).or_default() += 1;
+                *template.tokens.entry(token).or_default() += 1;
                 *beside.entry(token).or_default() += 1;
             }
         }
         let mut facts = FxHashSet::default();
-        for ((word_type, _), frame) in frames.iter().filter(|it| it.1.words.len() > 1) {
-            let differing = frame.tokens.iter().filter(|it| *it.1 < frame.rows);
+        for ((word_type, _), template) in templates.iter().filter(|it| it.1.words.len() > 1) {
+            let differing = template.tokens.iter().filter(|it| *it.1 < template.rows);
             facts.extend(differing.map(|(&token, _)| (*word_type, token)));
         }
-        for &(word, frame, tokens) in &uses {
-            let frame = &frames[&(word.0, frame)];
+        for &(word, template, tokens) in &uses {
+            let template = &templates[&(word.0, template)];
             for &token in beside[&word].keys() {
-                if frame.tokens.contains_key(token) && !tokens.contains(token) {
+                if template.tokens.contains_key(token) && !tokens.contains(token) {
                     facts.remove(&(word.0, token));
                 }
             }

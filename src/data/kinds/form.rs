@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
 use super::mentions::{self, is_number};
-use super::survey::Seen;
+use super::survey::SurveyedCell;
 use super::thresholds::{nearly_all, nearly_all_of};
 use crate::data::token::words;
 use crate::data::tree::json::{Json, Step};
@@ -33,7 +33,7 @@ pub(super) fn place(steps: &[Step<'_>]) -> String {
 }
 
 impl Form {
-    pub(super) fn of(survey: &Survey<'_>, column: usize, rows: &[Seen<'_, '_>]) -> Self {
+    pub(super) fn of(survey: &Survey<'_>, column: usize, rows: &[SurveyedCell<'_, '_>]) -> Self {
         let pairs = Vec::from_iter(
             survey.some_cells(column).map(|(row, cell)| [row.example.text(0), cell.text]),
         );
@@ -42,7 +42,7 @@ impl Form {
         {
             return Self::Json(own_numbers(survey, column));
         }
-        let is_joined = |(row, cell): &Seen<'_, '_>| {
+        let is_joined = |(row, cell): &SurveyedCell<'_, '_>| {
             row.mentions
                 .iter()
                 .any(|it| it.word.contains(' ') && cell.text.contains(&it.word.replace(' ', "_")))
@@ -54,22 +54,24 @@ impl Form {
     }
 
     /// The words of a cell but for the row's own, and whether it has any of those.
-    pub(super) fn rest(&self, (row, cell): &Seen<'_, '_>) -> (Vec<String>, bool) {
+    pub(super) fn other_words(&self, (row, cell): &SurveyedCell<'_, '_>) -> (Vec<String>, bool) {
         let own = Vec::from_iter(row.mentions.iter().map(|mention| mention.word));
-        let (mut rest, mut mentions_any) = (Vec::new(), false);
+        let (mut other_words, mut mentions_any) = (Vec::new(), false);
         let mut read = |text: &str, may_mention: bool| {
             let cut = Vec::from_iter(tokens(text, Split::Unspaced));
             let is_own_number =
                 |word: &&str| is_number(word) && word.parse::<f64>().ok() == text.parse().ok();
             let mut places = Vec::from_iter(
-                own.iter().filter(|_| may_mention).flat_map(|word| mentions::places(&cut, word)),
+                own.iter()
+                    .filter(|_| may_mention)
+                    .flat_map(|word| mentions::occurrences(&cut, word)),
             );
             places.extend((may_mention && own.iter().any(is_own_number)).then_some(0..text.len()));
             mentions_any |= !places.is_empty();
             let mut is_own = vec![false; text.len()];
             places.into_iter().for_each(|place| is_own[place].fill(true));
             let outside = cut.iter().filter(|token| !is_own[token.start]);
-            rest.extend(outside.flat_map(|token| words(token.text)));
+            other_words.extend(outside.flat_map(|token| words(token.text)));
         };
         match (self, Json::parse(cell.text)) {
             (Self::Json(numbers), Some(json)) => json.each_leaf(&mut |steps, leaf| {
@@ -79,7 +81,7 @@ impl Form {
             }),
             _ => read(cell.text, true),
         }
-        (rest, mentions_any)
+        (other_words, mentions_any)
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Grain {
 }
 
 /// A text's tokens before and after its edits.
-pub(super) struct Recut {
+pub(super) struct Retokenised {
     pub(super) text: String,
     pub(super) old: Vec<Range<usize>>,
     pub(super) new: Vec<Range<usize>>,
@@ -39,7 +39,7 @@ pub(super) struct Recut {
     pub(super) runs: Vec<[Range<usize>; 2]>,
 }
 
-impl Recut {
+impl Retokenised {
     /// Each token that stays and each run that changed, before and after, and whether it is a run.
     pub(super) fn pieces(&self) -> impl Iterator<Item = ([Range<usize>; 2], bool)> {
         let (mut runs, mut old, mut new) = (self.runs.iter().peekable(), 0, 0);
@@ -111,16 +111,16 @@ impl Grain {
                     starts.iter().any(|&at| value.bytes.start < at && at < value.bytes.end);
                 whole += if is_cut { -1 } else { 1 };
             }
-            for (at, classes) in joints(text).filter(|_| !starts.is_empty()) {
+            for (at, classes) in letter_boundaries(text).filter(|_| !starts.is_empty()) {
                 *grain.cuts.entry(classes).or_default() +=
                     if starts.binary_search(&at).is_ok() { 1 } else { -1 };
             }
         }
-        Some(Self { keeps_values: whole > 0, ..grain }.remembering(survey))
+        Some(Self { keeps_values: whole > 0, ..grain }.with_seen_values(survey))
     }
 
-    /// Has each annotated value cut as it was where it was seen.
-    pub(super) fn remembering(mut self, survey: &Survey<'_>) -> Self {
+    /// Records how each annotated value was cut, so that it is cut alike in a new row.
+    pub(super) fn with_seen_values(mut self, survey: &Survey<'_>) -> Self {
         let is_asked = survey.annotation.is_some() && self.column.is_some();
         for (row, sighting) in survey.all_rows().take_while(|_| is_asked) {
             let values = Vec::from_iter(
@@ -167,7 +167,7 @@ impl Grain {
         }
     }
 
-    /// Those that a column may count in: of each column of tokens, and then of each text.
+    /// The grains that a column may count in: of each column of tokens, and then of each text.
     pub(super) fn all(survey: &Survey<'_>, of: usize) -> Vec<Self> {
         let listed = survey.token_grains().iter().cloned();
         let has_unspaced = survey.some_examples().any(|row| row.text(0).contains(is_unspaced));
@@ -213,13 +213,13 @@ impl Grain {
         }
     }
 
-    /// As [`Self::recut`]. `None` also if the text was emptied.
-    pub(super) fn recut_in(&self, draft: &Draft<'_>) -> Option<Recut> {
-        self.recut(draft.parent, draft.edits_of(self.anchor)?)
+    /// As [`Self::retokenise`]. `None` also if the text was emptied.
+    pub(super) fn retokenise_in(&self, draft: &Draft<'_>) -> Option<Retokenised> {
+        self.retokenise(draft.parent, draft.edits_of(self.anchor)?)
     }
 
     /// The tokens before and after these edits of the text. `None` if the row's did not spell it.
-    pub(super) fn recut(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Recut> {
+    pub(super) fn retokenise(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Retokenised> {
         let text = edited(self.anchor.text(row), edits);
         let (old, shifts) = (self.cut(row)?, Shifts::of(edits));
         let (mut new, mut runs, mut done) = (Vec::new(), Vec::new(), 0);
@@ -251,7 +251,7 @@ impl Grain {
         for token in &old[done..] {
             new.push(shifts.range(token)?);
         }
-        Some(Recut { text, old, new, runs })
+        Some(Retokenised { text, old, new, runs })
     }
 
     /// Cuts some bytes at spaces, and where it `may_cut` also as the file's tokeniser does.
@@ -266,7 +266,7 @@ impl Grain {
             let (first, end) = (bytes.start + word.start, bytes.start + word.end);
             let mut start = first;
             let has_cuts = self.is_by_letter || !self.cuts.is_empty();
-            for (at, classes) in joints(&text[first..end]).take_while(|_| has_cuts) {
+            for (at, classes) in letter_boundaries(&text[first..end]).take_while(|_| has_cuts) {
                 let is_cut = || self.cuts.get(&classes).is_some_and(|&margin| margin > 0);
                 if self.is_by_letter || may_cut(first + at) && is_cut() {
                     tokens.push(std::mem::replace(&mut start, first + at)..first + at);
@@ -279,7 +279,7 @@ impl Grain {
 }
 
 /// Each place between two visible letters, with their classes.
-fn joints(text: &str) -> impl Iterator<Item = (usize, [char; 2])> {
+fn letter_boundaries(text: &str) -> impl Iterator<Item = (usize, [char; 2])> {
     let class = |letter: char| match letter {
         _ if is_unspaced(letter) => '字',
         _ if letter.is_alphabetic() => 'a',

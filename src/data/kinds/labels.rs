@@ -8,7 +8,7 @@ pub(super) struct Labels {
     /// By the word in lower case.
     seen: FxHashMap<String, Vec<String>>,
     /// Labels that one word has had, as `from` and `to` are: roles of one kind of thing.
-    akin: FxHashSet<[String; 2]>,
+    interchangeable: FxHashSet<[String; 2]>,
 }
 
 impl Labels {
@@ -18,7 +18,7 @@ impl Labels {
         let labels = self.seen.entry(word.to_lowercase()).or_default();
         if labels.len() < MOST && !labels.iter().any(|it| it == label) {
             for other in labels.iter() {
-                self.akin
+                self.interchangeable
                     .extend([[other.clone(), label.to_owned()], [label.to_owned(), other.clone()]]);
             }
             labels.push(label.to_owned());
@@ -32,8 +32,11 @@ impl Labels {
 
     /// False for `Peru` and `city`, if `Peru` was a `country` and no word has been both.
     pub(super) fn allows(&self, word: &str, label: &str) -> bool {
-        let is_akin =
-            |seen: &String| seen == label || self.akin.contains(&[seen.clone(), label.to_owned()]);
-        self.seen.get(&word.to_lowercase()).is_none_or(|labels| labels.iter().any(is_akin))
+        let is_interchangeable = |seen: &String| {
+            seen == label || self.interchangeable.contains(&[seen.clone(), label.to_owned()])
+        };
+        self.seen
+            .get(&word.to_lowercase())
+            .is_none_or(|labels| labels.iter().any(is_interchangeable))
     }
 }

@@ -48,7 +48,7 @@ pub(crate) enum Position {
 
 impl Layers {
     pub(crate) fn of(examples: &Examples) -> Self {
-        let (mut survey, mut layers) = (Survey::blind(examples, true), Self::default());
+        let (mut survey, mut layers) = (Survey::without_lexicon(examples, true), Self::default());
         let columns = 0..examples.columns().len().min(SEARCHED);
         for column in columns.clone() {
             let grain = Grain::listed_in(&survey, column);

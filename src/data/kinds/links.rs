@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grain::{Grain, Recut};
+use super::grain::{Grain, Retokenised};
 use super::thresholds::nearly_all_of;
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::Example;
@@ -62,9 +62,9 @@ pub(in crate::data) fn style(name: &str, cells: &[(Example<'_>, &str)]) -> Optio
 }
 
 /// The tokens that stand in place of an old one. Runs of one length correspond token by token.
-fn image(recut: &Recut, token: usize) -> Range<usize> {
-    let before = recut.runs.partition_point(|[old, _]| old.start <= token);
-    let at = match recut.runs[..before].last() {
+fn image(retokenised: &Retokenised, token: usize) -> Range<usize> {
+    let before = retokenised.runs.partition_point(|[old, _]| old.start <= token);
+    let at = match retokenised.runs[..before].last() {
         Some([old, new]) if token < old.end && old.len() != new.len() => return new.clone(),
         Some([old, new]) => token + new.end - old.end,
         None => token,
@@ -84,9 +84,9 @@ impl Kind for Links {
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
-        let recut = |side| Grain::spaces(Anchor::Text(side)).recut_in(draft);
+        let retokenise = |side| Grain::spaces(Anchor::Text(side)).retokenise_in(draft);
         let Some((sources, targets)) =
-            self.fits(draft.parent).then(|| recut(0).zip(recut(1))).flatten()
+            self.fits(draft.parent).then(|| retokenise(0).zip(retokenise(1))).flatten()
         else {
             draft.set(self.column, None);
             return Ok(());

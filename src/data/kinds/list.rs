@@ -10,7 +10,7 @@ use crate::data::{Cell, Edit, word_spans};
 pub(super) struct List<'a> {
     text: &'a str,
     pub(super) items: Vec<Cow<'a, str>>,
-    /// Those of each item, without its quotes.
+    /// The bytes of each item, without its quotes.
     bytes: Vec<Range<usize>>,
     quoting: Vec<Quoting>,
 }
@@ -40,7 +40,7 @@ impl<'a> List<'a> {
         self.quoting.push(quoting);
     }
 
-    /// Those of some items, but for the outermost quotes.
+    /// The bytes of some items, but for the outermost quotes.
     pub(super) fn bytes_of(&self, items: &Range<usize>) -> Range<usize> {
         self.bytes[items.start].start..self.bytes[items.end - 1].end
     }

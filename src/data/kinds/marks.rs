@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::annotation::Slot;
 use super::thresholds::{at_least, nearly_all};
-use super::{Anchor, Draft, Fate, Kind, Refusal, Survey, Turn, mentions};
+use super::{Anchor, Draft, Fate, Kind, Refusal, Stage, Survey, mentions};
 use crate::data::tree::{Marked, Quoting};
 use crate::data::{Edit, Example, Split, tokens};
 
@@ -60,7 +60,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 }
 
 impl Marks {
-    /// Those that have all of the sentence's words, however they are spaced.
+    /// Marks whose text has all of the sentence's words, however they are spaced.
     pub(crate) fn whole(at: Anchor) -> Self {
         Self { at, is_whole: true, is_verbatim: false, spellings: FxHashMap::default() }
     }
@@ -85,7 +85,7 @@ impl Marks {
         };
         marks.is_verbatim =
             marks.is_whole && nearly_all(marked.iter().filter(is_verbatim).count(), marked.len());
-        for row in survey.examples.iter().filter(|_| survey.has_sight()) {
+        for row in survey.examples.iter().filter(|_| survey.has_lexicon()) {
             for Slot { bytes, echo, .. } in marks.slots(row).unwrap_or_default() {
                 let (value, written) = (&row.text(0)[bytes], &at.text(row)[echo]);
                 if value != written {
@@ -107,7 +107,7 @@ impl Marks {
         let slots = marked.marks.iter().map(|mark| {
             let bytes = match &alignment {
                 Some(alignment) => alignment.across(1, &mark.value)?,
-                None => <[_; 1]>::try_from(mentions::places(&cut, &text[mark.value.clone()]))
+                None => <[_; 1]>::try_from(mentions::occurrences(&cut, &text[mark.value.clone()]))
                     .ok()?[0]
                     .clone(),
             };
@@ -123,16 +123,16 @@ impl Marks {
         row: Example<'_>,
         edits: &[Edit<'_>],
     ) -> Result<Vec<Edit<'static>>, Refusal> {
-        const MISFIT: Refusal = "marks that do not fit their sentence";
-        let marked = Marked::parse(self.at.text(row)).ok_or(MISFIT)?;
+        const MISMATCH: Refusal = "marks that do not fit their sentence";
+        let marked = Marked::parse(self.at.text(row)).ok_or(MISMATCH)?;
         let (alignment, slots) =
-            (Alignment::of(row.text(0), &marked), self.slots(row).ok_or(MISFIT)?);
+            (Alignment::of(row.text(0), &marked), self.slots(row).ok_or(MISMATCH)?);
         let mirror = |edit: &Edit<'_>| {
             let bytes = match &alignment {
                 Some(alignment) => alignment.across(0, &edit.bytes),
                 None => slots.iter().find(|it| it.bytes == edit.bytes).map(|it| it.echo.clone()),
             };
-            let bytes = bytes.filter(|it| marked.is_unbroken(it)).ok_or(MISFIT)?;
+            let bytes = bytes.filter(|it| marked.is_unbroken(it)).ok_or(MISMATCH)?;
             let new = self.spellings.get(&*edit.new).map_or(&*edit.new, String::as_str);
             let new = Quoting::Bracketed.write(new.into()).ok_or("a value with a bracket in it")?;
             Ok(Edit::new(bytes, new.into_owned()))
@@ -148,8 +148,8 @@ impl Kind for Marks {
         Fate::Follows
     }
 
-    fn turn(&self) -> Turn {
-        Turn::First
+    fn stage(&self) -> Stage {
+        Stage::First
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {

@@ -10,11 +10,11 @@ pub(super) fn is_number(word: &str) -> bool {
 }
 
 pub(crate) fn holds(text: &str, word: &str) -> bool {
-    !places(&Vec::from_iter(tokens(text, Split::Unspaced)), word).is_empty()
+    !occurrences(&Vec::from_iter(tokens(text, Split::Unspaced)), word).is_empty()
 }
 
 /// Where the word stands among the tokens: in any case unless it is very short, or joined by `_`.
-pub(super) fn places(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
+pub(super) fn occurrences(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
     // Most texts lack the word, which its first letter often shows.
     if let Some(first) = word.bytes().next().filter(u8::is_ascii_alphanumeric) {
         let may_be = |byte: u8| !byte.is_ascii() || byte.eq_ignore_ascii_case(&first);
@@ -49,7 +49,7 @@ pub(super) fn places(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
 pub(super) struct Renaming<'a>(Vec<Replacement<'a>>);
 
 impl<'a> Renaming<'a> {
-    /// A swap goes both ways, so a word that comes in gives way where a column has it already.
+    /// A swap goes both ways, so where a column already has the new word, that becomes the old one.
     pub(super) fn of(replacements: impl Iterator<Item = Replacement<'a>>) -> Self {
         let mut all = Vec::from_iter(replacements);
         all.sort_by_key(|it| (it.old, it.new, it.word_type));
@@ -74,11 +74,10 @@ impl<'a> Renaming<'a> {
     /// followed. In `code`, a meaning goes before a word that is spelt alike.
     pub(super) fn edits(&self, text: &str, is_code: bool) -> Option<Vec<Edit<'static>>> {
         let cut = Vec::from_iter(tokens(text, Split::Unspaced));
-        let mut found = Vec::from_iter(
-            self.0
-                .iter()
-                .flat_map(|word| places(&cut, word.old).into_iter().map(move |at| (at, word))),
-        );
+        let mut found =
+            Vec::from_iter(self.0.iter().flat_map(|word| {
+                occurrences(&cut, word.old).into_iter().map(move |at| (at, word))
+            }));
         found.sort_by_key(|(at, word)| {
             let is_quoted = text[..at.start].ends_with(['\'', '"', '%']);
             (
@@ -102,12 +101,12 @@ impl<'a> Renaming<'a> {
                 edits.push(Edit::new(at, new));
             }
         }
-        (!self.lingers_in(&(rest + &text[read..]))).then_some(edits)
+        (!self.has_variant_in(&(rest + &text[read..]))).then_some(edits)
     }
 
     /// Whether a word is there in another form: `Northby's`, `northby-town`, `Northbys`, `NewYork`,
     /// or `joke` for `jokes`.
-    fn lingers_in(&self, text: &str) -> bool {
+    fn has_variant_in(&self, text: &str) -> bool {
         // Shorter ones start and end many other words.
         const SHORTEST: usize = 4;
         // The most that inflection adds, as `ing` does.

@@ -1,8 +1,14 @@
 //! The kinds of column, and what becomes of each when a row's texts are edited.
 //!
-//! A kind is one file with a `find`, which knows its columns by what they hold in a `survey` of the
-//! rows, and a [`Kind`], which fills them in the `draft` of a new row. A column that no kind takes is
-//! emptied.
+//! Start at `schema`, which gives each column a kind and makes a new row from its parent and some edits.
+//! A kind is one file, listed in [`KINDS`]. Its `find` recognises a column by what it holds in a `survey`
+//! of the rows, and its [`Kind`] fills that column in the `draft` of a new row. The other files are
+//! shared: `grain` cuts a text into a column's tokens, `chunks` reads tags, `mentions` finds a row's words
+//! in another text, and `thresholds` says how much evidence is enough. `annotation` gives a sentence's
+//! slots, and `layers` lists its annotation for the invariants.
+//!
+//! A cell is copied only if its kind shows that what moved has no bearing on it, or if the user asks.
+//! A column that no kind takes is emptied.
 
 mod annotation;
 mod attributes;
@@ -84,9 +90,9 @@ impl fmt::Display for Fate {
 /// Why a row cannot be made, in a few words that all such rows share.
 pub(crate) type Refusal = &'static str;
 
-/// A column that is derived from another follows after it.
+/// When a kind fills its columns. One that is derived from another column comes after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum Stage {
     /// It needs only the edits to the row's own texts.
     First,
     /// It may hold a text too, as a span's value does.
@@ -128,13 +134,13 @@ trait Kind: fmt::Debug + Send + Sync {
         true
     }
 
-    /// `None` if a row's cannot be told, and an error if one is past the end.
+    /// The row's slots. It gives `None` if they cannot be told, and an error if one is past the end.
     fn slots(&self, _row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
         Ok(None)
     }
 
-    fn turn(&self) -> Turn {
-        Turn::Last
+    fn stage(&self) -> Stage {
+        Stage::Last
     }
 
     /// Whether its columns agree with the rest of this row, as far as that can be told.
@@ -150,7 +156,7 @@ trait Kind: fmt::Debug + Send + Sync {
 
 type Find = fn(&Survey<'_>, usize) -> Option<Box<dyn Kind>>;
 
-/// The first that knows a column has it, so those that can prove their case come first.
+/// A column gets the first kind that recognises it, so the kinds with the strictest tests come first.
 const KINDS: [Find; 18] = [
     conversation::find,
     declaration::find_tools,
@@ -174,7 +180,7 @@ const KINDS: [Find; 18] = [
 
 /// Whether a column of this name, beside these sources, only marks up their text.
 pub(super) fn is_annotation(examples: &super::Examples, column: usize) -> bool {
-    let survey = Survey::blind(examples, false);
+    let survey = Survey::without_lexicon(examples, false);
     let finds = [tokens::find, token_objects::find, token_runs::find, spans::find];
     finds.iter().any(|find| find(&survey, column).is_some())
         || tags::marks_chunks(&survey, Anchor::Cell(column))

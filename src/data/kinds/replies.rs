@@ -11,7 +11,7 @@ use crate::data::token::words;
 use crate::data::tree::Quoting;
 use crate::data::{Edit, Replacement, Split, starts_sentence, tokens};
 
-const SPOKEN_OF: Refusal = "a value that the assistant, a tool or the system prompt speaks of";
+const MENTIONED: Refusal = "a value that the assistant, a tool or the system prompt speaks of";
 const BOUNDED: Refusal =
     "a number that would pass one that the assistant or the system prompt gives";
 
@@ -29,7 +29,7 @@ impl<'a> Replies<'a> {
     }
 
     pub(super) fn check_prompt(&self, prompt: &str) -> Result<(), Refusal> {
-        self.mentions(prompt)?.is_empty().then_some(()).ok_or(SPOKEN_OF)?;
+        self.mentions(prompt)?.is_empty().then_some(()).ok_or(MENTIONED)?;
         self.check_bounds(prompt)
     }
 
@@ -50,19 +50,19 @@ impl<'a> Replies<'a> {
                 match turn.speaker {
                     Speaker::System => self.check_prompt(text)?,
                     Speaker::Assistant if at > asked => {
-                        (!self.adds_facts(text)).then_some(()).ok_or(SPOKEN_OF)?;
+                        (!self.adds_facts(text)).then_some(()).ok_or(MENTIONED)?;
                         for Edit { bytes, new, .. } in self.mentions(text)? {
                             let repeats = turn.has_calls() || is_question(&text[bytes.end..]);
                             let fits = repeats && fits_article(&text[..bytes.start], &new);
                             let edit = excerpt.edit(conversation.cell, bytes, &new);
-                            edits.push(edit.filter(|_| fits).ok_or(SPOKEN_OF)?);
+                            edits.push(edit.filter(|_| fits).ok_or(MENTIONED)?);
                         }
                     }
                     // What the user answers may have set a limit.
                     Speaker::Assistant if at + 1 == asked => self.check_prompt(text)?,
                     // A result is often JSON, with escapes of its own.
                     _ if self.mentions(&Quoting::Escaped('"').read(text))?.is_empty() => {}
-                    _ => return Err(SPOKEN_OF),
+                    _ => return Err(MENTIONED),
                 }
             }
         }
@@ -75,7 +75,7 @@ impl<'a> Replies<'a> {
         let is_new = |word: &&Replacement<'_>| self.moved.iter().all(|it| it.old != word.new);
         let has_new = self.moved.iter().filter(is_new).any(|word| holds(text, word.new));
         let has_word = self.moved.iter().any(|word| spells_out(text, word.old));
-        self.renaming.edits(text, false).filter(|_| !has_new && !has_word).ok_or(SPOKEN_OF)
+        self.renaming.edits(text, false).filter(|_| !has_new && !has_word).ok_or(MENTIONED)
     }
 
     fn check_bounds(&self, text: &str) -> Result<(), Refusal> {

@@ -13,10 +13,10 @@ use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct Schema {
-    /// In their turns.
+    /// Each kind after the column that it was found in, in the order of their stages.
     kinds: Vec<(usize, Box<dyn Kind>)>,
     columns: Vec<Plan>,
-    /// It is known where the words that move are its slots, or the target is its tags.
+    /// Present if the words that move are its slots, or the target is its tags.
     annotation: Option<Annotation>,
     target: Option<Target>,
 }
@@ -91,7 +91,7 @@ impl Schema {
                 kinds.push((column, kind));
             }
         }
-        kinds.sort_by_key(|(_, kind)| kind.turn());
+        kinds.sort_by_key(|(_, kind)| kind.stage());
         for (at, (column, kind)) in kinds.iter().enumerate() {
             columns[*column].kind = Some(at);
             for own in kind.other_columns().into_iter().chain([*column]) {
@@ -188,7 +188,7 @@ impl Schema {
         kinds.find(|(_, kind)| !kind.fits(row)).map(|&(column, _)| column)
     }
 
-    /// A row may have few of many columns.
+    /// The kinds of the row's own cells, since a row may have few of many columns.
     fn kinds_in(&self, row: Example<'_>) -> SmallVec<[usize; 8]> {
         let mut kinds =
             SmallVec::from_iter(row.cells().filter_map(|(column, _)| self.columns[column].kind));
@@ -223,23 +223,23 @@ impl Schema {
         out: &mut Examples,
     ) -> Result<(), Refusal> {
         let is_rebuilt = edits.iter().any(|edit| edit.word.is_none());
-        // Nothing can be derived from a column whose turn is still to come.
-        let turn = std::cell::Cell::new(None);
-        let is_lost = |column: usize| {
+        // Nothing can be derived from a column that has yet to be filled.
+        let current = std::cell::Cell::new(None);
+        let is_emptied = |column: usize| {
             let plan = self.columns[column];
             plan.fate == Fate::Emptied
                 || is_rebuilt && !plan.survives_rebuilding
-                || plan.changed_by > turn.get()
+                || plan.changed_by > current.get()
         };
-        let mut draft = Draft::new(parent, edits, &is_lost);
+        let mut draft = Draft::new(parent, edits, &is_emptied);
         for kind in self.kinds_in(parent) {
-            turn.set(Some(kind));
+            current.set(Some(kind));
             let (column, kind) = &self.kinds[kind];
-            if !is_lost(*column) {
+            if !is_emptied(*column) {
                 kind.follow(&mut draft)?;
             }
         }
-        turn.set(Some(usize::MAX));
+        current.set(Some(usize::MAX));
         match draft.texts.len() == parent.texts().len() {
             true => draft.texts.iter().for_each(|text| out.push_text(text)),
             false => out.push_edited(parent, edits),

@@ -20,7 +20,7 @@ const NAMES_BESIDE_SQL: [&str; 7] =
 type Names<'a> = FxHashMap<&'a str, FxHashSet<String>>;
 
 pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
-    let survey = Survey::blind(examples, false);
+    let survey = Survey::without_lexicon(examples, false);
     let worlds = |column: usize| {
         let mut sizes = FxHashMap::<&str, usize>::default();
         survey.cells(column).for_each(|(_, cell)| *sizes.entry(cell.text).or_default() += 1);

@@ -13,7 +13,7 @@ use crate::data::files::folded;
 use crate::data::tree::Syntax;
 use crate::data::{Cell, Example, Examples, fingerprint, mix};
 
-/// Each is tried against each column.
+/// The most columns that others may be derived from. Each is tried against each column.
 const MOST_ANCHORS: usize = 8;
 
 /// What a lexicon sees in one row.
@@ -39,19 +39,19 @@ pub(super) struct Row<'a> {
     pub(super) example: Example<'a>,
     pub(super) mentions: Vec<Mention<'a>>,
     /// Hashes of the texts with those words masked: of all, and of the last alone if it has any.
-    frames: [Option<u64>; 2],
+    templates: [Option<u64>; 2],
     /// A hash of the words.
     pub(super) words: u64,
 }
 
 /// A surveyed row, and its cell in some column.
-pub(super) type Seen<'s, 'a> = (&'s Row<'a>, Cell<'a>);
+pub(super) type SurveyedCell<'s, 'a> = (&'s Row<'a>, Cell<'a>);
 
 pub(super) struct Survey<'a> {
     pub(super) examples: &'a Examples,
     /// Absent if no lexicon is known yet.
     sight: Option<Sight<'a>>,
-    /// It is known where the words that move are its slots.
+    /// Present if the words that move are its slots.
     pub(super) annotation: Option<&'a Annotation>,
     rows: Vec<Row<'a>>,
     /// For each column, the surveyed rows where it is not blank.
@@ -69,8 +69,8 @@ impl<'a> Survey<'a> {
         Self::of(examples, Some(sight), false)
     }
 
-    /// One that knows of no words. A table with no other columns is surveyed only `for_texts`.
-    pub(super) fn blind(examples: &'a Examples, for_texts: bool) -> Self {
+    /// A survey that knows of no words. A table with no other columns is surveyed only `for_texts`.
+    pub(super) fn without_lexicon(examples: &'a Examples, for_texts: bool) -> Self {
         Self::of(examples, None, for_texts)
     }
 
@@ -135,30 +135,30 @@ impl<'a> Survey<'a> {
     /// Whether some words always have something in the column, and others in like rows never do.
     pub(super) fn is_filled_by_word(&self, column: usize) -> bool {
         let filled = FxHashSet::from_iter(self.filled[column].iter().map(|it| it.0));
-        let frames = FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.frame()));
+        let templates = FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.template()));
         let words = FxHashSet::from_iter(self.cells(column).map(|(row, _)| row.words));
         let blank = self.rows.iter().enumerate().filter(|it| !filled.contains(&it.0));
-        let mut alike = blank.filter(|(_, row)| frames.contains(&row.frame())).peekable();
+        let mut alike = blank.filter(|(_, row)| templates.contains(&row.template())).peekable();
         alike.peek().is_some() && alike.all(|(_, row)| !words.contains(&row.words))
     }
 
     pub(super) fn cells(
         &self,
         column: usize,
-    ) -> impl ExactSizeIterator<Item = Seen<'_, 'a>> + Clone {
+    ) -> impl ExactSizeIterator<Item = SurveyedCell<'_, 'a>> + Clone {
         self.filled[column].iter().map(|&(row, cell)| (&self.rows[row], cell))
     }
 
-    /// Enough of them to show a structure.
+    /// A sample of [`Self::cells`] that is enough to show a structure.
     pub(super) fn some_cells(
         &self,
         column: usize,
-    ) -> impl ExactSizeIterator<Item = Seen<'_, 'a>> + Clone {
+    ) -> impl ExactSizeIterator<Item = SurveyedCell<'_, 'a>> + Clone {
         self.cells(column).step_by(self.filled[column].len().div_ceil(TRIED).max(1))
     }
 
-    /// Those in rows where something may move.
-    pub(super) fn cells_beside_words(&self, column: usize) -> Vec<Seen<'_, 'a>> {
+    /// The column's cells in rows that have a word that may move.
+    pub(super) fn cells_beside_words(&self, column: usize) -> Vec<SurveyedCell<'_, 'a>> {
         self.cells(column).filter(|(row, _)| !row.mentions.is_empty()).collect()
     }
 
@@ -182,7 +182,7 @@ impl<'a> Survey<'a> {
             .flat_map(|sight| self.examples.iter().map(move |row| (row, sight(row))))
     }
 
-    pub(super) fn has_sight(&self) -> bool {
+    pub(super) fn has_lexicon(&self) -> bool {
         self.sight.is_some()
     }
 
@@ -190,7 +190,7 @@ impl<'a> Survey<'a> {
         self.rows.iter().map(|row| row.example)
     }
 
-    /// Enough of them to show a structure.
+    /// A sample of the surveyed rows that is enough to show a structure.
     pub(super) fn some_examples(&self) -> impl Iterator<Item = Example<'a>> + Clone {
         self.examples().step_by(self.rows.len().div_ceil(TRIED).max(1))
     }
@@ -217,7 +217,8 @@ impl<'a> Survey<'a> {
         RESULTS.iter().any(|result| name.contains(result))
     }
 
-    /// Whether it is named as a result, has a number or stands beside SQL, and is seen beside too few words to show that they do not bear on it.
+    /// Whether the column may be a result that agrees between rows by chance. It is named as one, has a
+    /// number or stands beside SQL, and is seen beside only a few words.
     pub(super) fn may_be_result(&self, column: usize) -> bool {
         let is_beside_query =
             || self.examples.syntax_of(self.examples.fields().len() - 1) == Some(Syntax::Sql);
@@ -237,28 +238,28 @@ impl<'a> Survey<'a> {
     }
 
     /// Rows that differ only in words that may move. They show what those words do to a column.
-    pub(super) fn minimal_pairs(&self, column: usize) -> Vec<[Seen<'_, 'a>; 2]> {
+    pub(super) fn minimal_pairs(&self, column: usize) -> Vec<[SurveyedCell<'_, 'a>; 2]> {
         self.pairs(column, 0)
     }
 
     /// Rows whose targets differ only so, whatever their sources are.
-    pub(super) fn pairs_by_target(&self, column: usize) -> Vec<[Seen<'_, 'a>; 2]> {
+    pub(super) fn pairs_by_target(&self, column: usize) -> Vec<[SurveyedCell<'_, 'a>; 2]> {
         self.pairs(column, 1)
     }
 
-    fn pairs<'s>(&'s self, column: usize, frame: usize) -> Vec<[Seen<'s, 'a>; 2]> {
-        let mut last: IndexMap<u64, Seen<'_, 'a>> = IndexMap::new();
-        let pair = |seen: Seen<'s, 'a>| {
-            last.insert(seen.0.frames[frame]?, seen).map(|before| [before, seen])
+    fn pairs<'s>(&'s self, column: usize, template: usize) -> Vec<[SurveyedCell<'s, 'a>; 2]> {
+        let mut last: IndexMap<u64, SurveyedCell<'_, 'a>> = IndexMap::new();
+        let pair = |seen: SurveyedCell<'s, 'a>| {
+            last.insert(seen.0.templates[template]?, seen).map(|before| [before, seen])
         };
         self.cells(column).filter_map(pair).filter(|[a, b]| a.0.words != b.0.words).collect()
     }
 }
 
 impl<'a> Row<'a> {
-    /// Rows that differ only in words that may move have the same.
-    pub(super) fn frame(&self) -> Option<u64> {
-        self.frames[0]
+    /// A hash that is equal for rows that differ only in words that may move.
+    pub(super) fn template(&self) -> Option<u64> {
+        self.templates[0]
     }
 
     /// The one word of each type of which the row has only one.
@@ -270,14 +271,14 @@ impl<'a> Row<'a> {
         words.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() == 1).map(|run| run[0]).collect()
     }
 
-    /// A picture's `codes` differ in every row, so they are no part of a frame.
+    /// A picture's `codes` differ in every row, so they are no part of a template.
     fn new(
         example: Example<'a>,
         Sighting { mut mentions }: Sighting<'a>,
         codes: Option<usize>,
     ) -> Self {
         mentions.retain(|mention| Some(mention.text) != codes);
-        let frame = |position: usize| {
+        let template = |position: usize| {
             let (text, mut read) = (example.text(position), 0);
             let here = mentions.iter().filter(|mention| mention.text == position);
             let between =
@@ -287,8 +288,8 @@ impl<'a> Row<'a> {
         let positions = (0..example.texts().len()).filter(|&at| Some(at) != codes);
         let last =
             positions.clone().next_back().filter(|&at| mentions.iter().any(|it| it.text == at));
-        let frames = [Some(positions.map(frame).fold(0, mix)), last.map(frame)];
+        let templates = [Some(positions.map(template).fold(0, mix)), last.map(template)];
         let words = fingerprint(mentions.iter().map(|mention| mention.word));
-        Self { example, mentions, frames, words }
+        Self { example, mentions, templates, words }
     }
 }

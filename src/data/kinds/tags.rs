@@ -3,7 +3,7 @@
 use super::grain::Grain;
 use super::list::List;
 use super::mentions::holds;
-use super::survey::Seen;
+use super::survey::SurveyedCell;
 use super::thresholds::{MENTIONING, at_least, nearly_all_of};
 use super::token_attribute::{Attribute, New, are_chunks};
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
@@ -33,7 +33,7 @@ fn grain(survey: &Survey<'_>, column: usize) -> Option<Grain> {
 
 /// The numbers or offsets of the tokens, which would pass for spans.
 pub(super) fn find_positions(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
-    let is_numbers = |(_, cell): Seen<'_, '_>| !cell.text.contains(char::is_alphabetic);
+    let is_numbers = |(_, cell): SurveyedCell<'_, '_>| !cell.text.contains(char::is_alphabetic);
     survey.some_cells(column).all(is_numbers).then_some(())?;
     let (at, grain) = (Anchor::Cell(column), grain(survey, column)?);
     let attribute = Attribute::of_position(survey, &grain, &|row| at.items(None, row))?;
@@ -65,7 +65,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
     let rows = survey.cells_beside_words(column);
     let sentences = rows.iter().filter(|seen| is_sentence(seen)).count();
     // Words bring their tags only from the example's own texts.
-    let is_tags = !matches!(attribute, Attribute::Brought(..))
+    let is_tags = !matches!(attribute, Attribute::PerWord(..))
         || matches!(grain.anchor, Anchor::Text(_))
             && !is_chance
             && !at_least(MENTIONING, sentences, rows.len());
@@ -73,7 +73,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 }
 
 /// Whether a cell is words between spaces, one of which may move.
-fn is_sentence((row, cell): &Seen<'_, '_>) -> bool {
+fn is_sentence((row, cell): &SurveyedCell<'_, '_>) -> bool {
     let mut words = row.mentions.iter().filter(|it| it.word.contains(char::is_alphabetic));
     List::read(*cell).is_some_and(|list| list.is_words())
         && words.any(|it| holds(cell.text, it.word))
@@ -98,7 +98,7 @@ impl Tags {
     /// The tags that the survey's annotation has there.
     pub(super) fn of_annotation(survey: &Survey<'_>, at: Anchor) -> Option<Self> {
         let (grain, chunks) = survey.annotation?.tags_at(at)?;
-        let grain = grain.clone().remembering(survey);
+        let grain = grain.clone().with_seen_values(survey);
         let attribute =
             Attribute::of_words(survey, &grain, ("", &|row| at.items(None, row)), Some(chunks));
         Some(Self { at, grain, attribute })
@@ -111,15 +111,15 @@ impl Tags {
         edits: &[Edit<'_>],
     ) -> Result<Option<Vec<Edit<'static>>>, Refusal> {
         const UNSUITED: Refusal = "tags that do not suit the new word";
-        let read = self.at.cell(row).and_then(List::read).zip(self.grain.recut(row, edits));
+        let read = self.at.cell(row).and_then(List::read).zip(self.grain.retokenise(row, edits));
         let read = read.filter(|(list, cut)| list.items.len() == cut.old.len());
-        let (list, recut) = read.ok_or("not as many tags as tokens")?;
+        let (list, retokenised) = read.ok_or("not as many tags as tokens")?;
         let new = self
             .attribute
-            .follow((self.grain.anchor.text(row), &list.items), &recut, edits)
+            .follow((self.grain.anchor.text(row), &list.items), &retokenised, edits)
             .ok_or(UNSUITED)?;
         let mut mirrored = Vec::new();
-        for (([old, _], _), new) in recut.pieces().zip(new) {
+        for (([old, _], _), new) in retokenised.pieces().zip(new) {
             let New::Values(new) = new else { return Ok(None) };
             if new != list.items[old.clone()] {
                 mirrored.push(list.edit(&old, &new).ok_or(UNSUITED)?);

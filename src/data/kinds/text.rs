@@ -7,9 +7,9 @@ use super::facts::Facts;
 use super::form::{Form, place};
 use super::glosses::Glosses;
 use super::mentions::{self, Renaming, is_number};
-use super::survey::Seen;
+use super::survey::SurveyedCell;
 use super::thresholds::{MENTIONING, at_least, nearly_all, nearly_all_of};
-use super::{Draft, Fate, Kind, Refusal, Survey, Turn};
+use super::{Draft, Fate, Kind, Refusal, Stage, Survey};
 use crate::data::token::words;
 use crate::data::tree::json::Json;
 use crate::data::tree::{Part, Quoting, Role, Syntax};
@@ -19,12 +19,13 @@ use crate::data::{Cell, Edit, edited};
 pub(super) struct Text {
     column: usize,
     form: Form,
-    /// A cell that mentions nothing that moved is not about it. In a translation it may well be.
-    trusts_silence: bool,
+    /// Whether a cell that mentions no replaced word is kept. A translation is not: it may have the word
+    /// in another language.
+    keeps_if_unmentioned: bool,
     mentions_words: bool,
     /// Whether it is a translation of a sentence with slots, and so must have each value that moves.
-    needs_all: bool,
-    /// A passage has none: it is full of names, whatever is asked of it.
+    needs_every_value: bool,
+    /// Absent for a passage, which is full of names whatever is asked of it.
     glosses: Option<Glosses>,
     attributes: Option<Attributes>,
     facts: Facts,
@@ -33,7 +34,7 @@ pub(super) struct Text {
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     let rows = survey.cells_beside_words(column);
     let form = Form::of(survey, column, &rows);
-    let mentioning = rows.iter().filter(|seen| form.rest(seen).1).count();
+    let mentioning = rows.iter().filter(|seen| form.other_words(seen).1).count();
     // A count is the number in its question now and then.
     let is_numbers = rows.iter().all(|(_, cell)| is_number(cell.text));
     let mentions_words = if is_numbers {
@@ -45,20 +46,20 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         true => !says_more(survey, column, &form, &rows),
         false => !survey.is_named_as_result(column) && is_delexicalised(&rows),
     };
-    let trusts_silence = !mentions_words || !is_numbers && is_same_language(survey, column);
+    let keeps_if_unmentioned = !mentions_words || !is_numbers && is_same_language(survey, column);
     is_known.then(|| {
         let is_note = matches!(form, Form::Prose { .. }) && !is_passage(&rows);
         let glosses = is_note.then(|| Glosses::of(survey, column));
         let attributes = matches!(form, Form::Json(_)).then(|| Attributes::of(survey, column));
         let notes = rows.iter().filter(|_| is_note);
-        let notes = notes.map(|seen| (seen.0, FxHashSet::from_iter(form.rest(seen).0)));
+        let notes = notes.map(|seen| (seen.0, FxHashSet::from_iter(form.other_words(seen).0)));
         let facts = Facts::of(&Vec::from_iter(notes));
-        let needs_all = !trusts_silence && survey.annotation.is_some();
+        let needs_every_value = !keeps_if_unmentioned && survey.annotation.is_some();
         Box::new(Text {
             column,
-            needs_all,
+            needs_every_value,
             form,
-            trusts_silence,
+            keeps_if_unmentioned,
             mentions_words,
             glosses,
             attributes,
@@ -68,7 +69,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 }
 
 /// Whether the column is a text that holds the answer, and much else.
-fn is_passage(rows: &[Seen<'_, '_>]) -> bool {
+fn is_passage(rows: &[SurveyedCell<'_, '_>]) -> bool {
     nearly_all_of(rows.iter().map(|(row, cell)| {
         let mut targets = row.example.texts().skip(1);
         targets.any(|it| cell.text.len() > 2 * it.len() && cell.text.contains(it))
@@ -76,11 +77,16 @@ fn is_passage(rows: &[Seen<'_, '_>]) -> bool {
 }
 
 /// Whether the column also says what the words stand for, as `There are 4 shops in Northby` does.
-fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '_>]) -> bool {
+fn says_more(
+    survey: &Survey<'_>,
+    column: usize,
+    form: &Form,
+    rows: &[SurveyedCell<'_, '_>],
+) -> bool {
     // For each word of the column, the words that it was first seen beside, unless also beside others.
     let mut beside: FxHashMap<String, Option<u64>> = FxHashMap::default();
     for seen in rows {
-        for word in form.rest(seen).0 {
+        for word in form.other_words(seen).0 {
             beside
                 .entry(word)
                 .and_modify(|it| *it = it.filter(|&it| it == seen.0.words))
@@ -88,8 +94,8 @@ fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '
         }
     }
     let is_result = survey.is_named_as_result(column);
-    let differs = |pair: &&[Seen<'_, '_>; 2]| {
-        let [a, b] = pair.each_ref().map(|seen| FxHashSet::from_iter(form.rest(seen).0));
+    let differs = |pair: &&[SurveyedCell<'_, '_>; 2]| {
+        let [a, b] = pair.each_ref().map(|seen| FxHashSet::from_iter(form.other_words(seen).0));
         // People word one thing in many ways, but with words that they use elsewhere too.
         let is_fact =
             |word: &String| is_number(word) || beside.get(word).is_some_and(Option::is_some);
@@ -108,14 +114,14 @@ fn says_more(survey: &Survey<'_>, column: usize, form: &Form, rows: &[Seen<'_, '
                 .mentions
                 .iter()
                 .all(|it| it.word_type.is_none() || mentions::holds(seen.1.text, it.word))
-                && form.rest(seen).0.is_empty()
+                && form.other_words(seen).0.is_empty()
         })
     };
     if pairs.is_empty() { is_result && !is_bare() } else { !nearly_all(agreeing, pairs.len()) }
 }
 
 /// Whether the column is a text with placeholders for its values: `where town = value`.
-fn is_delexicalised(rows: &[Seen<'_, '_>]) -> bool {
+fn is_delexicalised(rows: &[SurveyedCell<'_, '_>]) -> bool {
     let all: usize = rows.iter().map(|(_, cell)| words(cell.text).count()).sum();
     let (mut own, mut foreign, mut placeholders) =
         (0, 0, FxHashMap::<String, FxHashSet<u64>>::default());
@@ -147,7 +153,7 @@ fn is_same_language(survey: &Survey<'_>, column: usize) -> bool {
         survey.cells(column).flat_map(|(row, _)| row.example.texts().flat_map(words)),
     );
     let plain = Form::Prose { joins: false };
-    let all = Vec::from_iter(survey.some_cells(column).flat_map(|seen| plain.rest(&seen).0));
+    let all = Vec::from_iter(survey.some_cells(column).flat_map(|seen| plain.other_words(&seen).0));
     3 * all.iter().filter(|word| known.contains(*word)).count() >= all.len()
 }
 
@@ -157,9 +163,9 @@ impl Text {
         Self {
             column,
             form: Form::Prose { joins: false },
-            trusts_silence: true,
+            keeps_if_unmentioned: true,
             mentions_words: false,
-            needs_all: false,
+            needs_every_value: false,
             glosses: None,
             attributes: None,
             facts: Facts::default(),
@@ -263,8 +269,8 @@ impl Kind for Text {
         if self.mentions_words { Fate::Follows } else { Fate::Kept }
     }
 
-    fn turn(&self) -> Turn {
-        Turn::First
+    fn stage(&self) -> Stage {
+        Stage::First
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
@@ -276,11 +282,11 @@ impl Kind for Text {
         let is_digit =
             |edit: &&Edit<'_>| edit.bytes.len() == 1 && is_number(&cell.text[edit.bytes.clone()]);
         let is_sure = |edits: &Vec<Edit<'_>>| match edits.is_empty() {
-            true => self.trusts_silence,
+            true => self.keeps_if_unmentioned,
             false => {
                 let mut words = draft.replacements().filter(|it| it.word_type.is_some());
                 self.mentions_words
-                    && (!self.needs_all
+                    && (!self.needs_every_value
                         || words.all(|it| mentions::holds(cell.text, it.old) || is_number(it.old)))
                     && edits.iter().filter(is_digit).count() <= draft.edits.len()
             }

@@ -21,7 +21,7 @@ pub(super) fn nearly_all(part: usize, whole: usize) -> bool {
     at_least(NEARLY_ALL, part, whole)
 }
 
-/// Nothing is no share of anything.
+/// Whether `part` is at least this share of `whole`. A part of 0 never is.
 pub(super) fn at_least(share: f64, part: usize, whole: usize) -> bool {
     part > 0 && part as f64 >= share * whole as f64
 }

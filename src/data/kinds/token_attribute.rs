@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::chunks::{Chunks, Tags, is_chunk_tag};
-use super::grain::{Grain, Recut};
+use super::grain::{Grain, Retokenised};
 use super::labels::Labels;
 use super::spans::{Side, Unit};
 use super::thresholds::{TRIED, at_least, nearly_all, nearly_all_of};
@@ -17,7 +17,7 @@ use crate::data::{Edit, Example};
 pub(super) type Values<'v> = &'v dyn for<'a> Fn(Example<'a>) -> Option<Vec<Cow<'a, str>>>;
 
 /// The values that each word has had.
-type Seen = FxHashMap<String, Vec<Vec<String>>>;
+type ValuesByWord = FxHashMap<String, Vec<Vec<String>>>;
 
 #[derive(Debug)]
 pub(super) enum Attribute {
@@ -31,14 +31,14 @@ pub(super) enum Attribute {
     /// It is of the token's place in a dependency tree, as the number of its head is.
     Head,
     /// With the labels that words have had, unless the lexicon's types are these labels.
-    Chunks(Chunks, Option<Labels>, Seen),
-    /// A word brings the values that it was seen with.
-    Brought(Seen, Choice),
+    Chunks(Chunks, Option<Labels>, ValuesByWord),
+    /// It depends on the word, so a new word gets the values that it was seen with.
+    PerWord(ValuesByWord, Fallback),
 }
 
-/// Which of a word's values it may bring, if none are those of the word that it replaces.
+/// Which of a word's values it may get, if none are those of the word that it replaces.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Choice {
+pub(super) enum Fallback {
     None,
     /// Those that start as the old ones do.
     Alike,
@@ -56,7 +56,7 @@ pub(super) enum New {
 }
 
 impl Attribute {
-    /// One that follows from where the tokens are.
+    /// The attribute, if the values follow from where the tokens are.
     pub(super) fn of_position(
         survey: &Survey<'_>,
         grain: &Grain,
@@ -74,32 +74,33 @@ impl Attribute {
         let fitting = |attribute: &Self| {
             rows.iter()
                 .filter(|(row, cut, values)| {
-                    attribute.is_placed(grain.anchor.text(*row), cut, values)
+                    attribute.is_positional(grain.anchor.text(*row), cut, values)
                 })
                 .count()
         };
         // Only a few rows may tell one unit from another.
         let some = rows.iter().step_by(rows.len().div_ceil(TRIED).max(1));
-        let likely = all.filter(|it| {
-            nearly_all_of(
-                some.clone()
-                    .map(|(row, cut, values)| it.is_placed(grain.anchor.text(*row), cut, values)),
-            )
-        });
+        let likely =
+            all.filter(|it| {
+                nearly_all_of(some.clone().map(|(row, cut, values)| {
+                    it.is_positional(grain.anchor.text(*row), cut, values)
+                }))
+            });
         likely
             .min_by_key(|it| rows.len() - fitting(it))
             .filter(|_| rows.iter().any(|it| it.1.len() > 1))
     }
 
     /// Whether the values are those of the tokens' places.
-    fn is_placed(&self, text: &str, tokens: &[Range<usize>], values: &Tags<'_>) -> bool {
+    fn is_positional(&self, text: &str, tokens: &[Range<usize>], values: &Tags<'_>) -> bool {
         // What follows the last token is not in the text.
         let count = tokens.len().saturating_sub(usize::from(matches!(self, Self::Spacing(_))));
-        self.placed(text, tokens).is_some_and(|placed| placed[..count] == values[..count])
+        self.positional(text, tokens)
+            .is_some_and(|positional| positional[..count] == values[..count])
     }
 
     /// The value of each token, if that depends on its place alone.
-    pub(super) fn placed(&self, text: &str, tokens: &[Range<usize>]) -> Option<Vec<String>> {
+    pub(super) fn positional(&self, text: &str, tokens: &[Range<usize>]) -> Option<Vec<String>> {
         Some(match self {
             Self::Number(first) => {
                 (*first..first + tokens.len()).map(|it| it.to_string()).collect()
@@ -118,7 +119,7 @@ impl Attribute {
         })
     }
 
-    /// Any other. The annotation's own tags come with their `chunks`.
+    /// The attribute for any other values. The annotation's own tags come with their `chunks`.
     pub(super) fn of_words(
         survey: &Survey<'_>,
         grain: &Grain,
@@ -132,7 +133,7 @@ impl Attribute {
             return Self::Chunks(
                 chunks.clone(),
                 None,
-                if is_named { Seen::default() } else { seen() },
+                if is_named { ValuesByWord::default() } else { seen() },
             );
         }
         if are_chunks(&lists) {
@@ -145,7 +146,7 @@ impl Attribute {
             return Self::Chunks(
                 chunks,
                 Some(labels),
-                if survey.annotation.is_some() { seen } else { Seen::default() },
+                if survey.annotation.is_some() { seen } else { ValuesByWord::default() },
             );
         }
         if lists.iter().all(|list| list.iter().all(|it| *it == list[0])) {
@@ -154,19 +155,19 @@ impl Attribute {
         if name.contains("dep") || nearly_all_of(lists.iter().map(|list| is_tree(list))) {
             return Self::Head;
         }
-        let choice = match (is_by_word(survey, grain, values), survey.annotation.is_some()) {
-            _ if survey.annotation.is_some() && has_continuing_tag(&lists) => Choice::Alike,
-            (_, true) => Choice::Any,
-            (true, _) => Choice::Own,
-            _ if Chunks::infer(&lists).is_some() => Choice::Alike,
-            _ => Choice::None,
+        let fallback = match (is_by_word(survey, grain, values), survey.annotation.is_some()) {
+            _ if survey.annotation.is_some() && has_continuing_tag(&lists) => Fallback::Alike,
+            (_, true) => Fallback::Any,
+            (true, _) => Fallback::Own,
+            _ if Chunks::infer(&lists).is_some() => Fallback::Alike,
+            _ => Fallback::None,
         };
-        Self::Brought(seen(), choice)
+        Self::PerWord(seen(), fallback)
     }
 
     /// The values of `count` tokens that spell `word` in place of those that had the `old` ones.
     pub(super) fn of_run(&self, old: &Tags<'_>, word: &str, count: usize) -> Option<New> {
-        let known = |seen: &'_ Seen| -> Vec<Vec<String>> {
+        let known = |seen: &'_ ValuesByWord| -> Vec<Vec<String>> {
             seen.get(word).into_iter().flatten().filter(|it| it.len() == count).cloned().collect()
         };
         let alike = |all: &[Vec<String>]| all.iter().find(|it| it[0] == old[0]).cloned();
@@ -190,19 +191,19 @@ impl Attribute {
                     .or_else(inner)
                     .or_else(|| chunks.resize(old, count).filter(|_| may_resize))
             }
-            Self::Brought(seen, choice) => {
+            Self::PerWord(seen, fallback) => {
                 let own = known(seen);
                 let same = own.iter().find(|it| *it == old).cloned();
                 let first = || own.first().cloned();
-                match choice {
-                    Choice::Any if own.is_empty() => return Some(New::Unknown),
-                    Choice::Alike if !seen.contains_key(word) => return Some(New::Unknown),
-                    Choice::None => same,
-                    Choice::Alike => same.or_else(|| alike(&own)),
-                    Choice::Own => same
+                match fallback {
+                    Fallback::Any if own.is_empty() => return Some(New::Unknown),
+                    Fallback::Alike if !seen.contains_key(word) => return Some(New::Unknown),
+                    Fallback::None => same,
+                    Fallback::Alike => same.or_else(|| alike(&own)),
+                    Fallback::Own => same
                         .or_else(|| alike(&own))
                         .or_else(|| first().filter(|_| seen[word].len() == 1)),
-                    Choice::Any => same.or_else(|| alike(&own)).or_else(first),
+                    Fallback::Any => same.or_else(|| alike(&own)).or_else(first),
                 }
             }
             _ => Some(vec![old[0].to_string(); count]),
@@ -210,30 +211,31 @@ impl Attribute {
         values.map(New::Values)
     }
 
-    /// The new values for each piece of [`Recut::pieces`].
+    /// The new values for each piece of [`Retokenised::pieces`].
     pub(super) fn follow(
         &self,
         (text, old): (&str, &Tags<'_>),
-        recut: &Recut,
+        retokenised: &Retokenised,
         edits: &[Edit<'_>],
     ) -> Option<Vec<New>> {
-        let mut placed = self.placed(&recut.text, &recut.new);
-        (old.len() == recut.old.len()).then_some(())?;
-        (placed.is_none() || self.is_placed(text, &recut.old, old)).then_some(())?;
-        if let (Self::Spacing(_), Some(last)) = (self, placed.as_mut().and_then(|it| it.last_mut()))
+        let mut positional = self.positional(&retokenised.text, &retokenised.new);
+        (old.len() == retokenised.old.len()).then_some(())?;
+        (positional.is_none() || self.is_positional(text, &retokenised.old, old)).then_some(())?;
+        if let (Self::Spacing(_), Some(last)) =
+            (self, positional.as_mut().and_then(|it| it.last_mut()))
         {
             *last = old.last()?.to_string();
         }
-        let piece = |([from, to], is_run): ([Range<usize>; 2], bool)| match &placed {
-            Some(placed) => Some(New::Values(placed[to].to_vec())),
+        let piece = |([from, to], is_run): ([Range<usize>; 2], bool)| match &positional {
+            Some(positional) => Some(New::Values(positional[to].to_vec())),
             None if !is_run => Some(New::Values(vec![old[from.start].to_string()])),
             None => {
-                let edit =
-                    &edits[edits.partition_point(|it| it.bytes.end <= recut.old[from.start].start)];
+                let edit = &edits
+                    [edits.partition_point(|it| it.bytes.end <= retokenised.old[from.start].start)];
                 self.of_run(&old[from], edit.word.map_or(&*edit.new, |word| word.new), to.len())
             }
         };
-        recut.pieces().map(piece).collect()
+        retokenised.pieces().map(piece).collect()
     }
 }
 
@@ -286,9 +288,9 @@ fn is_by_word(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> bool {
 }
 
 /// The values of each word that may move, in every row.
-fn seen_with_words(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> Seen {
+fn seen_with_words(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> ValuesByWord {
     const MOST: usize = 16;
-    let mut seen = Seen::default();
+    let mut seen = ValuesByWord::default();
     for (row, sighting) in survey.all_rows().filter(|it| !it.1.mentions.is_empty()) {
         let Some((values, tokens)) = values(row).zip(grain.cut(row)) else { continue };
         for mention in sighting.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor) {

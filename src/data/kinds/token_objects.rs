@@ -116,11 +116,15 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 
 impl TokenObjects {
     fn mirror(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Vec<Edit<'static>>> {
-        let (objects, recut) =
-            (Objects::read(row.cell(self.column)?)?, self.grain.recut(row, edits)?);
-        (objects.items.len() == recut.old.len()).then_some(())?;
+        let (objects, retokenised) =
+            (Objects::read(row.cell(self.column)?)?, self.grain.retokenise(row, edits)?);
+        (objects.items.len() == retokenised.old.len()).then_some(())?;
         let follow = |(key, attribute): &(String, Attribute)| {
-            attribute.follow((self.grain.anchor.text(row), &objects.values(key)), &recut, edits)
+            attribute.follow(
+                (self.grain.anchor.text(row), &objects.values(key)),
+                &retokenised,
+                edits,
+            )
         };
         let new: Vec<_> = self.attributes.iter().map(follow).collect::<Option<_>>()?;
         let own = self.grain.key_in(self.column).map(|key| (key, objects.values(key)));
@@ -130,7 +134,7 @@ impl TokenObjects {
         };
         let piece = |(nth, ([old, tokens], is_run)): (usize, ([Range<usize>; 2], bool))| {
             let object = |at: usize| {
-                let spelled = self.grain.spell(&recut.text[recut.new[at].clone()]);
+                let spelled = self.grain.spell(&retokenised.text[retokenised.new[at].clone()]);
                 objects.rewritten(old.start, |key| match &own {
                     Some((own, texts)) if *own == key => {
                         Some(if is_run { &spelled } else { &texts[old.start] })
@@ -146,7 +150,7 @@ impl TokenObjects {
             Some(Edit::new(bytes, written.join(separator)))
         };
         objects.items.iter().all(|it| it.leaf().is_none()).then_some(())?;
-        recut.pieces().enumerate().map(piece).collect()
+        retokenised.pieces().enumerate().map(piece).collect()
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) fn grain(survey: &Survey<'_>, column: usize) -> Option<Grain> {
     Grain::all(survey, column).into_iter().find(holds)
 }
 
-/// `None` if they cannot be told, and an error if one is past the end.
+/// The row's slots. It gives `None` if they cannot be told, and an error if one is past the end.
 pub(crate) fn slots_of_runs(
     column: usize,
     grain: &Grain,
@@ -98,10 +98,10 @@ pub(crate) fn slots_of_runs(
 impl TokenRuns {
     fn mirror(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Vec<Edit<'static>>> {
         let (cell, text) = (row.cell(self.column)?.text, self.grain.anchor.text(row));
-        let (json, recut) = (Json::parse_nested(cell)?, self.grain.recut(row, edits)?);
+        let (json, retokenised) = (Json::parse_nested(cell)?, self.grain.retokenise(row, edits)?);
         let mut mirrored = Vec::new();
         for Run { tokens, list, strings } in runs(&json)? {
-            let new = recut.image(&tokens)?;
+            let new = retokenised.image(&tokens)?;
             let is_spaced = cell.contains(", ");
             let numbers = Vec::from_iter(new.clone().map(|it| it.to_string())).join(if is_spaced {
                 ", "
@@ -111,8 +111,10 @@ impl TokenRuns {
             mirrored.extend(
                 (new != tokens).then(|| Edit::new(list.bytes.clone(), format!("[{numbers}]"))),
             );
-            let old = &text[recut.old[tokens.start].start..recut.old[tokens.end - 1].end];
-            let new = &recut.text[recut.new[new.start].start..recut.new[new.end - 1].end];
+            let old =
+                &text[retokenised.old[tokens.start].start..retokenised.old[tokens.end - 1].end];
+            let new = &retokenised.text
+                [retokenised.new[new.start].start..retokenised.new[new.end - 1].end];
             // With one string, that is the label.
             for string in strings.iter().filter(|_| strings.len() > 1) {
                 if let Some((_, quoting)) = string.leaf().filter(|it| it.0 == old) {

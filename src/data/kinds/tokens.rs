@@ -45,18 +45,18 @@ impl Kind for Tokens {
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
-        const MISFIT: Refusal = "tokens that do not spell their text";
+        const MISMATCH: Refusal = "tokens that do not spell their text";
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
         if draft.edits_of(self.grain.anchor).is_none() {
             draft.set(self.column, None);
             return Ok(());
         }
-        let (list, recut) = List::read(cell).zip(self.grain.recut_in(draft)).ok_or(MISFIT)?;
-        let edits = recut
-            .runs
-            .iter()
-            .map(|[old, new]| list.edit(old, &self.spell(&recut.text, &recut.new[new.clone()])));
-        draft.set(self.column, Some(edits.collect::<Option<_>>().ok_or(MISFIT)?));
+        let (list, retokenised) =
+            List::read(cell).zip(self.grain.retokenise_in(draft)).ok_or(MISMATCH)?;
+        let edits = retokenised.runs.iter().map(|[old, new]| {
+            list.edit(old, &self.spell(&retokenised.text, &retokenised.new[new.clone()]))
+        });
+        draft.set(self.column, Some(edits.collect::<Option<_>>().ok_or(MISMATCH)?));
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use super::Picture;
 use super::paint::{Chroma, Colour, NOISE, Paint, chroma, dot, length, minus};
 
 /// The label of a pixel that has no paint.
-const BARE: u8 = u8::MAX;
+const UNPAINTED: u8 = u8::MAX;
 /// The cosine of the widest angle between a paint's hue and that of a pixel that it spreads to.
 const LIKE_HUE: f32 = 0.87;
 /// A speck is at most one part in this many of its picture.
@@ -38,7 +38,7 @@ pub(super) struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     /// `roles` has one for each pixel.
     pub(super) fn new(picture: &'a Picture, roles: &[Role], paints: &'a [Paint]) -> Self {
-        let label = |role: &Role| if let Role::Painted(paint) = *role { paint } else { BARE };
+        let label = |role: &Role| if let Role::Painted(paint) = *role { paint } else { UNPAINTED };
         let (labels, (width, height)) = (roles.iter().map(label).collect(), picture.size());
         let mut canvas =
             Self { pixels: picture.pixels(), width, height, paints, labels, tint: [0.0; 2] };
@@ -73,7 +73,7 @@ impl<'a> Canvas<'a> {
         let (mut region, mut around) = (Vec::new(), Vec::new());
         for start in 0..self.labels.len() {
             let label = self.labels[start];
-            if label == BARE || std::mem::replace(&mut seen[start], true) {
+            if label == UNPAINTED || std::mem::replace(&mut seen[start], true) {
                 continue;
             }
             region.clear();
@@ -92,17 +92,22 @@ impl<'a> Canvas<'a> {
             }
             if region.len() <= most && !around.is_empty() {
                 around.sort_unstable();
-                let (host, hue) = (around[around.len() / 2], self.paints[usize::from(label)].hue);
-                let is_akin =
-                    self.paints.get(usize::from(host)).is_some_and(|it| dot(it.hue, hue) > 0.5);
-                if is_akin && 2 * around.iter().filter(|&&it| it == host).count() > around.len() {
-                    region.iter().for_each(|&at| self.labels[at] = host);
+                let (surrounding, hue) =
+                    (around[around.len() / 2], self.paints[usize::from(label)].hue);
+                let has_like_hue = self
+                    .paints
+                    .get(usize::from(surrounding))
+                    .is_some_and(|it| dot(it.hue, hue) > 0.5);
+                if has_like_hue
+                    && 2 * around.iter().filter(|&&it| it == surrounding).count() > around.len()
+                {
+                    region.iter().for_each(|&at| self.labels[at] = surrounding);
                 }
             }
         }
     }
 
-    /// Where there is none, the pixel itself stands in.
+    /// The four neighbours. At a border, the pixel itself stands in for a missing one.
     fn neighbours(&self, at: usize) -> [usize; 4] {
         let (x, below) = (at % self.width, at + self.width);
         [
@@ -117,14 +122,14 @@ impl<'a> Canvas<'a> {
     /// colour that a lens or JPEG has smeared.
     fn spread(&mut self, roles: &[Role]) {
         let reach = (self.width.min(self.height) / 64).max(2);
-        let is_bare = |at: usize| self.labels[at] == BARE;
+        let is_unpainted = |at: usize| self.labels[at] == UNPAINTED;
         let rim = (0..roles.len())
-            .filter(|&at| !is_bare(at) && self.neighbours(at).into_iter().any(is_bare));
+            .filter(|&at| !is_unpainted(at) && self.neighbours(at).into_iter().any(is_unpainted));
         let mut queue: VecDeque<(usize, usize)> = rim.map(|at| (at, 0)).collect();
         while let Some((at, grey_steps)) = queue.pop_front() {
             let label = self.labels[at];
             for next in self.neighbours(at) {
-                if self.labels[next] != BARE {
+                if self.labels[next] != UNPAINTED {
                     continue;
                 }
                 let grey_steps = match roles[next] {

@@ -1,4 +1,11 @@
-//! Pictures, and what turns them into codes.
+//! Pictures, and the quantisers that turn them into codes.
+//!
+//! Start at [`Quantiser`], which encodes pictures and applies maps of codes to them. The built-in one is
+//! `kmeans`, which clusters colours into a `palette`. To apply a map, `canvas` finds the word's colour
+//! that each pixel has, `paint` replaces that colour but keeps the shading, and `recolour` blends the
+//! edges. `codec` reads PNG and JPEG, and writes PNG.
+//!
+//! A new picture has the size, the transparency and the orientation of its parent.
 
 mod canvas;
 mod codec;

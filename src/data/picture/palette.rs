@@ -36,7 +36,7 @@ impl Palette {
             }
         }
         let points: Vec<Option<Point>> = (0..BINS).into_par_iter().map(point).collect();
-        // By the root, a backdrop cannot take all the codes.
+        // Counts weigh by their square root, so that a backdrop cannot take all the codes.
         let seen = points.iter().zip(counts).filter(|&(_, count)| count > 0);
         let seen = seen.filter_map(|(point, count)| Some(((*point)?, (count as f32).sqrt())));
         let centres = cluster(&Vec::from_iter(seen));
@@ -103,11 +103,12 @@ fn cluster(points: &[(Point, f32)]) -> Vec<Point> {
         centres.extend(costs.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|&(_, point)| point));
     }
     for _ in 0..ROUNDS {
-        let homes: Vec<_> = points.par_iter().map(|&(point, _)| nearest(&centres, point)).collect();
+        let assignments: Vec<_> =
+            points.par_iter().map(|&(point, _)| nearest(&centres, point)).collect();
         let mut sums = vec![([0.0; 3], 0.0); centres.len()];
-        for ((home, _), &(point, weight)) in homes.into_iter().flatten().zip(points) {
-            (0..3).for_each(|axis| sums[home].0[axis] += weight * point[axis]);
-            sums[home].1 += weight;
+        for ((centre, _), &(point, weight)) in assignments.into_iter().flatten().zip(points) {
+            (0..3).for_each(|axis| sums[centre].0[axis] += weight * point[axis]);
+            sums[centre].1 += weight;
         }
         let filled = sums.into_iter().filter(|&(_, weight)| weight > 0.0);
         let moved = Vec::from_iter(filled.map(|(sum, weight)| sum.map(|sum: f32| sum / weight)));

@@ -23,7 +23,7 @@ pub(super) fn recolour(picture: &Picture, roles: &[Role], paints: &[Paint]) -> P
     let (changes, mut result) = (Vec::from_iter((0..edges.len()).map(change)), picture.clone());
     for (at, pixel) in result.rgb.as_chunks_mut().0.iter_mut().enumerate() {
         if changes[at] != [0.0; 3] {
-            let lift = canvas.steady_lift(at, &changes, &edges) - luma(changes[at]);
+            let lift = canvas.smoothed_lift(at, &changes, &edges) - luma(changes[at]);
             *pixel =
                 displayable([0, 1, 2].map(|nth| f32::from(pixel[nth]) + changes[at][nth] + lift));
         }
@@ -34,7 +34,7 @@ pub(super) fn recolour(picture: &Picture, roles: &[Role], paints: &[Paint]) -> P
 impl Canvas<'_> {
     /// How much lighter a pixel gets, as the pixels near it that look like it do. JPEG keeps
     /// lightness sharper than colour, and a lift by the amount of colour alone would fray the edges.
-    fn steady_lift(&self, at: usize, changes: &[Colour], edges: &[bool]) -> f32 {
+    fn smoothed_lift(&self, at: usize, changes: &[Colour], edges: &[bool]) -> f32 {
         let (x, y) = (at % self.width, at / self.width);
         let look = |at: usize| (luma(self.colour(at)), self.chroma(at));
         let (own, mut sum, mut weights) = (look(at), 0.0, 0.0);

@@ -50,7 +50,7 @@ pub(super) fn fused_operators(trees: &[(&str, Vec<Node>)]) -> BTreeSet<String> {
 
 /// Whether the operator has words of its own, as `red(ball)` has in `the red ball`: words that come
 /// with it whatever its leaves are, and are in most of its rows. `rows` has each source's symbols.
-pub(super) fn is_spoken(operator: &str, rows: &[(&str, Vec<&str>)]) -> bool {
+pub(super) fn has_own_words(operator: &str, rows: &[(&str, Vec<&str>)]) -> bool {
     let is_call = |symbol: &&&str| {
         symbol.strip_prefix(operator).is_some_and(|rest| rest.trim_start().starts_with('('))
     };

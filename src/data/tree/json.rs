@@ -8,7 +8,7 @@ use super::{MAX_DEPTH, Quoting, is_scalar};
 
 #[derive(Debug)]
 pub(crate) struct Json<'a> {
-    /// For a string, those between its quotes.
+    /// Where the value is written. A string's quotes are left out.
     pub(crate) bytes: Range<usize>,
     pub(crate) value: Value<'a>,
 }

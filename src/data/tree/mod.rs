@@ -1,7 +1,12 @@
-//! Texts that are trees.
+//! Texts that are trees: calls, lists, labelled brackets, JSON and SQL.
 //!
-//! A `syntax` finds the values of a tree and their places, so that they can be edited where they
-//! stand. A `notation` also writes whole trees, for the methods that build new ones.
+//! Start at `syntax`, which finds the values of a tree and their places, with one reader for each syntax:
+//! `calls`, `lists`, `brackets`, `objects` and `sql`. A `notation` also writes whole trees, for the methods
+//! that build new ones, and `fusion` finds the calls that it takes as one symbol. `term`, `json` and `marks`
+//! are parsers that other folders use too.
+//!
+//! Every value keeps its bytes and its `quoting`, so it can be replaced where it stands, and the rest of
+//! the text stays as it was written.
 
 mod brackets;
 mod calls;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Term;
 use super::calls::keyword;
-use super::fusion::{fuse, fused_operators, is_spoken};
+use super::fusion::{fuse, fused_operators, has_own_words};
 use crate::data::{Detokeniser, Split, tokens};
 
 /// The targets that are looked at.
@@ -70,7 +70,7 @@ impl Notation {
         if let Self::Calls { fused, .. } = &mut notation
             && fused.len() <= MOST_CHECKED
         {
-            fused.retain(|operator| !is_spoken(operator, &rows));
+            fused.retain(|operator| !has_own_words(operator, &rows));
         }
         notation
     }

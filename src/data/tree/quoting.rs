@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// What a place asks of the text that is put there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Quoting {
-    /// Nothing.
+    /// It is written as it is.
     Plain,
     /// It has no quotes, so it must be a number or a truth value.
     Scalar,
@@ -102,7 +102,7 @@ fn escape(text: &str) -> Option<(char, usize)> {
     if text.starts_with("\\'") {
         return Some(('\'', 2));
     }
-    // Files in other scripts are full of these.
+    // A fast path for `\u00e9`, of which files in other scripts are full.
     let hex = text.strip_prefix("\\u").and_then(|it| it.get(..4)).filter(|it| !it.starts_with('+'));
     if let Some(letter) = hex.and_then(|it| char::from_u32(u32::from_str_radix(it, 16).ok()?)) {
         return Some((letter, 6));

@@ -185,11 +185,11 @@ fn join_places(mut parts: Vec<Part<'_>>) -> Vec<Part<'_>> {
     let joined = places.into_iter().filter_map(|(value, mut places)| {
         places.sort_unstable();
         places.dedup();
-        let is_lost = places.contains(&NOWHERE)
+        let is_immovable = places.contains(&NOWHERE)
             || places.len() > MOST_PLACES
             || labels.contains(&value.to_lowercase());
-        let place = || if is_lost { NOWHERE.into() } else { places.join(AND) };
-        (is_lost || places.len() > 1).then(|| (value.to_owned(), place()))
+        let place = || if is_immovable { NOWHERE.into() } else { places.join(AND) };
+        (is_immovable || places.len() > 1).then(|| (value.to_owned(), place()))
     });
     let joined = FxHashMap::<String, String>::from_iter(joined);
     for at in 2..parts.len() {

@@ -1,6 +1,8 @@
 //! CoNLL: a token on each line with its tags, and comments above each sentence.
 //!
-//! A comment is a key of the record, and a column is a list.
+//! `blocks` cuts the text into sentences. [`Conll::read`] then makes a record of each, in which a
+//! comment is a key and a column is a list. A new sentence is written in the layout of its parent, and
+//! a token's line keeps its bytes unless one of its cells changes.
 
 mod blocks;
 
@@ -11,7 +13,7 @@ use serde_json::Value;
 
 use super::document::{Members, Sentences, TEXT, text_of};
 use super::log::Log;
-use super::names::{folded, holds, is_id, is_name_like};
+use super::names::{folded, is_among, is_id, is_name_like};
 use crate::Result;
 use crate::data::kinds::is_chunk_tag;
 use crate::wording::counted;
@@ -46,10 +48,10 @@ impl Conll {
         let (mut found, start) = shape.blocks(text);
         let is_header = |(_, bytes): &(usize, Range<usize>)| {
             let cells = shape.cells(&text[bytes.clone()]);
-            cells.iter().any(|it| holds("token tokens word words form", it))
-                && cells
-                    .iter()
-                    .any(|it| holds("tag tags label labels ner nertag nertags slot slots pos", it))
+            cells.iter().any(|it| is_among("token tokens word words form", it))
+                && cells.iter().any(|it| {
+                    is_among("tag tags label labels ner nertag nertags slot slots pos", it)
+                })
         };
         let first = found.first_mut().filter(|it| is_header(&it.tokens[0]));
         let header = first.map(|block| block.tokens.remove(0).1);

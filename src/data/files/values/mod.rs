@@ -1,7 +1,8 @@
 //! New values for slots, arguments and columns, as users list them.
 //!
-//! A file is read as a `sheet` of cells. Its `shape` is settled later, when the names are known that
-//! its header or its rows may give.
+//! Start at [`Values::read`], which reads a file as a `sheet` of cells. Which cells are names and which
+//! are values (its `shape`) is decided only in [`Values::offer`], when the data's own names are known.
+//! Each value keeps its line, so that one that is refused can be reported there.
 
 mod shape;
 mod sheet;
@@ -72,7 +73,7 @@ impl Values {
     /// If a line is no JSON.
     pub fn from_records(name: &str, lines: String) -> Result<Self> {
         let (file, path) = (name.to_owned(), Path::new(""));
-        let lines = super::records::accepted(&file, lines)?;
+        let lines = super::records::prepare_json(&file, lines)?;
         let sheet = Sheet::parse(lines, Format::JsonLines, path, &mut Log::strict(&file))?;
         Ok(Self { file, content: Content::Sheet(sheet), skip_bad: false, notices: Vec::new() })
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::super::header::MAX_TITLE_ROWS;
 use super::super::log::Log;
-use super::super::names::{holds, is_id};
+use super::super::names::{is_among, is_id};
 use super::super::table::SAMPLE;
 use super::sheet::{Cell, Row, Sheet};
 use super::{NamedValue, PlaceNames, no_place, shown};
@@ -32,8 +32,8 @@ pub(super) fn named_values(
     if let Some(column) = only_column(rows).filter(|_| is_by_file) {
         let is_header = |row: &Row| {
             row.get(column).is_some_and(|it| {
-                holds(VALUES, &it.text)
-                    || holds("name names", &it.text)
+                is_among(VALUES, &it.text)
+                    || is_among("name names", &it.text)
                     || column > 0 && is_index(row)
             })
         };
@@ -45,7 +45,7 @@ pub(super) fn named_values(
     let is_below_title = |&at: &usize| match only_column(rows) {
         Some(_) if at > 0 => {
             let is_set_apart = rows[at].line > rows[at - 1].line + 1;
-            is_set_apart || at == 1 && !rows[0].cells.iter().any(|it| holds(NAMES, &it.text))
+            is_set_apart || at == 1 && !rows[0].cells.iter().any(|it| is_among(NAMES, &it.text))
         }
         _ => true,
     };
@@ -77,7 +77,7 @@ fn named(name: &str, cell: &Cell) -> NamedValue {
 }
 
 fn pass_over(rows: &[Row], log: &mut Log) {
-    for row in rows.iter().filter(|row| !row.cells.iter().any(|it| holds(VALUES, &it.text))) {
+    for row in rows.iter().filter(|row| !row.cells.iter().any(|it| is_among(VALUES, &it.text))) {
         log.note(format!("line {}: passed over as a title or a header", row.line));
     }
 }
@@ -115,11 +115,11 @@ struct Long {
 fn long_form(rows: &[Row], names: &dyn PlaceNames) -> Option<(usize, Long)> {
     let is_name = |row: &Row, column| row.get(column).is_some_and(|it| names.has(&it.text));
     for (at, row) in rows.iter().enumerate().take(MAX_TITLE_ROWS + 1) {
-        let headed = |list| row.cells.iter().filter(move |it| holds(list, &it.text));
+        let headed = |list| row.cells.iter().filter(move |it| is_among(list, &it.text));
         let Some(value) = headed(VALUES).next() else { continue };
         let body = || rows[at + 1..].iter().take(SAMPLE);
         // In `kind,text`, the first may be a slot and the second its value.
-        let heads = row.cells.iter().filter(|it| holds(NAMES, &it.text) || !names.has(&it.text));
+        let heads = row.cells.iter().filter(|it| is_among(NAMES, &it.text) || !names.has(&it.text));
         let mut above_names = heads
             .filter(|it| it.column != value.column && body().any(|row| is_name(row, it.column)));
         // `name` and `value` may be two arguments, each above its own values.
@@ -147,7 +147,9 @@ fn long_form(rows: &[Row], names: &dyn PlaceNames) -> Option<(usize, Long)> {
     }
     let is_header = !is_name(top, name)
         && (first > 0 && is_index(top)
-            || top.get(name).is_some_and(|it| holds(NAMES, &it.text) || holds("0 v1", &it.text)));
+            || top
+                .get(name)
+                .is_some_and(|it| is_among(NAMES, &it.text) || is_among("0 v1", &it.text)));
     Some((title + usize::from(is_header), Long { name, value, last: first + 1 }))
 }
 

@@ -1,5 +1,9 @@
 //! Offsets into a text, with the values and labels beside them: in a list of objects or tuples, in
 //! parallel lists, or in columns of their own.
+//!
+//! Start at `search`, which finds spans among the `leaves` of a row's columns by trying each unit that an
+//! `offset` may count in. This file then moves the spans with the edits to their text. Each span ends up
+//! around the same words or their replacement, and otherwise the row is refused.
 
 mod leaves;
 mod offset;
@@ -12,20 +16,20 @@ use rustc_hash::FxHashSet;
 
 use super::Slot;
 use super::labels::Labels;
-use super::{Anchor, Draft, Fate, Kind, Refusal, Turn};
+use super::{Anchor, Draft, Fate, Kind, Refusal, Stage};
 use crate::data::{Edit, Example, Shifts};
 pub(crate) use leaves::{Leaf, Leaves, Path};
 pub(crate) use offset::{Side, Unit};
 pub(crate) use search::is_words;
 pub(super) use search::{find, offsets_in};
 
-const MISFIT: Refusal = "a span that does not fit its text";
+const MISMATCH: Refusal = "a span that does not fit its text";
 
 #[derive(Debug)]
 struct Spans {
     columns: Vec<usize>,
-    families: Vec<Family>,
-    /// They may count tokens that are cut in some other way.
+    groups: Vec<SpanGroup>,
+    /// Whether the spans have further numbers, which may count tokens that are cut in some other way.
     has_unknown_numbers: bool,
     /// Whether the words that move are slots, whose types say which labels they may have.
     moves_slots: bool,
@@ -33,7 +37,7 @@ struct Spans {
 
 /// Spans that are written alike. Each path has one leaf for each span.
 #[derive(Debug)]
-struct Family {
+struct SpanGroup {
     anchor: Anchor,
     start: Path,
     unit: Unit,
@@ -42,7 +46,7 @@ struct Family {
     parts: Vec<(Path, Role)>,
 }
 
-/// A [`Family`] with no more than it takes to check one.
+/// A [`SpanGroup`] with no more than it takes to check one.
 pub(crate) struct Offsets {
     pub(crate) text: Anchor,
     pub(crate) start: Path,
@@ -75,7 +79,7 @@ enum Role {
     Normalised(Labels),
 }
 
-impl Family {
+impl SpanGroup {
     /// The bytes of each span, unless one does not fit.
     fn spans(&self, row: Example<'_>, leaves: &Leaves<'_>) -> Option<Vec<Range<usize>>> {
         let (text, starts) = (self.anchor.text(row), leaves.at(&self.start));
@@ -162,9 +166,9 @@ impl Family {
         moves_slots: bool,
     ) -> Result<Vec<(usize, Edit<'static>)>, Refusal> {
         let (old_text, old) =
-            (self.anchor.text(draft.parent), self.spans(draft.parent, leaves).ok_or(MISFIT)?);
+            (self.anchor.text(draft.parent), self.spans(draft.parent, leaves).ok_or(MISMATCH)?);
         let (text, edits) =
-            draft.new_text(self.anchor).zip(draft.edits_of(self.anchor)).ok_or(MISFIT)?;
+            draft.new_text(self.anchor).zip(draft.edits_of(self.anchor)).ok_or(MISMATCH)?;
         // In a spreadsheet's file such a text gets a space before it, which no offset counts.
         if !draft.parent.table.has_typed_cells()
             && text != old_text
@@ -195,7 +199,8 @@ impl Family {
             }
             let ruler = match role {
                 Role::Offset(unit, _) => Some(
-                    unit.ruler(&text, |grain| Some(grain.recut_in(draft)?.new)).ok_or(MISFIT)?,
+                    unit.ruler(&text, |grain| Some(grain.retokenise_in(draft)?.new))
+                        .ok_or(MISMATCH)?,
                 ),
                 _ => None,
             };
@@ -226,9 +231,12 @@ impl Family {
                         let own = labels
                             .only_one(words)
                             .filter(|it| it.to_lowercase() != words.to_lowercase());
-                        leaf.quoting.write(own.unwrap_or(words).into()).ok_or(MISFIT)?.into_owned()
+                        leaf.quoting
+                            .write(own.unwrap_or(words).into())
+                            .ok_or(MISMATCH)?
+                            .into_owned()
                     }
-                    _ => leaf.quoting.write(words.into()).ok_or(MISFIT)?.into_owned(),
+                    _ => leaf.quoting.write(words.into()).ok_or(MISMATCH)?.into_owned(),
                 };
                 changes.push((path.0, Edit::new(leaf.bytes.clone(), written)));
             }
@@ -262,7 +270,7 @@ impl Role {
 
 impl Kind for Spans {
     fn points_into(&self, position: usize) -> bool {
-        self.families.iter().any(|family| family.anchor == Anchor::Text(position))
+        self.groups.iter().any(|group| group.anchor == Anchor::Text(position))
     }
 
     fn has_slots(&self) -> bool {
@@ -270,17 +278,16 @@ impl Kind for Spans {
     }
 
     fn has_labels(&self) -> bool {
-        self.families.iter().any(|family| family.label_path().is_some())
+        self.groups.iter().any(|group| group.label_path().is_some())
     }
 
     fn slots(&self, row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
         let leaves = Leaves::of(row, &self.columns);
-        let is_slots = |it: &&Family| {
+        let is_slots = |it: &&SpanGroup| {
             it.anchor == Anchor::Text(0) && (it.label_path().is_some() || !self.has_labels())
         };
-        let families = self.families.iter().filter(is_slots);
-        let all =
-            families.map(|family| family.slots(row, &leaves)).collect::<Result<Vec<_>, _>>()?;
+        let groups = self.groups.iter().filter(is_slots);
+        let all = groups.map(|group| group.slots(row, &leaves)).collect::<Result<Vec<_>, _>>()?;
         Ok(all.into_iter().collect::<Option<Vec<_>>>().map(|it| it.concat()))
     }
 
@@ -292,25 +299,25 @@ impl Kind for Spans {
         Fate::Follows
     }
 
-    fn turn(&self) -> Turn {
-        Turn::Second
+    fn stage(&self) -> Stage {
+        Stage::Second
     }
 
     fn fits(&self, row: Example<'_>) -> bool {
         let leaves = Leaves::of(row, &self.columns);
-        self.families.iter().all(|family| {
+        self.groups.iter().all(|group| {
             let holds = |spans: Vec<_>| {
-                family
+                group
                     .parts
                     .iter()
-                    .all(|(path, role)| role.holds(family.anchor, row, &spans, leaves.at(path)))
+                    .all(|(path, role)| role.holds(group.anchor, row, &spans, leaves.at(path)))
             };
-            leaves.at(&family.start).is_empty() || family.spans(row, &leaves).is_some_and(holds)
+            leaves.at(&group.start).is_empty() || group.spans(row, &leaves).is_some_and(holds)
         })
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
-        if self.families.iter().any(|family| draft.edits_of(family.anchor).is_none()) {
+        if self.groups.iter().any(|group| draft.edits_of(group.anchor).is_none()) {
             self.columns.iter().for_each(|&column| draft.set(column, None));
             return Ok(());
         }
@@ -320,17 +327,17 @@ impl Kind for Spans {
         if !self.fits(draft.parent)
             || self.has_unknown_numbers && !draft.replacements().all(keeps_words)
         {
-            return Err(MISFIT);
+            return Err(MISMATCH);
         }
         let (leaves, mut changes) = (Leaves::of(draft.parent, &self.columns), Vec::new());
-        for family in self.families.iter().filter(|family| !leaves.at(&family.start).is_empty()) {
-            changes.extend(family.follow(draft, &leaves, self.moves_slots)?);
+        for group in self.groups.iter().filter(|group| !leaves.at(&group.start).is_empty()) {
+            changes.extend(group.follow(draft, &leaves, self.moves_slots)?);
         }
         changes.sort_by_key(|(column, edit)| (*column, edit.bytes.start));
         // A value that is a key stands once for all of its spans.
         changes.dedup();
         if changes.windows(2).any(|it| it[0].0 == it[1].0 && it[0].1.bytes == it[1].1.bytes) {
-            return Err(MISFIT);
+            return Err(MISMATCH);
         }
         for of_column in changes.chunk_by(|a, b| a.0 == b.0) {
             draft.set(of_column[0].0, Some(of_column.iter().map(|it| it.1.clone()).collect()));

@@ -11,7 +11,7 @@ use super::super::thresholds::{TRIED, nearly_all_of};
 use super::super::{Anchor, Kind, Survey};
 use super::leaves::{Leaf, Leaves, Path};
 use super::offset::{Side, Unit};
-use super::{Extent, Family, Offsets, Role, Spans};
+use super::{Extent, Offsets, Role, SpanGroup, Spans};
 use crate::data::{Example, is_unspaced};
 
 /// Columns further apart than this are not of one span, and no span has more paths.
@@ -29,8 +29,8 @@ pub(in crate::data::kinds) fn offsets_in(
     survey: &Survey<'_>,
     column: usize,
 ) -> Option<(Vec<Offsets>, Vec<usize>)> {
-    let Spans { families, columns, .. } = spans_in(survey, column)?;
-    Some((families.iter().map(Family::offsets).collect(), columns))
+    let Spans { groups, columns, .. } = spans_in(survey, column)?;
+    Some((groups.iter().map(SpanGroup::offsets).collect(), columns))
 }
 
 fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
@@ -61,26 +61,26 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
         Vec::from_iter(free.iter().filter(|path| path.0 == column && is_numbers(path)).cloned());
     let grains = if starts.is_empty() { Vec::new() } else { Grain::all(survey, column) };
 
-    let mut families = Vec::new();
+    let mut groups = Vec::new();
     for start in starts {
         let may_count_tokens = may_count_tokens(survey, &start);
         let found = free
             .contains(&start)
             .then(|| primary(&rows, (&start, may_count_tokens), &free, &grains));
-        let Some(mut family) = found.flatten() else { continue };
+        let Some(mut group) = found.flatten() else { continue };
         let spans = Vec::from_iter(
-            rows.iter().map(|(row, leaves)| family.spans(*row, leaves).unwrap_or_default()),
+            rows.iter().map(|(row, leaves)| group.spans(*row, leaves).unwrap_or_default()),
         );
         free.retain(|path| {
-            let role = role(&rows, &spans, &family, (path, &last_name(survey, path)), &grains);
+            let role = role(&rows, &spans, &group, (path, &last_name(survey, path)), &grains);
             let is_free = role.is_none();
-            family.parts.extend(role.map(|role| (path.clone(), role)));
+            group.parts.extend(role.map(|role| (path.clone(), role)));
             is_free
         });
-        families.push(family);
+        groups.push(group);
     }
     let mut columns =
-        Vec::from_iter(families.iter().flat_map(|it| &it.parts).map(|(path, _)| path.0));
+        Vec::from_iter(groups.iter().flat_map(|it| &it.parts).map(|(path, _)| path.0));
     // Where the starts are a list of their own, so are the labels.
     let is_listed = |path: &Path| {
         path.1.is_empty()
@@ -88,11 +88,11 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
                 .iter()
                 .any(|(row, _)| row.cell(path.0).is_some_and(|it| it.text.starts_with('[')))
     };
-    if let [family] = &families[..]
-        && is_listed(&family.start)
+    if let [group] = &groups[..]
+        && is_listed(&group.start)
     {
         let is_parallel = |path: &Path| {
-            rows.iter().all(|row| row.1.at(path).len() == row.1.at(&family.start).len())
+            rows.iter().all(|row| row.1.at(path).len() == row.1.at(&group.start).len())
         };
         let labels =
             free.iter().filter(|it| is_listed(it) && is_label_name(&last_name(survey, it)));
@@ -109,31 +109,31 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
     };
     // Among the many numbers of a parse, some two will look like offsets.
     let count = |path: &Path| rows.iter().map(|row| row.1.at(path).len()).sum::<usize>();
-    let known: usize = families.iter().flat_map(|it| &it.parts).map(|it| count(&it.0)).sum();
+    let known: usize = groups.iter().flat_map(|it| &it.parts).map(|it| count(&it.0)).sum();
     let others = rows
         .iter()
         .flat_map(|row| &row.1.0)
         .filter(|(path, _)| columns.contains(&path.0) && !is_named(path));
     let numbers = others.flat_map(|it| it.1).filter(|leaf| leaf.number().is_some()).count();
-    let has_values = families.iter().any(|it| matches!(it.extent, Extent::Value(_)));
+    let has_values = groups.iter().any(|it| matches!(it.extent, Extent::Value(_)));
     (has_values || 2 * known >= numbers).then_some(())?;
     let has_unknown_numbers = free.iter().any(|path| {
         is_numbers(path)
             && !is_named(path)
-            && families.iter().any(|it| parent(&it.start) == parent(path))
+            && groups.iter().any(|it| parent(&it.start) == parent(path))
     });
     let is_label = |path: &&Path| {
         let name = last_name(survey, path);
         name != "id" && (!is_numbers(path) || is_label_name(&name))
     };
-    for family in &mut families {
+    for group in &mut groups {
         // What is in a list beside the spans is not said of them.
-        let start = family.start.clone();
+        let start = group.start.clone();
         let is_above = |path: &&Path| parent(&start).starts_with(parent(path));
-        add_labels(survey, &columns, family, free.iter().filter(is_label).filter(is_above));
+        add_labels(survey, &columns, group, free.iter().filter(is_label).filter(is_above));
     }
     let moves_slots = survey.annotation.is_some();
-    (!families.is_empty()).then_some(Spans { columns, families, has_unknown_numbers, moves_slots })
+    (!groups.is_empty()).then_some(Spans { columns, groups, has_unknown_numbers, moves_slots })
 }
 
 /// The keys of the object or the tuple that a leaf is in.
@@ -141,7 +141,8 @@ fn parent((_, keys): &Path) -> &str {
     &keys[..keys.rfind(['.', '#']).unwrap_or(0)]
 }
 
-/// The two ends of a relation are numbers of spans, and look the same.
+/// Whether the name allows these numbers to count tokens. The two ends of a relation look like such
+/// numbers, but count spans.
 fn may_count_tokens(survey: &Survey<'_>, start: &Path) -> bool {
     let (name, whole) = (last_name(survey, start), format!("{}{}", survey.name(start.0), start.1));
     (name.contains('#') || ["start", "begin", "first", "offset"].iter().any(|it| name.contains(it)))
@@ -171,7 +172,7 @@ fn primary(
     (start, may_count_tokens): (&Path, bool),
     free: &IndexSet<Path>,
     grains: &[Grain],
-) -> Option<Family> {
+) -> Option<SpanGroup> {
     let rows = Vec::from_iter(rows.iter().filter(|row| !row.1.at(start).is_empty()));
     let is_parallel = |path: &&Path| {
         *path != start
@@ -190,12 +191,12 @@ fn primary(
         in_letters.chain(ends.map(|it| (it, true)).filter(|_| may_count_tokens))
     {
         for &anchor in &anchors {
-            let holds = |family: &Family, (row, leaves): &(Example<'_>, Leaves<'_>)| {
+            let holds = |group: &SpanGroup, (row, leaves): &(Example<'_>, Leaves<'_>)| {
                 let text = anchor.text(*row);
                 let is_sure = |span: &Range<usize>| {
                     matches!(extent, Extent::Value(_)) || is_words(text, span)
                 };
-                family.spans(*row, leaves).is_some_and(|spans| spans.iter().all(is_sure))
+                group.spans(*row, leaves).is_some_and(|spans| spans.iter().all(is_sure))
             };
             // Any two small numbers would count whole tokens, so those need a word beside them.
             let counts_tokens = |unit: &Unit| match &extent {
@@ -216,17 +217,16 @@ fn primary(
                 (Unit::Tokens(_), Extent::Offset(..)) => in_tokens && counts_tokens(unit),
                 _ => !in_tokens,
             });
-            let families = units.map(|unit| Family {
+            let groups = units.map(|unit| SpanGroup {
                 anchor,
                 start: start.clone(),
                 unit,
                 extent: extent.clone(),
                 parts: Vec::new(),
             });
-            let fitting =
-                families.filter(|family| mostly(rows.iter().map(|row| holds(family, row))));
+            let fitting = groups.filter(|group| mostly(rows.iter().map(|row| holds(group, row))));
             let best =
-                fitting.min_by_key(|family| rows.iter().filter(|row| !holds(family, row)).count());
+                fitting.min_by_key(|group| rows.iter().filter(|row| !holds(group, row)).count());
             if best.is_some() {
                 return best;
             }
@@ -254,28 +254,28 @@ pub(crate) fn is_words(text: &str, span: &Range<usize>) -> bool {
     !is_inside_word(span.start) && !is_inside_word(span.end) && words.trim() == words
 }
 
-/// What the leaves at `path` say of the family's `spans`, if they can be worked out from them.
+/// What the leaves at `path` say of the group's `spans`, if they can be worked out from them.
 fn role(
     rows: &Rows<'_>,
     spans: &[Vec<Range<usize>>],
-    family: &Family,
+    group: &SpanGroup,
     (path, name): (&Path, &str),
     grains: &[Grain],
 ) -> Option<Role> {
     let rows = Vec::from_iter(rows.iter().zip(spans).filter(|(_, spans)| !spans.is_empty()));
     let holds =
         |role: &Role, ((row, leaves), spans): &(&(Example<'_>, Leaves<'_>), &Vec<Range<usize>>)| {
-            role.holds(family.anchor, *row, spans, leaves.at(path))
+            role.holds(group.anchor, *row, spans, leaves.at(path))
         };
     // In a span of one token, the first is also the last.
     let counts_start =
         |it: &(Path, Role)| matches!(it.1, Role::Offset(Unit::Tokens(_), Side::Start));
     let has = |words: &[&str]| words.iter().any(|it| name.contains(it));
     let is_end = !has(&["start", "begin", "first"])
-        && (has(&["end", "last", "stop"]) || family.parts.iter().any(counts_start));
+        && (has(&["end", "last", "stop"]) || group.parts.iter().any(counts_start));
     let mut sides = [Side::Start, Side::End, Side::Last, Side::Length];
     sides.rotate_left(usize::from(is_end));
-    let offsets = units(family.anchor, grains)
+    let offsets = units(group.anchor, grains)
         .flat_map(|unit| sides.map(|side| Role::Offset(unit.clone(), side)));
     let fitting = [Role::Value]
         .into_iter()
@@ -288,16 +288,16 @@ fn role(
 fn add_labels<'p>(
     survey: &Survey<'_>,
     columns: &[usize],
-    family: &mut Family,
+    group: &mut SpanGroup,
     paths: impl Iterator<Item = &'p Path>,
 ) {
     let mut found =
         Vec::from_iter(paths.map(|path| {
             (path, Labels::default(), FxHashMap::<String, FxHashSet<&str>>::default())
         }));
-    for (row, _) in survey.cells(family.start.0) {
-        let (leaves, text) = (Leaves::of(row.example, columns), family.anchor.text(row.example));
-        let spans = family.spans(row.example, &leaves).unwrap_or_default();
+    for (row, _) in survey.cells(group.start.0) {
+        let (leaves, text) = (Leaves::of(row.example, columns), group.anchor.text(row.example));
+        let spans = group.spans(row.example, &leaves).unwrap_or_default();
         for (path, labels, words) in
             found.iter_mut().filter(|it| leaves.at(it.0).len() == spans.len())
         {
@@ -329,6 +329,6 @@ fn add_labels<'p>(
             false if is_normalised(&words) => Role::Normalised(labels),
             false => Role::Label(labels, general.collect()),
         };
-        family.parts.push((path.clone(), role));
+        group.parts.push((path.clone(), role));
     }
 }

@@ -1,5 +1,7 @@
 //! SQL as its literals, each in the place of the column that it is compared with.
 //!
+//! Start at [`parts`]. The `lexer` cuts a query into tokens, and `tables` resolves its aliases.
+//!
 //! Nothing else of a query may move, so no more of it is parsed. That suits every dialect, and a
 //! literal in any construct that is not known here stays as it is.
 
