@@ -19,6 +19,9 @@ use super::memory::Size;
 use super::names::is_image;
 use crate::{InputError, Result};
 
+/// An object whose values are left unparsed.
+pub(super) type Object<'a> = IndexMap<String, &'a RawValue>;
+
 /// Objects nested deeper than this are single values, and cannot hold an example's text.
 const MAX_KEY_DEPTH: usize = 4;
 
@@ -53,7 +56,6 @@ pub(super) fn parse(
 /// The list alone, on the same lines, if the text is one object around records that name pictures.
 /// Sets of visual questions are published so: `{"info": …, "questions": [{…}, …]}`.
 pub(super) fn picture_records(text: &str) -> Option<String> {
-    type Object<'a> = IndexMap<String, &'a RawValue>;
     let names_pictures = |value: &&RawValue| {
         let mut records = Deserializer::from_str(value.get().strip_prefix('[').unwrap_or(""))
             .into_iter::<Object<'_>>();
@@ -65,7 +67,8 @@ pub(super) fn picture_records(text: &str) -> Option<String> {
     Some("\n".repeat(before.matches('\n').count()) + list)
 }
 
-/// Counting them takes no memory, and is spared where the shortest records would do no harm.
+/// Fails if the records are too many to hold. They are counted, which takes no memory, only if the
+/// text is long enough for that to be possible.
 fn refuse_many_records(text: &str, format: Format, file: &str) -> Result<()> {
     let size = |rows: usize| Size { rows: rows as u64, ..Size::of_bytes(text.len() as u64) };
     if text.len() / 2 < limits::ROWS && size(text.len() / 2).fits() {

@@ -34,20 +34,18 @@ pub(super) struct TextKey {
 }
 
 impl Keys {
-    /// Those of a table whose texts are in the `chosen` columns.
+    /// The keys of a table whose texts are in the `chosen` columns.
     pub(super) fn of(table: &Table, chosen: &[(String, usize)]) -> Self {
         if table.names.is_empty() && table.width == chosen.len() && table.derived.is_none() {
             return Self::default();
         }
         let key = |&(_, at): &(String, usize)| {
-            let cells =
+            let mut cells =
                 table.grid.records.iter().take(SAMPLE).filter_map(|it| table.grid.cell(it, at));
             TextKey {
                 name: table.names.get(at).cloned().unwrap_or_default(),
                 number: at + 1,
-                is_json: cells
-                    .into_iter()
-                    .any(|it| matches!(it.kind, Kind::JsonNested | Kind::JsonScalar)),
+                is_json: cells.any(|it| matches!(it.kind, Kind::JsonNested | Kind::JsonScalar)),
             }
         };
         Self {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
+use super::json::Object;
 use super::keys::{Keys, Member, TextKey, members};
 use super::log::Log;
 use super::reader::parse_table;
@@ -14,10 +14,8 @@ use super::{Dataset, Format, ReadOptions, escape, limits, non_finite};
 use crate::data::{Cell, Columns, Example, Examples};
 use crate::{Error, Result};
 
-pub(super) type Object<'a> = IndexMap<String, &'a RawValue>;
-
 /// The text as a file's would be read.
-pub(super) fn accepted(name: &str, text: String) -> Result<String> {
+pub(super) fn prepare_json(name: &str, text: String) -> Result<String> {
     limits::refuse_large(name, "its text as JSON", text.len() as u64)?;
     Ok(non_finite::as_json(&text).unwrap_or(text))
 }
@@ -31,7 +29,7 @@ impl Dataset {
     /// If it has a bad row that is not to be skipped, passes a limit, or has no example.
     pub fn from_records(name: &str, lines: String, options: &ReadOptions) -> Result<Self> {
         let mut log = Log::new(name, options.skip_bad);
-        let lines = accepted(name, lines)?;
+        let lines = prepare_json(name, lines)?;
         let table = parse_table(lines, Format::JsonLines, options, None, &mut log)?;
         Self::of_table(table, Vec::new(), PathBuf::new(), options, log)
     }

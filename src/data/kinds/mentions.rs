@@ -2,29 +2,19 @@
 
 use std::ops::Range;
 
-use crate::data::{Case, Casing, Edit, Replacement, Split, Token, TokenKind, composed, tokens};
-
-/// A word's letters and digits, in lower case.
-pub(super) fn letters(text: &str) -> String {
-    composed(text).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    tokens(text, Split::Unspaced)
-        .filter(|it| it.kind == TokenKind::Word)
-        .map(|it| it.text.to_lowercase())
-}
+use crate::data::files::folded;
+use crate::data::{Case, Casing, Edit, Replacement, Split, Token, composed, tokens};
 
 pub(super) fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok()
 }
 
 pub(crate) fn holds(text: &str, word: &str) -> bool {
-    !places(&Vec::from_iter(tokens(text, Split::Unspaced)), word).is_empty()
+    !occurrences(&Vec::from_iter(tokens(text, Split::Unspaced)), word).is_empty()
 }
 
 /// Where the word stands among the tokens: in any case unless it is very short, or joined by `_`.
-pub(super) fn places(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
+pub(super) fn occurrences(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
     // Most texts lack the word, which its first letter often shows.
     if let Some(first) = word.bytes().next().filter(u8::is_ascii_alphanumeric) {
         let may_be = |byte: u8| !byte.is_ascii() || byte.eq_ignore_ascii_case(&first);
@@ -59,7 +49,7 @@ pub(super) fn places(cut: &[Token<'_>], word: &str) -> Vec<Range<usize>> {
 pub(super) struct Renaming<'a>(Vec<Replacement<'a>>);
 
 impl<'a> Renaming<'a> {
-    /// A swap goes both ways, so a word that comes in gives way where a column has it already.
+    /// A swap goes both ways, so where a column already has the new word, that becomes the old one.
     pub(super) fn of(replacements: impl Iterator<Item = Replacement<'a>>) -> Self {
         let mut all = Vec::from_iter(replacements);
         all.sort_by_key(|it| (it.old, it.new, it.word_type));
@@ -84,11 +74,10 @@ impl<'a> Renaming<'a> {
     /// followed. In `code`, a meaning goes before a word that is spelt alike.
     pub(super) fn edits(&self, text: &str, is_code: bool) -> Option<Vec<Edit<'static>>> {
         let cut = Vec::from_iter(tokens(text, Split::Unspaced));
-        let mut found = Vec::from_iter(
-            self.0
-                .iter()
-                .flat_map(|word| places(&cut, word.old).into_iter().map(move |at| (at, word))),
-        );
+        let mut found =
+            Vec::from_iter(self.0.iter().flat_map(|word| {
+                occurrences(&cut, word.old).into_iter().map(move |at| (at, word))
+            }));
         found.sort_by_key(|(at, word)| {
             let is_quoted = text[..at.start].ends_with(['\'', '"', '%']);
             (
@@ -112,12 +101,12 @@ impl<'a> Renaming<'a> {
                 edits.push(Edit::new(at, new));
             }
         }
-        (!self.lingers_in(&(rest + &text[read..]))).then_some(edits)
+        (!self.has_variant_in(&(rest + &text[read..]))).then_some(edits)
     }
 
     /// Whether a word is there in another form: `Northby's`, `northby-town`, `Northbys`, `NewYork`,
     /// or `joke` for `jokes`.
-    fn lingers_in(&self, text: &str) -> bool {
+    fn has_variant_in(&self, text: &str) -> bool {
         // Shorter ones start and end many other words.
         const SHORTEST: usize = 4;
         // The most that inflection adds, as `ing` does.
@@ -125,7 +114,7 @@ impl<'a> Renaming<'a> {
         let mut long = self
             .0
             .iter()
-            .map(|it| letters(it.old))
+            .map(|it| folded(it.old))
             .filter(|it| it.len() >= SHORTEST && !is_number(it))
             .peekable();
         if long.peek().is_none() {
@@ -136,7 +125,7 @@ impl<'a> Renaming<'a> {
             text.split(|c: char| !c.is_alphanumeric() && c != '\0').filter(|it| !it.is_empty())
         {
             starts.push(all.len());
-            all.push_str(&if word == "\0" { word.to_owned() } else { letters(word) });
+            all.push_str(&if word == "\0" { word.to_owned() } else { folded(word) });
         }
         let ends = || starts.iter().copied().skip(1).chain([all.len()]);
         let is_stem = |word: &str, stem: &str| {

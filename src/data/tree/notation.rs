@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Term;
-use super::fusion::{fuse, fused_operators, is_spoken};
+use super::calls::keyword;
+use super::fusion::{fuse, fused_operators, has_own_words};
 use crate::data::{Detokeniser, Split, tokens};
 
 /// The targets that are looked at.
@@ -69,7 +70,7 @@ impl Notation {
         if let Self::Calls { fused, .. } = &mut notation
             && fused.len() <= MOST_CHECKED
         {
-            fused.retain(|operator| !is_spoken(operator, &rows));
+            fused.retain(|operator| !has_own_words(operator, &rows));
         }
         notation
     }
@@ -194,14 +195,9 @@ fn read_calls(text: &str) -> Option<Vec<Node>> {
     let mut nodes = Vec::with_capacity(term.nodes().len());
     for node in term.nodes() {
         let mut span = node.span();
-        if let Some((key, value)) = node.name.split_once('=')
-            && key.starts_with(char::is_alphabetic)
-            && key.chars().all(|c| c.is_alphanumeric() || "_. ".contains(c))
-            && !value.trim_start().is_empty()
-            && !value.contains('=')
-        {
+        if let Some((key, value)) = keyword(node.name) {
             nodes.push(Node { span: span.start..span.start + key.len() + 1, arity: 1 });
-            span.start = span.end - value.trim_start().len();
+            span.start = span.end - value.len();
         }
         nodes.push(Node { span, arity: node.arity });
     }
