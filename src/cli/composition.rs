@@ -35,6 +35,10 @@ pub(super) enum Judge {
 }
 
 impl CompositionArguments {
+    pub(super) fn is_given(&self) -> bool {
+        self.composition.is_some() || self.composition_program.is_some()
+    }
+
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
         let of_program = self.composition_program.iter().flat_map(CommandLine::files);
         self.composition.iter().flat_map(SpecPath::files).chain(of_program)

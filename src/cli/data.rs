@@ -114,6 +114,7 @@ impl DataArguments {
         let told = data.notices().len();
         data.check_annotation()?;
         tell(&data.notices()[told..]);
+        note(data.describe());
         Ok(data)
     }
 }

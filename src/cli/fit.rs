@@ -9,7 +9,7 @@ use super::print::{counted, note};
 use super::program::Timeout;
 use super::values::check_databases;
 use crate::Result;
-use crate::augment::Model;
+use crate::augment::{Method, Model};
 use crate::data::files::{Layout, OutputFile, refuse_overwrite};
 
 /// Learn a model once, for many runs of `generate`
@@ -18,7 +18,7 @@ use crate::data::files::{Layout, OutputFile, refuse_overwrite};
     after_help = "Examples:\n  lexsym fit train.tsv --method archer -o model.json\n  lexsym fit train.tsv --method grammar -o grammar.toml"
 )]
 pub(super) struct Arguments {
-    /// Where to write. A grammar is written as a spec, unless this ends in .json [default: standard output]
+    /// Where to write. A model holds the rows of DATA. A grammar is written as a spec, unless this ends in .json [default: standard output]
     #[arg(short, long, value_name = "MODEL")]
     output: Option<PathBuf>,
 
@@ -49,13 +49,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let mut file = OutputFile::create(output.as_deref())?;
     let augmenter = fitting.fit(&dataset, options)?;
     let wants_json = output.as_deref().is_some_and(crate::data::files::is_named_json);
-    let text = match augmenter.grammar() {
-        Some(spec) if !wants_json && augmenter.lexicon().is_none() => spec.to_owned(),
-        _ => Model::json(&augmenter, Layout::of(&dataset)),
-    };
+    let spec = augmenter.grammar().filter(|_| !wants_json && augmenter.method() == Method::Grammar);
+    let text = spec.map_or_else(|| Model::json(&augmenter, Layout::of(&dataset)), str::to_owned);
     file.write_text(&text)?;
     file.commit()?;
     let rows = counted(dataset.examples().len(), "row");
     note(format_args!("fitted `{}` on {rows}", augmenter.method().name()));
+    note(match spec {
+        Some(_) => "next: read the rules, and sample from them with `lexsym generate`",
+        None => {
+            "next: make rows with `lexsym generate`; the model holds all these rows, so share it only as you would them"
+        }
+    });
     Ok(Exit::Done)
 }

@@ -145,6 +145,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         );
         return Ok(Exit::Unknown);
     }
+    if outputs.is_empty() && !arguments.json {
+        note(
+            "next: to correct the types, save them with -o FILE, edit that, and pass it to `lexsym augment --lexicon`",
+        );
+    }
     Ok(Exit::Done)
 }
 

@@ -19,7 +19,7 @@ pub(super) fn report(
     options: ReportOptions<'_>,
     draws: bool,
 ) -> Result<Report> {
-    let learned: Lexicon = Induction::unless_given(options.lexicon.cloned(), train.examples())?;
+    let learned: Lexicon = Induction::given_or_learned(options.lexicon.cloned(), train.examples())?;
     let train_texts = train.examples().without(CODES);
     let texts = Vec::from_iter(outputs.iter().map(|(_, data)| data.examples().without(IMAGE)));
     let rows_of = |data: &Dataset| {

@@ -8,7 +8,7 @@ use super::Exit;
 use super::composition::Judge;
 use super::data::ReadingArguments;
 use super::print::{counted, note, tell};
-use crate::augment::{Amount, Augmenter, ProvenanceFile, RunOptions};
+use crate::augment::{Amount, Augmenter, ProvenanceFile, RunOptions, Summary, Trust};
 use crate::check::certificate::CertificateFile;
 use crate::data::files::{OutputFile, PictureFolder, is_standard_stream, refuse_overwrite};
 use crate::data::{Album, Dataset, Examples, ReadOptions, WriteOptions, Writer};
@@ -160,6 +160,7 @@ impl RowArguments {
         if let Some((count, path)) = pictures {
             note(format_args!("wrote {} to {}", counted(count, "picture"), path.display()));
         }
+        note(format_args!("next: {}", advice(augmenter, &summary)));
         Ok(Exit::Done)
     }
 
@@ -198,6 +199,19 @@ impl RowArguments {
             note(format_args!("note: --all may make {most}; --count N takes a sample"));
         }
         Ok((Amount::All, bound))
+    }
+}
+
+/// What the trust label leaves for the user to do.
+fn advice(augmenter: &Augmenter, summary: &Summary) -> &'static str {
+    let is_image = augmenter.method().trust() == Trust::PreservesLexicon;
+    match augmenter.induction() {
+        _ if summary.was_judged && summary.unknown.is_empty() => "train on these rows and your own",
+        Some(_) if is_image => {
+            "the types are a guess, so read some rows; `lexsym induce` lists them"
+        }
+        None if is_image => "the rows are right if the lexicon is, so read some",
+        _ => "nothing checked the samples, so read some; `lexsym verify` finds many wrong ones",
     }
 }
 

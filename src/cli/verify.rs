@@ -107,6 +107,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     judge.iter_mut().try_for_each(|judge| judge.prepare(against))?;
     let claims = arguments.provenance.as_ref().map(|path| read_claims(path, data.examples().len()));
     let claims = claims.transpose()?;
+    if !arguments.json {
+        note(data.describe());
+    }
     let (lines, against_lines) = (data.lines(), train.as_ref().map(Dataset::lines));
     let options = VerifyOptions {
         composition: judge.as_ref().map(Judge::composition),
@@ -148,6 +151,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
     OutputFile::commit_all(files)?;
     print(if arguments.json { verdicts.to_json() } else { verdicts.to_text(arguments.show) })?;
+    if !arguments.json {
+        arguments
+            .advice(verdicts.counts())
+            .into_iter()
+            .for_each(|it| note(format_args!("next: {it}")));
+    }
     Ok(match verdicts.counts() {
         [_, 0, 0] => Exit::Done,
         [_, 0, _] if arguments.allow_unknown => Exit::Done,
@@ -157,6 +166,22 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn advice(&self, [_, invalid, unknown]: [usize; 3]) -> Option<&'static str> {
+        let has_judge = self.composition.is_given();
+        match self.rows_out().next() {
+            None if invalid > 0 => {
+                Some("--rejected-out, --unknown-out and --valid-out sort the rows into files")
+            }
+            _ if unknown == 0 || has_judge || self.lexicon.is_some() => None,
+            _ if self.against.is_none() => {
+                Some("--against TRAIN checks more, by what your trusted rows show")
+            }
+            _ => Some(
+                "an unknown row may still be wrong, so read some; only --composition or --lexicon can show one right",
+            ),
+        }
+    }
+
     fn outputs(&self) -> Vec<&Path> {
         self.rows_out().map(|(_, path)| path).chain(self.certificate.as_deref()).collect()
     }

@@ -186,16 +186,27 @@ impl Dataset {
         (0..self.table.width).map(name).collect()
     }
 
+    /// A column as messages name it.
+    fn label(&self, at: usize) -> String {
+        let name = self.table.names.get(at).filter(|it| !it.is_empty());
+        name.map_or((at + 1).to_string(), |it| format!("`{it}`"))
+    }
+
+    /// What was read, as a sentence.
+    pub(crate) fn describe(&self) -> String {
+        let rows = crate::wording::counted(self.examples.len(), "row");
+        let text = |(field, &at): (&String, &usize)| format!("{field} = {}", self.label(at));
+        let texts = Vec::from_iter(self.examples.fields().iter().zip(&self.columns).map(text));
+        let texts = match self.table.width {
+            ..=1 => String::new(),
+            _ => format!("; columns: {}", crate::wording::some_of(texts.iter(), 6)),
+        };
+        format!("read {rows} of {}{texts}", self.name)
+    }
+
     /// What of the file its examples' texts leave out, as sentences.
     pub(crate) fn left_out(&self) -> Vec<String> {
-        let names = self.column_names();
-        let label = |&at: &usize| {
-            names
-                .get(at)
-                .filter(|it| !it.is_empty())
-                .map_or((at + 1).to_string(), |it| format!("`{it}`"))
-        };
-        let taken = Vec::from_iter(self.columns.iter().map(label)).join(" and ");
+        let taken = Vec::from_iter(self.columns.iter().map(|&at| self.label(at))).join(" and ");
         let columns = (!self.examples.columns().is_empty())
             .then(|| format!("of {}, the texts are the columns {taken}", self.name));
         let skipped = (!self.skipped_lines.is_empty()).then(|| {

@@ -116,12 +116,7 @@ impl Draw<'_> {
                 Token::Slot(hole) => {
                     let (child, before) = (&children[hole], rule.before(hole));
                     if !rule.starts_with(hole) {
-                        words.extend(grammar.seams.article(
-                            before,
-                            child.phrase.first,
-                            child.name,
-                            self.random,
-                        ));
+                        words.extend(grammar.seams.article(before, child.phrase.first, child.name));
                     }
                     words.extend(&child.words);
                 }

@@ -1,13 +1,11 @@
 //! The words on each side of a slot, and the article between them.
 
-use rand::seq::IndexedRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cut::{Treebank, shares};
 use super::grammar::{Join, Phrase};
 use super::rule::{Id, Token};
 use super::thresholds::{FEW, MOST_MISSED, NOTABLE_SHARE};
-use crate::augment::Random;
 
 /// The token before a slot, and whether its rule is a root. `which` may ask, or start a relative clause.
 type Before = (Token, bool);
@@ -105,23 +103,13 @@ impl Seams {
         })
     }
 
-    /// Draws the article between two tokens, or none, from those that are common there.
-    pub(super) fn article(
-        &self,
-        before: Before,
-        first: Token,
-        name: Option<usize>,
-        random: &mut Random,
-    ) -> Option<Id> {
+    /// The likeliest article between two tokens.
+    pub(super) fn article(&self, before: Before, first: Token, name: Option<usize>) -> Option<Id> {
         let pair = Some(Key::Pair(before, first)).filter(|&key| self.count(key) >= FEW as f32);
         let keys = name.map(Key::Name).into_iter().chain(pair).chain([Key::First(first, true)]);
         let seen =
             keys.filter(|_| self.open.contains(&before)).find_map(|key| self.articles.get(&key))?;
-        let mut seen = Vec::from_iter(seen.iter().map(|(&article, &count)| (article, count)));
-        seen.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-        let least = (NOTABLE_SHARE * seen.first()?.1).max(FEW as f32).min(seen[0].1);
-        seen.retain(|it| it.1 >= least);
-        seen.choose_weighted(random, |it| it.1).ok()?.0
+        *seen.iter().max_by(|a, b| a.1.total_cmp(b.1).then(a.0.cmp(b.0)))?.0
     }
 }
 
