@@ -5,14 +5,15 @@ use smallvec::SmallVec;
 
 use super::alternations;
 use super::contexts::{Place, Slot, each_context};
-use super::pronouns::{FamilyEvidence, Pronouns};
+use super::pronouns::{FamilyEvidence, Pronouns, gender};
 use super::sandhi::Sandhi;
 use super::sentences::{Families, Sample, Sentence};
 use super::slots::{FilledSlot, Form, Occurrences, Usage};
 use crate::data::{Split, TARGET, Vocabulary};
 use crate::learn::frames::Frames;
 use crate::learn::thresholds::swaps::{
-    CONFIRMING_ROWS, INFLECTING, RARE_FORM, SECOND_CLASS, USES_TO_DOUBT_A_LETTER, nearly_all,
+    CONFIRMING_ROWS, FUNCTION_WORD, INFLECTING, RARE_FORM, SECOND_CLASS, USES_TO_DOUBT_A_LETTER,
+    nearly_all,
 };
 use crate::lexicon::{Symbol, Words};
 
@@ -50,6 +51,8 @@ struct Restriction {
     is_article: bool,
     /// Whether its words are all of one class. Those of `dem` are not.
     is_pure: bool,
+    /// Whether it stands just before its words.
+    is_before: bool,
 }
 
 impl Classes {
@@ -237,7 +240,8 @@ impl Classes {
     fn number(&mut self, filled: &FilledSlot<'_>, at: usize) -> usize {
         self.inflects.insert(filled.slot.family as usize, false);
         *self.numbers.entry((filled.slot, filled.tokens[at])).or_insert_with(|| {
-            self.restrictions.push(Restriction::default());
+            let is_before = filled.slot.place == Place::Before;
+            self.restrictions.push(Restriction { is_before, ..Restriction::default() });
             self.restrictions.len() - 1
         })
     }
@@ -307,7 +311,10 @@ impl Classes {
         [word, other]: [Symbol; 2],
     ) -> bool {
         let family = self.families.of(words, word);
-        if !self.pronouns.allow(family, (sentence, at), other) && !self.are_alike([word, other]) {
+        if !self.pronouns.allow(family, (sentence, at), other, |_| true)
+            && !self.are_alike([word, other])
+            || self.may_need_other_article(family, (sentence, at), [word, other])
+        {
             return false;
         }
         let Some(&inflects) = self.inflects.get(&family) else { return true };
@@ -354,7 +361,32 @@ impl Classes {
                 has_article |= is_article;
             }
         });
-        is_allowed && (has_article || !self.after_articles.contains(&other))
+        is_allowed
+            && (has_article || !self.after_articles.contains(&other))
+            && self.pronouns.allow(family, (sentence, at), other, |it| gender(it).is_some())
+            && !self.may_need_other_article(family, (sentence, at), [word, other])
+    }
+
+    /// Whether two words take unlike articles elsewhere, as in `eine Oper` and `ein Lied`, and here a
+    /// short token comes first that is not known to suit both, as `die` is not.
+    fn may_need_other_article(
+        &self,
+        family: usize,
+        (sentence, at): (&Sentence<'_>, usize),
+        [word, other]: [Symbol; 2],
+    ) -> bool {
+        let has = |restriction: &usize| self.seen_in(other).binary_search(restriction).is_ok();
+        let differs = |own: &usize| {
+            let Restriction { rivals, is_before, .. } = &self.restrictions[*own];
+            *is_before && !has(own) && rivals.iter().any(has)
+        };
+        let before = sentence.items[..at].last().filter(|it| it.is_word && it.hole.is_none());
+        before.is_some_and(|item| {
+            let is_neutral = |token| self.neutral.contains(&(family, token));
+            self.seen_in(word).iter().any(differs)
+                && alternations::is_short(&item.lower, FUNCTION_WORD - 1)
+                && !self.tokens.find(&item.lower).is_some_and(is_neutral)
+        })
     }
 
     /// Whether two words share a form that only one class has, and no form tells them apart.

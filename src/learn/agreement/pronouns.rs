@@ -40,6 +40,15 @@ type Candidate = (Reach, Vec<Symbol>);
 #[derive(Debug, Default)]
 pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Candidate>>);
 
+/// Data with only men's names never shows that `himself` depends on the name, so English is listed.
+const GENDERS: [[&str; 4]; 2] =
+    [["himself", "he", "him", "his"], ["herself", "she", "her", "hers"]];
+
+/// The gender of an English pronoun, as an index.
+pub(super) fn gender(token: &str) -> Option<usize> {
+    GENDERS.iter().position(|pronouns| pronouns.contains(&token))
+}
+
 impl Pronouns {
     pub(super) fn learn(
         &mut self,
@@ -84,6 +93,15 @@ impl Pronouns {
                 add_candidate(form, Reach::Anywhere);
             }
         }
+        // Only a reflexive shows a word without a capital to be a person.
+        let are_names = mostly_start(char::is_uppercase);
+        for form in forms.iter().filter(|it| are_names || it.token.ends_with("self")) {
+            let Some(own) = gender(form.token) else { continue };
+            let alike = forms.iter().filter(|it| gender(it.token) == Some(own));
+            let mut words = Vec::from_iter(alike.flat_map(|it| &it.words).copied());
+            words.sort_unstable();
+            candidates.entry(form.token.into()).or_insert((Reach::After, words));
+        }
         self.0.extend((!candidates.is_empty()).then_some((family, candidates)));
     }
 
@@ -91,15 +109,16 @@ impl Pronouns {
         self.0.contains_key(&family)
     }
 
-    /// Whether `other` was seen with each candidate near this item.
+    /// Whether `other` was seen with each candidate near this item that `counts`.
     pub(super) fn allow(
         &self,
         family: usize,
         (sentence, at): (&Sentence<'_>, usize),
         other: Symbol,
+        counts: fn(&str) -> bool,
     ) -> bool {
         let Some(candidates) = self.0.get(&family) else { return true };
-        around(sentence, at).all(|(place, token)| {
+        around(sentence, at).filter(|it| counts(it.1)).all(|(place, token)| {
             let known = candidates.get(token).filter(|(reach, _)| place <= *reach);
             known.is_none_or(|(_, words)| words.binary_search(&other).is_ok())
         })

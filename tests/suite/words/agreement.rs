@@ -247,3 +247,28 @@ fn a_number_keeps_to_the_range_that_its_neighbour_may_have() {
     let made = beside(&frames, &numbers, &hours.each_ref().map(String::as_str));
     assert_eq!(made, ["um 3 Uhr => ring(3)"]);
 }
+
+#[test]
+fn an_english_pronoun_keeps_to_its_gender_although_no_row_has_the_other() {
+    let men = [
+        "tell Karl to wash himself => wash(Karl)",
+        "tell Emil to wash himself => wash(Emil)",
+        "ask Karl for his key => key(Karl)",
+    ];
+    assert_eq!(beside(&CALLS, &NAMES, &men), ["ask Emil for his key => key(Emil)"]);
+    let slots = [
+        "tell Karl to wash himself => tell [who : Karl] to wash himself",
+        "call Nora => call [who : Nora]",
+    ];
+    assert_eq!(made(&slots, None), ["call Karl => call [who : Karl]"]);
+}
+
+#[test]
+fn words_with_unlike_articles_keep_to_a_third_one_too() {
+    let rows = [
+        "spiel eine Oper => spiel eine [k : Oper]",
+        "spiel ein Lied => spiel ein [k : Lied]",
+        "ich mag die Oper => ich mag die [k : Oper]",
+    ];
+    assert_eq!(made(&rows, None), NONE);
+}
