@@ -113,8 +113,15 @@ impl Procedure {
         let found = grammar.search(&self.lexicon, example, |derived, target| {
             match (self.compare(grammar, derived, target), &self.equations) {
                 (Outcome::Invalid(finding), Some(equations)) => {
+                    let premise = grammar.as_premise(&self.lexicon);
+                    let is_respelled =
+                        || [derived, target].iter().any(|it| premise.has_other_spelling(it));
                     match equations.search(derived, target, finding) {
                         Outcome::Found(steps) => Outcome::Found(Some(steps)),
+                        // The equations take two spellings of a word for two constants.
+                        Outcome::Invalid(_) if is_respelled() => Outcome::Unknown(Finding::new(
+                            "equations and another spelling of a word",
+                        )),
                         Outcome::Invalid(finding) => Outcome::Invalid(finding),
                         Outcome::Unknown(finding) => Outcome::Unknown(finding),
                     }

@@ -198,3 +198,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_row_that_needs_an_equation_and_another_spelling_is_not_invalid() {
+    let spec = "types.side = ['east', 'west']\nmeanings = { east = 'E1', west = 'W1' }\n\
+        spellings.E1 = ['ORIENT']\nequations.commutative = ['and']\n\
+        grammar.rules.s = { source = '{a:side} and {b:side}', target = 'and({a}, {b})' }\n";
+    let verdict = |target| outcome(spec, "east and west", target);
+    assert_eq!(verdict("and(W1, E1)"), "valid");
+    assert!(verdict("and(W1, ORIENT)").starts_with("unknown"));
+    assert!(verdict("and(W1, W1)").starts_with("invalid"));
+}

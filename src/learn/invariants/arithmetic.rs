@@ -162,6 +162,8 @@ mod tests {
             "500 * 20 = 1 万元",
             "A common mistake is to write 2 + 3 * 4 = 20, but it is 14.",
             "In binary, 101 + 11 = 1000.",
+            "In Python, 5 ^ 3 = 6.",
+            "In a byte, 200 + 100 = 44.",
             "Die Hälfte von 4 + 6 = 5",
         ] {
             assert_eq!(expected(text), None, "{text}");

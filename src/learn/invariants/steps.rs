@@ -119,10 +119,10 @@ impl Step {
         is_alone.then_some(Self { sum, result, is_exact: false })
     }
 
-    /// Whether its sentence speaks of a mistake, or of another base than ten.
+    /// Whether its sentence speaks of a mistake, of another base than ten, or of bits.
     pub(super) fn is_hedged(&self, text: &str) -> bool {
         const WORDS: &str = "mistake mistakenly wrong wrongly incorrect incorrectly false error \
-            binary base octal hexadecimal modulo";
+            binary base octal hexadecimal modulo xor bitwise byte overflow overflows";
         let before = text[..self.sum.start].rsplit(['\n', '.']).next().unwrap_or_default();
         let after = text[self.result.end..].split(['\n', '.']).next().unwrap_or_default();
         let mut words = [before, after].into_iter().flat_map(|it| it.split([' ', ',', ':']));
@@ -132,6 +132,12 @@ impl Step {
     /// The value of the sum if the result is not that, in any reading. `None` if none can be made.
     pub(super) fn fault(&self, text: &str) -> Option<Option<f64>> {
         let (whole, result) = (text[self.sum.clone()].trim_start(), &text[self.result.clone()]);
+        // In programs, `^` is the exclusive or.
+        let number = |text: &str| text.trim().parse::<u64>().ok();
+        let xor = whole.split('^').try_fold(0, |all, part| Some(all ^ number(part)?));
+        if whole.contains('^') && xor.is_some() && xor == number(result) {
+            return None;
+        }
         let has_words = text[..self.sum.start].trim_end_matches(' ').ends_with(char::is_alphabetic);
         // A dash may follow a label as in `Step 1 - 5 * 4`, or stand in a range as in `ages 5-12`.
         let label = whole.split_once(DASHES).filter(|(label, _)| {

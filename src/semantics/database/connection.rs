@@ -114,7 +114,9 @@ impl From<rusqlite::Error> for Failure {
             }
             Some(ErrorCode::OperationInterrupted) => Self::OutOfSteps,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(cause),
-            Some(ErrorCode::Unknown) if !is_limit.iter().any(|it| said.contains(it)) => {
+            Some(ErrorCode::Unknown)
+                if said.starts_with("no such ") || !is_limit.iter().any(|it| said.contains(it)) =>
+            {
                 Self::Wrong(cause, offset)
             }
             _ => Self::Refused(cause),
@@ -288,9 +290,9 @@ fn authorise(context: AuthContext<'_>) -> Authorization {
 /// The authoriser does not see a function's arguments.
 fn reads_clock(query: &str) -> bool {
     let bare = query.to_ascii_lowercase().replace(char::is_whitespace, "").replace('"', "'");
-    ["('now'", ",'now')", ",'now',", "date()", "time()", "julianday()", "unixepoch()"]
-        .iter()
-        .any(|call| bare.contains(call))
+    let calls = || ["date(", "time(", "julianday(", "unixepoch(", "timediff("].into_iter();
+    let has_now = ["('now'", ",'now')", ",'now',"].iter().any(|it| bare.contains(it));
+    calls().any(|call| bare.contains(&format!("{call})")) || has_now && bare.contains(call))
 }
 
 /// A name as SQL spells it. Unlike double quotes, these never make a string of it.
@@ -306,6 +308,12 @@ mod tests {
         let tables =
             ["CREATE TABLE t (a, b)".to_owned(), "INSERT INTO t VALUES ('b', 2)".to_owned()];
         Connection::to_tables(&tables).unwrap().run(query, true)
+    }
+
+    #[test]
+    fn a_name_or_a_literal_is_not_taken_for_a_limit_or_the_clock() {
+        assert!(matches!(run("SELECT overflow FROM t"), Err(Failure::Wrong(..))));
+        assert!(run("SELECT a FROM t WHERE a IN ('now', 'b')").is_ok());
     }
 
     #[test]

@@ -142,6 +142,10 @@ impl Grammar {
         same_tokens(one, other, self.splits[1])
             || self.respellings.equate(one, other, self.splits[1])
     }
+
+    pub(crate) fn has_other_spelling(&self, meaning: &str) -> bool {
+        self.respellings.occur_in(meaning, self.splits[1])
+    }
 }
 
 impl Replay<'_> {

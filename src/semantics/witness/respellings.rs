@@ -33,6 +33,14 @@ impl Respellings {
         one.is_some() && one == other
     }
 
+    /// Whether the text names some word by another spelling.
+    pub(super) fn occur_in(&self, text: &str, split: Split) -> bool {
+        self.longest > 0 && {
+            let tokens = Vec::from_iter(cut(text, split).map(Cow::into_owned));
+            self.apply(&tokens).is_none_or(|respelled| !respelled.into_iter().eq(&tokens))
+        }
+    }
+
     fn apply<'a>(&'a self, mut rest: &'a [String]) -> Option<Vec<&'a String>> {
         let mut respelled = Vec::new();
         while !rest.is_empty() {

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::{LAWS, Side};
-use crate::error::{is_slip, suggest};
+use crate::error::{is_typo, suggest};
 use crate::lexicon::spec::excerpt::{Excerpt, is_name_letter};
 use crate::lexicon::spec::node::{Checked, Node};
 use crate::semantics::equations::Laws;
@@ -33,7 +33,7 @@ pub(super) fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) ->
     for (key, _) in LAWS {
         let items = section.get(key).map(Node::one_or_more).unwrap_or_default();
         for name in items.into_iter().filter_map(|it| Excerpt::of(it).ok()) {
-            check(name, &|it| !laws.0.contains_key(it) && is_slip(name.text, it, 2))?;
+            check(name, &|it| !laws.0.contains_key(it) && is_typo(name.text, it, 2))?;
         }
     }
     for entry in section.section("rules")? {
@@ -46,7 +46,7 @@ pub(super) fn check_operators(section: Node<'_>, root: Node<'_>, laws: &Laws) ->
             }
             let name = rule.slice(start..end);
             // A rule may define `nor` by `not` and `or`.
-            check(name, &|it| name.text.len() > 2 && is_slip(name.text, it, 4))?;
+            check(name, &|it| name.text.len() > 2 && is_typo(name.text, it, 4))?;
         }
     }
     Ok(())

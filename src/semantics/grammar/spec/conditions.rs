@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::rule::{Variables, variable};
 use super::text::fact;
-use crate::error::{is_slip, suggest};
+use crate::error::{is_typo, suggest};
 use crate::lexicon::spec::excerpt::Excerpt;
 use crate::lexicon::spec::node::{Checked, Node};
 use crate::lexicon::{Lexicon, Relation, Symbol, Words};
@@ -163,7 +163,7 @@ impl<'a> Conditions<'a> {
                         || lone.iter().any(|it| it.1 == other)
                             && !condition.variables.contains(&other)
                         || condition.variables.len() == 1
-                        || name.text.len() > 1 && is_slip(name.text, text, 1))
+                        || name.text.len() > 1 && is_typo(name.text, text, 1))
             };
             let meant = variables.iter().enumerate().filter(|&it| may_be_meant(it));
             let meant = Vec::from_iter(meant.map(|(_, it)| it.0));

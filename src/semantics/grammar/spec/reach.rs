@@ -1,6 +1,6 @@
 //! Phrases that no sentence can hold, because the start does not lead to them.
 
-use crate::error::{is_slip, suggest};
+use crate::error::{is_typo, suggest};
 use crate::lexicon::spec::node::{Checked, Entry};
 use crate::semantics::grammar::Rule;
 
@@ -28,7 +28,7 @@ pub(super) fn reached(
     let unreached = (0..phrases.len()).filter(|&at| !is_reached[at]);
     for at in unreached.take(MOST_PAIRS / phrases.len()) {
         let (name, first) = (phrases[at].key, phrases[first].key);
-        let near = names().filter(|it| wholes[at].is_empty() && is_slip(name, it, 4));
+        let near = names().filter(|it| wholes[at].is_empty() && is_typo(name, it, 4));
         let other_start = || format!("say which phrase is a whole source: start = \"{name}\"");
         let help =
             suggest(name, near).or_else(|| (start.is_none() && holds_first[at]).then(other_start));
