@@ -169,3 +169,15 @@ fn alchemy_knows_its_columns() {
     let rows = folder.run("augment d.tsv --lexicon alchemy --all").rows();
     assert!(rows.contains(&row("red", 'r')), "{rows:?}");
 }
+
+#[test]
+fn a_spec_with_a_misspelt_table_is_not_skipped_in_a_folder() {
+    for table in ["expects", "Expect", "expcet", "expectations"] {
+        let folder = Folder::with(&[
+            ("good.toml", "types.t = ['a', 'b']\n[[expect]]\norder = 2\n"),
+            ("tool.toml", "type = 'library'\n"),
+            ("bad.toml", &format!("include = ['good.toml']\n[[{table}]]\norder = 3\n")),
+        ]);
+        folder.run("test .").exits(2).says(table).says("1 broken spec");
+    }
+}

@@ -60,7 +60,7 @@ impl NamedFact {
 
     /// The tuple is in the relation with this number.
     pub(super) fn of(lexicon: &Lexicon, relation: u32, tuple: &[Symbol]) -> Self {
-        let (file, line) = lexicon.place_of(relation, tuple).unzip();
+        let (file, line) = lexicon.location_of(relation, tuple).unzip();
         Self {
             relation: lexicon.structure().relations()[relation as usize].name.clone(),
             tuple: tuple.iter().map(|&symbol| lexicon.name(symbol).to_owned()).collect(),

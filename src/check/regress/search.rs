@@ -32,13 +32,21 @@ pub(crate) fn specs_at(path: &Path) -> Result<Vec<PathBuf>> {
 /// Other programs keep TOML files too. One that cannot be read is kept, for its error to be shown.
 fn may_be_spec(path: &Path) -> bool {
     let is_foreign = |text: String| {
-        let mut sections = ["types", "meanings", "relations", "expect"].iter().chain(SECTIONS);
         text.len() <= MAX_BYTES
             && DeTable::parse(&text)
-                .is_ok_and(|table| sections.all(|&key| !table.get_ref().contains_key(key)))
+                .is_ok_and(|table| !table.get_ref().keys().any(|key| is_section(key.get_ref())))
     };
     let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
     name.strip_suffix(b".gz").unwrap_or(&name).ends_with(b".toml")
         && path.is_file()
         && !read_text(path, Encoding::default()).is_ok_and(is_foreign)
+}
+
+/// A misspelt one counts, or a spec's expectations would be skipped without a word.
+fn is_section(key: &str) -> bool {
+    let key = key.to_lowercase();
+    let mut sections = ["types", "meanings", "relations", "expect"].iter().chain(SECTIONS);
+    // `type` is a key of many other files.
+    key.starts_with("expect")
+        || key != "type" && sections.any(|section| strsim::osa_distance(&key, section) <= 1)
 }
