@@ -162,7 +162,7 @@ pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>)
 
 /// Whether one name may be a slip from another: in its case, by two letters that changed places, or,
 /// if both have `least` letters, by any one letter. Digits tell names apart on purpose.
-pub(crate) fn is_slip(given: &str, known: &str, least: usize) -> bool {
+pub(crate) fn is_typo(given: &str, known: &str, least: usize) -> bool {
     let digits = |name: &str| String::from_iter(name.chars().filter(|c| c.is_numeric()));
     if given == known || given.len().abs_diff(known.len()) > 4 || given.len() > 200 {
         return false;

@@ -106,7 +106,7 @@ fn find_links(
         return Err(Error::Usage(format!("there are links for {count} examples, of {examples}")));
     }
     if stored.is_none() {
-        check_grain(rows, known)?;
+        check_granularity(rows, known)?;
     }
     let located =
         |row: &Linked<'_>| known[row.row].iter().filter_map(|it| row.locate(it)).collect();
@@ -114,7 +114,7 @@ fn find_links(
 }
 
 /// Links that count whitespace tokens cannot say which symbol of `f(g(x))` they mean.
-fn check_grain(rows: &[Linked<'_>], given: &[SpanLinks]) -> Result<()> {
+fn check_granularity(rows: &[Linked<'_>], given: &[SpanLinks]) -> Result<()> {
     let is_coarse = |row: &&Linked<'_>| {
         let covered = |span: &Range<usize>| {
             let before = |byte: usize| row.nodes.partition_point(|it| it.span.start < byte);

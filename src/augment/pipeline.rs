@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::queries::Queries;
 use super::worlds::Worlds;
 use crate::Result;
-use crate::data::kinds::{Fate, Refusal, Schema, Sighting};
+use crate::data::kinds::{Fate, Refusal, RowMentions, Schema};
 use crate::data::tree::Syntax;
 use crate::data::tree::json::Json;
 use crate::data::{Edit, Example, Examples};
@@ -57,7 +57,7 @@ impl Pipeline {
     pub(super) fn for_samples(examples: &Examples, carry: &[String]) -> Result<Self> {
         let syntax =
             examples.fields().len().checked_sub(1).and_then(|last| examples.syntax_of(last));
-        let this = Self::new(examples, Schema::find(examples, &|_| Sighting::default()), carry)?;
+        let this = Self::new(examples, Schema::find(examples, &|_| RowMentions::default()), carry)?;
         Ok(Self { has_json: matches!(syntax, Some(Syntax::Json | Syntax::JsonTerms)), ..this })
     }
 

@@ -172,7 +172,7 @@ mod tests {
         let relations = lexicon.structure().relations();
         let relation = relations.iter().position(|other| other.name == relation).unwrap();
         let tuple: Vec<_> = tuple.iter().map(|name| lexicon.symbol(name).unwrap()).collect();
-        lexicon.place_of(relation as u32, &tuple).map(|it| it.1)
+        lexicon.location_of(relation as u32, &tuple).map(|it| it.1)
     }
 
     #[test]

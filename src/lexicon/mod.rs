@@ -176,7 +176,7 @@ impl Lexicon {
     }
 
     /// The file and the line that state this fact, if it is one and there is a file.
-    pub(crate) fn place_of(&self, relation: u32, tuple: &[Symbol]) -> Option<(&str, usize)> {
+    pub(crate) fn location_of(&self, relation: u32, tuple: &[Symbol]) -> Option<(&str, usize)> {
         let arity = self.structure.relations().get(relation as usize)?.arity;
         let is_fact = arity == tuple.len() && self.structure.holds(relation, tuple);
         is_fact.then(|| self.locations.of(relation as usize, tuple))?

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Lexicon, Symbol, Words};
-use crate::data::kinds::{self, Refusal, Sighting};
+use crate::data::kinds::{self, Refusal, RowMentions};
 use crate::data::tree::Quoting;
 use crate::data::{Case, Casing, Edit, Example, Replacement, fingerprint, mix, mix_bytes};
 
@@ -174,7 +174,7 @@ impl Reading {
     }
 
     /// The words that may move, and their meanings. A learned lexicon also lists some that never do.
-    pub(crate) fn sighting<'a>(&self, lexicon: &'a Lexicon, words: &Words) -> Sighting<'a> {
+    pub(crate) fn sighting<'a>(&self, lexicon: &'a Lexicon, words: &Words) -> RowMentions<'a> {
         let is_typed = |symbol: Symbol| words.type_of(symbol).is_some();
         let may_move = |symbol: Symbol| {
             let is_meant =
@@ -188,7 +188,7 @@ impl Reading {
                 word: lexicon.text(it.symbol),
                 word_type: word_type(words, it.symbol),
             });
-        Sighting { mentions: mentions.collect() }
+        RowMentions { mentions: mentions.collect() }
     }
 }
 

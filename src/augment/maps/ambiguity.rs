@@ -130,14 +130,14 @@ impl Ambiguity {
                 .ambiguous
                 .iter()
                 .find(|phrase| words.windows(phrase.len()).any(|run| run == *phrase));
-            let is_slip = |&nth: &usize| {
+            let is_typo = |&nth: &usize| {
                 !self.ordinary.contains(&words[nth])
                     && self.resembled(&words[nth]).is_some()
                     && !reading.covers(at, cut[nth].start)
             };
             phrase
                 .map(|phrase| phrase.join(" "))
-                .or_else(|| (0..words.len()).find(is_slip).map(|nth| words[nth].clone()))
+                .or_else(|| (0..words.len()).find(is_typo).map(|nth| words[nth].clone()))
         })
     }
 }

@@ -77,7 +77,7 @@ impl Rewriter {
             }
             (self.dependence, self.agreement) =
                 rayon::join(|| Dependence::learn(&frames, schema), || Agreement::learn(&frames));
-            table.doubted = self.dependence.doubted_rows(&frames);
+            table.doubted = self.dependence.constrained_rows(&frames);
         }
     }
 

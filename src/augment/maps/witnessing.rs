@@ -57,7 +57,7 @@ impl<'a> Witnessing<'a> {
             forms: lexicon.symbols().map(forms).collect(),
             articles: rewriter.agreement.articles().into_iter().collect(),
         };
-        let (examples, origins) = trusted.with_beginnings();
+        let (examples, origins) = trusted.with_prefixes();
         let parents = origins.iter().map(|_| OnceLock::new()).collect();
         let words = Words::of(lexicon);
         Self { lexicon, spelling, words, rewriter, styles, examples, origins, trusted, parents }
@@ -136,7 +136,7 @@ impl<'a> Witnessing<'a> {
         let texts = SmallVec::<[Cow<'_, str>; 2]>::from_iter(row.texts().map(composed));
         let texts = SmallVec::<[&str; 2]>::from_iter(texts.iter().map(|it| &**it));
         let mut flaw = "the image is another row";
-        for at in self.trusted.places_of(index, &self.origins) {
+        for at in self.trusted.rows_of(index, &self.origins) {
             let (parent, mut edits) = (self.parent(at), Vec::new());
             let mut checked = parent
                 .texts

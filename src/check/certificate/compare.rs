@@ -113,7 +113,7 @@ impl Certificate {
             parents.map(|(lexicon, rows)| Parents::new(rows, lexicon, true)).transpose()?;
         let originals = Originals {
             rows: rows.as_ref().map(Dataset::examples),
-            trusted: trusted.map(|it| (it, it.with_beginnings())),
+            trusted: trusted.map(|it| (it, it.with_prefixes())),
             procedure: procedure.as_ref(),
             lexicon: lexicon.as_ref(),
             witnessing: parents.as_ref().map(Parents::witnessing),
@@ -205,7 +205,7 @@ impl Originals<'_> {
             stated.texts.iter().map(|it| String::from_iter(it.iter().map(|it| &*it.text))),
         );
         let at =
-            trusted.places_of(stated.index, origins).find(|&at| has_texts(examples.at(at), &texts));
+            trusted.rows_of(stated.index, origins).find(|&at| has_texts(examples.at(at), &texts));
         let at = at.ok_or(Stop::Refuted("the parent is not the trusted row"))?;
         // More symbols and more pins only give a map more to keep.
         let is_alike = self.witnessing.as_ref().map(|it| it.parent(at)).is_none_or(|own| {

@@ -32,7 +32,7 @@ pub(super) fn all(
     let lexicon = match options.lexicon {
         Some(given) => given,
         None => {
-            induced = Induction::unless_given(None, train).unwrap_or_else(|error| {
+            induced = Induction::given_or_learned(None, train).unwrap_or_else(|error| {
                 warnings.push(format!("templates use no word types, because {error}"));
                 Builder::default().finish()
             });

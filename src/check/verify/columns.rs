@@ -132,7 +132,8 @@ impl<'a> ColumnCheck<'a> {
         row.cells().for_each(|(column, cell)| {
             self.counterparts[column].into_iter().for_each(|at| alike.push_cell(at, cell))
         });
-        let column = &self.trusted.columns()[self.pipeline.schema.misfit(alike.at(0))?];
+        let column =
+            &self.trusted.columns()[self.pipeline.schema.contradicting_column(alike.at(0))?];
         Some(Finding::new(format!("{} does not follow the texts", column.label())))
     }
 }

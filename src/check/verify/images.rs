@@ -60,7 +60,7 @@ impl<'a> Parents<'a> {
         let mut table = rewriter.read_all(lexicon, &words, examples);
         let pipeline = Pipeline::for_maps(examples, lexicon, &words, &table.readings, &[])?;
         rewriter.test_on(lexicon, &words, examples, &pipeline.schema, &mut table);
-        let (trusted, (examples, origins)) = (examples, examples.with_beginnings());
+        let (trusted, (examples, origins)) = (examples, examples.with_prefixes());
         Ok(Self { trusted, examples, origins, lexicon, is_given, words, rewriter, table, pipeline })
     }
 

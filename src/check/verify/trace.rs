@@ -56,12 +56,14 @@ impl Trace {
         train: &Examples,
         options: &VerifyOptions<'_>,
     ) -> Result<Self> {
-        let lexicon =
-            match Induction::unless_given(options.lexicon.or(options.learned).cloned(), train) {
-                // Invariants need no lexicon.
-                Err(_) if options.claims.is_none() => return Ok(Self::default()),
-                lexicon => Arc::new(lexicon?),
-            };
+        let lexicon = match Induction::given_or_learned(
+            options.lexicon.or(options.learned).cloned(),
+            train,
+        ) {
+            // Invariants need no lexicon.
+            Err(_) if options.claims.is_none() => return Ok(Self::default()),
+            lexicon => Arc::new(lexicon?),
+        };
         let parents = Parents::new(train, &lexicon, options.lexicon.is_some())?;
         let (columns, extensions) = (parents.columns_of(rows), options.lexicon.map(Extensions::of));
         let (has_columns, mut trace) = (!rows.columns().is_empty(), Self::default());

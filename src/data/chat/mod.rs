@@ -50,7 +50,7 @@ impl Examples {
 
     /// These examples, and after them each conversation as far as one of its calls, which is as
     /// right as the whole. With them comes the row that each is from.
-    pub(crate) fn with_beginnings(&self) -> (Self, Vec<usize>) {
+    pub(crate) fn with_prefixes(&self) -> (Self, Vec<usize>) {
         let (mut all, mut origins) = (self.clone(), Vec::from_iter(0..self.len()));
         let Some(column) = self.conversation_column() else { return (all, origins) };
         for row in self.iter() {
@@ -68,8 +68,8 @@ impl Examples {
         (all, origins)
     }
 
-    /// Where a row and its beginnings are, given the origins that [`Self::with_beginnings`] gave.
-    pub(crate) fn places_of(
+    /// Where a row and its beginnings are, given the origins that [`Self::with_prefixes`] gave.
+    pub(crate) fn rows_of(
         &self,
         row: usize,
         origins: &[usize],

@@ -12,7 +12,7 @@ use super::splice::{Fill, splice};
 use super::write_options::{check_outputs, keeps_layout, named_format, output_format};
 use super::{Album, Dataset, Format, OutputFile, PictureFolder, WriteOptions};
 use crate::data::Example;
-use crate::data::kinds::{Ids, Schema, Sighting};
+use crate::data::kinds::{Ids, RowMentions, Schema};
 use crate::data::{Cell, Edit, Examples};
 use crate::wording::counted;
 use crate::{Error, InputError, Result};
@@ -155,7 +155,7 @@ impl<'a> Writer<'a> {
             return self.write_over(parent, record, original);
         }
         let (schema, mut ids) = self.filler.take().unwrap_or_else(|| {
-            let schema = Schema::find(data.examples(), &|_| Sighting::default());
+            let schema = Schema::find(data.examples(), &|_| RowMentions::default());
             let ids = Ids::after(data.examples(), &schema);
             (schema, ids)
         });
@@ -207,7 +207,7 @@ impl<'a> Writer<'a> {
         };
         let padded = padded.map_err(|obstacle| self.cannot_hold(record.line(), &obstacle))?;
         let has_offsets =
-            || Schema::find(self.data.examples(), &|_| Sighting::default()).points_into(0);
+            || Schema::find(self.data.examples(), &|_| RowMentions::default()).points_into(0);
         if padded > 0 && self.padded == 0 && table.format.is_json() && has_offsets() {
             let what = "offsets, and a text that needs a space so as not to be a formula";
             return Err(self

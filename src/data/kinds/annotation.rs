@@ -7,13 +7,13 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::chunks::Chunks;
-use super::grain::Grain;
 use super::list::List;
 use super::marks::Marks;
 use super::tags::marks_chunks;
 use super::thresholds::{nearly_all, nearly_all_of};
 use super::token_attribute::are_chunks;
 use super::token_objects::Objects;
+use super::tokenisation::Tokenisation;
 use super::{Anchor, Kind, Survey, class, spans, token_runs};
 use crate::data::{Example, Examples, SOURCE, TARGET};
 use crate::wording::counted;
@@ -30,12 +30,12 @@ pub(crate) struct Slot {
     /// The label of the bracket that it is in, or nothing.
     pub(crate) intent: String,
     /// The bytes of the tags or the marked text that stand for it.
-    pub(crate) echo: Range<usize>,
+    pub(crate) markup_bytes: Range<usize>,
 }
 
 impl Slot {
     pub(crate) fn new(bytes: Range<usize>, label: &str) -> Self {
-        Self { bytes, label: label.to_owned(), intent: String::new(), echo: 0..0 }
+        Self { bytes, label: label.to_owned(), intent: String::new(), markup_bytes: 0..0 }
     }
 }
 
@@ -54,7 +54,7 @@ enum Markup {
     Tags {
         at: Anchor,
         key: Option<String>,
-        grain: Box<Grain>,
+        tokenisation: Box<Tokenisation>,
         chunks: Chunks,
     },
     Marks(Anchor, Marks),
@@ -84,8 +84,9 @@ impl Annotation {
         };
         let mut survey = Survey::without_lexicon(examples, has_target);
         let columns = 0..examples.columns().len().min(SEARCHED);
-        let lists =
-            Vec::from_iter(columns.clone().filter(|&it| Grain::listed_in(&survey, it).is_some()));
+        let lists = Vec::from_iter(
+            columns.clone().filter(|&it| Tokenisation::listed_in(&survey, it).is_some()),
+        );
         lists.into_iter().for_each(|column| survey.taken[column] = true);
         let in_target = has_target.then(|| Markup::in_target(&survey)).flatten();
         if has_target && in_target.is_none() && !class::is_target(&survey) {
@@ -134,7 +135,7 @@ impl Annotation {
         std::iter::once(&self.markup).chain(&self.secondary).find_map(|it| it.slots(row).err())
     }
 
-    /// Whether the target is the tags or the marked text, and so has each slot's [`Slot::echo`].
+    /// Whether the target is the tags or the marked text, and so has each slot's [`Slot::markup_bytes`].
     pub(crate) fn is_in_target(&self) -> bool {
         self.markup.anchor() == Some(TARGET_TEXT)
     }
@@ -150,9 +151,11 @@ impl Annotation {
         self.classes.iter().map(move |class| class.text(row))
     }
 
-    pub(super) fn tags_at(&self, wanted: Anchor) -> Option<(&Grain, &Chunks)> {
+    pub(super) fn tags_at(&self, wanted: Anchor) -> Option<(&Tokenisation, &Chunks)> {
         match &self.markup {
-            Markup::Tags { at, key: None, grain, chunks } if *at == wanted => Some((grain, chunks)),
+            Markup::Tags { at, key: None, tokenisation, chunks } if *at == wanted => {
+                Some((tokenisation, chunks))
+            }
             _ => None,
         }
     }
@@ -214,16 +217,22 @@ impl Markup {
             && lists.iter().flatten().all(|it| it.parse::<u16>().is_ok())
             && lists.iter().any(|it| it.len() != lists[0].len());
         (is_prefixed || are_numbers || lists.iter().flatten().any(is_background)).then_some(())?;
-        let grains =
-            Grain::all(survey, usize::MAX).into_iter().filter(|it| it.anchor == Anchor::Text(0));
-        let fitting = |grain: &Grain| {
-            let counts = rows.iter().zip(&lists).map(|(&row, tags)| (grain.cut(row), tags.len()));
+        let tokenisations = Tokenisation::all(survey, usize::MAX)
+            .into_iter()
+            .filter(|it| it.anchor == Anchor::Text(0));
+        let fitting = |tokenisation: &Tokenisation| {
+            let counts =
+                rows.iter().zip(&lists).map(|(&row, tags)| (tokenisation.cut(row), tags.len()));
             counts.filter(|(cut, tags)| cut.as_ref().is_some_and(|it| it.len() == *tags)).count()
         };
-        let grain = grains.min_by_key(|grain| rows.len() - fitting(grain))?;
+        let tokenisation =
+            tokenisations.min_by_key(|tokenisation| rows.len() - fitting(tokenisation))?;
         let is_counted = match is_prefixed {
-            true => 2 * fitting(&grain) >= rows.len(),
-            false => nearly_all(fitting(&grain), rows.len()) && lists.iter().any(|it| it.len() > 2),
+            true => 2 * fitting(&tokenisation) >= rows.len(),
+            false => {
+                nearly_all(fitting(&tokenisation), rows.len())
+                    && lists.iter().any(|it| it.len() > 2)
+            }
         };
         is_counted.then_some(())?;
         let all = survey.examples.iter().filter_map(|row| at.items(key, row));
@@ -232,7 +241,12 @@ impl Markup {
             false => Chunks::infer(&Vec::from_iter(all))
                 .filter(|it| are_numbers || is_background(&it.outside().into()))?,
         };
-        Some(Self::Tags { at, key: key.map(str::to_owned), grain: Box::new(grain), chunks })
+        Some(Self::Tags {
+            at,
+            key: key.map(str::to_owned),
+            tokenisation: Box::new(tokenisation),
+            chunks,
+        })
     }
 
     fn spans_in(survey: &mut Survey<'_>, columns: Range<usize>) -> Option<Self> {
@@ -279,8 +293,9 @@ impl Markup {
                     kinds.iter().map(|kind| kind.slots(row)).collect::<Result<Vec<_>, _>>()?;
                 Ok(all.into_iter().collect::<Option<Vec<_>>>().map(|it| it.concat()))
             }
-            Self::Tags { at, key, grain, chunks } => {
-                let Some((tags, cut)) = at.items(key.as_deref(), row).zip(grain.cut(row)) else {
+            Self::Tags { at, key, tokenisation, chunks } => {
+                let Some((tags, cut)) = at.items(key.as_deref(), row).zip(tokenisation.cut(row))
+                else {
                     return Ok(None);
                 };
                 if tags.len() != cut.len() {
@@ -289,7 +304,7 @@ impl Markup {
                 }
                 let list = (*at == TARGET_TEXT).then(|| List::read(at.cell(row)?)).flatten();
                 let slot = |(run, label): (Range<usize>, &str)| Slot {
-                    echo: list.as_ref().map_or(0..0, |list| list.bytes_of(&run)),
+                    markup_bytes: list.as_ref().map_or(0..0, |list| list.bytes_of(&run)),
                     ..Slot::new(
                         cut[run.start].start..cut[run.end - 1].end,
                         if label.is_empty() { "span" } else { label },

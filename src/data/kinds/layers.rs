@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::annotation::is_named_as_tags;
-use super::grain::Grain;
 use super::marks::Marks;
 use super::spans::{Offsets, Side, Unit, offsets_in};
 use super::thresholds::nearly_all;
 use super::token_attribute::{Attribute, are_chunks};
 use super::token_objects::Objects;
+use super::tokenisation::Tokenisation;
 use super::{Anchor, Survey, token_runs};
 use crate::data::{Examples, TARGET};
 
@@ -18,11 +18,11 @@ const SEARCHED: usize = 200;
 #[derive(Default)]
 pub(crate) struct Layers {
     /// One for each list of a text's tokens.
-    pub(crate) tokens: Vec<Grain>,
+    pub(crate) tokens: Vec<Tokenisation>,
     pub(crate) lists: Vec<PerToken>,
     pub(crate) spans: Vec<Offsets>,
     /// The columns of spans that list their tokens' numbers.
-    pub(crate) runs: Vec<(usize, Grain)>,
+    pub(crate) runs: Vec<(usize, Tokenisation)>,
     /// The texts that have marks, and whether each has all of its sentence's words.
     pub(crate) marks: Vec<(Anchor, bool)>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Layers {
 pub(crate) struct PerToken {
     pub(crate) at: Anchor,
     pub(crate) key: Option<String>,
-    pub(crate) grain: Grain,
+    pub(crate) tokenisation: Tokenisation,
     /// Whether the items are tags such as `B-room`.
     pub(crate) are_chunks: bool,
     /// Whether they are those, or other labels of a closed set.
@@ -51,9 +51,9 @@ impl Layers {
         let (mut survey, mut layers) = (Survey::without_lexicon(examples, true), Self::default());
         let columns = 0..examples.columns().len().min(SEARCHED);
         for column in columns.clone() {
-            let grain = Grain::listed_in(&survey, column);
-            survey.taken[column] = grain.is_some();
-            layers.tokens.extend(grain);
+            let tokenisation = Tokenisation::listed_in(&survey, column);
+            survey.taken[column] = tokenisation.is_some();
+            layers.tokens.extend(tokenisation);
         }
         let target = examples.position_of(TARGET).map(Anchor::Text);
         for at in target.into_iter().chain(columns.clone().map(Anchor::Cell)) {
@@ -78,8 +78,8 @@ impl Layers {
             if survey.taken[column] {
                 continue;
             }
-            if let Some(grain) = token_runs::grain(&survey, column) {
-                layers.runs.push((column, grain));
+            if let Some(tokenisation) = token_runs::tokenisation(&survey, column) {
+                layers.runs.push((column, tokenisation));
             } else if let Some((spans, taken)) = offsets_in(&survey, column) {
                 taken.into_iter().for_each(|it| survey.taken[it] = true);
                 layers.spans.extend(spans);
@@ -105,31 +105,35 @@ impl PerToken {
         let lengths = FxHashSet::from_iter(lists.iter().map(Vec::len)).len();
         (are_chunks || lengths >= LENGTHS && (is_list || rows.len() >= ROWS_OF_WORDS))
             .then_some(())?;
-        let fitting = |grain: &Grain| {
+        let fitting = |tokenisation: &Tokenisation| {
             rows.iter()
                 .zip(&lists)
-                .filter(|(row, list)| grain.count(**row) == Some(list.len()))
+                .filter(|(row, list)| tokenisation.count(**row) == Some(list.len()))
                 .count()
         };
-        let grains = Grain::all(survey, column).into_iter().filter(|it| it.anchor != at);
-        let grain = grains.min_by_key(|grain| rows.len() - fitting(grain))?;
+        let tokenisations =
+            Tokenisation::all(survey, column).into_iter().filter(|it| it.anchor != at);
+        let tokenisation =
+            tokenisations.min_by_key(|tokenisation| rows.len() - fitting(tokenisation))?;
         // Tags are of the listed tokens, however many rows are wrong.
         let is_counted = match are_chunks {
-            true => grain.column.is_some() || 2 * fitting(&grain) >= rows.len(),
-            false if is_list => nearly_all(fitting(&grain), rows.len()),
+            true => tokenisation.column.is_some() || 2 * fitting(&tokenisation) >= rows.len(),
+            false if is_list => nearly_all(fitting(&tokenisation), rows.len()),
             false => {
-                fitting(&grain) == rows.len() && rows.iter().all(|&it| !at.text(it).contains('['))
+                fitting(&tokenisation) == rows.len()
+                    && rows.iter().all(|&it| !at.text(it).contains('['))
             }
         };
         let is_numbers = lists.iter().flatten().all(|it| it.parse::<usize>().is_ok());
-        let position = (is_counted && is_numbers)
-            .then(|| Attribute::of_position(survey, &grain, &|row| at.items(key.as_deref(), row)));
+        let position = (is_counted && is_numbers).then(|| {
+            Attribute::of_position(survey, &tokenisation, &|row| at.items(key.as_deref(), row))
+        });
         let position = match position.flatten() {
             Some(Attribute::Number(first)) => Some(Position::Number(first)),
             Some(Attribute::Offset(unit, side)) => Some(Position::Offset(unit, side)),
             _ => None,
         };
         let are_labels = are_chunks || position.is_none() && is_named_as_tags(&name);
-        is_counted.then_some(Self { at, key, grain, are_chunks, are_labels, position })
+        is_counted.then_some(Self { at, key, tokenisation, are_chunks, are_labels, position })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::grain::{Grain, Retokenised};
 use super::thresholds::nearly_all_of;
+use super::tokenisation::{Retokenised, Tokenisation};
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::Example;
 use crate::data::files::is_alignment;
@@ -84,7 +84,7 @@ impl Kind for Links {
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
-        let retokenise = |side| Grain::spaces(Anchor::Text(side)).retokenise_in(draft);
+        let retokenise = |side| Tokenisation::spaces(Anchor::Text(side)).retokenise_in(draft);
         let Some((sources, targets)) =
             self.fits(draft.parent).then(|| retokenise(0).zip(retokenise(1))).flatten()
         else {

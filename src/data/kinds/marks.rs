@@ -86,8 +86,8 @@ impl Marks {
         marks.is_verbatim =
             marks.is_whole && nearly_all(marked.iter().filter(is_verbatim).count(), marked.len());
         for row in survey.examples.iter().filter(|_| survey.has_lexicon()) {
-            for Slot { bytes, echo, .. } in marks.slots(row).unwrap_or_default() {
-                let (value, written) = (&row.text(0)[bytes], &at.text(row)[echo]);
+            for Slot { bytes, markup_bytes, .. } in marks.slots(row).unwrap_or_default() {
+                let (value, written) = (&row.text(0)[bytes], &at.text(row)[markup_bytes]);
                 if value != written {
                     marks.spellings.insert(value.to_owned(), written.to_owned());
                 }
@@ -112,7 +112,7 @@ impl Marks {
                     .clone(),
             };
             let (label, intent) = (mark.label.clone(), mark.intent.to_owned());
-            Some(Slot { bytes, label, intent, echo: mark.value.clone() })
+            Some(Slot { bytes, label, intent, markup_bytes: mark.value.clone() })
         });
         slots.collect()
     }
@@ -130,7 +130,9 @@ impl Marks {
         let mirror = |edit: &Edit<'_>| {
             let bytes = match &alignment {
                 Some(alignment) => alignment.across(0, &edit.bytes),
-                None => slots.iter().find(|it| it.bytes == edit.bytes).map(|it| it.echo.clone()),
+                None => {
+                    slots.iter().find(|it| it.bytes == edit.bytes).map(|it| it.markup_bytes.clone())
+                }
             };
             let bytes = bytes.filter(|it| marked.is_unbroken(it)).ok_or(MISMATCH)?;
             let new = self.spellings.get(&*edit.new).map_or(&*edit.new, String::as_str);

@@ -3,7 +3,7 @@
 //! Start at `schema`, which gives each column a kind and makes a new row from its parent and some edits.
 //! A kind is one file, listed in [`KINDS`]. Its `find` recognises a column by what it holds in a `survey`
 //! of the rows, and its [`Kind`] fills that column in the `draft` of a new row. The other files are
-//! shared: `grain` cuts a text into a column's tokens, `chunks` reads tags, `mentions` finds a row's words
+//! shared: `tokenisation` cuts a text into a column's tokens, `chunks` reads tags, `mentions` finds a row's words
 //! in another text, and `thresholds` says how much evidence is enough. `annotation` gives a sentence's
 //! slots, and `layers` lists its annotation for the invariants.
 //!
@@ -22,7 +22,6 @@ mod draft;
 mod facts;
 mod form;
 mod glosses;
-mod grain;
 mod id;
 mod labels;
 mod layers;
@@ -43,6 +42,7 @@ mod thresholds;
 mod token_attribute;
 mod token_objects;
 mod token_runs;
+mod tokenisation;
 mod tokens;
 
 use std::fmt;
@@ -52,7 +52,6 @@ pub(crate) use annotation::{Annotation, Slot};
 pub(crate) use chunks::{chunks_of, is_chunk_tag, prefixed};
 pub(crate) use draft::Anchor;
 use draft::Draft;
-pub(crate) use grain::Grain;
 pub(crate) use id::Ids;
 pub(crate) use layers::{Layers, Position};
 pub(crate) use marks::Marks;
@@ -60,8 +59,9 @@ pub(crate) use mentions::holds;
 pub(crate) use schema::Schema;
 pub(crate) use spans::{Leaf, Leaves, Offsets, Path, Side, Unit, is_words};
 use survey::Survey;
-pub(crate) use survey::{Mention, Sighting};
+pub(crate) use survey::{Mention, RowMentions};
 pub(crate) use token_runs::slots_of_runs;
+pub(crate) use tokenisation::Tokenisation;
 
 /// What becomes of a column in a new row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

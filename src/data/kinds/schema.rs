@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::draft::Change;
 use super::marks::Marks;
 use super::tags::Tags;
-use super::{Anchor, Annotation, Draft, Fate, KINDS, Kind, Refusal, Sighting, Survey};
+use super::{Anchor, Annotation, Draft, Fate, KINDS, Kind, Refusal, RowMentions, Survey};
 use crate::data::{Cell, Edit, Example, Examples, Shifts, edited, edits_in};
 use crate::error::suggest;
 use crate::wording::some_of;
@@ -44,7 +44,7 @@ impl Schema {
     /// `sight` gives the words of a row that may move.
     pub(crate) fn find<'a>(
         examples: &'a Examples,
-        sight: &'a dyn Fn(Example<'a>) -> Sighting<'a>,
+        sight: &'a dyn Fn(Example<'a>) -> RowMentions<'a>,
     ) -> Self {
         Self::of(Survey::new(examples, sight))
     }
@@ -52,7 +52,7 @@ impl Schema {
     /// The same where the examples may be annotated. With `moves_slots`, the words are the slots' values.
     pub(crate) fn find_annotated<'a>(
         examples: &'a Examples,
-        sight: &dyn Fn(Example<'_>) -> Sighting<'a>,
+        sight: &dyn Fn(Example<'_>) -> RowMentions<'a>,
         moves_slots: bool,
     ) -> Self {
         let has_tags = |it: &Annotation| it.tags_at(Anchor::Text(1)).is_some();
@@ -183,7 +183,7 @@ impl Schema {
     }
 
     /// A column that contradicts the rest of this row.
-    pub(crate) fn misfit(&self, row: Example<'_>) -> Option<usize> {
+    pub(crate) fn contradicting_column(&self, row: Example<'_>) -> Option<usize> {
         let mut kinds = self.kinds_in(row).into_iter().map(|kind| &self.kinds[kind]);
         kinds.find(|(_, kind)| !kind.fits(row)).map(|&(column, _)| column)
     }

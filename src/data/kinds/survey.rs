@@ -6,8 +6,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::grain::Grain;
 use super::thresholds::{AGREEING_RESULTS, SURVEYED, TRIED, nearly_all};
+use super::tokenisation::Tokenisation;
 use super::{Anchor, Annotation};
 use crate::data::files::folded;
 use crate::data::tree::Syntax;
@@ -18,7 +18,7 @@ const MOST_ANCHORS: usize = 8;
 
 /// What a lexicon sees in one row.
 #[derive(Debug, Default)]
-pub(crate) struct Sighting<'a> {
+pub(crate) struct RowMentions<'a> {
     /// Of the symbols that may move, in the order of the texts.
     pub(crate) mentions: Vec<Mention<'a>>,
 }
@@ -33,7 +33,7 @@ pub(crate) struct Mention<'a> {
     pub(crate) word_type: Option<usize>,
 }
 
-type Sight<'a> = &'a dyn Fn(Example<'a>) -> Sighting<'a>;
+type Sight<'a> = &'a dyn Fn(Example<'a>) -> RowMentions<'a>;
 
 pub(super) struct Row<'a> {
     pub(super) example: Example<'a>,
@@ -59,7 +59,7 @@ pub(super) struct Survey<'a> {
     /// The first few columns that hold phrases.
     prose: Vec<usize>,
     is_ever_filled: OnceCell<Vec<bool>>,
-    token_grains: OnceCell<Vec<Grain>>,
+    tokenisations: OnceCell<Vec<Tokenisation>>,
     /// Whether a kind has taken each column.
     pub(super) taken: Vec<bool>,
 }
@@ -109,7 +109,7 @@ impl<'a> Survey<'a> {
             filled,
             prose,
             is_ever_filled: OnceCell::new(),
-            token_grains: OnceCell::new(),
+            tokenisations: OnceCell::new(),
             taken: vec![false; width],
         }
     }
@@ -167,16 +167,19 @@ impl<'a> Survey<'a> {
         self.rows.iter().map(|row| row.example.texts().next_back().unwrap_or_default())
     }
 
-    /// The grains of the first few columns of tokens. Those are taken before any kind asks.
-    pub(super) fn token_grains(&self) -> &[Grain] {
-        self.token_grains.get_or_init(|| {
+    /// The tokenisations of the first few columns of tokens. Those are taken before any kind asks.
+    pub(super) fn tokenisations(&self) -> &[Tokenisation] {
+        self.tokenisations.get_or_init(|| {
             let taken = (0..self.taken.len()).filter(|&column| self.taken[column]);
-            taken.filter_map(|column| Grain::listed_in(self, column)).take(MOST_ANCHORS).collect()
+            taken
+                .filter_map(|column| Tokenisation::listed_in(self, column))
+                .take(MOST_ANCHORS)
+                .collect()
         })
     }
 
     /// Every row of the table, for what a sample would miss.
-    pub(super) fn all_rows(&self) -> impl Iterator<Item = (Example<'a>, Sighting<'a>)> {
+    pub(super) fn all_rows(&self) -> impl Iterator<Item = (Example<'a>, RowMentions<'a>)> {
         self.sight
             .into_iter()
             .flat_map(|sight| self.examples.iter().map(move |row| (row, sight(row))))
@@ -274,7 +277,7 @@ impl<'a> Row<'a> {
     /// A picture's `codes` differ in every row, so they are no part of a template.
     fn new(
         example: Example<'a>,
-        Sighting { mut mentions }: Sighting<'a>,
+        RowMentions { mut mentions }: RowMentions<'a>,
         codes: Option<usize>,
     ) -> Self {
         mentions.retain(|mention| Some(mention.text) != codes);

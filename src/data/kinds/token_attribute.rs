@@ -6,10 +6,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::chunks::{Chunks, Tags, is_chunk_tag};
-use super::grain::{Grain, Retokenised};
 use super::labels::Labels;
 use super::spans::{Side, Unit};
 use super::thresholds::{TRIED, at_least, nearly_all, nearly_all_of};
+use super::tokenisation::{Retokenised, Tokenisation};
 use super::{Anchor, Survey};
 use crate::data::{Edit, Example};
 
@@ -59,10 +59,11 @@ impl Attribute {
     /// The attribute, if the values follow from where the tokens are.
     pub(super) fn of_position(
         survey: &Survey<'_>,
-        grain: &Grain,
+        tokenisation: &Tokenisation,
         values: Values<'_>,
     ) -> Option<Self> {
-        let rows = survey.examples().filter_map(|row| Some((row, grain.cut(row)?, values(row)?)));
+        let rows =
+            survey.examples().filter_map(|row| Some((row, tokenisation.cut(row)?, values(row)?)));
         let rows = Vec::from_iter(rows.filter(|it| it.1.len() == it.2.len()));
         let sides = [Side::Start, Side::End, Side::Last, Side::Length];
         let offsets = [Unit::Characters, Unit::Utf16, Unit::Bytes]
@@ -74,18 +75,17 @@ impl Attribute {
         let fitting = |attribute: &Self| {
             rows.iter()
                 .filter(|(row, cut, values)| {
-                    attribute.is_positional(grain.anchor.text(*row), cut, values)
+                    attribute.is_positional(tokenisation.anchor.text(*row), cut, values)
                 })
                 .count()
         };
         // Only a few rows may tell one unit from another.
         let some = rows.iter().step_by(rows.len().div_ceil(TRIED).max(1));
-        let likely =
-            all.filter(|it| {
-                nearly_all_of(some.clone().map(|(row, cut, values)| {
-                    it.is_positional(grain.anchor.text(*row), cut, values)
-                }))
-            });
+        let likely = all.filter(|it| {
+            nearly_all_of(some.clone().map(|(row, cut, values)| {
+                it.is_positional(tokenisation.anchor.text(*row), cut, values)
+            }))
+        });
         likely
             .min_by_key(|it| rows.len() - fitting(it))
             .filter(|_| rows.iter().any(|it| it.1.len() > 1))
@@ -122,12 +122,12 @@ impl Attribute {
     /// The attribute for any other values. The annotation's own tags come with their `chunks`.
     pub(super) fn of_words(
         survey: &Survey<'_>,
-        grain: &Grain,
+        tokenisation: &Tokenisation,
         (name, values): (&str, Values<'_>),
         chunks: Option<&Chunks>,
     ) -> Self {
         let lists = Vec::from_iter(survey.examples().filter_map(values));
-        let seen = || seen_with_words(survey, grain, values);
+        let seen = || seen_with_words(survey, tokenisation, values);
         if let Some(chunks) = chunks {
             let is_named = matches!(chunks, Chunks::Prefixed { .. });
             return Self::Chunks(
@@ -155,7 +155,8 @@ impl Attribute {
         if name.contains("dep") || nearly_all_of(lists.iter().map(|list| is_tree(list))) {
             return Self::Head;
         }
-        let fallback = match (is_by_word(survey, grain, values), survey.annotation.is_some()) {
+        let fallback = match (is_by_word(survey, tokenisation, values), survey.annotation.is_some())
+        {
             _ if survey.annotation.is_some() && has_continuing_tag(&lists) => Fallback::Alike,
             (_, true) => Fallback::Any,
             (true, _) => Fallback::Own,
@@ -274,12 +275,13 @@ fn has_continuing_tag(lists: &[Vec<Cow<'_, str>>]) -> bool {
 }
 
 /// Whether a token nearly always has the same value.
-fn is_by_word(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> bool {
+fn is_by_word(survey: &Survey<'_>, tokenisation: &Tokenisation, values: Values<'_>) -> bool {
     let (mut last, mut repeats, mut agreeing) = (FxHashMap::default(), 0, 0);
     for row in survey.examples() {
-        let tokens = grain.cut(row).unwrap_or_default();
+        let tokens = tokenisation.cut(row).unwrap_or_default();
         for (value, token) in values(row).unwrap_or_default().into_iter().zip(tokens) {
-            if let Some(before) = last.insert(&grain.anchor.text(row)[token], value.clone()) {
+            if let Some(before) = last.insert(&tokenisation.anchor.text(row)[token], value.clone())
+            {
                 (repeats, agreeing) = (repeats + 1, agreeing + usize::from(before == value));
             }
         }
@@ -288,12 +290,18 @@ fn is_by_word(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> bool {
 }
 
 /// The values of each word that may move, in every row.
-fn seen_with_words(survey: &Survey<'_>, grain: &Grain, values: Values<'_>) -> ValuesByWord {
+fn seen_with_words(
+    survey: &Survey<'_>,
+    tokenisation: &Tokenisation,
+    values: Values<'_>,
+) -> ValuesByWord {
     const MOST: usize = 16;
     let mut seen = ValuesByWord::default();
     for (row, sighting) in survey.all_rows().filter(|it| !it.1.mentions.is_empty()) {
-        let Some((values, tokens)) = values(row).zip(grain.cut(row)) else { continue };
-        for mention in sighting.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor) {
+        let Some((values, tokens)) = values(row).zip(tokenisation.cut(row)) else { continue };
+        for mention in
+            sighting.mentions.iter().filter(|it| Anchor::Text(it.text) == tokenisation.anchor)
+        {
             let first = tokens.partition_point(|it| it.end <= mention.bytes.start);
             let run = first..tokens.partition_point(|it| it.start < mention.bytes.end);
             let Some(own) = values.get(run).filter(|it| !it.is_empty()) else { continue };

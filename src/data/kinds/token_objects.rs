@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::grain::Grain;
 use super::token_attribute::{Attribute, New};
+use super::tokenisation::Tokenisation;
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::tree::Quoting;
 use crate::data::tree::json::{Json, Value};
@@ -18,7 +18,7 @@ const MOST_KEYS: usize = 32;
 #[derive(Debug)]
 struct TokenObjects {
     column: usize,
-    grain: Grain,
+    tokenisation: Tokenisation,
     /// For each key but that of the token's own text.
     attributes: Vec<(String, Attribute)>,
 }
@@ -99,42 +99,43 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
         counts.push((row.example, objects.items.len()));
     }
     (keys.len() <= MOST_KEYS && counts.iter().any(|it| it.1 > 1)).then_some(())?;
-    let grain =
-        Grain::listed_in(survey, column).or_else(|| Grain::counting(survey, column, &counts))?;
-    keys.retain(|key| grain.key_in(column) != Some(key));
+    let tokenisation = Tokenisation::listed_in(survey, column)
+        .or_else(|| Tokenisation::counting(survey, column, &counts))?;
+    keys.retain(|key| tokenisation.key_in(column) != Some(key));
     let attribute = |key: String| {
         let values: super::token_attribute::Values<'_> =
             &|row: Example<'_>| Some(Objects::read(row.cell(column)?)?.values(&key));
         let chunks = survey.annotation.and_then(|it| it.tags_under(column, &key));
-        let attribute = Attribute::of_position(survey, &grain, values)
-            .unwrap_or_else(|| Attribute::of_words(survey, &grain, (&key, values), chunks));
+        let attribute = Attribute::of_position(survey, &tokenisation, values)
+            .unwrap_or_else(|| Attribute::of_words(survey, &tokenisation, (&key, values), chunks));
         (key, attribute)
     };
     let attributes = keys.into_iter().map(attribute).collect();
-    Some(Box::new(TokenObjects { column, grain, attributes }))
+    Some(Box::new(TokenObjects { column, tokenisation, attributes }))
 }
 
 impl TokenObjects {
     fn mirror(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Vec<Edit<'static>>> {
         let (objects, retokenised) =
-            (Objects::read(row.cell(self.column)?)?, self.grain.retokenise(row, edits)?);
+            (Objects::read(row.cell(self.column)?)?, self.tokenisation.retokenise(row, edits)?);
         (objects.items.len() == retokenised.old.len()).then_some(())?;
         let follow = |(key, attribute): &(String, Attribute)| {
             attribute.follow(
-                (self.grain.anchor.text(row), &objects.values(key)),
+                (self.tokenisation.anchor.text(row), &objects.values(key)),
                 &retokenised,
                 edits,
             )
         };
         let new: Vec<_> = self.attributes.iter().map(follow).collect::<Option<_>>()?;
-        let own = self.grain.key_in(self.column).map(|key| (key, objects.values(key)));
+        let own = self.tokenisation.key_in(self.column).map(|key| (key, objects.values(key)));
         let separator = match &objects.items[..] {
             [first, second, ..] => &objects.text[first.bytes.end..second.bytes.start],
             _ => ", ",
         };
         let piece = |(nth, ([old, tokens], is_run)): (usize, ([Range<usize>; 2], bool))| {
             let object = |at: usize| {
-                let spelled = self.grain.spell(&retokenised.text[retokenised.new[at].clone()]);
+                let spelled =
+                    self.tokenisation.spell(&retokenised.text[retokenised.new[at].clone()]);
                 objects.rewritten(old.start, |key| match &own {
                     Some((own, texts)) if *own == key => {
                         Some(if is_run { &spelled } else { &texts[old.start] })
@@ -160,7 +161,7 @@ impl Kind for TokenObjects {
     }
 
     fn fits(&self, row: Example<'_>) -> bool {
-        Anchor::Cell(self.column).cell(row).is_none() || self.grain.cut(row).is_some()
+        Anchor::Cell(self.column).cell(row).is_none() || self.tokenisation.cut(row).is_some()
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
@@ -168,7 +169,7 @@ impl Kind for TokenObjects {
             let mirror = |edits| {
                 self.mirror(draft.parent, edits).ok_or("tokens that cannot follow their text")
             };
-            let edits = draft.edits_of(self.grain.anchor).map(mirror).transpose()?;
+            let edits = draft.edits_of(self.tokenisation.anchor).map(mirror).transpose()?;
             draft.set(self.column, edits);
         }
         Ok(())

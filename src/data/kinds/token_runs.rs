@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::annotation::Slot;
-use super::grain::Grain;
 use super::thresholds::nearly_all_of;
+use super::tokenisation::Tokenisation;
 use super::{Anchor, Draft, Fate, Kind, Refusal, Survey};
 use crate::data::tree::json::{Json, Value};
 use crate::data::{Edit, Example};
@@ -12,7 +12,7 @@ use crate::data::{Edit, Example};
 #[derive(Debug)]
 struct TokenRuns {
     column: usize,
-    grain: Grain,
+    tokenisation: Tokenisation,
 }
 
 struct Run<'j, 'a> {
@@ -43,11 +43,11 @@ fn runs<'j, 'a>(json: &'j Json<'a>) -> Option<Vec<Run<'j, 'a>>> {
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
-    Some(Box::new(TokenRuns { column, grain: grain(survey, column)? }))
+    Some(Box::new(TokenRuns { column, tokenisation: tokenisation(survey, column)? }))
 }
 
 /// The tokens that the column counts in, if it holds such spans.
-pub(super) fn grain(survey: &Survey<'_>, column: usize) -> Option<Grain> {
+pub(super) fn tokenisation(survey: &Survey<'_>, column: usize) -> Option<Tokenisation> {
     let read = |text| {
         Some(Vec::from_iter(runs(&Json::parse_nested(text)?)?.into_iter().map(|it| it.tokens)))
     };
@@ -58,24 +58,25 @@ pub(super) fn grain(survey: &Survey<'_>, column: usize) -> Option<Grain> {
     let rows = Vec::from_iter(rows.filter(|it| !it.1.is_empty()));
     // Two numbers may be a start and an end.
     rows.iter().flat_map(|it| &it.1).any(|run| run.len() != 2).then_some(())?;
-    let holds = |grain: &Grain| {
+    let holds = |tokenisation: &Tokenisation| {
         nearly_all_of(rows.iter().map(|(row, runs)| {
-            grain.cut(*row).is_some_and(|cut| runs.iter().all(|run| run.end <= cut.len()))
+            tokenisation.cut(*row).is_some_and(|cut| runs.iter().all(|run| run.end <= cut.len()))
         }))
     };
-    Grain::all(survey, column).into_iter().find(holds)
+    Tokenisation::all(survey, column).into_iter().find(holds)
 }
 
 /// The row's slots. It gives `None` if they cannot be told, and an error if one is past the end.
 pub(crate) fn slots_of_runs(
     column: usize,
-    grain: &Grain,
+    tokenisation: &Tokenisation,
     row: Example<'_>,
 ) -> Result<Option<Vec<Slot>>, String> {
     let Some(json) = Json::parse_nested(Anchor::Cell(column).text(row)) else {
         return Ok(None);
     };
-    let Some((runs, cut)) = runs(&json).zip(grain.cut(row)) else { return Ok(None) };
+    let Some((runs, cut)) = runs(&json).zip(tokenisation.cut(row)) else { return Ok(None) };
+    let text = tokenisation.anchor.text(row);
     let slot = |Run { tokens, strings, .. }: Run<'_, '_>| {
         let past = || {
             format!(
@@ -89,7 +90,7 @@ pub(crate) fn slots_of_runs(
             .map(|last| cut[tokens.start].start..last.end)
             .ok_or_else(past)?;
         let mut labels = strings.iter().filter_map(|it| Some(it.leaf()?.0));
-        let label = labels.find(|it| strings.len() == 1 || **it != row.text(0)[bytes.clone()]);
+        let label = labels.find(|it| strings.len() == 1 || **it != text[bytes.clone()]);
         Ok(label.map(|label| Slot::new(bytes, label)))
     };
     runs.into_iter().map(slot).collect::<Result<Vec<_>, _>>().map(|it| it.into_iter().collect())
@@ -97,8 +98,9 @@ pub(crate) fn slots_of_runs(
 
 impl TokenRuns {
     fn mirror(&self, row: Example<'_>, edits: &[Edit<'_>]) -> Option<Vec<Edit<'static>>> {
-        let (cell, text) = (row.cell(self.column)?.text, self.grain.anchor.text(row));
-        let (json, retokenised) = (Json::parse_nested(cell)?, self.grain.retokenise(row, edits)?);
+        let (cell, text) = (row.cell(self.column)?.text, self.tokenisation.anchor.text(row));
+        let (json, retokenised) =
+            (Json::parse_nested(cell)?, self.tokenisation.retokenise(row, edits)?);
         let mut mirrored = Vec::new();
         for Run { tokens, list, strings } in runs(&json)? {
             let new = retokenised.image(&tokens)?;
@@ -136,18 +138,18 @@ impl Kind for TokenRuns {
     }
 
     fn has_slots(&self) -> bool {
-        self.grain.anchor == Anchor::Text(0)
+        self.tokenisation.anchor == Anchor::Text(0)
     }
 
     fn slots(&self, row: Example<'_>) -> Result<Option<Vec<Slot>>, String> {
-        slots_of_runs(self.column, &self.grain, row)
+        slots_of_runs(self.column, &self.tokenisation, row)
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         if draft.cell(self.column).is_some() {
             let mirror =
                 |edits| self.mirror(draft.parent, edits).ok_or("a span that does not fit its text");
-            let edits = draft.edits_of(self.grain.anchor).map(mirror).transpose()?;
+            let edits = draft.edits_of(self.tokenisation.anchor).map(mirror).transpose()?;
             draft.set(self.column, edits);
         }
         Ok(())

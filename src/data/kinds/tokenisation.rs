@@ -12,7 +12,7 @@ use crate::data::{Edit, Example, Shifts, edited, is_unspaced, word_spans};
 
 /// How a text is cut.
 #[derive(Debug, Clone)]
-pub(crate) struct Grain {
+pub(crate) struct Tokenisation {
     pub(crate) anchor: Anchor,
     /// The column that lists the tokens. Without one, spaces part them.
     pub(crate) column: Option<usize>,
@@ -59,7 +59,7 @@ impl Retokenised {
     }
 }
 
-impl Grain {
+impl Tokenisation {
     pub(crate) fn spaces(anchor: Anchor) -> Self {
         Self {
             anchor,
@@ -73,50 +73,54 @@ impl Grain {
         }
     }
 
-    /// The grain of a column that lists the tokens of some text.
+    /// The tokenisation of a column that lists the tokens of some text.
     pub(super) fn listed_in(survey: &Survey<'_>, column: usize) -> Option<Self> {
         let first = Objects::read(survey.cells(column).next()?.1);
         let keys = first.map_or(vec![None], |it| it.keys().into_iter().map(Some).collect());
         let rows = survey.some_cells(column).map(|(row, _)| row.example);
-        let mut grains = survey.anchors(column).into_iter().flat_map(|anchor| {
+        let mut tokenisations = survey.anchors(column).into_iter().flat_map(|anchor| {
             keys.iter().map(move |key| Self {
                 column: Some(column),
                 key: key.clone(),
                 ..Self::spaces(anchor)
             })
         });
-        let mut grain = grains.find(|grain| {
-            nearly_all_of(rows.clone().map(|row| grain.cut(row).is_some()))
-                && rows.clone().any(|row| grain.cut(row).is_some_and(|it| it.len() > 1))
+        let mut tokenisation = tokenisations.find(|tokenisation| {
+            nearly_all_of(rows.clone().map(|row| tokenisation.cut(row).is_some()))
+                && rows.clone().any(|row| tokenisation.cut(row).is_some_and(|it| it.len() > 1))
         })?;
         let loses = |case: fn(char) -> bool| {
             let rows = || survey.cells(column).map(|(row, _)| row.example);
-            rows().any(|row| grain.anchor.text(row).contains(case))
-                && !rows().filter_map(|row| grain.listed(row)).flatten().any(|it| it.contains(case))
+            rows().any(|row| tokenisation.anchor.text(row).contains(case))
+                && !rows()
+                    .filter_map(|row| tokenisation.listed(row))
+                    .flatten()
+                    .any(|it| it.contains(case))
         };
-        grain.recase = match (loses(char::is_uppercase), loses(char::is_lowercase)) {
+        tokenisation.recase = match (loses(char::is_uppercase), loses(char::is_lowercase)) {
             (true, _) => str::to_lowercase,
             (_, true) => str::to_uppercase,
             _ => str::to_owned,
         };
         let mut whole = 0;
         for (row, _) in survey.cells(column) {
-            let text = grain.anchor.text(row.example);
+            let text = tokenisation.anchor.text(row.example);
             let starts = Vec::from_iter(
-                grain.cut(row.example).into_iter().flatten().map(|token| token.start),
+                tokenisation.cut(row.example).into_iter().flatten().map(|token| token.start),
             );
-            let values = row.mentions.iter().filter(|it| Anchor::Text(it.text) == grain.anchor);
+            let values =
+                row.mentions.iter().filter(|it| Anchor::Text(it.text) == tokenisation.anchor);
             for value in values.filter(|it| !starts.is_empty() && it.word.contains(' ')) {
                 let is_cut =
                     starts.iter().any(|&at| value.bytes.start < at && at < value.bytes.end);
                 whole += if is_cut { -1 } else { 1 };
             }
             for (at, classes) in letter_boundaries(text).filter(|_| !starts.is_empty()) {
-                *grain.cuts.entry(classes).or_default() +=
+                *tokenisation.cuts.entry(classes).or_default() +=
                     if starts.binary_search(&at).is_ok() { 1 } else { -1 };
             }
         }
-        Some(Self { keeps_values: whole > 0, ..grain }.with_seen_values(survey))
+        Some(Self { keeps_values: whole > 0, ..tokenisation }.with_seen_values(survey))
     }
 
     /// Records how each annotated value was cut, so that it is cut alike in a new row.
@@ -167,9 +171,9 @@ impl Grain {
         }
     }
 
-    /// The grains that a column may count in: of each column of tokens, and then of each text.
+    /// The tokenisations that a column may count in: of each column of tokens, and then of each text.
     pub(super) fn all(survey: &Survey<'_>, of: usize) -> Vec<Self> {
-        let listed = survey.token_grains().iter().cloned();
+        let listed = survey.tokenisations().iter().cloned();
         let has_unspaced = survey.some_examples().any(|row| row.text(0).contains(is_unspaced));
         let letters =
             has_unspaced.then(|| Self { is_by_letter: true, ..Self::spaces(Anchor::Text(0)) });

@@ -1,25 +1,27 @@
 //! The tokens of a text, as a list or between spaces.
 
-use super::grain::Grain;
 use super::list::List;
+use super::tokenisation::Tokenisation;
 use super::{Draft, Fate, Kind, Refusal, Survey};
 use crate::data::Example;
 
 #[derive(Debug)]
 struct Tokens {
     column: usize,
-    grain: Grain,
-    /// Whether the grain's rules alone give every surveyed list, and so may cut a new text.
+    tokenisation: Tokenisation,
+    /// Whether the tokenisation's rules alone give every surveyed list, and so may cut a new text.
     is_predictable: bool,
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
-    let grain = Grain::listed_in(survey, column).filter(|it| it.key_in(column).is_none())?;
-    let rows = || survey.cells(column).map(|(row, cell)| (grain.anchor.text(row.example), cell));
-    let mut tokens = Tokens { column, grain: grain.clone(), is_predictable: false };
+    let tokenisation =
+        Tokenisation::listed_in(survey, column).filter(|it| it.key_in(column).is_none())?;
+    let rows =
+        || survey.cells(column).map(|(row, cell)| (tokenisation.anchor.text(row.example), cell));
+    let mut tokens = Tokens { column, tokenisation: tokenisation.clone(), is_predictable: false };
     tokens.is_predictable = rows().all(|(text, cell)| {
         List::read(cell).is_some_and(|list| {
-            tokens.spell(text, &grain.split(text, 0..text.len(), |_| true)) == list.items
+            tokens.spell(text, &tokenisation.split(text, 0..text.len(), |_| true)) == list.items
         })
     });
     Some(Box::new(tokens))
@@ -27,7 +29,7 @@ pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> 
 
 impl Tokens {
     fn spell(&self, text: &str, tokens: &[std::ops::Range<usize>]) -> Vec<String> {
-        tokens.iter().map(|token| self.grain.spell(&text[token.clone()])).collect()
+        tokens.iter().map(|token| self.tokenisation.spell(&text[token.clone()])).collect()
     }
 }
 
@@ -41,18 +43,19 @@ impl Kind for Tokens {
     }
 
     fn fits(&self, row: Example<'_>) -> bool {
-        row.cell(self.column).is_none_or(|cell| cell.is_blank()) || self.grain.cut(row).is_some()
+        row.cell(self.column).is_none_or(|cell| cell.is_blank())
+            || self.tokenisation.cut(row).is_some()
     }
 
     fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
         const MISMATCH: Refusal = "tokens that do not spell their text";
         let Some(cell) = draft.cell(self.column) else { return Ok(()) };
-        if draft.edits_of(self.grain.anchor).is_none() {
+        if draft.edits_of(self.tokenisation.anchor).is_none() {
             draft.set(self.column, None);
             return Ok(());
         }
         let (list, retokenised) =
-            List::read(cell).zip(self.grain.retokenise_in(draft)).ok_or(MISMATCH)?;
+            List::read(cell).zip(self.tokenisation.retokenise_in(draft)).ok_or(MISMATCH)?;
         let edits = retokenised.runs.iter().map(|[old, new]| {
             list.edit(old, &self.spell(&retokenised.text, &retokenised.new[new.clone()]))
         });

@@ -154,7 +154,7 @@ impl Dependence {
     }
 
     /// For each row of the table that it was learned on, whether a word may have to stay there.
-    pub(crate) fn doubted_rows(&self, frames: &Frames<'_>) -> Vec<bool> {
+    pub(crate) fn constrained_rows(&self, frames: &Frames<'_>) -> Vec<bool> {
         let is_doubted = |(number, seen): (usize, &DistinctFrame)| {
             let mut fillers = frames.fillers(number).iter();
             self.staying.contains_key(&seen.key)

@@ -89,34 +89,27 @@ impl Assessment {
         }
     }
 
-    /// What is wrong with the grammar, and whether that is over-generation.
-    pub(super) fn fault(&self) -> Option<(String, bool)> {
+    /// What is wrong with the grammar.
+    pub(super) fn fault(&self) -> Option<String> {
         let Self { right, wrong, samples, ambiguous, .. } = *self;
         let known = self.held_out - self.new_words;
         let over = |part: usize, share: f64, whole: usize| part as f64 > share * whole as f64;
         let too_few = || {
             let floor = LEAST_RIGHT * 100.0;
-            let cause = format!(
+            format!(
                 "the grammar gets {right} of {known} held-out rows with known words right, and {floor:.0}% are needed"
-            );
-            (cause, false)
+            )
         };
         if known == 0 {
             let cause = "there are too few rows to test a grammar: each held-out row has a word that no other has";
-            return Some((cause.to_owned(), false));
+            return Some(cause.to_owned());
         }
         // Where hardly anything is parsed, that is the fault to report.
         if ((right + wrong) as f64) < LEAST_RIGHT * known as f64 {
             return Some(too_few());
         }
         let excess = |what: String, limit: f64| {
-            (
-                format!(
-                    "the grammar over-generates: {what}, and at most {:.0}% may",
-                    limit * 100.0
-                ),
-                true,
-            )
+            format!("the grammar over-generates: {what}, and at most {:.0}% may", limit * 100.0)
         };
         if over(ambiguous, MOST_AMBIGUOUS, samples) {
             let what = format!("{ambiguous} of {samples} sampled sources have a second meaning");

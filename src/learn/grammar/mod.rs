@@ -179,7 +179,7 @@ impl InducedGrammar {
 
     /// Why the grammar should not be used, and which method to use instead.
     pub fn objection(&self) -> Option<String> {
-        let (fault, _) = self.assessment.fault()?;
+        let fault = self.assessment.fault()?;
         let fault = Vec::from_iter(self.length_note().into_iter().chain([fault])).join("; ");
         Some(format!("{fault}\n  help: `--method auto` uses the methods that suit this data"))
     }

@@ -25,12 +25,14 @@ impl Markup {
         let layers = evidence.layers();
         let marks =
             layers.marks.iter().filter(|it| it.1).map(|it| Self::Marks(evidence.name(it.0)));
-        let tags =
-            layers.lists.iter().filter(|it| it.are_chunks && it.grain.anchor == Anchor::Text(0));
+        let tags = layers
+            .lists
+            .iter()
+            .filter(|it| it.are_chunks && it.tokenisation.anchor == Anchor::Text(0));
         let tags = tags.map(|it| {
             Self::Tags(
                 evidence.name_inside(it.at, it.key.as_deref()),
-                Cut::new(evidence, &it.grain),
+                Cut::new(evidence, &it.tokenisation),
             )
         });
         let spans = Spans::find(evidence).into_iter().filter(|it| it.is_into(SOURCE));
@@ -56,10 +58,10 @@ impl Markup {
                 Box::new(move |row| marks.slots(row))
             }
             Self::Tags(_, tokens) => {
-                let grain = tokens.grain(table)?;
+                let tokenisation = tokens.tokenisation(table)?;
                 Box::new(move |row| {
                     let tags = at.items(key.as_deref(), row)?;
-                    let cut = grain.cut(row).filter(|it| it.len() == tags.len())?;
+                    let cut = tokenisation.cut(row).filter(|it| it.len() == tags.len())?;
                     let slots = chunks_of(&tags)?.into_iter();
                     Some(
                         slots
@@ -75,8 +77,9 @@ impl Markup {
                 Box::new(move |row| reader.slots(row)?.ok())
             }
             Self::TokenSpans(runs) => {
-                let (column, grain) = (table.path(&runs.spans)?.0, runs.tokens.grain(table)?);
-                Box::new(move |row| slots_of_runs(column, &grain, row).ok()?)
+                let (column, tokenisation) =
+                    (table.path(&runs.spans)?.0, runs.tokens.tokenisation(table)?);
+                Box::new(move |row| slots_of_runs(column, &tokenisation, row).ok()?)
             }
         };
         Ok(Box::new(move |row| {

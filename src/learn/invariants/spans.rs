@@ -74,7 +74,8 @@ impl Reader {
     pub(super) fn slots(&self, row: Example<'_>) -> Option<Result<Vec<Slot>, Box<Breach>>> {
         let Offsets { text, start, unit, value, end, others, label } = &self.offsets;
         let (leaves, text) = (Leaves::of(row, &self.columns), text.cell(row)?.text);
-        let (starts, ruler) = (leaves.at(start), unit.ruler(text, |grain| grain.cut(row))?);
+        let (starts, ruler) =
+            (leaves.at(start), unit.ruler(text, |tokenisation| tokenisation.cut(row))?);
         let breach = |path: &Path, leaf: &Leaf<'_>, detail: String| {
             Breach::new(Anchor::Cell(path.0), row, leaf.bytes.clone(), detail)
         };
@@ -133,7 +134,7 @@ impl Reader {
             };
             for (path, unit, side) in others {
                 let Some((leaves, ruler)) =
-                    beside(path).zip(unit.ruler(text, |grain| grain.cut(row)))
+                    beside(path).zip(unit.ruler(text, |tokenisation| tokenisation.cut(row)))
                 else {
                     continue;
                 };
@@ -234,9 +235,9 @@ impl Invariant for Runs {
     const BASIS: Basis = Basis::Layout;
 
     fn find(evidence: &Evidence<'_>) -> Vec<Self> {
-        let each = evidence.layers().runs.iter().map(|(column, grain)| Self {
+        let each = evidence.layers().runs.iter().map(|(column, tokenisation)| Self {
             spans: evidence.name(Anchor::Cell(*column)),
-            tokens: Cut::new(evidence, grain),
+            tokens: Cut::new(evidence, tokenisation),
         });
         each.collect()
     }
@@ -250,8 +251,8 @@ impl Invariant for Runs {
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
-        let (column, grain) = (table.path(&self.spans)?.0, self.tokens.grain(table)?);
-        Ok(Box::new(move |row| match slots_of_runs(column, &grain, row) {
+        let (column, tokenisation) = (table.path(&self.spans)?.0, self.tokens.tokenisation(table)?);
+        Ok(Box::new(move |row| match slots_of_runs(column, &tokenisation, row) {
             Ok(slots) => (!slots?.is_empty()).then_some(Ok(())),
             Err(cause) => Some(Err(Breach::new(Anchor::Cell(column), row, 0..usize::MAX, cause))),
         }))

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::kinds::{Anchor, Grain, Layers, Leaves, Path, Unit};
+use crate::data::kinds::{Anchor, Layers, Leaves, Path, Tokenisation, Unit};
 use crate::data::tree::Syntax;
 use crate::data::{Example, Examples, SOURCE, TARGET};
 use crate::error::suggest;
@@ -185,20 +185,21 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    pub(super) fn new(table: &Table<'_>, grain: &Grain) -> Self {
-        let name = |column| table.name_inside(Anchor::Cell(column), grain.key.as_deref());
-        let (of, listed_in) = (table.name(grain.anchor), grain.column.map(name));
-        Self { of, listed_in, by_letter: grain.is_by_letter }
+    pub(super) fn new(table: &Table<'_>, tokenisation: &Tokenisation) -> Self {
+        let name = |column| table.name_inside(Anchor::Cell(column), tokenisation.key.as_deref());
+        let (of, listed_in) = (table.name(tokenisation.anchor), tokenisation.column.map(name));
+        Self { of, listed_in, by_letter: tokenisation.is_by_letter }
     }
 
-    pub(super) fn grain(&self, table: &Table<'_>) -> Result<Grain, Unbound> {
-        let mut grain = Grain::spaces(table.anchor(&self.of)?);
-        grain.is_by_letter = self.by_letter;
+    pub(super) fn tokenisation(&self, table: &Table<'_>) -> Result<Tokenisation, Unbound> {
+        let mut tokenisation = Tokenisation::spaces(table.anchor(&self.of)?);
+        tokenisation.is_by_letter = self.by_letter;
         if let Some(name) = &self.listed_in {
             let (column, key) = table.path(name)?;
-            (grain.column, grain.key) = (Some(column), Some(key).filter(|it| !it.is_empty()));
+            (tokenisation.column, tokenisation.key) =
+                (Some(column), Some(key).filter(|it| !it.is_empty()));
         }
-        Ok(grain)
+        Ok(tokenisation)
     }
 }
 
@@ -218,7 +219,7 @@ impl Measure {
             Unit::Characters => Self::Characters,
             Unit::Bytes => Self::Bytes,
             Unit::Utf16 => Self::Utf16,
-            Unit::Tokens(grain) => Self::Tokens(Cut::new(table, grain)),
+            Unit::Tokens(tokenisation) => Self::Tokens(Cut::new(table, tokenisation)),
         }
     }
 
@@ -227,7 +228,7 @@ impl Measure {
             Self::Characters => Unit::Characters,
             Self::Bytes => Unit::Bytes,
             Self::Utf16 => Unit::Utf16,
-            Self::Tokens(cut) => Unit::Tokens(cut.grain(table)?),
+            Self::Tokens(cut) => Unit::Tokens(cut.tokenisation(table)?),
         })
     }
 }

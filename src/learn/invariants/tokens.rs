@@ -6,7 +6,7 @@ use super::kind::{Basis, Breach, Invariant, Test, outcome_of};
 use super::sentence::Sentence;
 use super::table::{Cut, Evidence, Measure, Table, Unbound, display_name};
 use crate::data::Example;
-use crate::data::kinds::{Anchor, Grain, Position, Side};
+use crate::data::kinds::{Anchor, Position, Side, Tokenisation};
 use crate::wording::counted;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -56,11 +56,13 @@ impl Invariant for Spelling {
         Ok(Box::new(move |row| {
             let tokens = at.items(key.as_deref(), row)?;
             let whole = text.cell(row)?.text;
-            let Err(mut fault) = Grain::spell_out(whole, &tokens) else { return Some(Ok(())) };
+            let Err(mut fault) = Tokenisation::spell_out(whole, &tokens) else {
+                return Some(Ok(()));
+            };
             let mut letters = tokens.concat();
             if let Some(surface) = surface_tokens(row, tokens.len()) {
                 let spoken = Vec::from_iter(surface.iter().map(|&nth| tokens[nth].clone()));
-                let Err((nth, rest)) = Grain::spell_out(whole, &spoken) else {
+                let Err((nth, rest)) = Tokenisation::spell_out(whole, &spoken) else {
                     return Some(Ok(()));
                 };
                 fault = (surface.get(nth).copied().unwrap_or(tokens.len()), rest);
@@ -114,12 +116,12 @@ impl Invariant for OnePerToken {
             .layers()
             .lists
             .iter()
-            .filter(|it| it.grain.column.map(Anchor::Cell) != Some(it.at));
+            .filter(|it| it.tokenisation.column.map(Anchor::Cell) != Some(it.at));
         let mut lists = Vec::from_iter(lists);
         lists.dedup_by_key(|it| it.at);
         let each = lists.into_iter().map(|it| Self {
             list: evidence.name_inside(it.at, it.key.as_deref()),
-            tokens: Cut::new(evidence, &it.grain),
+            tokens: Cut::new(evidence, &it.tokenisation),
         });
         each.collect()
     }
@@ -129,9 +131,10 @@ impl Invariant for OnePerToken {
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
-        let ((at, key), grain) = (table.inside(&self.list)?, self.tokens.grain(table)?);
+        let ((at, key), tokenisation) =
+            (table.inside(&self.list)?, self.tokens.tokenisation(table)?);
         Ok(Box::new(move |row| {
-            let (items, tokens) = (at.items(key.as_deref(), row)?.len(), grain.count(row)?);
+            let (items, tokens) = (at.items(key.as_deref(), row)?.len(), tokenisation.count(row)?);
             outcome_of((items != tokens).then(|| {
                 let detail =
                     format!("{}, but {}", counted(tokens, "token"), counted(items, "item"));
@@ -163,7 +166,7 @@ impl Invariant for Positions {
                 Position::Offset(unit, side) => (None, Some((*side, Measure::new(evidence, unit)))),
             };
             let list = evidence.name_inside(it.at, it.key.as_deref());
-            Some(Self { list, tokens: Cut::new(evidence, &it.grain), from, offset })
+            Some(Self { list, tokens: Cut::new(evidence, &it.tokenisation), from, offset })
         });
         each.collect()
     }
@@ -182,15 +185,16 @@ impl Invariant for Positions {
     }
 
     fn test(&self, table: &Table<'_>) -> Result<Test, Unbound> {
-        let ((at, key), grain) = (table.inside(&self.list)?, self.tokens.grain(table)?);
+        let ((at, key), tokenisation) =
+            (table.inside(&self.list)?, self.tokens.tokenisation(table)?);
         let offset = self.offset.as_ref().map(|(side, measure)| Ok((*side, measure.unit(table)?)));
         let (offset, first) = (offset.transpose()?, self.from.unwrap_or(0) as usize);
         Ok(Box::new(move |row| {
             let items = at.items(key.as_deref(), row)?;
             let wanted: Vec<usize> = match &offset {
                 Some((side, unit)) => {
-                    let ruler = unit.ruler(grain.anchor.text(row), |_| None)?;
-                    grain.cut(row)?.iter().map(|token| ruler.measure(token, *side)).collect()
+                    let ruler = unit.ruler(tokenisation.anchor.text(row), |_| None)?;
+                    tokenisation.cut(row)?.iter().map(|token| ruler.measure(token, *side)).collect()
                 }
                 None => (first..first + items.len()).collect(),
             };
@@ -201,7 +205,7 @@ impl Invariant for Positions {
                 // CoNLL-U numbers some tokens `1-2` or `8.1`.
                 let is_number = items[nth].parse::<i64>().is_ok();
                 // A token of spaces may be any of those in its gap.
-                let is_gap = grain
+                let is_gap = tokenisation
                     .listed(row)
                     .is_some_and(|all| all.get(nth).is_some_and(|it| it.trim().is_empty()));
                 Breach::new(at, row, bytes, detail)

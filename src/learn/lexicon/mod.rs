@@ -225,7 +225,7 @@ impl Induction {
     }
 
     /// The given lexicon, or else the one that these examples teach.
-    pub(crate) fn unless_given(given: Option<Lexicon>, examples: &Examples) -> Result<Lexicon> {
+    pub(crate) fn given_or_learned(given: Option<Lexicon>, examples: &Examples) -> Result<Lexicon> {
         given.map_or_else(|| Ok(Self::learn(examples)?.lexicon), Ok)
     }
 

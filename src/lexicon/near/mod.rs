@@ -104,7 +104,7 @@ impl NearSwap {
         let structure = lexicon.structure();
         let names = |tuple: &[Symbol]| tuple.iter().map(|&symbol| lexicon.name(symbol)).collect();
         let describe = |fact: Fact| {
-            let place = lexicon.place_of(fact.relation, structure.tuple(fact));
+            let place = lexicon.location_of(fact.relation, structure.tuple(fact));
             BrokenFact {
                 relation: &structure.relation(fact).name,
                 tuple: names(structure.tuple(fact)),

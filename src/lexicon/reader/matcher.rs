@@ -47,8 +47,8 @@ pub(super) struct Matcher {
     roots: Vec<u32>,
     /// The tokens of each phrase as they are listed, with a space after each but the last.
     spellings: Vocabulary,
-    /// Whether one of the `firsts` has each [`quick_hash`]. That spares most tokens a look-up.
-    start_filter: Vec<bool>,
+    /// A bit for each [`quick_hash`] of the `firsts`. That spares most tokens a look-up.
+    start_filter: Vec<u64>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -67,7 +67,7 @@ impl Matcher {
         (split, casing, capitals): (Split, Casing, Capitals),
     ) -> Self {
         let (firsts, tokens, edges, nodes, roots, spellings) = Default::default();
-        let start_filter = vec![false; FILTER_SIZE];
+        let start_filter = vec![0; FILTER_SIZE / 64];
         let mut matcher = Self {
             capitals,
             casing,
@@ -97,7 +97,8 @@ impl Matcher {
         let phrase_tokens = Vec::from_iter(tokens(&phrase, self.split));
         let Some((first, rest)) = phrase_tokens.split_first() else { return };
         let key = bare(first.text);
-        self.start_filter[quick_hash(&key)] = true;
+        let hash = quick_hash(&key);
+        self.start_filter[hash / 64] |= 1 << (hash % 64);
         let first = self.firsts.intern(&key) as usize;
         if first == self.roots.len() {
             self.roots.push(self.nodes.len() as u32);
@@ -121,7 +122,9 @@ impl Matcher {
         let mut at = 0;
         std::iter::from_fn(move || {
             while let Some(token) = tokens.get(at) {
-                let may_start = self.start_filter[quick_hash(token.text)] || !token.text.is_ascii();
+                let hash = quick_hash(token.text);
+                let may_start =
+                    self.start_filter[hash / 64] >> (hash % 64) & 1 == 1 || !token.text.is_ascii();
                 if let Some(found) = may_start.then(|| self.longest(tokens, at)).flatten() {
                     at = found.tokens.end;
                     return Some(found);

@@ -78,7 +78,11 @@ impl Reader {
                 quoting: Quoting::Plain,
             };
             if annotation.is_in_target() {
-                reading.mentions.push(Mention { text: 1, bytes: slot.echo.clone(), ..mention });
+                reading.mentions.push(Mention {
+                    text: 1,
+                    bytes: slot.markup_bytes.clone(),
+                    ..mention
+                });
             }
             // `song` may be what chose the label `SL:song`.
             let names = |other: &&Slot| {

@@ -314,3 +314,21 @@ fn rows_in_another_layout_show_their_own_and_a_spec_must_name_what_is_there() {
         .exits(2)
         .says("no cell of `entities` has `lable`");
 }
+
+#[test]
+fn spans_may_count_the_tokens_of_a_passage() {
+    let row = |town: &str, span: usize| {
+        let passage = format!("we all went to the town of {town} today");
+        let entities = serde_json::json!([{"span": [span], "type": "city", "text": town}]);
+        let (question, answer) = (format!("go {town}"), town.to_uppercase());
+        let row = serde_json::json!({
+            "question": question, "passage": passage, "answer": answer, "entities": entities
+        });
+        format!("{row}\n")
+    };
+    let towns = ["Oslo", "Lima", "Bern", "Graz", "Rome", "Kiev"];
+    let trusted = String::from_iter(towns.map(|town| row(town, 7)));
+    let new = row("Linz", 7) + &row("Riga", 70);
+    let folder = Folder::with(&[("t.jsonl", &trusted), ("n.jsonl", &new)]);
+    folder.run("verify n.jsonl --against t.jsonl").exits(1).says("1 invalid").says("token 70");
+}

@@ -84,7 +84,7 @@ impl SpanGroup {
     fn spans(&self, row: Example<'_>, leaves: &Leaves<'_>) -> Option<Vec<Range<usize>>> {
         let (text, starts) = (self.anchor.text(row), leaves.at(&self.start));
         let (Extent::Value(path) | Extent::Offset(path, _)) = &self.extent;
-        let ruler = self.unit.ruler(text, |grain| grain.cut(row))?;
+        let ruler = self.unit.ruler(text, |tokenisation| tokenisation.cut(row))?;
         let span = |(start, other): (&Leaf<'_>, &Leaf<'_>)| {
             let first = ruler.start(start.number()?)?;
             Some(match self.extent {
@@ -122,7 +122,7 @@ impl SpanGroup {
 
     fn slots(&self, row: Example<'_>, leaves: &Leaves<'_>) -> Result<Option<Vec<Slot>>, String> {
         let starts = leaves.at(&self.start);
-        let Some(ruler) = self.unit.ruler(row.text(0), |grain| grain.cut(row)) else {
+        let Some(ruler) = self.unit.ruler(row.text(0), |tokenisation| tokenisation.cut(row)) else {
             return Ok(None);
         };
         let offsets = self.parts.iter().filter(|(_, role)| {
@@ -199,7 +199,7 @@ impl SpanGroup {
             }
             let ruler = match role {
                 Role::Offset(unit, _) => Some(
-                    unit.ruler(&text, |grain| Some(grain.retokenise_in(draft)?.new))
+                    unit.ruler(&text, |tokenisation| Some(tokenisation.retokenise_in(draft)?.new))
                         .ok_or(MISMATCH)?,
                 ),
                 _ => None,
@@ -260,7 +260,7 @@ impl Role {
             _ if leaves.len() != spans.len() => false,
             Self::Value => pairs.all(|(leaf, span)| leaf.text == text[span.clone()]),
             Self::Offset(unit, side) => {
-                unit.ruler(text, |grain| grain.cut(row)).is_some_and(|ruler| {
+                unit.ruler(text, |tokenisation| tokenisation.cut(row)).is_some_and(|ruler| {
                     pairs.all(|(leaf, span)| leaf.number() == Some(ruler.measure(span, *side)))
                 })
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::grain::Grain;
+use super::super::tokenisation::Tokenisation;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Unit {
@@ -12,7 +12,7 @@ pub(crate) enum Unit {
     Bytes,
     /// As JavaScript counts.
     Utf16,
-    Tokens(Grain),
+    Tokens(Tokenisation),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,11 +29,11 @@ pub(crate) enum Side {
 pub(crate) struct Ruler(Vec<Range<usize>>);
 
 impl Unit {
-    /// `tokens` gives the text's tokens in a grain.
+    /// `tokens` gives the text's tokens in a tokenisation.
     pub(crate) fn ruler(
         &self,
         text: &str,
-        tokens: impl FnOnce(&Grain) -> Option<Vec<Range<usize>>>,
+        tokens: impl FnOnce(&Tokenisation) -> Option<Vec<Range<usize>>>,
     ) -> Option<Ruler> {
         let letters = text.char_indices().map(|(at, letter)| (letter, at..at + letter.len_utf8()));
         Some(Ruler(match self {
@@ -44,7 +44,7 @@ impl Unit {
             Self::Utf16 => letters
                 .flat_map(|(letter, it)| std::iter::repeat_n(it, letter.len_utf16()))
                 .collect(),
-            Self::Tokens(grain) => tokens(grain)?,
+            Self::Tokens(tokenisation) => tokens(tokenisation)?,
         }))
     }
 }

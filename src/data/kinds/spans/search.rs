@@ -5,9 +5,9 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::grain::Grain;
 use super::super::labels::Labels;
 use super::super::thresholds::{TRIED, nearly_all_of};
+use super::super::tokenisation::Tokenisation;
 use super::super::{Anchor, Kind, Survey};
 use super::leaves::{Leaf, Leaves, Path};
 use super::offset::{Side, Unit};
@@ -59,20 +59,22 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
     };
     let starts =
         Vec::from_iter(free.iter().filter(|path| path.0 == column && is_numbers(path)).cloned());
-    let grains = if starts.is_empty() { Vec::new() } else { Grain::all(survey, column) };
+    let tokenisations =
+        if starts.is_empty() { Vec::new() } else { Tokenisation::all(survey, column) };
 
     let mut groups = Vec::new();
     for start in starts {
         let may_count_tokens = may_count_tokens(survey, &start);
         let found = free
             .contains(&start)
-            .then(|| primary(&rows, (&start, may_count_tokens), &free, &grains));
+            .then(|| primary(&rows, (&start, may_count_tokens), &free, &tokenisations));
         let Some(mut group) = found.flatten() else { continue };
         let spans = Vec::from_iter(
             rows.iter().map(|(row, leaves)| group.spans(*row, leaves).unwrap_or_default()),
         );
         free.retain(|path| {
-            let role = role(&rows, &spans, &group, (path, &last_name(survey, path)), &grains);
+            let role =
+                role(&rows, &spans, &group, (path, &last_name(survey, path)), &tokenisations);
             let is_free = role.is_none();
             group.parts.extend(role.map(|role| (path.clone(), role)));
             is_free
@@ -160,9 +162,12 @@ fn is_label_name(name: &str) -> bool {
         .any(|it| name.ends_with(it))
 }
 
-fn units(anchor: Anchor, grains: &[Grain]) -> impl Iterator<Item = Unit> {
-    let tokens =
-        grains.iter().filter(move |grain| grain.anchor == anchor).cloned().map(Unit::Tokens);
+fn units(anchor: Anchor, tokenisations: &[Tokenisation]) -> impl Iterator<Item = Unit> {
+    let tokens = tokenisations
+        .iter()
+        .filter(move |tokenisation| tokenisation.anchor == anchor)
+        .cloned()
+        .map(Unit::Tokens);
     [Unit::Characters, Unit::Utf16, Unit::Bytes].into_iter().chain(tokens)
 }
 
@@ -171,7 +176,7 @@ fn primary(
     rows: &Rows<'_>,
     (start, may_count_tokens): (&Path, bool),
     free: &IndexSet<Path>,
-    grains: &[Grain],
+    tokenisations: &[Tokenisation],
 ) -> Option<SpanGroup> {
     let rows = Vec::from_iter(rows.iter().filter(|row| !row.1.at(start).is_empty()));
     let is_parallel = |path: &&Path| {
@@ -184,7 +189,7 @@ fn primary(
         .iter()
         .filter(is_parallel)
         .flat_map(|path| sides.map(|side| Extent::Offset(path.clone(), side)));
-    let mut anchors = Vec::from_iter(grains.iter().map(|grain| grain.anchor));
+    let mut anchors = Vec::from_iter(tokenisations.iter().map(|tokenisation| tokenisation.anchor));
     anchors.dedup();
     let in_letters = values.chain(ends.clone()).map(|it| (it, false));
     for (extent, in_tokens) in
@@ -213,7 +218,7 @@ fn primary(
                 }
                 _ => false,
             };
-            let units = units(anchor, grains).filter(|unit| match (unit, &extent) {
+            let units = units(anchor, tokenisations).filter(|unit| match (unit, &extent) {
                 (Unit::Tokens(_), Extent::Offset(..)) => in_tokens && counts_tokens(unit),
                 _ => !in_tokens,
             });
@@ -260,7 +265,7 @@ fn role(
     spans: &[Vec<Range<usize>>],
     group: &SpanGroup,
     (path, name): (&Path, &str),
-    grains: &[Grain],
+    tokenisations: &[Tokenisation],
 ) -> Option<Role> {
     let rows = Vec::from_iter(rows.iter().zip(spans).filter(|(_, spans)| !spans.is_empty()));
     let holds =
@@ -275,7 +280,7 @@ fn role(
         && (has(&["end", "last", "stop"]) || group.parts.iter().any(counts_start));
     let mut sides = [Side::Start, Side::End, Side::Last, Side::Length];
     sides.rotate_left(usize::from(is_end));
-    let offsets = units(group.anchor, grains)
+    let offsets = units(group.anchor, tokenisations)
         .flat_map(|unit| sides.map(|side| Role::Offset(unit.clone(), side)));
     let fitting = [Role::Value]
         .into_iter()

@@ -87,7 +87,7 @@ impl Statement {
     fn of(lexicon: &Lexicon, fact: Fact) -> Self {
         let (relation, tuple) =
             (lexicon.structure().relation(fact), lexicon.structure().tuple(fact));
-        let (file, line) = lexicon.place_of(fact.relation, tuple).unzip();
+        let (file, line) = lexicon.location_of(fact.relation, tuple).unzip();
         let file = file.map(str::to_owned);
         Self { relation: relation.name.clone(), tuple: tuple.to_vec(), file, line }
     }

@@ -82,8 +82,9 @@ impl<'a> Features<'a> {
     /// The forms of a table whose first line names its columns.
     pub(super) fn paradigm(&mut self, node: Node<'a>) -> Checked<Vec<Form<'a>>> {
         let text = Excerpt::of(node)?;
-        let mut lines = text.split("\n").into_iter().filter(|line| !line.text.is_empty());
-        let header = lines.next().ok_or_else(|| node.fault("this paradigm is empty"))?;
+        let lines = text.split("\n").into_iter().filter(|line| !line.text.is_empty());
+        let mut lines = lines.zip(line_starts(node));
+        let (header, _) = lines.next().ok_or_else(|| node.fault("this paradigm is empty"))?;
         let separator = ["|", "\t"].into_iter().find(|it| header.text.contains(it));
         let cells = |line: Excerpt<'a>| {
             let spaced = || line.split(" ").into_iter().flat_map(|it| it.split("\t"));
@@ -92,17 +93,10 @@ impl<'a> Features<'a> {
             cells
         };
         let columns = self.columns(header, &cells(header))?;
-        // Locating each line from the start of the text would take quadratic time.
-        let mut unread = node.span();
-        let mut locate = |line: Excerpt<'_>| {
-            let found = node.source.text[unread.clone()].find(line.text);
-            let start = unread.start + found.unwrap_or(0);
-            unread.start = start + found.map_or(0, |_| line.text.len());
-            start
-        };
-        locate(header);
         let (mut forms, mut written) = (Vec::new(), Vec::new());
-        for line in lines.filter(|line| !line.text.chars().all(|c| "-|:+ ".contains(c))) {
+        for (line, start) in
+            lines.filter(|(line, _)| !line.text.chars().all(|c| "-|:+ ".contains(c)))
+        {
             let cells = cells(line);
             if cells.len() != columns.len() {
                 let (found, wanted) = (cells.len(), columns.len());
@@ -110,7 +104,6 @@ impl<'a> Features<'a> {
                     .fault(format!("this row has {found} cells, and the first line has {wanted}"))
                     .with_help("write `-` for a missing form; if a form has a space, put `|` between the cells of every line".to_owned()));
             }
-            let start = locate(line);
             let (mut shared, mut meaning) = (Cell::new(), None);
             written.clear();
             for (column, cell) in columns.iter().zip(cells) {
@@ -248,4 +241,20 @@ fn is_syncretic(forms: &[Form<'_>]) -> bool {
 fn declare_attribute(builder: &mut Builder, text: &str) -> Symbol {
     let sign = Sign { field: Some(Words::FEATURES.into()), ..Sign::default() };
     builder.declare_unique(text.to_owned(), text, &sign)
+}
+
+/// Where each line of a string that is not blank starts in the file. Locating each by itself would
+/// take quadratic time. Lines that only an escape parts get the place of the last.
+fn line_starts(node: Node<'_>) -> impl Iterator<Item = usize> {
+    let (first, end) = (node.locate(0), node.span().end);
+    let lines = node.source.text[first..end].split_inclusive('\n').scan(first, |at, line| {
+        *at += line.len();
+        Some((*at - line.trim_start().len(), line))
+    });
+    let mut starts = lines.filter(|it| !it.1.trim().is_empty()).map(|it| it.0);
+    let mut last = first;
+    std::iter::repeat_with(move || {
+        last = starts.next().unwrap_or(last);
+        last
+    })
 }

@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::{is_slip, line_of, suggest};
+use crate::error::{is_typo, line_of, suggest};
 use crate::lexicon::Entries;
 use crate::lexicon::spec::node::{Checked, Node};
 
@@ -53,7 +53,7 @@ pub(super) fn check(root: Node<'_>, entries: &Entries) -> Checked<()> {
     for entry in keys.iter().take(MOST_PAIRS / meaningless.len().max(1)) {
         let word = entry.key.trim();
         // `cat` is no typo of `dog`, nor `1` from `2`.
-        let near = meaningless.iter().copied().filter(|it| is_slip(word, it, 4));
+        let near = meaningless.iter().copied().filter(|it| is_typo(word, it, 4));
         if let Some(help) = suggest(word, near).filter(|_| is_used_once(word)) {
             let cause = format!("`{word}` is in no type, and a word like it has no meaning");
             return Err(entry.fault(cause).with_help(format!("{help} If not, add it to a type")));
@@ -67,7 +67,7 @@ pub(super) fn check(root: Node<'_>, entries: &Entries) -> Checked<()> {
     for (node, word) in unlisted.take(MOST_PAIRS / listed.len().max(1)) {
         // `cats` may be fixed so as not to be taken for a misspelt `cat`.
         let is_inflected = |it: &str| word.strip_prefix(it).is_some_and(|end| !it.ends_with(end));
-        let near = typed().filter(|it| !is_inflected(it) && is_slip(word, it, 4));
+        let near = typed().filter(|it| !is_inflected(it) && is_typo(word, it, 4));
         if let Some(help) = suggest(word, near).filter(|_| is_used_once(word)) {
             let cause = format!("`{word}` is fixed, but stands nowhere else");
             return Err(node.fault(cause).with_help(format!("{help} If not, add it to a type")));
