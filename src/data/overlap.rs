@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::chat::Conversation;
 use super::{Example, Examples, fold, mix};
@@ -23,7 +23,14 @@ impl HeldOut {
         let mut held_out = Self::default();
         for (row, example) in sets.iter().flat_map(|set| set.iter()).enumerate() {
             for cell in example.texts().chain(example.cells().map(|(_, cell)| cell.text)) {
-                each_text(cell, &mut |text| held_out.rows.entry(key(text)).or_default().push(row));
+                let mut add = |key| held_out.rows.entry(key).or_default().push(row);
+                each_text(cell, &mut |text| add(key(text)));
+                // The beginnings of a long conversation are too many to copy.
+                if let Some(Ok(whole)) = Conversation::is_one(cell).then(|| Conversation::parse(cell))
+                    && whole.has_many_ends()
+                {
+                    prefix_keys(&whole.source()).for_each(add);
+                }
             }
         }
         held_out
@@ -102,11 +109,36 @@ fn category(c: char) -> GeneralCategory {
 
 fn key(text: &str) -> u64 {
     let folded = folded(text);
-    let is_mark = |c: char| GeneralCategoryGroup::Punctuation.contains(category(c));
-    // `-5` and `.5` are not `5`.
-    let bare =
-        folded.trim_end_matches(is_mark).trim_start_matches(|c| is_mark(c) && !"-.".contains(c));
+    let bare = folded.trim_end_matches(is_mark).trim_start_matches(is_opening_mark);
     xxh3_64(if bare.is_empty() { &folded } else { bare }.as_bytes())
+}
+
+/// The [`key`] of the first line, of the first two, and so on, in one pass.
+fn prefix_keys(text: &str) -> impl Iterator<Item = u64> {
+    let (mut hash, mut marks, mut last) = (Xxh3::new(), String::new(), None::<char>);
+    text.lines().map(folded).map(move |line| {
+        let line = if last.is_none() { line.trim_start_matches(is_opening_mark) } else { &line };
+        if last.is_some_and(char::is_numeric) && line.starts_with(char::is_numeric) {
+            marks.push(' ');
+        }
+        // Final punctuation counts only once more text follows it.
+        let bare = line.trim_end_matches(is_mark);
+        if !bare.is_empty() {
+            hash.update((std::mem::take(&mut marks) + bare).as_bytes());
+        }
+        marks += &line[bare.len()..];
+        last = line.chars().next_back().or(last);
+        hash.digest()
+    })
+}
+
+fn is_mark(c: char) -> bool {
+    GeneralCategoryGroup::Punctuation.contains(category(c))
+}
+
+/// `-5` and `.5` are not `5`.
+fn is_opening_mark(c: char) -> bool {
+    is_mark(c) && !"-.".contains(c)
 }
 
 /// The text in no case, and with only those spaces that part two numbers.
@@ -157,5 +189,12 @@ mod tests {
         {
             assert_ne!(key(a), key(b), "{b}");
         }
+    }
+
+    #[test]
+    fn the_keys_of_a_text_by_its_lines_are_those_of_its_beginnings() {
+        let lines = ["¿Qué tal?", "", "?!", "Room 4", "5 more, Straße.", "(ok)"];
+        let each = (1..=lines.len()).map(|count| key(&lines[..count].join("\n")));
+        assert!(prefix_keys(&lines.join("\n")).eq(each));
     }
 }

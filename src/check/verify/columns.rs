@@ -1,6 +1,7 @@
 //! Whether the other columns of a row are those that the image of a trusted row has.
 
 use crate::augment::Pipeline;
+use crate::data::files::folded;
 use crate::data::kinds::Fate;
 use crate::data::{Cell, Edit, Example, Examples, fingerprint};
 use crate::semantics::{Finding, Judgement};
@@ -45,10 +46,13 @@ impl<'a> ColumnCheck<'a> {
             rustc_hash::FxHashMap::from_iter(trusted.columns().iter().map(|it| &it.name).zip(0..));
         // A file that was converted from one with no header names its columns `column_3`.
         let by_number = |name: &str| named.get(&name.strip_prefix("column_")?.to_owned());
-        let counterparts = rows
-            .columns()
-            .iter()
-            .map(|it| named.get(&it.name).or_else(|| by_number(&it.name)).copied());
+        let own = rustc_hash::FxHashSet::from_iter(rows.columns().iter().map(|it| &it.name));
+        let spellings = trusted.columns().iter().map(|it| folded(&it.name)).zip(0..);
+        let spellings = rustc_hash::FxHashMap::from_iter(spellings.filter(|it| !it.0.is_empty()));
+        let counterparts = rows.columns().iter().map(|it| {
+            let exact = named.get(&it.name).or_else(|| by_number(&it.name));
+            exact.or_else(|| spellings.get(&folded(&it.name)).filter(|&&at| !own.contains(&trusted.columns()[at].name))).copied()
+        });
         let (mut first, mut is_constant) =
             (vec![None; rows.columns().len()], vec![rows.len() > 1; rows.columns().len()]);
         for (column, cell) in rows.iter().flat_map(Example::cells) {

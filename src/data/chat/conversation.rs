@@ -81,6 +81,11 @@ impl<'a> Conversation<'a> {
         ends.map(|(at, _)| at).take(MOST_EARLY_ENDS)
     }
 
+    /// Whether [`Self::early_ends`] may leave some out.
+    pub(in crate::data) fn has_many_ends(&self) -> bool {
+        self.early_ends().count() == MOST_EARLY_ENDS
+    }
+
     /// The source and the target, if the conversation ended with this turn.
     pub(in crate::data) fn texts_until(&self, last: usize) -> [String; 2] {
         [self.words_until(last).text, self.calls_until(last).text]

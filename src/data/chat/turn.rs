@@ -182,7 +182,7 @@ fn strict<'t>(what: &str, text: &'t str) -> Result<Json<'t>, Fault> {
 
 fn no_json(what: &str, text: &str) -> Fault {
     match serde_json::from_str::<IgnoredAny>(text) {
-        Ok(_) => format!("{what} nested too deeply"),
+        Ok(_) => format!("{what} nested too deeply: the limit is 200"),
         Err(error) => {
             // Its line and column count within the string, and would be taken for the file's.
             let error = error.to_string();

@@ -10,7 +10,7 @@ const ADDRESS: &str = "lexsym:///schema.json";
 /// The values and the depth that a schema may have with its references written out. A few
 /// references can stand for billions, and the validator recurses.
 const MOST_VALUES: usize = 50_000;
-const MOST_DEPTH: usize = 64;
+const MOST_DEPTH: usize = 32;
 
 pub(super) struct Validator {
     schemas: Schemas,

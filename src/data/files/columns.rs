@@ -106,11 +106,14 @@ impl<'a> Chooser<'a> {
         for (&field, usual) in wanted.iter().zip([SOURCES, TARGETS]) {
             let is_open = |at: usize| self.is_free(at) && self.origin != Some(at);
             let free = |name| (0..names.len()).find(|&at| names[at] == name && is_open(at));
+            let has_start = names.iter().any(|name| name.contains("start") || name == "begin");
+            let labels_span =
+                |at: usize| has_start && names[at] == "label" && self.is_beside_annotation(at);
             // An empty `input` may stand beside a full `instruction`.
             let named = usual
                 .split(' ')
                 .filter_map(free)
-                .filter(|&at| field == SOURCE || !self.is_markup(at));
+                .filter(|&at| field == SOURCE || !self.is_markup(at) && !labels_span(at));
             // A tree may be a copy of a text, as `sql` is of `query`, unless its name leaves no doubt.
             let is_meant = |at: usize| names[at] == TARGET && self.is_nested(at);
             // Beside a query, an answer is its result.

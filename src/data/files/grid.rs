@@ -147,6 +147,13 @@ impl Grid {
         }
     }
 
+    /// An empty row of a spreadsheet becomes a record of nulls in JSON.
+    pub(super) fn drop_blank_records(&mut self, text: &str) {
+        let mut records = std::mem::take(&mut self.records);
+        records.retain(|record| !self.cells(record).iter().all(|cell| cell.is_blank(text)));
+        self.records = records;
+    }
+
     pub(super) fn cells(&self, record: &Record) -> &[Cell] {
         &self.cells[record.cells.range()]
     }

@@ -15,6 +15,8 @@ pub(super) const ROWS: usize = 50_000_000;
 pub(super) const ROW_BYTES: usize = 16 * MB;
 /// One text of an example.
 pub(super) const TEXT_BYTES: usize = 2 * MB;
+/// A new value, or the name of an intent in a Rasa file. Each is copied into many rows.
+pub(super) const VALUE_BYTES: usize = 10_000;
 pub(super) const COLUMNS: usize = 10_000;
 
 /// `over the limit of 16 MB`.

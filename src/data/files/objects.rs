@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::ReadOptions;
 use super::grid::{Grid, Kind};
-use super::names::{SOURCES, TARGETS, is_among};
+use super::names::{SOURCES, TARGETS, is_among, is_id};
 use crate::data::{SOURCE, TARGET};
 
 /// What the columns under one key hold.
@@ -48,10 +48,12 @@ pub(super) fn whole(
     // The source too is inside `{"translation": {"en": …, "de": …}}`.
     let seeks_target =
         !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| is_among(SOURCES, name)));
+    let has_other_text = names.iter().any(|name| !name.contains('.') && !is_id(name));
     let is_whole = |key: &str, members: &Members| {
         let is_opened =
             asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));
-        let is_target = seeks_target && members.count > 1 && is_among(TARGETS, key);
+        let is_sought = seeks_target || !is_given(TARGET) && has_other_text && key != "translation" && !members.has_source;
+        let is_target = is_sought && members.count > 1 && is_among(TARGETS, key);
         !is_opened
             && (asked().any(|name| name == key)
                 || is_target

@@ -4,6 +4,7 @@ use saphyr_parser::ScalarStyle;
 use serde_json::Value;
 
 use super::document::{Members, Sentences, TEXT, text_of};
+use super::limits::VALUE_BYTES;
 use super::log::Log;
 use super::table::SAMPLE;
 use super::values::NamedValue;
@@ -115,6 +116,10 @@ impl Rasa {
             else {
                 continue;
             };
+            if name.len() > VALUE_BYTES {
+                log.bad_row(intent.line, "the intent's name is over the limit of 10,000 bytes")?;
+                continue;
+            }
             let metadata = entry.get(METADATA).map(|it| format!("  {METADATA}: {}\n", spelled(it)));
             rasa.headings.push((
                 name.to_owned(),

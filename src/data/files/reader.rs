@@ -13,7 +13,7 @@ use super::log::Log;
 use super::memory::Size;
 use super::picture_column::is_numbers;
 use super::table::{SAMPLE, Table};
-use super::{Format, Keys, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
+use super::{conll, Format, Keys, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
@@ -27,7 +27,16 @@ pub(super) fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> 
 
 pub(super) fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
     let (text, format) = read_with_format(path, options, log)?;
-    parse_table(text, format, options, None, log)
+    if options.fields.is_empty() && let Some(delimiter) = conll::other_delimiter(&text) {
+        let cause = format!("each row has one token and its tag, with `{delimiter}` between them");
+        let help = "save it as CoNLL: with tabs, and a blank line after each sentence".to_owned();
+        return Err(InputError::in_file(log.file(), cause).with_help(help).into());
+    }
+    let mut table = parse_table(text, format, options, None, log)?;
+    if format.is_json() {
+        table.grid.drop_blank_records(&table.text);
+    }
+    Ok(table)
 }
 
 pub(super) fn read_with_format(

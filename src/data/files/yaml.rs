@@ -41,7 +41,7 @@ impl Node {
                     return Err(InputError::at_line(
                         file,
                         span.start.line(),
-                        "the YAML is nested too deeply",
+                        "the YAML is nested too deeply: the limit is 32",
                     )
                     .into());
                 }

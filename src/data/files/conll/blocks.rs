@@ -103,3 +103,17 @@ pub(in crate::data::files) fn is_conll(text: &str, is_named: bool) -> bool {
         && (is_named
             || has_sentences && (1..shape.width).any(|at| has_tags(at) || has_background(at)))
 }
+
+/// The delimiter of a table that has a token and a chunk tag in each row, as a spreadsheet saves one.
+pub(in crate::data::files) fn other_delimiter(text: &str) -> Option<char> {
+    [',', ';'].into_iter().find(|&delimiter| {
+        let lines = text.lines().take(SAMPLE).filter(|it| !it.trim_matches([delimiter, ' ']).is_empty());
+        let tags = Vec::from_iter(lines.map(|line| {
+            let (rest, tag) = line.trim_end().rsplit_once(delimiter)?;
+            (is_chunk_tag(tag) && !rest.contains([' ', '\t'])).then_some(tag)
+        }));
+        4 * tags.iter().flatten().count() > 3 * tags.len()
+            && tags.contains(&Some("O"))
+            && tags.iter().flatten().any(|tag| tag.starts_with("B-"))
+    })
+}

@@ -17,7 +17,7 @@ use super::names::{folded, is_among, is_id, is_name_like};
 use crate::Result;
 use crate::data::kinds::is_chunk_tag;
 use crate::wording::counted;
-pub(super) use blocks::is_conll;
+pub(super) use blocks::{is_conll, other_delimiter};
 use blocks::{Block, Shape};
 
 /// What stands for a value that is not known.

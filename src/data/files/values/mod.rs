@@ -11,6 +11,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::limits::VALUE_BYTES;
 use super::log::Log;
 use super::reader::read_with_format;
 use super::{Format, ReadOptions, input_name, rasa};
@@ -113,6 +114,8 @@ impl Values {
                 if unknown.insert(&named.name) {
                     log.reject(no_place(&self.file, named.line, &named.name, names))?;
                 }
+            } else if named.value.len() > VALUE_BYTES {
+                log.bad_row(named.line, "the value is over the limit of 10,000 bytes")?;
             } else if let Err(cause) = take(named) {
                 log.bad_row(named.line, cause)?;
             } else {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::super::format::is_gzip;
 use super::super::grid::{Kind, Record};
+use super::super::limits::ROW_BYTES;
 use super::super::log::Log;
 use super::super::reader::parse_rows;
 use super::super::table::Table;
@@ -100,6 +101,10 @@ fn spread(table: &Table, record: &Record) -> Result<Vec<Row>, &'static str> {
     }
     if rows.is_empty() {
         return Ok(vec![Row { line: record.line(), cells: single }]);
+    }
+    let repeated: usize = single.iter().map(|it| size_of::<Cell>() + it.text.len()).sum();
+    if repeated * rows.len() > 10 * ROW_BYTES {
+        return Err("the values beside a list, repeated for each item, are over the limit of 160 MB");
     }
     for row in &mut rows {
         row.cells.extend_from_slice(&single);

@@ -55,7 +55,9 @@ fn spans_in(survey: &Survey<'_>, column: usize) -> Option<Spans> {
     let mut free = IndexSet::<Path>::from_iter(rows.iter().flat_map(|row| row.1.0.keys()).cloned());
     free.truncate(MOST_PATHS);
     let is_numbers = |path: &Path| {
-        rows.iter().all(|row| row.1.at(path).iter().all(|leaf| leaf.text.parse::<f64>().is_ok()))
+        let leaves = rows.iter().map(|row| row.1.at(path)).filter(|it| !it.is_empty());
+        let leaves = Vec::from_iter(leaves);
+        mostly(leaves.iter().map(|it| it.iter().all(|leaf| leaf.text.parse::<f64>().is_ok())))
     };
     let starts =
         Vec::from_iter(free.iter().filter(|path| path.0 == column && is_numbers(path)).cloned());
