@@ -3,12 +3,14 @@
 
 #![no_main]
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use lexsym::{Amount, AugmentOptions, Augmenter, Dataset, Examples, Group, Lexicon, Procedure};
+use lexsym::{Database, Values, WriteOptions, Writer};
 use lexsym::{Method, NearOptions, ReadOptions, Result, RunOptions, Spec, Verdicts, VerifyOptions};
 
-/// Parts a file from what goes with it: a spec from its rows, or data from its links.
+/// Parts a file from what goes with it: a spec from its rows, or data from its links or values.
 const DIVIDER: &str = "\n====\n";
 const STEPS: u64 = 20_000;
 
@@ -19,6 +21,8 @@ static TARGET: LazyLock<fn(&str) -> Result<()>> =
         Ok("relations") => relations,
         Ok("terms") => terms,
         Ok("links") => links,
+        Ok("records") => records,
+        Ok("values") => values,
         Ok("models") => model,
         Ok("certificates") => certificate,
         _ => panic!("FUZZ_TARGET is none of the targets that fuzz/run lists"),
@@ -110,6 +114,59 @@ fn links(input: &str) -> Result<()> {
     data.links().and(data.read_links(links)).map(drop)
 }
 
+fn records(input: &str) -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    use_data(&save(folder.path(), "data", input), AugmentOptions::default())
+}
+
+/// Each part starts with its extension. `tables.json` makes the second a database.
+fn values(input: &str) -> Result<()> {
+    let (data, values) = input.split_once(DIVIDER).unwrap_or((input, ""));
+    let folder = tempfile::tempdir().unwrap();
+    // A plain list is for the slot that its file is named after.
+    let path = save(folder.path(), "town", values);
+    let mut options = AugmentOptions::default();
+    if path.ends_with("town.tables.json") {
+        options.database = Some(Database::open(&path, &ReadOptions::default())?);
+    } else {
+        options.values.push(Values::read(&path, &ReadOptions::default())?);
+    }
+    use_data(&save(folder.path(), "data", data), options)
+}
+
+/// Writes all but the first line to a file in `folder`, whose extension that line gives.
+fn save(folder: &Path, stem: &str, input: &str) -> PathBuf {
+    let (first, text) = input.split_once('\n').unwrap_or((input, ""));
+    let letters = first.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '.');
+    let path = folder.join(format!("{stem}.{}", String::from_iter(letters.take(20))));
+    std::fs::write(&path, text).unwrap();
+    path
+}
+
+/// Verifies a file against itself, and writes its rows and a few new ones in its own layout.
+fn use_data(path: &Path, options: AugmentOptions) -> Result<()> {
+    let mut data = Dataset::read(path, &ReadOptions::default())?;
+    let mut checks = VerifyOptions::default();
+    (checks.against, checks.database) = (Some(data.examples()), options.database.as_ref());
+    _ = Verdicts::new(data.examples(), checks).map(|verdicts| verdicts.to_text(3));
+    data.check_annotation()?;
+
+    let mut copy = path.with_file_name("written");
+    copy.set_extension(path.extension().unwrap_or_default());
+    let mut output = WriteOptions::default();
+    output.path = Some(copy.clone());
+    let mut writer = Writer::create(&data, &output)?;
+    for (index, row) in data.examples().iter().enumerate() {
+        writer.write(index, row)?;
+    }
+    if let Ok(augmenter) = Augmenter::fit(data.examples(), options) {
+        _ = augmenter
+            .run(data.examples(), a_few(), |row, origin| writer.write_new(origin.parent(), row));
+    }
+    writer.finish()?;
+    Dataset::read(copy, &ReadOptions::default()).map(drop)
+}
+
 fn model(text: &str) -> Result<()> {
     make_a_few(&Augmenter::parse(text, "fuzzed.json", AugmentOptions::default())?)
 }
@@ -121,9 +178,13 @@ fn certificate(text: &str) -> Result<()> {
 }
 
 fn make_a_few(augmenter: &Augmenter) -> Result<()> {
+    augmenter.run(augmenter.examples(), a_few(), |_, _| Ok(())).map(drop)
+}
+
+fn a_few() -> RunOptions<'static> {
     let mut options = RunOptions::default();
     options.amount = Amount::Count(3);
-    augmenter.run(augmenter.examples(), options, |_, _| Ok(())).map(drop)
+    options
 }
 
 fn pairs(text: &str) -> Examples {
