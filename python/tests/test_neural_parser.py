@@ -131,6 +131,10 @@ def test_a_parser_of_version_1_opens(root):
     assert parser.parse(["bax met dib", "dib met bax"]) == ["meet(BAX, DIB)", "meet(DIB, BAX)"]
 
 
+def test_a_pretrained_parser_of_version_1_opens_without_its_folder(stored):
+    assert Parser.load(stored / "parser-pretrained-1.pt").parse(["a", "b"]) == ["b", "a"]
+
+
 def test_a_checkpoint_of_version_1_resumes(stored, tmp_path):
     path = shutil.copy(stored / "checkpoint-1.pt", tmp_path)
     settings = Settings(model="lstm", width=2, layers=1, steps=3)

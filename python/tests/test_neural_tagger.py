@@ -1,8 +1,10 @@
 """Slot taggers, alone and in an experiment."""
 
 import json
+import shutil
 
 import pytest
+import torch
 
 import lexsym
 from lexsym._experiment.command import main
@@ -31,6 +33,33 @@ def test_a_tagger_learns_and_is_saved_whole(travel, encoder, tmp_path, is_pretra
 
 def test_a_tagger_of_version_1_opens(stored):
     assert Tagger.load(stored / "tagger-1.pt").tag(["fly to oslo"]) == [[(7, 11, "town")]]
+
+
+def test_a_pretrained_tagger_of_version_1_opens_without_its_folder(stored):
+    tagger = Tagger.load(stored / "tagger-pretrained-1.pt")
+    assert tagger.tag(["fly to oslo"]) == [[(7, 11, "town")]]
+
+
+def test_a_taggers_checkpoint_of_version_1_resumes(stored, tmp_path):
+    rows = [
+        {"tokens": ["fly", "to", "oslo"], "tags": ["O", "O", "B-town"]},
+        {"tokens": ["to", "lima", "now"], "tags": ["O", "B-town", "O"]},
+    ]
+    state = torch.load(stored / "checkpoint-tagger-1.pt")
+    # Training from the start would give the stored weights too, but not these.
+    state["network"]["output.bias"] += 5
+    torch.save(state, tmp_path / "run.pt")
+    settings = Settings(model="lstm", width=2, layers=1, steps=3)
+    tagger = Tagger.train(rows, settings=settings, checkpoint=tmp_path / "run.pt")
+    assert tagger._network.output.bias.allclose(state["network"]["output.bias"])
+
+
+def test_a_taggers_stored_settings_and_results_open(stored, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(stored / "experiment-tagger-1", tmp_path / "copy"))
+    assert main(["settings.toml", "--out", "results", "--no-train", "--json"]) == 0
+    [cell] = json.loads(capsys.readouterr().out)["cells"]
+    [result] = cell["results"]
+    assert (cell["method"], result["slot_f1"], result["overlap"]) == ("mentions", 100, 50)
 
 
 def test_an_experiment_measures_a_tagger(root, travel, tmp_path, capsys):

@@ -103,6 +103,18 @@ def test_files_of_version_1_open(stored):
         }
 
 
+def test_a_model_of_version_2_keeps_its_values_and_its_type_of_table(stored):
+    table = Augmenter.load(stored / "augmenter-table-2.json").generate("all").table()
+    assert table.features["id"].dtype == "int16"
+    assert table.features["tags"].feature.names == ["O", "B-town", "I-town"]
+    assert sorted(zip(table["tokens"], table["tags"], strict=True)) == [
+        (["fly", "to", "lima"], [0, 0, 1]),
+        (["fly", "to", "san", "jose"], [0, 0, 1, 2]),
+        (["to", "lima"], [0, 1]),
+        (["to", "oslo"], [0, 1]),
+    ]
+
+
 def test_nothing_is_saved_over_a_file_that_it_came_from(atlas, root, tmp_path):
     train, test, spec = (tmp_path / name for name in ("train.tsv", "test.tsv", "spec.toml"))
     atlas.save(train)

@@ -55,6 +55,27 @@ fn a_model_with_other_columns_opens_and_so_do_its_lexicons() {
 }
 
 #[test]
+fn models_of_version_2_give_rows_in_their_own_layouts() {
+    for (layout, expected) in [
+        ("keys", r#"{"pair": {"en": "jump twice ", "act": "JUMP JUMP"}, "note": " one "}"#),
+        ("frame", r#"{"question": {"3": "jump twice"}, "answer": {"3": "JUMP JUMP"}}"#),
+        ("conll", "# intent = book\nto\tO\nBad\tB-town\nIschl\tI-town\n"),
+        ("rasa", "    - trains to [Linz](town)\n"),
+        ("chat", r#"{"role": "assistant", "content": "For how many in Bergen?"}"#),
+    ] {
+        let folder = Folder::with(&[("m", &stored(&format!("model-{layout}-2.json")))]);
+        folder.run("generate m --all").exits(0).says(expected);
+    }
+}
+
+#[test]
+fn a_model_keeps_the_values_that_it_drew_from_a_database() {
+    let folder = Folder::with(&[("m", &stored("model-database-2.json"))]);
+    let run = folder.run("generate m --all").exits(0).says("fitted with a database");
+    run.says(r#"author = 'Tom O''Dowd'", "result": null}"#);
+}
+
+#[test]
 fn damaged_columns_of_a_model_are_refused() {
     for (pointer, value) in [
         ("/records/columns/scope", json!(9)),

@@ -1,4 +1,4 @@
-//! The specs and lexicons in `tests/stored/`, which must keep their meaning for good.
+//! The specs, lexicons and provenance in `tests/stored/`, which must keep their meaning for good.
 
 use lexsym::{Composition, Examples, Group, Judgement, Lexicon, Procedure, Spec, TestVerdict};
 
@@ -111,6 +111,59 @@ fn version_1_transitions_keep_their_meaning() {
             ("A:r B:rrr", "A: B:rrrr", "illegal state"),
         ],
     );
+}
+
+#[test]
+fn version_1_features_included_files_and_assertions_keep_their_meaning() {
+    let folder = Folder::with(&[
+        ("l.toml", include_str!("../stored/spec-1-features.toml")),
+        ("l.json", include_str!("../stored/lexicon-1-features.json")),
+        ("relations-1.tsv", include_str!("../stored/relations-1.tsv")),
+        ("d.tsv", "el gato\tTHE(CAT)\n"),
+    ]);
+    folder.run("test l.toml").exits(0).says("9 passed, 0 failed");
+    for lexicon in ["l.toml", "l.json"] {
+        let rows = folder.run(&format!("augment d.tsv --all --lexicon {lexicon}")).rows();
+        assert_eq!(rows, ["la vaca\tTHE(COW)"]);
+    }
+}
+
+#[test]
+fn version_1_annotated_words_move_only_in_their_slots() {
+    let folder = Folder::with(&[
+        ("l.toml", include_str!("../stored/spec-1-annotated.toml")),
+        ("d.conll", "to\tO\nGraz\tB-town\n\ncall\tO\nGraz\tB-person\n"),
+    ]);
+    let run = folder.run("augment d.conll --all --lexicon l.toml").exits(0);
+    assert_eq!(run.out.trim_end(), "to\tO\nBad\tB-town\nIschl\tI-town");
+}
+
+#[test]
+fn version_1_invariants_of_targets_keep_their_meaning() {
+    let folder = Folder::with(&[
+        ("json.toml", include_str!("../stored/invariants-1-json.toml")),
+        ("terms.toml", include_str!("../stored/invariants-1-terms.toml")),
+        ("sum.jsonl", r#"{"question": "add 2 and 2", "answer": "{\"steps\": \"<<2+2=5>>\"}"}"#),
+        ("cut.jsonl", r#"{"question": "add 2 and 2", "answer": "{\"steps\": \"<<2+2=4>>\""}"#),
+        ("open.tsv", "name the rivers in peru\tlist(river(in(country(peru)))\n"),
+    ]);
+    for (line, broken) in [
+        ("verify sum.jsonl --invariants json.toml", "breaks \"the arithmetic"),
+        ("verify cut.jsonl --invariants json.toml", "breaks \"the target is JSON"),
+        ("verify open.tsv --invariants terms.toml", "breaks \"the brackets"),
+    ] {
+        folder.run(line).exits(1).says(broken);
+    }
+}
+
+#[test]
+fn version_1_provenance_may_have_no_parent() {
+    let folder = Folder::with(&[
+        ("p", include_str!("../stored/provenance-1-sampled.jsonl")),
+        ("t.tsv", include_str!("../../examples/atlas.tsv")),
+        ("n.tsv", "name the cities in new zealand\tlist(city(in(country(new zealand))))\n"),
+    ]);
+    folder.run("verify n.tsv --against t.tsv --provenance p").exits(3).says("0 invalid, 1 unknown");
 }
 
 #[test]
