@@ -26,7 +26,8 @@ impl HeldOut {
                 let mut add = |key| held_out.rows.entry(key).or_default().push(row);
                 each_text(cell, &mut |text| add(key(text)));
                 // The beginnings of a long conversation are too many to copy.
-                if let Some(Ok(whole)) = Conversation::is_one(cell).then(|| Conversation::parse(cell))
+                if let Some(Ok(whole)) =
+                    Conversation::is_one(cell).then(|| Conversation::parse(cell))
                     && whole.has_many_ends()
                 {
                     prefix_keys(&whole.source()).for_each(add);

@@ -76,10 +76,10 @@ fn a_file_with_too_many_lines_is_refused() {
     folder.run("augment a.tsv").exits(2).says("over the limit of 50,000,000 lines");
 }
 
-/// Runs the command in an address space of 300 MB. The limit is the shell's, which becomes the command.
+/// Runs the command in an address space of 300 MB, for a minute of CPU time at most.
 #[cfg(target_os = "linux")]
-fn in_little_memory(folder: &Folder, line: &str) -> crate::common::Run {
-    let script = format!("ulimit -v 293000 && exec \"$0\" {line} --threads 1");
+pub(crate) fn in_little_memory(folder: &Folder, line: &str) -> crate::common::Run {
+    let script = format!("ulimit -v 293000 && ulimit -t 60 && exec \"$0\" {line} --threads 1");
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &script, crate::common::LEXSYM]).current_dir(folder.path(""));
     // By default, glibc sets 64 MB of addresses aside for each thread.

@@ -31,6 +31,8 @@ mod help;
 mod induce;
 mod kernel;
 mod layers;
+#[cfg(target_os = "linux")]
+mod layout_limits;
 mod lean;
 mod lexicon_files;
 mod long_rows;
@@ -58,6 +60,7 @@ mod symmetries;
 mod terms;
 mod tool_calls;
 mod trees;
+mod untidy;
 mod values;
 mod verify;
 #[cfg(not(feature = "z3"))]

@@ -51,7 +51,13 @@ impl<'a> ColumnCheck<'a> {
         let spellings = rustc_hash::FxHashMap::from_iter(spellings.filter(|it| !it.0.is_empty()));
         let counterparts = rows.columns().iter().map(|it| {
             let exact = named.get(&it.name).or_else(|| by_number(&it.name));
-            exact.or_else(|| spellings.get(&folded(&it.name)).filter(|&&at| !own.contains(&trusted.columns()[at].name))).copied()
+            exact
+                .or_else(|| {
+                    spellings
+                        .get(&folded(&it.name))
+                        .filter(|&&at| !own.contains(&trusted.columns()[at].name))
+                })
+                .copied()
         });
         let (mut first, mut is_constant) =
             (vec![None; rows.columns().len()], vec![rows.len() > 1; rows.columns().len()]);

@@ -52,7 +52,8 @@ pub(super) fn whole(
     let is_whole = |key: &str, members: &Members| {
         let is_opened =
             asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));
-        let is_sought = seeks_target || !is_given(TARGET) && has_other_text && key != "translation" && !members.has_source;
+        let is_sought = seeks_target
+            || !is_given(TARGET) && has_other_text && key != "translation" && !members.has_source;
         let is_target = is_sought && members.count > 1 && is_among(TARGETS, key);
         !is_opened
             && (asked().any(|name| name == key)

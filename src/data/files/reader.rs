@@ -13,7 +13,9 @@ use super::log::Log;
 use super::memory::Size;
 use super::picture_column::is_numbers;
 use super::table::{SAMPLE, Table};
-use super::{conll, Format, Keys, ReadOptions, detect, header, json, lines, non_finite, objects, quoting};
+use super::{
+    Format, Keys, ReadOptions, conll, detect, header, json, lines, non_finite, objects, quoting,
+};
 use crate::data::{CODES, Cell, Column, Columns, Examples, SOURCE, TARGET, kinds};
 use crate::{Error, InputError, Result};
 
@@ -27,7 +29,9 @@ pub(super) fn read_filled(path: &Path, options: &ReadOptions) -> Result<String> 
 
 pub(super) fn read_table(path: &Path, options: &ReadOptions, log: &mut Log) -> Result<Table> {
     let (text, format) = read_with_format(path, options, log)?;
-    if options.fields.is_empty() && let Some(delimiter) = conll::other_delimiter(&text) {
+    if options.fields.is_empty()
+        && let Some(delimiter) = conll::other_delimiter(&text)
+    {
         let cause = format!("each row has one token and its tag, with `{delimiter}` between them");
         let help = "save it as CoNLL: with tabs, and a blank line after each sentence".to_owned();
         return Err(InputError::in_file(log.file(), cause).with_help(help).into());

@@ -107,7 +107,8 @@ pub(in crate::data::files) fn is_conll(text: &str, is_named: bool) -> bool {
 /// The delimiter of a table that has a token and a chunk tag in each row, as a spreadsheet saves one.
 pub(in crate::data::files) fn other_delimiter(text: &str) -> Option<char> {
     [',', ';'].into_iter().find(|&delimiter| {
-        let lines = text.lines().take(SAMPLE).filter(|it| !it.trim_matches([delimiter, ' ']).is_empty());
+        let lines =
+            text.lines().take(SAMPLE).filter(|it| !it.trim_matches([delimiter, ' ']).is_empty());
         let tags = Vec::from_iter(lines.map(|line| {
             let (rest, tag) = line.trim_end().rsplit_once(delimiter)?;
             (is_chunk_tag(tag) && !rest.contains([' ', '\t'])).then_some(tag)

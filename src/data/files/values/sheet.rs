@@ -104,7 +104,9 @@ fn spread(table: &Table, record: &Record) -> Result<Vec<Row>, &'static str> {
     }
     let repeated: usize = single.iter().map(|it| size_of::<Cell>() + it.text.len()).sum();
     if repeated * rows.len() > 10 * ROW_BYTES {
-        return Err("the values beside a list, repeated for each item, are over the limit of 160 MB");
+        return Err(
+            "the values beside a list, repeated for each item, are over the limit of 160 MB",
+        );
     }
     for row in &mut rows {
         row.cells.extend_from_slice(&single);
