@@ -1,6 +1,6 @@
 //! `auto`: every method that passes its own test on the data, for an equal share of the rows.
 
-use super::fit::fit_engine;
+use super::prepare::fit_engine;
 use super::{Amount, AugmentOptions, Engine, Learned, Method, RunOptions};
 use crate::data::Examples;
 use crate::{Error, Result};

@@ -1,11 +1,9 @@
 //! Fitting an augmenter.
 
-use super::prepare::prepare;
-use super::{AugmentOptions, Augmenter, Engine, Learned, Method, auto};
+use super::prepare::fit_engine;
+use super::{AugmentOptions, Augmenter, Learned, Method, auto};
+use crate::Result;
 use crate::data::Examples;
-use crate::learn::InducedGrammar;
-use crate::semantics::Procedure;
-use crate::{Error, Result};
 
 impl Augmenter {
     /// Prepares to augment examples like these.
@@ -32,36 +30,4 @@ pub(super) fn resume(
         method => (method, fit_engine(&examples, &mut learned, options)?),
     };
     Ok(Augmenter { method, seed, leave, examples, learned, engine })
-}
-
-pub(super) fn fit_engine(
-    examples: &Examples,
-    learned: &mut Learned,
-    mut options: AugmentOptions,
-) -> Result<Engine> {
-    if options.method == Method::Grammar {
-        options.procedure = Some(grammar(examples, learned, &mut options)?);
-    }
-    prepare(examples, learned, options)
-}
-
-/// A model's own grammar; or else the given procedure, if it has one; or else an induced one.
-fn grammar(
-    examples: &Examples,
-    learned: &mut Learned,
-    options: &mut AugmentOptions,
-) -> Result<Procedure> {
-    if let Some(spec) = &learned.grammar {
-        return Procedure::parse(spec, "the model's grammar");
-    }
-    if let Some(given) = options.procedure.take_if(|given| given.grammar.is_some()) {
-        return Ok(given);
-    }
-    let induced = InducedGrammar::learn(examples, options.seed)?;
-    if let Some(objection) = induced.objection() {
-        return Err(Error::Declined(objection));
-    }
-    learned.notes.extend(induced.notes());
-    learned.unexplained = induced.unexplained().to_vec();
-    Procedure::parse(learned.grammar.insert(induced.to_toml()), "the induced grammar")
 }

@@ -6,7 +6,8 @@ use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, Sampler, keep};
 use crate::data::kinds::Annotation;
 use crate::data::{Examples, SpanLinks};
-use crate::learn::Induction;
+use crate::learn::{InducedGrammar, Induction};
+use crate::semantics::Procedure;
 use crate::{Error, Result};
 
 /// What a fit keeps beside its examples and lexicon.
@@ -31,11 +32,15 @@ pub(crate) struct Learned {
     pub(crate) unexplained: Vec<usize>,
 }
 
-pub(super) fn prepare(
+/// Fits one method, which is not `auto`.
+pub(super) fn fit_engine(
     examples: &Examples,
     learned: &mut Learned,
-    options: AugmentOptions,
+    mut options: AugmentOptions,
 ) -> Result<Engine> {
+    if options.method == Method::Grammar {
+        options.procedure = Some(grammar(examples, learned, &mut options)?);
+    }
     let (carry, method) = (options.carry.clone(), options.method);
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
@@ -106,4 +111,25 @@ fn fit_mapper(
         mapper.pipeline.guarded(database.as_ref(), learned.has_new_values, examples)?;
     learned.notes.extend(mapper.pipeline.note());
     Ok(mapper)
+}
+
+/// A model's own grammar; or else the given procedure, if it has one; or else an induced one.
+fn grammar(
+    examples: &Examples,
+    learned: &mut Learned,
+    options: &mut AugmentOptions,
+) -> Result<Procedure> {
+    if let Some(spec) = &learned.grammar {
+        return Procedure::parse(spec, "the model's grammar");
+    }
+    if let Some(given) = options.procedure.take_if(|given| given.grammar.is_some()) {
+        return Ok(given);
+    }
+    let induced = InducedGrammar::learn(examples, options.seed)?;
+    if let Some(objection) = induced.objection() {
+        return Err(Error::Declined(objection));
+    }
+    learned.notes.extend(induced.notes());
+    learned.unexplained = induced.unexplained().to_vec();
+    Procedure::parse(learned.grammar.insert(induced.to_toml()), "the induced grammar")
 }

@@ -62,7 +62,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     fitting.values.fill(&mut options, &data.reading)?;
     let databases = check_databases(options.database.as_ref(), &dataset)?;
     rows.check_files(databases.iter().map(AsRef::as_ref), certificate)?;
-    judge.iter_mut().try_for_each(|judge| judge.learn(dataset.examples()))?;
+    judge.iter_mut().try_for_each(|judge| judge.prepare(Some(dataset.examples())))?;
     album.iter().try_for_each(|album| rows.check_files(album.paths(), certificate))?;
     let mut writer = rows.open(&dataset)?;
     sampling.fill(&mut options, judge.as_ref(), timeout)?;

@@ -82,10 +82,6 @@ impl Judge {
     }
 
     /// Fills a grammar's open word classes, if it has any.
-    pub(super) fn learn(&mut self, examples: &Examples) -> Result<()> {
-        self.prepare(Some(examples))
-    }
-
     pub(super) fn prepare(&mut self, trusted: Option<&Examples>) -> Result<()> {
         match self {
             Self::Spec(procedure) => procedure.prepare(trusted),

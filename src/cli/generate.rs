@@ -85,7 +85,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     rows.check_files(check_databases(database.as_ref(), &data)?.iter().map(AsRef::as_ref), &None)?;
     sampling.check(augmenter.method())?;
     tell(&augmenter.notes());
-    judge.iter_mut().try_for_each(|judge: &mut Judge| judge.learn(augmenter.examples()))?;
+    judge.iter_mut().try_for_each(|judge: &mut Judge| judge.prepare(Some(augmenter.examples())))?;
     let excluded = rows.read_excluded(reading, None, augmenter.examples())?;
     rows.write(&augmenter, &data, rows.open(&data)?, &excluded, judge.as_ref(), None)
 }

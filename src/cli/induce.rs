@@ -104,9 +104,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &outputs)?;
     let mut induction = arguments.learn(data.examples())?;
     tell(&induction.add_values(data.examples(), &values, database.as_ref())?);
-    induction.notes().iter().for_each(|line| note(format_args!("note: {line}")));
+    tell(&induction.notes());
     if let Some(mut judge) = judge {
-        judge.learn(data.examples())?;
+        judge.prepare(Some(data.examples()))?;
         let Refinement { splits, valid, unknown } =
             induction.refine(data.examples(), judge.composition())?;
         note(format_args!(

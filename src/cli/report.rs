@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     // `--images` is the training set's folder.
     outputs.iter_mut().for_each(Dataset::find_pictures_beside);
     if let Some(judge) = &mut judge {
-        judge.learn(train.examples())?;
+        judge.prepare(Some(train.examples()))?;
     }
 
     let lexicon = with_values(lexicon, train.examples(), &arguments.values, &arguments.reading)?;

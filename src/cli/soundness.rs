@@ -55,7 +55,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let lexicon = arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
     let data = arguments.data.read(layout(lexicon.as_ref(), Some(&judge)))?;
     let lexicon = Induction::given_or_learned(lexicon, data.examples())?;
-    judge.learn(data.examples())?;
+    judge.prepare(Some(data.examples()))?;
 
     let obstacle = judge
         .procedure()

@@ -1,6 +1,6 @@
 //! `lexsym symmetries`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::Exit;
 use super::encoding::EncodingArgument;
-use super::print::{note, print};
+use super::print::{note, print, print_with};
 use super::spec_path::SpecPath;
 use crate::check::certificate::{Inputs, Role, write_group};
 use crate::data::files::{OutputFile, is_standard_stream, refuse_overwrite};
@@ -141,12 +141,10 @@ impl Arguments {
 
 /// Writes as it goes, since millions of swaps may be listed.
 fn print_json(report: &Report<'_>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = serde_json::to_writer(&mut out, report).map_err(io::Error::from);
-    match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(|error| Error::io("standard output", error)),
-    }
+    print_with(|out| {
+        serde_json::to_writer(&mut *out, report)?;
+        writeln!(out)
+    })
 }
 
 /// A map as an object from name to name.

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
 use crate::augment::Random;
 use crate::lexicon::{Group, Reader, Reading, Symbol};
 
@@ -39,13 +39,26 @@ impl Symmetries {
 }
 
 impl Strategy for Symmetries {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
+    fn draw(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: Suits<'_>,
+        random: &mut Random,
+    ) -> Option<Change> {
         self.can_move(reading)
             .then(|| view.check(reading, &self.group.sample_on(reading.symbols(), random)))?
     }
 
     /// The example's orbit, breadth first.
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    fn each(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: &[Symbol],
+        _: Suits<'_>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         // Images that move a pinned symbol are passed through, and may be nearly all of a vast orbit.
         const MOST_IN_VAIN: usize = 100_000;
         // A long row's image is kept too, so it counts as several.

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
 use crate::augment::Random;
 use crate::lexicon::{Fact, Lexicon, Reading, Symbol};
 
@@ -146,7 +146,13 @@ impl LocalMaps {
 }
 
 impl Strategy for LocalMaps {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
+    fn draw(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: Suits<'_>,
+        random: &mut Random,
+    ) -> Option<Change> {
         let (mut drawn, pick) =
             (None, |count: usize| random.random_range(0..count as u32) as usize);
         let _ = self.search(
@@ -161,7 +167,14 @@ impl Strategy for LocalMaps {
         drawn
     }
 
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    fn each(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: &[Symbol],
+        _: Suits<'_>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         self.search((view, reading), PATIENCE, |count| count - 1, visit)
     }
 

@@ -193,7 +193,7 @@ impl Mapper {
         mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
     ) {
         let (mut refused, suits) = (0, self.suits(example, reading));
-        let _ = self.strategy.each_but(&self.view, reading, (spent, &suits), &mut |change| {
+        let _ = self.strategy.each(&self.view, reading, spent, &suits, &mut |change| {
             refused = if visit(change)? { 0 } else { refused + 1 };
             if refused < most_refused { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -212,7 +212,7 @@ impl Mapper {
         let mut random = self.random(index as u64, epoch);
         let suits = self.suits(example, reading);
         let mut found = (0..TRIES).find_map(|_| {
-            self.strategy.draw_among(&self.view, reading, &suits, &mut random).filter(&mut make)
+            self.strategy.draw(&self.view, reading, &suits, &mut random).filter(&mut make)
         });
         // Listing a slot's values takes a pass over its type, which a whole run leaves to its end.
         if found.is_none() && (most_refused == MOST_REFUSED || !self.lexicon().settings().annotated)

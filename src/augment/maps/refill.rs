@@ -18,11 +18,7 @@ const TRIES: usize = 32;
 pub(super) struct Refill;
 
 impl Strategy for Refill {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
-        self.draw_among(view, reading, &|_, _| true, random)
-    }
-
-    fn draw_among(
+    fn draw(
         &self,
         view: &View,
         reading: &Reading,
@@ -43,15 +39,12 @@ impl Strategy for Refill {
         change(view, reading, &moves)
     }
 
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.each_but(view, reading, (&[], &|_, _| true), visit)
-    }
-
-    fn each_but(
+    fn each(
         &self,
         view: &View,
         reading: &Reading,
-        (spent, suits): (&[Symbol], Suits<'_>),
+        spent: &[Symbol],
+        suits: Suits<'_>,
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         let slots = Vec::from_iter(movable(view, reading));

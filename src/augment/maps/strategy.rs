@@ -68,33 +68,26 @@ pub(super) type Visit<'a> = dyn FnMut(Change) -> ControlFlow<()> + 'a;
 pub(super) type Suits<'a> = &'a dyn Fn(Symbol, Symbol) -> bool;
 
 pub(super) trait Strategy: fmt::Debug + Send + Sync {
-    /// One try at a random change.
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change>;
-
-    /// The same. A method that changes many words at once must ask which suit, or few tries would pass.
-    fn draw_among(
+    /// One try at a random change. A method that changes many words at once must ask which suit, or
+    /// few tries would pass.
+    fn draw(
         &self,
         view: &View,
         reading: &Reading,
-        _: Suits<'_>,
+        suits: Suits<'_>,
         random: &mut Random,
-    ) -> Option<Change> {
-        self.draw(view, reading, random)
-    }
+    ) -> Option<Change>;
 
-    /// Visits every change, perhaps more than once.
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()>;
-
-    /// The same, but it need not swap a `spent` word with one that the example lacks, or one that does not suit.
-    fn each_but(
+    /// Visits every change, perhaps more than once. It may leave out the swaps of a `spent` word with
+    /// one that the example lacks, and those that do not suit.
+    fn each(
         &self,
         view: &View,
         reading: &Reading,
-        (_spent, _suits): (&[Symbol], Suits<'_>),
+        spent: &[Symbol],
+        suits: Suits<'_>,
         visit: &mut Visit<'_>,
-    ) -> ControlFlow<()> {
-        self.each(view, reading, visit)
-    }
+    ) -> ControlFlow<()>;
 
     /// No fewer than the changes that there are.
     fn at_most(&self, view: &View, reading: &Reading) -> u64;

@@ -40,7 +40,13 @@ impl Swaps {
 }
 
 impl Strategy for Swaps {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
+    fn draw(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: Suits<'_>,
+        random: &mut Random,
+    ) -> Option<Change> {
         let choices: SmallVec<[(Symbol, usize); 8]> = movable(view, reading).collect();
         let total: f64 = choices.iter().map(|&(_, index)| self.weights[index]).sum();
         let mut left = random.random::<f64>() * total;
@@ -53,15 +59,12 @@ impl Strategy for Swaps {
         (other != word).then(|| (self.replace)(view, reading, word, other))?
     }
 
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.each_but(view, reading, (&[], &|_, _| true), visit)
-    }
-
-    fn each_but(
+    fn each(
         &self,
         view: &View,
         reading: &Reading,
-        (spent, _): (&[Symbol], Suits<'_>),
+        spent: &[Symbol],
+        _: Suits<'_>,
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         for (word, index) in movable(view, reading) {
