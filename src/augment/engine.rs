@@ -62,7 +62,7 @@ impl Engine {
         gate.forbid(if self.mapper.is_some() { &augmenter.examples } else { examples });
         for sampler in &self.samplers {
             if let Some(wanted) = up_to(shares.len()).filter(|_| !shares.is_empty()) {
-                gate.go_on_to(wanted);
+                gate.extend_to(wanted);
             }
             let before = gate.summary.made;
             generator::run(sampler, augmenter, count.is_none(), &mut gate)?;

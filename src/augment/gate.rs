@@ -88,7 +88,7 @@ impl<'a, W: Write> Gate<'a, W> {
     }
 
     /// Makes room for the samples of another method, up to this many rows in all.
-    pub(super) fn go_on_to(&mut self, wanted: usize) {
+    pub(super) fn extend_to(&mut self, wanted: usize) {
         (self.wanted, self.summary.wanted, self.refuted) = (wanted, Some(wanted), 0);
         self.exit.is_mixed = true;
     }
@@ -99,12 +99,12 @@ impl<'a, W: Write> Gate<'a, W> {
     }
 
     /// Brings what is known of these rows into the cache. Look-ups that follow each other overlap.
-    pub(super) fn expect(&self, prints: impl Iterator<Item = u64>) {
-        std::hint::black_box(prints.filter(|print| self.seen.contains(print)).count());
+    pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
+        std::hint::black_box(hashes.filter(|hash| self.seen.contains(hash)).count());
     }
 
     /// Counts a draw that never became a row.
-    pub(super) fn count(&mut self, refusal: Refusal) {
+    pub(super) fn count_refusal(&mut self, refusal: Refusal) {
         *self.summary.filtered.entry(refusal.to_owned()).or_default() += 1;
     }
 
@@ -124,10 +124,10 @@ impl<'a, W: Write> Gate<'a, W> {
     pub(super) fn offer(
         &mut self,
         example: Example<'_>,
-        print: u64,
+        hash: u64,
         origin: &Origin,
     ) -> Result<bool> {
-        if !self.seen.insert(print) {
+        if !self.seen.insert(hash) {
             self.summary.repeats += 1;
             return Ok(false);
         }

@@ -53,7 +53,7 @@ pub(super) trait Generator: Send + Sync {
 }
 
 /// For each stream, the first draw that no filter removes, if one comes soon.
-pub(super) fn one_each(
+pub(super) fn draw_for_each(
     Sampler { method, generator, .. }: &Sampler,
     streams: Vec<Random>,
     mut is_right: impl FnMut(&Proposal) -> bool,
@@ -91,7 +91,7 @@ pub(super) fn run<W: Write>(
         if let Err(refusal) =
             pipeline.rebuild(&augmenter.examples, proposal.parent, &proposal.texts, &mut row)
         {
-            gate.count(refusal);
+            gate.count_refusal(refusal);
             return Ok(false);
         }
         gate.offer(
@@ -102,17 +102,17 @@ pub(super) fn run<W: Write>(
     };
     let mut yields: Vec<usize> = Vec::new();
     let mut written = Written::default();
-    let is_barren = |yields: &[usize]| {
+    let has_stalled = |yields: &[usize]| {
         yields.last_chunk::<PATIENCE>().is_some_and(|last| last.iter().sum::<usize>() < PATIENCE)
     };
-    while !wants_all && !gate.is_closed() && !is_barren(&yields) {
+    while !wants_all && !gate.is_closed() && !has_stalled(&yields) {
         let first = yields.len() as u64 * BATCH;
         let randoms = (first..first + BATCH).map(|index| random(augmenter.seed, 0, index));
         let mut proposals = Vec::new();
         for draw in generator.draw(randoms.collect())? {
             match draw {
                 Ok(proposal) => proposals.push(proposal),
-                Err(filter) => gate.count(filter),
+                Err(filter) => gate.count_refusal(filter),
             }
         }
         let (wanted, mut new) = ((proposals.len() as f32 / generator.spread()).ceil() as usize, 0);
@@ -121,7 +121,7 @@ pub(super) fn run<W: Write>(
         }
         for proposal in &proposals {
             if new == wanted && !gate.is_closed() {
-                gate.count("spread");
+                gate.count_refusal("spread");
             } else if !gate.is_closed() && offer(gate, proposal)? {
                 written.add(&proposal.score);
                 new += 1;

@@ -3,7 +3,6 @@
 //! A method either `maps` the symbols of one example, or is a `generator`, which builds texts from
 //! parts of many. Either way the `pipeline` makes a whole row of that, which must pass the `gate`.
 
-mod account;
 mod archer;
 mod auto;
 mod baselines;
@@ -27,8 +26,9 @@ mod pipeline;
 mod prepare;
 mod provenance;
 mod queries;
-mod stutter;
-mod worlds;
+mod repetition;
+mod scopes;
+mod summary;
 
 use rand::SeedableRng;
 use xxhash_rust::xxh3::xxh3_128;
@@ -128,7 +128,8 @@ impl Augmenter {
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
         examples.check_fields(self.examples.fields())?;
-        let options = RunOptions { composition: self.unless_own(options.composition), ..options };
+        let options =
+            RunOptions { composition: self.independent_judge(options.composition), ..options };
         self.engine.run(self, examples, options, write)
     }
 
@@ -155,8 +156,11 @@ impl Augmenter {
         })
     }
 
-    /// A grammar does not check its own samples.
-    fn unless_own<'a>(&self, judge: Option<&'a dyn Composition>) -> Option<&'a dyn Composition> {
+    /// The `judge`, unless it is the grammar that is sampled, which would accept its own samples.
+    fn independent_judge<'a>(
+        &self,
+        judge: Option<&'a dyn Composition>,
+    ) -> Option<&'a dyn Composition> {
         let procedure = judge?.procedure().filter(|it| it.grammar.is_some());
         judge.filter(|_| {
             procedure.is_none_or(|it| self.learned.sampled_spec != Some(it.fingerprint))

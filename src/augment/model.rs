@@ -179,7 +179,10 @@ fn span_links(stored: Vec<Vec<[usize; 4]>>, examples: &Examples) -> Result<Vec<S
 fn fitted(content: &RawValue) -> Result<Fitted, String> {
     let fitted: Fitted =
         serde_json::from_str(content.get()).map_err(|error| format!("in its cache, {error}"))?;
-    fitted.is_whole().then_some(fitted).ok_or_else(|| "its cache's parts do not fit".to_owned())
+    fitted
+        .is_consistent()
+        .then_some(fitted)
+        .ok_or_else(|| "its cache's parts do not fit".to_owned())
 }
 
 fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<RawValue>>) -> String {

@@ -14,17 +14,17 @@ use crate::{Error, Result};
 /// An example is left as it is when the composition has refuted this many draws.
 const TRIES: u64 = 16;
 /// Keys the numbers that decide in which epochs an example is left.
-const LEAVING: u64 = u64::from_le_bytes(*b"as it is");
+const LEAVE_STREAM: u64 = u64::from_le_bytes(*b"as it is");
 /// Those are drawn afresh after so many epochs, or a caller who counts in twos might meet only one kind.
 const EPOCHS_ALIKE: u64 = 4;
 /// Keys those that decide which of several methods draws.
-const MIXING: u64 = u64::from_le_bytes(*b"one of 2");
+const METHOD_STREAM: u64 = u64::from_le_bytes(*b"one of 2");
 /// Fewer examples than this are not worth another thread.
 const JOB: usize = 64;
 
 /// A draw for one row of a batch.
 #[derive(Clone, Copy)]
-struct Wanted {
+struct Request {
     row: usize,
     index: usize,
     turn: u64,
@@ -51,9 +51,11 @@ impl Augmenter {
         given.push(texts)?;
         let Some(turn) = self.turn(index, epoch) else { return Ok(None) };
         match self.mapper().filter(|_| self.engine.samplers.is_empty()) {
-            Some(mapper) => Ok(mapper.apply(self.whole(&given).at(0), index, turn, self.leave)),
+            Some(mapper) => {
+                Ok(mapper.apply(self.with_columns(&given).at(0), index, turn, self.leave))
+            }
             None => Ok(self
-                .draw(&self.whole(&given), &[Wanted { row: 0, index, turn }])?
+                .draw(&self.with_columns(&given), &[Request { row: 0, index, turn }])?
                 .pop()
                 .flatten()),
         }
@@ -80,8 +82,8 @@ impl Augmenter {
                 "there are {indices} indices for {examples} examples"
             )));
         }
-        let (examples, mut made) = (&*self.whole(examples), vec![None; examples.len()]);
-        let wanted = |(row, &index)| Some(Wanted { row, index, turn: self.turn(index, epoch)? });
+        let (examples, mut made) = (&*self.with_columns(examples), vec![None; examples.len()]);
+        let wanted = |(row, &index)| Some(Request { row, index, turn: self.turn(index, epoch)? });
         let mut waiting = Vec::from_iter(indices.iter().enumerate().filter_map(wanted));
         for attempt in 1..=TRIES {
             if waiting.is_empty() {
@@ -90,7 +92,7 @@ impl Augmenter {
             for (wanted, new) in waiting.iter().zip(self.draw(examples, &waiting)?) {
                 made[wanted.row] = new;
             }
-            let Some(composition) = self.unless_own(composition) else { break };
+            let Some(composition) = self.independent_judge(composition) else { break };
             waiting.retain(|it| made[it.row].is_some());
             self.drop_refuted(composition, &waiting, &mut made)?;
             waiting.retain(|it| made[it.row].is_none());
@@ -184,7 +186,7 @@ impl Augmenter {
     }
 
     /// The examples with the columns that it was fitted on, by which a row has a scope and a label.
-    fn whole<'a>(&self, examples: &'a Examples) -> Cow<'a, Examples> {
+    fn with_columns<'a>(&self, examples: &'a Examples) -> Cow<'a, Examples> {
         match self.mapper().filter(|_| examples.columns() != self.examples.columns()) {
             Some(mapper) => Cow::Owned(mapper.pipeline.complete(&self.examples, examples)),
             None => Cow::Borrowed(examples),
@@ -197,23 +199,25 @@ impl Augmenter {
         if self.leave == 0.0 {
             return Some(epoch);
         }
-        let phase: u32 = random(self.seed ^ LEAVING, epoch / EPOCHS_ALIKE, index as u64).random();
+        let phase: u32 =
+            random(self.seed ^ LEAVE_STREAM, epoch / EPOCHS_ALIKE, index as u64).random();
         let rate = ((1.0 - self.leave) * 2f64.powi(32)) as u128;
         let before = |epoch: u128| ((u128::from(phase) + epoch * rate) >> 32) as u64;
         Some(before(epoch.into())).filter(|&turn| turn != before(u128::from(epoch) + 1))
     }
 
-    fn draw(&self, examples: &Examples, wanted: &[Wanted]) -> Result<Vec<Option<Made>>> {
+    fn draw(&self, examples: &Examples, wanted: &[Request]) -> Result<Vec<Option<Made>>> {
         // In each round of turns, each method gets one. The swaps are the first method.
         let parts = self.engine.len() as u64;
-        let part = |&Wanted { index, turn, .. }: &Wanted| match parts {
+        let part = |&Request { index, turn, .. }: &Request| match parts {
             1 => 0,
             _ => {
-                let first: u64 = random(self.seed ^ MIXING, turn / parts, index as u64).random();
+                let first: u64 =
+                    random(self.seed ^ METHOD_STREAM, turn / parts, index as u64).random();
                 (turn % parts + first % parts) % parts
             }
         };
-        let map = |it: &Wanted| {
+        let map = |it: &Request| {
             let mapper = self.mapper().filter(|_| part(it) == 0)?;
             mapper.apply(examples.at(it.row), it.index, it.turn / parts, self.leave)
         };
@@ -224,7 +228,7 @@ impl Augmenter {
             let open = Vec::from_iter(open);
             let streams = open.iter().map(|(_, it)| random(self.seed, it.turn, it.index as u64));
             let mut rows = self.examples.like();
-            let samples = generator::one_each(sampler, streams.collect(), |proposal| {
+            let samples = generator::draw_for_each(sampler, streams.collect(), |proposal| {
                 rows.clear();
                 let Proposal { parent, texts, .. } = proposal;
                 sampler.pipeline.rebuild(&self.examples, *parent, texts, &mut rows).is_ok()
@@ -238,7 +242,7 @@ impl Augmenter {
     fn drop_refuted(
         &self,
         composition: &dyn Composition,
-        drawn: &[Wanted],
+        drawn: &[Request],
         made: &mut [Option<Made>],
     ) -> Result<()> {
         let mut rows = Examples::new(self.examples.fields());

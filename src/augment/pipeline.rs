@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::queries::Queries;
-use super::worlds::Worlds;
+use super::scopes::Scopes;
 use crate::Result;
 use crate::data::kinds::{Fate, Refusal, RowMentions, Schema};
 use crate::data::tree::Syntax;
@@ -29,7 +29,7 @@ pub(crate) struct Pipeline {
     pub(super) rebuilds: bool,
     /// Whether the targets are JSON, which no method that builds rows knows how to keep whole.
     has_json: bool,
-    worlds: OnceLock<Worlds>,
+    scopes: OnceLock<Scopes>,
     /// The row that has each fingerprint.
     rows: OnceLock<FxHashMap<u64, usize>>,
 }
@@ -71,18 +71,19 @@ impl Pipeline {
             has_new_values: false,
             rebuilds: true,
             has_json: false,
-            worlds: OnceLock::new(),
+            scopes: OnceLock::new(),
             rows: OnceLock::new(),
         })
     }
 
     /// Has its rows keep to the invariants of these examples, which a baseline's and a grammar's need not.
-    pub(super) fn gated(self, examples: &Examples) -> Self {
+    pub(super) fn with_invariants(self, examples: &Examples) -> Self {
         Self { invariants: Invariants::gate(examples, None), ..self }
     }
 
-    /// Has each new query run in the database, if there is one, and knows whether values were added.
-    pub(super) fn guarded(
+    /// Adds the checks that the user's inputs call for: a database runs each new query, and a new value
+    /// must not repeat the word beside it.
+    pub(super) fn with_inputs(
         self,
         database: Option<&Database>,
         has_new_values: bool,
@@ -92,9 +93,13 @@ impl Pipeline {
         Ok(Self { queries, has_new_values, ..self })
     }
 
-    /// As [`Self::guarded`], with what another pipeline was given.
-    pub(super) fn guarded_like(self, other: &Self, examples: &Examples) -> Result<Self> {
-        self.guarded(other.queries.as_ref().map(Queries::database), other.has_new_values, examples)
+    /// As [`Self::with_inputs`], with what another pipeline was given.
+    pub(super) fn with_inputs_of(self, other: &Self, examples: &Examples) -> Result<Self> {
+        self.with_inputs(
+            other.queries.as_ref().map(Queries::database),
+            other.has_new_values,
+            examples,
+        )
     }
 
     /// What the user should know of the data's own queries.
@@ -139,7 +144,7 @@ impl Pipeline {
         out: &mut Examples,
     ) -> Result<(), Refusal> {
         if self.has_new_values {
-            super::stutter::check(parent, edits)?;
+            super::repetition::check(parent, edits)?;
         }
         let row = out.len();
         self.schema.follow(parent, edits, out)?;
@@ -166,8 +171,8 @@ impl Pipeline {
         }
         let like = match examples.scope() {
             Some(_) => self
-                .worlds(examples)
-                .home(texts.last().map_or("", String::as_str), parent)
+                .scopes(examples)
+                .row_in_scope_of(texts.last().map_or("", String::as_str), parent)
                 .ok_or("names of several scopes")?,
             None => parent.unwrap_or(0),
         };
@@ -210,12 +215,13 @@ impl Pipeline {
             }
             example.texts().for_each(|text| whole.push_text(text));
             let known = rows.get(&example.fingerprint()).map(|&row| training.at(row));
-            let home = || self.worlds(training).home(example.texts().next_back()?, None);
+            let row_in_scope =
+                || self.scopes(training).row_in_scope_of(example.texts().next_back()?, None);
             match (known, training.scope()) {
                 (Some(row), _) => {
                     row.cells().for_each(|(column, cell)| whole.push_cell(column, cell))
                 }
-                (None, Some(scope)) => home()
+                (None, Some(scope)) => row_in_scope()
                     .and_then(|row| training.at(row).cell(scope))
                     .into_iter()
                     .for_each(|it| whole.push_cell(scope, it)),
@@ -234,7 +240,7 @@ impl Pipeline {
         self.rows.get_or_init(|| training.iter().map(Example::fingerprint).zip(0..).collect())
     }
 
-    fn worlds(&self, examples: &Examples) -> &Worlds {
-        self.worlds.get_or_init(|| Worlds::of(examples))
+    fn scopes(&self, examples: &Examples) -> &Scopes {
+        self.scopes.get_or_init(|| Scopes::of(examples))
     }
 }

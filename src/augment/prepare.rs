@@ -71,7 +71,8 @@ pub(super) fn fit_engine(
         }
     };
     let pipeline = Pipeline::for_samples(examples, &carry)?;
-    let pipeline = if method == Method::Archer { pipeline.gated(examples) } else { pipeline };
+    let pipeline =
+        if method == Method::Archer { pipeline.with_invariants(examples) } else { pipeline };
     Ok(Engine { mapper: None, samplers: vec![Sampler { method, generator, pipeline }] })
 }
 
@@ -106,9 +107,9 @@ fn fit_mapper(
     let method = options.method;
     let mut mapper = Mapper::fit(examples, options)?;
     mapper.induction = mapper.induction.take().or(induction);
-    mapper.deals = learned.has_new_values && method == Method::Swap;
+    mapper.covers_unseen = learned.has_new_values && method == Method::Swap;
     mapper.pipeline =
-        mapper.pipeline.guarded(database.as_ref(), learned.has_new_values, examples)?;
+        mapper.pipeline.with_inputs(database.as_ref(), learned.has_new_values, examples)?;
     learned.notes.extend(mapper.pipeline.note());
     Ok(mapper)
 }

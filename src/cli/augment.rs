@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::composition::{CompositionArguments, Judge, layout};
+use super::composition::{CompositionArguments, Judge, lexicon_with_columns};
 use super::data::DataArguments;
 use super::fitting::FittingArguments;
 use super::pictures::PictureArguments;
@@ -52,8 +52,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     options.carry = rows.carry.clone();
     sampling.check(options.method)?;
     let mut judge = composition.open(data.reading.encoding)?;
-    let columns = layout(options.lexicon.as_ref(), judge.as_ref());
-    let mut dataset = data.read_with_pictures(columns)?;
+    let columns = lexicon_with_columns(options.lexicon.as_ref(), judge.as_ref());
+    let mut dataset = data.read_for_learning(columns)?;
     let inputs = certificate.as_ref().map(|_| arguments.inputs(&dataset)).transpose()?;
     fitting.skip_bad_links(&mut dataset)?;
     rows.check_room_for_pictures(&dataset)?;

@@ -91,7 +91,7 @@ impl Judge {
 }
 
 /// The lexicon that says where the fields are: the given one, or else the composition's.
-pub(super) fn layout<'a>(
+pub(super) fn lexicon_with_columns<'a>(
     lexicon: Option<&'a Lexicon>,
     judge: Option<&'a Judge>,
 ) -> Option<&'a Lexicon> {
@@ -127,7 +127,7 @@ impl InvariantArguments {
 }
 
 /// The columns that rows are read from, so that their faults do not sway the choice.
-pub(super) fn columns(
+pub(super) fn text_columns(
     invariants: Option<&Invariants>,
     train: Option<&Dataset>,
 ) -> Vec<(String, String)> {

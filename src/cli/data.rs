@@ -108,7 +108,7 @@ impl DataArguments {
     }
 
     /// For a command that learns from the rows, and so cannot have broken ones.
-    pub(super) fn read_with_pictures(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
+    pub(super) fn read_for_learning(&self, lexicon: Option<&Lexicon>) -> Result<Dataset> {
         let mut data = self.reading.read(&self.path, lexicon)?;
         lexicon.map_or_else(|| data.require_entities(), |_| Ok(()))?;
         let told = data.notices().len();

@@ -37,7 +37,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let inputs: Vec<&Path> = data.files().chain(fitting.files()).collect();
     refuse_overwrite(&inputs, output.as_deref().as_slice())?;
     let mut options = fitting.options(data.reading.encoding, timeout.duration())?;
-    let mut dataset = data.read_with_pictures(options.lexicon.as_ref())?;
+    let mut dataset = data.read_for_learning(options.lexicon.as_ref())?;
     dataset.examples().refuse_pictures("this command")?;
     fitting.skip_bad_links(&mut dataset)?;
     fitting.values.fill(&mut options, &data.reading)?;

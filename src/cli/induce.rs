@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::Exit;
-use super::composition::{CompositionArguments, layout};
+use super::composition::{CompositionArguments, lexicon_with_columns};
 use super::data::DataArguments;
 use super::pictures::PictureArguments;
 use super::print::{counted, note, print, tell};
@@ -94,7 +94,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     let judge = arguments.composition.open(arguments.data.reading.encoding)?;
-    let mut data = arguments.data.read_with_pictures(layout(None, judge.as_ref()))?;
+    let mut data = arguments.data.read_for_learning(lexicon_with_columns(None, judge.as_ref()))?;
     let timeout = arguments.composition.timeout.duration();
     if let Some(album) = arguments.pictures.quantise(&mut data, judge.is_some(), timeout)? {
         refuse_overwrite(&Vec::from_iter(album.paths()), &outputs)?;

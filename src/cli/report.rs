@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::composition::{CompositionArguments, InvariantArguments, Judge, columns, layout};
+use super::composition::{
+    CompositionArguments, InvariantArguments, Judge, lexicon_with_columns, text_columns,
+};
 use super::data::ReadingArguments;
 use super::pictures::PictureArguments;
 use super::print::print;
@@ -82,7 +84,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.check_files()?;
     let mut judge = arguments.composition.open(arguments.reading.encoding)?;
     let lexicon = arguments.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
-    let layout = layout(lexicon.as_ref(), judge.as_ref());
+    let layout = lexicon_with_columns(lexicon.as_ref(), judge.as_ref());
     let read_other = |path: &Path| arguments.reading.read_other(path, layout);
     let mut train = read_other(&arguments.against)?;
     let timeout = arguments.composition.timeout.duration();
@@ -94,7 +96,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         None => None,
     };
     let (invariants, database) = arguments.invariants.open(&arguments.reading)?;
-    let like = if album.is_some() { Vec::new() } else { columns(None, Some(&train)) };
+    let like = if album.is_some() { Vec::new() } else { text_columns(None, Some(&train)) };
     let outputs =
         arguments.paths.iter().map(|it| arguments.reading.read_output(it, layout, like.clone()));
     let mut outputs = outputs.collect::<Result<Vec<Dataset>>>()?;

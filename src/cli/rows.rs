@@ -139,7 +139,7 @@ impl RowArguments {
         bar.finish_and_clear();
         let summary = summary?;
 
-        if summary.is_fruitless() {
+        if summary.found_nothing() {
             note(summary.describe(augmenter));
             return Ok(Exit::Unknown);
         }

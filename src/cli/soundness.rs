@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Exit;
-use super::composition::{CompositionArguments, layout};
+use super::composition::{CompositionArguments, lexicon_with_columns};
 use super::data::DataArguments;
 use super::print::{counted, print};
 use crate::check::verify::{Counterexample, Soundness, findings};
@@ -53,7 +53,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             Error::Usage("name the task with --composition or --composition-program".to_owned())
         })?;
     let lexicon = arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?;
-    let data = arguments.data.read(layout(lexicon.as_ref(), Some(&judge)))?;
+    let data = arguments.data.read(lexicon_with_columns(lexicon.as_ref(), Some(&judge)))?;
     let lexicon = Induction::given_or_learned(lexicon, data.examples())?;
     judge.prepare(Some(data.examples()))?;
 

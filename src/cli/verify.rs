@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::composition::{CompositionArguments, InvariantArguments, Judge, columns, layout};
+use super::composition::{
+    CompositionArguments, InvariantArguments, Judge, lexicon_with_columns, text_columns,
+};
 use super::data::DataArguments;
 use super::print::{counted, note, print, tell};
 use super::spec_path::SpecPath;
@@ -90,12 +92,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         arguments.composition.open(arguments.data.reading.encoding)?,
         arguments.data.reading.encoding.lexicon(arguments.lexicon.as_deref())?,
     );
-    let (layout, reading) = (layout(lexicon.as_ref(), judge.as_ref()), &arguments.data.reading);
+    let (layout, reading) =
+        (lexicon_with_columns(lexicon.as_ref(), judge.as_ref()), &arguments.data.reading);
     let read_other =
         |path: &Option<PathBuf>| path.as_ref().map(|it| reading.read_other(it, layout)).transpose();
     let ((invariants, database), train) =
         (arguments.invariants.open(reading)?, read_other(&arguments.against)?);
-    let data = arguments.data.read_output(layout, columns(invariants.as_ref(), train.as_ref()))?;
+    let data =
+        arguments.data.read_output(layout, text_columns(invariants.as_ref(), train.as_ref()))?;
     let test = read_other(&arguments.test)?.map(|it| it.held_out(data.examples())).transpose()?;
     let databases = check_databases(database.as_ref(), &data)?;
     refuse_overwrite(&Vec::from_iter(databases.iter().map(AsRef::as_ref)), &arguments.outputs())?;

@@ -80,9 +80,9 @@ pub(super) struct TrainingPairs {
 
 impl TrainingPairs {
     pub(super) fn of(examples: &Examples) -> Self {
-        let prints =
+        let hashes =
             |texts| examples.iter().map(|it| fingerprint(it.texts().take(texts))).collect();
-        Self { sources: prints(1), pairs: prints(2) }
+        Self { sources: hashes(1), pairs: hashes(2) }
     }
 
     /// Whether training has this source, but only with other targets.

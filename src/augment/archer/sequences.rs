@@ -65,7 +65,7 @@ impl Sequences {
         let targets = rows.iter().map(|row| row.target.to_owned());
         let instances: Vec<(Vec<BiSymbol>, String)> = sequences.into_iter().zip(targets).collect();
         if notation.is_flat() && options.archer.word_order {
-            check_mostly_spoken(&instances)?;
+            check_mostly_aligned(&instances)?;
         }
         let (automaton, mut search) = match learned.archer.take() {
             Some(stored) => {
@@ -211,16 +211,16 @@ impl Fitted {
     }
 
     /// Whether the parts fit each other, which those from a file may not.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.automaton.is_whole()
+    pub(crate) fn is_consistent(&self) -> bool {
+        self.automaton.is_consistent()
     }
 }
 
 /// A target that repeats or numbers its words, and is no tree, is beyond a model of nearby symbols.
-fn check_mostly_spoken(instances: &[(Vec<BiSymbol>, String)]) -> Result<()> {
+fn check_mostly_aligned(instances: &[(Vec<BiSymbol>, String)]) -> Result<()> {
     let all = instances.iter().flat_map(|(row, _)| row).filter(|(_, symbol)| !symbol.is_empty());
-    let (silent, all) = (all.clone().filter(|(words, _)| words.is_empty()).count(), all.count());
-    match 100 * silent / all.max(1) {
+    let (unaligned, all) = (all.clone().filter(|(words, _)| words.is_empty()).count(), all.count());
+    match 100 * unaligned / all.max(1) {
         ..=50 => Ok(()),
         percent => Err(Error::Declined(format!(
             "the targets are no trees, and {percent}% of their symbols have no word of their own, so `archer` would get them wrong\n  help: use `--method grammar` or `--method swap`; --any-word-order goes on regardless"

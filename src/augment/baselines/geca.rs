@@ -63,7 +63,7 @@ impl Geca {
         let long = distinct.len() - rows.len();
         let notes = Vec::from_iter(LIMITS.note(Method::Geca, long, rows.len())?);
         let known = (0..fields.len())
-            .map(|field| examples.iter().map(|row| print(row.text(field))).collect())
+            .map(|field| examples.iter().map(|row| hash(row.text(field))).collect())
             .collect();
         let settings = match fields.len() {
             1 => SENTENCES[0],
@@ -140,7 +140,7 @@ impl Geca {
         for (field, (text, holes)) in template.iter().enumerate() {
             let edits = holes.iter().map(|(bytes, nth)| (bytes.clone(), pieces[*nth])).collect();
             texts.push(splice(text, edits, self.splits[field]));
-            if self.known[field].contains(&print(&texts[field])) {
+            if self.known[field].contains(&hash(&texts[field])) {
                 return Err(["known source", "known target"][field]);
             }
         }
@@ -173,7 +173,7 @@ impl Geca {
 /// Each text of a row, with the bytes that a fragment covers and the piece that stands there.
 type Template<'a> = Vec<(&'a str, Vec<(Range<usize>, usize)>)>;
 
-fn print(text: &str) -> u64 {
+fn hash(text: &str) -> u64 {
     fingerprint([text].into_iter())
 }
 

@@ -26,7 +26,7 @@ const SEPARATOR: &str = " </s> ";
 const MAX_CONCATENATED: usize = 100;
 
 /// A mention, and the set of phrases that can replace it.
-type Opening = (usize, usize);
+type Slot = (usize, usize);
 
 pub(crate) struct Scfg {
     trees: SpanTrees,
@@ -36,7 +36,7 @@ pub(crate) struct Scfg {
     /// Sets of those phrases.
     fitting: Vec<Vec<usize>>,
     /// For each row, the mentions that a phrase can replace, each with its set.
-    openings: Vec<Vec<Opening>>,
+    slots: Vec<Vec<Slot>>,
     concatenated: usize,
 }
 
@@ -54,14 +54,14 @@ impl Scfg {
         }
         let entities = Entities::find(&trees, examples);
         let phrases = if entities.are_names { whole_phrases(&trees) } else { Vec::new() };
-        let (fitting, openings) = openings(&trees, &entities, &phrases);
+        let (fitting, slots) = slots(&trees, &entities, &phrases);
         let can_vary = entities.members.iter().any(|all| all.len() > 1) || !fitting.is_empty();
         if trees.rows.is_empty() || !can_vary && concatenated == 1 {
             let cause =
                 "the rows have no two entities of one type, so `scfg` has nothing to abstract";
             return Err(Error::Declined(cause.to_owned()));
         }
-        Ok(Self { trees, entities, phrases, fitting, openings, concatenated })
+        Ok(Self { trees, entities, phrases, fitting, slots, concatenated })
     }
 
     /// `pick` is given the number of options at each choice.
@@ -77,13 +77,12 @@ impl Scfg {
 
     fn derive_row(&self, pick: &mut impl FnMut(usize) -> usize) -> Proposal {
         let row = pick(self.trees.rows.len());
-        let (mentions, openings) = (&self.entities.mentions[row], &self.openings[row]);
-        let opening =
-            (!openings.is_empty() && pick(2) == 1).then(|| openings[pick(openings.len())]);
+        let (mentions, slots) = (&self.entities.mentions[row], &self.slots[row]);
+        let slot = (!slots.is_empty() && pick(2) == 1).then(|| slots[pick(slots.len())]);
         let others =
-            (0..mentions.len()).filter(|&at| opening.is_none_or(|(mention, _)| mention != at));
+            (0..mentions.len()).filter(|&at| slot.is_none_or(|(mention, _)| mention != at));
         let mut edits = self.replace(row, others.map(|at| &mentions[at]), pick);
-        if let Some((mention, set)) = opening {
+        if let Some((mention, set)) = slot {
             let phrase = &self.phrases[self.fitting[set][pick(self.fitting[set].len())]];
             let inside = self.entities.mentions[phrase.row].iter().filter(|it| holds(phrase, it));
             let (text, symbols) = self.trees.edit(phrase, self.replace(phrase.row, inside, pick));
@@ -127,8 +126,7 @@ impl Scfg {
                 self.entities.members[self.entities.mentions[row][at].kind].len() as f64
             };
             of_row(row)
-                * (1.0
-                    + self.openings[row].iter().map(|&(at, set)| sets[set] / size(at)).sum::<f64>())
+                * (1.0 + self.slots[row].iter().map(|&(at, set)| sets[set] / size(at)).sum::<f64>())
         };
         (0..self.trees.rows.len()).map(with_phrases).sum::<f64>().powi(self.concatenated as i32)
     }
@@ -187,11 +185,11 @@ fn whole_phrases(trees: &SpanTrees) -> Vec<Span> {
 
 /// The paper asks its database what type a phrase has. Here a phrase can stand for an entity if some
 /// target has the phrase's first symbol in the entity's place.
-fn openings(
+fn slots(
     trees: &SpanTrees,
     entities: &Entities,
     phrases: &[Span],
-) -> (Vec<Vec<usize>>, Vec<Vec<Opening>>) {
+) -> (Vec<Vec<usize>>, Vec<Vec<Slot>>) {
     let mut seen = FxHashSet::<(Place<'_>, &str)>::default();
     for row in trees.rows.iter().filter(|_| !phrases.is_empty()) {
         seen.extend(
@@ -200,7 +198,7 @@ fn openings(
     }
     let head = |phrase: usize| trees.rows[phrases[phrase].row].symbol(phrases[phrase].nodes.start);
     let (mut sets, mut fitting) = (IndexMap::<Place<'_>, Option<usize>>::new(), Vec::new());
-    let mut openings = vec![Vec::new(); trees.rows.len()];
+    let mut slots = vec![Vec::new(); trees.rows.len()];
     for (row, mentions) in entities.mentions.iter().enumerate().filter(|_| !phrases.is_empty()) {
         let places = trees.rows[row].places();
         for (at, mention) in mentions.iter().enumerate() {
@@ -212,8 +210,8 @@ fn openings(
                 (!set.is_empty()).then(|| (fitting.len(), fitting.push(set)).0)
             });
             let is_entity = entities.members[mention.kind].len() > 1;
-            openings[row].extend(set.filter(|_| is_entity).map(|set| (at, set)));
+            slots[row].extend(set.filter(|_| is_entity).map(|set| (at, set)));
         }
     }
-    (fitting, openings)
+    (fitting, slots)
 }

@@ -172,13 +172,15 @@ impl SpanTrees {
         let mut spans = Vec::new();
         for (at, row) in self.rows.iter().enumerate() {
             let (ends, places) = (subtree_ends(&row.nodes), row.places());
-            let mut is_mute: Vec<bool> = row.nodes.iter().map(|node| node.arity == 0).collect();
-            row.links.iter().for_each(|&(_, node)| is_mute[node] = false);
+            let mut is_unlinked_leaf: Vec<bool> =
+                row.nodes.iter().map(|node| node.arity == 0).collect();
+            row.links.iter().for_each(|&(_, node)| is_unlinked_leaf[node] = false);
             for nodes in
                 (1..ends.len()).filter(|&node| !row.is_key(node)).map(|node| node..ends[node])
             {
-                if let Some(words) =
-                    row.words_of(&nodes).filter(|_| !is_mute[nodes.clone()].contains(&true))
+                if let Some(words) = row
+                    .words_of(&nodes)
+                    .filter(|_| !is_unlinked_leaf[nodes.clone()].contains(&true))
                 {
                     spans
                         .push((Span { row: at, words, nodes: nodes.clone() }, places[nodes.start]));

@@ -84,12 +84,12 @@ impl Subs {
             let (site, (old, function)) = (number / trials, &self.sites[number / trials]);
             let peer = (mix(0, number as u64) % self.peers[*function].len() as u64) as usize;
             let texts = self.substitute(old, &self.peers[*function][peer]).texts;
-            let print = |count| fingerprint(texts.iter().take(count).map(String::as_str));
+            let hash = |count| fingerprint(texts.iter().take(count).map(String::as_str));
             let own = examples.at(self.trees.rows[old.row].parent).text(0);
-            (sources.contains(&print(1)) && texts[0] != own).then(|| Vote {
+            (sources.contains(&hash(1)) && texts[0] != own).then(|| Vote {
                 site,
                 peer,
-                is_right: rows.contains(&print(2)),
+                is_right: rows.contains(&hash(2)),
             })
         };
         (0..self.sites.len() * trials).into_par_iter().filter_map(trial).collect()

@@ -63,12 +63,12 @@ impl Mapper {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
         }
         let job = Job { mapper: self, pipeline, examples, table };
-        let doubted = (0..examples.len()).filter(|&row| table.doubted[row]);
-        for cause in doubted.filter_map(|row| job.read(row).withheld()) {
+        let constrained = (0..examples.len()).filter(|&row| table.is_constrained[row]);
+        for cause in constrained.filter_map(|row| job.read(row).withheld()) {
             *gate.summary.withheld.entry(cause).or_default() += 1;
         }
         if options.amount != Amount::All {
-            self.deal((examples, table), pipeline, &parents, &mut gate)?;
+            self.cover_unseen((examples, table), pipeline, &parents, &mut gate)?;
             job.sample(&parents, &mut gate)?;
         }
         job.enumerate(&parents, &mut gate)?;
@@ -160,10 +160,10 @@ impl Job<'_> {
         made.reserve_like(self.examples, parents.len());
         let draw = |&(parent, _): &(u32, u8)| {
             let (parent, reading) = (parent as usize, self.read(parent as usize));
-            let (mut print, mut refusal) = (0, None);
+            let (mut hash, mut refusal) = (0, None);
             let make = |change: &Change| {
                 self.make(parent, &reading, change, &mut made)
-                    .map(|it| print = it)
+                    .map(|it| hash = it)
                     .map_err(|it| refusal = refusal.or(Some(it)))
                     .is_ok()
             };
@@ -175,7 +175,7 @@ impl Job<'_> {
                 make,
             );
             refusals.extend(refusal);
-            Some((Origin::image(parent, change?), print))
+            Some((Origin::image(parent, change?), hash))
         };
         let origins = parents.iter().map(draw).collect();
         Draws { made, origins, refusals }
@@ -212,16 +212,16 @@ impl Job<'_> {
                 made.clear();
                 let leaving =
                     change.moves().iter().filter(|it| !reading.holds(it.1)).map(|it| it.0);
-                let print = match self.make(parent, &reading, &change, &mut made) {
-                    Ok(print) => print,
+                let hash = match self.make(parent, &reading, &change, &mut made) {
+                    Ok(hash) => hash,
                     Err(refusal) => {
-                        gate.count(refusal);
+                        gate.count_refusal(refusal);
                         refused.extend(leaving);
                         return ControlFlow::Continue(false);
                     }
                 };
                 moved.extend(leaving);
-                outcome = gate.offer(made.at(0), print, &Origin::image(parent, change));
+                outcome = gate.offer(made.at(0), hash, &Origin::image(parent, change));
                 if outcome.is_err() || gate.is_closed() {
                     ControlFlow::Break(())
                 } else {
@@ -266,17 +266,15 @@ fn offer_all<W: Write>(
     drawn: &[Draws],
 ) -> Result<()> {
     for (job, draws) in parents.chunks_mut(PARENTS_PER_JOB).zip(drawn) {
-        draws.refusals.iter().for_each(|refusal| gate.count(refusal));
-        gate.expect(draws.origins.iter().flatten().map(|&(_, print)| print));
+        draws.refusals.iter().for_each(|refusal| gate.count_refusal(refusal));
+        gate.prefetch(draws.origins.iter().flatten().map(|&(_, hash)| hash));
         let mut made = draws.made.iter();
         for ((_, patience), drawn) in job.iter_mut().zip(&draws.origins) {
             if gate.room() == 0 {
                 return Ok(());
             }
             *patience = match drawn.as_ref().and_then(|drawn| Some((drawn, made.next()?))) {
-                Some(((origin, print), example)) if gate.offer(example, *print, origin)? => {
-                    PATIENCE
-                }
+                Some(((origin, hash), example)) if gate.offer(example, *hash, origin)? => PATIENCE,
                 Some(_) => *patience - 1,
                 None => 0,
             };

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, without_identity};
 use crate::augment::Random;
 use crate::lexicon::{Group, Reader, Reading, Symbol};
 
@@ -96,7 +96,7 @@ impl Strategy for Symmetries {
     fn at_most(&self, _: &View, reading: &Reading) -> u64 {
         let choices = reading.symbols().iter().map(|&symbol| self.group.orbit(symbol).len() as u64);
         let images = choices.fold(1, u64::saturating_mul);
-        but_one(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
+        without_identity(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
     }
 
     fn caveat(&self, _: &View) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, without_identity};
 use crate::augment::Random;
 use crate::lexicon::{Fact, Lexicon, Reading, Symbol};
 
@@ -187,7 +187,7 @@ impl Strategy for LocalMaps {
             None => self.peers(step.symbol).len(),
         };
         let steps = plan(&view.lexicon, reading).into_iter();
-        but_one(steps.map(|step| choices(step) as u64).fold(1, u64::saturating_mul))
+        without_identity(steps.map(|step| choices(step) as u64).fold(1, u64::saturating_mul))
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Mapper {
     seed: u64,
     pub(in crate::augment) induction: Option<Induction>,
     /// Whether each word that no row has gets a row before any is drawn.
-    pub(in crate::augment) deals: bool,
+    pub(in crate::augment) covers_unseen: bool,
 }
 
 impl Mapper {
@@ -82,7 +82,7 @@ impl Mapper {
             carry,
             seed,
             induction,
-            deals: false,
+            covers_unseen: false,
         })
     }
 
@@ -160,7 +160,7 @@ impl Mapper {
         let is_other = examples.columns() != self.examples.columns();
         is_other
             .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
-            .map(|pipeline| pipeline?.guarded_like(&self.pipeline, examples))
+            .map(|pipeline| pipeline?.with_inputs_of(&self.pipeline, examples))
             .transpose()
     }
 

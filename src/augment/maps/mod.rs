@@ -3,7 +3,6 @@
 mod ambiguity;
 mod batch;
 mod concord;
-mod deal;
 mod group;
 mod local;
 mod mapper;
@@ -14,6 +13,7 @@ mod swap;
 mod swapper;
 mod ties;
 mod turns;
+mod unseen;
 mod witnessing;
 
 pub(crate) use mapper::Mapper;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use rand::RngExt;
 
-use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, without_identity};
 use super::swap::movable;
 use crate::augment::Random;
 use crate::lexicon::{Reading, Symbol};
@@ -67,7 +67,7 @@ impl Strategy for Refill {
 
     fn at_most(&self, view: &View, reading: &Reading) -> u64 {
         let sizes = movable(view, reading).map(|(_, index)| view.words.types()[index].len() as u64);
-        but_one(sizes.fold(1, u64::saturating_mul))
+        without_identity(sizes.fold(1, u64::saturating_mul))
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) struct Rewriter {
 pub(crate) struct Table {
     pub(crate) readings: Readings,
     /// For each row, whether some word of it may have to be withheld.
-    pub(super) doubted: Vec<bool>,
+    pub(super) is_constrained: Vec<bool>,
 }
 
 impl Rewriter {
@@ -77,7 +77,7 @@ impl Rewriter {
             }
             (self.dependence, self.agreement) =
                 rayon::join(|| Dependence::learn(&frames, schema), || Agreement::learn(&frames));
-            table.doubted = self.dependence.constrained_rows(&frames);
+            table.is_constrained = self.dependence.constrained_rows(&frames);
         }
     }
 
@@ -85,7 +85,7 @@ impl Rewriter {
         let read = |row| self.find_symbols(lexicon, words, examples.at(row));
         Table {
             readings: Readings::of(examples.len(), read),
-            doubted: vec![!self.dependence.is_empty(); examples.len()],
+            is_constrained: vec![!self.dependence.is_empty(); examples.len()],
         }
     }
 
@@ -98,7 +98,7 @@ impl Rewriter {
         row: usize,
     ) -> Reading {
         let mut reading = table.readings.get(row);
-        if table.doubted[row] {
+        if table.is_constrained[row] {
             self.withhold(words, examples.at(row), &mut reading);
         }
         reading

@@ -98,7 +98,7 @@ pub(super) trait Strategy: fmt::Debug + Send + Sync {
 }
 
 /// A bound on all maps, as one on those that are not the identity. One that overflowed stays so.
-pub(super) fn but_one(maps: u64) -> u64 {
+pub(super) fn without_identity(maps: u64) -> u64 {
     maps - u64::from(maps < u64::MAX)
 }
 

@@ -16,6 +16,7 @@ const REACH: usize = 3;
 const MOST_BASIS: usize = 3000;
 pub(crate) const MOST_STATES: usize = 1000;
 const RANKS: [usize; 7] = [5, 10, 20, 35, 50, 75, 100];
+/// Bounds the held-out tokens times the symbols, when the rank is chosen.
 const MOST_WEIGHINGS: usize = 2_000_000;
 /// Rows and columns are divided by the root of their count plus this, which evens out their noise.
 const SMOOTHING: f64 = 5.0;
@@ -70,7 +71,7 @@ impl Factors {
     }
 
     /// Whether the parts fit each other, which those from a file may not.
-    pub(crate) fn is_whole(&self) -> bool {
+    pub(crate) fn is_consistent(&self) -> bool {
         let Basis { prefixes, suffixes } = &self.basis;
         let is_side = |pieces: &[Vec<u32>], matrix: &Matrix| {
             matrix.shape() == (pieces.len(), self.rank())
@@ -147,7 +148,7 @@ fn best_rank(symbols: usize, sequences: &[Vec<u32>]) -> Result<usize> {
 }
 
 impl Automaton {
-    /// The factors must be whole, and every symbol of the sequences below `symbols`.
+    /// The factors must be consistent, and every symbol of the sequences below `symbols`.
     pub(crate) fn new(factors: Factors, symbols: usize, sequences: &[Vec<u32>]) -> Self {
         let blocks = factors.basis.shifted_blocks(&bracketed(sequences));
         Self::of_blocks(factors, symbols, &blocks)

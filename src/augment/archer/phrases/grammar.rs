@@ -5,12 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boundaries::Boundaries;
 use super::contexts::{AFTER_ARTICLE, Context, Contexts, context};
 use super::cut::Treebank;
 use super::rule::{Derivation, Id, Token};
-use super::seams::Seams;
 use super::sorts::{Meaning, Shape, Sorts, meanings};
-use super::thresholds::{CONTEXT_RISK, FEW, MOST_MISSED, NEW_SEAM, NEW_SORT, SAFE_LIFT};
+use super::thresholds::{CONTEXT_RISK, FEW, MOST_EXPECTED, NEW_BIGRAM, NEW_SORT, SAFE_LIFT};
 
 /// What the rule around a phrase needs to know of it. Parts that depend on an empty hole are absent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,19 +40,19 @@ pub(super) struct Grammar {
     pub(super) counts: Vec<f32>,
     /// For each rule, whether it is safe to write. The others are only read.
     pub(super) is_safe: Vec<bool>,
-    pub(super) seams: Seams,
+    pub(super) boundaries: Boundaries,
     /// Whether a spec has the last word on sorts, so that an unseen one is only a risk.
     pub(super) has_declared_sorts: bool,
     sorts: Sorts,
     contexts: Contexts,
     /// For each rule, whether it takes only the fillers that it has had, as `in the state of X` should.
-    is_tied: Vec<bool>,
+    is_closed: Vec<bool>,
     /// For each slot, the rules that have filled it.
     fillers: FxHashMap<(usize, usize), FxHashSet<usize>>,
     /// For each rule, its uses without a modifier, and with one before it or after it.
     modified: Vec<[f32; 2]>,
     /// The rules that have stood where a name could.
-    things: FxHashSet<usize>,
+    noun_phrases: FxHashSet<usize>,
     /// The rules that have stood right in each context. Those of modifiers count as one.
     tops: FxHashSet<(Option<Context>, usize)>,
 }
@@ -94,10 +94,11 @@ impl Grammar {
         grammar.sorts = Sorts::new(&grammar.meanings, &joins);
         let takes_names =
             |it: &Join| grammar.sorts.takes_names(&grammar.meanings[it.rule], it.hole);
-        grammar.seams = Seams::new(bank, &joins, takes_names);
+        grammar.boundaries = Boundaries::new(bank, &joins, takes_names);
         let is_free = |it: &&Join| takes_names(it) && !bank.rules[it.rule].starts_with(it.hole);
-        grammar.things = joins.iter().filter(is_free).filter_map(|it| it.child.core).collect();
-        grammar.weed(bank);
+        grammar.noun_phrases =
+            joins.iter().filter(is_free).filter_map(|it| it.child.core).collect();
+        grammar.prune(bank);
         grammar
     }
 
@@ -110,7 +111,7 @@ impl Grammar {
     }
 
     /// Finds the rules that a better one makes needless, and those whose words mostly mean something else.
-    fn weed(&mut self, bank: &Treebank) {
+    fn prune(&mut self, bank: &Treebank) {
         let (mut synonyms, mut commonest) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         let mut bigrams = FxHashMap::default();
@@ -125,11 +126,13 @@ impl Grammar {
         for (at, rule) in bank.rules.iter().enumerate() {
             let count = self.counts[at];
             let is_better = |&other: &usize| {
-                let are_things = self.things.contains(&at) && self.things.contains(&other);
-                self.counts[other] >= 2.0 * count && (are_things || self.contexts.covers(other, at))
+                let are_noun_phrases =
+                    self.noun_phrases.contains(&at) && self.noun_phrases.contains(&other);
+                self.counts[other] >= 2.0 * count
+                    && (are_noun_phrases || self.contexts.covers(other, at))
             };
             let is_minor = count > 0.0 && synonyms[&self.meanings[at].id].iter().any(is_better);
-            let is_misread = commonest[&(&rule.words, rule.is_root)] > FEW as f32 * count;
+            let is_misaligned = commonest[&(&rule.words, rule.is_root)] > FEW as f32 * count;
             // One row may be a slip of the aligner, unless other rules have such words side by side.
             let lone =
                 Vec::from_iter(rule.bigrams().filter(|it| bigrams[&(*it, rule.is_root)] < 2.0));
@@ -140,8 +143,8 @@ impl Grammar {
                 let fillers = self.fillers.get(&(at, hole)).into_iter().flatten();
                 FxHashSet::from_iter(fillers.map(|&it| self.meanings[it].id)).len() < FEW
             };
-            self.is_tied.push((is_minor || is_odd) && (0..rule.holes()).all(has_few));
-            self.is_safe.push(count > 0.0 && !is_thin && !is_misread);
+            self.is_closed.push((is_minor || is_odd) && (0..rule.holes()).all(has_few));
+            self.is_safe.push(count > 0.0 && !is_thin && !is_misaligned);
         }
     }
 
@@ -203,33 +206,35 @@ impl Grammar {
         }
         let (before, after) = (bank.rules[rule].before(hole), bank.rules[rule].around(hole)[1]);
         let is_first = bank.rules[rule].starts_with(hole);
-        let is_for_things = self.sorts.takes_names(outer, hole) && !is_first;
-        // A bare noun is no thing unless these very words make it one, as `with a river` does.
+        let takes_noun_phrases = self.sorts.takes_names(outer, hole) && !is_first;
+        // A bare noun is no noun phrase unless these very words make it one, as `with a river` does.
         let is_bare = self.is_bare_noun(bank, child.rule);
-        let is_tied = (self.is_tied[rule] || is_for_things && is_bare)
+        let is_closed = (self.is_closed[rule] || takes_noun_phrases && is_bare)
             && !self.fillers.get(&(rule, hole))?.contains(&child.rule);
         let context = self.context(bank, rule, hole);
-        if is_tied
-            || child.last != Token::Edge && !self.seams.may_end(child.last, after)
-            || !self.modifies(bank, rule, hole) && self.seams.disagrees(bank, before, child)
+        if is_closed
+            || child.last != Token::Edge && !self.boundaries.may_end(child.last, after)
+            || !self.modifies(bank, rule, hole) && self.boundaries.disagrees(bank, before, child)
             || is_bare && !self.tops.contains(&(context, child.rule))
         {
             return None;
         }
         let is_known = !is_first && child.first != Token::Edge;
-        let missed = if is_known { self.seams.missed(before, child.first) } else { None };
+        let expected =
+            if is_known { self.boundaries.expected_if_unseen(before, child.first) } else { None };
         let lift = child.core.zip(context).map_or(Some(SAFE_LIFT), |(core, context)| {
-            let contexts = [context].into_iter().chain(is_for_things.then_some(AFTER_ARTICLE));
-            let seen = (is_for_things && self.things.contains(&core)).then_some(SAFE_LIFT);
+            let contexts = [context].into_iter().chain(takes_noun_phrases.then_some(AFTER_ARTICLE));
+            let seen =
+                (takes_noun_phrases && self.noun_phrases.contains(&core)).then_some(SAFE_LIFT);
             contexts.filter_map(|it| self.contexts.lift(it, core)).chain(seen).reduce(f32::max)
         })?;
         // People ask for `the longest river in X`, and hardly for `the river in X` or `the major capital`.
         let uses = self.modified[child.rule].map(|count| count + 0.5);
         let rarity = uses[0].max(uses[1]) / uses[usize::from(self.modifies(bank, rule, hole))];
         let risk = NEW_SORT * f32::from(!has_sort)
-            + missed.map_or(0.0, |missed| NEW_SEAM + missed)
+            + expected.map_or(0.0, |expected| NEW_BIGRAM + expected)
             + rarity.ln()
             + CONTEXT_RISK * (SAFE_LIFT / lift).ln().max(0.0);
-        missed.is_none_or(|missed| missed < MOST_MISSED).then_some(risk)
+        expected.is_none_or(|expected| expected < MOST_EXPECTED).then_some(risk)
     }
 }

@@ -1,6 +1,7 @@
 //! The default sampler: a well-typed meaning, and then a safe wording of it, from rules that are cut
 //! from the aligned rows. It measures itself on held-out rows, and declines where it would be wrong.
 
+mod boundaries;
 mod contexts;
 mod cut;
 mod estimate;
@@ -8,7 +9,6 @@ mod grammar;
 mod parse;
 mod rule;
 mod sample;
-mod seams;
 mod sorts;
 mod thresholds;
 

@@ -116,7 +116,11 @@ impl Draw<'_> {
                 Token::Slot(hole) => {
                     let (child, before) = (&children[hole], rule.before(hole));
                     if !rule.starts_with(hole) {
-                        words.extend(grammar.seams.article(before, child.phrase.first, child.name));
+                        words.extend(grammar.boundaries.article(
+                            before,
+                            child.phrase.first,
+                            child.name,
+                        ));
                     }
                     words.extend(&child.words);
                 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cut::{Treebank, shares};
 use super::grammar::{Join, Phrase};
 use super::rule::{Id, Part};
-use super::thresholds::{FEW, KIN_SIMILARITY, NOTABLE_SHARE};
+use super::thresholds::{FEW, MERGE_SIMILARITY, NOTABLE_SHARE};
 use crate::data::tree::parents;
 
 /// What a hole's sort depends on.
@@ -85,7 +85,7 @@ pub(super) fn meanings(bank: &Treebank) -> Vec<Meaning> {
 #[derive(Default)]
 pub(super) struct Sorts {
     /// Sorts that count as another: the names of states as states.
-    kin: FxHashMap<Id, Id>,
+    merged: FxHashMap<Id, Id>,
     seen: FxHashSet<(Place, Id)>,
     /// The places that often hold a name, and so take whatever phrase stands for such a thing.
     named: FxHashSet<Place>,
@@ -94,7 +94,7 @@ pub(super) struct Sorts {
 
 impl Sorts {
     pub(super) fn new(meanings: &[Meaning], joins: &[Join]) -> Self {
-        let mut sorts = Self { kin: kin(meanings, joins), ..Self::default() };
+        let mut sorts = Self { merged: merge_sorts(meanings, joins), ..Self::default() };
         let mut names = Vec::new();
         for Join { rule, hole, child, .. } in joins {
             let (meaning, shape) = (&meanings[*rule], meanings[child.rule].shape);
@@ -127,24 +127,24 @@ impl Sorts {
         child.sort.is_none_or(|sort| self.seen.contains(&(place, self.class(meaning, hole, sort))))
     }
 
-    /// Right under a head, kin will not do: `cities named X` takes no `city`.
+    /// Right under a head, sorts are not merged: `cities named X` takes no `city`.
     fn class(&self, meaning: &Meaning, hole: usize, sort: Id) -> Id {
-        *self.kin.get(&sort).filter(|_| meaning.heads[hole].is_none()).unwrap_or(&sort)
+        *self.merged.get(&sort).filter(|_| meaning.heads[hole].is_none()).unwrap_or(&sort)
     }
 
     fn place(&self, meaning: &Meaning, hole: usize) -> Place {
         match meaning.places[hole] {
             Place::Relation(head, relation, nth) => {
-                Place::Relation(*self.kin.get(&head).unwrap_or(&head), relation, nth)
+                Place::Relation(*self.merged.get(&head).unwrap_or(&head), relation, nth)
             }
             place => place,
         }
     }
 }
 
-/// A head is kin to one that is often right below it. A kind of name and a head are kin if each is the other's
-/// nearest by the places that they fill.
-fn kin(meanings: &[Meaning], joins: &[Join]) -> FxHashMap<Id, Id> {
+/// A head is merged with one that is often right below it. A kind of name and a head are merged if each
+/// is the other's nearest by the places that they fill.
+fn merge_sorts(meanings: &[Meaning], joins: &[Join]) -> FxHashMap<Id, Id> {
     let mut places: [FxHashMap<Id, BTreeMap<Place, f32>>; 2] = Default::default();
     let mut pairs = Vec::new();
     let takes_names = |join: &&Join| meanings[join.child.rule].shape == Shape::Name;
@@ -164,7 +164,7 @@ fn kin(meanings: &[Meaning], joins: &[Join]) -> FxHashMap<Id, Id> {
             shared.sum::<f32>() / (own.values().sum::<f32>() * other.values().sum::<f32>()).sqrt()
         };
         let all = places[side].iter().map(|(&sort, other)| (similarity(other), sort));
-        let near = all.filter(|it| it.0 >= KIN_SIMILARITY);
+        let near = all.filter(|it| it.0 >= MERGE_SIMILARITY);
         near.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|it| it.1)
     };
     pairs.sort_unstable();
@@ -175,10 +175,10 @@ fn kin(meanings: &[Meaning], joins: &[Join]) -> FxHashMap<Id, Id> {
         pairs.extend(name.map(|name| (head, name)));
     }
     pairs.sort_unstable();
-    let mut kin: FxHashMap<Id, Id> = FxHashMap::default();
+    let mut merged: FxHashMap<Id, Id> = FxHashMap::default();
     for (one, other) in pairs {
-        let [one, other] = [one, other].map(|sort| *kin.entry(sort).or_insert(sort));
-        kin.values_mut().filter(|class| **class == other).for_each(|class| *class = one);
+        let [one, other] = [one, other].map(|sort| *merged.entry(sort).or_insert(sort));
+        merged.values_mut().filter(|class| **class == other).for_each(|class| *class = one);
     }
-    kin
+    merged
 }

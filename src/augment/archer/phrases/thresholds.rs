@@ -27,11 +27,11 @@ pub(super) const FEW: usize = 3;
 /// A smaller share of the cases may be such slips too.
 pub(super) const NOTABLE_SHARE: f32 = 0.1;
 /// The least overlap of the places that two sorts fill, if they are to count as one.
-pub(super) const KIN_SIMILARITY: f32 = 0.3;
+pub(super) const MERGE_SIMILARITY: f32 = 0.3;
 /// A rule may stand where it has this lift. A clause has far less where a noun phrase belongs.
 pub(super) const LIFT: f32 = 0.7;
 /// Two words that should have met this often, and never did, avoid each other: chance does so 1 in 20.
-pub(super) const MOST_MISSED: f32 = 3.0;
+pub(super) const MOST_EXPECTED: f32 = 3.0;
 
 // Risks, in nats. They choose among wordings, among parses, and among samples.
 
@@ -40,7 +40,7 @@ pub(super) const SAFE_LIFT: f32 = 2.0;
 /// The risk of a lift that is e times lower. It is steep, so that a wording that fits beats a common one.
 pub(super) const CONTEXT_RISK: f32 = 3.0;
 /// Two words that meet for the first time at a slot.
-pub(super) const NEW_SEAM: f32 = 1.5;
+pub(super) const NEW_BIGRAM: f32 = 1.5;
 /// A sort that a spec allows in a place, and training does not show there.
 pub(super) const NEW_SORT: f32 = 1.0;
 /// Each rule of a sample, since people ask short questions.

@@ -22,12 +22,12 @@ pub(super) enum Types {
 /// An operator and one of its arguments, from 0. `(0, 0)` holds a whole tree.
 type Slot = (u32, usize);
 
-/// Which symbols fill which slots. An operator such as `largest` is *clear*: it stands where its
-/// argument could. So a slot is filled by the first symbol below it that is not clear, its *head*.
+/// Which symbols fill which slots. An operator such as `largest` is *transparent*: it stands where its
+/// argument could. So a slot is filled by the first symbol below it that is not transparent, its *head*.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Slots {
     heads: FxHashSet<(Slot, u32)>,
-    clear: FxHashSet<u32>,
+    transparent: FxHashSet<u32>,
     kinds: Vec<u32>,
     /// For each key, whether all its arguments are one slot.
     variadic: Vec<bool>,
@@ -56,13 +56,14 @@ impl Slots {
         for &(slot, below) in nodes.iter().filter(|(_, below)| below[0].1 > 0) {
             around.entry(below[0].0).or_default().insert((slot, kinds[below[1].0 as usize]));
         }
-        let is_clear = |pairs: &BTreeSet<(Slot, u32)>| {
+        let is_transparent = |pairs: &BTreeSet<(Slot, u32)>| {
             3 * pairs.iter().filter(|pair| children.contains(pair)).count() >= 2 * pairs.len()
         };
-        let clear: FxHashSet<u32> =
-            around.iter().filter(|it| is_clear(it.1)).map(|it| *it.0).collect();
+        let transparent: FxHashSet<u32> =
+            around.iter().filter(|it| is_transparent(it.1)).map(|it| *it.0).collect();
         let keywords = (0..kinds.len() as u32).map(|key| inventory.is_keyword(key)).collect();
-        let mut slots = Self { heads: FxHashSet::default(), clear, kinds, variadic, keywords };
+        let mut slots =
+            Self { heads: FxHashSet::default(), transparent, kinds, variadic, keywords };
         for (slot, below) in nodes {
             let spine = below.split_inclusive(|node| node.1 == 0).next().unwrap_or_default();
             let head = spine.iter().rev().fold(None, |first, node| Some(slots.head(node.0, first)));
@@ -76,7 +77,7 @@ impl Slots {
         match first {
             // One keyword serves many operators, so the head is both it and its value's.
             Some(value) if self.keywords[key as usize] => key << 16 | value & 0xffff,
-            Some(head) if self.clear.contains(&key) => head,
+            Some(head) if self.transparent.contains(&key) => head,
             _ => self.kinds[key as usize],
         }
     }

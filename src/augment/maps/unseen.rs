@@ -1,6 +1,6 @@
 //! A row for each word that no row has yet.
 //!
-//! Of n new values, n random draws would miss over a third. So they are dealt out first, as cards are.
+//! Of n new values, n random draws would miss over a third. So each gets a row before the draws.
 
 use rand::seq::SliceRandom;
 
@@ -14,17 +14,17 @@ use crate::data::Examples;
 /// A word that so many rows refuse is left to the draws. Each try may cost a query.
 const TRIES: usize = 8;
 /// Keys the random numbers, apart from those of any parent and epoch.
-const DEALING: u64 = u64::MAX - 1;
+const STREAM: u64 = u64::MAX - 1;
 
 impl Mapper {
-    pub(super) fn deal<W: Write>(
+    pub(super) fn cover_unseen<W: Write>(
         &self,
         (examples, table): (&Examples, &Table),
         pipeline: &Pipeline,
         parents: &[u32],
         gate: &mut Gate<'_, W>,
     ) -> Result<()> {
-        if !self.deals {
+        if !self.covers_unseen {
             return Ok(());
         }
         let words = &self.view.words;
@@ -44,7 +44,7 @@ impl Mapper {
                 }
             }
         }
-        let (mut random, mut unseen) = (self.random(DEALING, 0), Vec::new());
+        let (mut random, mut unseen) = (self.random(STREAM, 0), Vec::new());
         for (at, (members, rows)) in words.types().iter().zip(&mut holders).enumerate() {
             let mut own = Vec::from_iter(members.iter().filter(|word| !is_seen[word.index()]));
             own.shuffle(&mut random);
@@ -70,7 +70,7 @@ impl Mapper {
                 let Some(change) = swap::exchange(&self.view, &reading, old, new) else { continue };
                 made.clear();
                 match self.make(pipeline, examples.at(parent), &reading, &change, &mut made) {
-                    Err(refusal) => gate.count(refusal),
+                    Err(refusal) => gate.count_refusal(refusal),
                     Ok(()) => {
                         let (row, origin) = (made.at(0), Origin::image(parent, change));
                         if gate.offer(row, row.fingerprint(), &origin)? {

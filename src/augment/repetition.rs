@@ -6,7 +6,7 @@ use crate::data::{Edit, Example, edits_in, fold};
 /// Refuses edits that would have the source say a word twice.
 pub(super) fn check(parent: Example<'_>, edits: &[Edit<'_>]) -> Result<(), Refusal> {
     let (text, edits) = (parent.text(0), edits_in(edits, 0));
-    let stutters = |(nth, edit): (usize, &Edit<'_>)| {
+    let repeats = |(nth, edit): (usize, &Edit<'_>)| {
         // What another edit replaces is no longer there.
         let start = nth.checked_sub(1).map_or(0, |it| edits[it].bytes.end);
         let end = edits.get(nth + 1).map_or(text.len(), |it| it.bytes.start);
@@ -21,7 +21,7 @@ pub(super) fn check(parent: Example<'_>, edits: &[Edit<'_>]) -> Result<(), Refus
         };
         is_same(before, edit.new.split(' ').next()) || is_same(after, edit.new.rsplit(' ').next())
     };
-    match edits.iter().enumerate().any(stutters) {
+    match edits.iter().enumerate().any(repeats) {
         true => Err("a value that repeats the word beside it"),
         false => Ok(()),
     }

@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cut::{Treebank, shares};
 use super::grammar::{Join, Phrase};
 use super::rule::{Id, Token};
-use super::thresholds::{FEW, MOST_MISSED, NOTABLE_SHARE};
+use super::thresholds::{FEW, MOST_EXPECTED, NOTABLE_SHARE};
 
 /// The token before a slot, and whether its rule is a root. `which` may ask, or start a relative clause.
 type Before = (Token, bool);
 
-/// What is known of a seam, from the most to the least.
+/// What articles are counted by, in the order of back-off.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Name(usize),
@@ -23,7 +23,7 @@ enum Key {
 }
 
 #[derive(Default)]
-pub(super) struct Seams {
+pub(super) struct Boundaries {
     /// How often each article was seen, or none.
     articles: FxHashMap<Key, FxHashMap<Option<Id>, f32>>,
     /// The tokens that an article may follow.
@@ -34,8 +34,8 @@ pub(super) struct Seams {
     nouns: FxHashMap<(Option<Before>, Option<Id>), f32>,
 }
 
-impl Seams {
-    /// `takes_names` says if a join's slot is for things. Names need no article, but other phrases do.
+impl Boundaries {
+    /// `takes_names` says if a join's slot takes noun phrases. Names need no article, but other phrases do.
     pub(super) fn new(
         bank: &Treebank,
         joins: &[Join],
@@ -48,17 +48,17 @@ impl Seams {
         let open =
             shares(joins.clone().map(|it| (before(it), it.article.is_some() || takes_names(it))));
         let open = open.into_iter().filter(|it| it.1 >= NOTABLE_SHARE).map(|it| it.0).collect();
-        let mut seams = Self { endings, open, ..Self::default() };
+        let mut boundaries = Self { endings, open, ..Self::default() };
         for join in joins {
             let (before, first) = (before(join), join.child.first);
             if let Some(noun) = noun(bank, &join.child) {
                 for key in
                     [None, Some(before)].into_iter().flat_map(|it| [(it, None), (it, Some(noun))])
                 {
-                    *seams.nouns.entry(key).or_default() += 1.0;
+                    *boundaries.nouns.entry(key).or_default() += 1.0;
                 }
             }
-            let is_open = seams.open.contains(&before);
+            let is_open = boundaries.open.contains(&before);
             let keys = [
                 Key::Pair(before, first),
                 Key::First(first, is_open),
@@ -66,10 +66,11 @@ impl Seams {
                 Key::Any,
             ];
             for key in keys.into_iter().chain(join.name.map(Key::Name)) {
-                *seams.articles.entry(key).or_default().entry(join.article).or_default() += 1.0;
+                *boundaries.articles.entry(key).or_default().entry(join.article).or_default() +=
+                    1.0;
             }
         }
-        seams
+        boundaries
     }
 
     fn count(&self, key: Key) -> f32 {
@@ -82,7 +83,7 @@ impl Seams {
 
     /// How often two tokens should have met by chance, if they never did: often, for `many state`.
     /// It is infinite if the phrase never starts so in such a slot, as in `which largest state`.
-    pub(super) fn missed(&self, before: Before, first: Token) -> Option<f32> {
+    pub(super) fn expected_if_unseen(&self, before: Before, first: Token) -> Option<f32> {
         if self.articles.contains_key(&Key::Pair(before, first)) {
             return None;
         }
@@ -99,7 +100,7 @@ impl Seams {
         noun(bank, child).is_some_and(|noun| {
             let (before, noun) = (Some(before), Some(noun));
             let expected = count(before, None) * count(None, noun) / count(None, None);
-            expected > MOST_MISSED * (1.0 + count(before, noun))
+            expected > MOST_EXPECTED * (1.0 + count(before, noun))
         })
     }
 

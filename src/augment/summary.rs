@@ -10,21 +10,21 @@ impl Summary {
     /// What `augmenter` made and left out in this run, and why there is no more, in a few lines.
     pub fn describe(&self, augmenter: &Augmenter) -> String {
         let mut lines = Vec::new();
-        removals(self, &mut lines);
-        match self.is_fruitless() {
+        describe_left_out(self, &mut lines);
+        match self.found_nothing() {
             true => lines.push(format!("no new examples: {}", why_none(augmenter, self))),
-            false => harvest(augmenter, self, &mut lines),
+            false => describe_made(augmenter, self, &mut lines),
         }
         lines.join("\n")
     }
 
     /// Whether examples were asked for, and none was made.
-    pub(crate) fn is_fruitless(&self) -> bool {
+    pub(crate) fn found_nothing(&self) -> bool {
         self.made == 0 && self.wanted != Some(0)
     }
 }
 
-fn removals(summary: &Summary, lines: &mut Vec<String>) {
+fn describe_left_out(summary: &Summary, lines: &mut Vec<String>) {
     let mut words: Vec<(&String, &usize)> = summary.doubtful_words.iter().collect();
     words.sort_by_key(|&(_, &rows)| std::cmp::Reverse(rows));
     if !words.is_empty() {
@@ -53,7 +53,7 @@ fn removals(summary: &Summary, lines: &mut Vec<String>) {
     }
 }
 
-fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
+fn describe_made(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
     let (unknown, label) = (summary.unknown.values().sum::<usize>(), augmenter.method().trust());
     let label = match summary.shares.first() {
         Some((Method::Swap, _)) => {
@@ -73,7 +73,7 @@ fn harvest(augmenter: &Augmenter, summary: &Summary, lines: &mut Vec<String>) {
         if rows > 0 { format!(" from {}", counted(rows, "row")) } else { String::new() },
         match augmenter.mapper() {
             _ if !summary.shares.is_empty() => shares(&summary.shares),
-            Some(mapper) => means(mapper, method),
+            Some(mapper) => describe_lexicon(mapper, method),
             None => format!("`{}`", method.name()),
         },
         if summary.excluded > 0 {
@@ -143,7 +143,7 @@ fn shares(shares: &[(Method, usize)]) -> String {
     Vec::from_iter(shares.iter().map(share)).join(" and ")
 }
 
-fn means(mapper: &Mapper, method: Method) -> String {
+fn describe_lexicon(mapper: &Mapper, method: Method) -> String {
     if matches!(method, Method::Group | Method::Local) {
         return format!("{} maps of {}", method.name(), counted(mapper.lexicon().len(), "symbol"));
     }
