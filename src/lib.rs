@@ -24,6 +24,8 @@
 //!
 //! [`Dataset`] and [`Writer`] read and write data files, and [`Augmenter::run`] does a whole one.
 
+// This file lists the whole public API. `docs/how/architecture.md` is a map of the folders.
+
 // A library's users should be able to print whatever it gives them.
 #![warn(missing_debug_implementations)]
 

@@ -18,6 +18,7 @@ const RARITY: f32 = 1.5;
 /// How much risk a part is worth that no earlier row has.
 const NOVELTY: f32 = 12.0;
 
+/// The shapes and parts of the rows so far.
 #[derive(Default)]
 pub(super) struct Written {
     shapes: FxHashMap<u64, u32>,

@@ -1,4 +1,4 @@
-//! Fitting an augmenter.
+//! Fitting an augmenter, with the method that was asked for or those that `auto` chooses.
 
 use super::prepare::fit_engine;
 use super::{AugmentOptions, Augmenter, Learned, Method, auto};

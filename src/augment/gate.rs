@@ -14,6 +14,7 @@ const BATCH: usize = 2048;
 /// Fewer are, if they hold this many bytes.
 const BATCH_BYTES: usize = 32 << 20;
 
+/// The caller's function that takes each new row.
 pub(super) trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
 impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
 
@@ -93,12 +94,12 @@ impl<'a, W: Write> Gate<'a, W> {
         self.exit.is_mixed = true;
     }
 
-    /// These too are not new.
+    /// Rows with the texts of these examples count as repeats too.
     pub(super) fn forbid(&mut self, examples: &Examples) {
         self.seen.extend(examples.iter().map(|example| fingerprint(example.texts())));
     }
 
-    /// Brings what is known of these rows into the cache. Look-ups that follow each other overlap.
+    /// Looks these fingerprints up in one go, so that their cache misses overlap.
     pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
         std::hint::black_box(hashes.filter(|hash| self.seen.contains(hash)).count());
     }

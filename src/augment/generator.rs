@@ -1,4 +1,4 @@
-//! Methods that build rows, where the others change the symbols of one.
+//! The trait of the methods that build texts anew, and the loops that draw from them.
 
 use std::ops::ControlFlow;
 
@@ -41,7 +41,7 @@ pub(super) trait Generator: Send + Sync {
         None
     }
 
-    /// Of this many proposals one is wanted: that with the best score.
+    /// Only the best one in this many proposals is written.
     fn spread(&self) -> f32 {
         1.0
     }

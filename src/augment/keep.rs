@@ -1,4 +1,4 @@
-//! Text that the user wants kept, but that is nowhere.
+//! Notices for texts that the user wants kept, but that occur nowhere.
 
 use crate::data::{Examples, Split, overlap::folded, tokens};
 use crate::lexicon::Lexicon;

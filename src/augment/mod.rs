@@ -1,7 +1,13 @@
-//! Making new examples from old ones.
+//! Making new examples from old ones. Start at [`Augmenter::fit`] and [`Augmenter::run`].
 //!
 //! A method either `maps` the symbols of one example, or is a `generator`, which builds texts from
-//! parts of many. Either way the `pipeline` makes a whole row of that, which must pass the `gate`.
+//! parts of many: `grammar`, `archer` and the `baselines`. `prepare` fits one method, `auto` chooses
+//! several, and the `engine` shares a run between them. `online` gives one new example in place of an
+//! old one, and `model` saves what was fitted.
+//!
+//! No method writes a row. The `pipeline` makes a whole row of each proposal, and in a run the `gate`
+//! drops it if it is a repeat, held out or refuted. The output depends on the input and the seed, and
+//! never on the threads.
 
 mod archer;
 mod auto;

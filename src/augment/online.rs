@@ -13,11 +13,11 @@ use crate::{Error, Result};
 
 /// An example is left as it is when the composition has refuted this many draws.
 const TRIES: u64 = 16;
-/// Keys the numbers that decide in which epochs an example is left.
+/// Keys the random numbers that decide in which epochs an example is left.
 const LEAVE_STREAM: u64 = u64::from_le_bytes(*b"as it is");
 /// Those are drawn afresh after so many epochs, or a caller who counts in twos might meet only one kind.
 const EPOCHS_ALIKE: u64 = 4;
-/// Keys those that decide which of several methods draws.
+/// Keys the random numbers that decide which of several methods draws.
 const METHOD_STREAM: u64 = u64::from_le_bytes(*b"one of 2");
 /// Fewer examples than this are not worth another thread.
 const JOB: usize = 64;
@@ -27,6 +27,7 @@ const JOB: usize = 64;
 struct Request {
     row: usize,
     index: usize,
+    /// How often the example was changed in earlier epochs.
     turn: u64,
 }
 

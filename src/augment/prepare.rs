@@ -1,4 +1,4 @@
-//! Fitting each method.
+//! Fitting one method, from the examples or from what an earlier fit learned.
 
 use super::archer::{self, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};

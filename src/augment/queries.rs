@@ -13,7 +13,7 @@ use crate::semantics::Database;
 use crate::semantics::database::{Answer, Assignment, Failure, Spelling, Store};
 use crate::{Error, Result};
 
-/// The rows that are run to find a column of results. It shows in each.
+/// So many of the data's queries are run, to find the columns that hold their results.
 const TRIED: usize = 200;
 
 type Outcome = Result<Answer, Failure>;

@@ -1,4 +1,4 @@
-//! A run, told in sentences.
+//! The summary of a run in sentences: what was made, what was left out, and why.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! The filters that drop the least probable samples, and the measure of a reorderer's liberties.
+//! The filters that drop improbable samples, those that a reorderer altered, and those that contradict
+//! training.
 
 use rustc_hash::FxHashSet;
 

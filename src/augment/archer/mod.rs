@@ -1,5 +1,12 @@
-//! ARCHER (Cazzaro, Locatelli and Quattoni 2024): new rows from aligned words and symbols. It has two
-//! samplers, and `docs/how/new-shapes.md` says where they depart from the paper.
+//! ARCHER (Cazzaro, Locatelli and Quattoni 2024): new rows from aligned words and symbols.
+//! `docs/how/new-shapes.md` says where it departs from the paper. Start at [`fit`].
+//!
+//! `bisymbols` and `units` turn each aligned row into one sequence, for two samplers. The default is
+//! `phrases`, which tests itself on held-out rows. The paper's is `sequences`: it draws from the
+//! `automaton`, widened by `analogies`, and `reorder` makes a tree of the symbols. `filters` and
+//! `triggers` drop samples, and `penalty` and `context` rank the rest.
+//!
+//! Neither sampler gives a training source a target that it does not have in training.
 
 mod analogies;
 pub(super) mod automaton;

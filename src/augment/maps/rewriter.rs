@@ -30,7 +30,7 @@ pub(crate) struct Rewriter {
     placement: Option<Placement>,
 }
 
-/// The readings of some examples.
+/// The symbols that were found in each of some examples.
 #[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) readings: Readings,

@@ -40,7 +40,7 @@ impl Change {
     }
 }
 
-/// A lexicon, with its words.
+/// A lexicon, with the indexes of it that the strategies need.
 #[derive(Debug)]
 pub(super) struct View {
     pub(super) lexicon: Lexicon,
@@ -92,6 +92,7 @@ pub(super) trait Strategy: fmt::Debug + Send + Sync {
     /// No fewer than the changes that there are.
     fn at_most(&self, view: &View, reading: &Reading) -> u64;
 
+    /// What the user should know of how the method applies to this lexicon.
     fn caveat(&self, _: &View) -> Option<&'static str> {
         None
     }

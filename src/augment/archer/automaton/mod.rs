@@ -1,4 +1,8 @@
-//! Models of sequences of symbols, and sampling from them.
+//! Models of sequences of symbols, and sampling from them. Start at [`SequenceModel`].
+//!
+//! `spectral` learns a weighted automaton from the `hankel` matrix of substring counts, with `svd` and
+//! `matrix`. `ngram` is a Kneser-Ney model, and `mixture` is the mean of the two. `walk` samples from
+//! any model, and only among the symbols that the `support` allows next.
 
 mod hankel;
 mod matrix;

@@ -1,5 +1,11 @@
-//! The default sampler: a well-typed meaning, and then a safe wording of it, from rules that are cut
-//! from the aligned rows. It measures itself on held-out rows, and declines where it would be wrong.
+//! The default sampler: a well-typed meaning, and then a safe wording of it. Start at [`Phrases::new`].
+//!
+//! `cut` splits the aligned rows into synchronous rules, which `rule` defines. The `grammar` says which
+//! phrase may fill which slot, by its `sorts`, its `contexts` and the words at its `boundaries`.
+//! `sample` draws a row, and `parse` reads it back. `thresholds` has the numbers.
+//!
+//! A sample is proposed only if its target is the likeliest parse of its sentence. `estimate` measures
+//! on held-out rows how often such a parse is right, and the fit is declined where that is too seldom.
 
 mod boundaries;
 mod contexts;

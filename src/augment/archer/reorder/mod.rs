@@ -1,7 +1,12 @@
-//! Turning symbols that are in a sentence's order into a target.
+//! Turning symbols that are in a sentence's order into a target. Start at [`TreeSearch`].
 //!
-//! Two priors were chosen with the failures on benchmarks' test rows in view: an unseen symbol may
-//! take two arguments unless it stands where values do, and siblings keep the sentence's order.
+//! The `inventory` numbers a row's symbols, and `beam` searches over their trees. A perceptron scores
+//! each step by its `features`, which draw on the `evidence` of other trees, and `train` learns its
+//! weights. `types` and `constraints` rule steps out, and `neighbours` tells the sampler what the
+//! types allow. The search uses each symbol exactly once.
+//!
+//! Two priors are built in, and were chosen with test rows in view: an unseen symbol may take two
+//! arguments unless it stands where values do, and siblings keep the sentence's order.
 
 mod beam;
 mod constraints;
