@@ -14,6 +14,7 @@ const BATCH: usize = 2048;
 /// Fewer are, if they hold this many bytes.
 const BATCH_BYTES: usize = 32 << 20;
 
+/// The caller's function that takes each new row.
 pub(super) trait Write: FnMut(Example<'_>, &Origin) -> Result<()> {}
 impl<W: FnMut(Example<'_>, &Origin) -> Result<()>> Write for W {}
 
@@ -88,23 +89,23 @@ impl<'a, W: Write> Gate<'a, W> {
     }
 
     /// Makes room for the samples of another method, up to this many rows in all.
-    pub(super) fn go_on_to(&mut self, wanted: usize) {
+    pub(super) fn extend_to(&mut self, wanted: usize) {
         (self.wanted, self.summary.wanted, self.refuted) = (wanted, Some(wanted), 0);
         self.exit.is_mixed = true;
     }
 
-    /// These too are not new.
+    /// Rows with the texts of these examples count as repeats too.
     pub(super) fn forbid(&mut self, examples: &Examples) {
         self.seen.extend(examples.iter().map(|example| fingerprint(example.texts())));
     }
 
-    /// Brings what is known of these rows into the cache. Look-ups that follow each other overlap.
-    pub(super) fn expect(&self, prints: impl Iterator<Item = u64>) {
-        std::hint::black_box(prints.filter(|print| self.seen.contains(print)).count());
+    /// Looks these fingerprints up in one go, so that their cache misses overlap.
+    pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
+        std::hint::black_box(hashes.filter(|hash| self.seen.contains(hash)).count());
     }
 
     /// Counts a draw that never became a row.
-    pub(super) fn count(&mut self, refusal: Refusal) {
+    pub(super) fn count_refusal(&mut self, refusal: Refusal) {
         *self.summary.filtered.entry(refusal.to_owned()).or_default() += 1;
     }
 
@@ -124,10 +125,10 @@ impl<'a, W: Write> Gate<'a, W> {
     pub(super) fn offer(
         &mut self,
         example: Example<'_>,
-        print: u64,
+        hash: u64,
         origin: &Origin,
     ) -> Result<bool> {
-        if !self.seen.insert(print) {
+        if !self.seen.insert(hash) {
             self.summary.repeats += 1;
             return Ok(false);
         }

@@ -1,4 +1,4 @@
-//! Fitting each method.
+//! Fitting one method, from the examples or from what an earlier fit learned.
 
 use super::archer::{self, Fitted};
 use super::baselines::{Geca, Scfg, SpanTrees, Subs};
@@ -6,7 +6,8 @@ use super::grammar::Samples;
 use super::{AugmentOptions, Engine, Generator, Mapper, Method, Pipeline, Sampler, keep};
 use crate::data::kinds::Annotation;
 use crate::data::{Examples, SpanLinks};
-use crate::learn::Induction;
+use crate::learn::{InducedGrammar, Induction};
+use crate::semantics::Procedure;
 use crate::{Error, Result};
 
 /// What a fit keeps beside its examples and lexicon.
@@ -31,11 +32,15 @@ pub(crate) struct Learned {
     pub(crate) unexplained: Vec<usize>,
 }
 
-pub(super) fn prepare(
+/// Fits one method, which is not `auto`.
+pub(super) fn fit_engine(
     examples: &Examples,
     learned: &mut Learned,
-    options: AugmentOptions,
+    mut options: AugmentOptions,
 ) -> Result<Engine> {
+    if options.method == Method::Grammar {
+        options.procedure = Some(grammar(examples, learned, &mut options)?);
+    }
     let (carry, method) = (options.carry.clone(), options.method);
     let generator: Box<dyn Generator> = match options.method {
         Method::Swap | Method::Group | Method::Local | Method::Substitute => {
@@ -66,7 +71,8 @@ pub(super) fn prepare(
         }
     };
     let pipeline = Pipeline::for_samples(examples, &carry)?;
-    let pipeline = if method == Method::Archer { pipeline.gated(examples) } else { pipeline };
+    let pipeline =
+        if method == Method::Archer { pipeline.with_invariants(examples) } else { pipeline };
     Ok(Engine { mapper: None, samplers: vec![Sampler { method, generator, pipeline }] })
 }
 
@@ -101,9 +107,30 @@ fn fit_mapper(
     let method = options.method;
     let mut mapper = Mapper::fit(examples, options)?;
     mapper.induction = mapper.induction.take().or(induction);
-    mapper.deals = learned.has_new_values && method == Method::Swap;
+    mapper.covers_unseen = learned.has_new_values && method == Method::Swap;
     mapper.pipeline =
-        mapper.pipeline.guarded(database.as_ref(), learned.has_new_values, examples)?;
+        mapper.pipeline.with_inputs(database.as_ref(), learned.has_new_values, examples)?;
     learned.notes.extend(mapper.pipeline.note());
     Ok(mapper)
+}
+
+/// A model's own grammar; or else the given procedure, if it has one; or else an induced one.
+fn grammar(
+    examples: &Examples,
+    learned: &mut Learned,
+    options: &mut AugmentOptions,
+) -> Result<Procedure> {
+    if let Some(spec) = &learned.grammar {
+        return Procedure::parse(spec, "the model's grammar");
+    }
+    if let Some(given) = options.procedure.take_if(|given| given.grammar.is_some()) {
+        return Ok(given);
+    }
+    let induced = InducedGrammar::learn(examples, options.seed)?;
+    if let Some(objection) = induced.objection() {
+        return Err(Error::Declined(objection));
+    }
+    learned.notes.extend(induced.notes());
+    learned.unexplained = induced.unexplained().to_vec();
+    Procedure::parse(learned.grammar.insert(induced.to_toml()), "the induced grammar")
 }

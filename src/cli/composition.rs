@@ -82,10 +82,6 @@ impl Judge {
     }
 
     /// Fills a grammar's open word classes, if it has any.
-    pub(super) fn learn(&mut self, examples: &Examples) -> Result<()> {
-        self.prepare(Some(examples))
-    }
-
     pub(super) fn prepare(&mut self, trusted: Option<&Examples>) -> Result<()> {
         match self {
             Self::Spec(procedure) => procedure.prepare(trusted),
@@ -95,7 +91,7 @@ impl Judge {
 }
 
 /// The lexicon that says where the fields are: the given one, or else the composition's.
-pub(super) fn layout<'a>(
+pub(super) fn lexicon_with_columns<'a>(
     lexicon: Option<&'a Lexicon>,
     judge: Option<&'a Judge>,
 ) -> Option<&'a Lexicon> {
@@ -131,7 +127,7 @@ impl InvariantArguments {
 }
 
 /// The columns that rows are read from, so that their faults do not sway the choice.
-pub(super) fn columns(
+pub(super) fn text_columns(
     invariants: Option<&Invariants>,
     train: Option<&Dataset>,
 ) -> Vec<(String, String)> {

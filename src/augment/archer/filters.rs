@@ -1,4 +1,5 @@
-//! The filters that drop the least probable samples, and the measure of a reorderer's liberties.
+//! The filters that drop improbable samples, those that a reorderer altered, and those that contradict
+//! training.
 
 use rustc_hash::FxHashSet;
 
@@ -80,9 +81,9 @@ pub(super) struct TrainingPairs {
 
 impl TrainingPairs {
     pub(super) fn of(examples: &Examples) -> Self {
-        let prints =
+        let hashes =
             |texts| examples.iter().map(|it| fingerprint(it.texts().take(texts))).collect();
-        Self { sources: prints(1), pairs: prints(2) }
+        Self { sources: hashes(1), pairs: hashes(2) }
     }
 
     /// Whether training has this source, but only with other targets.

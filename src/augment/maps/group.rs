@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::strategy::{Change, Moves, Strategy, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, without_identity};
 use crate::augment::Random;
 use crate::lexicon::{Group, Reader, Reading, Symbol};
 
@@ -39,13 +39,26 @@ impl Symmetries {
 }
 
 impl Strategy for Symmetries {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
+    fn draw(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: Suits<'_>,
+        random: &mut Random,
+    ) -> Option<Change> {
         self.can_move(reading)
             .then(|| view.check(reading, &self.group.sample_on(reading.symbols(), random)))?
     }
 
     /// The example's orbit, breadth first.
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    fn each(
+        &self,
+        view: &View,
+        reading: &Reading,
+        _: &[Symbol],
+        _: Suits<'_>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         // Images that move a pinned symbol are passed through, and may be nearly all of a vast orbit.
         const MOST_IN_VAIN: usize = 100_000;
         // A long row's image is kept too, so it counts as several.
@@ -83,7 +96,7 @@ impl Strategy for Symmetries {
     fn at_most(&self, _: &View, reading: &Reading) -> u64 {
         let choices = reading.symbols().iter().map(|&symbol| self.group.orbit(symbol).len() as u64);
         let images = choices.fold(1, u64::saturating_mul);
-        but_one(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
+        without_identity(images.min(self.group.order().to_u64().unwrap_or(u64::MAX)))
     }
 
     fn caveat(&self, _: &View) -> Option<&'static str> {

@@ -27,7 +27,7 @@ pub(crate) struct Mapper {
     seed: u64,
     pub(in crate::augment) induction: Option<Induction>,
     /// Whether each word that no row has gets a row before any is drawn.
-    pub(in crate::augment) deals: bool,
+    pub(in crate::augment) covers_unseen: bool,
 }
 
 impl Mapper {
@@ -82,7 +82,7 @@ impl Mapper {
             carry,
             seed,
             induction,
-            deals: false,
+            covers_unseen: false,
         })
     }
 
@@ -160,7 +160,7 @@ impl Mapper {
         let is_other = examples.columns() != self.examples.columns();
         is_other
             .then(|| Pipeline::for_maps(examples, lexicon, words, &table.readings, &self.carry))
-            .map(|pipeline| pipeline?.guarded_like(&self.pipeline, examples))
+            .map(|pipeline| pipeline?.with_inputs_of(&self.pipeline, examples))
             .transpose()
     }
 
@@ -193,7 +193,7 @@ impl Mapper {
         mut visit: impl FnMut(Change) -> ControlFlow<(), bool>,
     ) {
         let (mut refused, suits) = (0, self.suits(example, reading));
-        let _ = self.strategy.each_but(&self.view, reading, (spent, &suits), &mut |change| {
+        let _ = self.strategy.each(&self.view, reading, spent, &suits, &mut |change| {
             refused = if visit(change)? { 0 } else { refused + 1 };
             if refused < most_refused { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -212,7 +212,7 @@ impl Mapper {
         let mut random = self.random(index as u64, epoch);
         let suits = self.suits(example, reading);
         let mut found = (0..TRIES).find_map(|_| {
-            self.strategy.draw_among(&self.view, reading, &suits, &mut random).filter(&mut make)
+            self.strategy.draw(&self.view, reading, &suits, &mut random).filter(&mut make)
         });
         // Listing a slot's values takes a pass over its type, which a whole run leaves to its end.
         if found.is_none() && (most_refused == MOST_REFUSED || !self.lexicon().settings().annotated)

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use rand::RngExt;
 
-use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, but_one};
+use super::strategy::{Change, Moves, Strategy, Suits, View, Visit, without_identity};
 use super::swap::movable;
 use crate::augment::Random;
 use crate::lexicon::{Reading, Symbol};
@@ -18,11 +18,7 @@ const TRIES: usize = 32;
 pub(super) struct Refill;
 
 impl Strategy for Refill {
-    fn draw(&self, view: &View, reading: &Reading, random: &mut Random) -> Option<Change> {
-        self.draw_among(view, reading, &|_, _| true, random)
-    }
-
-    fn draw_among(
+    fn draw(
         &self,
         view: &View,
         reading: &Reading,
@@ -43,15 +39,12 @@ impl Strategy for Refill {
         change(view, reading, &moves)
     }
 
-    fn each(&self, view: &View, reading: &Reading, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.each_but(view, reading, (&[], &|_, _| true), visit)
-    }
-
-    fn each_but(
+    fn each(
         &self,
         view: &View,
         reading: &Reading,
-        (spent, suits): (&[Symbol], Suits<'_>),
+        spent: &[Symbol],
+        suits: Suits<'_>,
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         let slots = Vec::from_iter(movable(view, reading));
@@ -74,7 +67,7 @@ impl Strategy for Refill {
 
     fn at_most(&self, view: &View, reading: &Reading) -> u64 {
         let sizes = movable(view, reading).map(|(_, index)| view.words.types()[index].len() as u64);
-        but_one(sizes.fold(1, u64::saturating_mul))
+        without_identity(sizes.fold(1, u64::saturating_mul))
     }
 }
 
