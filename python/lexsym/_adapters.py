@@ -1,4 +1,4 @@
-"""One shape for a plugin of either kind, for the engine and for `serve`, with its answers checked."""
+"""Plugins, whether functions or objects, behind one batched interface that checks their answers."""
 
 import math
 import operator
@@ -95,8 +95,8 @@ class SequenceModelAdapter(_Adapter):
     role, method = "sequence model", "predict"
 
     def fit(self, alphabet: list[str], sequences: list[list[int]]) -> None:
-        spelled = (entry.rpartition("\t") for entry in alphabet[1:])
-        self.spelled = [None, *((words.strip(), symbol) for words, _, symbol in spelled)]
+        parts = (entry.rpartition("\t") for entry in alphabet[1:])
+        self.bi_symbols = [None, *((words.strip(), symbol) for words, _, symbol in parts)]
         if self.needs_fit:
             self.plugin.fit(alphabet, sequences)
 
@@ -105,15 +105,17 @@ class SequenceModelAdapter(_Adapter):
             answers = self.plugin.predict(prefixes, candidates)
         else:
             answers = [
-                self.plugin([self.spelled[it] for it in prefix], [self.spelled[it] for it in nexts])
+                self.plugin(
+                    [self.bi_symbols[it] for it in prefix], [self.bi_symbols[it] for it in nexts]
+                )
                 for prefix, nexts in zip(prefixes, candidates, strict=True)
             ]
         counts = map(len, candidates)
         return self._checked(
-            answers, len(prefixes), lambda it: self._checked(it, next(counts), self._chance)
+            answers, len(prefixes), lambda it: self._checked(it, next(counts), self._probability)
         )
 
-    def _chance(self, answer: Any) -> float:
+    def _probability(self, answer: Any) -> float:
         if not (hasattr(answer, "__float__") and 0 <= float(answer) < math.inf):
             raise self._wrong(answer, "a probability")
         return float(answer)
@@ -200,19 +202,19 @@ def positions(links: Links) -> list[tuple[int, int]]:
     return pairs
 
 
-def opened(composition: CompositionLike | None) -> CompositionLike | None:
+def as_composition(composition: CompositionLike | None) -> CompositionLike | None:
     """A path or a name as its procedure, and anything else as it is."""
     is_path = isinstance(composition, str | os.PathLike)
     return Procedure.read(composition) if is_path else composition  # type: ignore[arg-type]
 
 
 def native_judge(composition: CompositionLike | None) -> object:
-    composition = opened(composition)
+    composition = as_composition(composition)
     if isinstance(composition, Procedure):
         return composition._native
     return None if composition is None else CompositionAdapter(composition)
 
 
 def layout_of(composition: CompositionLike | None) -> Lexicon | None:
-    """The lexicon that says where an opened composition expects its fields."""
+    """The lexicon that says where a procedure expects its fields."""
     return composition.lexicon if isinstance(composition, Procedure) else None

@@ -119,7 +119,7 @@ class Augmenter(Pickled):
         Raises:
             DeclinedError: The method does not suit the examples.
         """
-        given, lexicon = _opened(options), as_lexicon(lexicon)
+        given, lexicon = _checked_options(options), as_lexicon(lexicon)
         composition = given.get("composition")
         data = as_dataset(examples, lexicon, _adapters.layout_of(composition))
         data._check_for_learning(has_lexicon=lexicon is not None)
@@ -170,7 +170,7 @@ class Augmenter(Pickled):
     ) -> Any:
         """What a call gives for each example and its index: a list, or a table of the same type."""
         rows = listed(examples)
-        if (table := _tables.opened(rows)) is None:
+        if (table := _tables.unpack(rows)) is None:
             return self._native.batch(rows, list(indices), epoch)
         its_type, records = table
         made = self._replaced(records, indices, epoch, its_type=its_type)
@@ -184,7 +184,7 @@ class Augmenter(Pickled):
     ) -> list[tuple[Any, Origin] | None]:
         """Each new example with its origin, and `None` where the example stays as it is."""
         rows = listed(examples)
-        if table := _tables.opened(rows):
+        if table := _tables.unpack(rows):
             return self._replaced(table[1], indices, epoch, its_type=table[0])
         drawn = self._native.draw(rows, list(indices), epoch)
         return [made and (tuple(made[0]), Origin._of(*made[1])) for made in drawn]
@@ -199,7 +199,10 @@ class Augmenter(Pickled):
         keys: list[str] | None = None,
         carry: Container[str] = (),
     ) -> list[tuple[Record, Origin] | None]:
-        """With no `indices`, each is a hash of the record's texts."""
+        """Each new record with its origin, or `None` where the old one stays.
+
+        With no `indices`, each is a hash of the record's texts.
+        """
         its_type = (its_type or replace(self._type, labels={})).with_labels_of(self._type, records)
         self._refuse_numbers_for_names(its_type, records)
         keys = keys or self.examples._keys_for(None, map(str, records[0] if records else ()))
@@ -212,7 +215,7 @@ class Augmenter(Pickled):
 
         def merged(old: Record, changes: str) -> Record:
             new = {key: it for key, it in typed.record(changes).items() if key not in carry}
-            self._warn_of([str(key) for key in new if old.get(key) is not None], keys)
+            self._warn_of_unseen([str(key) for key in new if old.get(key) is not None], keys)
             return old | new
 
         return [
@@ -221,7 +224,7 @@ class Augmenter(Pickled):
         ]
 
     def _refuse_numbers_for_names(self, its_type: TableType, records: list[Record]) -> None:
-        """No row could change then, since its tags would be of no known scheme."""
+        """Tags that are numbers without class labels cannot be read, so no row would change."""
         for name, value in self._first_record.items():
             is_tags = isinstance(value, list) and isinstance(_tables.first_value(value, ""), str)
             if (
@@ -234,7 +237,7 @@ class Augmenter(Pickled):
                     "  help: fit on the table that has the class labels"
                 )
 
-    def _warn_of(self, changed: list[str], keys: list[str]) -> None:
+    def _warn_of_unseen(self, changed: list[str], keys: list[str]) -> None:
         for name in set(changed).difference(self._known_columns, outermost(keys)):
             warnings.warn(
                 f"the fit did not see the column `{name}`, so it is emptied in each changed row:"
@@ -335,7 +338,9 @@ class Augmenter(Pickled):
                 f"pass {missing[0]}= again, or None to go without"
             )
         augmenter = cls.__new__(cls)
-        augmenter._parse(text, name, _opened({**_revived(saved), **options}), is_fitted=False)
+        augmenter._parse(
+            text, name, _checked_options({**_with_procedure(saved), **options}), is_fitted=False
+        )
         augmenter._inputs = inputs_of(
             path, *map(augmenter._options.get, ["composition", "database"])
         )
@@ -366,7 +371,7 @@ class Augmenter(Pickled):
         return {"model": self._native.to_json(), **parts}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        options = {**_revived(state["options"]), **state["plugins"]}
+        options = {**_with_procedure(state["options"]), **state["plugins"]}
         self._parse(state["model"], "the pickle", options, is_fitted=True)
         self._type = TableType(**state.get("table", {}))
 
@@ -407,17 +412,17 @@ def _is_plain(options: dict[str, Any]) -> bool:
     return isinstance(options.get("composition", {}), dict) and "database" not in options
 
 
-def _revived(plain: dict[str, Any]) -> dict[str, Any]:
+def _with_procedure(plain: dict[str, Any]) -> dict[str, Any]:
     match plain:
         case {"composition": {"text": str(text), "name": str(name)}}:
             return {**plain, "composition": Procedure(text, name=name)}
     return plain
 
 
-def _opened(options: Any) -> dict[str, Any]:
+def _checked_options(options: Any) -> dict[str, Any]:
     if unknown := sorted(options.keys() - Options.__optional_keys__):
         raise TypeError(f"there is no option `{unknown[0]}`")
-    options = {**options, "composition": _adapters.opened(options.get("composition"))}
+    options = {**options, "composition": _adapters.as_composition(options.get("composition"))}
     if options.get("database") is not None:
         # A pickle may be opened in another folder.
         options["database"] = os.path.abspath(options["database"])

@@ -16,7 +16,7 @@ from lexsym._tables import Record, TableType
 from lexsym.errors import UsageError
 
 TABLE = "the table"
-"""What messages call one. Its lines are its rows, from 1."""
+"""What messages call a table in memory. Its lines are its rows, from 1."""
 
 Example: TypeAlias = tuple[str, ...]
 Columns: TypeAlias = str | int | Sequence[str | int]
@@ -51,7 +51,7 @@ class Dataset(Pickled, Sequence[Example]):
         if isinstance(examples, str | os.PathLike):
             raise TypeError("a Dataset is made of examples; lexsym.read() reads a file")
         rows = listed(examples)
-        if table := _tables.opened(rows):
+        if table := _tables.unpack(rows):
             if fields is not None:
                 raise UsageError("lexsym.read(table, source=, target=) chooses a table's columns")
             vars(self).update(vars(_read(table, None)))
@@ -90,7 +90,7 @@ class Dataset(Pickled, Sequence[Example]):
         New examples have the other columns of the file that they were made from.
         """
         if self._file is not None:
-            return self._kept(self._file.column(str(name)))
+            return self._selected(self._file.column(str(name)))
         if (values := self._rows.column(str(name))) is None:
             raise UsageError(f"these examples were not read from a file with a column `{name}`")
         return values
@@ -136,11 +136,11 @@ class Dataset(Pickled, Sequence[Example]):
         refuse_overwrite(path, self._inputs)
         self._rows.save(path)
 
-    def _kept(self, of_file: list[Any]) -> list[Any]:
+    def _selected(self, of_file: list[Any]) -> list[Any]:
         return of_file if self._chosen is None else [of_file[at] for at in self._chosen]
 
     def _lines(self) -> list[int]:
-        return [] if self._file is None else self._kept(self._file.lines())
+        return [] if self._file is None else self._selected(self._file.lines())
 
     def _check_for_learning(self, *, has_lexicon: bool) -> None:
         if isinstance(self._file, _lexsym.File):
@@ -156,7 +156,7 @@ class Dataset(Pickled, Sequence[Example]):
 
     def _categories(self) -> list[str] | None:
         found = None if self._file is None else self._file.categories()
-        return None if found is None else self._kept(found)
+        return None if found is None else self._selected(found)
 
     def _held_out(self, data: _lexsym.Rows) -> _lexsym.Rows:
         """The rows whose sentences these hold out. Of a whole file, that is every line."""
@@ -168,10 +168,10 @@ class Dataset(Pickled, Sequence[Example]):
         """The links in a file with a record for each row of ours, or else those in a column."""
         if path is None:
             found = None if self._file is None else self._file.links()
-            return None if found is None else self._kept(found)
+            return None if found is None else self._selected(found)
         if not isinstance(self._file, _lexsym.File):
             raise UsageError("a file of links goes with a Dataset straight from lexsym.read()")
-        return self._kept(self._file.read_links(path))
+        return self._selected(self._file.read_links(path))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -189,7 +189,7 @@ class Dataset(Pickled, Sequence[Example]):
         return map(self._rows.row, range(len(self)))
 
     def _state(self) -> dict[str, Any]:
-        file = None if self._file is None else snapshot(self._file, self._kept)
+        file = None if self._file is None else snapshot(self._file, self._selected)
         rows = {"fields": self.fields, "examples": list(self)}
         others = {"columns": self._rows.columns(), "table": asdict(self._type)}
         return rows | others | {"images": self._images, "file": file}
@@ -243,12 +243,14 @@ def read(
         skip_bad: Leave out rows that cannot be read, with a warning.
     """
     given = {"source": source, "target": target}
-    fields = [(name, _spelled(columns)) for name, columns in given.items() if columns is not None]
+    fields = [
+        (name, _column_names(columns)) for name, columns in given.items() if columns is not None
+    ]
     if not fields and targets is None and (layout := as_lexicon(lexicon)):
         fields = layout._native.columns()
     if image is not None:
-        fields.append(("image", _spelled(image)))
-    origin = path if isinstance(path, str | os.PathLike) else opened_table(path)
+        fields.append(("image", _column_names(image)))
+    origin = path if isinstance(path, str | os.PathLike) else unpack_table(path)
     if isinstance(origin, tuple) and (
         targets or labels or format or encoding or header is not None
     ):
@@ -261,7 +263,7 @@ def read(
         format=format,
         encoding=encoding,
         header=header,
-        scope=None if scope is None else _spelled(scope),
+        scope=None if scope is None else _column_names(scope),
         skip_bad=skip_bad,
     )
     data._inputs += inputs_of(targets, labels, lexicon)
@@ -278,7 +280,7 @@ def read_columns(
     if columns is None and fields is None:
         return _read(table, None)
     default = [] if fields is None else _lexsym.Rows(fields, ()).keys()
-    names = default if columns is None else _spelled(columns)
+    names = default if columns is None else _column_names(columns)
     fields = fields or Dataset([[""] * len(names)]).fields
     if len(fields) != len(names):
         raise UsageError(f"{names} is not one column for each text: {', '.join(fields)}")
@@ -286,10 +288,10 @@ def read_columns(
     return _read(table, chosen + [(it, []) for it in ("target", "image") if it not in fields])
 
 
-def opened_table(table: Table) -> tuple[TableType, list[Record]]:
-    if (opened := _tables.opened(listed(table))) is None:
+def unpack_table(table: Table) -> tuple[TableType, list[Record]]:
+    if (unpacked := _tables.unpack(listed(table))) is None:
         raise TypeError("expected the path of a file, or a table with at least one record")
-    return opened
+    return unpacked
 
 
 def _read(
@@ -341,7 +343,7 @@ def as_dataset(
         read._inputs += inputs_of(layout)
         return read
     rows = listed(data)
-    if table := _tables.opened(rows):
+    if table := _tables.unpack(rows):
         return _read((table[0].with_labels_of(own, table[1]), table[1]), columns, like=like)
     laid_out = [name for name, at in columns for _ in at]
     fitting = (names for names in (fields, laid_out) if names and len(names) == _width(rows))
@@ -370,7 +372,7 @@ def held_out(data: Data, rows: _lexsym.Rows) -> _lexsym.Rows:
     if isinstance(data, str | os.PathLike):
         return rows.read_held_out(data)
     given = listed(data)
-    if table := _tables.opened(given):
+    if table := _tables.unpack(given):
         # A file that was read with its first row as a header has a sentence among its columns' names.
         names = {str(at): it for at, it in enumerate(table[0].columns)} if table[1] else {}
         lines = [table[0].line(it) for it in (*table[1], names) if it]
@@ -387,12 +389,12 @@ def rows_of(data: Dataset | None) -> _lexsym.Rows | None:
     return None if data is None else data._rows
 
 
-def _spelled(columns: Columns) -> list[str]:
+def _column_names(columns: Columns) -> list[str]:
     return [str(columns)] if isinstance(columns, str | int) else [str(it) for it in columns]
 
 
 def listed(data: Any) -> Any:
-    """Rows that may be looked at twice."""
+    """The data itself, or a list if it can be iterated only once."""
     is_whole = isinstance(data, Sequence | Mapping) or _tables.is_table(data)
     return data if is_whole else list(data)
 

@@ -72,7 +72,7 @@ def induce(examples: Data, *, composition: _adapters.CompositionLike | None = No
 
     With a composition, types are split until a large sample of swaps holds none that it refutes.
     """
-    composition = _adapters.opened(composition)
+    composition = _adapters.as_composition(composition)
     data = as_dataset(examples, _adapters.layout_of(composition))
     native = _lexsym.Induction(data._rows, _adapters.native_judge(composition))
     return Induction._wrap(native, inputs_of(data, composition))

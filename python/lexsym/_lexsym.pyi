@@ -1,3 +1,5 @@
+# The types of the bindings in python/src.
+
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import Self, TypeAlias, final

@@ -7,7 +7,7 @@ VERSION = 1
 
 
 class Pickled:
-    """Its pickle has a version, and names only public classes, so all else here may change.
+    """Its pickle has a version, and names only public classes, so private modules may be renamed.
 
     The keys of `_state` are a stored format: a change to them needs a new version.
     """

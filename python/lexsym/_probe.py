@@ -1,28 +1,26 @@
 """Whether a model respects a task's symmetries."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
-from lexsym import _adapters, _lexsym, _notebook
+from lexsym import _adapters, _lexsym
 from lexsym._data import Data, as_dataset, rows_of
+from lexsym._findings import Findings
 from lexsym._lexicon import LexiconLike, as_lexicon
-from lexsym._pickles import Pickled
 
 
-class Probe(Pickled):
-    """What a model made of pairs of sources. As a string, it is what `lexsym probe` prints."""
+class Probe(Findings):
+    """What a model made of pairs of sources. As a string, it is what `lexsym probe` prints.
+
+    Its `figures` have the contexts and every broken pair.
+    """
 
     def __init__(self) -> None:
         raise TypeError("use lexsym.probe()")
 
     def _hold(self, text: str, figures: dict[str, Any], html: str) -> None:
-        self._text = text
-        self.figures = figures
-        """What `lexsym probe --json` prints, which has the contexts and every broken pair."""
-        self.html = html
-        """A page, which has no script and loads nothing."""
+        super()._hold(text, figures, html)
         self.pairs: int = figures["pairs"]
         """The pairs that could be judged."""
         self.broken: int = figures["broken"]
@@ -31,20 +29,6 @@ class Probe(Pickled):
         """Whether few enough pairs broke. `None` if so, but most could not be judged."""
         self.words: dict[str, int] = {it["word"]: it["broken"] for it in figures["words"]}
         """The words to blame, the worst first, each with the broken pairs that it explains."""
-
-    def _state(self) -> dict[str, Any]:
-        return {"text": self._text, "figures": self.figures, "html": self.html}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        self._hold(state["text"], state["figures"], state["html"])
-
-    def __repr__(self) -> str:
-        return self._text
-
-    def _repr_html_(self) -> str:
-        # Without its head, whose policy would bind the whole notebook.
-        parts = re.finditer(r"(?s)<(style|main)\b.*?</\1>", self.html)
-        return _notebook.verbatim("".join(part[0] for part in parts))
 
 
 def probe(

@@ -50,21 +50,21 @@ class Snapshot:
 
 
 def snapshot(
-    file: _lexsym.File | Snapshot, kept: Callable[[list[Any]], list[Any]]
+    file: _lexsym.File | Snapshot, selected: Callable[[list[Any]], list[Any]]
 ) -> dict[str, Any]:
-    """Of the rows that are `kept`. A fault in the links waits until they are used."""
+    """The columns of the selected rows. A fault in the links waits until they are used."""
     names, categories = file.column_names(), file.categories()
     links: Spans | InputError | None
     try:
         found = file.links()
-        links = found and kept(found)
+        links = found and selected(found)
     except InputError as fault:
         links = fault
     return {
         "name": file.name(),
         "names": names,
-        "columns": [kept(file.column_at(at)) for at in range(len(names))],
-        "lines": kept(file.lines()),
-        "categories": categories and kept(categories),
+        "columns": [selected(file.column_at(at)) for at in range(len(names))],
+        "lines": selected(file.lines()),
+        "categories": categories and selected(categories),
         "links": links,
     }

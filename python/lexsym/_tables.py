@@ -48,7 +48,7 @@ def is_record(value: object) -> bool:
 
 @dataclass(kw_only=True)
 class TableType:
-    """It is plain data, which pickles and models store."""
+    """A table's library and the types of its columns, as plain data that pickles and models store."""
 
     kind: Literal["records", "pandas", "arrow", "datasets"] = "records"
     columns: list[Any] = field(default_factory=list)
@@ -161,7 +161,7 @@ class TableType:
         return value
 
 
-def opened(data: object) -> tuple[TableType, list[Record]] | None:
+def unpack(data: object) -> tuple[TableType, list[Record]] | None:
     """The type and the rows of a table, or `None` for anything else, such as a list of tuples."""
     table: Any = data
     if is_instance(data, "pandas", "DataFrame"):

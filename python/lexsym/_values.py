@@ -23,7 +23,7 @@ def native(values: Values | None) -> list[Any]:
         return [
             [(str(name), str(it)) for name, its in listed.items() for it in its if _is_given(it)]
         ]
-    if table := _tables.opened(values):
+    if table := _tables.unpack(values):
         return [("the values", "\n".join(map(table[0].line, table[1])))]
     parts: Any = values
     return [it for part in parts for it in native(part)]

@@ -11,7 +11,7 @@ from datasets.utils._dill import pklregister
 
 from lexsym import _pickles
 from lexsym._augmenter import Augmenter
-from lexsym._data import Dataset, opened_table, read_columns
+from lexsym._data import Dataset, read_columns, unpack_table
 from lexsym._epoch import WithEpoch
 from lexsym._generated import Generated
 from lexsym._tables import TableType
@@ -129,7 +129,7 @@ def examples(
 
     By default the columns are found, as they are when the table itself is given.
     """
-    return read_columns(opened_table(table), columns, fields)
+    return read_columns(unpack_table(table), columns, fields)
 
 
 def table(examples: Dataset, *, columns: Sequence[str] | None = None) -> datasets.Dataset:

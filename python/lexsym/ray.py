@@ -18,7 +18,7 @@ import ray.data
 from ray.data.context import ShuffleStrategy
 from ray.data.extensions import ArrowPythonObjectArray
 
-from lexsym import _adapters, _checks, _lexsym
+from lexsym import _adapters, _lexsym, _verify
 from lexsym._augmenter import Augmenter
 from lexsym._data import Data, Dataset, as_dataset, held_out, held_out_parts, read_columns, rows_of
 from lexsym._files import StrPath
@@ -33,9 +33,9 @@ T = TypeVar("T")
 # The engine starts no threads for this many rows, which suits a task that has one CPU.
 _BATCH = 1024
 _HASHES = 2**64
-# In place of a trust label, these mark the rows that only stand in others' way.
+# In place of a trust label, these mark the input's rows and the held-out ones, which no new row may equal.
 _GIVEN, _EXCLUDED = "", "-"
-_USUAL = ("source", "target")
+_DEFAULT_COLUMNS = ("source", "target")
 
 
 def sample(
@@ -52,7 +52,7 @@ def sample(
     if count < 1:
         raise UsageError(f"a sample has at least one example, and not {count}")
     present = table.columns() or []
-    names = columns or (_USUAL if {*_USUAL} <= {*present} else None)
+    names = columns or (_DEFAULT_COLUMNS if {*_DEFAULT_COLUMNS} <= {*present} else None)
     if missing := [name for name in names or () if name not in present]:
         raise UsageError(f"there is no column `{missing[0]}`, only {', '.join(present)}")
     bound = _HASHES * (count + count // 4 + 100) // max(table.count(), 1)
@@ -62,7 +62,7 @@ def sample(
         batch: pa.Table
         for batch in below.iter_batches(batch_size=_BATCH, batch_format="pyarrow"):
             for record in batch.to_pylist():
-                key, row = _hash(record, names), (_spelling(record), record)
+                key, row = _hash(record, names), (_canonical_json(record), record)
                 lowest[key] = min(row, lowest.get(key, row), key=lambda it: it[0])
         # Only many repeats call for another pass.
         if len(lowest) >= count or bound >= _HASHES:
@@ -95,8 +95,8 @@ def augment(
     """
     if draws < 1 or partitions < 1:
         raise UsageError("draws and partitions must be at least 1")
-    is_spread = isinstance(exclude, ray.data.Dataset)
-    parts = [] if exclude is None or is_spread else held_out_parts(exclude)
+    is_distributed = isinstance(exclude, ray.data.Dataset)
+    parts = [] if exclude is None or is_distributed else held_out_parts(exclude)
     held = [Dataset._wrap(held_out(it, augmenter.examples._rows), (), TableType()) for it in parts]
     job = _Job.of(table, augmenter, columns, partitions)
     rows = _map(table, functools.partial(job.drawn, draws=draws, held=_Shipped(lambda: held)))
@@ -125,12 +125,12 @@ def verify(
     `against` holds trusted examples, such as a `sample`. A row that breaks one of their invariants
     is invalid, and they fill a grammar's open word classes. `columns` are by default theirs.
     """
-    judge = _adapters.opened(composition)
+    judge = _adapters.as_composition(composition)
     layout = _adapters.layout_of(judge)
     if against is None:
         if judge is None:
             raise UsageError("give a composition, or trusted examples as against=")
-        names = list(columns or _USUAL)
+        names = list(columns or _DEFAULT_COLUMNS)
         like, spec = as_dataset([[""] * len(names)], layout, fields=fields)._rows, None
         trusted = None
     else:
@@ -221,18 +221,20 @@ class _Job:
         rows = self._read(lines)
         is_held = pa.array(rows.are_held_out([it._rows for it in held.get()]), pa.bool_())
         kept = self._rows(rows, lines, labels).filter(pc.invert(is_held))
-        return pa.concat_tables([self.barring(given, _GIVEN), kept])
+        return pa.concat_tables([self.hashes_of(given, _GIVEN), kept])
 
     def excluded(self, batch: pa.Table) -> pa.Table:
         fields = self.augmenter.get().fields
         targets = {
             key: "" for key, field in zip(self.keys, fields, strict=True) if field != fields[0]
         }
-        lines = (self._type().line(targets | _filled(record)) for record in batch.to_pylist())
-        return self.barring(self._read(lines), _EXCLUDED)
+        lines = (
+            self._type().line(targets | _without_nulls(record)) for record in batch.to_pylist()
+        )
+        return self.hashes_of(self._read(lines), _EXCLUDED)
 
-    def barring(self, rows: _lexsym.Rows, label: str) -> pa.Table:
-        """Only their hashes need travel."""
+    def hashes_of(self, rows: _lexsym.Rows, label: str) -> pa.Table:
+        """Rows that new ones are only compared with need no texts in the shuffle."""
         return self._rows(rows, [""] * len(rows), [label] * len(rows))
 
     def distinct(self, part: pa.Table) -> Any:
@@ -285,18 +287,20 @@ def _block(records: list[Record], types: dict[str, pa.DataType]) -> pa.Table:
     )
 
 
-def _filled(record: Record) -> Record:
+def _without_nulls(record: Record) -> Record:
     return {key: value for key, value in record.items() if value is not None}
 
 
-def _spelling(record: Record) -> str:
+def _canonical_json(record: Record) -> str:
     """It is the same whatever columns and order of keys the record's shard has."""
-    return json.dumps(json.loads(TableType(kind="arrow").line(_filled(record))), sort_keys=True)
+    return json.dumps(
+        json.loads(TableType(kind="arrow").line(_without_nulls(record))), sort_keys=True
+    )
 
 
 def _hash(record: Record, names: Sequence[str] | None) -> int:
     texts = record if names is None else {name: record[name] for name in names}
-    return int.from_bytes(hashlib.blake2b(_spelling(texts).encode(), digest_size=8).digest())
+    return int.from_bytes(hashlib.blake2b(_canonical_json(texts).encode(), digest_size=8).digest())
 
 
 def _below(batch: pa.Table, names: Sequence[str] | None, bound: int) -> pa.Table:
@@ -310,7 +314,7 @@ def _judged(
     judge, shape = shipped.get()
     lines = map(replace(shape._type, kind="arrow").line, batch.to_pylist())
     examples = Dataset._wrap(shape._rows.parse("\n".join(lines)), (), shape._type)
-    verdicts = _checks.judged(examples, judge, checking)
+    verdicts = _verify.judged(examples, judge, checking)
     for name in ("verdict", "cause"):
         values = pa.array([getattr(judgement, name) for judgement in verdicts], pa.string())
         kept = [other for other in batch.column_names if other != name]

@@ -30,7 +30,7 @@ class AugmentedDataset(WithEpoch, torch.utils.data.Dataset[Any]):
         super().__init__()
         # A table of `datasets` gives its rows as they are asked for, and may not fit in memory.
         is_lazy = _tables.is_instance(examples, "datasets", "Dataset")
-        table = None if is_lazy else _tables.opened(examples)
+        table = None if is_lazy else _tables.unpack(examples)
         self.examples: Any = examples if table is None else table[1]
         self.augmenter = augmenter
         self.transform = transform

@@ -1,4 +1,4 @@
-//! `verify` and `report`.
+//! The bindings of `verify` and `report`.
 
 use std::path::PathBuf;
 use std::sync::Arc;

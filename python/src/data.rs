@@ -1,4 +1,4 @@
-//! Examples.
+//! Examples, to and from Python's tuples and JSON Lines.
 
 use std::ops::Range;
 use std::path::PathBuf;

@@ -1,4 +1,11 @@
 //! `lexsym._lexsym`: the library's types and calls, which the modules in `python/lexsym/` wrap.
+//!
+//! Start at `augmenter`. It, `checks`, `probe` and `lexicons` each bind some of the library's jobs, and
+//! `data` and `files` bind their examples. `options`, `plugins` and `errors` convert keywords, Python
+//! objects and errors. `threads` runs a job without the GIL.
+//!
+//! The bindings only convert values, and use only the library's public API. `_lexsym.pyi` must list
+//! what they export.
 
 mod augmenter;
 mod checks;

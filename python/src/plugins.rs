@@ -1,4 +1,4 @@
-//! Python objects behind the library's traits. `lexsym.plugins` gives each the methods called here.
+//! Python objects behind the library's traits. `lexsym._adapters` gives each the methods called here.
 
 use std::sync::Arc;
 
@@ -89,7 +89,7 @@ impl Model for Plugin {
     }
 }
 
-/// A composition of either kind.
+/// A composition, from a spec or in Python.
 #[derive(Clone)]
 pub(crate) enum Judge {
     Spec(Arc<lexsym::Procedure>),

@@ -1,4 +1,4 @@
-//! `probe`.
+//! The binding of `probe`.
 
 use lexsym::{Probe, ProbeOptions};
 use pyo3::prelude::*;

@@ -25,14 +25,16 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     if method.method == MENTIONS:
         raise ValueError(f"`{MENTIONS}` replaces slots, so it needs --task tagger")
 
-    def placed(model: Settings) -> Settings:
+    def with_seed_and_device(model: Settings) -> Settings:
         return replace(model, seed=settings.seed, device=settings.device)
 
     options: dict[str, Any] = dict(method.options)
     if method.reorderer:
         checkpoint = checkpoints / "reorderer.pt"
         options["reorderer"] = Reorderer(
-            settings=placed(method.reorderer), constrained=method.constrained, checkpoint=checkpoint
+            settings=with_seed_and_device(method.reorderer),
+            constrained=method.constrained,
+            checkpoint=checkpoint,
         )
     tested = {_source_key(row) for row in task.test} if method.exclude_test else set()
 
@@ -52,7 +54,7 @@ def epochs_of(method: Method, task: Task, settings: Settings, checkpoints: Path)
     if method.method == "self-training":
         if isinstance(method.count, str):
             raise ValueError("self-training needs a number as its `count`")
-        models = placed(method.generator or settings)
+        models = with_seed_and_device(method.generator or settings)
         new = self_train(
             rows, settings=models, count=method.count, checkpoints=checkpoints, **options
         )
@@ -98,6 +100,6 @@ def with_originals(rows: Sequence[T], new: Sequence[T], share: float) -> list[T]
 
 
 def rows_seen(epochs: Epochs, settings: Settings) -> set[tuple[str, ...]]:
-    """Those of each epoch that training began."""
+    """The rows of every epoch that training began."""
     shown = settings.steps * settings.accumulate * settings.batch
     return {tuple(row) for epoch in range(-(-shown // len(epochs(0)))) for row in epochs(epoch)}

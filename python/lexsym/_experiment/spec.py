@@ -105,7 +105,7 @@ def changed_method(method: Method, table: Table, models: dict[str, Table], place
     options = method.options | {key: value for key, value in table.items() if key not in own}
     changed = build(Method, vars(method) | known | {"options": options}, place)
     if changed.method == "none":
-        # The row that others are compared with is the same whatever they are told.
+        # The baseline takes no options, even those that are given for every method.
         return Method(name=method.name, method="none")
     # A fault should not wait for its turn, which may be hours away.
     allowed = _SELF_TRAINING_OPTIONS if changed.method == "self-training" else _FIT_OPTIONS

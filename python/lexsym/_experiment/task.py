@@ -47,7 +47,7 @@ class Task:
         try:
             return [
                 (source.format(*texts), target.format(*texts).translate(self._ignored))
-                for texts in map(self._spelt, rows)
+                for texts in map(self._split_characters, rows)
                 for source, target in self._data.views
             ]
         except (LookupError, ValueError, AttributeError, TypeError) as error:
@@ -57,7 +57,7 @@ class Task:
             ) from error
 
     def categories(self) -> list[str] | None:
-        """That of each test pair."""
+        """The category of each test pair."""
         views = range(1, len(self._data.views) + 1)
         if self._data.category is not None:
             return [name for name in self.test.column(self._data.category) for _ in views]
@@ -77,7 +77,7 @@ class Task:
             encoding=self._encoding,
         )
 
-    def _spelt(self, row: Row) -> Row:
+    def _split_characters(self, row: Row) -> Row:
         spaced = self._data.characters
         return [" ".join(text) if at in spaced else text for at, text in enumerate(row)]
 

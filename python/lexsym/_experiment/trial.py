@@ -13,10 +13,10 @@ import lexsym
 
 from .._files import check_version, read_text, replacing
 from ..neural._fingerprint import fingerprint
-from ..neural._loop import anywhere
+from ..neural._loop import without_device
 from ..neural._tagger import sentences_of
 from ..neural._trained import Trained
-from . import tagging, text, visual
+from . import parsing, tagging, visual
 from .plan import Cell
 from .task import Task
 from .typed import build
@@ -58,7 +58,7 @@ class Trial:
             rows = [task.pairs(task.train), task.test_pairs, task.categories()]
         if task.has_images:
             rows += [list(task.train), list(task.test), cell.quantiser]
-        key = fingerprint(anywhere(self._settings), replace(cell.method, name=""), rows)
+        key = fingerprint(without_device(self._settings), replace(cell.method, name=""), rows)
         self._path = out / f"{key}.json"
         self._checkpoints = out / key
 
@@ -92,7 +92,7 @@ class Trial:
         if task.is_tagging:
             model, right, was_made, f1 = tagging.score(*job)
         else:
-            model, right, was_made = (visual.score if task.has_images else text.score)(*job)
+            model, right, was_made = (visual.score if task.has_images else parsing.score)(*job)
         if keep_model:
             model.save(self._path.with_suffix(".pt"))
 

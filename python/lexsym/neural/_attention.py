@@ -1,4 +1,4 @@
-"""An LSTM encoder and decoder with attention, over numbers."""
+"""An LSTM encoder and decoder with attention, over token ids."""
 
 from typing import NamedTuple
 

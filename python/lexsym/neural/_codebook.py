@@ -27,7 +27,7 @@ class Codebook(nn.Module):
         flat = vectors.flatten(0, -2).float()
         with torch.autocast(flat.device.type, enabled=False):
             if self.training:
-                self._revive(flat)
+                self._restart_code(flat)
             codes = torch.cdist(flat, self.vectors()).argmin(1)
             if self.training:
                 chosen = nn.functional.one_hot(codes, len(self.uses)).float()
@@ -35,7 +35,7 @@ class Codebook(nn.Module):
                 self.sums.lerp_(chosen.T @ flat, 1 - _DECAY)
         return codes.view(vectors.shape[:-1])
 
-    def _revive(self, flat: Tensor) -> None:
+    def _restart_code(self, flat: Tensor) -> None:
         """Moves the least useful code to the vector that is served worst, if that lowers the error.
 
         Without this the background takes most of the codes.

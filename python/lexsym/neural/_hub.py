@@ -9,14 +9,14 @@ import transformers
 
 from ..errors import UsageError
 
-_OWN_CODE_ONLY = {"trust_remote_code": False}
+_NO_REMOTE_CODE = {"trust_remote_code": False}
 
 
 def download(name: str, models: Any, kind: str) -> tuple[Any, Any]:
     """The model of a name or a folder, by one of the `AutoModel` classes, and its tokenizer."""
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **_OWN_CODE_ONLY)
-        return models.from_pretrained(name, **_OWN_CODE_ONLY), tokenizer
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **_NO_REMOTE_CODE)
+        return models.from_pretrained(name, **_NO_REMOTE_CODE), tokenizer
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise UsageError(
@@ -38,7 +38,7 @@ def rebuild(files: dict[str, Any], models: Any) -> tuple[Any, Any]:
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             (Path(folder) / Path(name).name).write_bytes(content.numpy().tobytes())
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_OWN_CODE_ONLY)
-        config = transformers.AutoConfig.from_pretrained(folder, **_OWN_CODE_ONLY)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_NO_REMOTE_CODE)
+        config = transformers.AutoConfig.from_pretrained(folder, **_NO_REMOTE_CODE)
     # A configuration could name an implementation of attention to download.
-    return models.from_config(config, attn_implementation="eager", **_OWN_CODE_ONLY), tokenizer
+    return models.from_config(config, attn_implementation="eager", **_NO_REMOTE_CODE), tokenizer

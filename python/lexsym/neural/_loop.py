@@ -27,11 +27,15 @@ class Checkpoint:
 
 
 def resumable(path: StrPath | None, settings: Settings, data: object) -> Checkpoint | None:
-    return None if path is None else Checkpoint(Path(path), fingerprint(anywhere(settings), data))
+    return (
+        None
+        if path is None
+        else Checkpoint(Path(path), fingerprint(without_device(settings), data))
+    )
 
 
-def anywhere(settings: Settings) -> Settings:
-    """A run may go on on another device."""
+def without_device(settings: Settings) -> Settings:
+    """A run may be resumed on another device."""
     return replace(settings, device="auto", precision="auto")
 
 

@@ -64,7 +64,7 @@ class Lstm(Network):
         return len(tokens(target)) + 1
 
     def loss(self, pairs: Sequence[Pair]) -> Tensor:
-        memory, copies, new = self._read([source for source, _ in pairs])
+        memory, copies, new = self._encode([source for source, _ in pairs])
         targets = self._padded(
             [self._targets.get(token) or new.get(token, UNKNOWN) for token in tokens(target)]
             for _, target in pairs
@@ -82,14 +82,14 @@ class Lstm(Network):
         loss: Tensor = -(scores * is_token).sum() / is_token.sum()
         return loss
 
-    def write(
+    def generate(
         self,
         sources: Sequence[str],
         limit: int,
         temperature: float = 0.0,
         permutations: Sequence[Permutation] | None = None,
     ) -> list[str | None]:
-        memory, copies, new = self._read(sources)
+        memory, copies, new = self._encode(sources)
         names = [*self._targets, *new]
         texts = [""] * len(_RESERVED) + [f"{name} " for name in names[len(_RESERVED) :]]
         written: list[list[str]] = [[] for _ in sources]
@@ -99,17 +99,17 @@ class Lstm(Network):
         state: State | None = None
         for _ in range(limit):
             step = self.decoder(self._known(last)[:, None], state, memory)
-            chances = _chances(step, copies, len(names))
+            probabilities = _probabilities(step, copies, len(names))
             if permutations:
                 choices = (
                     permutations[row].choose(scores, texts.__getitem__, EDGE)
-                    for row, scores in zip(rows, chances.cpu(), strict=True)
+                    for row, scores in zip(rows, probabilities.cpu(), strict=True)
                 )
                 last = torch.tensor([choice or PAD for choice in choices], device=self.device)
             elif temperature:
-                last = (chances.log() / temperature).softmax(1).multinomial(1)[:, 0]
+                last = (probabilities.log() / temperature).softmax(1).multinomial(1)[:, 0]
             else:
-                last = chances.argmax(1)
+                last = probabilities.argmax(1)
             for row, token in zip(rows, last.tolist(), strict=True):
                 if token == EDGE:
                     results[row] = self._spacing.join(written[row])
@@ -125,7 +125,7 @@ class Lstm(Network):
                 copies = None if copies is None else copies[going]
         return results
 
-    def _read(self, sources: Sequence[str]) -> tuple[Memory, Tensor | None, dict[str, int]]:
+    def _encode(self, sources: Sequence[str]) -> tuple[Memory, Tensor | None, dict[str, int]]:
         """The encoded sources, what a copy of each position gives, and numbers for new tokens."""
         rows = [tokens(source) for source in sources]
         numbers = self._padded([self._sources.get(word, UNKNOWN) for word in row] for row in rows)
@@ -148,11 +148,13 @@ class Lstm(Network):
         return numbers.masked_fill(numbers >= len(self._targets), UNKNOWN)
 
 
-def _chances(step: Step, copies: Tensor | None, vocabulary: int) -> Tensor:
-    chances = step.logits[:, 0].softmax(1)
+def _probabilities(step: Step, copies: Tensor | None, vocabulary: int) -> Tensor:
+    probabilities = step.logits[:, 0].softmax(1)
     if copies is not None:
         gate = step.copying[:, 0].sigmoid()
-        chances = torch.nn.functional.pad(chances * (1 - gate), (0, vocabulary - chances.shape[1]))
-        chances = chances.scatter_add(1, copies, step.attention[:, 0] * gate)
-    chances[:, [PAD, UNKNOWN]] = 0
-    return chances
+        probabilities = torch.nn.functional.pad(
+            probabilities * (1 - gate), (0, vocabulary - probabilities.shape[1])
+        )
+        probabilities = probabilities.scatter_add(1, copies, step.attention[:, 0] * gate)
+    probabilities[:, [PAD, UNKNOWN]] = 0
+    return probabilities

@@ -24,7 +24,7 @@ class Network(torch.nn.Module, ABC):
         """The steps that it takes to write a target."""
 
     @abstractmethod
-    def write(
+    def generate(
         self,
         sources: Sequence[str],
         limit: int,

@@ -68,7 +68,7 @@ class Parser(Trained):
         """
         if isinstance(sources, str):
             raise TypeError("`sources` must be a list of texts, not one text")
-        return self._write(list(sources), limit)
+        return self._generate(list(sources), limit)
 
     def accuracy(self, pairs: Rows) -> float:
         """The share of targets that it gives exactly, but for the spaces around punctuation."""
@@ -94,10 +94,10 @@ class Parser(Trained):
     def _matches(self, pairs: Sequence[Pair]) -> list[bool]:
         # A right output is at most this long, even if it spells its spaces out.
         limit = 2 * max((self._network.length(target) for _, target in pairs), default=0)
-        outputs = self._write([source for source, _ in pairs], limit)
+        outputs = self._generate([source for source, _ in pairs], limit)
         return [is_same(output, target) for output, (_, target) in zip(outputs, pairs, strict=True)]
 
-    def _write(
+    def _generate(
         self,
         sources: list[str],
         limit: int | None = None,
@@ -109,7 +109,7 @@ class Parser(Trained):
         outputs: dict[int, str | None] = {}
         with torch.no_grad():
             for rows in tqdm(batches, leave=False, disable=None, delay=1):
-                written = self._network.write(
+                written = self._network.generate(
                     [sources[row] for row in rows],
                     3 * self._longest if limit is None else limit,
                     temperature,

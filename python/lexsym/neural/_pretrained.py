@@ -50,7 +50,7 @@ class Pretrained(Network):
         loss: torch.Tensor = self.model(**self._encode(text=list(sources)), labels=labels).loss
         return loss
 
-    def write(
+    def generate(
         self,
         sources: Sequence[str],
         limit: int,

@@ -46,7 +46,7 @@ class Reorderer(Pickled):
         # Many sentences share their symbols.
         sources = list(dict.fromkeys(map(_symbols, rows)))
         permutations = [Permutation(tokens(source), self._free) for source in sources]
-        targets = self._parser._write(
+        targets = self._parser._generate(
             sources, permutations=permutations if self._constrained else None
         )
         target_of = dict(zip(sources, targets, strict=True))

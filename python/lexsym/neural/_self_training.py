@@ -58,7 +58,7 @@ def _new_texts(language: Parser, old: list[str], count: int, temperature: float)
         while len(new) < count and draws < count * _DRAWS_FOR_EACH_ROW:
             size = min(_DRAWS_AT_ONCE, 2 * count)
             draws += size
-            for text in language._write([""] * size, temperature=temperature):
+            for text in language._generate([""] * size, temperature=temperature):
                 if text and (key := tuple(tokens(text))) not in seen:
                     seen.add(key)
                     new.append(text)

@@ -7,7 +7,7 @@ import torch
 
 from .._data import Data, as_dataset
 from .._files import StrPath, inputs_of
-from . import _loop, _readers
+from . import _encoders, _loop
 from ._batches import Batches, chunks
 from ._settings import Settings
 from ._tokens import token_spans
@@ -21,8 +21,9 @@ _IGNORED = -100
 class _Network(torch.nn.Module):
     """Tag 0 is outside any slot. Then each label has one for a first token, and one for the others."""
 
-    def __init__(self, reader: _readers.Reader, labels: list[str]) -> None:
+    def __init__(self, reader: _encoders.TokenEncoder, labels: list[str]) -> None:
         super().__init__()
+        # Saved weights have this attribute's name.
         self.reader, self.labels = reader, labels
         self.output = torch.nn.Linear(reader.width, 1 + 2 * len(labels))
 
@@ -103,7 +104,7 @@ class Tagger(Trained):
         resumable = _loop.resumable(checkpoint, settings, seen)
         device = _loop.device_named(settings.device)
         with _loop.seeded(settings.seed, device):
-            reader = _readers.untrained(settings, (text for text, _ in seen))
+            reader = _encoders.untrained(settings, (text for text, _ in seen))
             network = _Network(reader, labels).to(device)
             _loop.train(network, lambda number: network.loss(batches[number]), settings, resumable)
         tagger = cls.__new__(cls)
@@ -128,7 +129,7 @@ class Tagger(Trained):
 
     def _build(self, settings: dict[str, Any], stored: dict[str, Any]) -> None:
         self.settings = Settings(**settings)
-        reader = _readers.from_blueprint(self.settings, stored["blueprint"])
+        reader = _encoders.from_blueprint(self.settings, stored["blueprint"])
         self._network = _Network(reader, stored["labels"])
         self._network.to(_loop.device_named(self.settings.device)).eval()
 

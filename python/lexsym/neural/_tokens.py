@@ -1,4 +1,4 @@
-"""Texts as words and marks, and back."""
+"""Tokenising texts into words and punctuation marks, and detokenising them."""
 
 import re
 import unicodedata

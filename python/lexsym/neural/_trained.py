@@ -37,7 +37,7 @@ class Trained(Pickled, ABC):
     def load(cls, path: StrPath, *, device: str = "auto") -> Self:
         """Opens what `save` wrote."""
         model = cls.__new__(cls)
-        model._revive(_storage.load(path, cls._kind), os.fspath(path), device)
+        model._load_stored(_storage.load(path, cls._kind), os.fspath(path), device)
         model._inputs = inputs_of(path)
         return model
 
@@ -48,7 +48,7 @@ class Trained(Pickled, ABC):
     def _stored(self) -> dict[str, object]:
         return {"settings": asdict(self.settings), "weights": self._network.state_dict()}
 
-    def _revive(self, stored: dict[str, Any], name: str, device: str) -> None:
+    def _load_stored(self, stored: dict[str, Any], name: str, device: str) -> None:
         with _loop.seeded(0, _loop.device_named(device)):
             try:
                 self._build(stored["settings"] | {"device": device}, stored)
@@ -66,7 +66,7 @@ class Trained(Pickled, ABC):
 
     def _restore(self, state: dict[str, Any]) -> None:
         stored = _storage.read(io.BytesIO(state["file"]), "the pickle", self._kind)
-        self._revive(stored, "the pickle", "auto")
+        self._load_stored(stored, "the pickle", "auto")
 
     def __repr__(self) -> str:
         name = type(self).__name__

@@ -1,4 +1,4 @@
-"""The paper's transformer, which answers a question about a grid of codes."""
+"""The LexSym paper's transformer, which answers a question about a grid of codes."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self

@@ -1,4 +1,4 @@
-"""The paper's VQ-VAE, as a quantiser."""
+"""The LexSym paper's VQ-VAE, as a quantiser."""
 
 import hashlib
 import os
@@ -23,8 +23,8 @@ from ._trained import Trained
 
 Source = lexsym.Picture | StrPath
 Grid = list[list[int]]
-_AT_ONCE = 64
-# As the command has it.
+_BATCH = 64
+# The command's limit.
 _MOST_PIXELS = 50_000_000
 
 
@@ -100,7 +100,7 @@ class VqVae(Trained):
     def encode(self, pictures: Iterable[Source]) -> list[Grid]:
         scaled = (self._scaled(_opened(picture)) for picture in pictures)
         grids: list[Grid] = []
-        while some := list(islice(scaled, _AT_ONCE)):
+        while some := list(islice(scaled, _BATCH)):
             grids += self._network.encode(self._input(some)).tolist()
         return grids
 

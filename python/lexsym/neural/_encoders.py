@@ -15,7 +15,7 @@ from ._tokens import token_spans
 _UNKNOWN = 1
 
 
-class Reader(torch.nn.Module, ABC):
+class TokenEncoder(torch.nn.Module, ABC):
     width: int
 
     @abstractmethod
@@ -27,7 +27,7 @@ class Reader(torch.nn.Module, ABC):
         """All but the weights, as plain data."""
 
 
-class LstmReader(Reader):
+class LstmTokenEncoder(TokenEncoder):
     def __init__(self, settings: Settings, words: list[str]) -> None:
         super().__init__()
         self.width, self._words = max(settings.width, 2), words
@@ -53,7 +53,7 @@ class LstmReader(Reader):
         return {"words": self._words}
 
 
-class PretrainedReader(Reader):
+class PretrainedTokenEncoder(TokenEncoder):
     """A token's vector is that of its first piece."""
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
@@ -80,25 +80,25 @@ class PretrainedReader(Reader):
         return _hub.files_of(self.model, self._tokenizer)
 
 
-def untrained(settings: Settings, texts: Iterable[str]) -> Reader:
+def untrained(settings: Settings, texts: Iterable[str]) -> TokenEncoder:
     if settings.model in LSTMS:
-        return LstmReader(settings, sorted({word for text in texts for word in _words(text)}))
+        return LstmTokenEncoder(settings, sorted({word for text in texts for word in _words(text)}))
     # transformers takes seconds to import.
     import transformers
 
     from . import _hub
 
-    return PretrainedReader(*_hub.download(settings.model, transformers.AutoModel, "encoder"))
+    return PretrainedTokenEncoder(*_hub.download(settings.model, transformers.AutoModel, "encoder"))
 
 
-def from_blueprint(settings: Settings, blueprint: dict[str, Any]) -> Reader:
+def from_blueprint(settings: Settings, blueprint: dict[str, Any]) -> TokenEncoder:
     if settings.model in LSTMS:
-        return LstmReader(settings, blueprint["words"])
+        return LstmTokenEncoder(settings, blueprint["words"])
     import transformers
 
     from . import _hub
 
-    return PretrainedReader(*_hub.rebuild(blueprint, transformers.AutoModel))
+    return PretrainedTokenEncoder(*_hub.rebuild(blueprint, transformers.AutoModel))
 
 
 def _words(text: str) -> list[str]:
