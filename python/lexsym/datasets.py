@@ -1,23 +1,25 @@
 """Hugging Face `datasets`, and Parquet through it. It needs `pip install 'lexsym[datasets]'`."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import FrameType
 from typing import Any
 
 import datasets
+from datasets.iterable_dataset import RepeatExamplesIterable
 from datasets.utils._dill import pklregister
 
 from lexsym import _pickles
 from lexsym._augmenter import Augmenter
 from lexsym._data import Dataset, read_columns, unpack_table
-from lexsym._epoch import WithEpoch
+from lexsym._epoch import WithEpoch, callers
 from lexsym._generated import Generated
 from lexsym._tables import TableType
 from lexsym.errors import UsageError
 
 __all__ = ["Transform", "examples", "table"]
+
+_READS = {f"Dataset.{it}" for it in ("__getitem__", "__getitems__", "__iter__", "iter")}
 
 
 class Transform(WithEpoch):
@@ -26,7 +28,8 @@ class Transform(WithEpoch):
     It replaces the texts. The other columns follow them, are kept or are emptied, as in the
     command, and ids are kept. A row's index is the one that `map` gives with `with_indices=True`;
     or else the value in the column `index`; or else a hash of its texts, so that equal rows then
-    change alike. On a streaming table, that table's own epoch is added to the transform's.
+    change alike. On a streaming table, that table's own epoch is added to the transform's, and each
+    repetition of a `repeat` after the `map` is an epoch of its own.
     """
 
     carry: Sequence[str] = ()
@@ -60,9 +63,11 @@ class Transform(WithEpoch):
         keys = self.augmenter.examples._keys_for(self.columns, rows)
         given: Any = rows[self.index] if indices is None and self.index else indices
         if not self._is_batch(rows, keys[0]):
-            return self._augmented([dict(rows)], keys, None if given is None else [given])[0]
+            epoch = self._epoch_for(1, indices is not None)
+            return self._augmented([dict(rows)], keys, None if given is None else [given], epoch)[0]
         records = [dict(zip(rows, row, strict=True)) for row in zip(*rows.values(), strict=True)]
-        made = self._augmented(records, keys, given)
+        epoch = self._epoch_for(len(records), indices is not None)
+        made = self._augmented(records, keys, given, epoch)
         return {name: [record[name] for record in made] for name in rows}
 
     def _is_batch(self, rows: Mapping[str, Any], key: str) -> bool:
@@ -74,31 +79,50 @@ class Transform(WithEpoch):
         return _is_list(value) or (value is None and all(map(_is_list, rows.values())))
 
     def _augmented(
-        self, records: list[dict[str, Any]], keys: list[str], indices: Sequence[int] | None
+        self,
+        records: list[dict[str, Any]],
+        keys: list[str],
+        indices: Sequence[int] | None,
+        epoch: int,
     ) -> list[dict[str, Any]]:
         kept = [*self.carry, *filter(None, [self.index])]
-        epoch = self._epoch_for(len(records))
         made = self.augmenter._replaced(records, indices, epoch, keys=keys, carry=kept)
         return [new[0] if new else old for old, new in zip(records, made, strict=True)]
 
-    def _epoch_for(self, batch: int) -> int:
+    def _epoch_for(self, batch: int, has_indices: bool) -> int:
         """`datasets` tells a function nothing of the table that calls it, so that is looked up."""
-        is_streamed, streams = False, {}
-        for frame in _callers():
-            module, function = frame.f_globals.get("__name__"), frame.f_code.co_name
-            if module == datasets.IterableDataset.__module__:
-                is_streamed = True
-                if isinstance(stream := frame.f_locals.get("self"), datasets.IterableDataset):
-                    streams[id(stream)] = stream.epoch
-            elif module == datasets.Dataset.__module__ and function == "__getitems__":
-                self._count(batch, len(frame.f_locals["self"]))
-        if is_streamed and not streams and not self._has_epochs():
+        frames = list(callers())
+        of_table, of_stream = (
+            [it for it in frames if it.f_globals.get("__name__") == kind.__module__]
+            for kind in (datasets.Dataset, datasets.IterableDataset)
+        )
+        # The outermost call tells a reader of rows from `map`, `filter` or a reader of one column.
+        if of_table and of_table[-1].f_code.co_qualname in _READS:
+            call = of_table[-1].f_locals
+            self._count(batch, len(call["self"]), repr(call["key"]) if "key" in call else None)
+        return self._epoch_in_stream(of_stream, has_indices) if of_stream else self.epoch
+
+    def _epoch_in_stream(self, frames: list[FrameType], has_indices: bool) -> int:
+        steps = [frame.f_locals.get("self") for frame in frames]
+        streams = {id(it): it.epoch for it in steps if isinstance(it, datasets.IterableDataset)}
+        if not streams and not self._has_epochs():
             raise UsageError(
                 "this streaming table runs the transform on another thread, where its epoch cannot"
                 " be known\n  help: call map(transform) after shuffle and interleave_datasets, or"
                 " call the transform's own set_epoch before each pass"
             )
-        return int(self.epoch + sum(streams.values())) % 2**64
+        if not (has_indices or self._has_epochs()) and _is_repeated(steps[0]):
+            raise UsageError(
+                "this streaming table is repeated before its map, so each repetition gets the same"
+                " rows\n  help: call repeat after map, or give map with_indices=True; the"
+                " transform's set_epoch(0) allows repeats"
+            )
+        epoch = self.epoch + sum(streams.values())
+        # Each repetition of each epoch gets a number of its own.
+        for step, frame in zip(reversed(steps), reversed(frames), strict=True):
+            if isinstance(step, RepeatExamplesIterable):
+                epoch = epoch * (step.num_times or 2**32) + frame.f_locals["repeat_index"]
+        return int(epoch) % 2**64
 
 
 @pklregister(Transform)  # type: ignore[untyped-decorator]
@@ -108,11 +132,14 @@ def _as_fingerprint(pickler: Any, transform: Transform) -> None:
     pickler.save_reduce(object.__new__, (Transform,), state, obj=transform)
 
 
-def _callers() -> Iterator[FrameType]:
-    frame: FrameType | None = sys._getframe()
-    while frame is not None:
-        yield frame
-        frame = frame.f_back
+def _is_repeated(step: Any) -> bool:
+    """Whether this step of a stream comes after a `repeat`."""
+    if isinstance(step, RepeatExamplesIterable):
+        return bool(step.num_times != 1)
+    earlier = (
+        [step.ex_iterable] if hasattr(step, "ex_iterable") else getattr(step, "ex_iterables", ())
+    )
+    return any(map(_is_repeated, earlier))
 
 
 def _is_list(value: Any) -> bool:

@@ -40,15 +40,16 @@ class AugmentedDataset(WithEpoch, torch.utils.data.Dataset[Any]):
 
     def __getitem__(self, index: int) -> Any:
         index = range(len(self.examples))[index]
+        self._count(1, len(self), str(index))
         made = self.augmenter(self.examples[index], index, epoch=self.epoch)
         return made if self.transform is None else self.transform(made)
 
     def __getitems__(self, indices: Sequence[int]) -> list[Any]:
         """The loader asks for a whole batch here, so a plugin gets one too."""
-        self._count(len(indices), len(self))
         if type(self).__getitem__ is not AugmentedDataset.__getitem__:
             return [self[index] for index in indices]
         indices = [range(len(self.examples))[index] for index in indices]
+        self._count(len(indices), len(self), None)
         made: list[Any] = self.augmenter.batch(
             [self.examples[at] for at in indices], indices, epoch=self.epoch
         )

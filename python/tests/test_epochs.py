@@ -2,10 +2,11 @@
 
 import copy
 import pickle
+import warnings
 
 import datasets
 import pytest
-from torch.utils.data import DataLoader
+from torch.utils.data import ConcatDataset, DataLoader, Subset
 
 import lexsym
 from lexsym.datasets import Transform
@@ -82,6 +83,78 @@ def test_a_second_pass_with_no_epoch_is_an_error(table, transform):
             list(loader)
         counter.set_epoch(0)
         assert list(loader) and list(loader)
+
+
+@pytest.fixture(params=["augmented", "transformed"])
+def data(request, table, transform):
+    if request.param == "augmented":
+        return AugmentedDataset(table, transform.augmenter)
+    return table.with_transform(transform)
+
+
+class ReadsTwice:
+    def __init__(self, data):
+        self.data = data
+
+    def __len__(self):
+        return len(self.data)
+
+    def __getitem__(self, index):
+        return self.data[index]["source"], self.data[index]["target"]
+
+
+@pytest.mark.parametrize("loading", [{"batch_size": None}, {"batch_size": 2, "num_workers": 1}])
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda it: Subset(it, range(6)),
+        lambda it: ConcatDataset([it, [{}] * 100]),
+        lambda it: ConcatDataset([Subset(it, range(at, 24, 3)) for at in range(3)]),
+        ReadsTwice,
+    ],
+)
+def test_a_second_pass_through_a_wrapper_is_an_error(data, wrapped, loading):
+    loader = DataLoader(wrapped(data), collate_fn=len, **loading)
+    assert list(loader)
+    with pytest.raises(lexsym.UsageError, match="same epoch"):
+        list(loader)
+
+
+def test_a_smaller_split_may_be_scored_often_in_one_epoch(data):
+    list(DataLoader(Subset(data, range(21)), batch_size=3))
+    for _ in range(4):
+        list(DataLoader(Subset(data, range(21, 24)), batch_size=3))
+
+
+@pytest.mark.parametrize("read", [list, lambda it: [it[at] for at in range(len(it))]])
+def test_a_second_pass_with_no_loader_is_warned_of(data, read):
+    with warnings.catch_warnings(action="error"):
+        assert all(data[3] == data[3] for _ in range(50))
+        if isinstance(data, datasets.Dataset):
+            assert list(data["source"]) != list(data["target"])
+        first = read(data)
+        assert list(DataLoader(data, batch_size=4))
+    with pytest.warns(UserWarning, match="same epoch"):
+        assert read(data) == first
+
+
+@pytest.mark.parametrize("how", [{}, {"batched": True}])
+def test_each_repetition_of_a_stream_is_an_epoch(table, transform, how):
+    stream = table.to_iterable_dataset().map(transform, **how)
+    four = [source for epoch in range(4) for source in wanted(table, transform, epoch)]
+    twice = stream.repeat(2)
+    first = sources(twice)
+    twice.set_epoch(1)
+    assert first + sources(twice) == four
+    assert sources(stream.repeat(None).take(96)) == sources(stream.repeat(2).repeat(2)) == four
+
+
+def test_a_stream_that_is_repeated_before_its_map_needs_indices(table, transform):
+    stream = table.to_iterable_dataset().repeat(2).remove_columns("id")
+    with pytest.raises(lexsym.UsageError, match="repeated before"):
+        list(stream.map(transform))
+    made = sources(stream.map(transform, with_indices=True))
+    assert made[:24] != made[24:]
 
 
 def test_the_tagger_example_trains_on_new_rows_in_each_epoch(root, encoder, script):
