@@ -7,9 +7,10 @@ number of workers, or on a task being run again. Nothing here starts Ray.
 import functools
 import hashlib
 import json
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeGuard, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,7 +21,16 @@ from ray.data.extensions import ArrowPythonObjectArray
 
 from lexsym import _adapters, _lexsym, _verify
 from lexsym._augmenter import Augmenter
-from lexsym._data import Data, Dataset, as_dataset, held_out, held_out_parts, read_columns, rows_of
+from lexsym._data import (
+    Data,
+    Dataset,
+    as_dataset,
+    held_out,
+    held_out_parts,
+    outermost,
+    read_columns,
+    rows_of,
+)
 from lexsym._files import StrPath
 from lexsym._lexicon import Procedure
 from lexsym._tables import Record, TableType
@@ -200,12 +210,18 @@ class _Job:
             if isinstance(kind, pa.DataType) and any(test(kind) for test in flat)
         }
         ids = [
-            name for name, fate in augmenter.fates.items() if fate == "renewed" and name in kinds
+            name
+            for name, fate in augmenter.fates.items()
+            if fate == "renewed" and not outermost([name]).isdisjoint(kinds)
         ]
-        numbered = [name for name in ids if name in types and pa.types.is_integer(types[name])]
-        last: dict[str, Any] = dict.fromkeys(ids, 0)
-        last |= {name: table.max(name) or 0 for name in numbered}
-        types |= dict.fromkeys(numbered, pa.int64())
+        # A renewed number may outgrow its type.
+        types |= {it: pa.int64() for it in ids if it in types and pa.types.is_integer(types[it])}
+        last = dict.fromkeys(ids, 0)
+        if numbered := [it for it in ids if types.get(it) != pa.string()]:
+            columns_of_ids = table.select_columns(sorted(outermost(numbered).intersection(kinds)))
+            largest = _map(columns_of_ids, functools.partial(_largest_ids, names=numbered))
+            for row in largest.iter_rows():
+                last |= {name: max(last[name], int(row[name])) for name in numbered}
         keys = augmenter.examples._keys_for(columns, kinds)
         return _Job(_Shipped(lambda: augmenter), keys, parts, types, last)
 
@@ -247,8 +263,11 @@ class _Job:
         for rank, row in enumerate(part.take(pc.index_in(pc.unique(keys), keys)).to_pylist()):
             record, number = its_type.record(row["line"]), 1 + row["part"] + rank * self.parts
             for name, last in self.last_ids.items():
-                old = record.get(name)
-                record[name] = last + number if isinstance(old, int) else f"{old}~{number}"
+                holder, key = _locate(record, name)
+                if _is_number(old := holder.get(key)):
+                    holder[key] = type(old)(last + number)
+                elif old not in (None, ""):
+                    holder[key] = f"{old}~{number}"
             records.append(record | {"trust": row["trust"]})
         return _block(records, self.types)
 
@@ -271,6 +290,30 @@ class _Job:
 
 def _map(table: ray.data.Dataset, function: Callable[[pa.Table], pa.Table]) -> ray.data.Dataset:
     return table.map_batches(function, batch_size=_BATCH, batch_format="pyarrow")
+
+
+def _locate(record: Record, name: str) -> tuple[Record, str]:
+    """The object that holds a column, and its key there. Nested keys are joined by dots."""
+    if name not in record:
+        for key, inner in record.items():
+            if isinstance(inner, dict) and name.startswith(f"{key}."):
+                return _locate(inner, name.removeprefix(f"{key}."))
+    return record, name
+
+
+def _is_number(value: object) -> TypeGuard[int | float]:
+    return isinstance(value, int | float) and math.isfinite(value)
+
+
+def _largest_ids(batch: pa.Table, names: list[str]) -> pa.Table:
+    """One row. The numbers are spelled out, since one may not fit in 64 bits with a sign."""
+    records = batch.to_pylist()
+
+    def largest(name: str) -> int:
+        ids = (holder.get(key) for holder, key in (_locate(it, name) for it in records))
+        return int(max(filter(_is_number, ids), default=0))
+
+    return pa.table({name: [str(largest(name))] for name in names})
 
 
 def _block(records: list[Record], types: dict[str, pa.DataType]) -> pa.Table:

@@ -167,6 +167,22 @@ def test_whole_records_depend_on_no_shards_and_are_verified_with_no_spec(root):
     assert [row["id"] for row in judged if row["verdict"] == "invalid"] == [40]
 
 
+def test_ids_are_renewed_inside_objects_and_a_missing_one_stays_missing(atlas):
+    rows = [
+        row | {"id": f"r{at}", "meta": {"id": at, "uid": f"u{at}", "lang": "en"}}
+        for at, row in enumerate(atlas.records())
+    ]
+    augmenter = lexsym.Augmenter.fit(rows[:20])
+    for row in rows[::2]:
+        row["id"] = None
+    shards = ray.data.from_items(rows, override_num_blocks=2)
+    new = lexsym.ray.augment(shards, augmenter, draws=3, partitions=2).take_all()
+    numbers, texts = ({row["meta"][key] for row in new} for key in ("id", "uid"))
+    assert len(numbers) == len(texts) == len(new) > 24 and min(numbers) == 24
+    assert all("~" in it for it in texts) and {row["meta"]["lang"] for row in new} == {"en"}
+    assert {row["id"] and row["id"][0] for row in new} == {"r", None}
+
+
 def test_nothing_new_is_an_empty_table(commands):
     idle = lexsym.Augmenter.fit(commands, leave=1.0)
     assert lexsym.ray.augment(table(commands), idle, columns=COLUMNS, partitions=2).count() == 0
