@@ -214,7 +214,13 @@ class Augmenter(Pickled):
         typed = replace(its_type, columns=list(changed), spelled=self._type.spelled)
 
         def merged(old: Record, changes: str) -> Record:
-            new = {key: it for key, it in typed.record(changes).items() if key not in carry}
+            new = typed.record(changes) | {it: None for it in old if str(it) in self._type.opaque}
+            # The engine takes a date or the like for a text, and so empties it to "".
+            new = {
+                key: None if it == "" and not isinstance(old.get(key), str) else it
+                for key, it in new.items()
+                if key not in carry
+            }
             self._warn_of_unseen([str(key) for key in new if old.get(key) is not None], keys)
             return old | new
 

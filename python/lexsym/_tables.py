@@ -8,6 +8,7 @@ import decimal
 import json
 import math
 import numbers
+import re
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,11 +19,38 @@ from lexsym.errors import UsageError
 
 Record: TypeAlias = dict[Any, Any]
 
+
+def _parse_datetime(text: str) -> object:
+    if re.search(r"\.\d{7}", text):
+        # Python's own type has no nanoseconds.
+        import pandas as pd
+
+        return pd.Timestamp(text)
+    return datetime.datetime.fromisoformat(text)
+
+
+def _duration_text(duration: datetime.timedelta) -> str:
+    """In seconds, as ISO 8601 has it: `PT1.5S`."""
+    whole = duration.days * 86_400 + duration.seconds
+    part = duration.microseconds * 1000 + getattr(duration, "nanoseconds", 0)
+    return f"PT{decimal.Decimal(whole * 10**9 + part) / 10**9:f}S"
+
+
+def _parse_duration(text: str) -> object:
+    nanoseconds = int(decimal.Decimal(text.removeprefix("PT").removesuffix("S")) * 10**9)
+    if nanoseconds % 1000:
+        import pandas as pd
+
+        return pd.Timedelta(nanoseconds)
+    return datetime.timedelta(microseconds=nanoseconds // 1000)
+
+
 # JSON holds these as text. A `datetime` is a `date` too, so it comes first.
 _SPELLED: dict[str, tuple[type, Callable[[str], object]]] = {
-    "datetime": (datetime.datetime, datetime.datetime.fromisoformat),
+    "datetime": (datetime.datetime, _parse_datetime),
     "date": (datetime.date, datetime.date.fromisoformat),
     "time": (datetime.time, datetime.time.fromisoformat),
+    "duration": (datetime.timedelta, _parse_duration),
     "decimal": (decimal.Decimal, decimal.Decimal),
     "uuid": (uuid.UUID, uuid.UUID),
 }
@@ -137,7 +165,7 @@ class TableType:
         if "pandas" in sys.modules and sys.modules["pandas"].isna(value) is True:
             return None
         if _spelling(value) and not is_nested:
-            return str(value)
+            return _duration_text(value) if isinstance(value, datetime.timedelta) else str(value)
         # NumPy's numbers and arrays, and PyTorch's tensors.
         if hasattr(value, "tolist"):
             return self._plain(value.tolist(), path, is_nested=is_nested)

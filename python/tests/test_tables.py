@@ -160,6 +160,32 @@ def test_dates_in_records_stay_dates(shops):
     assert {row["day"] for row in made.table()} == {day}
 
 
+@pytest.mark.parametrize(
+    "make", [list, pd.DataFrame, pa.Table.from_pylist, datasets.Dataset.from_list]
+)
+@pytest.mark.parametrize("seconds", [0, 3600, -1.5, 1e-6])
+def test_durations_stay_durations(shops, make, seconds):
+    wait = datetime.timedelta(seconds=seconds)
+    table = make([row | {"wait": wait, "result": None} for row in shops])
+    augmenter = pickle.loads(pickle.dumps(Augmenter.fit(table)))
+    for made in (augmenter.generate().table(), augmenter.batch(table, range(5))):
+        assert {row["wait"] for row in lexsym.read(made).records()} == {wait}
+
+
+def test_nanoseconds_stay(shops):
+    times = {"wait": pd.Timedelta(-1001), "at": pd.Timestamp("2024-05-01 01:02:03.123456789Z")}
+    frame = pd.DataFrame(shops).assign(**times)
+    made = Augmenter.fit(frame).generate().table()
+    assert made[list(times)].head(1).equals(frame[list(times)].head(1))
+
+
+def test_a_time_that_the_fit_did_not_see_is_emptied_to_null(atlas):
+    at = datetime.datetime(2024, 5, 1, tzinfo=datetime.UTC)
+    table = pa.Table.from_pylist([atlas.records()[0] | {"at": at}])
+    with pytest.warns(UserWarning, match="did not see the column `at`"):
+        assert Augmenter.fit(atlas).batch(table, [0])["at"].to_pylist() == [None]
+
+
 def test_class_labels_stay_class_labels(tagged, tmp_path):
     Augmenter.fit(tagged).save(tmp_path / "model.json")
     for augmenter in (Augmenter.fit(tagged), Augmenter.load(tmp_path / "model.json")):
