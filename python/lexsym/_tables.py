@@ -167,7 +167,8 @@ class TableType:
         if _spelling(value) and not is_nested:
             return _duration_text(value) if isinstance(value, datetime.timedelta) else str(value)
         # NumPy's numbers and arrays, and PyTorch's tensors.
-        if hasattr(value, "tolist"):
+        # Its times in nanoseconds would become bare numbers.
+        if hasattr(value, "tolist") and not str(getattr(value, "dtype", "")).endswith("[ns]"):
             return self._plain(value.tolist(), path, is_nested=is_nested)
         raise _Opaque
 

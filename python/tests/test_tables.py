@@ -265,3 +265,16 @@ def test_real_files_give_the_commands_rows(command, tmp_path, name):
     data = lexsym.read(path)
     made = Augmenter.fit(data if name.endswith("conll") else data.records()).generate(200)
     assert made.records() == lines_of(tmp_path / "more.jsonl")
+
+
+def test_a_column_that_was_empty_at_the_fit_is_not_copied():
+    pairs = [("walk", "WALK"), ("jump", "JUMP"), ("walk twice", "WALK WALK")]
+    rows = [{"source": source, "target": target, "note": None} for source, target in pairs]
+    new = lexsym.Augmenter.fit(rows)(rows[2] | {"note": "a slow pace"}, 2, 0)
+    assert (new["source"], new["note"]) == ("jump twice", "")
+
+
+def test_a_sample_does_not_take_the_label_of_the_row_that_it_replaces():
+    aug = lexsym.Augmenter.fit([], method="grammar", composition="scan")
+    new = aug({"source": "walk", "target": "I_WALK", "label": "single", "id": 7}, 0, 0)
+    assert (new["label"], new["id"]) == ("", 7)

@@ -1,9 +1,13 @@
 //! `auto`: every method that passes its own test on the data, for an equal share of the rows.
 
+use super::generator::draw_for_each;
 use super::prepare::fit_engine;
-use super::{Amount, AugmentOptions, Engine, Learned, Method, RunOptions};
+use super::{Amount, AugmentOptions, Engine, Learned, Method, RunOptions, random};
 use crate::data::Examples;
 use crate::{Error, Result};
+
+/// The samples that show whether a method can make any row.
+const TRIAL: u64 = 8;
 
 /// The method that was chosen, which is `auto` if several were, and the engine.
 pub(super) fn choose(
@@ -61,16 +65,22 @@ pub(super) fn choose(
     Ok((method, engine))
 }
 
-/// Fits one method. Swaps have no test of their own, so they must give at least one row.
+/// Fits one method, which must also give a row: a sampler's texts may all fail to become whole rows.
 fn attempt(examples: &Examples, learned: &mut Learned, options: AugmentOptions) -> Result<Engine> {
     let engine = fit_engine(examples, learned, options)?;
     let one = RunOptions { amount: Amount::Count(1), ..RunOptions::default() };
-    match engine.mapper.as_ref().map(|it| it.run(examples, one, |_, _| Ok(()))).transpose()? {
-        Some(summary) if summary.made == 0 => {
-            Err(Error::Declined("it finds no swap that gives a new row".to_owned()))
-        }
-        _ => Ok(engine),
+    let swaps =
+        engine.mapper.as_ref().map(|it| it.run(examples, one, |_, _| Ok(()))).transpose()?;
+    if swaps.is_some_and(|summary| summary.made == 0) {
+        return Err(Error::Declined("it finds no swap that gives a new row".to_owned()));
     }
+    for sampler in &engine.samplers {
+        let streams = (0..TRIAL).map(|index| random(0, 0, index)).collect();
+        if draw_for_each(sampler, examples, streams)?.iter().all(Option::is_none) {
+            return Err(Error::Declined("none of its samples makes a whole row".to_owned()));
+        }
+    }
+    Ok(engine)
 }
 
 impl Learned {

@@ -64,6 +64,9 @@ impl Engine {
             if let Some(wanted) = up_to(shares.len()).filter(|_| !shares.is_empty()) {
                 gate.extend_to(wanted);
             }
+            gate.is_judge_sampled = options
+                .composition
+                .is_some_and(|it| augmenter.samples_from(Some(sampler.method), it));
             let before = gate.summary.made;
             generator::run(sampler, augmenter, count.is_none(), &mut gate)?;
             shares.push((sampler.method, gate.summary.made - before));

@@ -23,6 +23,8 @@ pub(super) struct Gate<'a, W> {
     seen: FxHashSet<u64>,
     held_out: HeldOut,
     composition: Option<&'a dyn Composition>,
+    /// Whether the rows now come from the composition's own grammar, whose word is no check.
+    pub(super) is_judge_sampled: bool,
     unjudged: Examples,
     their_origins: Vec<Origin>,
     their_bytes: usize,
@@ -73,6 +75,7 @@ impl<'a, W: Write> Gate<'a, W> {
             seen: examples.iter().map(|example| fingerprint(example.texts())).collect(),
             held_out: HeldOut::new(options.exclude),
             composition: options.composition,
+            is_judge_sampled: false,
             unjudged: examples.like(),
             their_origins: Vec::new(),
             their_bytes: 0,
@@ -136,7 +139,11 @@ impl<'a, W: Write> Gate<'a, W> {
             self.summary.excluded += 1;
             return Ok(false);
         }
-        if self.composition.is_none() {
+        if self.is_judge_sampled {
+            *self.summary.unknown.entry("a sample of the same grammar".to_owned()).or_default() +=
+                1;
+        }
+        if self.composition.is_none() || self.is_judge_sampled {
             self.exit.write(example, origin, &mut self.summary)?;
             return Ok(true);
         }

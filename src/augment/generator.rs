@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use super::choice::{Score, Written};
 use super::gate::{Gate, Write};
 use super::{Augmenter, Made, Method, Origin, Random, Sampler, random};
-use crate::data::fingerprint;
+use crate::data::{Examples, fingerprint};
 use crate::{Error, Result};
 
 const BATCH: u64 = 2048;
@@ -54,10 +54,15 @@ pub(super) trait Generator: Send + Sync {
 
 /// For each stream, the first draw that no filter removes, if one comes soon.
 pub(super) fn draw_for_each(
-    Sampler { method, generator, .. }: &Sampler,
+    Sampler { method, generator, pipeline }: &Sampler,
+    examples: &Examples,
     streams: Vec<Random>,
-    mut is_right: impl FnMut(&Proposal) -> bool,
 ) -> Result<Vec<Option<Made>>> {
+    let mut rows = examples.like();
+    let mut is_right = |Proposal { parent, texts, .. }: &Proposal| {
+        rows.clear();
+        pipeline.rebuild(examples, *parent, texts, &mut rows).is_ok()
+    };
     let mut made = vec![None; streams.len()];
     let mut waiting = Vec::from_iter(streams.into_iter().enumerate());
     for tries in [1, 2, 4, 8, 16, 32, 64] {

@@ -162,15 +162,19 @@ impl Augmenter {
         })
     }
 
-    /// The `judge`, unless it is the grammar that is sampled, which would accept its own samples.
+    /// The `judge`, unless all rows are its own samples.
     fn independent_judge<'a>(
         &self,
         judge: Option<&'a dyn Composition>,
     ) -> Option<&'a dyn Composition> {
-        let procedure = judge?.procedure().filter(|it| it.grammar.is_some());
-        judge.filter(|_| {
-            procedure.is_none_or(|it| self.learned.sampled_spec != Some(it.fingerprint))
-        })
+        judge.filter(|&it| !self.samples_from(Some(self.method), it))
+    }
+
+    /// Whether this method samples from the `judge`'s grammar, which would accept every sample.
+    fn samples_from(&self, method: Option<Method>, judge: &dyn Composition) -> bool {
+        let grammar = judge.procedure().filter(|it| it.grammar.is_some());
+        method == Some(Method::Grammar)
+            && grammar.is_some_and(|it| self.learned.sampled_spec == Some(it.fingerprint))
     }
 
     pub(crate) fn learned(&self) -> &Learned {

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::generator::Proposal;
 use super::{Augmenter, Made, Origin, Sampler, generator, random};
 use crate::data::Examples;
 use crate::semantics::{Composition, Judgement, judge_all};
@@ -94,7 +93,8 @@ impl Augmenter {
                 made[wanted.row] = new;
             }
             let Some(composition) = self.independent_judge(composition) else { break };
-            waiting.retain(|it| made[it.row].is_some());
+            let is_own = |origin: &Origin| self.samples_from(origin.sampler, composition);
+            waiting.retain(|it| made[it.row].as_ref().is_some_and(|it| !is_own(&it.1)));
             self.drop_refuted(composition, &waiting, &mut made)?;
             waiting.retain(|it| made[it.row].is_none());
             waiting.iter_mut().for_each(|it| it.turn = random(attempt, epoch, 0).random());
@@ -144,7 +144,8 @@ impl Augmenter {
             old.set_columns_like(&like);
         }
         let (new, origins) = self.replaced(&old, indices, epoch, composition)?;
-        let changes = new.changes_from(&old, lines).into_iter().zip(origins);
+        let is_sample = |row: usize| origins[row].as_ref().is_some_and(|it| it.sampler.is_some());
+        let changes = new.changes_from(&old, lines, is_sample).into_iter().zip(origins);
         Ok(changes.map(|(changes, origin)| changes.zip(origin)).collect())
     }
 
@@ -228,12 +229,7 @@ impl Augmenter {
             let open = made.iter_mut().zip(wanted).filter(|it| it.0.is_none() && part(it.1) <= nth);
             let open = Vec::from_iter(open);
             let streams = open.iter().map(|(_, it)| random(self.seed, it.turn, it.index as u64));
-            let mut rows = self.examples.like();
-            let samples = generator::draw_for_each(sampler, streams.collect(), |proposal| {
-                rows.clear();
-                let Proposal { parent, texts, .. } = proposal;
-                sampler.pipeline.rebuild(&self.examples, *parent, texts, &mut rows).is_ok()
-            })?;
+            let samples = generator::draw_for_each(sampler, &self.examples, streams.collect())?;
             open.into_iter().zip(samples).for_each(|((place, _), sample)| *place = sample);
         }
         Ok(made)

@@ -100,7 +100,7 @@ fn it_declines_where_held_out_rows_get_wrong_targets() {
     let twisted = ATLAS.replace("list(capital(nation(beside", "list(capital(nation(near");
     let folder = Folder::with(&[("d.tsv", &twisted)]);
     for job in ["augment d.tsv --method archer", "fit d.tsv --method archer -o m.json"] {
-        folder.run(job).exits(3).says("2 of those rightly (66%)").says("--method swap");
+        folder.run(job).exits(3).says("2 of those rightly (66%)").says("--method auto");
     }
     assert_eq!(folder.run("augment d.tsv --method archer --count 5 --top-k 50").rows().len(), 5);
 }
@@ -347,7 +347,11 @@ fn unsuitable_targets_and_links_are_refused_with_advice() {
         ("f.py", failing),
     ]);
     for method in ["archer", SEQUENCES] {
-        folder.run(&format!("augment c.tsv --method {method}")).exits(3).says("--method grammar");
+        folder
+            .run(&format!("augment c.tsv --method {method}"))
+            .exits(3)
+            .says("help: ")
+            .says("`--method ");
     }
     folder.run(&format!("augment o.jsonl --method {SEQUENCES}")).exits(3).says("no new examples");
     folder.run("align d.tsv -o words.links").exits(0);

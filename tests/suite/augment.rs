@@ -168,7 +168,7 @@ fn all_announces_its_size_and_a_closed_pipe_ends_it_quietly() {
     let output = child.wait_with_output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(
-        output.status.success() && said.contains("199,800 rows") && said.lines().count() == 1,
+        output.status.success() && said.contains("199,800 rows") && said.lines().count() == 2,
         "{said}"
     );
 }

@@ -89,3 +89,60 @@ fn a_grammar_that_would_say_the_the_is_declined() {
     let folder = Folder::with(&[("atlas.tsv", include_str!("../../examples/atlas.tsv"))]);
     folder.run("augment atlas.tsv --method grammar").exits(3).says("join words as no row does");
 }
+
+/// The commands, each with these further members.
+fn with_members(members: impl Fn(usize) -> Value) -> Folder {
+    let folder = commands();
+    let record = |(row, line): (usize, &str)| {
+        let mut record: Value = serde_json::from_str(line).unwrap();
+        record.as_object_mut().unwrap().append(members(row).as_object_mut().unwrap());
+        format!("{record}\n")
+    };
+    let text = String::from_iter(folder.read("train.jsonl").lines().enumerate().map(record));
+    folder.write("train.jsonl", &text);
+    folder
+}
+
+#[test]
+fn a_sample_from_several_splits_is_in_none() {
+    let job = "augment train.jsonl --method grammar --count 5";
+    let mixed = with_members(|row| json!({"split": if row % 9 == 0 { "test" } else { "train" }}));
+    assert_eq!(mixed.run(job).exits(0).out.matches(r#""split":"""#).count(), 5);
+    let one = with_members(|_| json!({"split": "train"}));
+    assert_eq!(one.run(job).exits(0).out.matches(r#""split":"train""#).count(), 5);
+}
+
+#[test]
+fn a_sampler_that_makes_no_whole_row_takes_no_share() {
+    let folder = with_members(|row| json!({"db_id": if row % 2 == 0 { "a" } else { "b" }}));
+    let run = folder.run("augment train.jsonl --method auto --count 40").exits(0);
+    assert_eq!(run.says("none of its samples makes a whole row").rows().len(), 40);
+}
+
+#[test]
+fn the_induced_grammar_judges_the_swaps_and_not_its_own_samples() {
+    let folder = commands();
+    folder.run("fit train.jsonl --method grammar -o g.toml").exits(0);
+    let run = folder.run("augment train.jsonl --method auto --count 40 --composition g.toml");
+    run.exits(0).says("20 checked").says("a sample of the same grammar (20)");
+}
+
+#[test]
+fn all_three_methods_are_mixed_where_all_pass() {
+    let things = ["cat", "dog", "owl", "fox"].map(|it| (it.to_owned(), it.to_uppercase()));
+    let mut phrases = Vec::from(things);
+    for at in 0..52 {
+        let (words, term) = phrases[at].clone();
+        let outer = ["friend", "parent", "rival"];
+        phrases.extend(outer.map(|it| (format!("{it} of {words}"), format!("{it}({term})"))));
+    }
+    let rows = phrases.iter().flat_map(|(words, term)| {
+        ["name", "count"].map(|verb| format!("{verb} {words}\t{verb}({term})\n"))
+    });
+    let rows = rows.enumerate().filter(|it| it.0 % 5 != 4).map(|it| it.1);
+    let folder = Folder::with(&[("d.tsv", &String::from_iter(rows))]);
+    let run = folder.run("augment d.tsv --method auto --count 30 -o more.tsv").exits(0);
+    run.says("10 swaps and 10 samples of `grammar` and 10 samples of `archer`");
+    folder.run("fit d.tsv --method auto -o model").exits(0);
+    assert_eq!(folder.run("generate model --count 30").exits(0).out, folder.read("more.tsv"));
+}

@@ -224,7 +224,10 @@ fn it_declines_targets_that_are_not_composed() {
     let targets: Vec<String> = rows.iter().rev().map(|row| row.1.clone()).collect();
     rows.iter_mut().zip(targets).for_each(|(row, target)| row.1 = target);
     let objection = learn(&rows).objection().unwrap();
-    assert!(objection.contains("60% are needed") && objection.contains("archer"), "{objection}");
+    assert!(
+        objection.contains("60% are needed") && objection.contains("--method auto"),
+        "{objection}"
+    );
 }
 
 /// No row has `a and not b or c`, to which their shapes together give two meanings.
@@ -393,6 +396,6 @@ fn the_command_saves_a_spec_names_wrong_rows_and_declines() {
     let targets = Vec::from_iter(rows.iter().map(|row| row.1.clone()));
     rows.iter_mut().enumerate().for_each(|(at, row)| row.1 = targets[at * 37 % 100].clone());
     folder.write("noise.tsv", &text(&rows));
-    folder.run("fit noise.tsv --method grammar -o none.toml").exits(3).says("--method archer");
+    folder.run("fit noise.tsv --method grammar -o none.toml").exits(3).says("--method auto");
     assert!(!folder.path("none.toml").exists());
 }

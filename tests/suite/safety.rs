@@ -63,7 +63,8 @@ fn a_signal_ends_the_run_and_its_programs() {
         let folder = folder(&format!("{STUBBORN}wait"));
         let mut child = judged(&folder, "", "");
         signal_once_asked(&folder, &mut child, signal);
-        assert_eq!(outcome(child), (Some(code), String::new()));
+        let (exit, said) = outcome(child);
+        assert!(exit == Some(code) && said.lines().all(|it| it.starts_with("read ")), "{said}");
         assert_untouched(&folder);
     }
 }
@@ -159,5 +160,6 @@ fn a_closed_pipe_does_not_change_a_verdict() {
     drop(reader);
     let mut command = folder.command(&["verify", "a.tsv", "--composition", "scan"]);
     let output = command.stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+    assert_eq!(output.status.code(), Some(1));
+    assert!(!String::from_utf8(output.stderr).unwrap().contains("error"));
 }

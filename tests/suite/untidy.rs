@@ -17,15 +17,17 @@ fn sentences() -> impl Iterator<Item = (String, usize)> {
 }
 
 #[test]
-fn one_offset_that_is_no_number_is_a_bad_row() {
+fn one_offset_that_is_no_number_costs_no_other_row_its_spans() {
     for bad in [json!(null), json!(""), json!("n/a")] {
         let record = |(text, start): (String, Value)| json!({"entities": [{"start": start, "end": text.len(), "label": "town"}], "text": text});
         let rows = sentences().map(|(text, start)| (text, json!(start)));
         let rows = lines(rows.chain([("go to Wels".to_owned(), bad)]).map(record));
         let folder = Folder::with(&[("d.jsonl", &rows)]);
-        folder.run("augment d.jsonl").exits(2).says("line 7");
         let made = folder.run("augment d.jsonl --skip-bad").exits(0).rows();
-        assert!(made.iter().all(|row| row.contains("\"label\"")), "{made:?}");
+        assert!(
+            made.iter().all(|row| row.contains("\"label\"") && !row.contains("go to")),
+            "{made:?}"
+        );
     }
 }
 

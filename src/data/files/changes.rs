@@ -18,11 +18,17 @@ const DEPENDENT: &str = "start begin end stop offset position pos span len lengt
 
 impl Examples {
     /// For each record whose row in `self` is not that in `old`, an object with the members that differ.
-    pub(crate) fn changes_from(&self, old: &Self, lines: &str) -> Vec<Option<String>> {
+    /// `is_sample` tells the rows that were built anew.
+    pub(crate) fn changes_from(
+        &self,
+        old: &Self,
+        lines: &str,
+        is_sample: impl Fn(usize) -> bool,
+    ) -> Vec<Option<String>> {
         let (before, after) = (old.to_records(), self.to_records());
         let rows = lines.lines().zip(before.lines().zip(after.lines())).zip(0..);
         let changes = |((given, (before, after)), row): ((&str, (&str, &str)), usize)| {
-            let change = Change { old: old.at(row), new: self.at(row) };
+            let change = Change { old: old.at(row), new: self.at(row), is_sample: is_sample(row) };
             let json = non_finite::as_json(given);
             let given = json.as_deref().unwrap_or(given);
             (before != after).then(|| change.members("", [given, before, after], false))
@@ -34,6 +40,7 @@ impl Examples {
 struct Change<'a> {
     old: Example<'a>,
     new: Example<'a>,
+    is_sample: bool,
 }
 
 impl Change<'_> {
@@ -64,7 +71,8 @@ impl Change<'_> {
         object(members)
     }
 
-    /// Whether a value whose key the training rows lack can stay: an id, or a number or a word such as a label.
+    /// Whether a value whose key the training rows lack can stay: an id, a split, or in an image a
+    /// number or a word such as a label.
     fn leaves_alone(&self, key: &str, value: &str) -> bool {
         let words_of = |row: Example<'_>| FxHashSet::from_iter(row.texts().flat_map(words));
         let is_gone =
@@ -73,7 +81,11 @@ impl Change<'_> {
             Some(text) => !text.contains(char::is_whitespace) && !words(&text).any(is_gone),
             None => !value.starts_with(['[', '{']) && value != "null",
         };
-        is_id(key) || is_label && !key.split(['_', '-', ' ']).any(|it| is_among(DEPENDENT, it))
+        is_id(key)
+            || is_among("split", key)
+            || !self.is_sample
+                && is_label
+                && !key.split(['_', '-', ' ']).any(|it| is_among(DEPENDENT, it))
     }
 }
 

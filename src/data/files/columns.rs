@@ -106,14 +106,11 @@ impl<'a> Chooser<'a> {
         for (&field, usual) in wanted.iter().zip([SOURCES, TARGETS]) {
             let is_open = |at: usize| self.is_free(at) && self.origin != Some(at);
             let free = |name| (0..names.len()).find(|&at| names[at] == name && is_open(at));
-            let has_start = names.iter().any(|name| name.contains("start") || name == "begin");
-            let labels_span =
-                |at: usize| has_start && names[at] == "label" && self.is_beside_annotation(at);
             // An empty `input` may stand beside a full `instruction`.
             let named = usual
                 .split(' ')
                 .filter_map(free)
-                .filter(|&at| field == SOURCE || !self.is_markup(at) && !labels_span(at));
+                .filter(|&at| field == SOURCE || !self.is_markup(at));
             // A tree may be a copy of a text, as `sql` is of `query`, unless its name leaves no doubt.
             let is_meant = |at: usize| names[at] == TARGET && self.is_nested(at);
             // Beside a query, an answer is its result.
@@ -216,8 +213,16 @@ impl<'a> Chooser<'a> {
         (0..self.table.width.min(SEARCHED)).filter(|_| is_class).find(is_parse)
     }
 
-    /// Whether the column is a list or an object that only marks up the texts, and so is no target.
+    /// Whether the column only marks up the texts, and so is no target: a list, an object, or the
+    /// label of a span whose offsets are columns too.
     fn is_markup(&self, column: usize) -> bool {
+        let is_named =
+            |at: usize, list| self.table.names.get(at).is_some_and(|it| is_among(list, it));
+        if is_named(column, "label type entity")
+            && (0..self.table.width).any(|at| is_named(at, "start begin"))
+        {
+            return Annotation::of(&first_rows(self.table, &self.chosen).0).is_some();
+        }
         let mut rows = self.table.grid.records.iter().take(SAMPLE);
         rows.any(|row| self.table.value(row, column).starts_with(['[', '{']))
             && is_annotation(self.table, &self.chosen, column)

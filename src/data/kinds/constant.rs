@@ -3,19 +3,27 @@
 use rustc_hash::FxHashMap;
 
 use super::mentions::holds;
-use super::{Fate, Kind, Survey};
+use super::{Draft, Fate, Kind, Refusal, Survey};
 use crate::data::files::folded;
 
 #[derive(Debug)]
 struct Constant {
     is_split: bool,
+    /// Whether it has several splits, so that a row which is built from many is in none.
+    is_mixed: bool,
+    /// The column, if no row had a value there. Nothing is known of one that a later row has.
+    blank: Option<usize>,
 }
 
 pub(super) fn find(survey: &Survey<'_>, column: usize) -> Option<Box<dyn Kind>> {
     let is_scope = survey.examples.scope() == Some(column);
     let is_split = is_split(survey, column);
-    (is_scope || is_split || is_constant(survey, column))
-        .then(|| Box::new(Constant { is_split }) as _)
+    (is_scope || is_split || is_constant(survey, column)).then_some(())?;
+    let mut splits = survey.examples.iter().filter_map(|row| row.cell(column));
+    let is_mixed =
+        is_split && !is_scope && splits.next().is_some_and(|first| splits.any(|it| it != first));
+    let blank = (!is_scope && survey.is_blank(column)).then_some(column);
+    Some(Box::new(Constant { is_split, is_mixed, blank }))
 }
 
 /// Whether the column says `train`, `dev` or the like. Only its values tell it from a result.
@@ -76,6 +84,15 @@ impl Kind for Constant {
     }
 
     fn survives_rebuilding(&self) -> bool {
-        true
+        !self.is_mixed
+    }
+
+    fn follow(&self, draft: &mut Draft<'_>) -> Result<(), Refusal> {
+        if let Some(column) =
+            self.blank.filter(|&it| draft.parent.cell(it).is_some_and(|it| !it.is_blank()))
+        {
+            draft.set(column, None);
+        }
+        Ok(())
     }
 }

@@ -67,7 +67,7 @@ impl Pronouns {
                 && !sandhi.is_form(form.token)
         };
         let short = Vec::from_iter(forms.iter().filter(|it| is_candidate(it, FUNCTION_WORD - 1)));
-        let mut candidates = FxHashMap::default();
+        let mut candidates = FxHashMap::<Box<str>, Candidate>::default();
         let mut add_candidate = |form: &Form<'_>, reach| {
             candidates.insert(form.token.into(), (reach, form.words.clone()));
         };
@@ -100,7 +100,9 @@ impl Pronouns {
             let alike = forms.iter().filter(|it| gender(it.token) == Some(own));
             let mut words = Vec::from_iter(alike.flat_map(|it| &it.words).copied());
             words.sort_unstable();
-            candidates.entry(form.token.into()).or_insert((Reach::After, words));
+            let reach =
+                candidates.get(form.token).map_or(Reach::After, |it| it.0.max(Reach::After));
+            candidates.insert(form.token.into(), (reach, words));
         }
         self.0.extend((!candidates.is_empty()).then_some((family, candidates)));
     }

@@ -226,7 +226,7 @@ mod tests {
                 ambiguous,
                 ..Assessment::default()
             };
-            found.fault().map(|(_, over_generates)| over_generates)
+            found.fault().map(|fault| fault.contains("over-generates"))
         };
         assert_eq!(over_generates(60, 10, 5), None);
         assert_eq!(over_generates(59, 10, 5), Some(false));
