@@ -255,7 +255,7 @@ fn it_declines_over_generation_that_held_out_rows_do_not_show() {
     assert_eq!(right, held_out);
     let objection = grammar.objection().unwrap();
     assert!(
-        objection.contains("have a second meaning") && objection.contains("swap"),
+        objection.contains("have a second meaning") && objection.contains("--method auto"),
         "{objection}"
     );
 }

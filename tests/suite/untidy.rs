@@ -32,11 +32,11 @@ fn one_offset_that_is_no_number_costs_no_other_row_its_spans() {
 }
 
 #[test]
-fn a_label_beside_offsets_is_no_target() {
+fn a_label_beside_offsets_is_named_as_a_doubtful_target() {
     let rows = sentences().map(|(text, start)| format!("{text},{start},{},town\n", text.len()));
     let folder =
         Folder::with(&[("d.csv", &format!("text,start,end,label\n{}", String::from_iter(rows)))]);
-    folder.run("augment d.csv --all").exits(0).says("hotels in Bad Ischl,10,19,town");
+    folder.run("augment d.csv").exits(3).says("if it is that of a span, give --no-target");
 }
 
 #[test]

@@ -71,6 +71,13 @@ pub(super) fn choose(
     {
         log.note("the source column holds only numbers; --source and --target choose others");
     }
+    let is_named = |at: usize, list| table.names.get(at).is_some_and(|it| is_among(list, it));
+    if options.fields.is_empty()
+        && chosen.iter().any(|(field, at)| field == TARGET && is_named(*at, "label"))
+        && (0..table.width).any(|at| is_named(at, "start begin"))
+    {
+        log.note("the label is read as the target; if it is that of a span, give --no-target");
+    }
     Ok(chosen)
 }
 
@@ -213,16 +220,8 @@ impl<'a> Chooser<'a> {
         (0..self.table.width.min(SEARCHED)).filter(|_| is_class).find(is_parse)
     }
 
-    /// Whether the column only marks up the texts, and so is no target: a list, an object, or the
-    /// label of a span whose offsets are columns too.
+    /// Whether the column is a list or an object that only marks up the texts, and so is no target.
     fn is_markup(&self, column: usize) -> bool {
-        let is_named =
-            |at: usize, list| self.table.names.get(at).is_some_and(|it| is_among(list, it));
-        if is_named(column, "label type entity")
-            && (0..self.table.width).any(|at| is_named(at, "start begin"))
-        {
-            return Annotation::of(&first_rows(self.table, &self.chosen).0).is_some();
-        }
         let mut rows = self.table.grid.records.iter().take(SAMPLE);
         rows.any(|row| self.table.value(row, column).starts_with(['[', '{']))
             && is_annotation(self.table, &self.chosen, column)
