@@ -45,6 +45,7 @@ class Options(TypedDict, total=False):
 
     seed: int
     leave: float
+    exclude: Data | Iterable[Data] | None
     carry: Sequence[str] | None
     composition: _adapters.CompositionLike | None
     database: StrPath | None
@@ -112,6 +113,7 @@ class Augmenter(Pickled):
             rank: The number of states of ARCHER's automaton. It asks for the paper's sampler.
             seed: All randomness comes from this. The default is 0.
             leave: The probability that a call leaves its example as it is. The default is 0.
+            exclude: As for `generate`, but for calls too, so a training loop sees no test sentence.
             carry: Columns that keep the parent's value where `generate` would empty them.
             composition: What it refutes is never given out.
             options: The others are the command's flags of the same names.
@@ -123,6 +125,7 @@ class Augmenter(Pickled):
         composition = given.get("composition")
         data = as_dataset(examples, lexicon, _adapters.layout_of(composition))
         data._check_for_learning(has_lexicon=lexicon is not None)
+        given = _with_held_out(given, data._rows)
         if aligner is not None and links is not None:
             raise UsageError("give an aligner or links, and not both")
         if not (aligner is None or isinstance(aligner, str)):
@@ -142,7 +145,7 @@ class Augmenter(Pickled):
         augmenter = cls.__new__(cls)
         augmenter._native = _lexsym.Augmenter.fit(data._rows, judge, keywords)
         augmenter._options, augmenter._type = given, data._type
-        files = [given.get("database"), *_values.native(values)]
+        files = [given.get("database"), *given.get("exclude", ()), *_values.native(values)]
         augmenter._inputs = inputs_of(data, lexicon, composition, links, *files)
         return augmenter
 
@@ -326,7 +329,7 @@ class Augmenter(Pickled):
     def save(self, path: StrPath) -> None:
         """Writes a model, which holds the training examples and no code.
 
-        `lexsym generate` reads it too. Plugins and a database must be given to `load` again.
+        `lexsym generate` reads it too. `load` needs any plugins, `database` and `exclude` again.
         """
         refuse_overwrite(path, self._inputs)
         options, objects = self._split()
@@ -340,16 +343,19 @@ class Augmenter(Pickled):
         saved, needed, table_type = _settings(text, name)
         if missing := [key for key in needed if key not in options]:
             raise UsageError(
-                f"{name} was saved with a {missing[0]}, which a model cannot hold: "
+                f"{name} was saved with {missing[0]}=, which a model cannot hold: "
                 f"pass {missing[0]}= again, or None to go without"
             )
         augmenter = cls.__new__(cls)
-        augmenter._parse(
-            text, name, _checked_options({**_with_procedure(saved), **options}), is_fitted=False
-        )
-        augmenter._inputs = inputs_of(
-            path, *map(augmenter._options.get, ["composition", "database"])
-        )
+        given = _checked_options({**_with_procedure(saved), **options})
+        augmenter._parse(text, name, given | {"exclude": None}, is_fitted=False)
+        # Held-out rows are read to suit the model's, so those come first.
+        given = _with_held_out(given, augmenter._native.rows())
+        if "exclude" in given:
+            augmenter._parse(text, name, given, is_fitted=False)
+        augmenter._options = given
+        files = [*map(given.get, ["composition", "database"]), *given.get("exclude", ())]
+        augmenter._inputs = inputs_of(path, *files)
         augmenter._type = table_type
         return augmenter
 
@@ -359,12 +365,12 @@ class Augmenter(Pickled):
         self._native, self._options = _lexsym.Augmenter.parse(text, name, judge, keywords), options
 
     def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The options that JSON can hold, and those that run code or open a file."""
+        """The options that JSON can hold, and those that run code, open a file or are held out."""
         plain, objects = {}, {}
         for key, value in self._options.items():
             if isinstance(value, Procedure):
                 plain[key] = {"text": value.text, "name": value.name}
-            elif key in ("composition", "database") or key in _ADAPTERS:
+            elif key in ("composition", "database", "exclude") or key in _ADAPTERS:
                 objects[key] = value
             else:
                 # NumPy's numbers have `item`.
@@ -415,7 +421,17 @@ def _settings(model: str, name: str) -> tuple[dict[str, Any], list[str], TableTy
 
 def _is_plain(options: dict[str, Any]) -> bool:
     """A saved composition is a spec's text. A bare string would open a file of the model's choice."""
-    return isinstance(options.get("composition", {}), dict) and "database" not in options
+    opens_file = "database" in options or "exclude" in options
+    return isinstance(options.get("composition", {}), dict) and not opens_file
+
+
+def _with_held_out(options: dict[str, Any], rows: _lexsym.Rows) -> dict[str, Any]:
+    """The options, with whatever was given as `exclude` read into `Dataset`s."""
+    if "exclude" not in options:
+        return options
+    parts = held_out_parts(options["exclude"])
+    sets = [Dataset._wrap(held_out(it, rows), inputs_of(it), TableType()) for it in parts]
+    return options | {"exclude": sets}
 
 
 def _with_procedure(plain: dict[str, Any]) -> dict[str, Any]:
@@ -427,7 +443,9 @@ def _with_procedure(plain: dict[str, Any]) -> dict[str, Any]:
 
 def _checked_options(options: Any) -> dict[str, Any]:
     if unknown := sorted(options.keys() - Options.__optional_keys__):
-        raise TypeError(f"there is no option `{unknown[0]}`")
+        is_column = unknown[0] in ("source", "target")
+        advice = ": fit on lexsym.read(table, source=, target=)" if is_column else ""
+        raise TypeError(f"there is no option `{unknown[0]}`{advice}")
     options = {**options, "composition": _adapters.as_composition(options.get("composition"))}
     if options.get("database") is not None:
         # A pickle may be opened in another folder.
@@ -436,6 +454,7 @@ def _checked_options(options: Any) -> dict[str, Any]:
 
 
 def _keywords(options: dict[str, Any], is_fitted: bool = False, **more: object) -> dict[str, Any]:
+    more["exclude"] = [it._rows for it in options.get("exclude") or ()]
     return {
         key: _ADAPTERS[key](value, is_fitted=is_fitted) if key in _ADAPTERS else value
         for key, value in {**options, **more}.items()

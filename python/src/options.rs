@@ -5,7 +5,7 @@ use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use crate::data::span_links;
+use crate::data::{Rows, span_links};
 use crate::errors::{InputError, UsageError, raise};
 use crate::files::{GivenValues, database};
 use crate::lexicons::Lexicon;
@@ -70,6 +70,10 @@ fn set(
         "lexicon" => options.lexicon = Some((*value.cast::<Lexicon>()?.get().0).clone()),
         "keep" => options.keep = value.extract()?,
         "carry" => options.carry = value.extract()?,
+        "exclude" => {
+            let sets = value.extract::<Vec<PyRef<'_, Rows>>>()?;
+            options.exclude = sets.iter().map(|it| (*it.0).clone()).collect();
+        }
         "values" => {
             let given = value.extract::<Vec<GivenValues>>()?.into_iter();
             options.values =
@@ -101,7 +105,7 @@ fn set(
         _ => return Err(PyTypeError::new_err("there is no such option")),
     }
     Ok(match key {
-        "method" | "seed" | "leave" | "carry" => None,
+        "method" | "seed" | "leave" | "carry" | "exclude" => None,
         "lexicon" | "keep" | "values" | "database" => Some(Setting::Lexicon),
         "links" | "aligner" => Some(Setting::Links),
         "max_depth" => Some(Setting::MaxDepth),

@@ -163,3 +163,26 @@ def test_the_tagger_example_trains_on_new_rows_in_each_epoch(root, encoder, scri
     )
     seen, given = map(int, printed.split("trained on ")[1].split(" sentences, made from "))
     assert seen > 2 * given
+
+
+def test_a_fit_keeps_held_out_sentences_out_of_every_call(tmp_path):
+    verbs = ["walk", "jump", "run", "look"]
+    pairs = [(it, it.upper()) for it in verbs] + [("walk twice", "WALK WALK")]
+
+    def sources(aug):
+        row = {"source": "walk twice", "target": "WALK WALK"}
+        calls = {aug(pairs[4], 4, epoch)[0] for epoch in range(12)}
+        assert calls == {aug(row, 4, epoch)["source"] for epoch in range(12)}
+        assert calls == {source for source, _ in aug.generate("all")}
+        return calls
+
+    assert sources(lexsym.Augmenter.fit(pairs)) == {"jump twice", "run twice", "look twice"}
+    held = [{"question": "Jump twice!"}]
+    aug = lexsym.Augmenter.fit(pairs, exclude=held)
+    assert sources(aug) == sources(pickle.loads(pickle.dumps(aug))) == {"run twice", "look twice"}
+
+    aug.save(tmp_path / "model.json")
+    assert "Jump twice" not in (tmp_path / "model.json").read_text()
+    with pytest.raises(lexsym.UsageError, match="exclude="):
+        lexsym.Augmenter.load(tmp_path / "model.json")
+    assert sources(lexsym.Augmenter.load(tmp_path / "model.json", exclude=held)) == sources(aug)

@@ -4,6 +4,7 @@ use super::prepare::fit_engine;
 use super::{AugmentOptions, Augmenter, Learned, Method, auto};
 use crate::Result;
 use crate::data::Examples;
+use crate::data::overlap::HeldOut;
 
 impl Augmenter {
     /// Prepares to augment examples like these.
@@ -21,13 +22,15 @@ impl Augmenter {
 pub(super) fn resume(
     examples: Examples,
     mut learned: Learned,
-    options: AugmentOptions,
+    mut options: AugmentOptions,
 ) -> Result<Augmenter> {
     options.check(&examples)?;
     let (seed, leave) = (options.seed, options.leave);
+    let exclude = std::mem::take(&mut options.exclude);
+    let held_out = HeldOut::new(&Vec::from_iter(&exclude));
     let (method, engine) = match options.method {
         Method::Auto => auto::choose(&examples, &mut learned, options)?,
         method => (method, fit_engine(&examples, &mut learned, options)?),
     };
-    Ok(Augmenter { method, seed, leave, examples, learned, engine })
+    Ok(Augmenter { method, seed, leave, exclude, held_out, examples, learned, engine })
 }

@@ -47,6 +47,7 @@ pub use options::{Amount, AugmentOptions, RunOptions, Summary};
 pub use origin::Origin;
 
 use crate::Result;
+use crate::data::overlap::HeldOut;
 use crate::data::{Example, Examples};
 use crate::learn::Induction;
 use crate::lexicon::Lexicon;
@@ -76,6 +77,9 @@ pub struct Augmenter {
     method: Method,
     seed: u64,
     leave: f64,
+    exclude: Vec<Examples>,
+    /// The same, for looking up one row.
+    held_out: HeldOut,
     examples: Examples,
     learned: Learned,
     engine: Engine,
@@ -134,8 +138,9 @@ impl Augmenter {
         write: impl FnMut(Example<'_>, &Origin) -> Result<()>,
     ) -> Result<Summary> {
         examples.check_fields(self.examples.fields())?;
-        let options =
-            RunOptions { composition: self.independent_judge(options.composition), ..options };
+        let exclude = Vec::from_iter(options.exclude.iter().copied().chain(&self.exclude));
+        let composition = self.independent_judge(options.composition);
+        let options = RunOptions { exclude: &exclude, composition, ..options };
         self.engine.run(self, examples, options, write)
     }
 

@@ -49,19 +49,15 @@ impl Augmenter {
     ) -> Result<Option<(Vec<String>, Origin)>> {
         let mut given = Examples::new(self.examples.fields());
         given.push(texts)?;
-        let Some(turn) = self.turn(index, epoch) else { return Ok(None) };
-        match self.mapper().filter(|_| self.engine.samplers.is_empty()) {
-            Some(mapper) => {
-                Ok(mapper.apply(self.with_columns(&given).at(0), index, turn, self.leave))
-            }
-            None => Ok(self
-                .draw(&self.with_columns(&given), &[Request { row: 0, index, turn }])?
-                .pop()
-                .flatten()),
+        match self.mapper().filter(|_| self.engine.samplers.is_empty() && self.exclude.is_empty()) {
+            Some(mapper) => Ok(self.turn(index, epoch).and_then(|turn| {
+                mapper.apply(self.with_columns(&given).at(0), index, turn, self.leave)
+            })),
+            None => Ok(self.apply_each(&given, &[index], epoch, None)?.pop().flatten()),
         }
     }
 
-    /// [`Self::apply`] for each example and its index. What `composition` refutes is drawn again, a
+    /// [`Self::apply`] for each example and its index. What is excluded or refuted is drawn again, a
     /// few times. No result depends on the other examples.
     ///
     /// # Errors
@@ -92,10 +88,17 @@ impl Augmenter {
             for (wanted, new) in waiting.iter().zip(self.draw(examples, &waiting)?) {
                 made[wanted.row] = new;
             }
-            let Some(composition) = self.independent_judge(composition) else { break };
-            let is_own = |origin: &Origin| self.samples_from(origin.sampler, composition);
-            waiting.retain(|it| made[it.row].as_ref().is_some_and(|it| !is_own(&it.1)));
-            self.drop_refuted(composition, &waiting, &mut made)?;
+            waiting.retain(|it| made[it.row].is_some());
+            self.drop_held_out(&waiting, &mut made)?;
+            if let Some(composition) = self.independent_judge(composition) {
+                let is_judged = |it: &Request| {
+                    made[it.row]
+                        .as_ref()
+                        .is_some_and(|it| !self.samples_from(it.1.sampler, composition))
+                };
+                let judged = Vec::from_iter(waiting.iter().copied().filter(is_judged));
+                self.drop_refuted(composition, &judged, &mut made)?;
+            }
             waiting.retain(|it| made[it.row].is_none());
             waiting.iter_mut().for_each(|it| it.turn = random(attempt, epoch, 0).random());
         }
@@ -233,6 +236,18 @@ impl Augmenter {
             open.into_iter().zip(samples).for_each(|((place, _), sample)| *place = sample);
         }
         Ok(made)
+    }
+
+    fn drop_held_out(&self, drawn: &[Request], made: &mut [Option<Made>]) -> Result<()> {
+        let mut row = Examples::new(self.examples.fields());
+        for request in drawn.iter().filter(|_| !self.exclude.is_empty()) {
+            row.clear();
+            made[request.row].iter().try_for_each(|(texts, _)| row.push(texts))?;
+            if row.iter().any(|it| self.held_out.holds(it)) {
+                made[request.row] = None;
+            }
+        }
+        Ok(())
     }
 
     /// Judges what was just `drawn`, all of which is in `made`.

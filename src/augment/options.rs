@@ -21,6 +21,9 @@ pub struct AugmentOptions {
     pub seed: u64,
     /// The probability that [`Augmenter::apply`](super::Augmenter::apply) leaves an example as it is.
     pub leave: f64,
+    /// As [`RunOptions::exclude`], for every run and for [`Augmenter::apply`](super::Augmenter::apply)
+    /// too. A saved model does not hold these.
+    pub exclude: Vec<Examples>,
     /// For methods that map symbols. Without one, a lexicon is learned from the examples.
     pub lexicon: Option<Lexicon>,
     /// For methods that map symbols: words and phrases that must never change.

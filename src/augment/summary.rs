@@ -174,7 +174,9 @@ fn why_none(augmenter: &Augmenter, summary: &Summary) -> &'static str {
             "the composition refutes all that were tried\n  help: `lexsym soundness` gives a smallest counterexample"
         }
         _ if summary.excluded > 0 => "all that can be made are in the --exclude file",
-        _ if !summary.filtered.is_empty() => "every change was removed by a filter",
+        _ if !summary.filtered.is_empty() => {
+            "every change was removed by a filter, since the row might have been wrong\n  help: add rows, or new values with --values FILE"
+        }
         _ if !summary.withheld.is_empty() => "more depends on each word than its meaning",
         _ if summary.repeats > 0 && !mapper.lexicon().settings().annotated => {
             "everything that this lexicon can make is in the data already\n  help: add words to the lexicon (`lexsym induce DATA -o FILE` saves the learned one)"

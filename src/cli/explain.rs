@@ -102,7 +102,7 @@ fn as_text(Outcome { lexicon, from, to, answer, contrast }: Outcome<'_>) -> Stri
         (None, None) => return format!("{from} cannot become {to}"),
         (None, Some(contrast)) => of_contrast(lexicon, contrast),
         (Some(obstacle), Some(contrast)) if obstacle.facts.len() > SHORT => format!(
-            "{}\n{} show it without the orbits; --json lists them",
+            "{}\n{} prove it by themselves; --json lists them",
             of_contrast(lexicon, contrast),
             summary(lexicon, &obstacle.facts)
         ),
@@ -116,7 +116,7 @@ fn of_contrast(lexicon: &Lexicon, contrast: &Contrast) -> String {
     let (symbol, replacement) = (lexicon.name(*symbol), lexicon.name(*replacement));
     let mut lines = vec![spelled(lexicon, fact), cited(lexicon, fact)];
     lines.push(format!(
-        "with {replacement} in place of {symbol}, this is false wherever a symmetry takes the rest"
+        "with {replacement} in place of {symbol}, this is no fact, whatever a symmetry makes of the other symbols"
     ));
     lines.extend(orbits.iter().map(|(member, orbit)| {
         let others = Vec::from_iter(orbit.iter().filter(|&it| it != member).copied());

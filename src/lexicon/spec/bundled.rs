@@ -47,7 +47,7 @@ pub(crate) fn file_or_bundled(path: &Path, encoding: Encoding) -> Result<Cow<'st
         // An old version of a spec, piped in, would silently take the new versions of its files.
         Ok(text) if !path.is_file() && names_files(&text) => {
             let cause = "a spec that names other files cannot come through a pipe";
-            let help = "their paths are relative to the spec, so save it beside them".to_owned();
+            let help = "their paths are relative to the spec, so give its path; to compare versions of an included file, pipe that file".to_owned();
             Err(InputError::in_file(input_name(path), cause).with_help(help).into())
         }
         text => text.map(Cow::Owned),

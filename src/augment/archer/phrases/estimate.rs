@@ -81,13 +81,18 @@ impl Estimate {
 
     /// Why no rows should be written, and what to try.
     pub(super) fn objection(&self) -> Option<String> {
-        let is_sound = self.parsed > 0
-            && 100 * self.parsed >= LEAST_PARSED_PERCENT * self.held_out
-            && 100 * self.right >= LEAST_RIGHT_PERCENT * self.parsed
-            && 100 * self.read_back >= LEAST_READ_BACK_PERCENT * self.drawn;
-        (!is_sound).then(|| format!(
-            "`archer` cannot vouch for its rows here; {}, where {LEAST_PARSED_PERCENT}%, {LEAST_RIGHT_PERCENT}% and {LEAST_READ_BACK_PERCENT}% are needed\n  help: `--method auto` uses the methods that suit this data",
-            self.note()
+        let Self { held_out, parsed, right, drawn, read_back } = *self;
+        let floors = [
+            (parsed, held_out.max(1), LEAST_PARSED_PERCENT, "of those rows must parse"),
+            (right, parsed, LEAST_RIGHT_PERCENT, "of the parses must be right"),
+            (read_back, drawn, LEAST_READ_BACK_PERCENT, "of samples must parse back"),
+        ];
+        let missed = floors.iter().filter(|(part, whole, floor, _)| 100 * part < floor * whole);
+        let missed = Vec::from_iter(missed.map(|(_, _, floor, what)| format!("{floor}% {what}")));
+        (!missed.is_empty()).then(|| format!(
+            "`archer` cannot vouch for its rows here; {}; but {}\n  help: `--method auto` uses the methods that suit this data",
+            self.note(),
+            missed.join(", and ")
         ))
     }
 }
