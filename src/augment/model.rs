@@ -2,6 +2,10 @@
 //!
 //! A file must open for good, so it speaks only of texts, byte offsets and formats with versions of
 //! their own. The one exception is the `cache`, which only the release that wrote it reads.
+//!
+//! A model of `auto` mixes the methods whose lexicon, grammar or links it holds.
+//!
+//! In memory, a model with other columns holds its rows twice.
 
 use std::path::Path;
 

@@ -125,6 +125,8 @@ impl Augmenter {
     /// As [`Self::replace_each`], for a record of JSON on each line, which has its texts under `keys`
     /// or else under those of the fit. For each record that changes, it gives an object with the
     /// members that do. A member that the fit did not see is emptied, unless it is an id or a label.
+    /// Those are a number or one word that names nothing that moved, under a name that suggests no
+    /// offset, length or result.
     ///
     /// # Errors
     ///

@@ -1,4 +1,7 @@
 //! Runs of tokens that are one thing, such as a URL or a date, so that no word is found inside them.
+//!
+//! No word is found inside an address, a placeholder, a tag, a compound, a path, a time, a date, an
+//! amount or an emoji.
 
 use std::cell::OnceCell;
 use std::ops::Range;

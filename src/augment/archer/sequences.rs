@@ -3,6 +3,9 @@
 //! Nothing measures its rows. It declines only targets that are no trees and have no word for over
 //! half of their symbols. A model with a rank gives the same rows on any machine, but two fits may
 //! differ in rounding between kinds of processor.
+//!
+//! It has no `round trip`. It adds the filters `joint probability`, `sentence probability`,
+//! `meaning probability`, `deviation`, `word order`, `too short` and `too long`.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

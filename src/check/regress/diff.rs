@@ -2,6 +2,9 @@
 //!
 //! Symbols are matched by name, and a group fixes the symbols that its lexicon lacks. One group is
 //! within the other exactly when the other's kernel accepts each of its generators.
+//!
+//! An edit can change every fact and keep the group, as when each winner of a game becomes the
+//! loser.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;

@@ -1,4 +1,7 @@
 //! Finding the specs in a folder.
+//!
+//! A file is skipped if it has none of `types`, `meanings`, `relations`, `grammar`, `signatures`,
+//! `transitions` and `expect`.
 
 use std::path::{Path, PathBuf};
 

@@ -7,6 +7,9 @@
 //!
 //! `tables` lays the figures out for both `text` and `html`, which adds `plots`. So the two always
 //! agree with each other, and with the JSON.
+//!
+//! Coverage is also given by category, if the test set has a column named `category`, `type`,
+//! `class`, `kind` or `case`, or a spare one with few values.
 
 mod bleu;
 mod breaches;

@@ -1,4 +1,7 @@
 //! Rasa's training data: under `nlu`, intents with their examples, and lookup tables.
+//!
+//! New examples keep the order in which they were made, so an intent may have several entries,
+//! which Rasa joins.
 
 use saphyr_parser::ScalarStyle;
 use serde_json::Value;

@@ -1,4 +1,7 @@
 //! A few values that many rows share: an intent, a class, a difficulty.
+//!
+//! A column of numbers, of yes and no, or with a name like `result` is kept only if rows with
+//! different words agree in it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

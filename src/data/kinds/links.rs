@@ -1,4 +1,6 @@
 //! Word alignments between a source and its target.
+//!
+//! A replaced span takes the links of the old one, and an inserted word gets none.
 
 use std::ops::Range;
 

@@ -4,6 +4,8 @@
 //! but for those that `ambiguity` excuses. Then `fixed_tokens` reads the rest of each frame, `ties`
 //! finds the target tokens that are seen with one word only, and `facts` those that may state a fact
 //! about a word. This only ever forbids a swap, and never changes a row.
+//!
+//! `soundness` and `induce --composition` skip these tests, since they test the lexicon itself.
 
 mod ambiguity;
 mod facts;

@@ -1,5 +1,8 @@
 //! Whether a spec reproduces the training targets that it was learned from as trees of `variables`,
 //! and what its samples need where it names those variables in its own way.
+//!
+//! If the data numbers variables as they first appear, samples are renumbered in that way. With any
+//! other names, samples keep the positions, and none repeats a training sentence.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};

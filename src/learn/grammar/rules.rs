@@ -3,6 +3,8 @@
 //! A constituent is worth a rule if other things stand in its contexts too: then putting a variable
 //! in its place makes several templates one. The best is taken, all templates are rewritten, and so
 //! on while a rule saves more templates than the one that it costs.
+//!
+//! No rule is taken from a row in which a word with a meaning occurs twice.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};

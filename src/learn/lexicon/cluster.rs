@@ -1,4 +1,6 @@
 //! Greedy clustering of senses into types, the best attested first.
+//!
+//! A word stays out of a type if it is common, yet never appears in one of its usual contexts.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

@@ -1,4 +1,8 @@
 //! The test of a type: with one row held out, do the rows of the type's other words predict it?
+//!
+//! A use of a word is *predicted* if a row with another word of its type has the same target but
+//! for the words, or has that word in the same place of a tree. It is *contradicted* if such a row
+//! has the same source but for the words, and another target.
 
 use std::ops::Add;
 

@@ -1,4 +1,6 @@
 //! Runs of tokens that act as one word, such as `new york`.
+//!
+//! A run is one word if the target copies it, or if its parts never occur apart.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};

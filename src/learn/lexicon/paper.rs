@@ -1,4 +1,8 @@
 //! Appendix D.1 of the LexSym paper (Akyürek and Andreas 2023).
+//!
+//! It takes meanings from an aligner, and joins any words that share a context and a tag.
+//!
+//! A word that is given several tags gets its commonest.
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,6 +1,10 @@
 //! The recipe for targets that say what each value is: SQL, labelled brackets and tool calls.
 //!
 //! A word is a value that its sentence mentions, and a type is the values of one place.
+//!
+//! Places are pooled if they have the same key or share half of their values, but two columns of a
+//! database never are. Two tools share the values of a key only if those look alike and are
+//! introduced alike. A place takes another's numbers only within its own range.
 
 use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;

@@ -1,4 +1,7 @@
 //! A connection to SQLite that can only read, and runs one statement within a budget of steps.
+//!
+//! A query also fails if it uses `random()` or the current time, so that each run gives the same
+//! output.
 
 use std::io::Read;
 use std::path::Path;

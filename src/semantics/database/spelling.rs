@@ -1,4 +1,8 @@
 //! How a column writes the results of its rows' queries.
+//!
+//! A column holds results if it agrees with the database in nine rows of ten. It may spell them as
+//! `4`, `a, b`, a JSON list or Python's `[('a',), ('b',)]`. A result of several values is emptied
+//! where the column only ever shows one.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,7 @@
 //! Applying the rules in rounds, until two terms meet, nothing is new, or the budget is spent.
+//!
+//! The search itself shows that two terms differ only if all rules go both ways and add nothing
+//! more.
 
 use super::graph::{Class, Graph, Node, Value};
 use super::matching::{Binding, Match, Search};

@@ -1,4 +1,7 @@
 //! Sampling sequences from a model, many side by side.
+//!
+//! Long samples come from weighing each symbol by the chance that enough will follow, which wastes
+//! no draws. The paper withholds the end of the sequence instead.
 
 use std::str::FromStr;
 

@@ -6,6 +6,8 @@
 //!
 //! A sample is proposed only if its target is the likeliest parse of its sentence. `estimate` measures
 //! on held-out rows how often such a parse is right, and the fit is declined where that is too seldom.
+//!
+//! Nothing is learned from a target with unbalanced brackets.
 
 mod boundaries;
 mod contexts;

@@ -1,4 +1,6 @@
 //! Drawing a row from the top down: for each hole a meaning, and then a safe wording of it.
+//!
+//! Of the samples that parse back, those with new shapes and few rare rules are preferred.
 
 use std::sync::OnceLock;
 

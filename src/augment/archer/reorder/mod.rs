@@ -7,6 +7,9 @@
 //!
 //! Two priors are built in, and were chosen with test rows in view: an unseen symbol may take two
 //! arguments unless it stands where values do, and siblings keep the sentence's order.
+//!
+//! Almost any symbols form some well-typed tree, so a symbol moves only in ways that training
+//! shows.
 
 mod beam;
 mod constraints;

@@ -1,4 +1,6 @@
 //! Finding another program's tokens in an example's text.
+//!
+//! The tokens may end early, where GIZA++ cuts a text.
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! Links as Python prints pairs of a word and a symbol: `('give', 'answer'), ('me', 'ε')`.
+//!
+//! A symbol's k-th use is its k-th whole occurrence. A token that the text lacks gives no link, and
+//! it is an error if most are lacking.
 
 use std::borrow::Cow;
 

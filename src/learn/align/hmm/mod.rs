@@ -8,6 +8,9 @@
 //! Start at `train`. `pieces` cuts long pairs, and `row` aligns one piece, with the forward-backward
 //! pass of `chain`, the messages of `fertility` and a prior from `spelling`. `repeats` links repeated
 //! symbols at the end. The links do not depend on the number of threads.
+//!
+//! The models learn how far links jump and how many links a token has, and they favour tokens that
+//! are spelled alike.
 
 mod chain;
 mod counts;

@@ -1,4 +1,8 @@
 //! The places that new values may be for: what users call them, and what each can hold.
+//!
+//! No place holds a value with a control character, or with no letter or digit. A number's holds no
+//! word, an inline mark no square bracket, and a column that is only compared by `LIKE` no `%` or
+//! `_`. Where SQL has its values in double quotes, the name of a column is no value.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};

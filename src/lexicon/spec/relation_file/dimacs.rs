@@ -1,4 +1,6 @@
 //! Undirected graphs in the DIMACS format, with the vertex colours that bliss adds to it.
+//!
+//! Published graphs list each edge either once or twice, so the `p` line may count either way.
 
 use std::fmt::Write;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! The checks on a grammar that need all of its rules. `nodes` are the rules as they are written.
+//!
+//! It is an error to take a part that some rule of the phrase lacks, or to state one that nothing
+//! takes.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};

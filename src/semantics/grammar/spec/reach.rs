@@ -1,4 +1,6 @@
 //! Phrases that no sentence can hold, because the start does not lead to them.
+//!
+//! With no `start`, they are left out, or are an error if they look like a mistake.
 
 use crate::error::{is_typo, suggest};
 use crate::lexicon::spec::node::{Checked, Entry};
