@@ -175,7 +175,7 @@ fn geo(bench: &Bench) {
     for split in ["question", "query", "length"] {
         bench.score(&format!("split data/geo/EN.csv {split} {split}"));
         let rows = pairs(bench.folder.path(&format!("{split}/train.csv")));
-        assert!(fit(bench, split, &rows).objection().unwrap().contains("archer"));
+        assert!(fit(bench, split, &rows).objection().unwrap().contains("--method auto"));
     }
 }
 
