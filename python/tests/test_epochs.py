@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+import subprocess
+import sys
 import warnings
 
 import datasets
@@ -186,3 +188,5 @@ def test_a_fit_keeps_held_out_sentences_out_of_every_call(tmp_path):
     with pytest.raises(lexsym.UsageError, match="exclude="):
         lexsym.Augmenter.load(tmp_path / "model.json")
     assert sources(lexsym.Augmenter.load(tmp_path / "model.json", exclude=held)) == sources(aug)
+    command = [sys.executable, "-m", "lexsym", "generate", tmp_path / "model.json"]
+    assert b"--exclude FILE" in subprocess.run(command, capture_output=True, check=False).stderr

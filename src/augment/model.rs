@@ -60,6 +60,9 @@ struct StoredLearning {
     /// Its path is not kept, since opening a model must open nothing else.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     had_database: bool,
+    /// Held-out rows are not kept, since a model is shared.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    had_exclude: bool,
 }
 
 /// What follows from the rest, but slowly. Each release may give its `content` another shape.
@@ -73,6 +76,8 @@ struct Cache {
 pub(crate) struct Model {
     pub(crate) augmenter: Augmenter,
     pub(crate) layout: Layout,
+    /// Whether rows were held out of it, which must be given again.
+    pub(crate) had_exclude: bool,
 }
 
 impl Model {
@@ -121,6 +126,7 @@ impl Model {
         if options.method == Method::Auto && chosen.len() < 2 {
             return Err(damaged("it lacks the methods that it mixes".to_owned()).into());
         }
+        let had_exclude = learned.had_exclude;
         let mut learned = Learned {
             chosen,
             links,
@@ -140,7 +146,7 @@ impl Model {
             None => {}
         }
         let augmenter = super::fit::resume(examples, learned, options)?;
-        Ok(Self { augmenter, layout: layout.unwrap_or_default() })
+        Ok(Self { augmenter, layout: layout.unwrap_or_default(), had_exclude })
     }
 
     pub(crate) fn json(augmenter: &Augmenter, layout: Layout) -> String {
@@ -214,6 +220,7 @@ fn write(augmenter: &Augmenter, layout: Option<Layout>, settings: Option<Box<Raw
             rank: archer.as_ref().map(Fitted::rank),
             has_new_values: *has_new_values,
             had_database: *had_database,
+            had_exclude: !augmenter.exclude.is_empty(),
         },
         cache: content.map(|content| Cache { release: RELEASE.to_owned(), content }),
         settings,

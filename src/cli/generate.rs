@@ -75,7 +75,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         }
         // A model samples from its own grammar, and the composition only judges.
         options.procedure.iter_mut().for_each(|procedure| procedure.grammar = None);
-        let Model { augmenter, layout } = Model::parse(&text, &name, options)?;
+        let Model { augmenter, layout, had_exclude } = Model::parse(&text, &name, options)?;
+        if had_exclude && rows.exclude.is_empty() {
+            return Err(Error::Usage(format!(
+                "{name} was fitted with held-out rows, which it does not hold\n  help: name them with --exclude FILE"
+            )));
+        }
         drop(text);
         let data = Dataset::stand_in(&name, &layout, augmenter.examples())?;
         (augmenter, data)

@@ -39,7 +39,7 @@ pub(super) struct RowArguments {
 
     /// Write no example whose source is in any column of this file, such as a test set; may be repeated
     #[arg(long, value_name = "FILE")]
-    exclude: Vec<PathBuf>,
+    pub(super) exclude: Vec<PathBuf>,
 
     /// Keep the parent's value in this column wherever it would be emptied; may be repeated
     #[arg(long, value_name = "COLUMN")]

@@ -175,7 +175,7 @@ fn a_spec_with_a_misspelt_table_is_not_skipped_in_a_folder() {
     for table in ["expects", "Expect", "expcet", "expectations"] {
         let folder = Folder::with(&[
             ("good.toml", "types.t = ['a', 'b']\n[[expect]]\norder = 2\n"),
-            ("tool.toml", "type = 'library'\n"),
+            ("tool.toml", "type = 'library'\nexpected_rows = 5\n"),
             ("bad.toml", &format!("include = ['good.toml']\n[[{table}]]\norder = 3\n")),
         ]);
         folder.run("test .").exits(2).says(table).says("1 broken spec");

@@ -181,3 +181,24 @@ fn a_training_source_gets_no_other_target() {
     ]);
     assert_eq!(made, ["who chairs Owls\tSELECT chair FROM club WHERE name = 'Owls'"]);
 }
+
+#[test]
+fn the_tokens_of_a_formula_in_a_list_are_not_all_of_one_type() {
+    let mut rows = Vec::new();
+    for (nth, (words, operator)) in
+        [("map of", "map"), ("weather in", "weather"), ("fly to", "go")].iter().enumerate()
+    {
+        for (at, town) in ["Oslo", "Lima", "Rome", "Bern"].iter().enumerate() {
+            let row = (format!("{words} {town}"), json!([operator, "(", town, ")"]).to_string());
+            rows.extend((at != nth).then_some(row));
+        }
+    }
+    assert_eq!(
+        all(&Vec::from_iter(rows.iter().map(|it| (&*it.0, &*it.1)))),
+        [
+            "fly to Rome\t[\"go\",\"(\",\"Rome\",\")\"]",
+            "map of Oslo\t[\"map\",\"(\",\"Oslo\",\")\"]",
+            "weather in Lima\t[\"weather\",\"(\",\"Lima\",\")\"]",
+        ]
+    );
+}

@@ -67,6 +67,16 @@ fn a_call_is_one_target_whatever_the_source_is_named() {
 }
 
 #[test]
+fn an_object_beside_two_texts_is_no_target() {
+    let rows = [("walk", "WALK"), ("jump", "JUMP"), ("walk twice", "WALK WALK")];
+    let rows = rows.map(|(en, fr)| json!({"en": en, "fr": fr, "label": {"by": "a", "quality": 3}}));
+    Folder::with(&[("d.jsonl", &lines(rows))])
+        .run("augment d.jsonl")
+        .exits(0)
+        .says("target = `fr`");
+}
+
+#[test]
 fn trusted_columns_are_found_in_any_case() {
     let folder = Folder::with(&[
         ("t.csv", "id,source,target\n1,a red van,van(RED)\n"),

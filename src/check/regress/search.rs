@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::data::Encoding;
@@ -36,8 +36,12 @@ pub(crate) fn specs_at(path: &Path) -> Result<Vec<PathBuf>> {
 fn may_be_spec(path: &Path) -> bool {
     let is_foreign = |text: String| {
         text.len() <= MAX_BYTES
-            && DeTable::parse(&text)
-                .is_ok_and(|table| !table.get_ref().keys().any(|key| is_section(key.get_ref())))
+            && DeTable::parse(&text).is_ok_and(|table| {
+                !table
+                    .get_ref()
+                    .iter()
+                    .any(|(key, value)| is_section(key.get_ref(), value.get_ref()))
+            })
     };
     let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
     name.strip_suffix(b".gz").unwrap_or(&name).ends_with(b".toml")
@@ -46,10 +50,12 @@ fn may_be_spec(path: &Path) -> bool {
 }
 
 /// A misspelt one counts, or a spec's expectations would be skipped without a word.
-fn is_section(key: &str) -> bool {
-    let key = key.to_lowercase();
+fn is_section(key: &str, value: &DeValue<'_>) -> bool {
     let mut sections = ["types", "meanings", "relations", "expect"].iter().chain(SECTIONS);
-    // `type` is a key of many other files.
-    key.starts_with("expect")
-        || key != "type" && sections.any(|section| strsim::osa_distance(&key, section) <= 1)
+    let is_table = value.is_table()
+        || value.as_array().is_some_and(|it| it.iter().any(|it| it.get_ref().is_table()));
+    let lower = key.to_lowercase();
+    let is_like =
+        |section| lower.starts_with("expect") || strsim::osa_distance(&lower, section) <= 1;
+    sections.any(|section| key == *section || is_table && is_like(section))
 }

@@ -48,7 +48,10 @@ pub(super) fn whole(
     // The source too is inside `{"translation": {"en": …, "de": …}}`.
     let seeks_target =
         !is_given(TARGET) && (is_given(SOURCE) || names.iter().any(|name| is_among(SOURCES, name)));
-    let has_other_text = names.iter().any(|name| !name.contains('.') && !is_id(name));
+    // A lone sentence beside the objects is the source, whatever its key.
+    let others =
+        Vec::from_iter((0..names.len()).filter(|&at| keys[at].is_none() && !is_id(&names[at])));
+    let has_other_text = matches!(others[..], [at] if grid.cells.iter().any(|it| it.column() == at && text[it.span()].contains(' ')));
     let is_whole = |key: &str, members: &Members| {
         let is_opened =
             asked().any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')));

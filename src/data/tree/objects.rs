@@ -28,6 +28,13 @@ pub(super) fn is_json(text: &str) -> bool {
     Json::parse_nested(text).is_some()
 }
 
+/// Whether the text is a list of strings, one of which is a sign such as `(`.
+pub(super) fn is_token_list(text: &str) -> bool {
+    let is_sign =
+        |it: &String| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_punctuation());
+    serde_json::from_str::<Vec<String>>(text).is_ok_and(|items| items.iter().any(is_sign))
+}
+
 /// Whether operators are commonly arguments of others, which makes them a language's words.
 pub(super) fn are_terms(texts: &[&str]) -> bool {
     fn height(json: &Json<'_>) -> usize {

@@ -77,7 +77,10 @@ impl Syntax {
             let count = texts.iter().filter(|text| test(text)).count();
             count > 0 && count as f64 >= MOST * texts.len() as f64
         };
-        if mostly(objects::is_json) {
+        // The items of a tokenised formula are not values of one kind, so it is read as words.
+        if 3 * texts.iter().filter(|text| objects::is_token_list(text)).count() > texts.len() {
+            None
+        } else if mostly(objects::is_json) {
             Some(if objects::are_terms(&texts) { Self::JsonTerms } else { Self::Json })
         } else if mostly(sql::is_query) {
             Some(Self::Sql)

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::alternations;
 use super::contexts::{Place, Slot, each_context};
-use super::pronouns::{FamilyEvidence, Pronouns, gender};
+use super::pronouns::{FamilyEvidence, Pronouns, is_reflexive};
 use super::sandhi::Sandhi;
 use super::sentences::{Families, Sample, Sentence};
 use super::slots::{FilledSlot, Form, Occurrences, Usage};
@@ -363,7 +363,7 @@ impl Classes {
         });
         is_allowed
             && (has_article || !self.after_articles.contains(&other))
-            && self.pronouns.allow(family, (sentence, at), other, |it| gender(it).is_some())
+            && self.pronouns.allow(family, (sentence, at), other, is_reflexive)
             && !self.may_need_other_article(family, (sentence, at), [word, other])
     }
 

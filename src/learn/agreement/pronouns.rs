@@ -44,12 +44,9 @@ type Candidate = (Reach, Vec<Symbol>);
 pub(super) struct Pronouns(FxHashMap<usize, FxHashMap<Box<str>, Candidate>>);
 
 /// Data with only men's names never shows that `himself` depends on the name, so English is listed.
-const GENDERS: [[&str; 4]; 2] =
-    [["himself", "he", "him", "his"], ["herself", "she", "her", "hers"]];
-
-/// The gender of an English pronoun, as an index.
-pub(super) fn gender(token: &str) -> Option<usize> {
-    GENDERS.iter().position(|pronouns| pronouns.contains(&token))
+/// Other pronouns may refer to someone else.
+pub(super) fn is_reflexive(token: &str) -> bool {
+    ["himself", "herself"].contains(&token)
 }
 
 impl Pronouns {
@@ -70,7 +67,7 @@ impl Pronouns {
                 && !sandhi.is_form(form.token)
         };
         let short = Vec::from_iter(forms.iter().filter(|it| is_candidate(it, FUNCTION_WORD - 1)));
-        let mut candidates = FxHashMap::<Box<str>, Candidate>::default();
+        let mut candidates = FxHashMap::default();
         let mut add_candidate = |form: &Form<'_>, reach| {
             candidates.insert(form.token.into(), (reach, form.words.clone()));
         };
@@ -96,17 +93,10 @@ impl Pronouns {
                 add_candidate(form, Reach::Anywhere);
             }
         }
-        // Only a reflexive shows a word without a capital to be a person.
-        let are_names = mostly_start(char::is_uppercase);
-        for form in forms.iter().filter(|it| are_names || it.token.ends_with("self")) {
-            let Some(own) = gender(form.token) else { continue };
-            let alike = forms.iter().filter(|it| gender(it.token) == Some(own));
-            let mut words = Vec::from_iter(alike.flat_map(|it| &it.words).copied());
-            words.sort_unstable();
-            let reach =
-                candidates.get(form.token).map_or(Reach::After, |it| it.0.max(Reach::After));
-            candidates.insert(form.token.into(), (reach, words));
-        }
+        forms
+            .iter()
+            .filter(|it| is_reflexive(it.token))
+            .for_each(|it| add_candidate(it, Reach::Anywhere));
         self.0.extend((!candidates.is_empty()).then_some((family, candidates)));
     }
 

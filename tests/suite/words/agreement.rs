@@ -249,9 +249,12 @@ fn a_number_keeps_to_the_range_that_its_neighbour_may_have() {
 }
 
 #[test]
-fn an_english_pronoun_keeps_to_its_gender_although_no_row_has_the_other() {
-    let men =
-        ["tell Karl to wash himself => wash(Karl)", "tell Emil to wash himself => wash(Emil)"];
+fn an_english_reflexive_keeps_to_its_gender_although_no_row_has_the_other() {
+    let men = [
+        "tell Karl to wash himself => wash(Karl)",
+        "tell Emil to wash himself => wash(Emil)",
+        "has Nora met him => met(Nora)",
+    ];
     assert_eq!(beside(&CALLS, &NAMES, &men), NONE);
     let slots = [
         "tell Karl to wash himself => tell [who : Karl] to wash himself",
