@@ -14,7 +14,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
 pub(crate) struct Columns {
     pub(crate) list: Vec<Column>,
-    /// The one that parts the rows into worlds with their own names.
+    /// The one that parts the rows into domains with their own names.
     pub(crate) scope: Option<usize>,
     /// Whether the file tells a number from a text of digits, as JSON does.
     pub(crate) is_typed: bool,
@@ -193,13 +193,13 @@ impl Examples {
 
     /// The rows for each value of the scope column. With no scope, all rows are under the empty name.
     pub(crate) fn by_scope(&self) -> indexmap::IndexMap<Cow<'_, str>, Vec<usize>> {
-        let mut worlds = indexmap::IndexMap::<_, Vec<_>>::new();
+        let mut domains = indexmap::IndexMap::<_, Vec<_>>::new();
         for example in self.iter() {
             let name =
                 self.scope().and_then(|scope| example.cell(scope)).map_or("", |cell| cell.text);
-            worlds.entry(composed(name)).or_default().push(example.row);
+            domains.entry(composed(name)).or_default().push(example.row);
         }
-        worlds
+        domains
     }
 
     /// The columns besides the texts, and the texts' keys, if there are any.

@@ -31,7 +31,7 @@ pub(crate) struct Entries {
     /// The field that meanings are tied to.
     pub(crate) meanings_in: Option<String>,
     pub(crate) settings: Settings,
-    /// The types, meanings and fixed words of each *world*: the rows with one value in the scope's column.
+    /// The types, meanings and fixed words of each *domain*: the rows with one value in the scope's column.
     pub(crate) within: IndexMap<String, Entries>,
 }
 
@@ -54,21 +54,21 @@ impl Entries {
         let mut builder = Builder::default();
         builder.settings = self.settings.clone();
         let none = EntryOffsets::default();
-        for (nth, (world, entries)) in self.worlds().enumerate() {
+        for (nth, (domain, entries)) in self.domains().enumerate() {
             let offsets =
                 nth.checked_sub(1).map_or(offsets, |at| offsets.within.get(at).unwrap_or(&none));
             entries.compile(
-                Compiler::new(self, world, entries, &offsets.meanings, &mut builder),
+                Compiler::new(self, domain, entries, &offsets.meanings, &mut builder),
                 offsets,
             );
         }
         builder
     }
 
-    /// The entries that hold everywhere, and then those of each world.
-    pub(crate) fn worlds(&self) -> impl Iterator<Item = (Option<&str>, &Self)> {
+    /// The entries that hold everywhere, and then those of each domain.
+    pub(crate) fn domains(&self) -> impl Iterator<Item = (Option<&str>, &Self)> {
         std::iter::once((None, self))
-            .chain(self.within.iter().map(|(world, it)| (Some(world.as_str()), it)))
+            .chain(self.within.iter().map(|(domain, it)| (Some(domain.as_str()), it)))
     }
 
     fn compile<'a>(&'a self, mut compiler: Compiler<'a>, offsets: &EntryOffsets) {
@@ -79,7 +79,7 @@ impl Entries {
             let members: Vec<Symbol> = members.collect();
             let at = offsets.types.get(index).map_or(&[][..], Vec::as_slice);
             compiler.builder.relate(
-                &name_within(compiler.world.as_deref(), &word_type.name),
+                &name_within(compiler.domain.as_deref(), &word_type.name),
                 1,
                 &members,
                 at,
@@ -90,7 +90,7 @@ impl Entries {
             let symbol = compiler.member(word, PLAIN);
             let at = offsets.fixed.get(index).copied();
             compiler.builder.relate(
-                &name_within(compiler.world.as_deref(), &format!("fixed {word}")),
+                &name_within(compiler.domain.as_deref(), &format!("fixed {word}")),
                 1,
                 &[symbol],
                 at.as_slice(),
@@ -102,9 +102,9 @@ impl Entries {
     }
 }
 
-/// The name of a symbol or a relation that may be of one world: `zoo/otter`.
-pub(crate) fn name_within(world: Option<&str>, name: &str) -> String {
-    world.map_or_else(|| name.to_owned(), |world| format!("{world}/{name}"))
+/// The name of a symbol or a relation that may be of one domain: `zoo/otter`.
+pub(crate) fn name_within(domain: Option<&str>, name: &str) -> String {
+    domain.map_or_else(|| name.to_owned(), |domain| format!("{domain}/{name}"))
 }
 
 /// What tells a symbol from all others: its text, field and sense.
@@ -122,15 +122,15 @@ struct Compiler<'a> {
     /// The `after` of each sense, which all its symbols share.
     senses: IndexSet<Arc<[String]>>,
     symbols: FxHashMap<Identity<'a>, Symbol>,
-    world: Option<Arc<str>>,
+    domain: Option<Arc<str>>,
     builder: &'a mut Builder,
 }
 
 impl<'a> Compiler<'a> {
-    /// `whole` says which fields the `entries` of a world are tied to.
+    /// `whole` says which fields the `entries` of a domain are tied to.
     fn new(
         whole: &'a Entries,
-        world: Option<&str>,
+        domain: Option<&str>,
         entries: &'a Entries,
         meaning_offsets: &'a [usize],
         builder: &'a mut Builder,
@@ -149,7 +149,7 @@ impl<'a> Compiler<'a> {
             all_meanings,
             senses: IndexSet::from([Arc::default()]),
             symbols: FxHashMap::default(),
-            world: world.map(Arc::from),
+            domain: domain.map(Arc::from),
             builder,
         }
     }
@@ -173,21 +173,21 @@ impl<'a> Compiler<'a> {
     }
 
     fn symbol(&mut self, text: &str, field: Option<&'a str>, sense: usize, after: usize) -> Symbol {
-        let (builder, senses, world) = (&mut *self.builder, &self.senses, &self.world);
+        let (builder, senses, domain) = (&mut *self.builder, &self.senses, &self.domain);
         // A word keeps the plain name, whichever comes first.
         let yields_to_word = field != self.words_in && self.entries.meanings.contains_key(text);
         let identity = (composed(text).into_owned(), field, sense);
         *self.symbols.entry(identity).or_insert_with(|| {
             let mut name =
                 senses[sense].first().map_or(text.to_owned(), |head| format!("{text}#{head}"));
-            name = name_within(world.as_deref(), &name);
+            name = name_within(domain.as_deref(), &name);
             if yields_to_word {
                 name = name_in_field(&name, field);
             }
             let sign = Sign {
                 field: field.map(Into::into),
                 after: Arc::clone(&senses[after]),
-                within: world.clone(),
+                within: domain.clone(),
                 ..Sign::default()
             };
             builder.declare_unique(name, text, &sign)

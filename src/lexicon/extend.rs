@@ -15,9 +15,9 @@ impl Lexicon {
         let text = |&symbol: &Symbol| self.text(symbol).to_owned();
         for relation in self.structure.types() {
             let Some(&first) = relation.members.first() else { continue };
-            let (world, name) = self.world_and_name(relation);
-            let entries = match world {
-                Some(world) => whole.within.entry(world.to_owned()).or_default(),
+            let (domain, name) = self.domain_and_name(relation);
+            let entries = match domain {
+                Some(domain) => whole.within.entry(domain.to_owned()).or_default(),
                 None => &mut whole,
             };
             for word in relation.members.iter().filter(|&&it| !words.meanings(it).is_empty()) {
@@ -60,9 +60,9 @@ impl Lexicon {
             builder.add_relation(name, *arity, members.clone(), Stated::Apart(Vec::new()));
         }
         let by_name = FxHashMap::from_iter(self.structure.types().map(|it| (it.name.as_str(), it)));
-        for (world, entries) in whole.worlds() {
+        for (domain, entries) in whole.domains() {
             for word_type in &entries.types {
-                let relation = by_name.get(&*name_within(world, &word_type.name));
+                let relation = by_name.get(&*name_within(domain, &word_type.name));
                 let Some(old @ [first, ..]) = relation.map(|it| &it.members[..]) else { continue };
                 let types = self.types_of(*first);
                 for text in word_type.words.iter().skip(old.len()) {
@@ -72,7 +72,7 @@ impl Lexicon {
                             .first()
                             .map_or(text.to_owned(), |it| format!("{text}#{it}"));
                         let sign = Sign { spellings: Box::default(), ..self.sign(like).clone() };
-                        builder.declare_unique(name_within(world, &sense), text, &sign)
+                        builder.declare_unique(name_within(domain, &sense), text, &sign)
                     };
                     let word = declare(text, *first);
                     let meaning = entries.meanings.get(text).and_then(|it| it.first());
@@ -89,10 +89,10 @@ impl Lexicon {
         builder.finish()
     }
 
-    fn world_and_name<'a>(&'a self, relation: &'a Relation) -> (Option<&'a str>, &'a str) {
-        let world = relation.members.first().and_then(|&it| self.sign(it).within.as_deref());
-        let name = world.and_then(|world| relation.name.strip_prefix(world)?.strip_prefix('/'));
-        name.map_or((None, &relation.name), |name| (world, name))
+    fn domain_and_name<'a>(&'a self, relation: &'a Relation) -> (Option<&'a str>, &'a str) {
+        let domain = relation.members.first().and_then(|&it| self.sign(it).within.as_deref());
+        let name = domain.and_then(|domain| relation.name.strip_prefix(domain)?.strip_prefix('/'));
+        name.map_or((None, &relation.name), |name| (domain, name))
     }
 
     /// The positions of the symbol's relations of arity 1.

@@ -34,17 +34,17 @@ pub(crate) struct Reading {
     pub(super) casing: Casing,
     pub(super) withheld: Option<Refusal>,
     /// The ambiguous word because of which the whole example is left alone.
-    pub(super) doubt: Option<Box<str>>,
+    pub(super) ambiguous_word: Option<Box<str>>,
 }
 
 impl Reading {
     /// The reading of an example that is left alone because of this word.
-    pub(crate) fn doubtful(word: String) -> Self {
-        Self { doubt: Some(word.into()), ..Self::default() }
+    pub(crate) fn ambiguous(word: String) -> Self {
+        Self { ambiguous_word: Some(word.into()), ..Self::default() }
     }
 
-    pub(crate) fn doubt(&self) -> Option<&str> {
-        self.doubt.as_deref()
+    pub(crate) fn ambiguous_word(&self) -> Option<&str> {
+        self.ambiguous_word.as_deref()
     }
 
     /// Whether this byte of the nth text is part of a mention.

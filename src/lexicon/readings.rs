@@ -63,15 +63,20 @@ impl Readings {
     }
 
     /// The word because of which each doubtful row is left alone.
-    pub(crate) fn doubts(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().flat_map(|block| block.whole.values()).filter_map(Reading::doubt)
+    pub(crate) fn ambiguous_words(&self) -> impl Iterator<Item = &str> {
+        self.blocks
+            .iter()
+            .flat_map(|block| block.whole.values())
+            .filter_map(Reading::ambiguous_word)
     }
 }
 
 impl Block {
     fn push(&mut self, reading: Reading) {
         let (start, mut pinned) = (self.mentions.len(), self.others.len());
-        if reading.doubt.is_none() && reading.mentions.iter().all(|it| self.pack(it).is_some()) {
+        if reading.ambiguous_word.is_none()
+            && reading.mentions.iter().all(|it| self.pack(it).is_some())
+        {
             self.casing = reading.casing;
             self.others.extend_from_slice(&reading.pinned);
             pinned = self.others.len();

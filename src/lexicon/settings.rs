@@ -18,7 +18,7 @@ pub(crate) struct Settings {
     pub(crate) as_written: bool,
     /// Phrases that may stand for several symbols. An example that has one is left alone.
     pub(crate) ambiguous: Vec<String>,
-    /// The column that says which world a row is of.
+    /// The column that says which domain a row is of.
     pub(crate) scope: Option<String>,
 }
 

@@ -59,7 +59,7 @@ impl Mapper {
         let pipeline = other.as_ref().unwrap_or(&self.pipeline);
         let mut gate = Gate::new(examples, pipeline, options, write);
         gate.summary.with_symbols = parents.len();
-        for word in table.readings.doubts() {
+        for word in table.readings.ambiguous_words() {
             *gate.summary.doubtful_words.entry(word.to_owned()).or_default() += 1;
         }
         let job = Job { mapper: self, pipeline, examples, table };

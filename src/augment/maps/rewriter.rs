@@ -119,7 +119,7 @@ impl Rewriter {
         example: Example<'_>,
     ) -> Reading {
         let reading = self.reader.read(lexicon, words, example);
-        self.ambiguity.find(example, &reading).map_or(reading, Reading::doubtful)
+        self.ambiguity.find(example, &reading).map_or(reading, Reading::ambiguous)
     }
 
     fn withhold(&self, words: &Words, example: Example<'_>, reading: &mut Reading) {

@@ -153,7 +153,7 @@ impl Swapper {
     fn read_unanswered(&self, row: Example<'_>) -> Reading {
         let View { lexicon, words, .. } = &self.mapper.view;
         let (mut reading, answer) = (self.bare.read(lexicon, words, row), row.text(self.target));
-        let is_doubtful = self.mapper.read(row).doubt().is_some();
+        let is_doubtful = self.mapper.read(row).ambiguous_word().is_some();
         for word in reading.symbols().to_vec() {
             let is_missed = self.lacks(answer, word) == Some(true)
                 && !holds(answer, lexicon.text(word))

@@ -37,7 +37,7 @@ pub struct ReadOptions {
     pub images: Option<PathBuf>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark.
     pub encoding: Encoding,
-    /// The column that parts the rows into worlds with their own names.
+    /// The column that parts the rows into domains with their own names.
     pub scope: ScopeChoice,
     /// Each text's field and column in a like file. They are taken if this one has them all.
     pub like: Vec<(String, String)>,
@@ -45,7 +45,7 @@ pub struct ReadOptions {
     pub keeps_broken: bool,
 }
 
-/// Which column parts the rows into worlds, between which no word moves.
+/// Which column parts the rows into domains, between which no word moves.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ScopeChoice {

@@ -40,18 +40,18 @@ pub(super) fn is_split(survey: &Survey<'_>, column: usize) -> bool {
 fn is_constant(survey: &Survey<'_>, column: usize) -> bool {
     let scope = survey.examples.scope();
     // For each scope: its value, the words of its first row, and whether another has others.
-    let mut worlds = FxHashMap::default();
+    let mut domains = FxHashMap::default();
     let is_even = survey.cells(column).all(|(row, cell)| {
-        let world = scope.and_then(|scope| row.example.cell(scope));
+        let domain = scope.and_then(|scope| row.example.cell(scope));
         let (value, texts, is_repeated) =
-            worlds.entry(world).or_insert((cell, row.example.fingerprint(), false));
+            domains.entry(domain).or_insert((cell, row.example.fingerprint(), false));
         *is_repeated |= *texts != row.example.fingerprint();
         *value == cell
     });
-    let repeated = worlds.values().filter(|(.., is_repeated)| *is_repeated).count();
-    let is_shown = (2 * repeated >= worlds.len() || survey.examples.len() == 1)
+    let repeated = domains.values().filter(|(.., is_repeated)| *is_repeated).count();
+    let is_shown = (2 * repeated >= domains.len() || survey.examples.len() == 1)
         && !survey.may_be_result(column);
-    if worlds.is_empty() {
+    if domains.is_empty() {
         survey.is_blank(column)
     } else {
         is_even && is_shown && !is_about_words(survey, column)
@@ -64,8 +64,8 @@ fn is_about_words(survey: &Survey<'_>, column: usize) -> bool {
     let mut shared = FxHashMap::<_, (&str, Vec<&str>)>::default();
     for (row, cell) in survey.cells_beside_words(column) {
         let own = || row.mentions.iter().map(|mention| mention.word);
-        let world = survey.examples.scope().and_then(|scope| row.example.cell(scope));
-        let (_, words) = shared.entry(world).or_insert_with(|| (cell.text, own().collect()));
+        let domain = survey.examples.scope().and_then(|scope| row.example.cell(scope));
+        let (_, words) = shared.entry(domain).or_insert_with(|| (cell.text, own().collect()));
         words.retain(|word| own().any(|it| it == *word));
     }
     let is_about = |(value, words): &&(&str, Vec<&str>)| {

@@ -1,4 +1,4 @@
-//! The column that parts a table into worlds with their own names, as `db_id` does.
+//! The column that parts a table into domains with their own names, as `db_id` does.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,13 +21,13 @@ type Names<'a> = FxHashMap<&'a str, FxHashSet<String>>;
 
 pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
     let survey = Survey::without_lexicon(examples, false);
-    let worlds = |column: usize| {
+    let domains = |column: usize| {
         let mut sizes = FxHashMap::<&str, usize>::default();
         survey.cells(column).for_each(|(_, cell)| *sizes.entry(cell.text).or_default() += 1);
         sizes
     };
     let is_named =
-        |&column: &usize| NAMES.contains(&&*survey.name(column)) && worlds(column).len() > 1;
+        |&column: &usize| NAMES.contains(&&*survey.name(column)) && domains(column).len() > 1;
     let all = 0..examples.columns().len();
     all.clone().find(is_named).or_else(|| {
         let syntax = (!all.is_empty()).then(|| examples.syntax_of(examples.fields().len() - 1))?;
@@ -35,12 +35,12 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
             let creates =
                 survey.some_cells(column).map(|(_, cell)| declaration::creates_table(cell.text));
             (NAMES_BESIDE_SQL.contains(&&*survey.name(column)) || nearly_all_of(creates))
-                && worlds(column).len() > 1
+                && domains(column).len() > 1
         };
         let schema = all.clone().filter(|_| syntax == Some(Syntax::Sql)).find(is_schema);
         // One value in nearly all rows confines every name.
         let parts_rows = |&column: &usize| {
-            let (sizes, rows) = (worlds(column), survey.cells(column).len());
+            let (sizes, rows) = (domains(column), survey.cells(column).len());
             (2..=rows / 2).contains(&sizes.len())
                 && 2 * rows > examples.len().min(super::thresholds::SURVEYED)
                 && sizes.values().all(|&size| !at_least(CONFINED, size, rows))
@@ -61,11 +61,11 @@ pub(in crate::data) fn find(examples: &Examples) -> Option<usize> {
             confines(&survey, column, &tables, 1) || confines(&survey, column, &values, 2)
         };
         // The finest, and of those a short name rather than the text of a schema.
-        let length = |column| worlds(column).keys().map(|value| value.len()).sum::<usize>();
+        let length = |column| domains(column).keys().map(|value| value.len()).sum::<usize>();
         candidates
             .into_iter()
             .filter(confines)
-            .min_by_key(|&column| (std::cmp::Reverse(worlds(column).len()), length(column)))
+            .min_by_key(|&column| (std::cmp::Reverse(domains(column).len()), length(column)))
             .or(schema)
     })
 }
@@ -85,7 +85,7 @@ fn values(syntax: Option<Syntax>, target: &str) -> Vec<String> {
     names
 }
 
-/// Whether nearly every name that is in several targets keeps to one world, and worlds have `least` such.
+/// Whether nearly every name that is in several targets keeps to one domain, and domains have `least` such.
 fn confines(survey: &Survey<'_>, column: usize, names: &Names<'_>, least: usize) -> bool {
     let (mut uses, mut distinct) =
         (FxHashMap::<&str, (usize, FxHashSet<&str>)>::default(), FxHashSet::default());
@@ -95,13 +95,15 @@ fn confines(survey: &Survey<'_>, column: usize, names: &Names<'_>, least: usize)
             continue;
         }
         for name in &names[target] {
-            let (count, worlds) = uses.entry(name).or_default();
+            let (count, domains) = uses.entry(name).or_default();
             *count += 1;
-            worlds.insert(cell.text);
+            domains.insert(cell.text);
         }
     }
     uses.retain(|_, (count, _)| *count > 1);
     let confined = Vec::from_iter(uses.values().filter(|it| it.1.len() == 1).flat_map(|it| &it.1));
-    let worlds = FxHashSet::from_iter(&confined).len();
-    worlds > 1 && confined.len() >= least * worlds && at_least(CONFINED, confined.len(), uses.len())
+    let domains = FxHashSet::from_iter(&confined).len();
+    domains > 1
+        && confined.len() >= least * domains
+        && at_least(CONFINED, confined.len(), uses.len())
 }

@@ -14,7 +14,7 @@ pub(super) const MENTIONING: f64 = 0.25;
 pub(super) const GENERAL: f64 = 2.0 / 3.0;
 /// Results agree by chance beside a few words, as counts of 1 do. Beside so many, they do not.
 pub(super) const AGREEING_RESULTS: usize = 8;
-/// This share of a world's names are in no other. Schemas share a few, such as `country`.
+/// This share of a domain's names are in no other. Schemas share a few, such as `country`.
 pub(super) const CONFINED: f64 = 0.8;
 
 pub(super) fn nearly_all(part: usize, whole: usize) -> bool {

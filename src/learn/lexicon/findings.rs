@@ -66,9 +66,9 @@ pub(super) fn sense(word_type: &WordType, word: &str) -> Sense {
     fingerprint([word_type.after.first().map_or("", String::as_str), word].into_iter())
 }
 
-/// The same sense in one world.
-pub(super) fn within(world: &str, sense: Sense) -> Sense {
-    mix(sense, fingerprint([world].into_iter()))
+/// The same sense in one domain.
+pub(super) fn within(domain: &str, sense: Sense) -> Sense {
+    mix(sense, fingerprint([domain].into_iter()))
 }
 
 pub(super) struct FoundType {

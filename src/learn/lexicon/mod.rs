@@ -120,13 +120,13 @@ impl Induction {
         let Some(scope) = examples.scope().map(|column| &examples.columns()[column]) else {
             return learn(&Vec::from_iter(0..examples.len())).map(Self::compile);
         };
-        let worlds = Vec::from_iter(examples.by_scope());
+        let domains = Vec::from_iter(examples.by_scope());
         let parts: Vec<Learned> =
-            worlds.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
+            domains.par_iter().map(|(_, rows)| learn(rows)).collect::<Result<_>>()?;
         let (mut whole, mut left_alone) = (Learned::default(), IndexMap::new());
         let mut unused_scopes = IndexMap::new();
-        for ((world, _), Learned { entries, left_alone: alone, note, evidence }) in
-            worlds.iter().zip(parts)
+        for ((domain, _), Learned { entries, left_alone: alone, note, evidence }) in
+            domains.iter().zip(parts)
         {
             let Entries { types, meanings, fixed, words_in, meanings_in, settings, .. } = entries;
             (whole.entries.words_in, whole.entries.meanings_in, whole.entries.settings) =
@@ -134,10 +134,10 @@ impl Induction {
             let is_unused = types.iter().all(|it| it.words.len() < 2);
             let own = Entries { types, meanings, fixed, ..Entries::default() };
             if is_unused { &mut unused_scopes } else { &mut whole.entries.within }
-                .insert(world.to_string(), own);
+                .insert(domain.to_string(), own);
             left_alone.extend(alone);
-            let in_world = |(sense, it)| (findings::within(world, sense), it);
-            whole.evidence.extend(evidence.into_iter().map(in_world));
+            let in_domain = |(sense, it)| (findings::within(domain, sense), it);
+            whole.evidence.extend(evidence.into_iter().map(in_domain));
             whole.note = whole.note.or(note);
         }
         let types =
@@ -186,14 +186,14 @@ impl Induction {
     /// Divides each type by the part that each of its symbols is in.
     pub(crate) fn split_types(&mut self, part_of: impl Fn(Symbol) -> Option<usize>) {
         let Entries { types, within, .. } = &mut self.entries;
-        let worlds = within.iter_mut().map(|(world, it)| (Some(world.as_str()), &mut it.types));
+        let domains = within.iter_mut().map(|(domain, it)| (Some(domain.as_str()), &mut it.types));
         let relations =
             FxHashMap::from_iter(self.lexicon.structure().types().map(|it| (it.name.as_str(), it)));
-        for (world, types) in worlds.chain([(None, types)]) {
+        for (domain, types) in domains.chain([(None, types)]) {
             let mut names = FxHashSet::from_iter(types.iter().map(|old| old.name.clone()));
             for old in std::mem::take(types) {
                 let members = relations
-                    .get(&*name_within(world, &old.name))
+                    .get(&*name_within(domain, &old.name))
                     .into_iter()
                     .flat_map(|it| &it.members);
                 let symbols = FxHashMap::from_iter(
@@ -237,7 +237,7 @@ impl Induction {
     /// The sets of source words that are exchanged. A word with several senses may be in several.
     pub fn types(&self) -> impl Iterator<Item = &[String]> {
         self.entries
-            .worlds()
+            .domains()
             .flat_map(|(_, entries)| &entries.types)
             .map(|word_type| word_type.words.as_slice())
             .filter(|words| words.len() > 1)
@@ -245,13 +245,13 @@ impl Induction {
 
     /// How the data bears out each of [`Self::types`]. The paper's recipe and that for pictures give none.
     pub fn evidence(&self) -> impl Iterator<Item = Option<Evidence>> {
-        self.entries.worlds().flat_map(move |(world, entries)| {
+        self.entries.domains().flat_map(move |(domain, entries)| {
             entries.types.iter().filter(|it| it.words.len() > 1).map(move |word_type| {
                 let senses = word_type
                     .words
                     .iter()
                     .map(|word| sense(word_type, word))
-                    .map(|it| world.map_or(it, |world| findings::within(world, it)));
+                    .map(|it| domain.map_or(it, |domain| findings::within(domain, it)));
                 senses
                     .filter_map(|sense| self.evidence.get(&sense).copied())
                     .reduce(std::ops::Add::add)
@@ -261,7 +261,7 @@ impl Induction {
 
     /// The target symbols that go with a source word.
     pub fn meanings(&self, word: &str) -> &[String] {
-        self.entries.worlds().find_map(|(_, it)| it.meanings.get(word)).map_or(&[], Vec::as_slice)
+        self.entries.domains().find_map(|(_, it)| it.meanings.get(word)).map_or(&[], Vec::as_slice)
     }
 
     /// What the user should know of the learning, as sentences: that rows were too long for it.

@@ -74,7 +74,7 @@ fn spec(entries: &Entries) -> String {
         );
     }
     lines.push("\n# The words of one type are swapped with each other.".to_owned());
-    let has_senses = entries.worlds().flat_map(|it| &it.1.types).any(|it| !it.after.is_empty());
+    let has_senses = entries.domains().flat_map(|it| &it.1.types).any(|it| !it.after.is_empty());
     if has_senses && !entries.settings.annotated {
         lines.push(
             "# With `after`, that is so only where the meaning follows one of those words."
@@ -84,8 +84,8 @@ fn spec(entries: &Entries) -> String {
     if entries.within.is_empty() {
         push_words(entries, "", &mut lines);
     }
-    for (world, entries) in &entries.within {
-        let table = format!("within.{}", world.to_toml_key());
+    for (domain, entries) in &entries.within {
+        let table = format!("within.{}", domain.to_toml_key());
         lines.push(format!("\n[{table}]"));
         lines.extend(
             (!entries.fixed.is_empty()).then(|| format!("fixed = {}", list(&entries.fixed))),

@@ -34,9 +34,9 @@ use slots::Slots;
 pub(crate) struct Reader {
     /// One for each text of an example.
     texts: Vec<Text>,
-    /// For rows of no world that the lexicon knows: a matcher for each text.
+    /// For rows of no domain that the lexicon knows: a matcher for each text.
     matchers: Vec<Matcher>,
-    /// The same for each world.
+    /// The same for each domain.
     within: FxHashMap<Arc<str>, Vec<Matcher>>,
     /// Whether a word that opens a sentence gets a capital. A parse that repeats the words would not.
     capitalises: bool,
@@ -112,7 +112,7 @@ impl Reader {
         let slots = lexicon.settings().annotated.then(|| Slots::new(lexicon, examples));
         for symbol in lexicon.symbols().filter(|_| slots.is_none()) {
             match &lexicon.sign(symbol).within {
-                Some(world) => within.entry(world.clone()).or_default().push(symbol),
+                Some(domain) => within.entry(domain.clone()).or_default().push(symbol),
                 None => everywhere.push(symbol),
             }
         }
@@ -121,7 +121,7 @@ impl Reader {
             matchers: matchers(&everywhere),
             within: within
                 .into_iter()
-                .map(|(world, own)| (world, matchers(&[&everywhere[..], &own].concat())))
+                .map(|(domain, own)| (domain, matchers(&[&everywhere[..], &own].concat())))
                 .collect(),
             capitalises: !has(Syntax::Brackets),
             casing,
@@ -164,12 +164,12 @@ impl Reader {
             Reading { pinned: self.kept[..].into(), casing: self.casing, ..Reading::default() };
         let mut state =
             RowState { lexicon, example, reading, undecided: Vec::new(), hidden: Vec::new() };
-        let world = lexicon
+        let domain = lexicon
             .settings()
             .scope
             .as_deref()
             .and_then(|column| self.within.get(&*composed(example.column(column)?)));
-        for (position, matcher) in world.unwrap_or(&self.matchers).iter().enumerate() {
+        for (position, matcher) in domain.unwrap_or(&self.matchers).iter().enumerate() {
             let (text, Text { split, syntax, .. }) = (example.text(position), self.texts[position]);
             let parts = syntax.map(|syntax| syntax.parts(text));
             let mut all_tokens = Vec::with_capacity(64);

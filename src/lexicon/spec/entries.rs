@@ -40,16 +40,16 @@ pub(super) fn read(root: Node<'_>) -> Checked<Builder> {
     typos::check(root, &words)?;
     let stray = typos::stray_meaning(root, &words);
     let (scope, mut within) = (root.optional("scope", Node::word)?, IndexMap::new());
-    for world in root.section("within")? {
+    for domain in root.section("within")? {
         if scope.is_none() {
-            return Err(world
+            return Err(domain
                 .fault("no column says which rows these words are for")
                 .with_help("name it at the top of the file: scope = \"db_id\"".to_owned()));
         }
-        let node = world.value.with_keys(&["types", "meanings", "fixed"])?;
+        let node = domain.value.with_keys(&["types", "meanings", "fixed"])?;
         let (entries, starts) = read_words(node, &[], &mut numbers_left)?;
         typos::check(node, &entries)?;
-        within.insert(world.key.to_owned(), entries);
+        within.insert(domain.key.to_owned(), entries);
         offsets.within.push(starts);
     }
     let entries = Entries {

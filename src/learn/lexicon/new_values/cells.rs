@@ -15,7 +15,7 @@ use crate::semantics::Database;
 use crate::semantics::database::Store;
 use crate::{InputError, Result};
 
-/// Offers each place the cells of its column, in each database that the rows of its world use.
+/// Offers each place the cells of its column, in each database that the rows of its domain use.
 pub(super) fn draw(
     database: &Database,
     examples: &Examples,
@@ -24,21 +24,21 @@ pub(super) fn draw(
 ) -> Result<Vec<String>> {
     let assignment = database.assign(examples, &|_| None)?;
     let mut stores = IndexMap::<usize, Compared<'_>>::new();
-    for (world, rows) in examples.by_scope() {
+    for (domain, rows) in examples.by_scope() {
         for row in rows.into_iter().map(|row| examples.at(row)) {
             let Some(store) = assignment.store(row) else { continue };
             let compared = stores.entry(store.number).or_insert_with(|| Compared::new(store));
-            compared.worlds.insert(world.to_string());
+            compared.domains.insert(domain.to_string());
             compared.note(row.text(assignment.position));
         }
     }
-    let mut by_world = FxHashMap::<_, Vec<_>>::default();
+    let mut by_domain = FxHashMap::<_, Vec<_>>::default();
     places
         .columns()
-        .for_each(|(at, world, name)| by_world.entry(world).or_default().push((at, name)));
+        .for_each(|(at, domain, name)| by_domain.entry(domain).or_default().push((at, name)));
     for compared in stores.values() {
-        let worlds = compared.worlds.iter().map(|it| Some(it.as_str())).chain([None]);
-        let own = Vec::from_iter(worlds.filter_map(|world| by_world.get(&world)).flatten());
+        let domains = compared.domains.iter().map(|it| Some(it.as_str())).chain([None]);
+        let own = Vec::from_iter(domains.filter_map(|domain| by_domain.get(&domain)).flatten());
         let mut cells = compared.cells(own.iter().map(|it| it.1))?;
         compared.drop_homographs(&mut cells);
         for &(at, name) in own {
@@ -52,14 +52,14 @@ pub(super) fn draw(
 /// What the queries of one database compare.
 struct Compared<'a> {
     store: &'a Store,
-    worlds: FxHashSet<String>,
+    domains: FxHashSet<String>,
     /// The places of each literal that has letters, in any case.
     places: FxHashMap<String, Vec<String>>,
 }
 
 impl<'a> Compared<'a> {
     fn new(store: &'a Store) -> Self {
-        Self { store, worlds: FxHashSet::default(), places: FxHashMap::default() }
+        Self { store, domains: FxHashSet::default(), places: FxHashMap::default() }
     }
 
     fn note(&mut self, query: &str) {

@@ -167,9 +167,9 @@ struct Joined {
 
 fn join(whole: &mut Entries, places: &Places, offers: &Offers) -> Joined {
     let mut joined = Joined::default();
-    for destinations in places.destinations().chunk_by(|a, b| a.world == b.world) {
-        let Entries { types, meanings, fixed, .. } = match &destinations[0].world {
-            Some(world) => &mut whole.within[world],
+    for destinations in places.destinations().chunk_by(|a, b| a.domain == b.domain) {
+        let Entries { types, meanings, fixed, .. } = match &destinations[0].domain {
+            Some(domain) => &mut whole.within[domain],
             None => &mut *whole,
         };
         let mut word_for = FxHashMap::default();

@@ -23,8 +23,8 @@ const RELATED: &str = "the lexicon says more of its words, which a new one would
 
 /// A type of the lexicon, as one that new values may join.
 pub(super) struct Destination {
-    pub(super) world: Option<String>,
-    /// Its position among the types of its world.
+    pub(super) domain: Option<String>,
+    /// Its position among the types of its domain.
     pub(super) index: usize,
     /// How its words are spelled, or why no word can join it.
     pub(super) spelling: Result<Spelling, &'static str>,
@@ -54,7 +54,7 @@ impl Destination {
 #[derive(Default)]
 pub(super) struct Places {
     destinations: Vec<Destination>,
-    /// Each place in each world, with the destinations that it leads to. The name of a type is one too.
+    /// Each place in each domain, with the destinations that it leads to. The name of a type is one too.
     places: IndexMap<(Option<String>, String), Vec<usize>>,
     /// The places by their whole names, and by the last parts of those, as [`folded`].
     whole: FxHashMap<String, Vec<usize>>,
@@ -78,22 +78,23 @@ impl Places {
             let labels = whole.types.iter().flat_map(|it| it.after.clone());
             quotings.extend(labels.map(|label| (label, vec![Quoting::Bracketed])));
         }
-        for (world, entries) in whole.worlds() {
+        for (domain, entries) in whole.domains() {
             for (index, word_type) in entries.types.iter().enumerate() {
-                let mut routes = vec![vec![this.add(world, &word_type.name, false)]];
+                let mut routes = vec![vec![this.add(domain, &word_type.name, false)]];
                 for place in &word_type.after {
-                    routes.push(place.split(AND).map(|name| this.add(world, name, true)).collect());
+                    routes
+                        .push(place.split(AND).map(|name| this.add(domain, name, true)).collect());
                 }
                 this.shown.extend(word_type.after.is_empty().then(|| word_type.name.clone()));
                 let own = word_type.after.iter().filter_map(|place| quotings.get(place));
                 let quotings = Vec::from_iter(own.flatten().copied());
-                let spelling = match closed.contains(&name_within(world, &word_type.name)) {
+                let spelling = match closed.contains(&name_within(domain, &word_type.name)) {
                     true => Err(RELATED),
                     false => Spelling::of(word_type, entries, !quotings.is_empty()),
                 };
                 let words = || word_type.words.iter();
                 this.destinations.push(Destination {
-                    world: world.map(str::to_owned),
+                    domain: domain.map(str::to_owned),
                     index,
                     spelling,
                     routes,
@@ -131,8 +132,8 @@ impl Places {
     }
 
     /// Has this place lead to the next destination, and gives its number.
-    fn add(&mut self, world: Option<&str>, name: &str, is_place: bool) -> usize {
-        let entry = self.places.entry((world.map(str::to_owned), name.to_owned()));
+    fn add(&mut self, domain: Option<&str>, name: &str, is_place: bool) -> usize {
+        let entry = self.places.entry((domain.map(str::to_owned), name.to_owned()));
         let at = entry.index();
         let destinations = entry.or_default();
         destinations.push(self.destinations.len());
@@ -141,7 +142,7 @@ impl Places {
             return at;
         }
         let note = |names: &mut FxHashMap<String, Vec<usize>>, name: &str| {
-            for name in [name.to_owned(), name_within(world, name)] {
+            for name in [name.to_owned(), name_within(domain, name)] {
                 let known = names.entry(folded(&name)).or_default();
                 known.extend((known.last() != Some(&at)).then_some(at));
             }
@@ -167,15 +168,15 @@ impl Places {
         self.places.len()
     }
 
-    /// Those of one world are together.
+    /// Those of one domain are together.
     pub(super) fn destinations(&self) -> &[Destination] {
         &self.destinations
     }
 
-    /// The places that may be a database's columns, each with its number and world.
+    /// The places that may be a database's columns, each with its number and domain.
     pub(super) fn columns(&self) -> impl Iterator<Item = (usize, Option<&str>, &str)> {
         let all = self.places.keys().enumerate();
-        all.map(|(at, (world, name))| (at, world.as_deref(), name.as_str()))
+        all.map(|(at, (domain, name))| (at, domain.as_deref(), name.as_str()))
             .filter(|it| self.shown.contains(it.2))
     }
 
