@@ -11,8 +11,9 @@ impl Augmenter {
     ///
     /// # Errors
     ///
-    /// [`Error::Declined`] if the method does not suit the examples, [`Error::Usage`] if an option is
-    /// out of range or the method cannot take their fields, and whatever an aligner or a model fails with.
+    /// [`Error::Declined`](crate::Error::Declined) if the method does not suit the examples,
+    /// [`Error::Usage`](crate::Error::Usage) if an option is out of range or the method cannot take
+    /// their fields, and whatever an aligner or a model fails with.
     pub fn fit(examples: &Examples, options: AugmentOptions) -> Result<Self> {
         resume(examples.clone(), Learned::default(), options)
     }

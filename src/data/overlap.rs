@@ -171,7 +171,7 @@ pub(crate) fn folded(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::key;
+    use super::*;
 
     #[test]
     fn a_sentence_is_the_same_in_any_case_spacing_and_final_punctuation() {
