@@ -203,7 +203,7 @@ fn a_table_of_features_gets_the_cell_that_differs() {
         |rest: &str| folder.run(&format!("explain t.toml {rest} --budget 1000000")).exits(1);
     explain("p b")
         .says("p cannot become b: has(p, f0, -)\n  t.toml:3: has(p, f0, -)\n")
-        .says("  f0 is fixed\n  - is fixed\n17 facts of the form has(p, _, -) show it");
+        .says("  f0 is fixed\n  - is fixed\n17 facts of the form has(p, _, -) prove it");
     assert_eq!(explain("p b --json").json()["obstacle"]["minimal"], true);
     // These two have equally many of each value.
     let contrast = &explain("p t --json").json()["contrast"];
