@@ -109,3 +109,13 @@ fn a_held_out_conversation_is_kept_out_however_many_rounds_it_has() {
     assert_eq!(folder.run("augment d.jsonl --all").exits(0).rows().len(), 2);
     assert_eq!(folder.run("augment d.jsonl --all --exclude h.jsonl").exits(0).rows().len(), 1);
 }
+
+#[test]
+fn a_total_below_new_values_is_no_value() {
+    let folder = Folder::with(&[
+        ("d.tsv", "go to Graz\tgo to [town : Graz]\n"),
+        ("v.csv", "town\nWels\nLinz\nTotal\n"),
+    ]);
+    let run = folder.run("augment d.tsv --values v.csv --all").exits(0);
+    assert_eq!(run.says("line 4: passed over as a total").rows().len(), 2);
+}

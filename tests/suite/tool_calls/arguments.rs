@@ -191,3 +191,15 @@ fn tools_share_names_under_a_key_that_says_what_they_are() {
     let types = Folder::with(&[("a.jsonl", &lines(&given))]).run("induce a.jsonl --json").json();
     assert_eq!(types["types"], json!([["Bergen", "Leeds"]]));
 }
+
+#[test]
+fn a_condition_keeps_its_field_and_its_value_together() {
+    let conditions = [("age", "25"), ("job", "engineer")]
+        .map(|(field, value)| json!({"field": field, "value": value}));
+    let find = |table: &str, verb: &str| {
+        let text = format!("{verb} {table} where age is 25 and job is engineer");
+        request(&text, "find", json!({"table": table, "conditions": conditions}))
+    };
+    let made = all(&[find("staff", "search"), find("guests", "list")]);
+    assert!(made.len() == 2 && made.contains(&find("guests", "search")), "{made:?}");
+}

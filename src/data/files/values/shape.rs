@@ -20,7 +20,7 @@ pub(super) fn named_values(
     names: &dyn PlaceNames,
     log: &mut Log,
 ) -> Result<Vec<NamedValue>> {
-    let rows = &sheet.rows[..];
+    let rows = without_total(&sheet.rows, log);
     let top = || rows.iter().take(MAX_TITLE_ROWS + 1);
     if let Some((start, columns)) = long_form(rows, names) {
         pass_over(&rows[..start], log);
@@ -74,6 +74,23 @@ pub(super) fn named_values(
 
 fn named(name: &str, cell: &Cell) -> NamedValue {
     NamedValue { name: name.to_owned(), value: cell.text.clone(), line: cell.line }
+}
+
+/// The rows without a last one that sums them up, as a spreadsheet's does.
+fn without_total<'a>(rows: &'a [Row], log: &mut Log) -> &'a [Row] {
+    let is_total = |row: &Row| {
+        row.cells.split_first().is_some_and(|(first, rest)| {
+            is_among("total totals grandtotal", &first.text)
+                && rest.iter().all(|it| !it.text.contains(char::is_alphabetic))
+        })
+    };
+    match rows {
+        [before @ .., last] if before.len() > 2 && is_total(last) => {
+            log.note(format!("line {}: passed over as a total", last.line));
+            before
+        }
+        _ => rows,
+    }
 }
 
 fn pass_over(rows: &[Row], log: &mut Log) {

@@ -70,6 +70,11 @@ impl Siblings {
     }
 
     pub(super) fn check(&self, change: &Change<'_>) -> Result<(), Refusal> {
+        let is_new = |other: &Argument| !self.together.contains(&pair(change.new, other));
+        if change.call.arguments.iter().any(|it| are_field_and_value(change.new, it) && is_new(it))
+        {
+            return Err("a value that another argument may depend on");
+        }
         let mut siblings =
             change.siblings().filter(|it| !self.together.contains(&pair(change.new, it)));
         siblings.try_for_each(|sibling| {
@@ -138,6 +143,14 @@ impl Relation {
     fn is_free(&self) -> bool {
         2 * self.varying > self.recurring
     }
+}
+
+/// In `{"field": "age", "value": "25"}`, one argument says what kind of value the other takes.
+fn are_field_and_value(a: &Argument, b: &Argument) -> bool {
+    const FIELDS: [&str; 5] = ["field", "column", "attribute", "property", "key"];
+    [[a, b], [b, a]]
+        .iter()
+        .any(|[field, value]| FIELDS.contains(&field.key()) && value.key() == "value")
 }
 
 fn starts_with_digit(argument: &Argument) -> bool {
