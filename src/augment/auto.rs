@@ -1,7 +1,4 @@
 //! `auto`: every method that passes its own test on the data, for an equal share of the rows.
-//!
-//! In the order `swap`, `grammar`, `archer`, each chosen method makes an equal share of the rows,
-//! and what those before it fell short of. In a training loop, they take turns.
 
 use super::generator::draw_for_each;
 use super::prepare::fit_engine;

@@ -7,7 +7,7 @@ use crate::data::{Edit, Example, edits_in, fold};
 pub(super) fn check(parent: Example<'_>, edits: &[Edit<'_>]) -> Result<(), Refusal> {
     let (text, edits) = (parent.text(0), edits_in(edits, 0));
     let repeats = |(nth, edit): (usize, &Edit<'_>)| {
-        // What another edit replaces is no longer there.
+        // The text that another edit replaces is not a neighbour.
         let start = nth.checked_sub(1).map_or(0, |it| edits[it].bytes.end);
         let end = edits.get(nth + 1).map_or(text.len(), |it| it.bytes.start);
         let is_apart = |c: char| !c.is_alphanumeric();

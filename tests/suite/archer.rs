@@ -350,8 +350,7 @@ fn unsuitable_targets_and_links_are_refused_with_advice() {
         folder
             .run(&format!("augment c.tsv --method {method}"))
             .exits(3)
-            .says("help: ")
-            .says("`--method ");
+            .says(if method == "archer" { "--method auto" } else { "--method grammar" });
     }
     folder.run(&format!("augment o.jsonl --method {SEQUENCES}")).exits(3).says("no new examples");
     folder.run("align d.tsv -o words.links").exits(0);

@@ -63,8 +63,8 @@ fn a_signal_ends_the_run_and_its_programs() {
         let folder = folder(&format!("{STUBBORN}wait"));
         let mut child = judged(&folder, "", "");
         signal_once_asked(&folder, &mut child, signal);
-        let (exit, said) = outcome(child);
-        assert!(exit == Some(code) && said.lines().all(|it| it.starts_with("read ")), "{said}");
+        let read = "read 20 rows of d.tsv; columns: source = 1, target = 2\n";
+        assert_eq!(outcome(child), (Some(code), read.to_owned()));
         assert_untouched(&folder);
     }
 }
@@ -161,5 +161,9 @@ fn a_closed_pipe_does_not_change_a_verdict() {
     let mut command = folder.command(&["verify", "a.tsv", "--composition", "scan"]);
     let output = command.stdout(writer).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(!String::from_utf8(output.stderr).unwrap().contains("error"));
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "read 1 row of a.tsv; columns: source = 1, target = 2\n\
+         next: --rejected-out, --unknown-out and --valid-out sort the rows into files\n"
+    );
 }

@@ -1,7 +1,7 @@
 //! A shortest cycle of a directed graph.
 //!
 //! A breadth-first search finds the shortest cycle through one vertex, which is then removed, with
-//! all that no longer lie between cycles. The searches start from the vertices of some cycle. So a
+//! all that then lie between no cycles. The searches start from the vertices of some cycle. So a
 //! hierarchy with one wrong edge takes few of them, and one with none takes linear time.
 
 use indexmap::{IndexMap, IndexSet};

@@ -1,7 +1,4 @@
 //! Short tokens that may be pronouns or particles, although no like frame shows a rival in their place.
-//!
-//! Only the English pronouns that have a gender are listed, since data with only men's names cannot
-//! show that `himself` depends on the name.
 
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,7 @@
 //! New values that would hide an old one.
 //!
 //! A sentence is read by its longest phrases. With the place `red river` in the lexicon, the river `red`
-//! would no longer be found in `how long is the red river`, and that row would give no new ones.
+//! would not be found in `how long is the red river`, and that row would give no new ones.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
